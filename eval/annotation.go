@@ -1,0 +1,58 @@
+package eval
+
+import "time"
+
+// Rating is a person's overall verdict on an output.
+type Rating string
+
+// The ratings. The empty one means that none was given.
+const (
+	Good Rating = "good"
+	Bad  Rating = "bad"
+)
+
+// WholeRow is the Variant of an annotation that is about a row: which of its variants is best.
+const WholeRow = -1
+
+// BestTie is the Best of a row on which no variant stands out.
+const BestTie = -1
+
+// Annotation is a person's verdict on an output, stored beside the machine's and never over it.
+// Each save is a new, complete record. The latest for a person, output and queue counts; the rest are history.
+type Annotation struct {
+	ID       int64
+	Position int
+	// Variant is an index into the task's variants, or WholeRow.
+	Variant int
+	UserID  int64
+	User    string
+	// QueueID is the blind review that the annotation came from, or 0 if the person chose the row.
+	QueueID int64
+
+	Rating Rating
+	// Scores holds the person's own scores by metric name, each on that metric's scale.
+	Scores     map[string]float64
+	Tags       []string
+	Note       string
+	Correction string
+	// Best is the index of the best variant, or BestTie. Only a WholeRow annotation has it.
+	Best *int
+
+	CreatedAt time.Time
+}
+
+// Empty reports whether the annotation says nothing, as after its author has taken everything back.
+func (a Annotation) Empty() bool {
+	return a.Rating == "" && len(a.Scores) == 0 && len(a.Tags) == 0 && a.Note == "" && a.Correction == "" && a.Best == nil
+}
+
+// Queue is a blind review: a random sample of a task's rows, each rated on one metric by several people.
+type Queue struct {
+	ID     int64
+	Metric string
+	// Positions is the sample, in the random order in which it is served.
+	Positions []int
+	// Reviewers is how many people should rate each row.
+	Reviewers int
+	CreatedAt time.Time
+}

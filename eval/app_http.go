@@ -1,0 +1,18 @@
+package eval
+
+// HTTP is the part of an App that describes the user's own service.
+type HTTP struct {
+	URL    string `json:"url,omitempty" yaml:"url"`
+	Preset string `json:"preset,omitempty" yaml:"preset"`
+	Method string `json:"method,omitempty" yaml:"method"`
+	// Headers are stored with the task and shown. Credentials belong in Secrets.
+	Headers map[string]string `json:"headers,omitempty" yaml:"headers"`
+	// APIKeyEnv and SecretHeadersEnv name environment variables, on the command line only.
+	APIKeyEnv        string            `json:"api_key_env,omitempty" yaml:"api_key_env"`
+	SecretHeadersEnv map[string]string `json:"secret_headers_env,omitempty" yaml:"secret_headers_env"`
+	Body             string            `json:"body,omitempty" yaml:"body"`
+	AnswerPath       string            `json:"answer_path,omitempty" yaml:"answer_path"`
+	PassagesPath     string            `json:"passages_path,omitempty" yaml:"passages_path"`
+	UsagePath        string            `json:"usage_path,omitempty" yaml:"usage_path"`
+	Limits           `yaml:",inline"`
+}

@@ -1,0 +1,115 @@
+package eval
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Output is one variant's answer to one row, or the reason that there is none.
+type Output struct {
+	Text     string
+	Passages []string
+	Error    string
+	// Latency and FirstToken are the provider's, without queueing or backoff. Zero means not measured.
+	Latency, FirstToken time.Duration
+	Usage               Usage
+}
+
+// Score is a metric's value for one output.
+type Score struct {
+	Metric string  `json:"metric"`
+	Value  float64 `json:"value"`
+	Reason string  `json:"reason,omitempty"`
+}
+
+// Verdict is what one scorer made of one output: a score for each of its metrics, or an error, never both.
+type Verdict struct {
+	Scores     []Score     `json:"scores,omitempty"`
+	RAG        *RAGDetail  `json:"rag,omitempty"`
+	Preference *Preference `json:"preference,omitempty"`
+	Error      string      `json:"error,omitempty"`
+	// Steps holds the replies already paid for, while a scorer that makes several calls is not through.
+	Steps map[string]json.RawMessage `json:"steps,omitempty"`
+}
+
+// Settled reports whether the scorer is through with the output.
+func (v Verdict) Settled() bool { return len(v.Scores) > 0 || v.Preference != nil || v.Error != "" }
+
+// RAGDetail is what the judge reported for the RAG metrics.
+type RAGDetail struct {
+	Claims  []Claim `json:"claims,omitempty"`
+	Refusal bool    `json:"refusal,omitempty"`
+	// UsefulPassages count from 1.
+	UsefulPassages       []int     `json:"useful_passages,omitempty"`
+	Facts                []Fact    `json:"facts,omitempty"`
+	ContradictsReference bool      `json:"contradicts_reference,omitempty"`
+	Diagnosis            Diagnosis `json:"diagnosis"`
+}
+
+// Claim is one statement of an output, checked against the passages.
+type Claim struct {
+	Claim     string `json:"claim"`
+	Evidence  string `json:"evidence"`
+	Supported bool   `json:"supported"`
+}
+
+// Fact is one statement of a reference, looked for in the passages and the output.
+type Fact struct {
+	Fact       string `json:"fact"`
+	InPassages bool   `json:"in_passages"`
+	InAnswer   bool   `json:"in_answer"`
+}
+
+// Preference is the pairwise judge's verdict on a variant against the baseline.
+type Preference struct {
+	Outcome Outcome `json:"outcome"`
+	// Flipped says that the two orders gave different verdicts, which makes the outcome a tie.
+	Flipped bool `json:"flipped,omitempty"`
+	// Identical says that the outputs were the same, so no judge was asked.
+	Identical bool   `json:"identical,omitempty"`
+	Reason    string `json:"reason,omitempty"`
+}
+
+// Result is all that is known of one row under one variant.
+type Result struct {
+	// Output is nil until the application has answered or failed.
+	Output *Output
+	// Verdicts is keyed by scorer name. The pairwise verdict is under NamePairwise, on every variant but the baseline.
+	// A failed output has none.
+	Verdicts map[string]Verdict
+	// Done says that no work is left on this result.
+	Done bool
+}
+
+// Score returns the result's score on a metric.
+func (r Result) Score(metric Metric) (Score, bool) {
+	for _, score := range r.Verdicts[metric.Scorer].Scores {
+		if score.Metric == metric.Name {
+			return score, true
+		}
+	}
+	return Score{}, false
+}
+
+// Errors returns the result's errors, keyed by scorer name or NameApp. It is nil if there are none.
+func (r Result) Errors() map[string]string {
+	if r.Output != nil && r.Output.Error != "" {
+		return map[string]string{NameApp: r.Output.Error}
+	}
+	var found map[string]string
+	for name, verdict := range r.Verdicts {
+		if verdict.Error != "" {
+			if found == nil {
+				found = map[string]string{}
+			}
+			found[name] = verdict.Error
+		}
+	}
+	return found
+}
+
+// Line is a row with its results, one for each of the task's variants.
+type Line struct {
+	Row     Row
+	Results []Result
+}

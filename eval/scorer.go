@@ -1,0 +1,123 @@
+package eval
+
+// ScorerKind says how a scorer judges an output.
+type ScorerKind string
+
+// The kinds of scorer.
+const (
+	ScorerJudge  ScorerKind = "judge"
+	ScorerRule   ScorerKind = "rule"
+	ScorerPython ScorerKind = "python"
+	ScorerRAG    ScorerKind = "rag"
+)
+
+// Names that a user's scorer cannot take, because errors and verdicts are keyed by them.
+const (
+	NameApp      = "app"
+	NameRAG      = "rag"
+	NamePairwise = "pairwise"
+)
+
+// ReferencesIgnore makes the RAG scorer work as if no row had a reference.
+const ReferencesIgnore = "ignore"
+
+// Scorer is one entry of a task's scorers.
+type Scorer struct {
+	Name string     `json:"name,omitempty" yaml:"name"`
+	Kind ScorerKind `json:"kind" yaml:"kind"`
+
+	// Judge and RAG scorers.
+	Model  string `json:"model,omitempty" yaml:"model"`
+	Params Params `json:"params,omitempty" yaml:"params"`
+
+	// A judge takes a prompt, or the name of a template.
+	Prompt   string `json:"prompt,omitempty" yaml:"prompt"`
+	Template string `json:"template,omitempty" yaml:"template"`
+
+	// Judge and Python scorers. Scale is the lowest and the highest score.
+	Scale []float64 `json:"scale,omitempty" yaml:"scale"`
+	Step  float64   `json:"step,omitempty" yaml:"step"`
+	Pass  *float64  `json:"pass,omitempty" yaml:"pass"`
+
+	// A rule scorer combines its rules by "all", "any" or "mean".
+	Combine string `json:"combine,omitempty" yaml:"combine"`
+	Rules   []Rule `json:"rules,omitempty" yaml:"rules"`
+
+	// A Python scorer.
+	Code string `json:"code,omitempty" yaml:"code"`
+
+	// The RAG scorer: "" or ReferencesIgnore.
+	References string `json:"references,omitempty" yaml:"references"`
+}
+
+// Rule is one check of a rule scorer.
+type Rule struct {
+	Op string `json:"op" yaml:"op"`
+	// Value and Values are templates, so either can be a literal or a column.
+	Value  string   `json:"value,omitempty" yaml:"value"`
+	Values []string `json:"values,omitempty" yaml:"values"`
+	Not    bool     `json:"not,omitempty" yaml:"not"`
+	Weight *float64 `json:"weight,omitempty" yaml:"weight"`
+
+	// By default text is compared without regard to case, runs of space or Unicode form.
+	MatchCase    bool `json:"match_case,omitempty" yaml:"match_case"`
+	MatchSpace   bool `json:"match_space,omitempty" yaml:"match_space"`
+	MatchUnicode bool `json:"match_unicode,omitempty" yaml:"match_unicode"`
+
+	Min       *float64 `json:"min,omitempty" yaml:"min"`
+	Max       *float64 `json:"max,omitempty" yaml:"max"`
+	Unit      string   `json:"unit,omitempty" yaml:"unit"`
+	Tolerance float64  `json:"tolerance,omitempty" yaml:"tolerance"`
+	Threshold *float64 `json:"threshold,omitempty" yaml:"threshold"`
+	Path      string   `json:"path,omitempty" yaml:"path"`
+	// Schema is a JSON Schema, as a mapping or as JSON text.
+	Schema any `json:"schema,omitempty" yaml:"schema"`
+}
+
+// PairwiseJudge compares each variant's output with the baseline's.
+type PairwiseJudge struct {
+	Model    string `json:"model" yaml:"model"`
+	Params   Params `json:"params,omitempty" yaml:"params"`
+	Prompt   string `json:"prompt,omitempty" yaml:"prompt"`
+	Template string `json:"template,omitempty" yaml:"template"`
+}
+
+// JudgeTemplate is a ready-made judge prompt: one of Assay's, or one that a user saved.
+type JudgeTemplate struct {
+	// ID is 0 for Assay's own.
+	ID          int64     `json:"id,omitempty"`
+	Name        string    `json:"name"`
+	Title       string    `json:"title"`
+	Description string    `json:"description,omitempty"`
+	Prompt      string    `json:"prompt"`
+	Scale       []float64 `json:"scale,omitempty"`
+	Step        float64   `json:"step,omitempty"`
+	Pass        *float64  `json:"pass,omitempty"`
+	// Pairwise marks a template for the pairwise judge.
+	Pairwise bool `json:"pairwise,omitempty"`
+}
+
+// Metric is one named number that a scorer yields. Higher is better.
+type Metric struct {
+	Name   string  `json:"name"`
+	Scorer string  `json:"scorer"`
+	Min    float64 `json:"min"`
+	Max    float64 `json:"max"`
+	// Step is the distance between possible scores, or 0 if any value in the range can occur.
+	Step float64  `json:"step,omitempty"`
+	Pass *float64 `json:"pass,omitempty"`
+}
+
+// The RAG scorer's metrics.
+const (
+	MetricFaithfulness     = "faithfulness"
+	MetricContextPrecision = "context_precision"
+	MetricContextRecall    = "context_recall"
+	MetricSatisfaction     = "satisfaction"
+	MetricContextRelevance = "context_relevance"
+	MetricCredibility      = "credibility"
+	MetricComprehensive    = "comprehensive"
+	MetricClaimsSupported  = "claims_supported"
+	MetricAveragePrecision = "average_precision"
+	MetricFactsRecalled    = "facts_recalled"
+)

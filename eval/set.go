@@ -1,0 +1,117 @@
+package eval
+
+import (
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Roles names the columns that have a meaning to Assay. An empty name means that the set has no such column.
+type Roles struct {
+	Query     string `json:"query,omitempty" yaml:"query"`
+	Reference string `json:"reference,omitempty" yaml:"reference"`
+	Output    string `json:"output,omitempty" yaml:"output"`
+	Passages  string `json:"passages,omitempty" yaml:"passages"`
+}
+
+// Names lists the roles' columns in a fixed order: query, reference, output, passages.
+func (r Roles) Names() [4]string { return [4]string{r.Query, r.Reference, r.Output, r.Passages} }
+
+// Set is an uploaded table. It never changes.
+type Set struct {
+	ID       int64  `json:"id"`
+	Name     string `json:"name"`
+	FileName string `json:"file_name"`
+	Size     int64  `json:"size"`
+	// Hash covers the file and the choices that it was read with.
+	Hash    string   `json:"hash"`
+	Columns []string `json:"columns"`
+	Roles   Roles    `json:"roles"`
+	Rows    int      `json:"rows"`
+	// WithoutReference lists the rows whose reference is blank, in a set that has a reference column.
+	WithoutReference RowNumbers `json:"without_reference,omitzero"`
+	// Skipped lists the rows that were left out for their empty query.
+	Skipped   RowNumbers `json:"skipped,omitzero"`
+	CreatedAt time.Time  `json:"created_at"`
+}
+
+// Fold reduces a header to what matters when two are compared: no case, spaces or underscores.
+func Fold(header string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, header)
+}
+
+// Header is the columns that a task's rows share, with their roles.
+type Header struct {
+	Columns []string
+	Roles   Roles
+	index   map[string]int
+}
+
+// NewHeader indexes columns by name.
+func NewHeader(columns []string, roles Roles) *Header {
+	index := make(map[string]int, 2*len(columns))
+	for i := len(columns) - 1; i >= 0; i-- {
+		index[Fold(columns[i])] = i
+	}
+	for i, column := range columns {
+		index[column] = i
+	}
+	delete(index, "")
+	return &Header{Columns: columns, Roles: roles, index: index}
+}
+
+// Index finds a column by its exact name, or else by its folded one. It returns -1 if there is none.
+func (h *Header) Index(name string) int {
+	if i, ok := h.index[name]; ok {
+		return i
+	}
+	if i, ok := h.index[Fold(name)]; ok {
+		return i
+	}
+	return -1
+}
+
+// Custom lists the columns that have no role.
+func (h *Header) Custom() []string {
+	var custom []string
+	for _, column := range h.Columns {
+		if r := h.Roles; column != r.Query && column != r.Reference && column != r.Output && column != r.Passages {
+			custom = append(custom, column)
+		}
+	}
+	return custom
+}
+
+// Row is one line of a set.
+type Row struct {
+	// Position counts a task's rows from 0, without gaps.
+	Position int
+	// Set names the file that the row came from, and Number is the row's number in that file.
+	Set    string
+	Number int
+	Header *Header
+	// Cells has one entry for each of Header.Columns.
+	Cells []string
+}
+
+// Cell returns the text under a column, or "" if there is no such column.
+func (r Row) Cell(column string) string {
+	if i := r.Header.Index(column); i >= 0 {
+		return r.Cells[i]
+	}
+	return ""
+}
+
+// Query returns the row's question.
+func (r Row) Query() string { return r.Cell(r.Header.Roles.Query) }
+
+// Reference returns the row's reference answer, or "".
+func (r Row) Reference() string { return r.Cell(r.Header.Roles.Reference) }
+
+// Passages returns the passages recorded in the row.
+func (r Row) Passages() []string { return ParsePassages(r.Cell(r.Header.Roles.Passages)) }

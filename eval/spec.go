@@ -1,0 +1,108 @@
+package eval
+
+import "slices"
+
+// Spec is a task as its author wrote it, in a task file, the wizard or the API.
+// It refers to sets, models, applications and knowledge bases by name.
+type Spec struct {
+	Name string `json:"name" yaml:"name"`
+	// Sets are paths in a task file, and the names of saved sets everywhere else.
+	Sets []string `json:"sets" yaml:"sets"`
+	// Columns, Sheet, HeaderRow and Encoding say how a task file's sets are read.
+	Columns   Roles  `json:"columns,omitzero" yaml:"columns"`
+	Sheet     string `json:"sheet,omitempty" yaml:"sheet"`
+	HeaderRow int    `json:"header_row,omitempty" yaml:"header_row"`
+	Encoding  string `json:"encoding,omitempty" yaml:"encoding"`
+	// Sample, if not 0, is how many rows to draw. The same Seed draws the same rows from the same sets.
+	Sample int   `json:"sample,omitempty" yaml:"sample"`
+	Seed   int64 `json:"seed,omitempty" yaml:"seed"`
+
+	// Models defines models for a task file. A name that is not here is one of the workspace's models.
+	Models  map[string]Model `json:"models,omitempty" yaml:"models"`
+	App     App              `json:"app" yaml:"app"`
+	Scorers []Scorer         `json:"scorers,omitempty" yaml:"scorers"`
+	Primary string           `json:"primary,omitempty" yaml:"primary"`
+	// Labels maps a metric, or NamePairwise, to the column that holds people's scores for it.
+	Labels  map[string]string `json:"labels,omitempty" yaml:"labels"`
+	Compare Compare           `json:"compare,omitzero" yaml:"compare"`
+	Cap     Cap               `json:"cap,omitzero" yaml:"cap"`
+}
+
+// Compare is a task's comparison step.
+type Compare struct {
+	Variants []Variant      `json:"variants,omitempty" yaml:"variants"`
+	Judge    *PairwiseJudge `json:"judge,omitempty" yaml:"judge"`
+}
+
+// BaselineName is the name of a task's first variant.
+const BaselineName = "baseline"
+
+// Variant is the baseline application or a changed copy of it.
+// In a Spec, App holds the changes alone; in a Frozen spec it is whole.
+type Variant struct {
+	Name string `json:"name" yaml:"name"`
+	App  App    `json:"app" yaml:"app"`
+	// Clear lists the keys of the baseline's fields that the variant goes without.
+	// Giving a key an empty value in a task file adds it here.
+	Clear []string `json:"clear,omitempty" yaml:"clear"`
+}
+
+// Cap is the spending at which a task suspends itself. Zero means no cap.
+type Cap struct {
+	Cost   float64 `json:"cost,omitempty" yaml:"cost"`
+	Tokens int64   `json:"tokens,omitempty" yaml:"tokens"`
+}
+
+// Frozen is a checked spec with every name resolved and every default filled in.
+// It is fixed when the task starts, so that later edits and deletions elsewhere never change the task.
+type Frozen struct {
+	Sets []TaskSet `json:"sets"`
+	// Columns and Roles are the first set's; the other sets' cells are arranged to match.
+	Columns []string `json:"columns"`
+	Roles   Roles    `json:"roles"`
+	// Rows is how many rows the task has: fewer than its sets hold if it takes a sample.
+	Rows int   `json:"rows"`
+	Seed int64 `json:"seed,omitempty"`
+
+	Models map[string]Model `json:"models,omitempty"`
+	// Variants starts with the baseline.
+	Variants []Variant         `json:"variants"`
+	Scorers  []Scorer          `json:"scorers,omitempty"`
+	Metrics  []Metric          `json:"metrics,omitempty"`
+	Primary  string            `json:"primary,omitempty"`
+	Labels   map[string]string `json:"labels,omitempty"`
+	Judge    *PairwiseJudge    `json:"judge,omitempty"`
+
+	// Notes are facts that a reader of the report needs: a corrected URL adopted on resuming, or outputs that
+	// were copied from another task.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// TaskSet is a set as one task uses it.
+type TaskSet struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+	// File is what results call the set: its file's name, unless two of the task's sets share that.
+	File string `json:"file"`
+	Hash string `json:"hash"`
+	Rows int    `json:"rows"`
+	// Order gives, for each of the task's columns, its index among the set's own. It is nil where they agree.
+	Order []int `json:"order,omitempty"`
+}
+
+// Header returns the task's columns, indexed.
+func (f *Frozen) Header() *Header { return NewHeader(f.Columns, f.Roles) }
+
+// SetRows returns how many rows the task's sets hold in all.
+func (f *Frozen) SetRows() int {
+	rows := 0
+	for _, set := range f.Sets {
+		rows += set.Rows
+	}
+	return rows
+}
+
+// MetricIndex returns a metric's place in Metrics, or -1.
+func (f *Frozen) MetricIndex(name string) int {
+	return slices.IndexFunc(f.Metrics, func(m Metric) bool { return m.Name == name })
+}

@@ -1,0 +1,110 @@
+package eval
+
+import "time"
+
+// Status is a task's state.
+type Status string
+
+// A task's states.
+const (
+	Draft     Status = "draft"
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Suspended Status = "suspended"
+	// Succeeded means that the task ran to its end, perhaps with row errors.
+	Succeeded Status = "succeeded"
+	// Failed means that the task cannot go on, or scored nothing.
+	Failed Status = "failed"
+)
+
+// Statuses lists every state in the order of a task's life.
+var Statuses = []Status{Draft, Queued, Running, Suspended, Succeeded, Failed}
+
+// Active reports whether the scheduler has, or is about to have, the task in hand.
+func (s Status) Active() bool { return s == Queued || s == Running }
+
+// Task is sets x variants x scorers, and how far it has come.
+type Task struct {
+	ID          int64
+	WorkspaceID int64
+	// OwnerID is the user who created the task, or 0.
+	OwnerID int64
+	Name    string
+	Status  Status
+	// Cause says in plain words why the task failed or suspended itself.
+	Cause string
+	Spec  Spec
+	// Frozen is nil in a draft.
+	Frozen *Frozen
+	// SourceID is the task whose outputs this one scores again, or 0.
+	SourceID int64
+	Progress Progress
+	// Usage is what the task has spent, on applications and judges together.
+	Usage Usage
+	// Headline is the baseline's mean on the primary metric, once the task has ended with one.
+	Headline   *float64
+	Guidelines string
+	// Revision rises whenever a result or an annotation is stored.
+	Revision int64
+
+	CreatedAt, StartedAt, FinishedAt time.Time
+}
+
+// Progress counts a task's outputs: rows x variants.
+type Progress struct {
+	Total int `json:"total"`
+	// Done counts the outputs that need no more work, Errors among them.
+	Done int `json:"done"`
+	// Errors counts the finished outputs that have an application or scorer error.
+	Errors int `json:"errors"`
+}
+
+// Finished reports whether no work is left.
+func (p Progress) Finished() bool { return p.Total > 0 && p.Done == p.Total }
+
+// CanSuspend reports whether Suspend makes sense.
+func (t Task) CanSuspend() bool { return t.Status.Active() }
+
+// CanResume reports whether the task stopped short of its end.
+func (t Task) CanResume() bool {
+	return t.Status == Suspended || t.Status == Failed && !t.Progress.Finished()
+}
+
+// CanRetry reports whether the task is at rest with errors to try again.
+func (t Task) CanRetry() bool { return !t.Status.Active() && t.Progress.Errors > 0 }
+
+// Finished reports whether the task ran to its end.
+func (t Task) Finished() bool {
+	return (t.Status == Succeeded || t.Status == Failed) && t.Progress.Finished()
+}
+
+// Usage is what calls cost. Tokens and cost are complete only if no call is Uncounted or Unpriced.
+type Usage struct {
+	Calls        int64   `json:"calls,omitempty"`
+	InputTokens  int64   `json:"input_tokens,omitempty"`
+	OutputTokens int64   `json:"output_tokens,omitempty"`
+	Cost         float64 `json:"cost,omitempty"`
+	// Uncounted is how many of the calls came with no token counts.
+	Uncounted int64 `json:"uncounted,omitempty"`
+	// Unpriced is how many of the calls have no known cost, for want of counts or of prices.
+	Unpriced int64 `json:"unpriced,omitempty"`
+}
+
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.Calls += other.Calls
+	u.InputTokens += other.InputTokens
+	u.OutputTokens += other.OutputTokens
+	u.Cost += other.Cost
+	u.Uncounted += other.Uncounted
+	u.Unpriced += other.Unpriced
+}
+
+// Tokens returns the counted tokens, in and out.
+func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }
+
+// Spending is what one variant cost, the application and the judges apart.
+type Spending struct {
+	App   Usage `json:"app"`
+	Judge Usage `json:"judge"`
+}

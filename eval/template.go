@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The variables that are not columns. A column of the same name never stands in for one.
+const (
+	VarQuery     = "query"
+	VarReference = "reference"
+	VarOutput    = "output"
+	VarPassages  = "passages"
+	VarOutputA   = "output_a"
+	VarOutputB   = "output_b"
+)
+
+var (
+	builtInVariables = []string{VarQuery, VarReference, VarOutput, VarPassages, VarOutputA, VarOutputB}
+	variablePattern  = regexp.MustCompile(`\{\{([^{}\n]+)\}\}`)
+)
+
+// Scope says which variables a template may use.
+type Scope struct {
+	Header   *Header
+	Output   bool // {{output}}
+	Passages bool // {{passages}}: every variant has a source of them
+	Pair     bool // {{output_a}} and {{output_b}}
+	Latency  bool // every variant is called, and so has a latency
+}
+
+// Variables lists the names that exist in the scope, the built-in ones first.
+func (s Scope) Variables() []string {
+	var names []string
+	for _, name := range builtInVariables {
+		if s.has(name) {
+			names = append(names, name)
+		}
+	}
+	for _, column := range s.Header.Columns {
+		if builtIn(column) == "" {
+			names = append(names, column)
+		}
+	}
+	return names
+}
+
+func (s Scope) has(variable string) bool {
+	switch variable {
+	case VarReference:
+		return s.Header.Roles.Reference != ""
+	case VarOutput:
+		return s.Output
+	case VarPassages:
+		return s.Passages
+	case VarOutputA, VarOutputB:
+		return s.Pair
+	}
+	return true
+}
+
+func builtIn(name string) string {
+	folded := Fold(name)
+	for _, variable := range builtInVariables {
+		if Fold(variable) == folded {
+			return variable
+		}
+	}
+	return ""
+}
+
+// Case is what a template is filled from, and what a scorer scores: a row and one variant's answer to it.
+type Case struct {
+	Row      Row
+	Output   string
+	Passages []string
+	Latency  time.Duration
+	// OutputA and OutputB are set for the pairwise judge alone.
+	OutputA, OutputB string
+}
+
+// Template is text with {{variables}}.
+type Template struct {
+	// texts has one more entry than variables: they alternate.
+	texts     []string
+	variables []variable
+}
+
+// variable is a built-in name, or else the index of a column.
+type variable struct {
+	name   string
+	column int
+}
+
+// VariablesIn lists the names that text uses, as written, each once.
+func VariablesIn(text string) []string {
+	var names []string
+	for _, match := range variablePattern.FindAllStringSubmatch(text, -1) {
+		if name := strings.TrimSpace(match[1]); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// ParseTemplate fails on a variable that the scope lacks, naming the ones that it has.
+func ParseTemplate(text string, scope Scope) (*Template, error) {
+	t, start := &Template{}, 0
+	for _, match := range variablePattern.FindAllStringSubmatchIndex(text, -1) {
+		written := strings.TrimSpace(text[match[2]:match[3]])
+		v := variable{name: builtIn(written), column: scope.Header.Index(written)}
+		if v.name == "" && v.column < 0 || !scope.has(v.name) {
+			return nil, Invalid("", "There is no variable {{%s}} here. You can use {{%s}}.",
+				written, strings.Join(scope.Variables(), "}}, {{"))
+		}
+		if v.name == "" && v.column == scope.Header.Index(scope.Header.Roles.Reference) {
+			v.name = VarReference
+		}
+		t.texts, t.variables = append(t.texts, text[start:match[0]]), append(t.variables, v)
+		start = match[1]
+	}
+	t.texts = append(t.texts, text[start:])
+	return t, nil
+}
+
+// Uses reports whether the template holds a built-in variable. The reference column's header counts as VarReference.
+func (t *Template) Uses(name string) bool {
+	return slices.ContainsFunc(t.variables, func(v variable) bool { return v.name == name })
+}
+
+// Constant reports whether the template holds no variable.
+func (t *Template) Constant() bool { return len(t.variables) == 0 }
+
+// Render fills the template in one pass, so braces in a value stay text. escape, if not nil, is applied to each value.
+func (t *Template) Render(c Case, escape func(string) string) string {
+	var b strings.Builder
+	for i, v := range t.variables {
+		value := v.value(c)
+		if escape != nil {
+			value = escape(value)
+		}
+		b.WriteString(t.texts[i])
+		b.WriteString(value)
+	}
+	b.WriteString(t.texts[len(t.variables)])
+	return b.String()
+}
+
+func (v variable) value(c Case) string {
+	switch v.name {
+	case VarQuery:
+		return c.Row.Query()
+	case VarReference:
+		return c.Row.Reference()
+	case VarOutput:
+		return c.Output
+	case VarPassages:
+		return NumberPassages(c.Passages)
+	case VarOutputA:
+		return c.OutputA
+	case VarOutputB:
+		return c.OutputB
+	}
+	return c.Row.Cells[v.column]
+}
+
+// NumberPassages writes passages as a model reads them: "[1] …", with a blank line between them.
+func NumberPassages(passages []string) string {
+	numbered := make([]string, len(passages))
+	for i, passage := range passages {
+		numbered[i] = "[" + strconv.Itoa(i+1) + "] " + passage
+	}
+	return strings.Join(numbered, "\n\n")
+}
