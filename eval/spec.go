@@ -23,9 +23,11 @@ type Spec struct {
 	Scorers []Scorer         `json:"scorers,omitempty" yaml:"scorers"`
 	Primary string           `json:"primary,omitempty" yaml:"primary"`
 	// Labels maps a metric, or NamePairwise, to the column that holds people's scores for it.
-	Labels  map[string]string `json:"labels,omitempty" yaml:"labels"`
-	Compare Compare           `json:"compare,omitzero" yaml:"compare"`
-	Cap     Cap               `json:"cap,omitzero" yaml:"cap"`
+	Labels map[string]string `json:"labels,omitempty" yaml:"labels"`
+	// Breakdown names a column by whose values the report splits each metric.
+	Breakdown string  `json:"breakdown,omitempty" yaml:"breakdown"`
+	Compare   Compare `json:"compare,omitzero" yaml:"compare"`
+	Cap       Cap     `json:"cap,omitzero" yaml:"cap"`
 }
 
 // Compare is a task's comparison step.
@@ -72,6 +74,8 @@ type Frozen struct {
 	Primary  string            `json:"primary,omitempty"`
 	Labels   map[string]string `json:"labels,omitempty"`
 	Judge    *PairwiseJudge    `json:"judge,omitempty"`
+	// Breakdown is one of Columns, or "".
+	Breakdown string `json:"breakdown,omitempty"`
 
 	// Notes are facts that a reader of the report needs: a corrected URL adopted on resuming, or outputs that
 	// were copied from another task.
