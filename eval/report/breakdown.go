@@ -1,0 +1,117 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// MaxGroups is how many of a column's values get a group of their own. The rarer ones share a last group.
+const MaxGroups = 50
+
+// Groups is each metric by the values of one column.
+type Groups struct {
+	Column string `json:"column"`
+	// Groups has the largest first.
+	Groups []Group `json:"groups"`
+}
+
+// Group is the rows whose cell is exactly Value.
+type Group struct {
+	Value string `json:"value"`
+	// Others, if not 0, marks the last group and counts the values that it pools.
+	Others int `json:"others,omitempty"`
+	Rows   int `json:"rows"`
+	// Variants has, for each variant in order, its scores by metric name.
+	Variants []map[string]Scores `json:"variants"`
+}
+
+// Label names the group in one short line.
+func (g Group) Label() string {
+	switch text := strings.Join(strings.Fields(g.Value), " "); {
+	case g.Others > 0:
+		return "(" + plural(g.Others, "other value") + ")"
+	case text == "":
+		return "(blank)"
+	default:
+		return eval.Shorten(text, 80)
+	}
+}
+
+// Breakdown works out each metric by the values of a column.
+func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (*Groups, error) {
+	if task.Frozen == nil {
+		return nil, errDraft
+	}
+	measures, err := src.Measures(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading scores: %w", err)
+	}
+	return breakDown(ctx, task.Frozen, src, measures, column)
+}
+
+func breakDown(ctx context.Context, f *eval.Frozen, src Source, measures eval.Measures, column string) (*Groups, error) {
+	index := f.Header().Index(column)
+	if index < 0 {
+		return nil, eval.Invalid("breakdown", "There is no column %q. The columns are: %s.", column, strings.Join(f.Columns, ", "))
+	}
+	cells, err := src.Column(ctx, f.Columns[index])
+	if err != nil {
+		return nil, fmt.Errorf("reading the column %q: %w", column, err)
+	}
+	groups, groupOf := group(cells)
+	metrics := len(f.Metrics)
+	for _, own := range measures {
+		tallies := make([]tally, len(groups)*metrics)
+		for position, g := range groupOf {
+			for i := range metrics {
+				tallies[g*metrics+i].add(&own[position], i)
+			}
+		}
+		for g := range groups {
+			scores := make(map[string]Scores, metrics)
+			for i, metric := range f.Metrics {
+				scores[metric.Name] = tallies[g*metrics+i].result(metric)
+			}
+			groups[g].Variants = append(groups[g].Variants, scores)
+		}
+	}
+	return &Groups{Column: f.Columns[index], Groups: groups}, nil
+}
+
+// group returns the groups of a column's cells, and each cell's group.
+func group(cells []string) (groups []Group, groupOf []int) {
+	type value struct{ first, rows int }
+	var values []value
+	seen := map[string]int{}
+	for position, cell := range cells {
+		i, ok := seen[cell]
+		if !ok {
+			i, values = len(values), append(values, value{first: position})
+			seen[cell] = i
+		}
+		values[i].rows++
+	}
+	slices.SortFunc(values, func(a, b value) int { return cmp.Or(b.rows-a.rows, a.first-b.first) })
+	kept, pooled := map[string]int{}, len(cells)
+	for i, v := range values[:min(len(values), MaxGroups)] {
+		groups = append(groups, Group{Value: cells[v.first], Rows: v.rows})
+		kept[cells[v.first]], pooled = i, pooled-v.rows
+	}
+	if pooled > 0 {
+		groups = append(groups, Group{Others: len(values) - MaxGroups, Rows: pooled})
+	}
+	groupOf = make([]int, len(cells))
+	for position, cell := range cells {
+		i, ok := kept[cell]
+		if !ok {
+			i = MaxGroups
+		}
+		groupOf[position] = i
+	}
+	return groups, groupOf
+}

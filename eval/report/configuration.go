@@ -1,0 +1,140 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// Section describes one part of a task's frozen spec: its sets, a variant, a scorer or a model.
+type Section struct {
+	Title    string    `json:"title"`
+	Settings []Setting `json:"settings"`
+}
+
+// Setting is one line of a Section. Its value may run to several lines, as a prompt does.
+type Setting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// section pairs up names and values, leaving out the empty values.
+func section(title string, pairs ...string) Section {
+	s := Section{Title: title}
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			s.Settings = append(s.Settings, Setting{pair[0], pair[1]})
+		}
+	}
+	return s
+}
+
+func configuration(f *eval.Frozen) []Section {
+	sections := []Section{setsSection(f)}
+	for _, variant := range f.Variants {
+		sections = append(sections, variantSection(variant))
+	}
+	for _, scorer := range f.Scorers {
+		sections = append(sections, scorerSection(scorer))
+	}
+	if j := f.Judge; j != nil {
+		sections = append(sections, section("Pairwise judge",
+			"Model", j.Model, "Parameters", paramsText(j.Params), "Template", j.Template, "Prompt", j.Prompt))
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Models)) {
+		m := f.Models[name]
+		sections = append(sections, section("Model "+name,
+			"Model name", m.Model, "Base URL", publicURL(m.BaseURL), "Parameters", paramsText(m.Parameters()),
+			"Price of 1M input tokens", optionalText(m.InputPrice), "Price of 1M output tokens", optionalText(m.OutputPrice)))
+	}
+	return sections
+}
+
+func setsSection(f *eval.Frozen) Section {
+	var pairs []string
+	for _, set := range f.Sets {
+		pairs = append(pairs, "Set", fmt.Sprintf("%s (%s)", set.File, plural(set.Rows, "row")))
+	}
+	if f.Rows < f.SetRows() {
+		pairs = append(pairs, "Sample", fmt.Sprintf("%s at random, seed %d", plural(f.Rows, "row"), f.Seed))
+	}
+	pairs = append(pairs, "Query column", f.Roles.Query, "Reference column", f.Roles.Reference)
+	for _, key := range slices.Sorted(maps.Keys(f.Labels)) {
+		pairs = append(pairs, "Labels for "+key, f.Labels[key])
+	}
+	return section("Sets", pairs...)
+}
+
+// variantSection names an application's headers without their values, in case one holds a credential.
+func variantSection(variant eval.Variant) Section {
+	a := variant.App
+	pairs := []string{
+		"Application", a.Name, "Kind", string(a.Kind), "Model", a.Model, "Parameters", paramsText(a.Params),
+		"System prompt", a.System, "Prompt", a.Prompt, "Output column", a.Column, "Passages column", a.PassagesColumn,
+		"Preset", a.Preset, "Method", a.Method, "URL", publicURL(a.URL),
+		"Headers", strings.Join(slices.Sorted(maps.Keys(a.Headers)), ", "), "Body", a.Body,
+		"Answer path", a.AnswerPath, "Passages path", a.PassagesPath,
+	}
+	if k := a.Knowledge; k != nil {
+		pairs = append(pairs, "Knowledge base", k.Name, "Passages retrieved", FormatCount(k.TopK),
+			"Embedding model", k.EmbeddingModel)
+	}
+	return section("Variant "+variant.Name, pairs...)
+}
+
+func scorerSection(s eval.Scorer) Section {
+	pairs := []string{"Kind", string(s.Kind), "Model", s.Model, "Parameters", paramsText(s.Params)}
+	if len(s.Scale) == 2 {
+		pairs = append(pairs, "Scale", formatBounds(&s.Scale[0], &s.Scale[1], FormatValue))
+	}
+	pairs = append(pairs, "Pass mark", optionalText(s.Pass), "Template", s.Template, "Prompt", s.Prompt,
+		"Code", s.Code, "References", s.References, "Combine", s.Combine)
+	for _, rule := range s.Rules {
+		pairs = append(pairs, "Rule", jsonText(rule))
+	}
+	return section("Scorer "+s.Name, pairs...)
+}
+
+// publicURL drops the parts of an address in which services take credentials.
+func publicURL(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if u.User == nil {
+		return address
+	}
+	u.User = nil
+	return u.String()
+}
+
+func paramsText(params eval.Params) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(params)) {
+		parts = append(parts, key+" "+jsonText(params[key]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func optionalText(value *float64) string {
+	if value == nil {
+		return ""
+	}
+	return jsonText(*value)
+}
+
+// jsonText writes a value that came from JSON or is made of strings, and so always encodes.
+func jsonText(value any) string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n")
+}

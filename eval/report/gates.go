@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// Gates are the conditions that a pipeline sets on a task's result.
+type Gates struct {
+	// Min is the mean that every variant must reach, by metric.
+	Min map[string]float64
+	// NoRegression lists the metrics on which no variant may be clearly worse than the baseline.
+	// It may hold eval.NamePairwise, for the net win rate.
+	NoRegression []string
+}
+
+// Check reports, as eval.Problems, the gates that make no sense for a task.
+func (g Gates) Check(f *eval.Frozen) error {
+	var problems eval.Problems
+	for _, name := range slices.Sorted(maps.Keys(g.Min)) {
+		if f.MetricIndex(name) < 0 {
+			problems.Nest("--min", unknownMetric(f, name))
+		} else if least := g.Min[name]; math.IsNaN(least) || math.IsInf(least, 0) {
+			problems.Add("--min", "The minimum for %s must be a number.", name)
+		}
+	}
+	for _, name := range g.NoRegression {
+		if f.MetricIndex(name) < 0 && (name != eval.NamePairwise || f.Judge == nil) {
+			problems.Nest("--fail-on-regression", unknownMetric(f, name))
+		}
+	}
+	if len(g.NoRegression) > 0 && len(f.Variants) < 2 {
+		problems.Add("--fail-on-regression", "There is nothing to compare with the baseline. Add variants under compare.")
+	}
+	return problems.Err()
+}
+
+func unknownMetric(f *eval.Frozen, name string) error {
+	if len(f.Metrics) == 0 {
+		return fmt.Errorf("There is no metric %q: the task has no scorer.", name)
+	}
+	names := make([]string, len(f.Metrics))
+	for i, metric := range f.Metrics {
+		names[i] = metric.Name
+	}
+	return fmt.Errorf("There is no metric %q. The metrics are: %s.", name, strings.Join(names, ", "))
+}
+
+// Missed returns a sentence for each gate that a variant missed. A gate with no figure to test is missed.
+func (g Gates) Missed(s *Summary) []string {
+	var missed []string
+	for _, name := range slices.Sorted(maps.Keys(g.Min)) {
+		for _, v := range s.Variants {
+			switch mean, least := v.Metrics[name].Mean, g.Min[name]; {
+			case mean == nil:
+				missed = append(missed, fmt.Sprintf("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
+			case *mean < least-noise:
+				missed = append(missed, fmt.Sprintf("%s has a mean of %s on %s, below the minimum of %v.",
+					v.Name, formatBelow(*mean, least), name, least))
+			}
+		}
+	}
+	for _, name := range g.NoRegression {
+		for _, v := range s.Variants[1:] {
+			lead, finding, basis := v.VersusBaseline[name].Difference, v.VersusBaseline[name].Finding, "on "+name
+			if name == eval.NamePairwise && v.Pairwise != nil {
+				lead, finding, basis = v.Pairwise.NetWinRate, v.Pairwise.Finding, "by net win rate"
+			}
+			if lead == nil || finding.Standing == Worse {
+				missed = append(missed, s.findingSentence(v.Name, basis, lead, finding))
+			}
+		}
+	}
+	return missed
+}
+
+// formatBelow writes a mean with enough digits to show that it is under a minimum.
+func formatBelow(mean, least float64) string {
+	if least-mean > 0.005 {
+		return FormatScore(mean)
+	}
+	return fmt.Sprintf("%.*f", int(math.Ceil(-math.Log10(least-mean))), mean)
+}

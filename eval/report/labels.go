@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"assay/eval"
+)
+
+// ParseLabel reads a label cell as a person's score on a metric. ok is false for a blank cell.
+// Yes and true are the top of the scale; no and false, the bottom.
+func ParseLabel(metric eval.Metric, cell string) (score float64, ok bool, err error) {
+	text := strings.ToLower(strings.TrimSpace(cell))
+	switch text {
+	case "":
+		return 0, false, nil
+	case "true", "yes", "是":
+		return metric.Max, true, nil
+	case "false", "no", "否":
+		return metric.Min, true, nil
+	}
+	if score, err := strconv.ParseFloat(text, 64); err == nil && score >= metric.Min && score <= metric.Max {
+		return score, true, nil
+	}
+	return 0, false, fmt.Errorf("%q is not a label for %s. Use a number from %s to %s, yes or no, or leave the cell empty.",
+		eval.Shorten(cell, 40), metric.Name, FormatValue(metric.Min), FormatValue(metric.Max))
+}
+
+// ParsePairwiseLabel reads a label cell as the index of the best variant, or eval.BestTie. ok is false for a blank
+// cell. "a" is the baseline and "b" the next variant, unless a variant has that name.
+func ParsePairwiseLabel(variants []eval.Variant, cell string) (best int, ok bool, err error) {
+	text := strings.TrimSpace(cell)
+	for i, variant := range variants {
+		if strings.EqualFold(variant.Name, text) {
+			return i, true, nil
+		}
+	}
+	switch strings.ToLower(text) {
+	case "":
+		return 0, false, nil
+	case "a":
+		return 0, true, nil
+	case "b":
+		return 1, true, nil
+	case "tie":
+		return eval.BestTie, true, nil
+	}
+	return 0, false, fmt.Errorf("%q is not a pairwise label. Use a for the baseline, b, tie or a variant's name, "+
+		"or leave the cell empty.", eval.Shorten(cell, 40))
+}
+
+// CheckLabel says why a cell cannot be read as a label under a key of Frozen.Labels, or returns nil.
+func CheckLabel(f *eval.Frozen, key, cell string) (err error) {
+	switch i := f.MetricIndex(key); {
+	case key == eval.NamePairwise:
+		_, _, err = ParsePairwiseLabel(f.Variants, cell)
+	case i >= 0:
+		_, _, err = ParseLabel(f.Metrics[i], cell)
+	default:
+		err = unknownMetric(f, key)
+	}
+	return err
+}

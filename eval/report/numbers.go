@@ -1,0 +1,94 @@
+package report
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Missing stands where a figure does not exist.
+const Missing = "–"
+
+// FormatScore writes a mean or a bound with two decimals, or more where two would make 0.999 read as perfect
+// or 0.001 as nothing.
+func FormatScore(value float64) string { return unrounded(value, 2) }
+
+// FormatDifference is FormatScore with a sign.
+func FormatDifference(value float64) string {
+	if value > noise {
+		return "+" + FormatScore(value)
+	}
+	return FormatScore(value)
+}
+
+// FormatValue writes a single score, or a point on a scale, without trailing zeros: "4", "0.5", "0.667".
+func FormatValue(value float64) string {
+	return strings.TrimSuffix(strings.TrimRight(unrounded(value, 3), "0"), ".")
+}
+
+// FormatPercent writes a share as "82%". Only none reads as 0% and only all as 100%.
+func FormatPercent(share float64) string {
+	percent := 100 * share
+	if percent > noise && percent < 1 || percent > 99 && percent < 100-noise {
+		return unrounded(percent, 1) + "%"
+	}
+	return strconv.FormatFloat(percent, 'f', 0, 64) + "%"
+}
+
+// FormatMS writes milliseconds as "0.4 ms", "412 ms" or "1.25 s".
+func FormatMS(ms float64) string {
+	switch {
+	case ms < 10:
+		return strconv.FormatFloat(ms, 'f', 1, 64) + " ms"
+	case ms < 999.5:
+		return strconv.FormatFloat(ms, 'f', 0, 64) + " ms"
+	}
+	return strconv.FormatFloat(ms/1000, 'f', 2, 64) + " s"
+}
+
+// FormatCount writes "12,345".
+func FormatCount(n int) string { return humanize.Comma(int64(n)) }
+
+// Optional writes a figure in the given format, or Missing if it is nil.
+func Optional(value *float64, format func(float64) string) string {
+	if value == nil {
+		return Missing
+	}
+	return format(*value)
+}
+
+func formatBounds(low, high *float64, format func(float64) string) string {
+	if low == nil {
+		return Missing
+	}
+	return format(*low) + " to " + format(*high)
+}
+
+// unrounded adds decimals until a value that is not whole no longer looks it.
+func unrounded(value float64, decimals int) string {
+	gap := math.Abs(value - math.Round(value))
+	if gap <= noise {
+		value = math.Round(value) + 0 // adding 0 turns -0 into 0
+	}
+	for gap > noise && gap <= 0.5*math.Pow10(-decimals)+noise/10 {
+		decimals++
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return FormatCount(n) + " " + noun + "s"
+}
+
+// defined adapts a statistic that may not exist to the summary's nil.
+func defined(value float64, ok bool) *float64 {
+	if !ok {
+		return nil
+	}
+	return &value
+}

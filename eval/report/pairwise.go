@@ -1,0 +1,74 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/stats"
+)
+
+// Pairwise is how a variant fared against the baseline before the pairwise judge, by each Measure's Outcome.
+type Pairwise struct {
+	Wins   int `json:"wins"`
+	Ties   int `json:"ties"`
+	Losses int `json:"losses"`
+	Errors int `json:"errors"`
+	// Flipped and Identical count the ties with those flags. FlipRate is Flipped over the rows put to the judge.
+	Flipped   int      `json:"flipped"`
+	Identical int      `json:"identical"`
+	FlipRate  *float64 `json:"flip_rate"`
+	// NetWinRate is wins less losses, over wins, ties and losses: from -1 to 1.
+	NetWinRate *float64 `json:"net_win_rate"`
+	Low        *float64 `json:"low"`
+	High       *float64 `json:"high"`
+	Finding
+	// People sets the judge's outcomes against people's, in the categories of Outcomes.
+	People *Agreement `json:"people,omitempty"`
+}
+
+// Outcomes lists the decided outcomes from worst to best.
+var Outcomes = []eval.Outcome{eval.Loss, eval.Tie, eval.Win}
+
+// String writes the net win rate like "+0.11 (95%: +0.01 to +0.20)".
+func (p Pairwise) String() string { return formatLead(p.NetWinRate, p.Low, p.High, "95%") }
+
+func pairwise(baseline, variant []eval.Measure, comparisons int) *Pairwise {
+	var p Pairwise
+	var c contest
+	for i, m := range variant {
+		p.Wins += count(m.Outcome == eval.Win)
+		p.Ties += count(m.Outcome == eval.Tie)
+		p.Losses += count(m.Outcome == eval.Loss)
+		p.Errors += count(m.Outcome == eval.Undecided)
+		p.Flipped += count(m.Is(eval.Flipped))
+		p.Identical += count(m.Is(eval.Identical))
+		switch place := slices.Index(Outcomes, m.Outcome); {
+		case place >= 0:
+			c.paired.Add(float64(place - 1))
+		case m.Is(eval.AppFailed) && baseline[i].Is(eval.Answered):
+			c.forfeit(-1, true)
+		case m.Is(eval.Answered) && baseline[i].Is(eval.AppFailed):
+			c.forfeit(1, false)
+		}
+	}
+	net, judged := estimate(c.paired, -1, 1, stats.Alpha), c.paired.N-p.Identical
+	p.NetWinRate, p.Low, p.High, p.Finding = net.Mean, net.Low, net.High, c.finding(1, comparisons)
+	p.FlipRate = defined(float64(p.Flipped)/float64(judged), judged > 0)
+	return &p
+}
+
+// ranking leaves out the variants that were never compared, and is nil if none was.
+func ranking(variants []Variant) []string {
+	names, rates := []string{variants[0].Name}, map[string]float64{}
+	for _, v := range variants[1:] {
+		if v.Pairwise != nil && v.Pairwise.NetWinRate != nil {
+			names, rates[v.Name] = append(names, v.Name), *v.Pairwise.NetWinRate
+		}
+	}
+	if len(rates) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rates[b], rates[a]) })
+	return names
+}

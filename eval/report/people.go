@@ -1,0 +1,159 @@
+package report
+
+import (
+	"assay/eval"
+	"assay/eval/stats"
+)
+
+// MinBlindRows is how many outputs a blind review must have rated before there is a corrected estimate.
+const MinBlindRows = 10
+
+// Agreement sets a judge against people, over the outputs that both have scored.
+type Agreement struct {
+	// Reviewed counts the outputs that people scored, and Compared those of them that the judge scored too.
+	Reviewed      int      `json:"reviewed"`
+	Compared      int      `json:"compared"`
+	Disagreements int      `json:"disagreements"`
+	Share         *float64 `json:"agreement"`
+	Kappa         *float64 `json:"kappa"`
+	// BalancedAccuracy exists where there are two categories and people used both.
+	BalancedAccuracy *Estimate `json:"balanced_accuracy,omitempty"`
+	// Confusion counts outputs by people's category, then the judge's. Both index Categories.
+	Categories []string        `json:"categories"`
+	Confusion  stats.Confusion `json:"confusion"`
+}
+
+func newAgreement(categories ...string) Agreement {
+	return Agreement{Categories: categories, Confusion: stats.NewConfusion(len(categories))}
+}
+
+// finish derives the figures from the confusion table.
+func (a *Agreement) finish() {
+	agreed, total := a.Confusion.Counts()
+	a.Compared, a.Disagreements = total, total-agreed
+	a.Share, a.Kappa = defined(float64(agreed)/float64(total), total > 0), defined(a.Confusion.Kappa())
+	if interval, ok := a.Confusion.BalancedAccuracy(); ok {
+		a.BalancedAccuracy = new(newEstimate(interval))
+	}
+}
+
+// Consistency sets people against each other, over the outputs that two or more of them rated.
+type Consistency struct {
+	// Alpha is Krippendorff's.
+	Alpha   *float64 `json:"alpha"`
+	Overlap int      `json:"overlap"`
+}
+
+func newConsistency(r stats.Reliability) Consistency { return Consistency{defined(r.Alpha()), r.Items} }
+
+// People is what people's own scores add to one variant's metric.
+type People struct {
+	Agreement
+	Consistency
+	// Coverage is Reviewed as a share of the task's rows.
+	Coverage float64 `json:"coverage"`
+	// ReviewedMean is the mean with people's score in place of the machine's wherever there is one.
+	// It has no interval, since people choose what to review.
+	ReviewedMean float64 `json:"reviewed_mean"`
+	// Blind counts the outputs rated in blind reviews. From MinBlindRows on, they give Corrected: the mean that
+	// people would have given every output.
+	Blind     int       `json:"blind"`
+	Corrected *Estimate `json:"corrected,omitempty"`
+}
+
+// addTo adds the people's part to a summary.
+func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
+	for v := range s.Variants {
+		variant := &s.Variants[v]
+		for i, metric := range s.Metrics {
+			summary := variant.Metrics[metric.Name]
+			summary.People = r.people(measures[v], v, i, summary.Scores)
+			variant.Metrics[metric.Name] = summary
+		}
+		variant.Ratings, variant.Tags = r.ratings(measures[v], v), r.tags(v)
+		if variant.Pairwise != nil {
+			variant.Pairwise.People = r.pairwiseAgreement(measures[v], v)
+		}
+	}
+	s.Preferences = r.preferences()
+}
+
+func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine Scores) *People {
+	labelled, scale := variant == 0 && r.labels[metric] != nil, &r.scales[metric]
+	if r.rows == nil && !labelled {
+		return nil
+	}
+	p := People{Agreement: newAgreement(scale.Categories()...)}
+	var reliability stats.Reliability
+	shift := 0.0
+	for position := range measures {
+		if !labelled && r.rows[position] == nil {
+			continue
+		}
+		scores := r.scores(position, variant, metric)
+		opinion, ok := r.opinion(scores, position, variant, metric)
+		if !ok {
+			continue
+		}
+		p.Reviewed++
+		reliability.Add(scores)
+		shift += opinion.Score
+		if score, ok := measures[position].Score(metric); ok {
+			p.Confusion[opinion.Category][scale.Category(score)]++
+			shift -= score
+		}
+	}
+	if p.Reviewed == 0 {
+		return nil
+	}
+	p.finish()
+	if machine.Mean != nil {
+		shift += *machine.Mean * float64(machine.Scored)
+	}
+	p.ReviewedMean = shift / float64(machine.Scored+p.Reviewed-p.Compared)
+	p.Coverage, p.Consistency = float64(p.Reviewed)/float64(len(measures)), newConsistency(reliability)
+	p.Blind, p.Corrected = r.corrected(measures, variant, metric, machine)
+	return &p
+}
+
+// corrected returns how many outputs were rated blind on a metric, and the estimate that they give.
+func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine Scores) (int, *Estimate) {
+	metric, blind := r.frozen.Metrics[index], map[int64]bool{}
+	for _, queue := range r.queues {
+		if queue.Metric == metric.Name {
+			blind[queue.ID] = true
+		}
+	}
+	if len(blind) == 0 {
+		return 0, nil
+	}
+	blindScore := func(a *eval.Annotation) (float64, bool) {
+		score, ok := a.Scores[metric.Name]
+		return score, ok && blind[a.QueueID]
+	}
+	// The method holds for any prediction, so a constant one keeps outputs that the judge failed on in the estimate.
+	guess := metric.Min
+	if machine.Mean != nil {
+		guess = *machine.Mean
+	}
+	var pairs []stats.Pair
+	var rest stats.Sample
+	for position, m := range measures {
+		if !m.Is(eval.Answered) {
+			continue
+		}
+		prediction, ok := m.Score(index)
+		if !ok {
+			prediction = guess
+		}
+		if scores := votes(r.Annotations(position), variant, blindScore); len(scores) > 0 {
+			pairs = append(pairs, stats.Pair{Person: mean(scores), Judge: prediction})
+		} else {
+			rest.Add(prediction)
+		}
+	}
+	if len(pairs) < MinBlindRows {
+		return len(pairs), nil
+	}
+	return len(pairs), new(newEstimate(stats.Corrected(pairs, rest, metric.Min, metric.Max)))
+}

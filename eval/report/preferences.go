@@ -1,0 +1,89 @@
+package report
+
+import (
+	"slices"
+
+	"assay/eval"
+)
+
+// Preferences counts rows by Reviews.Best.
+type Preferences struct {
+	Rows int `json:"rows"`
+	// Best has a count for each variant, in their order.
+	Best []int `json:"best"`
+	Ties int   `json:"ties"`
+}
+
+// Best returns the index of the variant that most people found best on a row, or eval.BestTie, if anyone said.
+func (r *Reviews) Best(position int) (int, bool) {
+	best, ok := majority(votes(r.Annotations(position), eval.WholeRow, func(a *eval.Annotation) (int, bool) {
+		if a.Best == nil {
+			return 0, false
+		}
+		return *a.Best, true
+	}))
+	if !ok && r.bestLabels != nil {
+		// A task with an unreadable label is refused before it starts.
+		best, ok, _ = ParsePairwiseLabel(r.frozen.Variants, r.bestLabels[position])
+	}
+	return best, ok
+}
+
+// Outcome returns how a variant fared against the baseline in people's eyes.
+// It is eval.NoOutcome where they did not say, or preferred a third variant.
+func (r *Reviews) Outcome(position, variant int) eval.Outcome {
+	switch best, ok := r.Best(position); {
+	case !ok:
+	case best == eval.BestTie:
+		return eval.Tie
+	case best == 0:
+		return eval.Loss
+	case best == variant:
+		return eval.Win
+	}
+	return eval.NoOutcome
+}
+
+// OutcomeDisagrees reports whether people and the pairwise judge gave a variant, whose measure is m, different outcomes.
+func (r *Reviews) OutcomeDisagrees(m eval.Measure, position, variant int) bool {
+	outcome := r.Outcome(position, variant)
+	return outcome != eval.NoOutcome && slices.Contains(Outcomes, m.Outcome) && outcome != m.Outcome
+}
+
+func (r *Reviews) preferences() *Preferences {
+	p := Preferences{Best: make([]int, len(r.frozen.Variants))}
+	for position := range max(len(r.rows), len(r.bestLabels)) {
+		best, ok := r.Best(position)
+		if !ok {
+			continue
+		}
+		if p.Rows++; best == eval.BestTie {
+			p.Ties++
+		} else {
+			p.Best[best]++
+		}
+	}
+	if p.Rows == 0 {
+		return nil
+	}
+	return &p
+}
+
+func (r *Reviews) pairwiseAgreement(measures []eval.Measure, variant int) *Agreement {
+	a := newAgreement(eval.Loss.String(), eval.Tie.String(), eval.Win.String())
+	for position := range max(len(r.rows), len(r.bestLabels)) {
+		people := slices.Index(Outcomes, r.Outcome(position, variant))
+		if people < 0 {
+			continue
+		}
+		a.Reviewed++
+		if judge := slices.Index(Outcomes, measures[position].Outcome); judge >= 0 {
+			a.Confusion[people][judge]++
+		}
+	}
+	if a.Reviewed == 0 {
+		return nil
+	}
+	a.finish()
+	return &a
+}

@@ -1,0 +1,150 @@
+// Package report turns a task's results into one Summary, which the page, the terminal, the JSON and the workbook
+// all render, and into the files that users take away. It also exports the rules by which the summary counts rows,
+// so that a filter selects exactly the rows behind a count.
+package report
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"time"
+
+	"assay/eval"
+)
+
+// Source is one task's stored results.
+type Source interface {
+	// Measures may be shared with other readers and is never changed here.
+	Measures(ctx context.Context) (eval.Measures, error)
+	// Spending is by variant.
+	Spending(ctx context.Context) ([]eval.Spending, error)
+	// Lines streams the rows in order.
+	Lines(ctx context.Context) iter.Seq2[eval.Line, error]
+	// Column returns one column's cells by position.
+	Column(ctx context.Context, name string) ([]string, error)
+	// RowIDs is by position. Equal ids in two tasks are the same row of the same set.
+	RowIDs(ctx context.Context) ([]int64, error)
+	// Annotations returns the latest for each person, output and queue, without the empty ones, by position.
+	Annotations(ctx context.Context) ([]eval.Annotation, error)
+	Queues(ctx context.Context) ([]eval.Queue, error)
+}
+
+// Summary is a task's report. Its JSON is a public contract. A figure that does not exist is nil, never 0 or NaN.
+type Summary struct {
+	Name   string      `json:"name"`
+	Status eval.Status `json:"status"`
+	Cause  string      `json:"cause,omitempty"`
+	Rows   int         `json:"rows"`
+	// Partial says that work is left, so the figures cover only the outputs done so far.
+	Partial  bool          `json:"partial"`
+	Progress eval.Progress `json:"progress"`
+	Verdict  Verdict       `json:"verdict"`
+	Primary  string        `json:"primary,omitempty"`
+	// Metrics gives the order and the scales of the entries in each variant's maps.
+	Metrics []eval.Metric `json:"metrics,omitempty"`
+	// Variants starts with the baseline.
+	Variants []Variant `json:"variants"`
+	// Ranking names the variants by net win rate, best first. The baseline stands at 0.
+	Ranking       []string     `json:"ranking,omitempty"`
+	Preferences   *Preferences `json:"preferences,omitempty"`
+	Breakdown     *Groups      `json:"breakdown,omitempty"`
+	Configuration []Section    `json:"configuration,omitempty"`
+	Notes         []string     `json:"notes,omitempty"`
+	CreatedAt     time.Time    `json:"created_at,omitzero"`
+	FinishedAt    time.Time    `json:"finished_at,omitzero"`
+}
+
+// Variant is everything that the report says about one variant.
+type Variant struct {
+	Name string `json:"name"`
+	// Answered counts the outputs given and AppErrors those that the application failed to give.
+	// Errors counts the rows with an error of any kind.
+	Answered  int               `json:"answered"`
+	AppErrors int               `json:"app_errors"`
+	Errors    int               `json:"errors"`
+	Metrics   map[string]Metric `json:"metrics"`
+	// VersusBaseline and Pairwise are nil on the baseline.
+	VersusBaseline map[string]Difference `json:"versus_baseline,omitempty"`
+	Pairwise       *Pairwise             `json:"pairwise,omitempty"`
+	Diagnoses      *Diagnoses            `json:"diagnoses,omitempty"`
+	Latency        *Timing               `json:"latency,omitempty"`
+	FirstToken     *Timing               `json:"first_token,omitempty"`
+	Spending       Spending              `json:"spending"`
+	Ratings        *Ratings              `json:"ratings,omitempty"`
+	Tags           []Tag                 `json:"tags,omitempty"`
+}
+
+var errDraft = eval.Conflict("This task is a draft. Start it to get a report.")
+
+// Summarize works out a task's report.
+func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error) {
+	f := task.Frozen
+	if f == nil {
+		return nil, errDraft
+	}
+	measures, err := src.Measures(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading scores: %w", err)
+	}
+	spending, err := src.Spending(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading spending: %w", err)
+	}
+	reviews, err := LoadReviews(ctx, f, src)
+	if err != nil {
+		return nil, err
+	}
+	s := summarizeMeasures(f, measures)
+	s.Name, s.Status, s.Cause = task.Name, task.Status, task.Cause
+	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
+	s.Configuration, s.Notes = configuration(f), f.Notes
+	for v, spent := range spending {
+		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
+	}
+	reviews.addTo(s, measures)
+	if f.Breakdown != "" {
+		if s.Breakdown, err = breakDown(ctx, f, src, measures, f.Breakdown); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// summarizeMeasures works out the part of a summary that needs only the machine's numbers.
+func summarizeMeasures(f *eval.Frozen, measures eval.Measures) *Summary {
+	s := &Summary{Rows: f.Rows, Primary: f.Primary, Metrics: f.Metrics}
+	s.Progress.Total = f.Rows * len(f.Variants)
+	for v, own := range measures {
+		variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.Metrics, own), Diagnoses: diagnose(own)}
+		variant.countOutputs(own, &s.Progress)
+		variant.Latency, variant.FirstToken = timings(own)
+		if v > 0 {
+			variant.VersusBaseline = differences(f.Metrics, measures[0], own, len(measures)-1)
+		}
+		if v > 0 && f.Judge != nil {
+			variant.Pairwise = pairwise(measures[0], own, len(measures)-1)
+		}
+		s.Variants = append(s.Variants, variant)
+	}
+	s.Partial = s.Progress.Done < s.Progress.Total
+	s.Ranking = ranking(s.Variants)
+	s.Verdict = s.verdict()
+	return s
+}
+
+func (v *Variant) countOutputs(measures []eval.Measure, progress *eval.Progress) {
+	for _, m := range measures {
+		v.Answered += count(m.Is(eval.Answered))
+		v.AppErrors += count(m.Is(eval.AppFailed))
+		v.Errors += count(m.Is(eval.HasError))
+		progress.Done += count(m.Is(eval.Done))
+		progress.Errors += count(m.Is(eval.Done) && m.Is(eval.HasError))
+	}
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
