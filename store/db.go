@@ -1,0 +1,97 @@
+// Package store keeps everything in one SQLite file. It holds the migrations and every line of SQL.
+package store
+
+import (
+	"context"
+	"crypto/cipher"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// FileName is the database's name in the data directory.
+const FileName = "assay.db"
+
+const (
+	writerOptions = "_busy_timeout=5000&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL" +
+		"&_foreign_keys=1&_txlock=immediate&_dqs=0&_pragma=journal_size_limit(67108864)"
+	readerOptions = "mode=ro&_busy_timeout=5000&_dqs=0"
+	maxReaders    = 8
+)
+
+// DB is a data directory's database.
+type DB struct {
+	dir string
+	// SQLite allows one writer. Queueing for a single connection is fair, where its busy handler is not.
+	write *sql.DB
+	read  *sql.DB
+
+	cipher func() (cipher.AEAD, error)
+	saver  *saver
+	caches caches
+}
+
+// Open opens the database in dir, creating both if need be, and brings it to this release's format.
+func Open(ctx context.Context, dir string) (*DB, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("create the data directory: %w", err)
+	}
+	db := &DB{dir: dir, caches: newCaches()}
+	db.cipher = sync.OnceValues(db.loadCipher)
+	if db.write, err = connect(filepath.Join(dir, FileName), writerOptions, 1); err != nil {
+		return nil, err
+	}
+	if db.read, err = connect(filepath.Join(dir, FileName), readerOptions, maxReaders); err != nil {
+		return nil, errors.Join(err, db.write.Close())
+	}
+	db.read.SetConnMaxIdleTime(time.Minute)
+	db.saver = newSaver(db)
+	if err := db.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", filepath.Join(dir, FileName), err), db.Close())
+	}
+	return db, nil
+}
+
+func connect(path, options string, connections int) (*sql.DB, error) {
+	// A Windows path needs the leading slash too.
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	pool, err := sql.Open("sqlite", uri.String())
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool, nil
+}
+
+// Dir returns the data directory.
+func (db *DB) Dir() string { return db.dir }
+
+// Close closes the database. The writer goes last, so that it folds the log into the file.
+func (db *DB) Close() error {
+	return errors.Join(db.read.Close(), db.write.Close())
+}
+
+// Workspace is the database as one workspace sees it. Nothing reached through it belongs to another.
+type Workspace struct {
+	db *DB
+	ID int64
+}
+
+// DefaultWorkspaceID is the workspace that exists from the first start.
+const DefaultWorkspaceID = 1
+
+// In scopes the database to a workspace.
+func (db *DB) In(workspaceID int64) Workspace { return Workspace{db: db, ID: workspaceID} }

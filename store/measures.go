@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"assay/eval"
+)
+
+// A packed measure is, little-endian: digest (8 bytes), errors (4), latency (4), first token (4), diagnosis (1),
+// outcome (1), then 8 bytes for each score. One value a row reads several times faster than a column for each.
+const packedHead = 22
+
+var little = binary.LittleEndian
+
+func pack(m eval.Measure) []byte {
+	b := make([]byte, 0, packedHead+8*len(m.Scores))
+	b = little.AppendUint64(b, m.Digest)
+	b = little.AppendUint32(b, m.Errors)
+	b = little.AppendUint32(b, math.Float32bits(m.LatencyMS))
+	b = little.AppendUint32(b, math.Float32bits(m.FirstTokenMS))
+	b = append(b, byte(m.Diagnosis), byte(m.Outcome))
+	for _, score := range m.Scores {
+		b = little.AppendUint64(b, math.Float64bits(score))
+	}
+	return b
+}
+
+// unpack fills m, whose Scores must already have a place for each metric.
+func unpack(b []byte, m *eval.Measure) error {
+	if len(b) != packedHead+8*len(m.Scores) {
+		return fmt.Errorf("a stored measure of %d bytes does not fit %d metrics", len(b), len(m.Scores))
+	}
+	m.Digest, m.Errors = little.Uint64(b), little.Uint32(b[8:])
+	m.LatencyMS, m.FirstTokenMS = math.Float32frombits(little.Uint32(b[12:])), math.Float32frombits(little.Uint32(b[16:]))
+	m.Diagnosis, m.Outcome = eval.Diagnosis(b[20]), eval.Outcome(b[21])
+	for i := range m.Scores {
+		m.Scores[i] = math.Float64frombits(little.Uint64(b[packedHead+8*i:]))
+	}
+	return nil
+}
+
+// Measures returns the numbers of every result. They are shared between callers: do not change them.
+func (r *Results) Measures(ctx context.Context) (eval.Measures, error) {
+	revision, err := one(ctx, r.db.read, value[int64],
+		`SELECT results_revision FROM tasks WHERE id = ? AND NOT deleted`, r.task.ID)
+	if err != nil {
+		return nil, err
+	}
+	return r.db.caches.measures.get(ctx, r.task.ID, revision, r.readMeasures)
+}
+
+func (r *Results) readMeasures(ctx context.Context) (eval.Measures, error) {
+	measures, metrics := make(eval.Measures, len(r.frozen.Variants)), len(r.frozen.Metrics)
+	for variant := range measures {
+		measures[variant] = make([]eval.Measure, r.frozen.Rows)
+	}
+	scores := make([]float64, len(measures)*r.frozen.Rows*metrics)
+	var offset, flags int64
+	var packed sql.RawBytes
+	return measures, each(ctx, r.db.read, func(rows *sql.Rows) error {
+		if err := rows.Scan(&offset, &flags, &packed); err != nil {
+			return err
+		}
+		m := &measures[offset%idsPerRow][offset/idsPerRow]
+		m.Flags, m.Scores, scores = eval.Flags(flags), scores[:metrics:metrics], scores[metrics:]
+		return unpack(packed, m)
+	}, `SELECT id - ?1, flags, numbers FROM measures WHERE id >= ?1 AND id < ?2`,
+		r.resultID(0, 0), r.resultID(r.frozen.Rows, 0))
+}

@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"assay/eval"
+)
+
+// AbandonImports gives up the sets that an earlier process was still importing. Only the scheduler's owner may call it.
+func (db *DB) AbandonImports(ctx context.Context) error {
+	_, err := db.write.ExecContext(ctx, `UPDATE sets SET state = 'deleted' WHERE state = 'importing'`)
+	return err
+}
+
+// Purge removes what has been marked as deleted, in steps too short to hold up other writes.
+// It spares the tasks in busy, whose last calls are still being stored.
+func (db *DB) Purge(ctx context.Context, busy func() []int64) error {
+	if err := db.purgeTasks(ctx, busy); err != nil {
+		return fmt.Errorf("purge tasks: %w", err)
+	}
+	if err := db.purgeSets(ctx); err != nil {
+		return fmt.Errorf("purge sets: %w", err)
+	}
+	_, err := db.write.ExecContext(ctx, `DELETE FROM workspaces WHERE deleted
+		AND id NOT IN (SELECT workspace_id FROM tasks) AND id NOT IN (SELECT workspace_id FROM sets)`)
+	return err
+}
+
+func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
+	ids, err := all(ctx, db.read, value[int64], `SELECT id FROM tasks WHERE deleted
+		AND id NOT IN (SELECT source_id FROM tasks WHERE copying AND NOT deleted)`)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if slices.Contains(busy(), id) {
+			continue
+		}
+		for _, table := range []string{"outputs", "verdicts", "measures"} {
+			if err := db.purgeRange(ctx, table, id*idsPerTask, idsPerTask, 500); err != nil {
+				return err
+			}
+		}
+		if _, err := db.write.ExecContext(ctx, `DELETE FROM tasks WHERE id = ?`, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (db *DB) purgeSets(ctx context.Context) error {
+	ids, err := all(ctx, db.read, value[int64],
+		`SELECT id FROM sets WHERE state = 'deleted' AND id NOT IN (SELECT set_id FROM task_sets)`)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := db.purgeRange(ctx, "rows", id*idsPerSet, idsPerSet, 500); err != nil {
+			return err
+		}
+		if err := db.purgeRange(ctx, "file_pieces", id*idsPerSet, idsPerSet, 2); err != nil {
+			return err
+		}
+		if _, err := db.write.ExecContext(ctx, `DELETE FROM sets WHERE id = ?`, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (db *DB) purgeRange(ctx context.Context, table string, first, width int64, step int) error {
+	return db.inSteps(ctx, `DELETE FROM `+table+` WHERE id IN (
+		SELECT id FROM `+table+` WHERE id >= ? AND id < ? LIMIT ?)`, first, first+width, step)
+}
+
+// inSteps repeats a statement until it affects no row, leaving the writer free for as long as each step held it.
+func (db *DB) inSteps(ctx context.Context, query string, args ...any) error {
+	for {
+		began := time.Now()
+		err := change(ctx, db.write, query, args...)
+		if errors.Is(err, eval.ErrNotFound) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		time.Sleep(min(time.Since(began), 20*time.Millisecond))
+	}
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"cmp"
+	"database/sql/driver"
+	"fmt"
+
+	"assay/eval"
+)
+
+// Change is the new state of one result.
+type Change struct {
+	Position, Variant int
+	Result            eval.Result
+	// NewOutput says that Result.Output is not stored yet.
+	NewOutput bool
+	// Reopened says that the stored result is done and has errors, which this change clears.
+	Reopened bool
+	// Spent is what the calls since the last change cost.
+	Spent eval.Spending
+}
+
+// Save stores changes, all or none, and returns once they are on disk. Concurrent saves share a commit.
+// It takes no context: a reply that has been paid for is stored even if the task is being stopped.
+func (r *Results) Save(changes ...Change) error {
+	request := &saveRequest{taskID: r.task.ID, saved: make(chan error, 1)}
+	for _, c := range changes {
+		if err := r.encode(request, c); err != nil {
+			return fmt.Errorf("encode a result: %w", err)
+		}
+	}
+	return r.db.saver.save(request)
+}
+
+// encode does a change's work in the caller's goroutine, so that the one writer has only statements to run.
+func (r *Results) encode(request *saveRequest, c Change) error {
+	id := r.resultID(c.Position, c.Variant)
+	measure := c.Result.Measure(r.frozen, c.Variant)
+	request.count(c, measure)
+	out := c.Result.Output
+	if out == nil {
+		request.add(deleteOutput, id)
+		request.add(deleteMeasure, id)
+		return nil
+	}
+	if c.NewOutput {
+		var usage driver.Value
+		passages, err := asJSON{out.Passages}.Value()
+		if err == nil && out.Usage != (eval.Usage{}) {
+			usage, err = asJSON{out.Usage}.Value()
+		}
+		if err != nil {
+			return err
+		}
+		request.add(putOutput, id, out.Error, out.Latency.Microseconds(), out.FirstToken.Microseconds(), usage, out.Text, passages)
+	}
+	if len(c.Result.Verdicts) > 0 || c.Reopened {
+		verdicts, err := asJSON{c.Result.Verdicts}.Value()
+		if err != nil {
+			return err
+		}
+		request.add(putVerdicts, id, cmp.Or(verdicts, driver.Value("{}")))
+	}
+	request.add(putMeasure, id, int64(measure.Flags), pack(measure))
+	return nil
+}
+
+func (s *saveRequest) count(c Change, measure eval.Measure) {
+	if c.Reopened {
+		s.progress.Done--
+		s.progress.Errors--
+	}
+	if measure.Is(eval.Done) {
+		s.progress.Done++
+		if measure.Is(eval.HasError) {
+			s.progress.Errors++
+		}
+	}
+	s.spent[c.Variant].App.Add(c.Spent.App)
+	s.spent[c.Variant].Judge.Add(c.Spent.Judge)
+}

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+	"slices"
+	"time"
+
+	"assay/eval"
+)
+
+// The widths of a task's and a row's ranges of ids in outputs, verdicts and measures.
+const (
+	idsPerRow  = 10
+	idsPerTask = eval.MaxTaskRows * idsPerRow
+)
+
+// pageRows is how many rows a stream reads with one query. No connection is held between pages.
+const pageRows = 256
+
+// Results reads and writes the results of one started task.
+type Results struct {
+	*TaskRows
+	task eval.Task
+}
+
+// Results opens the results of a task that was read from this workspace. A draft has none.
+func (w Workspace) Results(ctx context.Context, task eval.Task) (*Results, error) {
+	if task.WorkspaceID != w.ID {
+		return nil, eval.ErrNotFound
+	}
+	if task.Frozen == nil {
+		return nil, eval.Conflict("This task is a draft. Start it to get results.")
+	}
+	rows := &TaskRows{db: w.db, frozen: task.Frozen, header: task.Frozen.Header()}
+	if task.Frozen.Rows < task.Frozen.SetRows() {
+		var err error
+		rows.sample, err = one(ctx, w.db.read, func(rows *sql.Rows, ids *[]int64) error { return rows.Scan(asJSON{ids}) },
+			`SELECT sample FROM task_specs WHERE task_id = ?`, task.ID)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &Results{TaskRows: rows, task: task}, nil
+}
+
+// Task returns the task as it was when the results were opened.
+func (r *Results) Task() eval.Task { return r.task }
+
+func (r *Results) resultID(position, variant int) int64 {
+	return r.task.ID*idsPerTask + int64(position*idsPerRow+variant)
+}
+
+// LinesAt returns the rows at the positions with their results, in that order.
+func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, error) {
+	rows, err := r.Rows(ctx, positions)
+	if err != nil {
+		return nil, err
+	}
+	lines, firstIDs := make([]eval.Line, len(rows)), make([]int64, len(rows))
+	for i, row := range rows {
+		lines[i] = eval.Line{Row: row, Results: make([]eval.Result, len(r.frozen.Variants))}
+		firstIDs[i] = r.resultID(row.Position, 0)
+	}
+	return lines, each(ctx, r.db.read, func(rows *sql.Rows) error {
+		var line, variant int
+		var flags eval.Flags
+		result := eval.Result{Output: &eval.Output{}}
+		out := result.Output
+		err := rows.Scan(&line, &variant, &flags, &out.Text, asJSON{&out.Passages}, &out.Error,
+			&out.Latency, &out.FirstToken, asJSON{&out.Usage}, asJSON{&result.Verdicts})
+		out.Latency, out.FirstToken = out.Latency*time.Microsecond, out.FirstToken*time.Microsecond
+		result.Done = flags&eval.Done != 0
+		lines[line].Results[variant] = result
+		return err
+	}, `SELECT wanted.key, o.id - wanted.value, flags, text, passages, error, latency_us, first_token_us, usage, by_scorer
+		FROM json_each(?1) AS wanted
+		CROSS JOIN outputs AS o ON o.id >= wanted.value AND o.id < wanted.value + ?2
+		JOIN measures AS m ON m.id = o.id
+		LEFT JOIN verdicts AS v ON v.id = o.id`, asJSON{firstIDs}, idsPerRow)
+}
+
+// Lines streams every row with its results, in row order.
+func (r *Results) Lines(ctx context.Context) iter.Seq2[eval.Line, error] {
+	return r.linesWhere(ctx, nil)
+}
+
+// UnfinishedLines streams the rows on which work is left.
+func (r *Results) UnfinishedLines(ctx context.Context) iter.Seq2[eval.Line, error] {
+	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
+}
+
+// LinesWithErrors streams the rows on which some variant has an error.
+func (r *Results) LinesWithErrors(ctx context.Context) iter.Seq2[eval.Line, error] {
+	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.HasError != 0 })
+}
+
+// linesWhere streams the rows on which the flags of some variant match; all rows if match is nil.
+func (r *Results) linesWhere(ctx context.Context, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
+	return func(yield func(eval.Line, error) bool) {
+		for from := 0; from < r.frozen.Rows; from += pageRows {
+			lines, err := r.page(ctx, from, min(from+pageRows, r.frozen.Rows), match)
+			if err != nil {
+				yield(eval.Line{}, err)
+				return
+			}
+			for _, line := range lines {
+				if !yield(line, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *Results) page(ctx context.Context, from, to int, match func(eval.Flags) bool) ([]eval.Line, error) {
+	flags := make([]eval.Flags, (to-from)*idsPerRow)
+	if match != nil {
+		err := each(ctx, r.db.read, func(rows *sql.Rows) error {
+			var i int
+			var found eval.Flags
+			err := rows.Scan(&i, &found)
+			flags[i] = found
+			return err
+		}, `SELECT id - ?1, flags FROM measures WHERE id >= ?1 AND id < ?2`, r.resultID(from, 0), r.resultID(to, 0))
+		if err != nil {
+			return nil, err
+		}
+	}
+	var positions []int
+	for position := from; position < to; position++ {
+		variants := flags[(position-from)*idsPerRow:][:len(r.frozen.Variants)]
+		if match == nil || slices.ContainsFunc(variants, match) {
+			positions = append(positions, position)
+		}
+	}
+	if positions == nil {
+		return nil, nil
+	}
+	return r.LinesAt(ctx, positions)
+}
+
+// Spending returns what each variant has cost.
+func (r *Results) Spending(ctx context.Context) ([]eval.Spending, error) {
+	spending := make([]eval.Spending, len(r.frozen.Variants))
+	return spending, each(ctx, r.db.read, func(rows *sql.Rows) error {
+		var variant int
+		var judge bool
+		var u eval.Usage
+		err := rows.Scan(&variant, &judge, &u.Calls, &u.InputTokens, &u.OutputTokens, &u.Cost, &u.Uncounted, &u.Unpriced)
+		if judge {
+			spending[variant].Judge = u
+		} else {
+			spending[variant].App = u
+		}
+		return err
+	}, `SELECT variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced
+		FROM spending WHERE task_id = ?`, r.task.ID)
+}

@@ -1,0 +1,173 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"sync"
+
+	"assay/eval"
+)
+
+// The statements that store results.
+const (
+	putOutput = iota
+	putVerdicts
+	putMeasure
+	deleteOutput
+	deleteMeasure
+	addProgress
+	addSpending
+)
+
+var saveStatements = [...]string{
+	putOutput: `INSERT INTO outputs (id, error, latency_us, first_token_us, usage, text, passages)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	putVerdicts:   `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
+	putMeasure:    `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
+	deleteOutput:  `DELETE FROM outputs WHERE id = ?`,
+	deleteMeasure: `DELETE FROM measures WHERE id = ?`,
+	addProgress: `UPDATE tasks SET done = done + ?, errors = errors + ?,
+		revision = revision + 1, results_revision = results_revision + 1 WHERE id = ?`,
+	addSpending: `INSERT INTO spending
+		(task_id, variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+		ON CONFLICT DO UPDATE SET calls = calls + ?4, input_tokens = input_tokens + ?5,
+		output_tokens = output_tokens + ?6, cost = cost + ?7, uncounted = uncounted + ?8, unpriced = unpriced + ?9`,
+}
+
+// maxGroup bounds how long one commit keeps other writes waiting.
+const maxGroup = 256
+
+type saveRequest struct {
+	taskID     int64
+	statements []statement
+	tally
+	saved chan error
+}
+
+type statement struct {
+	which int
+	args  []any
+}
+
+// tally is what saves add to a task's counters.
+type tally struct {
+	progress eval.Progress
+	spent    [eval.MaxVariants + 1]eval.Spending
+}
+
+func (s *saveRequest) add(which int, args ...any) {
+	s.statements = append(s.statements, statement{which, args})
+}
+
+// saver commits together the saves that arrive while the last commit is on its way to disk.
+type saver struct {
+	db       *DB
+	prepared [len(saveStatements)]*sql.Stmt
+
+	mu      sync.Mutex
+	waiting []*saveRequest
+	busy    bool
+}
+
+func newSaver(db *DB) *saver { return &saver{db: db} }
+
+func (s *saver) save(request *saveRequest) error {
+	s.mu.Lock()
+	s.waiting = append(s.waiting, request)
+	if !s.busy {
+		s.busy = true
+		go s.drain()
+	}
+	s.mu.Unlock()
+	return <-request.saved
+}
+
+func (s *saver) drain() {
+	for group := s.take(); len(group) > 0; group = s.take() {
+		err := s.commit(group)
+		if err != nil {
+			err = fmt.Errorf("write to the database: %w", err)
+		}
+		for _, request := range group {
+			request.saved <- err
+		}
+	}
+}
+
+func (s *saver) take() []*saveRequest {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n := min(len(s.waiting), maxGroup)
+	group := s.waiting[:n:n]
+	s.waiting, s.busy = s.waiting[n:], n > 0
+	if len(s.waiting) == 0 {
+		s.waiting = nil
+	}
+	return group
+}
+
+func (s *saver) commit(group []*saveRequest) error {
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	return s.db.transact(context.Background(), func(tx *sql.Tx) error {
+		var bound [len(saveStatements)]*sql.Stmt
+		for _, request := range append(group, totals(group)) {
+			for _, st := range request.statements {
+				if bound[st.which] == nil {
+					bound[st.which] = tx.Stmt(s.prepared[st.which])
+				}
+				if _, err := bound[st.which].Exec(st.args...); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (s *saver) prepare() (err error) {
+	for i, query := range saveStatements {
+		if s.prepared[i] == nil {
+			if s.prepared[i], err = s.db.write.Prepare(query); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// totals returns the statements that move each task's counters, once for the whole group.
+func totals(group []*saveRequest) *saveRequest {
+	tallies := map[int64]*tally{}
+	for _, request := range group {
+		if tallies[request.taskID] == nil {
+			tallies[request.taskID] = &tally{}
+		}
+		tallies[request.taskID].add(&request.tally)
+	}
+	updates := &saveRequest{}
+	for taskID, t := range tallies {
+		updates.add(addProgress, t.progress.Done, t.progress.Errors, taskID)
+		for variant, spent := range t.spent {
+			for judge, u := range [...]eval.Usage{spent.App, spent.Judge} {
+				if u.Calls > 0 {
+					updates.add(addSpending, taskID, variant, judge,
+						u.Calls, u.InputTokens, u.OutputTokens, u.Cost, u.Uncounted, u.Unpriced)
+				}
+			}
+		}
+	}
+	return updates
+}
+
+func (t *tally) add(other *tally) {
+	t.progress.Done += other.progress.Done
+	t.progress.Errors += other.progress.Errors
+	for variant, spent := range other.spent {
+		t.spent[variant].App.Add(spent.App)
+		t.spent[variant].Judge.Add(spent.Judge)
+	}
+}

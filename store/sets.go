@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"io"
+
+	"assay/eval"
+)
+
+// idsPerSet is the width of a set's range of ids in rows and file_pieces.
+const idsPerSet = 1_000_000
+
+const selectSets = `SELECT details, id, name FROM sets WHERE workspace_id = ? AND state = 'ready' `
+
+func scanSet(rows *sql.Rows, s *eval.Set) error { return rows.Scan(asJSON{s}, &s.ID, &s.Name) }
+
+// Sets lists the workspace's sets, newest first.
+func (w Workspace) Sets(ctx context.Context) ([]eval.Set, error) {
+	return all(ctx, w.db.read, scanSet, selectSets+`ORDER BY id DESC`, w.ID)
+}
+
+// Set returns a set.
+func (w Workspace) Set(ctx context.Context, id int64) (eval.Set, error) {
+	return one(ctx, w.db.read, scanSet, selectSets+`AND id = ?`, w.ID, id)
+}
+
+// SetNamed returns the set of that name.
+func (w Workspace) SetNamed(ctx context.Context, name string) (eval.Set, error) {
+	return one(ctx, w.db.read, scanSet, selectSets+`AND name = ?`, w.ID, name)
+}
+
+// SetWithHash returns the set that the same file, read the same way, has already given.
+func (w Workspace) SetWithHash(ctx context.Context, hash string) (eval.Set, error) {
+	return one(ctx, w.db.read, scanSet, selectSets+`AND hash = ?`, w.ID, hash)
+}
+
+// SetUses counts, by set ID, the tasks that have been started on each set.
+func (w Workspace) SetUses(ctx context.Context) (map[int64]int, error) {
+	uses := map[int64]int{}
+	return uses, each(ctx, w.db.read, func(rows *sql.Rows) error {
+		var id int64
+		var count int
+		err := rows.Scan(&id, &count)
+		uses[id] = count
+		return err
+	}, `SELECT set_id, count(*) FROM task_sets JOIN tasks ON id = task_id
+		WHERE workspace_id = ? AND NOT deleted GROUP BY set_id`, w.ID)
+}
+
+// SetRows returns up to limit of a set's rows, from the one at index offset.
+func (w Workspace) SetRows(ctx context.Context, set eval.Set, offset, limit int) ([]eval.Row, error) {
+	header, first := eval.NewHeader(set.Columns, set.Roles), set.ID*idsPerSet
+	offset = min(max(offset, 0), set.Rows)
+	return all(ctx, w.db.read, func(rows *sql.Rows, row *eval.Row) error {
+		*row = eval.Row{Set: set.FileName, Header: header}
+		err := rows.Scan(&row.Position, &row.Number, asJSON{&row.Cells})
+		row.Cells = padded(row.Cells, len(set.Columns))
+		return err
+	}, `SELECT id - ?1, number, cells FROM rows WHERE id >= ?1 + ?2 AND id < ?1 + ?3 ORDER BY id`,
+		first, offset, min(offset+limit, set.Rows))
+}
+
+func padded(cells []string, width int) []string {
+	return append(cells, make([]string, max(width-len(cells), 0))...)
+}
+
+// WriteSetFile writes the file that a set was read from, byte for byte.
+func (w Workspace) WriteSetFile(ctx context.Context, set eval.Set, out io.Writer) error {
+	// A query for each piece, so that a slow download holds no connection.
+	for id, written := set.ID*idsPerSet, int64(0); written < set.Size; id++ {
+		piece, err := one(ctx, w.db.read, value[[]byte], `SELECT data FROM file_pieces WHERE id = ?`, id)
+		if err != nil {
+			return err
+		}
+		if _, err := out.Write(piece); err != nil {
+			return err
+		}
+		written += int64(len(piece))
+	}
+	return nil
+}
+
+// DeleteSet hides a set at once. Purge removes its rows when no task uses them.
+func (w Workspace) DeleteSet(ctx context.Context, id int64) error {
+	return change(ctx, w.db.write,
+		`UPDATE sets SET state = 'deleted' WHERE workspace_id = ? AND id = ? AND state = 'ready'`, w.ID, id)
+}

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"assay/eval"
+)
+
+// rowID returns the id of the row at an index into the task's sets, taken end to end.
+func rowID(sets []eval.TaskSet, index int) int64 {
+	for _, set := range sets {
+		if index < set.Rows {
+			return set.ID*idsPerSet + int64(index)
+		}
+		index -= set.Rows
+	}
+	return -1
+}
+
+// drawSample returns the ids of a task's seeded sample, in the sets' order, or nil if the task takes every row.
+func drawSample(frozen *eval.Frozen) []int64 {
+	total := frozen.SetRows()
+	if frozen.Rows == total {
+		return nil
+	}
+	random := rand.New(rand.NewPCG(uint64(frozen.Seed), 0))
+	ids := make([]int64, 0, frozen.Rows)
+	for index := range total {
+		if random.IntN(total-index) < frozen.Rows-len(ids) {
+			ids = append(ids, rowID(frozen.Sets, index))
+		}
+	}
+	return ids
+}
+
+// TaskRows reads the rows of a frozen spec by position.
+type TaskRows struct {
+	db     *DB
+	frozen *eval.Frozen
+	header *eval.Header
+	sample []int64
+}
+
+// RowsOf returns the rows that a task with this spec would have, for a trial before it exists.
+func (w Workspace) RowsOf(frozen *eval.Frozen) *TaskRows {
+	return &TaskRows{db: w.db, frozen: frozen, header: frozen.Header(), sample: drawSample(frozen)}
+}
+
+func (t *TaskRows) id(position int) int64 {
+	if t.sample != nil {
+		return t.sample[position]
+	}
+	return rowID(t.frozen.Sets, position)
+}
+
+// RowIDs returns each position's row id. Equal ids in two tasks are the same row of the same set.
+func (t *TaskRows) RowIDs(context.Context) ([]int64, error) {
+	ids := make([]int64, t.frozen.Rows)
+	for position := range ids {
+		ids[position] = t.id(position)
+	}
+	return ids, nil
+}
+
+// Rows returns the rows at the positions, in that order. A position that the task lacks is eval.ErrNotFound.
+func (t *TaskRows) Rows(ctx context.Context, positions []int) ([]eval.Row, error) {
+	ids := make([]int64, len(positions))
+	for i, position := range positions {
+		if position < 0 || position >= t.frozen.Rows {
+			return nil, eval.ErrNotFound
+		}
+		ids[i] = t.id(position)
+	}
+	list, found := make([]eval.Row, len(positions)), 0
+	err := each(ctx, t.db.read, func(rows *sql.Rows) error {
+		var i int
+		row := eval.Row{Header: t.header}
+		if err := rows.Scan(&i, &row.Number, asJSON{&row.Cells}); err != nil {
+			return err
+		}
+		set := t.setOf(ids[i])
+		row.Position, row.Set, row.Cells = positions[i], set.File, arranged(row.Cells, set.Order, len(t.header.Columns))
+		list[i] = row
+		found++
+		return nil
+	}, `SELECT wanted.key, number, cells FROM json_each(?) AS wanted JOIN rows ON rows.id = wanted.value`, asJSON{ids})
+	if err == nil && found < len(positions) {
+		err = fmt.Errorf("read the task's rows: %w", eval.ErrNotFound)
+	}
+	return list, err
+}
+
+func (t *TaskRows) setOf(rowID int64) eval.TaskSet {
+	sets := t.frozen.Sets
+	return sets[slices.IndexFunc(sets, func(set eval.TaskSet) bool { return set.ID == rowID/idsPerSet })]
+}
+
+func arranged(cells []string, order []int, width int) []string {
+	cells = padded(cells, width)
+	if order == nil {
+		return cells
+	}
+	result := make([]string, width)
+	for i, from := range order {
+		result[i] = cells[from]
+	}
+	return result
+}
+
+// Column returns one column's cells by position.
+func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
+	column := t.header.Index(name)
+	if column < 0 {
+		return nil, eval.Invalid("column", "This task has no column “%s”.", name)
+	}
+	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, column: column}
+	return t.db.caches.columns.get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
+		return t.readColumn(ctx, column)
+	})
+}
+
+func (t *TaskRows) readColumn(ctx context.Context, column int) ([]string, error) {
+	cells := make([]string, 0, t.frozen.Rows)
+	for _, set := range t.frozen.Sets {
+		index := column
+		if set.Order != nil {
+			index = set.Order[column]
+		}
+		err := each(ctx, t.db.read, func(rows *sql.Rows) error {
+			var id int64
+			var cell sql.NullString
+			err := rows.Scan(&id, &cell)
+			if len(cells) < t.frozen.Rows && id == t.id(len(cells)) {
+				cells = append(cells, cell.String)
+			}
+			return err
+		}, `SELECT id, cells ->> ?1 FROM rows WHERE id >= ?2 AND id < ?2 + ?3 ORDER BY id`, index, set.ID*idsPerSet, set.Rows)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(cells) < t.frozen.Rows {
+		return nil, fmt.Errorf("read the task's rows: %w", eval.ErrNotFound)
+	}
+	return cells, nil
+}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"assay/eval"
+)
+
+// Submission is a task as its author hands it in.
+type Submission struct {
+	// DraftID is the draft that this replaces, or 0 for a new task.
+	DraftID int64
+	OwnerID int64
+	// SourceID is the finished task whose outputs are to be scored again, or 0.
+	SourceID int64
+	Spec     eval.Spec
+}
+
+// SaveDraft stores a task without starting it, and returns its ID. Only its name need be valid.
+func (w Workspace) SaveDraft(ctx context.Context, s Submission) (id int64, err error) {
+	err = w.db.transact(ctx, func(tx *sql.Tx) (err error) {
+		id, err = w.saveDraft(ctx, tx, s)
+		return err
+	})
+	return id, err
+}
+
+func (w Workspace) saveDraft(ctx context.Context, tx *sql.Tx, s Submission) (id int64, err error) {
+	if err := eval.CheckName(s.Spec.Name); err != nil {
+		return 0, err
+	}
+	if s.DraftID == 0 {
+		id, err = one(ctx, tx, value[int64], `
+			INSERT INTO tasks (workspace_id, owner_id, name, status, source_id, created_at)
+			VALUES (?, nullif(?, 0), ?, 'draft', nullif(?, 0), ?) RETURNING id`,
+			w.ID, s.OwnerID, s.Spec.Name, s.SourceID, now())
+	} else {
+		id, err = s.DraftID, w.updateTask(ctx, tx, s.DraftID, "This task has already been started.",
+			`name = ? WHERE status = 'draft'`, s.Spec.Name)
+	}
+	if err != nil {
+		return 0, nameTaken(err, "task", s.Spec.Name)
+	}
+	return id, change(ctx, tx, `INSERT INTO task_specs (task_id, spec) VALUES (?1, ?2)
+		ON CONFLICT DO UPDATE SET spec = ?2`, id, asJSON{s.Spec})
+}
+
+// updateTask sets a task's columns if its state allows: setWhere is "assignments WHERE condition".
+// If the task exists but fails the condition, the error is a Conflict with the refusal as its text.
+func (w Workspace) updateTask(ctx context.Context, q querier, id int64, refusal, setWhere string, args ...any) error {
+	err := change(ctx, q, `UPDATE tasks SET `+setWhere+` AND workspace_id = ? AND id = ? AND NOT deleted`,
+		append(args, w.ID, id)...)
+	if !errors.Is(err, eval.ErrNotFound) {
+		return err
+	}
+	if _, err := one(ctx, q, value[int64],
+		`SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, id); err != nil {
+		return err
+	}
+	return eval.Conflict(refusal)
+}
+
+// StartTask stores a task with its frozen spec and queues it, all or nothing, and returns its ID.
+func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Frozen) (id int64, err error) {
+	sample, err := asJSON{drawSample(frozen)}.Value()
+	if err != nil {
+		return 0, err
+	}
+	err = w.db.transact(ctx, func(tx *sql.Tx) (err error) {
+		if id, err = w.saveDraft(ctx, tx, s); err != nil {
+			return err
+		}
+		if err := change(ctx, tx, `UPDATE task_specs SET frozen = ?, sample = ? WHERE task_id = ?`,
+			asJSON{frozen}, sample, id); err != nil {
+			return err
+		}
+		if err := w.holdInputs(ctx, tx, id, s.SourceID, frozen); err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,
+			application_id = nullif(?, 0), copying = source_id IS NOT NULL WHERE id = ?`,
+			now(), frozen.Rows*len(frozen.Variants), frozen.Variants[0].App.ID, id)
+	})
+	return id, err
+}
+
+// holdInputs keeps what a task reads from being purged, and fails if any of it has just been deleted.
+func (w Workspace) holdInputs(ctx context.Context, tx *sql.Tx, id, sourceID int64, frozen *eval.Frozen) error {
+	if sourceID != 0 {
+		_, err := one(ctx, tx, value[int64],
+			`SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, sourceID)
+		if err != nil {
+			return err
+		}
+		return change(ctx, tx,
+			`INSERT INTO task_sets (task_id, set_id) SELECT ?, set_id FROM task_sets WHERE task_id = ?`, id, sourceID)
+	}
+	for _, set := range frozen.Sets {
+		err := change(ctx, tx, `INSERT INTO task_sets (task_id, set_id)
+			SELECT ?, id FROM sets WHERE workspace_id = ? AND id = ? AND state = 'ready'`, id, w.ID, set.ID)
+		if errors.Is(err, eval.ErrNotFound) {
+			return eval.Invalid("sets", "The set “%s” has been deleted.", set.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"assay/eval"
+)
+
+// SuspendTask marks a queued or running task as suspended. cause is empty if a person asked for it.
+func (w Workspace) SuspendTask(ctx context.Context, id int64, cause string) error {
+	return w.updateTask(ctx, w.db.write, id, "This task is not running.",
+		`status = 'suspended', cause = ? WHERE status IN ('queued', 'running')`, cause)
+}
+
+// RequeueTask queues a task that is at rest, storing its Spec and Frozen, which may hold a new cap or
+// a corrected address. With retry, the run begins by clearing the task's errors.
+func (w Workspace) RequeueTask(ctx context.Context, task eval.Task, retry bool) error {
+	return w.db.transact(ctx, func(tx *sql.Tx) error {
+		err := w.updateTask(ctx, tx, task.ID, "This task is already running.", `
+			status = 'queued', cause = '', queued_at = ?, finished_at = NULL, headline = NULL,
+			retrying = retrying OR ?, revision = revision + 1
+			WHERE status IN ('suspended', 'failed', 'succeeded')`, now(), retry)
+		if err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE task_specs SET spec = ?, frozen = ? WHERE task_id = ?`,
+			asJSON{task.Spec}, asJSON{task.Frozen}, task.ID)
+	})
+}
+
+// Preparation is what must happen before a run's first call.
+type Preparation struct {
+	// Copy the source task's outputs; Retry, that is clear, the errors.
+	Copy, Retry bool
+}
+
+// BeginRun marks a task as running. It returns eval.ErrNotFound if the task is no longer queued or running.
+func (w Workspace) BeginRun(ctx context.Context, id int64) (Preparation, error) {
+	return one(ctx, w.db.write, func(rows *sql.Rows, p *Preparation) error { return rows.Scan(&p.Copy, &p.Retry) }, `
+		UPDATE tasks SET status = 'running', started_at = ifnull(started_at, ?)
+		WHERE workspace_id = ? AND id = ? AND status IN ('queued', 'running') AND NOT deleted
+		RETURNING copying, retrying`, now(), w.ID, id)
+}
+
+// EndPreparation records that the Preparation is done.
+func (w Workspace) EndPreparation(ctx context.Context, id int64) error {
+	return change(ctx, w.db.write, `UPDATE tasks SET copying = 0, retrying = 0 WHERE workspace_id = ? AND id = ?`, w.ID, id)
+}
+
+// Ending is how a run ended.
+type Ending struct {
+	Status   eval.Status
+	Cause    string
+	Headline *float64
+}
+
+// EndRun moves a running task to its ending. It returns a Conflict if someone suspended the task first.
+func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
+	return w.db.transact(ctx, func(tx *sql.Tx) error {
+		return w.updateTask(ctx, tx, id, "This task is not running.", `
+			status = ?, cause = ?, headline = ?, finished_at = iif(?, NULL, ?), revision = revision + 1
+			WHERE status = 'running'`, end.Status, end.Cause, end.Headline, end.Status == eval.Suspended, now())
+	})
+}
