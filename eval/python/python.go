@@ -1,17 +1,35 @@
-// Package python runs users' scorers in a sandbox: CPython built for WASI, on wazero, in child processes.
+// Package python runs users' scorers in a sandbox: CPython built for WASI, on wazero, in child processes of this
+// binary called workers.
+//
+// WebAssembly is what confines the code: it reaches only the embedded library, a clock and random bytes. The process
+// around it exists so that a row which never ends can be killed. A [Program] owns its workers and talks to each in
+// lines of JSON, one reply to each request; harness.py answers them inside the interpreter.
 package python
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"time"
+)
+
+const (
+	timeLimit   = 5 * time.Second
+	memoryLimit = 256 << 20
+	// startLimit allows for compiling the interpreter on a slow, busy machine.
+	startLimit = 5 * time.Minute
+	// maxTimeouts in a row make a program stuck.
+	maxTimeouts = 10
+	// maxWorkers bounds a program's memory on a machine with many cores.
+	maxWorkers = 4
+	// maxReply is in bytes. The harness cuts long texts well below it.
+	maxReply = 256 << 10
 )
 
 var (
 	// ErrTimeout means that one row ran past the time limit. Other rows are not affected.
 	ErrTimeout = errors.New("the Python scorer ran out of time")
 	// ErrStuck means that the program keeps running out of time, so the task should stop.
-	ErrStuck = errors.New("the Python scorer ran out of time on ten rows in a row")
+	ErrStuck = errors.New("the Python scorer ran out of time on ten rows in a row; look for a loop that never ends")
 	// ErrUnavailable means that the sandbox cannot start, so the task should stop.
 	ErrUnavailable = errors.New("the Python sandbox cannot start")
 )
@@ -24,10 +42,11 @@ type Result struct {
 
 // CodeError is a fault in the user's code. Line counts from 1, and is 0 where no one line is to blame.
 type CodeError struct {
-	Line    int
-	Message string
+	Line    int    `json:"line"`
+	Message string `json:"message"`
 }
 
+// Error puts the line, where there is one, before the message.
 func (e *CodeError) Error() string {
 	if e.Line == 0 {
 		return e.Message
@@ -35,34 +54,21 @@ func (e *CodeError) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
 }
 
-// Example is a ready-made scorer for the editor.
-type Example struct{ Name, Code string }
-
-// Examples are the scorers that the editor offers, simplest first.
-var Examples []Example
-
-// ServeIfWorker turns this process into a worker, and never returns, if it was started as one.
-func ServeIfWorker() {}
-
-// Runtime starts sandboxes.
-type Runtime struct{ cacheDir string }
-
-// NewRuntime returns a Runtime that keeps the compiled interpreter in cacheDir, a private directory.
-func NewRuntime(cacheDir string) *Runtime { return &Runtime{cacheDir} }
-
-// Check compiles code and makes sure that it defines score(row).
-func (r *Runtime) Check(context.Context, string) error { return ErrUnavailable }
-
-// Program is one scorer's code with its workers.
-type Program struct{}
-
-// NewProgram returns a Program for code.
-func (r *Runtime) NewProgram(string) *Program { return &Program{} }
-
-// Run scores one row.
-func (p *Program) Run(context.Context, map[string]any) (Result, error) {
-	return Result{}, ErrUnavailable
+// reply is a worker's answer to a request. The first request is the code, as a string; each later one is a row.
+type reply struct {
+	Score  *float64   `json:"score"`
+	Reason string     `json:"reason"`
+	Error  *CodeError `json:"error"`
+	// Spent marks a worker that must not be given another row.
+	Spent bool `json:"spent"`
 }
 
-// Close stops the program's workers.
-func (p *Program) Close() {}
+func (r reply) result() (Result, error) {
+	switch {
+	case r.Error != nil:
+		return Result{}, r.Error
+	case r.Score == nil:
+		return Result{}, &CodeError{Message: faultChannel}
+	}
+	return Result{Score: *r.Score, Reason: r.Reason}, nil
+}
