@@ -1,0 +1,128 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
+)
+
+// columns maps a file's cells to a table's columns. A cell under a blank header makes a column once it has text.
+type columns struct {
+	// names are unique even when folded; headers are what the file says, tidied.
+	names, headers []string
+	// slots has, for each of the file's columns, its index in names plus one, or 0.
+	slots []int
+	taken map[string]bool
+}
+
+func newColumns(header record, sample []record) (*columns, error) {
+	texts := header.cells
+	if header.keyed() {
+		texts = header.keys
+	}
+	used := make([]bool, maxFileColumns)
+	c := &columns{taken: map[string]bool{}}
+	for i, text := range texts {
+		used[i] = !blank(text) || header.keyed()
+	}
+	for _, row := range sample {
+		for i, cell := range row.cells {
+			used[i] = used[i] || !blank(cell)
+		}
+	}
+	// No name that is made up may take a header's.
+	first := map[string]int{}
+	for i, text := range slices.Backward(texts) {
+		first[eval.Fold(text)], c.taken[eval.Fold(text)] = i, true
+	}
+	for i := range used {
+		if !used[i] {
+			continue
+		}
+		text := record{cells: texts}.cell(i)
+		if fold := eval.Fold(text); fold != "" && first[fold] == i {
+			delete(c.taken, fold)
+		}
+		if err := c.add(i, text); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}
+
+// add makes a column of the file's column i.
+func (c *columns) add(i int, header string) error {
+	if len(c.names) == eval.MaxSetColumns {
+		return errManyColumns()
+	}
+	header = strings.Join(strings.Fields(strings.TrimFunc(header, invisible)), " ")
+	base := header
+	if eval.Fold(base) == "" {
+		base = "Column " + letter(i)
+	}
+	name := base
+	for n := 2; c.taken[eval.Fold(name)]; n++ {
+		name = fmt.Sprintf("%s %d", base, n)
+	}
+	c.taken[eval.Fold(name)] = true
+	c.names, c.headers = append(c.names, name), append(c.headers, header)
+	c.slots = append(c.slots, make([]int, max(0, i+1-len(c.slots)))...)
+	c.slots[i] = len(c.names)
+	return nil
+}
+
+// slot returns the index in names of the file's column i, or -1.
+func (c *columns) slot(i int) int {
+	if i < len(c.slots) {
+		return c.slots[i] - 1
+	}
+	return -1
+}
+
+// position returns the file's column for a name.
+func (c *columns) position(name string) int {
+	return slices.Index(c.slots, slices.Index(c.names, name)+1)
+}
+
+// admit adds the columns that a row is the first to use.
+func (c *columns) admit(r record) error {
+	for i, cell := range r.cells {
+		if c.slot(i) < 0 && (r.keyed() || !blank(cell)) {
+			if err := c.add(i, record{cells: r.keys}.cell(i)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// arrange returns an admitted row's cells, one for each column.
+func (c *columns) arrange(r record) []string {
+	cells := make([]string, len(c.names))
+	for i, cell := range r.cells {
+		if slot := c.slot(i); slot >= 0 {
+			cells[slot] = cell
+		}
+	}
+	return cells
+}
+
+func errManyColumns() error {
+	return eval.Invalid("", "The table has more than %d columns, the limit for a set. Remove those that are not needed.",
+		eval.MaxSetColumns)
+}
+
+// letter names the file's column i as spreadsheets do.
+func letter(i int) string {
+	name, _ := excelize.ColumnNumberToName(i + 1)
+	return name
+}
+
+func invisible(r rune) bool {
+	return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
+}

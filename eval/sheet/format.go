@@ -1,0 +1,86 @@
+package sheet
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/richardlehane/mscfb"
+
+	"assay/eval"
+)
+
+const saveAs = "Save it as an Excel workbook (.xlsx), CSV or JSON Lines."
+
+// foreign lists formats that get mistaken for a set, by their first bytes.
+var foreign = []struct{ mark, kind string }{
+	{"%PDF-", "a PDF document"},
+	{"PAR1\x15", "a Parquet file"},
+	{"\x1f\x8b", "a gzip archive"},
+	{"\x89PNG", "a picture"},
+	{"\xff\xd8\xff", "a picture"},
+	{"SQLite format 3\x00", "a database"},
+	{"<?xml", "an XML document"},
+	{"<html", "a web page"},
+	{"<!DOCTYPE", "a web page"},
+}
+
+// openSource tells the file's format, sets t.source and returns its first rows.
+func (t *Table) openSource(ctx context.Context) (top, error) {
+	info, err := t.file.Stat()
+	switch {
+	case err != nil:
+		return top{}, fmt.Errorf("open the set: %w", err)
+	case info.IsDir():
+		return top{}, eval.Invalid("", "%s is a folder. Name one of the files in it.", t.name)
+	case info.Size() > eval.MaxSetBytes:
+		return top{}, eval.Invalid("", "The file %s is larger than %d MB, the limit for a set. Split it into several.",
+			t.name, eval.MaxSetBytes>>20)
+	case t.opts.HeaderRow < 0:
+		return top{}, eval.Invalid("header_row", "Rows are numbered from 1.")
+	}
+	start := make([]byte, 32)
+	if _, err := t.file.ReadAt(start, 0); err != nil && !errors.Is(err, io.EOF) {
+		return top{}, fmt.Errorf("read the set: %w", err)
+	}
+	switch {
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return t.openWorkbook(ctx, info.Size())
+	case bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
+		return top{}, t.refuseCompound()
+	}
+	for _, format := range foreign {
+		if bytes.HasPrefix(start, []byte(format.mark)) {
+			return top{}, t.refuse(format.kind)
+		}
+	}
+	return t.openText(ctx, info.Size())
+}
+
+func (t *Table) refuse(kind string) error {
+	return eval.Invalid("", "The file %s is %s, which Assay cannot read as a set. %s", t.name, kind, saveAs)
+}
+
+// refuseCompound explains a compound file: the container of both .xls and encrypted workbooks.
+func (t *Table) refuseCompound() error {
+	if compound, err := mscfb.New(t.file); err == nil {
+		for _, entry := range compound.File {
+			if entry.Name == "EncryptedPackage" {
+				return eval.Invalid("", "The workbook %s is protected by a password. Save a copy without one.", t.name)
+			}
+		}
+	}
+	return t.refuse("in the old Excel 97-2003 format (.xls)")
+}
+
+// quoted lists names for a message.
+func quoted(names []string) string {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = fmt.Sprintf("%q", eval.Shorten(name, 60))
+	}
+	return strings.Join(list, ", ")
+}

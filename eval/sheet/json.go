@@ -1,0 +1,169 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"assay/eval"
+)
+
+// jsonFile is JSON Lines, whose rows are numbered by line, or a JSON array, whose rows are numbered from 1.
+type jsonFile struct{ textFile }
+
+func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
+	reader := f.reader(ctx)
+	start, _ := reader.Peek(1024)
+	first, _, _ := strings.Cut(strings.TrimSpace(string(start)), "\n")
+	values := f.scanLines
+	if strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
+		values = f.scanValues
+	}
+	rows := newObjectRows(each)
+	var only gjson.Result
+	count := 0
+	err := values(reader, func(number int, text string) error {
+		if err := cmp.Or(ctx.Err(), f.check(number, text)); err != nil {
+			return err
+		}
+		value := gjson.Parse(text)
+		if !value.IsObject() {
+			return eval.Invalid("", `Row %d of %s is not a JSON object. Each row must look like {"query": "…"}.`,
+				number, f.name)
+		}
+		only, count = value, count+1
+		return rows.add(number, value)
+	})
+	if err == nil && count == 1 && holdsColumns(only) {
+		return eval.Invalid("", "The file %s is one JSON object, not a list of rows. Save it as an array of objects, "+
+			`or one object a line (in pandas: orient="records").`, f.name)
+	}
+	if err != nil {
+		return err
+	}
+	return rows.flush()
+}
+
+// holdsColumns reports whether an object has no plain values, like a table that was saved column by column.
+func holdsColumns(object gjson.Result) bool {
+	nested := false
+	object.ForEach(func(_, value gjson.Result) bool {
+		nested = value.Type == gjson.JSON
+		return nested
+	})
+	return nested
+}
+
+func (f jsonFile) scanLines(reader *bufio.Reader, each func(number int, text string) error) error {
+	scanner := bufio.NewScanner(reader)
+	scanner.Buffer(make([]byte, 16<<10), maxRowBytes)
+	scanner.Split(splitLines)
+	number := 1
+	for ; scanner.Scan(); number++ {
+		// Joining files leaves their byte-order marks at the starts of lines.
+		line := strings.TrimFunc(scanner.Text(), invisible)
+		if line == "" {
+			continue
+		}
+		if !json.Valid([]byte(line)) {
+			line = withoutNaN(line)
+			if err := json.Unmarshal([]byte(line), new(json.RawMessage)); err != nil {
+				return f.explain(number, line, cmp.Or(scanner.Err(), err))
+			}
+		}
+		if err := each(number, line); err != nil {
+			return err
+		}
+	}
+	return f.explain(number, "", scanner.Err())
+}
+
+func splitLines(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.IndexByte(data, '\n')
+	if end < 0 {
+		end = len(data)
+	}
+	if i := bytes.IndexByte(data[:end], '\r'); i >= 0 {
+		end = i
+	}
+	if length, known := lineEnd(data[end:], atEOF); known && len(data) > 0 {
+		return end + length, data[:end], nil
+	}
+	return 0, nil, nil
+}
+
+var stringOrNaN = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\bNaN\b`) })
+
+// withoutNaN puts null where Python wrote NaN for a missing value.
+func withoutNaN(line string) string {
+	return stringOrNaN().ReplaceAllStringFunc(line, func(match string) string {
+		if match == "NaN" {
+			return "null"
+		}
+		return match
+	})
+}
+
+// scanValues reads an array, or objects that are spread over several lines each.
+func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text string) error) error {
+	start, _ := reader.Peek(1024)
+	inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
+	row := &io.LimitedReader{R: reader, N: maxRowBytes}
+	decoder := json.NewDecoder(row)
+	if inArray {
+		if _, err := decoder.Token(); err != nil {
+			return f.explain(1, "", err)
+		}
+	}
+	number := 1
+	for ; decoder.More(); number++ {
+		var value json.RawMessage
+		if err := decoder.Decode(&value); row.N == 0 {
+			return errLongRow(number)
+		} else if err != nil {
+			return f.explain(number, "", err)
+		}
+		row.N = maxRowBytes
+		if err := each(number, string(value)); err != nil {
+			return err
+		}
+	}
+	if inArray {
+		if _, err := decoder.Token(); err != nil {
+			return f.explain(number, "", err)
+		}
+	}
+	if _, err := decoder.Token(); err == nil {
+		return eval.Invalid("", "The file %s goes on after the end of its JSON array. Put all rows in one array.", f.name)
+	} else if !errors.Is(err, io.EOF) {
+		return f.explain(number, "", err)
+	}
+	return nil
+}
+
+func (f jsonFile) explain(number int, text string, err error) error {
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.Is(err, bufio.ErrTooLong):
+		return errLongRow(number)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return eval.Invalid("", "The file %s is cut off at row %d. Save it again.", f.name, number)
+	case !isSyntax:
+		return err
+	}
+	if err := f.check(number, text); err != nil {
+		return err
+	}
+	return eval.Invalid("", "Row %d of %s is not valid JSON: %v.", number, f.name, syntax)
+}

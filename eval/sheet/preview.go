@@ -1,0 +1,84 @@
+package sheet
+
+import (
+	"context"
+	"errors"
+
+	"assay/eval"
+)
+
+const (
+	previewRows = 10
+	// previewWork is how much a preview reads, in bytes of text with cellWork more for each cell.
+	previewWork = 4 << 20
+	cellWork    = 40
+)
+
+// Glimpse is what the upload page shows of a file before it becomes a set.
+type Glimpse struct {
+	// Stats covers the whole table unless Partial is set. Its Columns and Roles are there whenever a header was found.
+	Stats
+	// Partial says that the table was not read to its end, for its size or for an error.
+	Partial bool
+	// First holds the first ten rows, each with a cell for every column.
+	First []Row
+	// Sheets, Sheet and HeaderRow are as in Table.
+	Sheets    []string
+	Sheet     string
+	HeaderRow int
+	// Text says that the file is text, so that an encoding applies.
+	Text bool
+}
+
+// Row is a row of a Glimpse.
+type Row struct {
+	Number int
+	Cells  []string
+}
+
+// Preview looks at a file with a bounded amount of work. Even with an error it returns what it has learnt,
+// so that the user can be asked for the option that is the fix.
+func Preview(ctx context.Context, path, fileName string, opts Options) (Glimpse, error) {
+	t := &Table{name: fileName, opts: opts}
+	defer t.Close()
+	err := t.open(ctx, path)
+	g := Glimpse{Partial: true, Sheets: t.Sheets, Sheet: t.Sheet, HeaderRow: t.HeaderRow, Text: t.text}
+	if err == nil {
+		err = g.read(ctx, t)
+	} else if t.columns != nil {
+		g.Stats = Stats{Columns: t.columns.names, Roles: t.Roles, Notes: t.notes}
+	}
+	if len(g.First) == 0 && t.columns != nil {
+		for _, row := range t.sample[:min(previewRows, len(t.sample))] {
+			g.First = append(g.First, Row{row.number, t.columns.arrange(row)})
+		}
+	}
+	for i, row := range g.First {
+		g.First[i].Cells = append(row.Cells, make([]string, len(g.Columns)-len(row.Cells))...)
+	}
+	if ctx.Err() != nil && eval.ProblemsIn(err) != nil {
+		err = ctx.Err()
+	}
+	return g, err
+}
+
+func (g *Glimpse) read(ctx context.Context, t *Table) (err error) {
+	r := t.newReading(func(number int, cells []string) error {
+		if len(g.First) < previewRows {
+			g.First = append(g.First, Row{number, cells})
+		}
+		return nil
+	})
+	work := 0
+	g.Stats, err = r.finish(t.source.scan(ctx, func(row record) error {
+		if work > previewWork {
+			return errEnough
+		}
+		work += row.size() + cellWork*len(row.cells)
+		return r.take(row)
+	}))
+	if g.Partial = err != nil; errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}

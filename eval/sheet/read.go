@@ -1,0 +1,128 @@
+package sheet
+
+import (
+	"context"
+	"slices"
+
+	"assay/eval"
+)
+
+// Read streams every row that has a query, with its number in the file. each may keep the cells.
+// Columns can appear on the way, so a row may be shorter than Stats.Columns.
+// After an error the rows already given are not a set: the rest of the file is missing from them.
+func (t *Table) Read(ctx context.Context, each func(number int, cells []string) error) (Stats, error) {
+	r := t.newReading(each)
+	err := t.source.scan(ctx, r.take)
+	return r.finish(err)
+}
+
+// reading is one pass through a table.
+type reading struct {
+	*Table
+	tally
+	each  func(number int, cells []string) error
+	query int // the file's column
+	// guarded says that the table is one of Assay's CSV exports.
+	guarded bool
+	bytes   int64
+}
+
+func (t *Table) newReading(each func(int, []string) error) *reading {
+	_, isDelimited := t.source.(delimited)
+	return &reading{
+		Table: t, each: each, query: t.columns.position(t.Roles.Query),
+		guarded: isDelimited && exportedColumn(t.columns.headers, roleKeys[output]) >= 0,
+	}
+}
+
+func (r *reading) take(row record) error {
+	if row.number <= r.HeaderRow {
+		return nil
+	}
+	if err := r.check(row); err != nil {
+		return err
+	}
+	if blank(row.cell(r.query)) {
+		r.skipped.Add(row.number)
+		return nil
+	}
+	if r.repeatsHeader(row) {
+		r.repeats.Add(row.number)
+		return nil
+	}
+	if r.rows.Count == eval.MaxSetRows {
+		return eval.Invalid("", "%s has more than 200,000 rows, the limit for a set. Split it into several.", r.place())
+	}
+	// One long string can be shared by every cell of a small workbook.
+	if r.bytes += int64(row.size()); r.bytes > eval.MaxUnpackedBytes {
+		return errUnpacked(r.name)
+	}
+	if err := r.columns.admit(row); err != nil {
+		return err
+	}
+	cells := r.columns.arrange(row)
+	if r.guarded {
+		for i, cell := range cells {
+			cells[i] = unguard(cell)
+		}
+	}
+	r.count(row, cells)
+	return r.each(row.number, cells)
+}
+
+// check refuses a row whose cells are not what its author meant.
+func (r *reading) check(row record) error {
+	skipped := blank(row.cell(r.query))
+	for _, i := range row.unsaved {
+		if !skipped || i == r.query {
+			return eval.Invalid("", "Cell %s%d holds a formula with no saved value. Open %s in a spreadsheet program, "+
+				"recalculate it and save it, or replace its formulas with their values.", letter(i), row.number, r.name)
+		}
+	}
+	for _, i := range row.failed {
+		roles := r.Roles.Names()
+		if slot := r.columns.slot(i); !skipped && slot >= 0 && slices.Contains(roles[:], r.columns.names[slot]) {
+			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it.",
+				letter(i), row.number, r.columns.names[slot], row.cells[i])
+		}
+	}
+	if width := len(r.header.cells); row.split != 0 && len(row.cells) > width {
+		if (record{cells: row.cells[width:]}).width() > 0 {
+			return eval.Invalid("", "Row %d has %d cells, but the header has %d. Put quotes around each cell that "+
+				"contains %q, or add the missing header.", row.number, len(row.cells), width, string(row.split))
+		}
+	}
+	return nil
+}
+
+// repeatsHeader finds the copies of the header that joining files leaves behind.
+func (r *reading) repeatsHeader(row record) bool {
+	if row.keyed() || len(row.cell(r.query)) > len(r.header.cell(r.query))+len("\ufeff") || r.header.width() < 2 {
+		return false
+	}
+	for i := range max(len(row.cells), len(r.header.cells)) {
+		if eval.Fold(row.cell(i)) != eval.Fold(r.header.cell(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reading) finish(err error) (Stats, error) {
+	switch {
+	case err != nil:
+	case r.rows.Count > 0:
+		r.meter.done.Store(r.meter.total.Load())
+	case r.skipped.Count > 0:
+		err = eval.Invalid("columns.query", "The column %q is empty in every row. Fill it in, or choose another "+
+			"column for the queries.", r.Roles.Query)
+	default:
+		err = eval.Invalid("", "%s has a header but no rows. Add at least one under it.", r.place())
+	}
+	return r.stats(err == nil), err
+}
+
+func errUnpacked(fileName string) error {
+	return eval.Invalid("", "The file %s unpacks to more than %d GB, the limit for a set. Split it into several.",
+		fileName, eval.MaxUnpackedBytes>>30)
+}

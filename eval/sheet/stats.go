@@ -1,0 +1,99 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+
+	"assay/eval"
+)
+
+// Stats is what reading a whole table has shown.
+type Stats struct {
+	Columns []string
+	// Roles is final: a column that is wholly blank has none.
+	Roles eval.Roles
+	Rows  int
+	// Skipped lists the rows left out for their empty query, and WithoutReference those whose reference is blank.
+	Skipped, WithoutReference eval.RowNumbers
+	// Notes are sentences for the user about choices that were made and things that were passed over.
+	Notes []string
+}
+
+// tally counts rows by what is notable about them.
+type tally struct {
+	rows, skipped, repeats, hidden eval.RowNumbers
+	// blanks has, for each column, the rows in which it is blank.
+	blanks []eval.RowNumbers
+	// footer is the last rows, if a gap parts them from the table and each has a single cell.
+	footer eval.RowNumbers
+	last   int
+}
+
+func (t *tally) count(row record, cells []string) {
+	for len(t.blanks) < len(cells) {
+		t.blanks = append(t.blanks, eval.RowNumbers{Count: t.rows.Count, First: slices.Clone(t.rows.First)})
+	}
+	width := len(cells)
+	for i, cell := range cells {
+		if blank(cell) {
+			t.blanks[i].Add(row.number)
+			width--
+		}
+	}
+	if width > 1 || len(cells) == 1 || row.keyed() {
+		t.footer = eval.RowNumbers{}
+	} else if t.footer.Count > 0 || t.last > 0 && row.number > t.last+1 {
+		t.footer.Add(row.number)
+	}
+	if row.hidden {
+		t.hidden.Add(row.number)
+	}
+	t.rows.Add(row.number)
+	t.last = row.number
+}
+
+// stats sums up the rows so far. Only a whole table shows that a column is blank.
+func (r *reading) stats(whole bool) Stats {
+	s := Stats{Columns: r.columns.names, Rows: r.rows.Count, Skipped: r.skipped, Notes: slices.Clone(r.notes)}
+	blanks := map[string]eval.RowNumbers{}
+	var empty []string
+	for i, rows := range r.blanks {
+		if blanks[s.Columns[i]] = rows; whole && rows.Count == s.Rows {
+			empty = append(empty, s.Columns[i])
+		}
+	}
+	// The names that the user gave were checked when the table was opened, and columns are only ever added.
+	roles, notes, _ := assign(r.columns, r.opts.Roles, empty)
+	if roles.Query != r.Roles.Query {
+		given := r.opts.Roles
+		given.Query = r.Roles.Query
+		roles, notes, _ = assign(r.columns, given, empty)
+	}
+	s.Roles, s.Notes, s.WithoutReference = roles, append(s.Notes, notes...), blanks[roles.Reference]
+
+	for role, name := range r.Roles.Names() {
+		if slices.Contains(empty, name) && roles.Names()[role] == "" {
+			s.Notes = append(s.Notes, fmt.Sprintf("The column %q is empty, so the set has no %s.", name, roleKeys[role]))
+		}
+	}
+	for i, name := range s.Columns {
+		if header := r.columns.headers[i]; eval.Fold(header) == "" {
+			s.Notes = append(s.Notes, fmt.Sprintf("A column without a header was named %q.", name))
+		} else if header != name {
+			s.Notes = append(s.Notes, fmt.Sprintf("Another column headed %q was named %q.", header, name))
+		}
+	}
+	s.note("There is no recorded output in %s.", blanks[roles.Output])
+	s.note("The header is repeated in %s, which was left out.", r.repeats)
+	s.note("Rows that are hidden or filtered out in the workbook were read too: %s.", r.hidden)
+	if whole {
+		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.footer)
+	}
+	return s
+}
+
+func (s *Stats) note(format string, rows eval.RowNumbers) {
+	if rows.Count > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf(format, rows))
+	}
+}

@@ -1,0 +1,142 @@
+// Package sheet reads the tables that users bring (workbooks, CSV, TSV, JSON Lines and JSON arrays), finds their
+// header and gives the columns their roles. It also writes the workbooks that users start a set from.
+//
+// A file gives the rows that its author sees in it, or an eval.Problems that names the cause and the fix.
+package sheet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"assay/eval"
+)
+
+// Options are the user's choices for reading a file. One that does not apply to the file's format is ignored.
+type Options struct {
+	// Sheet names a workbook's sheet. The default is the first visible one that has a query column.
+	Sheet string
+	// HeaderRow is the header's row number in the file. With 0 it is found.
+	HeaderRow int
+	// Encoding is that of a text file without a byte-order mark. The default is UTF-8.
+	Encoding string
+	// Roles replace the guesses, one by one. None switches a role off.
+	Roles eval.Roles
+}
+
+// Table is an open file whose header has been found.
+type Table struct {
+	// Columns and Roles are as the first rows show them. The Stats of Read have the last word.
+	Columns []string
+	Roles   eval.Roles
+	// Sheets lists a workbook's sheets, and Sheet is the one that is read. Other formats have none.
+	Sheets []string
+	Sheet  string
+	// HeaderRow is 0 in JSON, which has no header.
+	HeaderRow int
+
+	name    string
+	opts    Options
+	file    *os.File
+	book    *workbook
+	text    bool
+	source  source
+	meter   meter
+	header  record
+	sample  []record // the first rows under the header
+	columns *columns
+	notes   []string
+}
+
+// Open finds the table in the file at path. fileName is the user's name for the file; the content decides the format.
+func Open(path, fileName string, opts Options) (*Table, error) {
+	t := &Table{name: fileName, opts: opts}
+	if err := t.open(context.Background(), path); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Progress returns how much of the file Read has been through, from 0 to 1. Any goroutine may call it.
+func (t *Table) Progress() float64 { return t.meter.fraction() }
+
+// Close releases the file.
+func (t *Table) Close() error {
+	if t.book != nil {
+		return errors.Join(t.book.close(), t.file.Close())
+	}
+	return t.file.Close()
+}
+
+// open leaves in t whatever it has learnt, even when it fails.
+func (t *Table) open(ctx context.Context, path string) (err error) {
+	if t.file, err = os.Open(path); err != nil {
+		return fmt.Errorf("open the set: %w", err)
+	}
+	defer t.meter.start(0)
+	top, err := t.openSource(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.takeHeader(top); err != nil {
+		return err
+	}
+	err = t.assignRoles()
+	if t.header.keyed() && len(top.rows) == sampleRows && err != nil {
+		// The key that is wanted may first appear further down.
+		if err := t.source.scan(ctx, func(r record) error { return t.columns.admit(r) }); err != nil {
+			return err
+		}
+		err = t.assignRoles()
+	}
+	if err != nil && top.err != nil && len(t.sample) == 0 {
+		return top.err
+	}
+	return err
+}
+
+func (t *Table) assignRoles() (err error) {
+	t.Columns = t.columns.names
+	t.Roles, _, err = assign(t.columns, t.opts.Roles, nil)
+	return err
+}
+
+// takeHeader finds the header among the first rows and makes columns of it.
+func (t *Table) takeHeader(top top) error {
+	switch {
+	case len(top.rows) == 0 && top.err != nil:
+		return top.err
+	case len(top.rows) == 0 && t.opts.HeaderRow > 0:
+		return eval.Invalid("header_row", "%s has nothing in row %d or below it.", t.place(), t.opts.HeaderRow)
+	case len(top.rows) == 0 && len(t.Sheets) > 1 && t.opts.Sheet != "":
+		return eval.Invalid("sheet", "%s is empty. Choose one of the other sheets.", t.place())
+	case len(top.rows) == 0:
+		return eval.Invalid("", "%s is empty. A set needs a header and at least one row.", t.place())
+	case top.rows[0].keyed():
+		t.header, t.sample = record{keys: top.rows[len(top.rows)-1].keys}, top.rows
+	default:
+		at := findHeader(top.rows, t.opts)
+		t.header, t.sample = top.rows[at], top.rows[at+1:]
+		t.HeaderRow = t.header.number
+		if t.opts.HeaderRow > 0 && t.opts.HeaderRow != t.HeaderRow {
+			return eval.Invalid("header_row", "Row %d is empty, so it cannot be the header. The next row with text is %d.",
+				t.opts.HeaderRow, t.HeaderRow)
+		}
+		if at > 0 {
+			t.notes = append(t.notes, fmt.Sprintf("The header is in row %d. The text above it was passed over.", t.HeaderRow))
+		}
+	}
+	var err error
+	t.columns, err = newColumns(t.header, t.sample)
+	return err
+}
+
+// place names the table at the start of a sentence.
+func (t *Table) place() string {
+	if len(t.Sheets) > 1 {
+		return fmt.Sprintf("The sheet %q of %s", t.Sheet, t.name)
+	}
+	return "The file " + t.name
+}

@@ -1,0 +1,78 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
+)
+
+// TemplateKind names a workbook to start a set from.
+type TemplateKind string
+
+// The templates.
+const (
+	// TemplateBasic has the columns query and reference_output.
+	TemplateBasic TemplateKind = "basic"
+	// TemplateRAG has the columns question, standard_answer, recall_docs and model_answer.
+	TemplateRAG TemplateKind = "rag"
+)
+
+var templates = map[TemplateKind][][]string{
+	TemplateBasic: {
+		{"query", "reference_output"},
+		{"How long do I have to return an order?", "30 days from delivery."},
+		{"Can I change the address after paying?", "Yes, until the order has shipped."},
+	},
+	TemplateRAG: {
+		{"question", "standard_answer", "recall_docs", "model_answer"},
+		{
+			"How long do I have to return an order?", "30 days from delivery.",
+			"Orders can be returned within 30 days of delivery.\n\nRefunds go back to the card that paid.",
+			"You have 30 days from the day it is delivered.",
+		},
+		{
+			"Can I change the address after paying?", "Yes, until the order has shipped.",
+			"The delivery address can be edited until the order ships.\n\nMost orders ship within two working days.",
+			"Yes, as long as your order has not shipped yet.",
+		},
+	},
+}
+
+// WriteTemplate writes a workbook with a header and two example rows. An unknown kind is eval.ErrNotFound.
+func WriteTemplate(w io.Writer, kind TemplateKind) error {
+	rows, ok := templates[kind]
+	if !ok {
+		return fmt.Errorf("template %q: %w", kind, eval.ErrNotFound)
+	}
+	const name, textFormat = "Set", 49
+	file := excelize.NewFile()
+	defer file.Close()
+	// Text columns keep a spreadsheet program from turning 007 or 1/2 into something else as it is typed.
+	body, bodyErr := file.NewStyle(&excelize.Style{
+		NumFmt: textFormat, Alignment: &excelize.Alignment{Vertical: "top", WrapText: true},
+	})
+	head, headErr := file.NewStyle(&excelize.Style{
+		NumFmt: textFormat, Alignment: &excelize.Alignment{Vertical: "center"},
+		Font: &excelize.Font{Bold: true, Color: "FFFFFF", Family: "Calibri", Size: 11},
+		Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F3A5F"}},
+	})
+	last := letter(len(rows[0]) - 1)
+	err := errors.Join(bodyErr, headErr,
+		file.SetSheetName("Sheet1", name),
+		file.SetColStyle(name, "A:"+last, body),
+		file.SetColWidth(name, "A", last, 48),
+		file.SetRowHeight(name, 1, 24),
+		file.SetPanes(name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
+	)
+	for i, row := range rows {
+		err = errors.Join(err, file.SetSheetRow(name, fmt.Sprint("A", i+1), &row))
+	}
+	if err := errors.Join(err, file.SetCellStyle(name, "A1", last+"1", head)); err != nil {
+		return fmt.Errorf("build the template: %w", err)
+	}
+	return file.Write(w)
+}

@@ -1,0 +1,117 @@
+package sheet
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"assay/eval"
+)
+
+// Encoding is a choice for Options.Encoding.
+type Encoding struct{ Name, Label string }
+
+// Encodings lists the usual encodings, the default first. Options takes any name of the WHATWG Encoding Standard.
+var Encodings = []Encoding{
+	{"utf-8", "Unicode (UTF-8)"},
+	{"windows-1252", "Western European (Windows-1252)"},
+	{"gb18030", "Simplified Chinese (GBK, GB18030)"},
+	{"big5", "Traditional Chinese (Big5)"},
+	{"shift_jis", "Japanese (Shift JIS)"},
+	{"euc-kr", "Korean (EUC-KR)"},
+	{"windows-1250", "Central European (Windows-1250)"},
+	{"windows-1251", "Cyrillic (Windows-1251)"},
+	{"windows-1253", "Greek (Windows-1253)"},
+	{"windows-1254", "Turkish (Windows-1254)"},
+	{"windows-1255", "Hebrew (Windows-1255)"},
+	{"windows-1256", "Arabic (Windows-1256)"},
+	{"windows-1257", "Baltic (Windows-1257)"},
+	{"windows-1258", "Vietnamese (Windows-1258)"},
+	{"windows-874", "Thai (Windows-874)"},
+	{"macintosh", "Western European (Mac)"},
+	{"utf-16le", "Unicode (UTF-16 LE)"},
+	{"utf-16be", "Unicode (UTF-16 BE)"},
+}
+
+// textFile is a file of text in a known encoding.
+type textFile struct {
+	*Table
+	size     int64
+	encoding encoding.Encoding
+}
+
+func (t *Table) openText(ctx context.Context, size int64) (top, error) {
+	t.text = true
+	file := textFile{Table: t, size: size, encoding: encoding.Nop}
+	if t.opts.Encoding != "" {
+		chosen, err := htmlindex.Get(t.opts.Encoding)
+		if err != nil {
+			return top{}, eval.Invalid("encoding",
+				"%q is not a known encoding. Common ones are utf-8, windows-1252, gb18030 and shift_jis.", t.opts.Encoding)
+		}
+		// The decoder for UTF-8 would hide bad bytes behind replacement characters.
+		if chosen != unicode.UTF8 {
+			file.encoding = chosen
+		}
+	}
+	start, _ := file.reader(ctx).Peek(1024)
+	if !startsJSON(string(start), t.name) {
+		return t.openDelimited(ctx, file), nil
+	}
+	t.source = jsonFile{file}
+	return readTop(ctx, t.source, 0), nil
+}
+
+// startsJSON tells JSON from a table whose title starts with a bracket.
+func startsJSON(start, fileName string) bool {
+	start = strings.Join(strings.Fields(start), "")
+	if start == "" || start[0] != '{' && start[0] != '[' {
+		return false
+	}
+	return slices.Contains([]string{`{"`, `{}`, `[{`, `[[`, `["`, `[]`}, start[:min(2, len(start))]) ||
+		slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(fileName)))
+}
+
+// reader returns the file's text from its start.
+func (f textFile) reader(ctx context.Context) *bufio.Reader {
+	raw := f.meter.watch(ctx, io.NewSectionReader(f.file, 0, f.size), f.size)
+	return bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder())))
+}
+
+// check refuses a row's text if it is not in the file's encoding.
+func (f textFile) check(number int, text string) error {
+	if f.encoding != encoding.Nop && strings.ContainsAny(text, "\ufffd\x00") {
+		return eval.Invalid("encoding", "The file %s is not in the encoding %s: row %d cannot be read that way. "+
+			"Choose another encoding, or save the file as UTF-8.", f.name, f.opts.Encoding, number)
+	}
+	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
+		return eval.Invalid("encoding", "The file %s is not UTF-8 text (see row %d). Choose its encoding, such as "+
+			"windows-1252 or gb18030, or save it as UTF-8 (in Excel: CSV UTF-8).", f.name, number)
+	}
+	return nil
+}
+
+// lineEnd returns the length of the line end that data starts with. It reports false if more data is needed to tell.
+func lineEnd(data []byte, atEOF bool) (int, bool) {
+	n := 0
+	for n < len(data) && data[n] == '\r' {
+		n++
+	}
+	switch {
+	case n == len(data) && !atEOF:
+		return 0, false
+	case n < len(data) && data[n] == '\n':
+		// Python on Windows ends lines with \r\r\n unless it is told not to.
+		return n + 1, true
+	}
+	return min(n, 1), true
+}
