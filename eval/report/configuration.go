@@ -1,8 +1,6 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -132,9 +130,7 @@ func optionalText(value *float64) string {
 
 // jsonText writes a value that came from JSON or is made of strings, and so always encodes.
 func jsonText(value any) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
+	var text strings.Builder
+	_ = newEncoder(&text).Encode(value)
 	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/eval"
+)
+
+// Annotation is an eval.Annotation as results give it, with names in place of ids.
+type Annotation struct {
+	User       string             `json:"user"`
+	Blind      bool               `json:"blind,omitempty"`
+	Rating     eval.Rating        `json:"rating,omitempty"`
+	Scores     map[string]float64 `json:"scores,omitempty"`
+	Tags       []string           `json:"tags,omitempty"`
+	Note       string             `json:"note,omitempty"`
+	Correction string             `json:"correction,omitempty"`
+	// Best is the name of the row's best variant, or "tie".
+	Best      string    `json:"best,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+func newAnnotation(f *eval.Frozen, a eval.Annotation) Annotation {
+	annotation := Annotation{
+		User: a.User, Blind: a.QueueID != 0, Rating: a.Rating, Scores: a.Scores, Tags: a.Tags, Note: a.Note,
+		Correction: a.Correction, CreatedAt: a.CreatedAt.UTC(),
+	}
+	if a.Best != nil {
+		annotation.Best = bestName(f, *a.Best)
+	}
+	return annotation
+}
+
+func bestName(f *eval.Frozen, best int) string {
+	if best == eval.BestTie {
+		return eval.Tie.String()
+	}
+	return f.Variants[best].Name
+}
+
+// String reads like "sam (blind): good; correct = 1; note: too long".
+func (a Annotation) String() string {
+	var parts []string
+	for _, part := range [][2]string{
+		{"", string(a.Rating)}, {"", a.scoresText()}, {"best: ", a.Best}, {"tags: ", strings.Join(a.Tags, ", ")},
+		{"note: ", a.Note}, {"correction: ", a.Correction},
+	} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+part[1])
+		}
+	}
+	if a.Blind {
+		a.User += " (blind)"
+	}
+	return a.User + ": " + strings.Join(parts, "; ")
+}
+
+func (a Annotation) scoresText() string {
+	var scores []string
+	for _, metric := range slices.Sorted(maps.Keys(a.Scores)) {
+		scores = append(scores, metric+" = "+FormatValue(a.Scores[metric]))
+	}
+	return strings.Join(scores, ", ")
+}
+
+// annotationsText writes every annotation of an output, or of a whole row, one to a line.
+func (r *Reviews) annotationsText(position, variant int) string {
+	var lines []string
+	for _, a := range r.Annotations(position) {
+		if a.Variant == variant {
+			lines = append(lines, newAnnotation(r.frozen, a).String())
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Correction returns the newest corrected answer that anyone gave for an output, or "".
+func (r *Reviews) Correction(position, variant int) string {
+	for _, a := range r.Annotations(position) {
+		if a.Variant == variant && a.Correction != "" {
+			return a.Correction
+		}
+	}
+	return ""
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/eval"
+)
+
+// The widths of a sheet's columns, in characters.
+const (
+	narrow = 11
+	medium = 22
+	wide   = 48
+)
+
+// heading is a column's name and width.
+type heading struct {
+	name  string
+	width int
+}
+
+// column is one column of the details table, which the workbook and the CSV file share.
+type column struct {
+	heading
+	// owner is the prefix that tells one of our columns from its namesakes. The user's columns have none.
+	owner string
+	// value returns a string, an int64, a float64 or nil.
+	value func(*eval.Line) any
+}
+
+// details lays out the details table: where each row came from, the user's columns, then each variant's.
+func (e export) details() []column {
+	f := e.task.Frozen
+	columns := []column{
+		{heading{"set", medium}, "source", func(l *eval.Line) any { return l.Row.Set }},
+		{heading{"row", narrow}, "source", func(l *eval.Line) any { return int64(l.Row.Number) }},
+	}
+	for i := range f.Columns {
+		columns = append(columns, userColumn(f, i))
+	}
+	for v, variant := range f.Variants {
+		for _, c := range slices.Concat(e.resultColumns(v), e.reviewColumns(v)) {
+			if c.owner = variant.Name; len(f.Variants) > 1 {
+				c.name, c.owner = variant.Name+": "+c.name, "result"
+			}
+			columns = append(columns, c)
+		}
+	}
+	columns = append(columns, e.rowReviewColumns()...)
+	nameApart(columns)
+	return columns
+}
+
+// userColumn gives a custom column's plain numbers as numbers, wherever a spreadsheet shows them unchanged.
+func userColumn(f *eval.Frozen, i int) column {
+	name := f.Columns[i]
+	if !slices.Contains(f.Header().Custom(), name) {
+		return column{heading{name, wide}, "", func(l *eval.Line) any { return l.Row.Cells[i] }}
+	}
+	return column{heading{name, medium}, "", func(l *eval.Line) any {
+		text := l.Row.Cells[i]
+		if len(text) > shownDigits || text == "-0" {
+			return text
+		}
+		if number, ok := plainNumber(text); ok && strconv.FormatFloat(number, 'f', -1, 64) == text {
+			return number
+		}
+		return text
+	}}
+}
+
+// shownDigits is the longest number that Excel's General format shows in full.
+const shownDigits = 11
+
+// nameApart renames our columns until no two headers look alike. The user's keep their names.
+func nameApart(columns []column) {
+	taken := map[string]bool{}
+	for _, c := range columns {
+		if c.owner == "" {
+			taken[eval.Fold(c.name)] = true
+		}
+	}
+	for i, c := range columns {
+		if c.owner == "" {
+			continue
+		}
+		name := c.name
+		for n := 1; taken[eval.Fold(name)]; n++ {
+			if name = c.owner + ": " + c.name; n > 1 {
+				name = fmt.Sprintf("%s (%d)", name, n)
+			}
+		}
+		columns[i].name, taken[eval.Fold(name)] = name, true
+	}
+}
+
+// reviewColumns holds what people said of a variant's outputs. A task with no annotations has none.
+func (e export) reviewColumns(v int) []column {
+	r := e.reviews
+	if r.rows == nil {
+		return nil
+	}
+	var columns []column
+	add := func(name string, width int, value func(position int) any) {
+		columns = append(columns, column{heading{name, width}, "", func(l *eval.Line) any { return value(l.Row.Position) }})
+	}
+	add("rating", narrow, func(position int) any { return string(r.Rating(position, v)) })
+	for i, metric := range r.frozen.Metrics {
+		if e.summary.Variants[v].Metrics[metric.Name].People != nil {
+			add(metric.Name+" by people", narrow, func(position int) any {
+				opinion, ok := r.Opinion(position, v, i)
+				return orNil(defined(opinion.Score, ok))
+			})
+		}
+	}
+	add("tags", medium, func(position int) any { return strings.Join(r.Tags(position, v), ", ") })
+	add("correction", wide, func(position int) any { return r.Correction(position, v) })
+	add("annotations", wide, func(position int) any { return r.annotationsText(position, v) })
+	return columns
+}
+
+func (e export) rowReviewColumns() []column {
+	r := e.reviews
+	if r.rows == nil || len(r.frozen.Variants) == 1 {
+		return nil
+	}
+	return []column{
+		{heading{"best variant", medium}, "people", func(l *eval.Line) any {
+			if best, ok := r.Best(l.Row.Position); ok {
+				return bestName(r.frozen, best)
+			}
+			return nil
+		}},
+		{heading{"row annotations", wide}, "people", func(l *eval.Line) any {
+			return r.annotationsText(l.Row.Position, eval.WholeRow)
+		}},
+	}
+}

@@ -1,0 +1,101 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// resultColumns holds what the machine made of a variant: output, passages, scores, reasons, errors and timings.
+func (e export) resultColumns(v int) []column {
+	f := e.task.Frozen
+	var columns []column
+	add := func(name string, width int, value func(eval.Result) any) {
+		columns = append(columns, column{heading{name, width}, "", func(l *eval.Line) any {
+			if l.Results[v].Output == nil {
+				return nil
+			}
+			return value(l.Results[v])
+		}})
+	}
+	add("output", wide, func(r eval.Result) any { return r.Output.Text })
+	add("passages", wide, passagesValue)
+	for _, metric := range f.Metrics {
+		add(metric.Name, narrow, func(r eval.Result) any {
+			if score, ok := r.Score(metric); ok {
+				return score.Value
+			}
+			return nil
+		})
+	}
+	if hasRAG(f) {
+		add("diagnosis", medium, diagnosisValue)
+	}
+	if f.Judge != nil && v > 0 {
+		add(eval.NamePairwise, narrow, func(r eval.Result) any { return preference(r).Outcome.String() })
+	}
+	for _, metric := range f.Metrics {
+		add(metric.Name+" reason", wide, func(r eval.Result) any {
+			score, _ := r.Score(metric)
+			return score.Reason
+		})
+	}
+	if f.Judge != nil && v > 0 {
+		add(eval.NamePairwise+" reason", wide, func(r eval.Result) any { return preference(r).Reason })
+	}
+	add("errors", wide, errorsValue)
+	add("latency_ms", narrow, func(r eval.Result) any { return orNil(milliseconds(r.Output.Latency)) })
+	add("first_token_ms", narrow, func(r eval.Result) any { return orNil(milliseconds(r.Output.FirstToken)) })
+	if f.Variants[v].App.Kind != eval.AppRecorded {
+		add("input_tokens", narrow, func(r eval.Result) any { return orNil(newEffort(r.Output).InputTokens) })
+		add("output_tokens", narrow, func(r eval.Result) any { return orNil(newEffort(r.Output).OutputTokens) })
+		add("cost", narrow, func(r eval.Result) any { return orNil(newEffort(r.Output).Cost) })
+	}
+	return columns
+}
+
+func hasRAG(f *eval.Frozen) bool {
+	return slices.ContainsFunc(f.Metrics, func(m eval.Metric) bool { return m.Scorer == eval.NameRAG })
+}
+
+func passagesValue(r eval.Result) any {
+	if len(r.Output.Passages) == 0 {
+		return nil
+	}
+	return jsonText(r.Output.Passages)
+}
+
+func diagnosisValue(r eval.Result) any {
+	if detail := r.Verdicts[eval.NameRAG].RAG; detail != nil {
+		return detail.Diagnosis.Label()
+	}
+	return nil
+}
+
+func preference(r eval.Result) eval.Preference {
+	if p := r.Verdicts[eval.NamePairwise].Preference; p != nil {
+		return *p
+	}
+	return eval.Preference{}
+}
+
+func errorsValue(r eval.Result) any {
+	errors := r.Errors()
+	if errors == nil {
+		return nil
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(errors)) {
+		lines = append(lines, name+": "+errors[name])
+	}
+	return strings.Join(lines, "\n")
+}
+
+func orNil[T int64 | float64](value *T) any {
+	if value == nil {
+		return nil
+	}
+	return *value
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+
+	"assay/eval"
+)
+
+// ResultLine is one row under one variant, as the JSONL file and the API give it. Its JSON is a public contract.
+type ResultLine struct {
+	Set     string  `json:"set"`
+	Row     int     `json:"row"`
+	Variant string  `json:"variant"`
+	Columns Columns `json:"columns"`
+	// Pending marks a line of an unfinished task on which work is left.
+	Pending  bool               `json:"pending,omitempty"`
+	Output   string             `json:"output"`
+	Passages []string           `json:"passages"`
+	Scores   map[string]float64 `json:"scores"`
+	Reasons  map[string]string  `json:"reasons"`
+	// Errors is keyed by scorer name, eval.NameApp or eval.NamePairwise.
+	Errors map[string]string `json:"errors"`
+	Effort
+	RAG         *eval.RAGDetail  `json:"rag,omitempty"`
+	Pairwise    *eval.Preference `json:"pairwise,omitempty"`
+	Annotations []Annotation     `json:"annotations,omitempty"`
+}
+
+// Effort is what the application took to give one output. What was not measured is nil.
+type Effort struct {
+	LatencyMS    *int64   `json:"latency_ms"`
+	FirstTokenMS *int64   `json:"first_token_ms,omitempty"`
+	InputTokens  *int64   `json:"input_tokens,omitempty"`
+	OutputTokens *int64   `json:"output_tokens,omitempty"`
+	Cost         *float64 `json:"cost,omitempty"`
+}
+
+func newEffort(output *eval.Output) Effort {
+	if output == nil {
+		return Effort{}
+	}
+	effort, u := Effort{LatencyMS: milliseconds(output.Latency), FirstTokenMS: milliseconds(output.FirstToken)}, &output.Usage
+	if u.Calls > 0 && u.Uncounted == 0 {
+		effort.InputTokens, effort.OutputTokens = &u.InputTokens, &u.OutputTokens
+	}
+	if u.Calls > 0 && u.Unpriced == 0 {
+		effort.Cost = &u.Cost
+	}
+	return effort
+}
+
+func milliseconds(d time.Duration) *int64 {
+	if d <= 0 {
+		return nil
+	}
+	return new(d.Round(time.Millisecond).Milliseconds())
+}
+
+// Columns is a row's cells. It encodes as an object whose keys keep the order of the user's file.
+type Columns struct{ Names, Cells []string }
+
+// MarshalJSON implements json.Marshaler.
+func (c Columns) MarshalJSON() ([]byte, error) {
+	object := bytes.NewBufferString("{")
+	encoder := newEncoder(object)
+	for i := range c.Names {
+		if i > 0 {
+			object.WriteByte(',')
+		}
+		_ = encoder.Encode(&c.Names[i]) // a string always encodes
+		object.WriteByte(':')
+		_ = encoder.Encode(&c.Cells[i])
+	}
+	return append(object.Bytes(), '}'), nil
+}
+
+// newEncoder leaves <, > and & readable.
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// ResultLines returns a row's line for each variant. Annotations of other rows are ignored.
+// One about the whole row goes on the baseline's line.
+func ResultLines(task eval.Task, line eval.Line, annotations []eval.Annotation) []ResultLine {
+	lines := make([]ResultLine, len(line.Results))
+	for v, result := range line.Results {
+		lines[v] = resultLine(task.Frozen, line.Row, v, result)
+	}
+	for _, a := range annotations {
+		if a.Position == line.Row.Position {
+			own := &lines[max(0, a.Variant)]
+			own.Annotations = append(own.Annotations, newAnnotation(task.Frozen, a))
+		}
+	}
+	return lines
+}
+
+func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) ResultLine {
+	line := ResultLine{
+		Set: row.Set, Row: row.Number, Variant: f.Variants[variant].Name, Columns: Columns{f.Columns, row.Cells},
+		Pending: !result.Done, Passages: []string{}, Scores: map[string]float64{}, Reasons: map[string]string{},
+		Errors: result.Errors(), Effort: newEffort(result.Output),
+		RAG: result.Verdicts[eval.NameRAG].RAG, Pairwise: result.Verdicts[eval.NamePairwise].Preference,
+	}
+	if line.Errors == nil {
+		line.Errors = map[string]string{}
+	}
+	if output := result.Output; output != nil {
+		line.Output, line.Passages = output.Text, append(line.Passages, output.Passages...)
+	}
+	for _, metric := range f.Metrics {
+		if score, ok := result.Score(metric); ok {
+			line.Scores[metric.Name] = score.Value
+			if score.Reason != "" {
+				line.Reasons[metric.Name] = score.Reason
+			}
+		}
+	}
+	return line
+}
+
+func (e export) writeJSONL(ctx context.Context, w io.Writer) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	encoder := newEncoder(out)
+	err := e.eachLine(ctx, func(line *eval.Line) error {
+		lines := ResultLines(e.task, *line, e.reviews.Annotations(line.Row.Position))
+		for i := range lines {
+			if err := encoder.Encode(&lines[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}

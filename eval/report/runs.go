@@ -1,0 +1,141 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"assay/eval"
+)
+
+// Run is one variant of one task, as a side of a RunComparison.
+type Run struct {
+	Task    eval.Task
+	Source  Source
+	Variant int
+}
+
+// name tells a run from the other side, by its variant too where its task has several.
+func (r Run) name() string {
+	if variants := r.Task.Frozen.Variants; len(variants) > 1 {
+		return fmt.Sprintf("%s (%s)", r.Task.Name, variants[r.Variant].Name)
+	}
+	return r.Task.Name
+}
+
+// RunComparison compares two runs on the rows and the metrics that they share.
+type RunComparison struct {
+	// Summary has the earlier run as its baseline and the later as its one variant. Its Notes say what makes the
+	// comparison less than exact. It has no spending, configuration or people's part.
+	*Summary
+	// Changes is ChangesOn the primary metric.
+	Changes []Change `json:"changes"`
+
+	// measures and positions hold the shared rows: the earlier run's, then the later's.
+	measures  eval.Measures
+	positions [2][]int
+}
+
+// Change is a row whose score differs between two runs. A nil score is an error.
+type Change struct {
+	BeforePosition int      `json:"before_position"`
+	AfterPosition  int      `json:"after_position"`
+	Before         *float64 `json:"before"`
+	After          *float64 `json:"after"`
+	// Standing is NotCompared where one run has an error.
+	Standing Standing `json:"standing,omitempty"`
+}
+
+// CompareRuns compares two tasks' baselines.
+func CompareRuns(
+	ctx context.Context, before eval.Task, beforeSrc Source, after eval.Task, afterSrc Source,
+) (*RunComparison, error) {
+	return CompareVariants(ctx, Run{Task: before, Source: beforeSrc}, Run{Task: after, Source: afterSrc})
+}
+
+// CompareVariants compares any variant of one task with any of another.
+// Runs that share no row, or no metric, give an eval.Conflict.
+func CompareVariants(ctx context.Context, before, after Run) (*RunComparison, error) {
+	runs := [2]Run{before, after}
+	var ids [2][]int64
+	var measures [2][]eval.Measure
+	for i, run := range runs {
+		var err error
+		if ids[i], measures[i], err = run.read(ctx); err != nil {
+			return nil, err
+		}
+	}
+	c := &RunComparison{positions: sharedRows(ids[0], ids[1])}
+	if len(c.positions[0]) == 0 {
+		return nil, eval.Conflict("These two tasks have no rows in common. Pick two that ran on the same set.")
+	}
+	f := sharedSpec(before, after, len(c.positions[0]))
+	if len(f.Metrics) == 0 {
+		return nil, eval.Conflict("These two tasks have no metric with the same name and scale. " +
+			"Re-score one of them with the other's scorers.")
+	}
+	for i, run := range runs {
+		c.measures = append(c.measures, align(measures[i], c.positions[i], run.Task.Frozen, f.Metrics))
+	}
+	c.Summary = summarizeMeasures(f, c.measures)
+	c.Name, c.Status, c.Notes = after.name()+" against "+before.name(), after.Task.Status, f.Notes
+	if scorer := f.Metrics[f.MetricIndex(f.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
+		c.Verdict.Detail += " " + redefinedNote(scorer)
+	}
+	c.Changes = c.ChangesOn(f.Primary)
+	return c, nil
+}
+
+func (r Run) read(ctx context.Context) ([]int64, []eval.Measure, error) {
+	if r.Task.Frozen == nil {
+		return nil, nil, errDraft
+	}
+	if r.Variant < 0 || r.Variant >= len(r.Task.Frozen.Variants) {
+		return nil, nil, eval.Invalid("variant", "The task %q has no such variant.", r.Task.Name)
+	}
+	ids, err := r.Source.RowIDs(ctx)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading the rows of %q: %w", r.Task.Name, err)
+	}
+	measures, err := r.Source.Measures(ctx)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading the scores of %q: %w", r.Task.Name, err)
+	}
+	return ids, measures[r.Variant], nil
+}
+
+// ChangesOn lists the rows that changed on a metric, regressions first: lower scores from the largest fall on,
+// then new errors, then higher scores from the largest rise on, then errors that are gone.
+func (c *RunComparison) ChangesOn(metric string) []Change {
+	index := slices.IndexFunc(c.Metrics, func(m eval.Metric) bool { return m.Name == metric })
+	if index < 0 {
+		return nil
+	}
+	var worse, broken, better, mended []Change
+	for i, before := range c.measures[0] {
+		after := c.measures[1][i]
+		standing := Versus(before, after, index)
+		if standing == Same {
+			continue
+		}
+		change := Change{c.positions[0][i], c.positions[1][i], defined(before.Score(index)), defined(after.Score(index)), standing}
+		switch {
+		case standing == Worse:
+			worse = append(worse, change)
+		case standing == Better:
+			better = append(better, change)
+		case change.Before != nil && after.Failed(index):
+			broken = append(broken, change)
+		case change.After != nil && before.Failed(index):
+			mended = append(mended, change)
+		}
+	}
+	largestFirst := func(a, b Change) int {
+		return cmp.Or(cmp.Compare(math.Abs(*b.After-*b.Before), math.Abs(*a.After-*a.Before)), a.AfterPosition-b.AfterPosition)
+	}
+	slices.SortFunc(worse, largestFirst)
+	slices.SortFunc(better, largestFirst)
+	return slices.Concat(worse, broken, better, mended)
+}

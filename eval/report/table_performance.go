@@ -1,0 +1,55 @@
+package report
+
+import "assay/eval"
+
+func (s *Summary) timingTable() table {
+	t := table{title: "Time taken, in milliseconds", header: []string{"Time to", "Variant", "Median", "95th percentile", "Measured"}}
+	add := func(name, variant string, timing *Timing) {
+		if timing != nil {
+			t.add(textCell(name), textCell(variant), msCell(&timing.MedianMS), msCell(&timing.P95MS), countCell(timing.Measured))
+		}
+	}
+	for _, v := range s.Variants {
+		add("whole output", v.Name, v.Latency)
+	}
+	for _, v := range s.Variants {
+		add("first token", v.Name, v.FirstToken)
+	}
+	return t
+}
+
+func (s *Summary) spendingTable() table {
+	t := table{title: "Tokens and cost", header: []string{"Spent on", "Variant", "Calls", "Tokens in", "Tokens out", "Cost"}}
+	add := func(name, variant string, u Usage) {
+		if u.Calls > 0 {
+			t.add(textCell(name), textCell(variant), countCell(int(u.Calls)),
+				u.tokensCell(u.InputTokens), u.tokensCell(u.OutputTokens), u.costCell())
+		}
+	}
+	for _, v := range s.Variants {
+		add("application", v.Name, v.Spending.App)
+	}
+	for _, v := range s.Variants {
+		add("judges", v.Name, v.Spending.Judge)
+	}
+	return t
+}
+
+// tokensCell holds a number only if the count is complete, so that a spreadsheet cannot sum a guess.
+func (u Usage) tokensCell(tokens *int64) cell {
+	if u.Uncounted == 0 {
+		return countCell(int(*tokens))
+	}
+	part := eval.Usage{Calls: u.Calls, Uncounted: u.Uncounted}
+	if tokens != nil {
+		part.InputTokens = *tokens
+	}
+	return cell{part.TokensText(), part.TokensText(), styleCount}
+}
+
+func (u Usage) costCell() cell {
+	if u.Unpriced == 0 {
+		return cell{u.CostText, *u.Cost, styleCost}
+	}
+	return cell{u.CostText, u.CostText, styleCost}
+}

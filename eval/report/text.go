@@ -1,0 +1,92 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// WriteText writes the summary for a terminal.
+func (s *Summary) WriteText(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s: %s\n\n", printable(s.Name), printable(s.standfirst()))
+	for _, line := range append([]string{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
+		fmt.Fprintln(out, printable(line))
+	}
+	for _, t := range s.tables() {
+		if !t.detail {
+			t.writeText(out)
+		}
+	}
+	return out.Flush()
+}
+
+// standfirst says how large the task is and where it stands.
+func (s *Summary) standfirst() string {
+	text := string(s.Status) + ", " + plural(s.Rows, "row")
+	if len(s.Variants) > 1 {
+		text += " x " + plural(len(s.Variants), "variant")
+	}
+	if s.Progress.Errors > 0 {
+		text += ", " + plural(s.Progress.Errors, "output") + " with errors"
+	}
+	if s.Cause != "" {
+		text += ". " + s.Cause
+	}
+	return text
+}
+
+// writeText aligns text to the left and figures to the right.
+func (t table) writeText(w io.Writer) {
+	lines := [][]string{t.header}
+	for _, row := range t.rows {
+		line := make([]string, len(row))
+		for i, c := range row {
+			line[i] = c.text
+		}
+		lines = append(lines, line)
+	}
+	widths := make([]int, len(t.header))
+	for _, line := range lines {
+		for i, text := range line {
+			widths[i] = max(widths[i], displayWidth(text))
+		}
+	}
+	fmt.Fprintf(w, "\n%s\n", printable(t.title))
+	for _, line := range lines {
+		var padded strings.Builder
+		for i, text := range line {
+			gap := strings.Repeat(" ", widths[i]-displayWidth(text))
+			if t.rows[0][i].style == styleText {
+				padded.WriteString("  " + text + gap)
+			} else {
+				padded.WriteString("  " + gap + text)
+			}
+		}
+		fmt.Fprintln(w, strings.TrimRight(printable(padded.String()), " "))
+	}
+}
+
+// printable keeps users' text from moving a terminal's cursor or changing its colours.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// displayWidth counts the columns that text takes, two for each Chinese or Japanese character.
+func displayWidth(text string) int {
+	columns := 0
+	for _, r := range text {
+		kind := width.LookupRune(r).Kind()
+		columns += 1 + count(kind == width.EastAsianWide || kind == width.EastAsianFullwidth)
+	}
+	return columns
+}

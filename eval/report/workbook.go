@@ -1,0 +1,90 @@
+package report
+
+import (
+	"archive/zip"
+	"compress/flate"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
+)
+
+// The workbook's sheets, in order.
+const (
+	sheetSummary     = "Evaluation Task"
+	sheetDetails     = "Task Details"
+	sheetClaims      = "Claims"
+	sheetAnnotations = "Annotations"
+)
+
+// book is a workbook being written.
+type book struct {
+	file   *excelize.File
+	styles [styleKinds]int
+	// rowLimit is how many rows a sheet can hold, its header included.
+	rowLimit int
+}
+
+func (e export) writeWorkbook(ctx context.Context, w io.Writer) error {
+	return e.writeBook(ctx, w, &book{file: excelize.NewFile(), rowLimit: excelize.TotalRows})
+}
+
+func (e export) writeBook(ctx context.Context, w io.Writer, b *book) (err error) {
+	defer func() { err = errors.Join(err, b.file.Close()) }()
+	if err := errors.Join(b.addStyles(), b.file.SetSheetName(b.file.GetSheetName(0), sheetSummary),
+		b.file.SetDocProps(&excelize.DocProperties{Title: e.summary.Name, Creator: "Assay"})); err != nil {
+		return fmt.Errorf("starting the workbook: %w", err)
+	}
+	if err := b.writeSummary(e.summary); err != nil {
+		return fmt.Errorf("writing the sheet %s: %w", sheetSummary, err)
+	}
+	if err := e.writeLists(ctx, b); err != nil {
+		return err
+	}
+	// excelize builds the whole archive in memory before it writes any. Pointing its zip writer at w avoids that.
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter {
+		archive := zip.NewWriter(w)
+		archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) {
+			return flate.NewWriter(out, flate.BestSpeed)
+		})
+		return archive
+	})
+	return b.file.Write(io.Discard)
+}
+
+// writeLists fills every sheet after the first in one pass over the rows.
+func (e export) writeLists(ctx context.Context, b *book) error {
+	lists := []*list{e.detailsList()}
+	if hasRAG(e.task.Frozen) {
+		lists = append(lists, e.claimsList())
+	}
+	if e.reviews.rows != nil {
+		lists = append(lists, e.annotationsList())
+	}
+	for _, l := range lists {
+		if err := l.open(b); err != nil {
+			return err
+		}
+	}
+	err := e.eachLine(ctx, func(line *eval.Line) error {
+		for _, l := range lists {
+			for _, row := range l.rowsOf(line) {
+				if err := l.add(b, row); err != nil {
+					return fmt.Errorf("writing the sheet %s: %w", l.name, err)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, l := range lists {
+		err = errors.Join(err, l.close(b))
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
+)
+
+// chartRows is how many rows of the first sheet the chart covers.
+const chartRows = 16
+
+// seriesColours tells the variants apart, for colour-blind readers too.
+var seriesColours = []string{"5B6B84", "0072B2", "E69F00", "009E73", "CC79A7"}
+
+// chart is columns of figures: a group for each row of its table, a series for each column after the first.
+type chart struct {
+	table
+	format          string
+	lowest, highest *float64
+}
+
+// chart picks what best sums up a task: its means, else the pairwise outcomes, else how many outputs it gave.
+func (s *Summary) chart() chart {
+	if len(s.Metrics) > 0 {
+		return s.meansChart()
+	}
+	c := chart{table: table{title: "Outputs", header: []string{"Variant", "Answered", "Errors"}}, format: "#,##0", lowest: new(0.0)}
+	for _, v := range s.Variants {
+		c.add(textCell(v.Name), countCell(v.Answered), countCell(v.AppErrors))
+	}
+	if len(s.Ranking) > 0 {
+		c.table = table{title: "Rows against the baseline", header: []string{"Variant", "Wins", "Ties", "Losses"}}
+		for _, v := range s.Variants[1:] {
+			c.add(textCell(v.Name), countCell(v.Pairwise.Wins), countCell(v.Pairwise.Ties), countCell(v.Pairwise.Losses))
+		}
+	}
+	return c
+}
+
+// meansChart shows metrics with different scales as shares of their own, so that one axis serves them all.
+func (s *Summary) meansChart() chart {
+	first := s.Metrics[0]
+	c := chart{table{title: "Mean scores", header: []string{"Metric"}}, "0.00", &first.Min, &first.Max}
+	mixed := slices.ContainsFunc(s.Metrics, func(m eval.Metric) bool { return m.Min != first.Min || m.Max != first.Max })
+	if mixed {
+		c.title, c.format, c.lowest, c.highest = "Mean scores, from the bottom to the top of each scale", "0%", new(0.0), new(1.0)
+	}
+	for _, v := range s.Variants {
+		c.header = append(c.header, v.Name)
+	}
+	for _, metric := range s.Metrics {
+		row := []cell{textCell(metric.Name)}
+		for _, v := range s.Variants {
+			switch mean := v.Metrics[metric.Name].Mean; {
+			case mean == nil:
+				// A chart draws text as 0, but leaves a gap for an empty cell.
+				row = append(row, cell{style: styleScore})
+			case mixed:
+				row = append(row, percentCell(new((*mean-metric.Min)/(metric.Max-metric.Min))))
+			default:
+				row = append(row, scoreCell(mean))
+			}
+		}
+		c.add(row...)
+	}
+	return c
+}
+
+// chart writes a chart's figures at the end of the page, and draws it at a row further up.
+func (p *page) chart(c chart, row int) {
+	p.table(table{title: "Chart data", header: c.header, rows: c.rows})
+	headerRow := p.row - len(c.rows)
+	cells := func(column, from, to int) string {
+		return fmt.Sprintf("'%s'!%s:%s", sheetSummary, address(column, from, true), address(column, to, true))
+	}
+	var series []excelize.ChartSeries
+	for i := range len(c.header) - 1 {
+		series = append(series, excelize.ChartSeries{
+			Name: cells(i+2, headerRow, headerRow), Categories: cells(1, headerRow+1, p.row), Values: cells(i+2, headerRow+1, p.row),
+			Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{seriesColours[i%len(seriesColours)]}},
+		})
+	}
+	format, ink := excelize.ChartNumFmt{CustomNumFmt: c.format}, excelize.Font{Color: "1B2533"}
+	p.keep(p.file.AddChart(sheetSummary, address(1, row), &excelize.Chart{
+		Type: excelize.Col, Series: series, VaryColors: new(false), ShowBlanksAs: "gap",
+		Title:     excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: c.title, Font: &ink}}},
+		Dimension: excelize.ChartDimension{Width: 7 * pageWidth, Height: 20 * chartRows},
+		Legend:    excelize.ChartLegend{Position: "bottom"},
+		PlotArea:  excelize.ChartPlotArea{ShowVal: true, NumFmt: format},
+		XAxis:     excelize.ChartAxis{Font: ink},
+		YAxis:     excelize.ChartAxis{Minimum: c.lowest, Maximum: c.highest, MajorGridLines: true, NumFmt: format, Font: ink},
+	}))
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
+)
+
+// A list's rows are as tall as their text, up to a height at which the sheet can still be skimmed.
+const (
+	maxRowLines    = 6
+	maxHeaderLines = 4
+)
+
+// list is a table with a frozen header and filters. Past a sheet's last row it goes on in a numbered sheet.
+type list struct {
+	name     string
+	headings []heading
+	rowsOf   func(*eval.Line) [][]any
+
+	stream       *excelize.StreamWriter
+	sheets, rows int
+}
+
+func (l *list) open(b *book) (err error) {
+	name := l.name
+	if l.sheets++; l.sheets > 1 {
+		name = fmt.Sprintf("%s %d", l.name, l.sheets)
+	}
+	if _, err := b.file.NewSheet(name); err != nil {
+		return err
+	}
+	if l.stream, err = b.file.NewStreamWriter(name); err != nil {
+		return err
+	}
+	header, lines := make([]any, len(l.headings)), 1
+	for i := range l.headings {
+		h := &l.headings[i]
+		// A header's words stay whole, beside the filter's button.
+		for word := range strings.FieldsSeq(h.name) {
+			h.width = min(wide, max(h.width, displayWidth(word)+4))
+		}
+		err = errors.Join(err, l.stream.SetColWidth(i+1, i+1, float64(h.width)))
+		header[i], lines = fit(h.name), max(lines, linesFor(h.name, h.width-3, maxHeaderLines))
+	}
+	l.rows = 1
+	return errors.Join(err,
+		l.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
+		l.stream.SetRow("A1", header, excelize.RowOpts{StyleID: b.styles[styleHeader], Height: float64(lines * lineHeight)}))
+}
+
+// add writes a row, and may change it. A string is always stored as text, never as a formula.
+func (l *list) add(b *book, row []any) error {
+	if l.rows == b.rowLimit {
+		if err := errors.Join(l.close(b), l.open(b)); err != nil {
+			return err
+		}
+	}
+	lines := 1
+	for i, value := range row {
+		switch value := value.(type) {
+		case time.Time:
+			row[i] = excelize.Cell{StyleID: b.styles[styleTime], Value: value}
+		case string:
+			if value == "" {
+				row[i] = nil
+			} else if len(value) > excelize.TotalCellChars {
+				row[i] = fit(value)
+			}
+			lines = max(lines, linesFor(value, l.headings[i].width, maxRowLines))
+		}
+	}
+	l.rows++
+	return l.stream.SetRow(address(1, l.rows), row,
+		excelize.RowOpts{StyleID: b.styles[styleText], Height: float64(lines * lineHeight)})
+}
+
+func (l *list) close(b *book) error {
+	if err := b.file.AutoFilter(l.stream.Sheet, "A1:"+address(len(l.headings), l.rows), nil); err != nil {
+		return err
+	}
+	return l.stream.Flush()
+}
+
+// address names a cell, counting from 1. One outside the sheet gets no name, which excelize then refuses.
+func address(column, row int, absolute ...bool) string {
+	name, _ := excelize.CoordinatesToCellName(column, row, absolute...)
+	return name
+}

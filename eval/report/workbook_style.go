@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// style is how a cell looks.
+type style int
+
+const (
+	styleText style = iota
+	styleCount
+	styleScore
+	styleDifference
+	stylePercent
+	styleMS
+	styleCost
+	styleTime
+	styleHeader
+	styleHeaderRight
+	styleTitle
+	styleSection
+	styleVerdict
+	styleKinds
+)
+
+func (b *book) addStyles() (err error) {
+	wrapped := &excelize.Alignment{Vertical: "top", WrapText: true}
+	right := &excelize.Alignment{Vertical: "top", WrapText: true, Horizontal: "right"}
+	number := func(format string) excelize.Style { return excelize.Style{Alignment: right, CustomNumFmt: &format} }
+	font := func(size float64, colour string) *excelize.Font {
+		return &excelize.Font{Family: "Calibri", Bold: true, Size: size, Color: colour}
+	}
+	fill := func(colour string) excelize.Fill {
+		return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour}}
+	}
+	for s, definition := range [styleKinds]excelize.Style{
+		styleText:        {Alignment: wrapped},
+		styleCount:       number("#,##0"),
+		styleScore:       number("0.000"),
+		styleDifference:  number("+0.000;-0.000;0.000"),
+		stylePercent:     number("0.0%"),
+		styleMS:          number("#,##0.0"),
+		styleCost:        number("#,##0.00####"),
+		styleTime:        number("yyyy-mm-dd hh:mm"),
+		styleHeader:      {Alignment: wrapped, Font: font(11, "FFFFFF"), Fill: fill("2F3E55")},
+		styleHeaderRight: {Alignment: right, Font: font(11, "FFFFFF"), Fill: fill("2F3E55")},
+		styleTitle:       {Font: font(18, "1B2533")},
+		styleSection:     {Font: font(13, "1B2533")},
+		styleVerdict: {
+			Alignment: &excelize.Alignment{Vertical: "center", WrapText: true}, Font: font(12, "1B2533"), Fill: fill("E8EEF7"),
+		},
+	} {
+		if b.styles[s], err = b.file.NewStyle(&definition); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fit cuts text that is too long for a cell, and says so at its end. excelize would cut it without a word.
+func fit(text string) string {
+	if len(text) <= excelize.TotalCellChars {
+		return text
+	}
+	mark := fmt.Sprintf("… [cut: the text has %s characters; the CSV and JSONL files hold them all]",
+		FormatCount(utf8.RuneCountInString(text)))
+	units, end := 0, 0
+	for i, r := range text {
+		if units <= excelize.TotalCellChars-len(mark) {
+			end = i
+		}
+		if units += utf16.RuneLen(r); units > excelize.TotalCellChars {
+			return text[:end] + mark
+		}
+	}
+	return text
+}
+
+// lineHeight is that of one line of text, in points.
+const lineHeight = 15
+
+// linesFor estimates how many lines text takes in a column, up to limit. Counting bytes errs on the roomy side for
+// Chinese, whose characters take three bytes and two columns.
+func linesFor(text string, width, limit int) int {
+	lines := 0
+	for line := range strings.Lines(text) {
+		if lines += 1 + (len(line)-1)/width; lines >= limit {
+			return limit
+		}
+	}
+	return max(1, lines)
+}
