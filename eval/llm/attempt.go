@@ -1,0 +1,152 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"assay/eval"
+)
+
+var (
+	errDeadline = errors.New("time limit reached")
+	errTooLong  = errors.New("reply too long")
+)
+
+const (
+	maxErrorBytes = 64 << 10
+	maxTraceBytes = 256 << 10
+)
+
+// Attempt is one request of a Call, with its deadline, its size cap and its bill.
+type Attempt struct {
+	run     *run
+	access  eval.Access
+	ctx     context.Context
+	cancel  context.CancelCauseFunc
+	timer   *time.Timer
+	started time.Time
+
+	body    replyBody
+	request Exchange
+	// billed says that the server took the call, so that it was probably paid for.
+	billed        bool
+	input, output int64
+}
+
+func newAttempt(ctx context.Context, r *run, access eval.Access) *Attempt {
+	a := &Attempt{run: r, access: access, started: time.Now()}
+	a.ctx, a.cancel = context.WithCancelCause(ctx)
+	a.timer = time.AfterFunc(a.timeLimit(), func() { a.cancel(errDeadline) })
+	if r.caller.Trace {
+		a.body.trace = &bytes.Buffer{}
+	}
+	return a
+}
+
+func (a *Attempt) timeLimit() time.Duration {
+	return time.Duration(cmp.Or(a.access.TimeoutSeconds, eval.DefaultTimeoutSeconds) * float64(time.Second))
+}
+
+// Context returns the context that the attempt's request must have.
+func (a *Attempt) Context() context.Context { return a.ctx }
+
+// Elapsed returns the time since the attempt left the gate.
+func (a *Attempt) Elapsed() time.Duration { return time.Since(a.started) }
+
+// Send adds the secrets to a request and sends it. Any status but success is an error.
+// The body needs no closing.
+func (a *Attempt) Send(request *http.Request) (*Body, error) {
+	a.authorize(request.Header)
+	response, err := a.run.http.Do(request) //nolint:bodyclose // finish closes it
+	if err != nil {
+		return nil, a.unsent(request, err)
+	}
+	a.body.ReadCloser = response.Body
+	if response.StatusCode >= http.StatusMultipleChoices {
+		text, _ := io.ReadAll(io.LimitReader(&a.body, maxErrorBytes))
+		return nil, a.refusal(response, text)
+	}
+	a.billed = true
+	return newBody(&a.body), nil
+}
+
+func (a *Attempt) authorize(header http.Header) {
+	header.Set("User-Agent", cmp.Or(header.Get("User-Agent"), "Assay"))
+	switch key := strings.TrimSpace(string(a.access.Key)); {
+	case key == "":
+	case a.run.azure:
+		header.Set("Api-Key", key)
+	default:
+		header.Set("Authorization", "Bearer "+strings.TrimPrefix(key, "Bearer "))
+	}
+	for name, value := range a.access.Headers {
+		header.Set(name, strings.TrimSpace(string(value)))
+	}
+}
+
+// Linger gives the server only so much longer to end a reply that is already complete.
+func (a *Attempt) Linger(wait time.Duration) { a.timer.Reset(wait) }
+
+// Bill records the tokens that the server counted. Without it, or with no input tokens, they are unknown.
+func (a *Attempt) Bill(input, output int64) { a.input, a.output = input, max(output, 0) }
+
+// Trace records what was sent, for a Caller that keeps exchanges. With no Reply, the raw reply is kept.
+func (a *Attempt) Trace(exchange Exchange) { a.request = exchange }
+
+func (a *Attempt) usage() eval.Usage {
+	switch {
+	case a.input > 0:
+	case a.billed:
+		return eval.Usage{Calls: 1, Uncounted: 1, Unpriced: 1}
+	default:
+		return eval.Usage{}
+	}
+	usage := eval.Usage{Calls: 1, InputTokens: a.input, OutputTokens: a.output, Unpriced: 1}
+	if prices := a.run.prices; prices != nil {
+		usage.Cost, usage.Unpriced = (float64(a.input)*prices[0]+float64(a.output)*prices[1])/1e6, 0
+	}
+	return usage
+}
+
+// finish ends the attempt, and returns the failure that err stands for, if any.
+func (a *Attempt) finish(err error) *failure {
+	var f *failure
+	if err != nil {
+		f = a.diagnose(err)
+		f.said = eval.Shorten(strings.Join(strings.Fields(a.scrub(f.said, inMessage)), " "), 300)
+	}
+	if a.body.ReadCloser != nil {
+		a.body.Close()
+	}
+	a.timer.Stop()
+	a.cancel(nil)
+	if a.body.trace != nil {
+		reply := a.scrub(cmp.Or(a.request.Reply, a.body.trace.String()), inMessage)
+		a.run.exchange = Exchange{a.Scrub(a.request.System), a.Scrub(a.request.User), eval.Shorten(reply, maxTraceBytes)}
+	}
+	return f
+}
+
+// replyBody caps a reply's size, and copies it for a trace.
+type replyBody struct {
+	io.ReadCloser
+	size  int
+	trace *bytes.Buffer
+}
+
+func (b *replyBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if b.trace != nil {
+		b.trace.Write(p[:n])
+	}
+	if b.size += n; b.size > eval.MaxReplyBytes {
+		return 0, errTooLong
+	}
+	return n, err
+}

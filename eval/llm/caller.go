@@ -1,0 +1,87 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"assay/eval"
+)
+
+// ErrStopped means that a call was not made, or not made again, because its Caller's Stop was closed.
+var ErrStopped = errors.New("stopped before the call was made")
+
+// Caller says on whose behalf calls are made, and collects what they cost. It belongs to one goroutine.
+//
+// A call that got a reply keeps its concurrency slot until Release or the Caller's next call. Releasing only once
+// the reply is stored means that a crash loses no more paid calls than the concurrency allows.
+type Caller struct {
+	// Owner is the task. A gate serves its waiting owners in turn, so a small task does not wait for a big one.
+	Owner int64
+	// Stop, once closed, lets no attempt start. An attempt in flight goes on until the context ends.
+	Stop <-chan struct{}
+	// Trace keeps each call's Exchange.
+	Trace bool
+	// Impatient is for a person who is watching: at most one quick retry, and no long wait.
+	Impatient bool
+
+	holding   *gate
+	usage     eval.Usage
+	exchanges []Exchange
+}
+
+// Exchange is what one call sent and got back, without secrets.
+// For an HTTP application, User is the request and Reply is the raw reply.
+type Exchange struct{ System, User, Reply string }
+
+type callerKey struct{}
+
+// WithCaller returns a context whose calls are made by caller.
+func WithCaller(ctx context.Context, caller *Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// Release frees the slot that the last call kept, if any.
+func (c *Caller) Release() {
+	if c.holding != nil {
+		c.holding.leave()
+		c.holding = nil
+	}
+}
+
+// TakeUsage returns everything billed since the last take. A reply that was cut off or rejected counts;
+// an attempt that the server refused does not.
+func (c *Caller) TakeUsage() eval.Usage {
+	usage := c.usage
+	c.usage = eval.Usage{}
+	return usage
+}
+
+// TakeExchanges returns the exchanges since the last take: the last attempt of each call, failed or not.
+func (c *Caller) TakeExchanges() []Exchange {
+	exchanges := c.exchanges
+	c.exchanges = nil
+	return exchanges
+}
+
+// interrupted returns the reason that no attempt may start, or nil.
+func (c *Caller) interrupted(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case <-c.Stop:
+		return ErrStopped
+	default:
+		return nil
+	}
+}
+
+func (c *Caller) sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+	case <-c.Stop:
+	case <-ctx.Done():
+	}
+	return c.interrupted(ctx)
+}

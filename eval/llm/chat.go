@@ -1,0 +1,120 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/bits"
+	"strings"
+	"time"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+// completion is a reply as the server gave it, streamed or whole.
+type completion struct {
+	text, finishReason, fingerprint string
+	input, output                   int64
+	latency, firstToken             time.Duration
+}
+
+// chat makes one attempt at a request.
+func (c *Client) chat(a *Attempt, request Request) (Reply, error) {
+	a.Trace(Exchange{System: request.System, User: request.User})
+	sent := c.endpoint.quirks.current().shape(request, c.params)
+	done, err := c.complete(a, sent)
+	a.Bill(done.input, done.output)
+	if err != nil {
+		if f, ok := errors.AsType[*failure](err); ok {
+			c.endpoint.quirks.learn(f, sent)
+		}
+		return Reply{}, err
+	}
+	a.Trace(Exchange{System: request.System, User: request.User, Reply: done.text})
+	reply := Reply{
+		Text:    a.Scrub(StripReasoning(done.text)),
+		Cut:     done.finishReason == "length" || done.finishReason == "max_tokens" || done.finishReason == "model_length",
+		Latency: done.latency, FirstToken: done.firstToken,
+	}
+	return reply, done.check(reply, request)
+}
+
+func (c *Client) complete(a *Attempt, request Request) (completion, error) {
+	call := openai.ChatCompletionRequest{Model: c.model}
+	if request.System != "" {
+		call.Messages = append(call.Messages, openai.ChatCompletionMessage{Role: "system", Content: request.System})
+	}
+	// The library leaves out an empty content, which servers reject.
+	call.Messages = append(call.Messages, openai.ChatCompletionMessage{Role: "user", Content: cmp.Or(request.User, " ")})
+
+	api, t := c.open(a, request.Params)
+	var response openai.ChatCompletionResponse
+	var err error
+	if request.Stream {
+		// The events are read from the transport: the library's reader loses errors that come in mid-stream.
+		if _, err = api.CreateChatCompletionStream(a.ctx, call); err == nil && t.events == nil {
+			err = json.Unmarshal(t.document, &response)
+		}
+	} else {
+		response, err = api.CreateChatCompletion(a.ctx, call)
+	}
+	switch {
+	case t.events != nil:
+		return c.readStream(a, t.events)
+	case err != nil:
+		return completion{}, t.explain(err)
+	case len(response.Choices) == 0:
+		return completion{}, notAModel(string(t.document))
+	}
+	message := response.Choices[0].Message
+	for _, part := range message.MultiContent {
+		if part.Type == openai.ChatMessagePartTypeText {
+			message.Content += part.Text
+		}
+	}
+	done := completion{
+		text: cmp.Or(message.Content, message.Refusal), finishReason: string(response.Choices[0].FinishReason),
+		fingerprint: response.SystemFingerprint, latency: a.Elapsed(),
+	}
+	done.count(int64(response.Usage.PromptTokens), int64(response.Usage.CompletionTokens), int64(response.Usage.TotalTokens))
+	return done, nil
+}
+
+// count records the tokens. Gemini bills reasoning as output, but shows it only in the total.
+func (c *completion) count(input, output, total int64) {
+	c.input, c.output = input, max(output, total-input)
+}
+
+// check finds the replies that are well formed but are no answer.
+func (c *completion) check(reply Reply, request Request) error {
+	switch {
+	case c.finishReason == "content_filter" || c.finishReason == "sensitive":
+		return &failure{cause: causeFiltered, fix: fixFiltered}
+	case c.finishReason == "error" || c.finishReason == "abort" || c.finishReason == "insufficient_system_resource":
+		return fmt.Errorf("its finish reason was %q", c.finishReason)
+	case reply.Cut && strings.TrimSpace(reply.Text) == "":
+		return &failure{
+			cause: "reached its token limit before it gave an answer",
+			fix:   "Raise max_tokens: a reasoning model spends tokens on thinking first.",
+		}
+	case c.fingerprint == "fp_ollama" && c.promptWasCut(request):
+		return &failure{
+			cause: fmt.Sprintf("read only %d tokens of a longer prompt", c.input),
+			fix:   "Raise Ollama's context length (OLLAMA_CONTEXT_LENGTH), or shorten the prompt.",
+		}
+	}
+	return nil
+}
+
+// promptWasCut notices that Ollama dropped part of a prompt, which it does without a word: it counted fewer tokens
+// than there are words, or just as many as a context holds for a text that is likely to have more.
+func (c *completion) promptWasCut(request Request) bool {
+	const smallestContext = 2048
+	if c.input < smallestContext-1 {
+		return false
+	}
+	prompt := request.System + " " + request.User
+	full := bits.OnesCount64(uint64(c.input)) == 1 || bits.OnesCount64(uint64(c.input+1)) == 1
+	return int64(len(strings.Fields(prompt))) > c.input || full && int64(len(prompt)/4) > c.input
+}

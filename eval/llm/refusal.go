@@ -1,0 +1,106 @@
+package llm
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// complaint is a server's error, from whichever shape it came in.
+type complaint struct {
+	status         int
+	message, param string
+	// words is the message with the error's codes, in lower case.
+	words string
+	wait  time.Duration
+}
+
+func readComplaint(status int, body string) complaint {
+	c := complaint{status: status, message: body}
+	if gjson.Valid(body) {
+		// Gemini wraps its error in an array. Older vLLM and most applications do not nest theirs.
+		root := gjson.Parse(body)
+		root = firstOf(root, "0.error", "error", "@this")
+		c.message = cmp.Or(firstOf(root, "message", "msg", "detail").String(), root.String())
+		c.param = root.Get("param").Str
+		c.words = root.Get("[code,type,status,innererror.code]").Raw
+		c.wait, _ = time.ParseDuration(root.Get("details.#.retryDelay|0").Str)
+		if code := int(firstOf(root, "status_code", "status", "code").Num); status == 0 && code >= 400 && code < 600 {
+			c.status = code
+		}
+	} else if strings.HasPrefix(strings.TrimSpace(body), "<") {
+		c.message = http.StatusText(status)
+	}
+	c.words = strings.ToLower(c.words + " " + c.message)
+	return c
+}
+
+func firstOf(value gjson.Result, paths ...string) gjson.Result {
+	for _, path := range paths {
+		if found := value.Get(path); found.Type != gjson.Null && found.Type != gjson.True && found.Type != gjson.False {
+			return found
+		}
+	}
+	return gjson.Result{}
+}
+
+// statedWait reads how long a server asks its client to wait. It is 0 if the server does not say.
+func statedWait(header http.Header) time.Duration {
+	for _, form := range [][2]string{{"Retry-After-Ms", "ms"}, {"Retry-After", "s"}} {
+		if wait, err := time.ParseDuration(header.Get(form[0]) + form[1]); err == nil {
+			return max(wait, 0)
+		}
+	}
+	until, err := http.ParseTime(header.Get("Retry-After"))
+	if err != nil {
+		return 0
+	}
+	// The server's own clock is the one that its date is true by.
+	if now, err := http.ParseTime(header.Get("Date")); err == nil {
+		return max(until.Sub(now), 0)
+	}
+	return max(time.Until(until), 0)
+}
+
+// refusal names the failure behind a response whose status is not success.
+func (a *Attempt) refusal(response *http.Response, body []byte) *failure {
+	if target, err := response.Location(); err == nil && response.StatusCode < http.StatusBadRequest {
+		target.RawQuery, target.User = "", nil
+		return &failure{
+			kind: fatal, status: response.StatusCode, cause: "redirects its calls elsewhere", said: target.String(),
+			fix: "If you trust that address, enter it as the URL.",
+		}
+	}
+	c := readComplaint(response.StatusCode, string(body))
+	c.wait = cmp.Or(statedWait(response.Header), c.wait)
+	if strings.HasSuffix(response.Request.URL.Hostname(), ".aliyuncs.com") {
+		c.words += " aliyun"
+	}
+	f := c.classify(a.run.isModel)
+	f.status = response.StatusCode
+	return f
+}
+
+// Reported returns the attempt's error for one that the server reported inside a successful response.
+// The call counts as billed only if the server had started on its answer.
+func (a *Attempt) Reported(body string, started bool) error {
+	a.billed = started
+	return readComplaint(0, body).classify(a.run.isModel)
+}
+
+// ErrorIn reports whether a JSON object has an "error" that is not null, false or empty.
+func ErrorIn(object gjson.Result) bool { return isError(object.Get("error")) }
+
+func isError(value gjson.Result) bool {
+	switch value.Type {
+	case gjson.JSON:
+		return len(value.Map()) > 0 || value.Get("#").Int() > 0
+	case gjson.String:
+		return value.Str != ""
+	}
+	return value.Bool()
+}
+

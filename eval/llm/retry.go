@@ -1,0 +1,147 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+)
+
+const (
+	// maxStrikes is how many passing failures end a call. Where 30% of attempts fail, one call in 20 million ends so.
+	maxStrikes   = 14
+	probeStrikes = 6
+	// costlyStrikes is what a time-out or an endless reply counts for: such an attempt is made three times.
+	costlyStrikes = 6
+	// maxRefusals ends a call that is always told to slow down while others get through.
+	maxRefusals = 50
+	// maxAdjustments bounds the attempts that a call spends on learning what the server accepts.
+	maxAdjustments = 12
+
+	// downAfter and stuckAfter are how long no call may connect, or get past a rate limit, before the task halts.
+	downAfter  = 5 * time.Second
+	stuckAfter = 3 * time.Minute
+	// longestWait is the longest wait that a server may ask for without halting the task.
+	longestWait = 10 * time.Minute
+)
+
+// persist makes attempts until one succeeds or a failure is final.
+func (r *run) persist(ctx context.Context, try func(*Attempt) error, strikes int) error {
+	b := budget{strikes: strikes}
+	for {
+		began := time.Now()
+		err := r.attempt(ctx, try)
+		f, ok := errors.AsType[*failure](err)
+		if !ok {
+			return err
+		}
+		if f.kind == passing || f.kind == costly {
+			r.health.failing(&r.failingAt)
+		}
+		b.watch(f, began, r.health.successes())
+		wait, again := b.spend(f)
+		if r.caller.Impatient && f.kind != adjusted {
+			again = again && b.retries <= 1 && wait <= impatientPause && time.Since(began) < impatientPause
+			if f.kind == unreachable && !again {
+				f.kind = fatal
+			}
+		}
+		if !again {
+			return f
+		}
+		r.caller.Release()
+		if err := r.caller.sleep(ctx, wait); err != nil {
+			return err
+		}
+	}
+}
+
+// budget decides whether a call is tried again, and when.
+type budget struct {
+	strikes, retries, refusals, adjustments int
+	// since is when failures of this kind began, with no call to the endpoint succeeding after it.
+	since     time.Time
+	kind      kind
+	successes int64
+}
+
+func (b *budget) watch(f *failure, began time.Time, successes int64) {
+	switch {
+	case b.since.IsZero():
+		b.since = began
+		if f.kind == throttled {
+			b.since = time.Now()
+		}
+	case f.kind != b.kind || successes != b.successes:
+		b.since = time.Now()
+	}
+	b.kind, b.successes = f.kind, successes
+}
+
+// spend charges a failure to the budget. It makes the failure fatal if it has lasted too long for every call.
+func (b *budget) spend(f *failure) (wait time.Duration, again bool) {
+	lasted := time.Since(b.since)
+	switch f.kind {
+	case adjusted:
+		b.adjustments++
+		return 0, b.adjustments <= maxAdjustments
+	case throttled:
+		if lasted >= stuckAfter {
+			f.kind = fatal
+			return 0, false
+		}
+		b.retries++
+		b.refusals++
+		return max(f.wait, backoff(b.refusals+2, 15*time.Second)), b.refusals < maxRefusals
+	case unreachable, passing:
+		b.strikes--
+	case costly:
+		b.strikes -= costlyStrikes
+	default:
+		return 0, false
+	}
+	if f.kind == unreachable && (lasted >= downAfter || b.strikes <= 0) {
+		f.kind = fatal
+		return 0, false
+	}
+	b.retries++
+	return max(f.wait, backoff(b.retries, 2*time.Second)), b.strikes > 0
+}
+
+// backoff doubles from 25 ms up to longest, less a random part that keeps calls from returning together.
+func backoff(retry int, longest time.Duration) time.Duration {
+	wait := min(25*time.Millisecond<<min(retry-1, 16), longest)
+	return wait - rand.N(wait/2)
+}
+
+// health counts an endpoint's successes, and the calls that have failed since the last one.
+type health struct {
+	mu     sync.Mutex
+	total  int64
+	failed int
+}
+
+func (h *health) succeeded() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.total++
+	h.failed = 0
+}
+
+func (h *health) successes() int64 {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.total
+}
+
+// failing counts a call among the failing ones, once, and returns their number. mark is the call's own record.
+func (h *health) failing(mark *int64) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if *mark != h.total+1 {
+		*mark = h.total + 1
+		h.failed++
+	}
+	return h.failed
+}

@@ -1,0 +1,124 @@
+package llm
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// lingerAfterDone is how long the end of a finished stream is awaited, so that its connection can be used again.
+const lingerAfterDone = 250 * time.Millisecond
+
+// stream gathers a completion from its chunks.
+type stream struct {
+	completion
+	attempt *Attempt
+	pieces  strings.Builder
+	ended   bool
+}
+
+func (c *Client) readStream(a *Attempt, body *Body) (completion, error) {
+	s := stream{attempt: a}
+	err := body.ReadEvents(s.read)
+	s.text = s.pieces.String()
+	if !s.ended {
+		s.latency = a.Elapsed()
+	}
+	_, reported := err.(*failure) //nolint:errorlint // read returns it unwrapped
+	switch {
+	case reported:
+		return s.completion, err
+	case s.finishReason != "":
+		// Whatever went wrong after the finish reason, the text is whole.
+		c.endpoint.quirks.streamFinished.Store(true)
+		return s.completion, nil
+	case s.ended:
+		c.endpoint.quirks.streamEndedUnfinished()
+	case err != nil:
+		return s.completion, err
+	}
+	return s.completion, ErrCutOff
+}
+
+func (s *stream) read(name, data string) error {
+	if name == "error" {
+		return s.attempt.Reported(data, s.firstToken > 0)
+	}
+	if strings.HasPrefix(data, "[DONE]") {
+		s.ended, s.latency = true, s.attempt.Elapsed()
+		s.attempt.Linger(lingerAfterDone)
+		return nil
+	}
+	// Some servers put no blank line between chunks, which makes them lines of one event.
+	if first, rest, several := strings.Cut(data, "\n"); several && gjson.Valid(first) {
+		if err := s.read(name, first); err != nil {
+			return err
+		}
+		return s.read(name, rest)
+	}
+	if !strings.HasPrefix(strings.TrimSpace(data), "{") {
+		return nil
+	}
+	if !gjson.Valid(data) {
+		return ErrCutOff
+	}
+	return s.readChunk(data)
+}
+
+func (s *stream) readChunk(data string) error {
+	failed := false
+	gjson.Parse(data).ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "choices":
+			value.ForEach(func(_, choice gjson.Result) bool {
+				choice.ForEach(s.readChoice)
+				return false
+			})
+		case "usage":
+			if value.IsObject() {
+				s.count(value.Get("prompt_tokens").Int(), value.Get("completion_tokens").Int(), value.Get("total_tokens").Int())
+			}
+		case "system_fingerprint":
+			s.fingerprint = value.Str
+		case "error":
+			failed = failed || isError(value)
+		case "object":
+			failed = failed || value.Str == "error"
+		}
+		return true
+	})
+	if failed {
+		return s.attempt.Reported(data, s.firstToken > 0)
+	}
+	return nil
+}
+
+func (s *stream) readChoice(key, value gjson.Result) bool {
+	switch {
+	case key.Str == "delta":
+		value.ForEach(s.readDelta)
+	case key.Str == "finish_reason" && value.Str != "" && value.Str != "null":
+		s.finishReason = value.Str
+	}
+	return true
+}
+
+func (s *stream) readDelta(key, value gjson.Result) bool {
+	switch key.Str {
+	case "content", "refusal":
+		s.pieces.WriteString(value.Str)
+		if value.IsArray() {
+			for _, text := range value.Get(`#(type=="text")#.text`).Array() {
+				s.pieces.WriteString(text.Str)
+			}
+		}
+	case "reasoning", "reasoning_content":
+	default:
+		return true
+	}
+	if s.firstToken == 0 && (value.Str != "" || value.IsArray()) {
+		s.firstToken = max(s.attempt.Elapsed(), 1)
+	}
+	return true
+}
