@@ -8,12 +8,14 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 )
 
 // caches hold what is slow to read of the tasks that people are looking at. Their values are read-only.
 type caches struct {
 	measures *cache[int64, eval.Measures]
 	columns  *cache[columnKey, []string]
+	vectors  *cache[string, knowledge.Vectors]
 }
 
 type columnKey struct {
@@ -26,6 +28,7 @@ func newCaches() caches {
 	return caches{
 		measures: newCache[int64, eval.Measures](4),
 		columns:  newCache[columnKey, []string](8),
+		vectors:  newCache[string, knowledge.Vectors](1),
 	}
 }
 

@@ -37,6 +37,8 @@ type DB struct {
 	cipher func() (cipher.AEAD, error)
 	saver  *saver
 	caches caches
+	// indexing is held while a version of a knowledge base is made or purged.
+	indexing sync.Mutex
 }
 
 // Open opens the database in dir, creating both if need be, and brings it to this release's format.

@@ -27,7 +27,13 @@ func (db *DB) Purge(ctx context.Context, busy func() []int64) error {
 	}
 	_, err := db.write.ExecContext(ctx, `DELETE FROM workspaces WHERE deleted
 		AND id NOT IN (SELECT workspace_id FROM tasks) AND id NOT IN (SELECT workspace_id FROM sets)`)
-	return err
+	if err != nil {
+		return err
+	}
+	if err := db.purgeKnowledge(ctx); err != nil {
+		return fmt.Errorf("purge knowledge bases: %w", err)
+	}
+	return nil
 }
 
 func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {

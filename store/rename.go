@@ -13,6 +13,13 @@ func (w Workspace) followRename(ctx context.Context, tx *sql.Tx, rename eval.Ren
 	if rename.From == rename.To {
 		return nil
 	}
+	if rename.Of == eval.RenameModel {
+		_, err := tx.ExecContext(ctx, `UPDATE knowledge_bases SET embedding_model = ?
+			WHERE workspace_id = ? AND embedding_model = ?`, rename.To, w.ID, rename.From)
+		if err != nil {
+			return err
+		}
+	}
 	err := rewrite(ctx, tx, rename.InApp,
 		`SELECT id, config FROM applications WHERE workspace_id = ?`,
 		`UPDATE applications SET config = ? WHERE id = ?`, w.ID)

@@ -107,5 +107,5 @@ func (w Workspace) holdInputs(ctx context.Context, tx *sql.Tx, id, sourceID int6
 			return err
 		}
 	}
-	return nil
+	return w.holdKnowledge(ctx, tx, id, frozen)
 }

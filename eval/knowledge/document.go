@@ -1,0 +1,53 @@
+// Package knowledge reads documents, splits them into passages, and holds the arithmetic of retrieval:
+// search terms, nearness of embeddings and rank fusion.
+package knowledge
+
+import (
+	"strings"
+
+	"assay/eval"
+)
+
+// The limits of a knowledge base, past which Assay refuses.
+const (
+	MaxDocumentBytes = 5 << 20
+	MaxBytes         = 50 << 20
+	MaxDocuments     = 5000
+	MaxPassages      = 50_000
+)
+
+// Document is a named text, in which Markdown's headings are understood.
+type Document struct {
+	Name string
+	Text string
+}
+
+// Check reports a document that is blank or too large.
+func (d Document) Check() error {
+	if strings.TrimSpace(d.Text) == "" {
+		return eval.Invalid("text", "“%s” has no text.", d.Name)
+	}
+	if len(d.Text) > MaxDocumentBytes {
+		return tooLarge(d.Name)
+	}
+	return nil
+}
+
+func tooLarge(name string) error {
+	return eval.Invalid("text", "“%s” is larger than %d MB, the limit for a document. Split it into several.",
+		name, MaxDocumentBytes>>20)
+}
+
+// CheckTotals reports a knowledge base that would be too large.
+func CheckTotals(documents, passages int, bytes int64) error {
+	const advice = " Remove some documents, or divide them between two knowledge bases."
+	switch {
+	case documents > MaxDocuments:
+		return eval.Invalid("", "A knowledge base can hold at most %d documents."+advice, MaxDocuments)
+	case passages > MaxPassages:
+		return eval.Invalid("", "A knowledge base can hold at most %d passages."+advice, MaxPassages)
+	case bytes > MaxBytes:
+		return eval.Invalid("", "A knowledge base can hold at most %d MB of text."+advice, MaxBytes>>20)
+	}
+	return nil
+}

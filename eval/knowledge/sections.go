@@ -1,0 +1,91 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// section is the text between one Markdown heading and the next.
+type section struct {
+	// headings lead from the outermost to the section's own.
+	headings   []string
+	paragraphs []string
+}
+
+// outline gathers sections from lines.
+type outline struct {
+	done     []section
+	current  section
+	levels   []int
+	lines    []string
+	inFenced string
+}
+
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2029", "\n\n")
+
+// sections divides a text at headings and blank lines, except inside fenced code.
+func sections(text string) []section {
+	var o outline
+	for line := range strings.SplitSeq(newlines.Replace(text), "\n") {
+		level, title := headingOf(line)
+		switch {
+		case o.inFenced != "":
+			o.lines = append(o.lines, line)
+			if strings.HasPrefix(strings.TrimSpace(line), o.inFenced) {
+				o.inFenced = ""
+			}
+		case level > 0:
+			o.startSection(level, title)
+		case strings.TrimSpace(line) == "" || len(o.lines) == 0 && isRule(line):
+			o.endParagraph()
+		default:
+			o.lines, o.inFenced = append(o.lines, line), fenceOf(line)
+		}
+	}
+	o.endParagraph()
+	return append(o.done, o.current)
+}
+
+func (o *outline) endParagraph() {
+	if paragraph := strings.TrimSpace(strings.Join(o.lines, "\n")); paragraph != "" {
+		o.current.paragraphs = append(o.current.paragraphs, paragraph)
+	}
+	o.lines = o.lines[:0]
+}
+
+func (o *outline) startSection(level int, title string) {
+	o.endParagraph()
+	outer, _ := slices.BinarySearch(o.levels, level)
+	// A heading with only subsections under it lives on in their headings.
+	if len(o.current.paragraphs) > 0 || outer < len(o.levels) {
+		o.done = append(o.done, o.current)
+	}
+	o.levels = append(o.levels[:outer], level)
+	o.current = section{headings: append(slices.Clone(o.current.headings[:outer]), title)}
+	if utf8.RuneCountInString(title) > titleLength {
+		o.current.paragraphs = []string{title}
+	}
+}
+
+// headingOf returns the level and the title of a line such as "## Refunds", or level 0.
+func headingOf(line string) (level int, title string) {
+	rest := strings.TrimLeft(line, "#")
+	level, title = len(line)-len(rest), strings.TrimSpace(rest)
+	if level > 6 || title == "" || !strings.HasPrefix(rest, " ") {
+		return 0, ""
+	}
+	return level, title
+}
+
+// fenceOf returns the fence with which a line opens a block of code, or "".
+func fenceOf(line string) string {
+	line, _, _ = strings.Cut(line, "\n")
+	rest := strings.TrimLeft(line, "`")
+	if len(line)-len(rest) < 3 || strings.Contains(rest, "`") {
+		return ""
+	}
+	return line[:len(line)-len(rest)]
+}
+
+func isRule(line string) bool { return len(line) >= 3 && strings.Trim(line, "-*_ ") == "" }

@@ -1,0 +1,49 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"assay/eval/knowledge"
+)
+
+// Passage is a piece of a document, as it is retrieved.
+type Passage struct {
+	Document string
+	Text     string
+}
+
+// Index searches one version of a knowledge base, whose passages it knows by their positions from 0.
+// It is safe for concurrent use.
+type Index struct {
+	w        Workspace
+	version  int64
+	passages int
+}
+
+// Index opens a version that has been pinned.
+func (w Workspace) Index(ctx context.Context, version int64) (*Index, error) {
+	passages, err := one(ctx, w.db.read, value[int],
+		`SELECT passages FROM knowledge_versions WHERE workspace_id = ? AND id = ? AND ready`, w.ID, version)
+	return &Index{w: w, version: version, passages: passages}, err
+}
+
+// Passages returns the passages at some positions, in that order.
+func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error) {
+	return all(ctx, x.w.db.read, func(rows *sql.Rows, p *Passage) error { return rows.Scan(&p.Document, &p.Text) },
+		`SELECT document, text FROM json_each(?) wanted CROSS JOIN passages p ON p.id = ? + wanted.value
+		ORDER BY wanted.key`, asJSON{positions}, x.version*idsPerVersion)
+}
+
+// Search ranks passages by BM25 and returns the positions of the best k. Of two that tie, the earlier comes first.
+func (x *Index) Search(ctx context.Context, query string, k int) ([]int, error) {
+	terms := slices.Compact(slices.Sorted(slices.Values(knowledge.Terms(query))))
+	if len(terms) == 0 {
+		return nil, nil
+	}
+	table := indexTable(x.version)
+	return all(ctx, x.w.db.read, value[int], `SELECT rowid FROM `+table+`(?) ORDER BY bm25(`+table+`), rowid LIMIT ?`,
+		`"`+strings.Join(terms, `" OR "`)+`"`, k)
+}
