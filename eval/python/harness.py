@@ -8,6 +8,7 @@ import os
 import sys
 from contextvars import Context
 from io import FileIO, TextIOWrapper
+from itertools import count
 from json import dumps, loads
 from math import isfinite
 from os import write
@@ -17,6 +18,7 @@ FILENAME = "<scorer>"
 MAX_REASON = 10_000
 MAX_MESSAGE = 1_000
 RECURSION_LIMIT = 1_000
+FULL_COLLECTION_ROWS = 500
 VARARGS_FLAG = 0x04
 RETURNS = 'return a number, True or False, or {"score": ..., "reason": ...}'
 
@@ -137,7 +139,7 @@ def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def tidy() -> None:
+def tidy(rows_done: int) -> None:
     """Undoes what a row commonly changes outside its own variables, and frees its memory."""
     sys.setrecursionlimit(RECURSION_LIMIT)
     # Scripts often wrap these to set an encoding, and the wrapper closes them when it goes.
@@ -148,6 +150,9 @@ def tidy() -> None:
         vars(scorer).clear()
     if random := sys.modules.get("random"):
         random.seed()
+    if rows_done % FULL_COLLECTION_ROWS == 0 and rows_done:
+        # A library's cache may since have dropped something that was frozen below.
+        gc.unfreeze()
     gc.collect()
     # Later collections skip what survived, mostly imported modules, and so take microseconds.
     gc.freeze()
@@ -161,10 +166,10 @@ def main() -> None:
         write(channel, b"{}")
         scorer = Scorer(loads(requests.readline()).removeprefix("\ufeff"))
         row: Row | None = None
-        while True:
+        for rows_done in count():
             # A new context holds the default settings of decimal.
             reply = Context().run(scorer.answer, row)
-            tidy()
+            tidy(rows_done)
             write(channel, dumps(reply).encode())
             row = loads(requests.readline()) or {}
             if row.get("passages", []) is None:

@@ -57,7 +57,6 @@ func TestFaultsFailOnlyTheirRow(t *testing.T) {
 		{`import json; json.loads("[" * 10**6)`, 5, "RecursionError"},
 		{"chain = iter([1])\nfor _ in range(10**6): chain = map(int, chain)\nreturn next(chain)", 0, faultDepth},
 		{`return len(bytes(300 << 20))`, 5, faultMemory},
-		{"import os\nname = b'x' * (1 << 20)\nwhile True: os.path.exists(name)", 0, faultMemory},
 	} {
 		t.Run(test.want, func(t *testing.T) {
 			_, err := p.Run(t.Context(), output(test.body))
@@ -136,5 +135,34 @@ func TestMemoryHeldByEarlierRowsIsNotBlamedOnALaterOne(t *testing.T) {
 	p := newProgram(t, patientRuntime(), obedient)
 	for range 2 {
 		wantScore(t, p, output(`import sys; sys.kept = bytes(150 << 20); return 1`), Result{Score: 1})
+	}
+}
+
+func TestMemoryOutsideTheInterpreterIsLimited(t *testing.T) {
+	if builtWithRace() {
+		t.Skip("filling the worker's heap takes too long under the race detector")
+	}
+	p := newProgram(t, patientRuntime(), obedient)
+	_, err := p.Run(t.Context(), output("import os\nname = b'x' * (1 << 20)\nwhile True: os.path.exists(name)"))
+	wantFault(t, err, 0, faultMemory)
+}
+
+func TestLongRunsDoNotLeak(t *testing.T) {
+	// typing's cache keeps each row's class for a while.
+	p := newProgram(t, patientRuntime(), `import typing
+class Item: pass
+def score(row):
+    typing.List[Item]
+    return len(object.__subclasses__())`)
+	var classes [1100]float64
+	for i := range classes {
+		result, err := p.Run(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		classes[i] = result.Score
+	}
+	if early, late := classes[599], classes[1099]; late > early+10 {
+		t.Errorf("the live classes grew from %v to %v", early, late)
 	}
 }
