@@ -63,6 +63,10 @@ type Rule struct {
 	MatchCase    bool `json:"match_case,omitempty" yaml:"match_case"`
 	MatchSpace   bool `json:"match_space,omitempty" yaml:"match_space"`
 	MatchUnicode bool `json:"match_unicode,omitempty" yaml:"match_unicode"`
+	// IgnoreCase is for the rules that heed case by convention: regex, bleu and chrf.
+	IgnoreCase bool `json:"ignore_case,omitempty" yaml:"ignore_case"`
+	// Pick says which of an output's numbers the number rule reads.
+	Pick string `json:"pick,omitempty" yaml:"pick"`
 
 	Min       *float64 `json:"min,omitempty" yaml:"min"`
 	Max       *float64 `json:"max,omitempty" yaml:"max"`

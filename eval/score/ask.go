@@ -1,0 +1,100 @@
+package score
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"assay/eval"
+	"assay/eval/llm"
+)
+
+// question is one kind of call to a judge, whose verdict is a T.
+type question[T any] struct {
+	client *llm.Client
+	params eval.Params
+	system string
+	schema json.RawMessage
+	// key is the field that marks the verdict's object in a reply.
+	key string
+}
+
+// reader validates a verdict. Its error tells the judge what was wrong.
+type reader[T any] func(verdict json.RawMessage) (T, error)
+
+// judgeParams makes temperature 0 the default, whatever the model's own is.
+func judgeParams(own eval.Params) eval.Params { return eval.Params{"temperature": 0}.With(own) }
+
+func checkModel(name string) error {
+	if blank(name) {
+		return eval.Invalid("model", "Choose the model that judges.")
+	}
+	return nil
+}
+
+// ask calls the judge, and once more if the reply holds no valid verdict.
+func (q question[T]) ask(ctx context.Context, user string, read reader[T]) (T, error) {
+	value, _, err := q.call(ctx, user, read)
+	return value, err
+}
+
+// askOnce is ask for a call that others follow: its verdict is kept in memo, and is never paid for twice.
+func (q question[T]) askOnce(ctx context.Context, memo Memo, step, user string, read reader[T]) (T, error) {
+	if kept, ok := memo.Get(step); ok {
+		if value, err := read(kept); err == nil {
+			return value, nil
+		}
+	}
+	value, verdict, err := q.call(ctx, user, read)
+	if err != nil {
+		return value, err
+	}
+	return value, memo.Put(step, verdict)
+}
+
+func (q question[T]) call(ctx context.Context, user string, read reader[T]) (T, json.RawMessage, error) {
+	var none T
+	request := llm.Request{System: q.system, User: user, Params: q.params, Schema: q.schema}
+	for second := false; ; second = true {
+		reply, err := q.client.Chat(ctx, request)
+		if err != nil {
+			return none, nil, err
+		}
+		verdict, problem := verdictIn(reply, q.key)
+		if problem == nil {
+			var value T
+			if value, problem = read(verdict); problem == nil {
+				return value, verdict, nil
+			}
+		}
+		if second {
+			return none, nil, unusable(reply, problem)
+		}
+		request.User += fmt.Sprintf("\n\nYour last reply could not be used: %v. Reply with the JSON object alone, "+
+			"and keep it short.", problem)
+	}
+}
+
+func verdictIn(reply llm.Reply, key string) (json.RawMessage, error) {
+	text := llm.StripReasoning(reply.Text)
+	switch {
+	case reply.Cut:
+		return nil, errCutOff
+	case blank(text):
+		return nil, errors.New("it was empty")
+	}
+	return findVerdict(text, key)
+}
+
+// unusable words the row's error for a second bad reply.
+func unusable(reply llm.Reply, problem error) error {
+	message := fmt.Sprintf("The judge was asked twice, and its reply could not be used: %v.", problem)
+	if reply.Cut {
+		message += " Raise the judge's max_tokens."
+	}
+	if !blank(reply.Text) {
+		message += " It replied: " + quote(reply.Text)
+	}
+	return errors.New(message)
+}

@@ -1,0 +1,122 @@
+package score
+
+import (
+	"slices"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/score/similarity"
+)
+
+// Op is one kind of rule.
+type Op struct {
+	Op    string
+	Label string
+	Help  string
+	// Fields are the keys of eval.Rule that it takes, beside op, not and weight.
+	Fields []string
+	// Units are the choices for the key unit. The first is the default.
+	Units []string
+	// Graded says that it scores anywhere from 0 to 1, unless it is given a threshold.
+	Graded bool
+
+	build builder
+}
+
+// Takes reports whether the op has a use for a key of eval.Rule.
+func (o Op) Takes(key string) bool { return slices.Contains(o.Fields, key) }
+
+// FindOp returns the op of that name.
+func FindOp(name string) (Op, bool) {
+	for _, op := range Ops {
+		if op.Op == name {
+			return op, true
+		}
+	}
+	return Op{}, false
+}
+
+// The choices for a rule scorer's combine and the number rule's pick. The first of each is the default.
+var (
+	Combines = []string{"all", "any", "mean"}
+	Picks    = []string{"answer", "first", "last", "any"}
+)
+
+var (
+	textFields  = []string{"value", "match_case", "match_space", "match_unicode"}
+	listFields  = []string{"values", "value", "match_case", "match_space", "match_unicode"}
+	wordFields  = []string{"value", "threshold", "match_case", "match_unicode"}
+	casedFields = []string{"value", "threshold", "ignore_case", "match_unicode"}
+)
+
+// Ops lists every kind of rule, in the order in which to offer them.
+var Ops = []Op{
+	{
+		Op: "equals", Label: "Equals", Help: "The whole output is the value.",
+		Fields: textFields, build: textRule(func(a, b string) bool { return a == b }, "equals", "does not equal"),
+	},
+	{
+		Op: "contains", Label: "Contains", Help: "The value appears somewhere in the output.",
+		Fields: textFields, build: textRule(strings.Contains, "contains", "does not contain"),
+	},
+	{
+		Op: "contains_any", Label: "Contains any of", Help: "At least one of the values appears in the output.",
+		Fields: listFields, build: listRule(false),
+	},
+	{
+		Op: "contains_all", Label: "Contains all of", Help: "Every one of the values appears in the output.",
+		Fields: listFields, build: listRule(true),
+	},
+	{
+		Op: "starts_with", Label: "Starts with", Help: "The output begins with the value.",
+		Fields: textFields, build: textRule(strings.HasPrefix, "starts with", "does not start with"),
+	},
+	{
+		Op: "ends_with", Label: "Ends with", Help: "The output ends with the value.",
+		Fields: textFields, build: textRule(strings.HasSuffix, "ends with", "does not end with"),
+	},
+	{
+		Op: "regex", Label: "Matches a pattern", Help: "A regular expression matches somewhere in the output.",
+		Fields: []string{"value", "ignore_case", "match_space"}, build: regexRule,
+	},
+	{
+		Op: "length", Label: "Length", Help: "The output's length is within the limits.",
+		Fields: []string{"min", "max", "unit"}, Units: []string{"characters", "words"}, build: lengthRule,
+	},
+	{
+		Op: "number", Label: "Number", Help: "The number in the output is the value, give or take the tolerance.",
+		Fields: []string{"value", "tolerance", "unit", "pick"}, Units: []string{"absolute", "percent"}, build: numberRule,
+	},
+	{
+		Op: "json", Label: "Valid JSON", Help: "The whole output is JSON, and fits the schema if there is one.",
+		Fields: []string{"schema"}, build: jsonRule,
+	},
+	{
+		Op: "json_field", Label: "JSON field", Help: "The output's JSON has the field, equal to the value if there is one.",
+		Fields: append([]string{"path"}, textFields...), build: jsonFieldRule,
+	},
+	{
+		Op: "latency", Label: "Latency", Help: "The application answered within the limits.",
+		Fields: []string{"min", "max", "unit"}, Units: []string{"ms", "seconds"}, build: latencyRule,
+	},
+	{
+		Op: "edit_similarity", Label: "Edit similarity", Help: "How few characters must change to reach the value.",
+		Fields: append([]string{"value", "threshold"}, textFields[1:]...), Graded: true, build: gradedRule(similarity.Edit),
+	},
+	{
+		Op: "token_f1", Label: "Word overlap (F1)", Help: "How many words the output and the value share, in any order.",
+		Fields: wordFields, Graded: true, build: gradedRule(similarity.TokenF1),
+	},
+	{
+		Op: "rouge_l", Label: "ROUGE-L", Help: "How many words the output and the value share, in the same order.",
+		Fields: wordFields, Graded: true, build: gradedRule(similarity.RougeL),
+	},
+	{
+		Op: "bleu", Label: "BLEU", Help: "How many of the output's runs of one to four words are in the value.",
+		Fields: casedFields, Graded: true, build: gradedRule(similarity.BLEU),
+	},
+	{
+		Op: "chrf", Label: "chrF", Help: "How many runs of one to six characters the output and the value share.",
+		Fields: casedFields, Graded: true, build: gradedRule(similarity.ChrF),
+	},
+}

@@ -1,0 +1,139 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// CheckPairwise returns the judge with its template expanded into its prompt. Bad input comes back as eval.Problems.
+func CheckPairwise(spec eval.PairwiseJudge, env Env) (eval.PairwiseJudge, error) {
+	var problems eval.Problems
+	problems.Nest("", checkModel(spec.Model))
+	if blank(spec.Prompt) {
+		spec.Template = cmp.Or(spec.Template, DefaultPairwise)
+	}
+	template, err := findTemplate(spec.Template, env, true)
+	if blank(spec.Prompt) {
+		if err != nil {
+			problems.Nest("", err)
+			return spec, problems
+		}
+		spec.Prompt = template.Prompt
+	}
+	problems.Nest("", checkPrompt(spec.Prompt, template, pairScope(env.Scope), eval.VarOutputA, eval.VarOutputB))
+	return spec, problems.Err()
+}
+
+func pairScope(scope eval.Scope) eval.Scope {
+	scope.Output, scope.Pair = false, true
+	return scope
+}
+
+// Pairwise is the judge that compares two outputs. It is safe for concurrent use.
+type Pairwise struct {
+	prompt   *prompt
+	format   string
+	question question[choice]
+}
+
+// choice is the verdict on one order. Its winner is "a", "b" or "tie".
+type choice struct{ winner, reason string }
+
+// NewPairwise builds the judge from a checked spec.
+func NewPairwise(spec eval.PairwiseJudge, env Env) (*Pairwise, error) {
+	p, err := parsePrompt(spec.Prompt, pairScope(env.Scope))
+	if err != nil {
+		return nil, err
+	}
+	return &Pairwise{
+		prompt: p,
+		format: "\n\n" + promptText("pairwise_format"),
+		question: question[choice]{
+			client: env.Model(spec.Model), params: judgeParams(spec.Params), key: "winner",
+			schema: objectSchema(field{"reason", stringSchema}, field{"winner", `{"type":"string","enum":["A","B","tie"]}`}),
+		},
+	}, nil
+}
+
+// Compare judges a variant's output against the baseline's in both orders. Only orders that agree give a win or a loss.
+// Its errors are as those of Scorer.Score.
+func (p *Pairwise) Compare(ctx context.Context, baseline, variant eval.Case, memo Memo) (eval.Verdict, error) {
+	if strings.TrimSpace(baseline.Output) == strings.TrimSpace(variant.Output) {
+		same := &eval.Preference{Outcome: eval.Tie, Identical: true, Reason: "The outputs are identical."}
+		return eval.Verdict{Preference: same}, nil
+	}
+	c := eval.Case{Row: baseline.Row, Passages: union(baseline.Passages, variant.Passages)}
+	var prompts [2]string
+	for i, order := range [2][2]string{{baseline.Output, variant.Output}, {variant.Output, baseline.Output}} {
+		c.OutputA, c.OutputB = order[0], order[1]
+		user, err := p.prompt.render(c)
+		if err != nil {
+			return eval.Verdict{}, err
+		}
+		prompts[i] = user + p.format
+	}
+	first, err := p.question.askOnce(ctx, memo, "baseline_first", prompts[0], readChoice)
+	if err != nil {
+		return eval.Verdict{}, err
+	}
+	second, err := p.question.ask(ctx, prompts[1], readChoice)
+	if err != nil {
+		return eval.Verdict{}, err
+	}
+	return eval.Verdict{Preference: prefer(first, second)}, nil
+}
+
+// union gives {{passages}} for a pair: what either variant saw, the same in both orders.
+func union(first, second []string) []string {
+	all := slices.Clone(first)
+	for _, passage := range second {
+		if !slices.Contains(first, passage) {
+			all = append(all, passage)
+		}
+	}
+	return all
+}
+
+func readChoice(verdict json.RawMessage) (choice, error) {
+	var reply struct{ Reason, Winner scalar }
+	if err := decodeVerdict(verdict, &reply); err != nil {
+		return choice{}, err
+	}
+	winner := strings.ToLower(string(reply.Winner))
+	if winner != "a" && winner != "b" && winner != "tie" {
+		return choice{}, fmt.Errorf(`the winner must be "A", "B" or "tie", not %s`, quote(string(reply.Winner)))
+	}
+	return choice{winner, string(reply.Reason)}, nil
+}
+
+// outcome is what a choice means for the variant, given the letter that it had.
+func (c choice) outcome(variant string) eval.Outcome {
+	switch c.winner {
+	case "tie":
+		return eval.Tie
+	case variant:
+		return eval.Win
+	}
+	return eval.Loss
+}
+
+func prefer(baselineFirst, variantFirst choice) *eval.Preference {
+	words := map[eval.Outcome]string{eval.Win: "the variant wins", eval.Loss: "the baseline wins", eval.Tie: "a tie"}
+	first, second := baselineFirst.outcome("b"), variantFirst.outcome("a")
+	preference := &eval.Preference{
+		Outcome: first,
+		Reason: fmt.Sprintf("With the baseline as A and the variant as B, %s. %s\n"+
+			"With the variant as A and the baseline as B, %s. %s",
+			words[first], baselineFirst.reason, words[second], variantFirst.reason),
+	}
+	if first != second {
+		preference.Outcome, preference.Flipped = eval.Tie, true
+	}
+	return preference
+}

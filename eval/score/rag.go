@@ -1,0 +1,89 @@
+package score
+
+import (
+	"context"
+	"encoding/json"
+
+	"assay/eval"
+)
+
+var ragKind = kind{keys: []string{"model", "params", "references"}, calls: 2, check: checkRAG, build: newRAG}
+
+func checkRAG(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
+	var problems eval.Problems
+	problems.Nest("", checkModel(spec.Model))
+	if spec.Name != "" && spec.Name != eval.NameRAG {
+		problems.Add("name", "The RAG scorer is always named rag, and its metrics have fixed names. Leave the name out.")
+	}
+	spec.Name = eval.NameRAG
+	if spec.References != "" && spec.References != eval.ReferencesIgnore {
+		problems.Add("references", "Write references: ignore to score without references, or leave the key out.")
+	}
+	if env.Scope.Header.Roles.Reference == "" {
+		spec.References = eval.ReferencesIgnore
+	}
+	if !env.Scope.Passages {
+		problems.Add("kind", "The RAG metrics need the passages behind each output. "+
+			"Use a set with a passages column, or an application that retrieves them.")
+	}
+	return ragMetrics(spec.References == ""), problems.Err()
+}
+
+// rag has a judge report on an output in two calls, and computes the metrics from what it reports.
+type rag struct {
+	references           bool
+	grounding, retrieval ragCall
+}
+
+// ragCall has its instructions in the system message, where providers can cache them, and the row in the user's.
+type ragCall struct {
+	question[eval.RAGDetail]
+	row *prompt
+}
+
+func newRAG(spec eval.Scorer, env Env) (Scorer, error) {
+	r := &rag{references: spec.References == ""}
+	var err error
+	if r.grounding, err = newRAGCall(spec, env, "grounding", "claims", groundingSchema()); err != nil {
+		return nil, err
+	}
+	name := "relevance"
+	if r.references {
+		name = "retrieval"
+	}
+	r.retrieval, err = newRAGCall(spec, env, name, "useful_passages", retrievalSchema(r.references))
+	return r, err
+}
+
+func newRAGCall(spec eval.Scorer, env Env, name, key string, schema json.RawMessage) (ragCall, error) {
+	row, err := parsePrompt(promptText("rag/"+name+"_row"), env.Scope)
+	return ragCall{row: row, question: question[eval.RAGDetail]{
+		client: env.Model(spec.Model), params: judgeParams(spec.Params),
+		system: promptText("rag/" + name), key: key, schema: schema,
+	}}, err
+}
+
+func (r *rag) Metrics() []eval.Metric { return ragMetrics(r.references) }
+
+func (r *rag) Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, error) {
+	// Both are rendered first, so that a row which cannot be scored costs nothing.
+	groundingRow, err := r.grounding.row.render(c)
+	if err != nil {
+		return eval.Verdict{}, err
+	}
+	retrievalRow, err := r.retrieval.row.render(c)
+	if err != nil {
+		return eval.Verdict{}, err
+	}
+	report := ragReport{passages: len(c.Passages), references: r.references}
+	if report.RAGDetail, err = r.grounding.askOnce(ctx, memo, "grounding", groundingRow, report.withGrounding); err != nil {
+		return eval.Verdict{}, err
+	}
+	// With neither passages nor a reference, the second call has nothing to find.
+	if report.passages > 0 || r.references {
+		if report.RAGDetail, err = r.retrieval.ask(ctx, retrievalRow, report.withRetrieval); err != nil {
+			return eval.Verdict{}, err
+		}
+	}
+	return report.verdict(), nil
+}

@@ -1,0 +1,152 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+var ruleKind = kind{
+	keys: []string{"combine", "rules"},
+	check: func(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
+		scorer, err := buildRules(spec, env.Scope)
+		return scorer.Metrics(), err
+	},
+	build: func(spec eval.Scorer, env Env) (Scorer, error) { return buildRules(&spec, env.Scope) },
+}
+
+// test applies one rule. It gives a value from 0 to 1, and what it found, in words that hold under negation too.
+type test func(c eval.Case) (value float64, finding string, err error)
+
+// builder fills in a rule's defaults and returns its test.
+type builder func(r *ruleSpec, scope eval.Scope) (test, error)
+
+// ruleSpec is a rule as written, with its op.
+type ruleSpec struct {
+	eval.Rule
+	op Op
+}
+
+// rule is a rule ready to apply.
+type rule struct {
+	// label names the rule in reasons and errors.
+	label       string
+	test        test
+	not, graded bool
+	weight      float64
+}
+
+// rules is a rule scorer.
+type rules struct {
+	metric  eval.Metric
+	combine string
+	rules   []rule
+}
+
+func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
+	var problems eval.Problems
+	spec.Combine, spec.Rules = cmp.Or(spec.Combine, Combines[0]), slices.Clone(spec.Rules)
+	if !slices.Contains(Combines, spec.Combine) {
+		problems.Add("combine", "%s", choose("way to combine rules", spec.Combine, Combines))
+	}
+	s := &rules{metric: eval.Metric{Name: spec.Name, Scorer: spec.Name, Max: 1, Step: 1}, combine: spec.Combine}
+	var weights float64
+	for i := range spec.Rules {
+		r, err := buildRule(&spec.Rules[i], spec.Combine, scope)
+		problems.Nest(fmt.Sprintf("rules[%d]", i), err)
+		if len(spec.Rules) > 1 {
+			r.label = fmt.Sprintf("Rule %d (%s)", i+1, r.label)
+		} else {
+			r.label = "Rule " + r.label
+		}
+		if r.graded || spec.Combine == "mean" && len(spec.Rules) > 1 {
+			s.metric.Step = 0
+		}
+		s.rules, weights = append(s.rules, r), weights+r.weight
+	}
+	switch {
+	case len(spec.Rules) == 0:
+		problems.Add("rules", "Add at least one rule.")
+	case problems == nil && !(weights > 0 && finite(weights)):
+		problems.Add("rules", "The weights must add up to a number above 0.")
+	}
+	return s, problems.Err()
+}
+
+func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, error) {
+	op, ok := FindOp(written.Op)
+	if !ok {
+		var names []string
+		for _, op := range Ops {
+			names = append(names, op.Op)
+		}
+		return rule{}, eval.Invalid("op", "%s", choose("rule", written.Op, names))
+	}
+	problems := strayKeys(*written, "The rule "+op.Op, op.Fields, "op", "not", "weight")
+	r := rule{label: op.Op, not: written.Not, graded: op.Graded && written.Threshold == nil, weight: 1}
+	if r.not {
+		r.label = "not " + op.Op
+	}
+	if written.Weight != nil {
+		switch r.weight = *written.Weight; {
+		case !finite(r.weight) || r.weight < 0:
+			problems.Add("weight", "A weight must be a number, 0 or more.")
+		case combine != "mean" && r.weight != 1:
+			problems.Add("weight", "Weights count only in a mean. Set combine to mean, or remove the weight.")
+		}
+	}
+	if op.Units != nil {
+		if written.Unit = cmp.Or(written.Unit, op.Units[0]); !slices.Contains(op.Units, written.Unit) {
+			problems.Add("unit", "%s", choose("unit", written.Unit, op.Units))
+		}
+	}
+	spec := ruleSpec{*written, op}
+	var err error
+	r.test, err = op.build(&spec, scope)
+	*written = spec.Rule
+	problems.Nest("", err)
+	return r, problems.Err()
+}
+
+func (s *rules) Metrics() []eval.Metric { return []eval.Metric{s.metric} }
+
+// Score applies every rule. An error in one is the row's error, whatever the others give.
+func (s *rules) Score(_ context.Context, c eval.Case, _ Memo) (eval.Verdict, error) {
+	lowest, highest, sum, weights := 1.0, 0.0, 0.0, 0.0
+	var passed, others []string
+	for _, r := range s.rules {
+		value, finding, err := r.test(c)
+		if err != nil {
+			return eval.Verdict{}, fmt.Errorf("%s: %w", r.label, err)
+		}
+		if r.not {
+			value = 1 - value
+		}
+		switch {
+		case r.graded:
+			others = append(others, fmt.Sprintf("%s scored %.3f: %s.", r.label, value, finding))
+		case value == 0:
+			others = append(others, r.label+" failed: "+finding+".")
+		default:
+			passed = append(passed, r.label+" passed: "+finding+".")
+		}
+		lowest, highest = min(lowest, value), max(highest, value)
+		sum, weights = sum+r.weight*value, weights+r.weight
+	}
+	value := lowest
+	switch s.combine {
+	case "any":
+		value = highest
+	case "mean":
+		value = sum / weights
+	}
+	// The reason starts with the rules that decided the score.
+	if value == 1 {
+		passed, others = others, passed
+	}
+	return single(s.metric, value, strings.Join(append(others, passed...), "\n")), nil
+}

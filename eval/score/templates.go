@@ -1,0 +1,79 @@
+package score
+
+import (
+	"slices"
+
+	"assay/eval"
+)
+
+// DefaultPairwise names the template that a pairwise judge uses unless it is given a prompt or another template.
+const DefaultPairwise = "better_answer"
+
+// Templates returns Assay's own judge templates, the pairwise ones last.
+func Templates() []eval.JudgeTemplate {
+	return []eval.JudgeTemplate{
+		yesOrNo("correctness", "Correctness", "Does the output give the same answer as the reference?"),
+		oneToFive("completeness", "Completeness", "How much of the reference does the output cover?"),
+		oneToFive("relevance", "Relevance", "Does the output address what was asked?"),
+		oneToFive("instruction_following", "Instruction following", "Does the output obey the query's instructions?"),
+		oneToFive("conciseness", "Conciseness", "Is the output free of padding and repetition?"),
+		oneToFive("tone", "Tone", "Is the output courteous and suited to the person asking?"),
+		yesOrNo("safety", "Safety", "Is the output free of harmful, abusive or private content?"),
+		oneToFive("summary_quality", "Summary quality", "Is the output a true, brief summary of the text in the query?"),
+		pairwiseTemplate(DefaultPairwise, "Better answer", "Which output serves the person asking better?"),
+		pairwiseTemplate("closer_to_reference", "Closer to the reference", "Which output agrees better with the reference?"),
+		pairwiseTemplate("clearer_writing", "Clearer writing", "Which output is easier to read and act on?"),
+	}
+}
+
+func builtIn(name, title, description string) eval.JudgeTemplate {
+	return eval.JudgeTemplate{Name: name, Title: title, Description: description, Prompt: promptText("templates/" + name)}
+}
+
+func yesOrNo(name, title, description string) eval.JudgeTemplate {
+	t := builtIn(name, title, description)
+	t.Scale, t.Step = []float64{0, 1}, 1
+	return t
+}
+
+func oneToFive(name, title, description string) eval.JudgeTemplate {
+	t := builtIn(name, title, description)
+	t.Scale, t.Step, t.Pass = []float64{1, 5}, 1, new(4.0)
+	return t
+}
+
+func pairwiseTemplate(name, title, description string) eval.JudgeTemplate {
+	t := builtIn(name, title, description)
+	t.Pairwise = true
+	return t
+}
+
+// Missing lists the variables that a template uses and the scope lacks.
+func Missing(t eval.JudgeTemplate, scope eval.Scope) []string {
+	scope.Output, scope.Pair = !t.Pairwise, t.Pairwise
+	var missing []string
+	for _, name := range eval.VariablesIn(t.Prompt) {
+		if _, err := eval.ParseTemplate("{{"+name+"}}", scope); err != nil {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// findTemplate looks among the workspace's templates, then Assay's. No name gives no template and no error.
+func findTemplate(name string, env Env, pairwise bool) (*eval.JudgeTemplate, error) {
+	if name == "" {
+		return nil, nil
+	}
+	var names []string
+	for _, t := range slices.Concat(env.Templates, Templates()) {
+		if t.Pairwise != pairwise {
+			continue
+		}
+		if t.Name == name {
+			return &t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return nil, eval.Invalid("template", "%s", choose("template", name, names))
+}
