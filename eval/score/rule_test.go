@@ -1,0 +1,212 @@
+package score_test
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"assay/eval"
+	"assay/eval/score"
+)
+
+// ruleScorer builds a scorer from rules in YAML's flow style.
+func ruleScorer(t testing.TB, combine, rules string) score.Scorer {
+	t.Helper()
+	return build(t, "{name: m, kind: rule, combine: "+combine+", rules: ["+rules+"]}", newEnv())
+}
+
+func TestRules(t *testing.T) {
+	const ref = `value: "{{reference}}"`
+	for _, c := range []struct {
+		rule, output, reference string
+		want                    float64
+	}{
+		{"op: equals, " + ref, " STRASSE\n 5 ", "Straße ５", 1},
+		{"op: equals, " + ref, "yes.", "yes", 0},
+		{"op: equals, match_case: true, " + ref, "Yes", "yes", 0},
+		{"op: equals, match_space: true, " + ref, "yes ", "yes", 0},
+		{"op: equals, " + ref, "cafe\u0301", "café", 1},
+		{"op: equals, match_unicode: true, " + ref, "cafe\u0301", "café", 0},
+		{"op: contains, " + ref, "It takes 30\u00a0Days.", "30 days", 1},
+		{"op: contains, " + ref, "退款需要７天", "7天", 1},
+		{"op: contains, value: sorry", "Gladly.", "", 0},
+		{"op: starts_with, value: dear", "\nDear Sam", "", 1},
+		{"op: starts_with, value: sam", "Dear Sam", "", 0},
+		{"op: ends_with, value: sam", "Dear Sam\n", "", 1},
+		{"op: ends_with, value: dear", "Dear Sam", "", 0},
+
+		{"op: contains_any, values: [card, cash]", "Pay by Cash", "", 1},
+		{`op: contains_any, values: [card, "{{note}}"]`, "Pay by cash", "", 0},
+		{"op: contains_all, values: [card, cash]", "Pay by cash", "", 0},
+		{"op: contains_all, " + ref, "cash or card", "card; cash;", 1},
+		{"op: contains_all, " + ref, "cash or card", "['card', 'cash']", 1},
+		{"op: contains_all, " + ref, "7 cards", `["card", 7]`, 1},
+		{"op: contains_all, " + ref, "现金或刷卡", "刷卡、现金", 1},
+		{"op: contains_any, " + ref, "It is 1 euro", "1,000, free", 0},
+		{"op: contains_any, " + ref, "Paris", "Paris, Texas\nAustin", 0},
+
+		{`op: regex, value: '^\d+$'`, "42\n", "", 1},
+		{`op: regex, value: '^\d+$', match_space: true`, "42\n", "", 0},
+		{"op: regex, value: sorry", "Sorry", "", 0},
+		{"op: regex, value: sorry, ignore_case: true", "Sorry", "", 1},
+		{"op: regex, value: '^{{reference}}$'", "1x5", "1.5", 0},
+		{"op: regex, value: 'is {{reference}}'", "It is C++ (new)", "C++ (new", 1},
+		{"op: regex, value: '[{{reference}}]'", "m", "a-z", 0},
+
+		{"op: length, max: 4", " 退款成功\n", "", 1},
+		{"op: length, max: 3", "退款成功", "", 0},
+		{"op: length, min: 3, max: 3, unit: words", "Don't do that.", "", 1},
+		{"op: length, min: 4, unit: words", "Don't do that.", "", 0},
+		{"op: latency, max: 1500", "x", "", 1},
+		{"op: latency, max: 1.2, unit: seconds", "x", "", 0},
+
+		{"op: number, " + ref, "That is $1,250.00 in all [2].", "1250", 1},
+		{"op: number, " + ref, "142", "42", 0},
+		{"op: number, " + ref, "-42", "42", 0},
+		{"op: number, " + ref, "I do not know.", "0", 0},
+		{"op: number, " + ref, "3 or 4", "42", 0},
+		{"op: number, " + ref, "6 boxes of 7. The answer is 42.", "42", 1},
+		{"op: number, " + ref, "Not 42. The answer is 41.", "42", 0},
+		{"op: number, " + ref, "12%", "0.12", 1},
+		{"op: number, " + ref, "9007199254740993", "9007199254740992", 0},
+		{"op: number, value: 1, tolerance: 0.3", "1.3", "", 1},
+		{"op: number, value: 1, tolerance: 0.3", "1.31", "", 0},
+		{"op: number, value: -200, tolerance: 5, unit: percent", "-190", "", 1},
+		{"op: number, value: 200, tolerance: 5, unit: percent", "189", "", 0},
+		{"op: number, value: 3, pick: first", "3 or 4", "", 1},
+		{"op: number, value: 3, pick: last", "3 or 4", "", 0},
+		{"op: number, value: 4, pick: any", "3, 4 or 5", "", 1},
+
+		{"op: json", ` {"a": [1]} `, "", 1},
+		{"op: json", `{"a": 1} Done.`, "", 0},
+		{"op: json", "```json\n{}\n```", "", 0},
+		{"op: json, schema: {type: object, required: [a]}", `{"a": 1}`, "", 1},
+		{"op: json, schema: {type: object, required: [a]}", `{"b": 1}`, "", 0},
+		{`op: json, schema: '{"$defs": {"d": {"format": "date"}}, "$ref": "#/$defs/d"}'`, `"2026-13-01"`, "", 0},
+		{"op: json_field, path: '$.items[1].name', " + ref, `{"items": [{}, {"name": "Lamp"}]}`, "lamp", 1},
+		{"op: json_field, path: total, " + ref, "Here:\n```json\n{\"total\": 5.0}\n```", "5", 1},
+		{"op: json_field, path: id, " + ref, `{"id": 9007199254740993}`, "9007199254740992", 0},
+		{"op: json_field, path: ok, " + ref, `{"ok": true}`, "TRUE", 1},
+		{"op: json_field, path: o, " + ref, `{"o": {"a": 1, "b": [2]}}`, `{"b":[2],"a":1}`, 1},
+		{"op: json_field, path: a", `{"a": 0}`, "", 1},
+		{"op: json_field, path: a", `{"a": null}`, "", 0},
+		{"op: json_field, path: a", `{"b": 1}`, "", 0},
+		{"op: json_field, path: a", `{"a": 1`, "", 0},
+
+		{"op: edit_similarity", "Kitten", "sitting", 4.0 / 7},
+		{"op: edit_similarity, threshold: 0.8", "abcde", "abcdx", 1},
+		{"op: edit_similarity, threshold: 0.81", "abcde", "abcdx", 0},
+		{"op: token_f1, value: 'a b c d'", "D, a!", "", 2.0 / 3},
+		{"op: rouge_l", "好", "好", 1},
+		{"op: bleu, ignore_case: true", "YES it is", "yes it is", 1},
+		{"op: chrf", "ใช่", "ใช่", 1},
+	} {
+		for not, want := range map[string]float64{"false": c.want, "true": 1 - c.want} {
+			row := newCase(c.output, c.reference)
+			row.Latency = 1500 * time.Millisecond
+			verdict, err := ruleScorer(t, "all", "{"+c.rule+", not: "+not+"}").Score(t.Context(), row, memo{})
+			if err != nil || math.Abs(verdict.Scores[0].Value-want) > 1e-12 {
+				t.Errorf("{%s, not: %s} on %q and %q = %+v, %v; want %v", c.rule, not, c.output, c.reference, verdict, err, want)
+			}
+		}
+	}
+}
+
+func TestRowsThatARuleCannotScore(t *testing.T) {
+	type row struct{ rule, output, reference, want string }
+	rows := []row{
+		{`op: contains, value: "{{note}}"`, "x", "y", "blank in this row"},
+		{`op: contains, value: "Ref: {{Best Answer}}"`, "Ref: ", "", "reference is blank"},
+		{`op: contains_all, values: ["{{note}}"]`, "x", "y", "blank in this row"},
+		{`op: contains_all, value: "{{reference}}"`, "x", "[]", "blank in this row"},
+		{`op: regex, value: "x|{{note}}"`, "x", "y", "blank in this row"},
+		{`op: number, value: "{{reference}}"`, "4", "some", "exactly one number"},
+		{`op: number, value: "{{reference}}"`, "4", "4 or 5", "exactly one number"},
+		{"op: number, value: 4", "3 or 4", "", "does not say which"},
+		{"op: latency, max: 5", "x", "", "No latency"},
+		{"op: bleu", strings.Repeat("x", 200_001), "x", "up to 200000 characters"},
+		{`op: json_field, path: a, value: "{{reference}}"`, "x", "", "reference is blank"},
+	}
+	for _, op := range score.Ops {
+		if op.Takes("value") && !op.Takes("path") {
+			rows = append(rows, row{"op: " + op.Op + `, value: "{{reference}}"`, "x", " \u3000", "reference is blank"})
+		}
+	}
+	for _, c := range rows {
+		// Neither negation nor another rule that passes may turn the error into a score.
+		scorer := ruleScorer(t, "any", "{op: length, min: 0}, {"+c.rule+", not: true}")
+		verdict, err := scorer.Score(t.Context(), newCase(c.output, c.reference), memo{})
+		wantError(t, verdict, err, "Rule 2 (not ", c.want)
+	}
+}
+
+func TestCombiningRules(t *testing.T) {
+	const pass, fail = "{op: contains, value: a}", "{op: contains, value: b, not: true}"
+	for _, c := range []struct {
+		combine, rules string
+		want, step     float64
+		reason         string
+	}{
+		{"all", pass + "," + fail, 0, 1, "Rule 2 (not contains) failed: the output contains “b”."},
+		{"any", fail + "," + pass, 1, 1, "Rule 2 (contains) passed"},
+		{"mean", "{op: contains, value: a, weight: 3}," + fail, 0.75, 0, "Rule 2 (not contains) failed"},
+		{"mean", pass, 1, 1, "Rule contains passed"},
+		{"all", pass + ",{op: edit_similarity, value: ax}", 0.5, 0, "Rule 2 (edit_similarity) scored 0.500"},
+		{"any", fail + ",{op: edit_similarity, value: ax}", 0.5, 0, "Rule 1 (not contains) failed"},
+		{"all", "{op: edit_similarity, value: ax, threshold: 0.6}", 0, 1, "Rule edit_similarity failed: 0.5 is below"},
+	} {
+		scorer := ruleScorer(t, c.combine, c.rules)
+		verdict, err := scorer.Score(t.Context(), newCase("ab", ""), memo{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, metric := verdict.Scores[0], scorer.Metrics()[0]
+		if got.Value != c.want || !strings.HasPrefix(got.Reason, c.reason) ||
+			metric != (eval.Metric{Name: "m", Scorer: "m", Max: 1, Step: c.step}) {
+			t.Errorf("%s of %s = %+v as %+v", c.combine, c.rules, got, metric)
+		}
+	}
+}
+
+func TestGradedRulesMatchTheStandardTools(t *testing.T) {
+	data, err := os.ReadFile("testdata/vectors.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file struct{ Vectors []map[string]any }
+	if err := json.Unmarshal(data, &file); err != nil || len(file.Vectors) == 0 {
+		t.Fatal("no vectors:", err)
+	}
+	for _, op := range []string{"bleu", "chrf", "rouge_l", "token_f1"} {
+		scorer := ruleScorer(t, "all", "{op: "+op+"}")
+		for _, v := range file.Vectors {
+			verdict, err := scorer.Score(t.Context(), newCase(v["output"].(string), v["reference"].(string)), memo{})
+			if err != nil || math.Abs(verdict.Scores[0].Value-v[op].(float64)) > 1e-9 {
+				t.Errorf("%s of %q = %+v, %v; want %v", op, v["output"], verdict.Scores, err, v[op])
+			}
+		}
+	}
+}
+
+func BenchmarkRules(b *testing.B) {
+	const sentence = "Refunds reach your card within 5 working days of the return. 退款将在五个工作日内到账。"
+	for size, repeats := range map[string]int{"short": 8, "long": 400} {
+		row := newCase(strings.Repeat(sentence, repeats), strings.Repeat(strings.ReplaceAll(sentence, "r", "l"), repeats))
+		for _, rule := range []string{
+			"contains, value: days", "regex, value: 'x{{query}}'", "number, value: 6", "edit_similarity", "rouge_l", "bleu", "chrf",
+		} {
+			scorer := ruleScorer(b, "all", "{op: "+rule+"}")
+			name, _, _ := strings.Cut(rule, ",")
+			b.Run(size+"/"+name, func(b *testing.B) {
+				for b.Loop() {
+					if _, err := scorer.Score(b.Context(), row, memo{}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
