@@ -26,11 +26,13 @@ type reader[T any] func(verdict json.RawMessage) (T, error)
 // judgeParams makes temperature 0 the default, whatever the model's own is.
 func judgeParams(own eval.Params) eval.Params { return eval.Params{"temperature": 0}.With(own) }
 
-func checkModel(name string) error {
+func checkModel(name string, params eval.Params) error {
+	var problems eval.Problems
 	if blank(name) {
-		return eval.Invalid("model", "Choose the model that judges.")
+		problems.Add("model", "Choose the model that judges.")
 	}
-	return nil
+	problems.Nest("params", llm.CheckParams(params))
+	return problems.Err()
 }
 
 // ask calls the judge, and once more if the reply holds no valid verdict.
@@ -55,7 +57,7 @@ func (q question[T]) askOnce(ctx context.Context, memo Memo, step, user string, 
 
 func (q question[T]) call(ctx context.Context, user string, read reader[T]) (T, json.RawMessage, error) {
 	var none T
-	request := llm.Request{System: q.system, User: user, Params: q.params, Schema: q.schema}
+	request := llm.Request{System: q.system, User: user, Params: q.params, Schema: &llm.Schema{Name: q.key, JSON: q.schema}}
 	for second := false; ; second = true {
 		reply, err := q.client.Chat(ctx, request)
 		if err != nil {
@@ -77,14 +79,13 @@ func (q question[T]) call(ctx context.Context, user string, read reader[T]) (T, 
 }
 
 func verdictIn(reply llm.Reply, key string) (json.RawMessage, error) {
-	text := llm.StripReasoning(reply.Text)
 	switch {
 	case reply.Cut:
 		return nil, errCutOff
-	case blank(text):
+	case blank(reply.Text):
 		return nil, errors.New("it was empty")
 	}
-	return findVerdict(text, key)
+	return findVerdict(reply.Text, key)
 }
 
 // unusable words the row's error for a second bad reply.

@@ -21,7 +21,7 @@ var judgeKind = kind{
 
 func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	var problems eval.Problems
-	problems.Nest("", checkModel(spec.Model))
+	problems.Nest("", checkModel(spec.Model, spec.Params))
 	template, err := findTemplate(spec.Template, env, false)
 	if err != nil && blank(spec.Prompt) {
 		problems.Nest("", err)

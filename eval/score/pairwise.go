@@ -14,7 +14,7 @@ import (
 // CheckPairwise returns the judge with its template expanded into its prompt. Bad input comes back as eval.Problems.
 func CheckPairwise(spec eval.PairwiseJudge, env Env) (eval.PairwiseJudge, error) {
 	var problems eval.Problems
-	problems.Nest("", checkModel(spec.Model))
+	problems.Nest("", checkModel(spec.Model, spec.Params))
 	if blank(spec.Prompt) {
 		spec.Template = cmp.Or(spec.Template, DefaultPairwise)
 	}

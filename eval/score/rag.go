@@ -11,7 +11,7 @@ var ragKind = kind{keys: []string{"model", "params", "references"}, calls: 2, ch
 
 func checkRAG(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	var problems eval.Problems
-	problems.Nest("", checkModel(spec.Model))
+	problems.Nest("", checkModel(spec.Model, spec.Params))
 	if spec.Name != "" && spec.Name != eval.NameRAG {
 		problems.Add("name", "The RAG scorer is always named rag, and its metrics have fixed names. Leave the name out.")
 	}

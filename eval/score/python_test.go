@@ -1,0 +1,42 @@
+package score_test
+
+import (
+	"testing"
+
+	"assay/eval"
+	"assay/eval/python"
+	"assay/eval/score"
+)
+
+func TestPythonScorer(t *testing.T) {
+	env := newEnv()
+	env.Python = python.NewRuntime(t.TempDir())
+	scorer := build(t, `
+name: m
+kind: python
+scale: [0, 10]
+code: |
+  def score(row):
+      if row["output"] != "live":
+          return eval(row["output"])
+      keys = "query", "Question", "reference", "Best Answer", "note", "passages"
+      return {"score": 2.5, "reason": repr([row[key] for key in keys])}
+`, env)
+
+	verdict, err := scorer.Score(t.Context(), newCase("live", "七天"), memo{})
+	const row = "['How long does a refund take?', 'How long does a refund take?', '七天', '七天', '', []]"
+	if err != nil || verdict.Scores[0] != (eval.Score{Metric: "m", Value: 2.5, Reason: row}) {
+		t.Errorf("got %+v, %v", verdict, err)
+	}
+	for output, want := range map[string]string{
+		"10.5": "a number from 0 to 10", "-1": "returned -1", "float('nan')": "", "None": "None", "1 / 0": "line 3",
+	} {
+		verdict, err := scorer.Score(t.Context(), newCase(output, ""), memo{})
+		if wantError(t, verdict, err, want); eval.Halts(err) {
+			t.Errorf("%s halts the task", output)
+		}
+	}
+
+	_, _, err = score.Check(t.Context(), eval.Scorer{Kind: eval.ScorerPython, Code: "x = 1\ndef score(row)\n"}, env)
+	wantProblem(t, "a syntax error", err, "code", "line 2")
+}
