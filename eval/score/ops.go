@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay/eval"
 	"assay/eval/score/similarity"
 )
 
