@@ -1,0 +1,136 @@
+package sheet
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"assay/eval"
+)
+
+// maxIndexBytes bounds the parts that are decoded whole: the lists of sheets and of styles.
+const maxIndexBytes = 32 << 20
+
+// archive is the ZIP file that holds a workbook's parts.
+type archive struct {
+	fileName string
+	parts    map[string]*zip.File
+}
+
+func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error) {
+	a := archive{fileName: fileName, parts: map[string]*zip.File{}}
+	reader, err := zip.NewReader(file, size)
+	if err != nil {
+		return a, a.damaged(errors.New("its end is missing"))
+	}
+	// archive/zip fails a part that outgrows its declared size, so the declarations can be trusted.
+	room := uint64(eval.MaxUnpackedBytes)
+	for _, part := range reader.File {
+		if part.UncompressedSize64 > room {
+			return a, errUnpacked(fileName)
+		}
+		room -= part.UncompressedSize64
+		a.parts[partKey(part.Name)] = part
+	}
+	return a, nil
+}
+
+func partKey(name string) string {
+	return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "/")
+}
+
+// foreignKind says what an archive is if it is not a workbook, and otherwise returns "".
+func (a archive) foreignKind() string {
+	switch {
+	case a.parts["meta-inf/manifest.xml"] != nil:
+		return "an OpenDocument file"
+	case a.parts["index/document.iwa"] != nil:
+		return "an Apple Numbers document"
+	case a.parts["xl/workbook.bin"] != nil:
+		return "a binary workbook (.xlsb)"
+	case a.parts["word/document.xml"] != nil:
+		return "a Word document"
+	case a.parts["_rels/.rels"] == nil && a.parts["[content_types].xml"] == nil:
+		return "a ZIP archive"
+	}
+	return ""
+}
+
+// damaged explains an error that was met in the archive, unless it is not the file's fault.
+func (a archive) damaged(err error) error {
+	_, system := errors.AsType[*fs.PathError](err)
+	if err == nil || system || eval.ProblemsIn(err) != nil ||
+		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return eval.Invalid("", "The workbook %s is damaged or cut off (%s). Save or download it again.",
+		a.fileName, eval.Shorten(err.Error(), 120))
+}
+
+// open returns a part and its size. Reading it to its end verifies its checksum.
+func (a archive) open(name string) (io.ReadCloser, int64, error) {
+	part := a.parts[partKey(name)]
+	if part == nil {
+		return nil, 0, a.damaged(fmt.Errorf("the part %q is missing", name))
+	}
+	content, err := part.Open()
+	return content, int64(part.UncompressedSize64), a.damaged(err)
+}
+
+// decode reads a small part into value.
+func (a archive) decode(name string, value any) error {
+	content, size, err := a.open(name)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	if size > maxIndexBytes {
+		return eval.Invalid("", "The workbook %s has more than %d MB of styles or sheet names. "+
+			"Copy the table into a new workbook.", a.fileName, maxIndexBytes>>20)
+	}
+	if err := xml.NewDecoder(content).Decode(value); err != nil {
+		return a.damaged(err)
+	}
+	_, err = io.Copy(io.Discard, content)
+	return a.damaged(err)
+}
+
+// relation links one part to another.
+type relation struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:"Type,attr"`
+	Target string `xml:"Target,attr"`
+}
+
+type relations []relation
+
+// relations returns the links of a part, or of the archive itself for "", with their targets as names of parts.
+func (a archive) relations(name string) (relations, error) {
+	folder, base := path.Split(name)
+	var list struct {
+		Relations relations `xml:"Relationship"`
+	}
+	err := a.decode(folder+"_rels/"+base+".rels", &list)
+	for i, r := range list.Relations {
+		if !strings.HasPrefix(r.Target, "/") {
+			list.Relations[i].Target = path.Join(folder, r.Target)
+		}
+	}
+	return list.Relations, err
+}
+
+// ofType returns the target of a type of link, or "". Strict OOXML differs only in what comes before the last slash.
+func (list relations) ofType(name string) string {
+	for _, r := range list {
+		if path.Base(r.Type) == name {
+			return r.Target
+		}
+	}
+	return ""
+}
