@@ -28,7 +28,7 @@ func newCaches() caches {
 	return caches{
 		measures: newCache[int64, eval.Measures](4),
 		columns:  newCache[columnKey, []string](8),
-		vectors:  newCache[string, knowledge.Vectors](1),
+		vectors:  newCache[string, knowledge.Vectors](2),
 	}
 }
 

@@ -39,6 +39,8 @@ type DB struct {
 	caches caches
 	// indexing is held while a version of a knowledge base is made or purged.
 	indexing sync.Mutex
+	// embedding holds the channels of Index.EmbeddingTurn.
+	embedding sync.Map
 }
 
 // Open opens the database in dir, creating both if need be, and brings it to this release's format.

@@ -15,7 +15,7 @@ import (
 
 // embeddingKey names what decides a text's embedding. Assay's own name for the model does not.
 func embeddingKey(model eval.Model) string {
-	return strings.TrimRight(model.BaseURL, "/") + " " + model.Model
+	return fmt.Sprintf("%s %s %v", strings.TrimRight(model.BaseURL, "/"), model.Model, model.Params["dimensions"])
 }
 
 const passagesWithEmbeddings = ` FROM passages p
@@ -48,14 +48,37 @@ func (x *Index) SaveEmbeddings(ctx context.Context, model eval.Model, texts []st
 	})
 }
 
-// Vectors returns the embeddings of all the passages, which must have been saved. The result is read-only.
-func (x *Index) Vectors(ctx context.Context, model eval.Model) (knowledge.Vectors, error) {
-	key := embeddingKey(model)
-	return x.w.db.caches.vectors.get(ctx, fmt.Sprint(x.version, " ", key), 0,
-		func(ctx context.Context) (knowledge.Vectors, error) {
-			return all(ctx, x.w.db.read, scanVector, `SELECT vector`+passagesWithEmbeddings+`ORDER BY p.id`,
-				x.w.ID, key, x.version*idsPerVersion, x.passages)
-		})
+// EmbeddingTurn returns a channel with room for one, which whoever embeds this version with the model must fill.
+func (x *Index) EmbeddingTurn(model eval.Model) chan struct{} {
+	turn, _ := x.w.db.embedding.LoadOrStore(x.vectorsKey(model), make(chan struct{}, 1))
+	return turn.(chan struct{})
+}
+
+func (x *Index) vectorsKey(model eval.Model) string { return fmt.Sprint(x.version, " ", embeddingKey(model)) }
+
+// Vectors returns the embeddings of all the passages, read-only. Unless they are in memory already,
+// it first calls complete, which must save those that are missing.
+func (x *Index) Vectors(
+	ctx context.Context, model eval.Model, complete func(context.Context) error,
+) (knowledge.Vectors, error) {
+	cached, key := x.w.db.caches.vectors, x.vectorsKey(model)
+	if !cached.entries.Contains(key) {
+		if err := complete(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return cached.get(ctx, key, 0, func(ctx context.Context) (knowledge.Vectors, error) {
+		return all(ctx, x.w.db.read, scanVector, `SELECT vector`+passagesWithEmbeddings+`ORDER BY p.id`,
+			x.w.ID, embeddingKey(model), x.version*idsPerVersion, x.passages)
+	})
+}
+
+// ForgetEmbeddings removes the model's embeddings that do not have this many dimensions.
+func (x *Index) ForgetEmbeddings(ctx context.Context, model eval.Model, dimensions int) error {
+	defer x.w.db.caches.vectors.entries.Purge()
+	return x.w.db.inSteps(ctx, `DELETE FROM embeddings WHERE id IN (SELECT id FROM embeddings
+		WHERE workspace_id = ? AND model = ? AND length(vector) != 4 * ? LIMIT 200)`,
+		x.w.ID, embeddingKey(model), dimensions)
 }
 
 func scanVector(rows *sql.Rows, vector *[]float32) error {

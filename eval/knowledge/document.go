@@ -25,7 +25,7 @@ type Document struct {
 // Check reports a document that is blank or too large.
 func (d Document) Check() error {
 	if strings.TrimSpace(d.Text) == "" {
-		return eval.Invalid("text", "“%s” has no text.", d.Name)
+		return eval.Invalid("", "“%s” has no text.", d.Name)
 	}
 	if len(d.Text) > MaxDocumentBytes {
 		return tooLarge(d.Name)
@@ -34,7 +34,7 @@ func (d Document) Check() error {
 }
 
 func tooLarge(name string) error {
-	return eval.Invalid("text", "“%s” is larger than %d MB, the limit for a document. Split it into several.",
+	return eval.Invalid("", "“%s” is larger than %d MB, the limit for a document. Split it into several.",
 		name, MaxDocumentBytes>>20)
 }
 

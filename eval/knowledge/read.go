@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,10 +17,12 @@ import (
 	"assay/eval"
 )
 
-var textExtensions = []string{".md", ".markdown", ".txt"}
-
-// Extensions lists the kinds of file that can be documents.
-var Extensions = textExtensions
+var (
+	textExtensions  = []string{".md", ".markdown", ".txt"}
+	tableExtensions = []string{".xlsx", ".csv", ".tsv", ".jsonl"}
+	// Extensions lists the kinds of file that can be documents.
+	Extensions = slices.Concat(textExtensions, tableExtensions)
+)
 
 // ReadPath reads a file, or the documents in a folder and its subfolders in the order of their paths.
 // In a folder it passes over hidden files, blank files and files of other kinds.
@@ -32,7 +35,7 @@ func ReadPath(path string) ([]Document, error) {
 		return nil, err
 	}
 	if !info.IsDir() {
-		doc, err := readFile(path, filepath.Base(path))
+		doc, err := ReadFile(context.Background(), path, filepath.Base(path))
 		return []Document{doc}, err
 	}
 	var docs []Document
@@ -46,7 +49,7 @@ func ReadPath(path string) ([]Document, error) {
 		if err != nil || hidden || entry.IsDir() || !slices.Contains(Extensions, extension(name)) {
 			return err
 		}
-		doc, err := readFile(filepath.Join(path, name), name)
+		doc, err := ReadFile(context.Background(), filepath.Join(path, name), name)
 		if err != nil || strings.TrimSpace(doc.Text) == "" {
 			return err
 		}
@@ -59,32 +62,42 @@ func ReadPath(path string) ([]Document, error) {
 	return docs, err
 }
 
-func readFile(path, name string) (Document, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Document{}, err
-	}
-	defer file.Close()
-	return Read(name, file)
-}
-
-// Read reads a document from a file of the kind that its name says.
-func Read(name string, file io.Reader) (Document, error) {
-	if !slices.Contains(Extensions, extension(name)) {
-		return Document{}, eval.Invalid("", "“%s” is not a kind of file that can be a document. Save it as one of %s.",
+// ReadFile reads the file at path as a document of that name, whose extension says what kind of file it is.
+func ReadFile(ctx context.Context, path, name string) (doc Document, err error) {
+	doc.Name = name
+	switch {
+	case slices.Contains(textExtensions, extension(name)):
+		doc.Text, err = readText(path, name)
+	case slices.Contains(tableExtensions, extension(name)):
+		doc.Text, err = readTable(ctx, path, name)
+	default:
+		err = eval.Invalid("", "“%s” cannot be read as a document. Save it as one of these: %s.",
 			name, strings.Join(Extensions, ", "))
 	}
+	return doc, err
+}
+
+func readText(path, name string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
 	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	data, err := io.ReadAll(io.LimitReader(decoded, MaxDocumentBytes+1))
 	switch {
 	case err != nil:
-		return Document{}, err
+		return "", err
 	case len(data) > MaxDocumentBytes:
-		return Document{}, tooLarge(name)
+		return "", tooLarge(name)
 	case !utf8.Valid(data) || slices.Contains(data, 0):
-		return Document{}, eval.Invalid("", "“%s” is not UTF-8 text. Save it with the encoding UTF-8.", name)
+		return "", notUTF8(name)
 	}
-	return Document{Name: name, Text: string(data)}, nil
+	return string(data), nil
+}
+
+func notUTF8(name string) error {
+	return eval.Invalid("", "“%s” is not UTF-8 text. Save it with the encoding UTF-8 (in Excel: CSV UTF-8).", name)
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }

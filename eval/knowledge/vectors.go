@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 )
 
-// Vectors holds the embedding of each passage by its position. All have one size, and length 1.
+// Vectors holds the embedding of each passage by its position. Each has been normalized.
 type Vectors [][]float32
 
 // Normalize scales an embedding to length 1, so that products of two are their cosine.
@@ -15,6 +15,11 @@ func Normalize(vector []float32) {
 	if length := blas32.Nrm2(strided(vector)); length > 0 {
 		blas32.Scal(1/length, strided(vector))
 	}
+}
+
+// Fit reports whether every vector has the size of query, as Nearest requires.
+func (v Vectors) Fit(query []float32) bool {
+	return !slices.ContainsFunc(v, func(vector []float32) bool { return len(vector) != len(query) })
 }
 
 // Nearest returns the positions of the k passages nearest to query, nearest first.

@@ -1,0 +1,78 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/sheet"
+)
+
+// readTable turns a table of questions and answers into Markdown, each question a heading above its answer.
+// Of a workbook it reads every sheet that has both columns.
+func readTable(ctx context.Context, path, name string) (string, error) {
+	var text strings.Builder
+	glimpse, _ := sheet.Preview(ctx, path, name, sheet.Options{}) // its error comes again below
+	if len(glimpse.Sheets) == 0 {
+		glimpse.Sheets = []string{""}
+	}
+	for _, sheetName := range glimpse.Sheets {
+		err := appendPairs(ctx, &text, path, name, sheetName)
+		if problems := eval.ProblemsIn(err); problems.For("encoding") != "" {
+			return "", notUTF8(name)
+		} else if problems != nil {
+			return "", eval.Invalid("", "“%s” cannot be read. %s", name, problems[0].Message)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	if text.Len() == 0 {
+		return "", eval.Invalid("", "“%s” has no questions with answers. "+
+			"Give it a column headed question and a column headed answer.", name)
+	}
+	return text.String(), nil
+}
+
+// appendPairs adds nothing for a sheet that is empty or lacks one of the columns.
+func appendPairs(ctx context.Context, text *strings.Builder, path, name, sheetName string) error {
+	table, err := sheet.Open(path, name, sheet.Options{Sheet: sheetName})
+	if problems := eval.ProblemsIn(err); problems.For("columns.query")+problems.For("sheet") != "" {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer table.Close()
+	answers := cmp.Or(table.Roles.Reference, table.Roles.Output)
+	if answers == "" {
+		return nil
+	}
+	row := eval.Row{Header: eval.NewHeader(table.Columns, table.Roles)}
+	_, err = table.Read(ctx, func(_ int, cells []string) error {
+		row.Cells = append(cells, make([]string, max(len(table.Columns)-len(cells), 0))...)
+		if text.WriteString(pair(row.Query(), row.Cell(answers))); text.Len() > MaxDocumentBytes {
+			return eval.Invalid("", "Its text passes %d MB, the limit for a document.", MaxDocumentBytes>>20)
+		}
+		return nil
+	})
+	return err
+}
+
+// pair writes a question and its answer as one section with one paragraph, which keeps them in one passage.
+func pair(question, answer string) string {
+	var lines strings.Builder
+	for line := range strings.SplitSeq(newlines.Replace(answer), "\n") {
+		if level, _ := headingOf(line); level > 0 || fenceOf(line) != "" || isRule(line) {
+			line = " " + line
+		}
+		if strings.TrimSpace(line) != "" {
+			lines.WriteString(line + "\n")
+		}
+	}
+	if lines.Len() == 0 {
+		return ""
+	}
+	return "## " + strings.Join(strings.Fields(question), " ") + "\n" + lines.String() + "\n"
+}
