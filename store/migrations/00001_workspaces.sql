@@ -18,3 +18,43 @@ CREATE TABLE users (
     disabled      INTEGER NOT NULL DEFAULT 0,
     created_at    INTEGER NOT NULL
 ) STRICT;
+
+CREATE TABLE members (
+    user_id      INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    role         TEXT NOT NULL CHECK (role IN ('annotator', 'analyst', 'admin')),
+    PRIMARY KEY (user_id, workspace_id)
+) STRICT, WITHOUT ROWID;
+
+-- The next three hold only the SHA-256 of each credential.
+
+CREATE TABLE sign_ins (
+    hash       BLOB PRIMARY KEY,
+    user_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- A token goes with the membership that it acts for.
+CREATE TABLE tokens (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash         BLOB NOT NULL UNIQUE,
+    user_id      INTEGER NOT NULL,
+    workspace_id INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    created_at   INTEGER NOT NULL,
+    used_at      INTEGER,
+    UNIQUE (user_id, workspace_id, name),
+    FOREIGN KEY (user_id, workspace_id) REFERENCES members ON DELETE CASCADE
+) STRICT;
+
+-- One-time links: an invitation has a workspace and a role, a password reset has a user.
+CREATE TABLE links (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash         BLOB NOT NULL UNIQUE,
+    issuer_id    INTEGER REFERENCES users ON DELETE CASCADE, -- NULL if made on the server itself
+    workspace_id INTEGER REFERENCES workspaces ON DELETE CASCADE,
+    role         TEXT,
+    note         TEXT NOT NULL DEFAULT '',
+    user_id      INTEGER REFERENCES users ON DELETE CASCADE,
+    expires_at   INTEGER NOT NULL
+) STRICT;
