@@ -1,0 +1,43 @@
+// Ordinary forms. The page is left only once the server is known to be there and the sign-in to be good,
+// so that neither can cost what was typed.
+import { askFirst } from "./confirm.js";
+import { failureText, request } from "./request.js";
+import { showFailure } from "./toast.js";
+
+const doubleClickMilliseconds = 3000;
+const sending = new WeakSet();
+let cleared;
+
+async function send(form, submitter) {
+  if (form.dataset.confirmText && !(await askFirst(form.dataset))) return;
+  const response = await request("/sign-in/check", { insist: true }).catch(() => null);
+  if (!response?.ok) return showFailure(await failureText(response), () => form.requestSubmit(submitter));
+  cleared = form;
+  form.requestSubmit(submitter);
+  cleared = undefined;
+  submitter?.setAttribute("aria-busy", "true");
+  // A reply that is a download leaves the page in place, so the form must come back to life.
+  await new Promise((resolve) => setTimeout(resolve, doubleClickMilliseconds));
+  submitter?.removeAttribute("aria-busy");
+}
+
+// On the window, so that htmx and a page's own script see the event first.
+window.addEventListener("submit", (event) => {
+  const form = event.target;
+  const signedIn = document.querySelector("#sign-in-dialog");
+  if (event.defaultPrevented || form === cleared || form.getAttribute("method") !== "post" || !signedIn) return;
+  if (form.hasAttribute("data-public")) return;
+  event.preventDefault();
+  if (sending.has(form)) return;
+  sending.add(form);
+  send(form, event.submitter).finally(() => sending.delete(form));
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
+});
+
+// A choice in a menu closes it.
+document.addEventListener("click", ({ target }) => target.closest(".menu .button")?.closest(".menu").hidePopover());
+
+document.querySelector("[aria-invalid=true]")?.focus();

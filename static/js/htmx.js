@@ -1,0 +1,41 @@
+// Makes htmx requests survive an expired sign-in, and fail visibly without touching the page.
+import { askFirst } from "./confirm.js";
+import { failureText, request } from "./request.js";
+import { hideFailure, showFailure } from "./toast.js";
+
+let failedSource;
+
+async function fail(ctx) {
+  const { sourceElement: source, sourceEvent: event, response } = ctx;
+  const retry = () => window.htmx.ajax(ctx.request.method, ctx.request.action, { source, event });
+  const mayPass = !response || response.status >= 500 || [401, 429].includes(response.status);
+  failedSource = source;
+  showFailure(await failureText(response?.raw, ctx.text), mayPass ? retry : undefined);
+}
+
+document.addEventListener("htmx:config:request", ({ detail }) => {
+  detail.ctx.fetch = request;
+});
+
+document.addEventListener("htmx:after:request", (event) => {
+  const { ctx } = event.detail;
+  const { status, headers } = ctx.response;
+  const formWithProblems = [409, 422].includes(status) && headers.get("Content-Type")?.startsWith("text/html");
+  if (status >= 400 && !formWithProblems) {
+    event.preventDefault();
+    fail(ctx);
+  } else if (ctx.sourceElement === failedSource) {
+    hideFailure();
+  }
+});
+
+document.addEventListener("htmx:error", ({ detail }) => {
+  if (detail.ctx && detail.ctx.text === undefined) fail({ ...detail.ctx, response: undefined });
+});
+
+document.addEventListener("htmx:confirm", async (event) => {
+  event.preventDefault();
+  const { ctx, issueRequest, dropRequest } = event.detail;
+  if (await askFirst({ confirmText: ctx.confirm, ...ctx.sourceElement.dataset })) issueRequest();
+  else dropRequest();
+});

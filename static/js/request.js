@@ -1,0 +1,50 @@
+// Requests that outlive an expired sign-in.
+const dialog = document.querySelector("#sign-in-dialog");
+let signingIn;
+let declined = false;
+
+/** Resolves to whether the person signed in again. Requests that wait together share one dialog. */
+function signInAgain() {
+  signingIn ??= new Promise((resolve) => {
+    dialog.returnValue = "";
+    dialog.showModal();
+    const closed = () => {
+      signingIn = undefined;
+      declined = dialog.returnValue !== "signed-in";
+      dialog.querySelector("[name=password]").value = "";
+      resolve(!declined);
+    };
+    dialog.addEventListener("close", closed, { once: true });
+  });
+  return signingIn;
+}
+
+dialog?.addEventListener("submit", async (event) => {
+  if (event.submitter?.value === "cancel") return;
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(event.target));
+  const response = await fetch("/sign-in/renew", { method: "POST", body, headers: scripted }).catch(() => null);
+  if (response?.ok) dialog.close("signed-in");
+  else dialog.querySelector(".problem").textContent = await failureText(response);
+});
+
+/** This header asks the server for a failure as a sentence, not as a page. */
+const scripted = { "HX-Request": "true" };
+
+/**
+ * Like fetch, but if the sign-in has ended it asks for the password and then sends the request again.
+ * Once the person has declined, only a write or options.insist asks again, so that polling does not nag.
+ */
+export async function request(url, options = {}) {
+  const send = () => fetch(url, { ...options, headers: { ...scripted, ...options.headers } });
+  const response = await send();
+  const mayAsk = !declined || options.insist || (options.method ?? "GET") !== "GET";
+  return response.status === 401 && dialog && mayAsk && (await signInAgain()) ? send() : response;
+}
+
+/** Says why a request failed. The response is null if none came; text is its body, if already read. */
+export async function failureText(response, text) {
+  if (response?.headers.get("Content-Type")?.startsWith("text/plain")) return text ?? response.text();
+  if (response?.status === 413) return "This is larger than the server or its proxy accepts.";
+  return "Assay could not be reached. What you entered is still here.";
+}
