@@ -1,0 +1,53 @@
+package web
+
+import (
+	"bytes"
+	"net/http"
+
+	"github.com/a-h/templ"
+
+	"assay/eval"
+	"assay/views"
+)
+
+// render replies with a page or a fragment.
+func (r *request) render(view templ.Component) error { return r.renderStatus(http.StatusOK, view) }
+
+// renderEither replies with the fragment if htmx asked for a part of the page, else with the page.
+func (r *request) renderEither(page, fragment templ.Component) error {
+	if r.wantsFragment() {
+		return r.render(fragment)
+	}
+	return r.render(page)
+}
+
+// renderProblems shows a form again with the problems in err. Any other error is returned as it is.
+func (r *request) renderProblems(err error, form func(eval.Problems) templ.Component) error {
+	problems := eval.ProblemsIn(err)
+	if problems == nil {
+		return err
+	}
+	return r.renderStatus(http.StatusUnprocessableEntity, form(problems))
+}
+
+// renderStatus renders to memory first, so that a failure halfway gives an error page and not half of another.
+func (r *request) renderStatus(status int, view templ.Component) error {
+	if !r.wantsFragment() {
+		r.viewer.Flash = r.takeFlash()
+	}
+	var page bytes.Buffer
+	if err := view.Render(views.WithViewer(r.ctx, r.viewer), &page); err != nil {
+		return err
+	}
+	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type")
+	return r.HTMLBlob(status, page.Bytes())
+}
+
+// redirect sends the browser to another page, also from an htmx request.
+func (r *request) redirect(address string) error {
+	if r.scripted() {
+		r.Response().Header().Set("HX-Redirect", address)
+		return r.NoContent(http.StatusNoContent)
+	}
+	return r.Redirect(http.StatusSeeOther, address)
+}

@@ -1,0 +1,65 @@
+package web
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"assay/eval"
+	"assay/store"
+	"assay/views"
+)
+
+// request is what a handler is given. On a route that needs a role, all of its fields are set.
+type request struct {
+	echo.Context
+	ctx  context.Context
+	user store.User
+	role store.Role
+	// workspace is the only way in which a handler should reach the database.
+	workspace store.Workspace
+
+	viewer views.Viewer
+}
+
+func (s *Server) newRequest(c echo.Context) *request {
+	return &request{Context: c, ctx: c.Request().Context(), viewer: views.Viewer{Version: s.version}}
+}
+
+// id returns a path parameter as a record's id. What is not a number gives -1, which no record has.
+func (r *request) id(param string) int64 {
+	id, err := strconv.ParseInt(r.Param(param), 10, 64)
+	if err != nil || id < 1 {
+		return -1
+	}
+	return id
+}
+
+// url returns an address in the request's workspace: r.url("/tasks/%d", 7) is "/w/1/tasks/7".
+func (r *request) url(format string, args ...any) string {
+	return views.WorkspaceURL(r.workspace.ID, format, args...)
+}
+
+// paging reads ?page=. The caller sets Total.
+func (r *request) paging(size int) views.Paging {
+	page, _ := strconv.Atoi(r.QueryParam("page"))
+	return views.Paging{Page: min(max(page, 1), eval.MaxTaskRows), Size: size, URL: *r.Request().URL}
+}
+
+// scripted reports whether htmx or one of our scripts sent the request.
+func (r *request) scripted() bool { return r.Request().Header.Get("HX-Request") == "true" }
+
+// wantsFragment reports whether the reply will replace a part of a page.
+func (r *request) wantsFragment() bool {
+	return r.scripted() && r.Request().Header.Get("HX-Request-Type") != "full"
+}
+
+func (r *request) api() bool { return strings.HasPrefix(r.Request().URL.Path, "/api/") }
+
+// secure reports whether the browser uses HTTPS, to us or to a proxy in front.
+// The browser's own Origin header tells even where the proxy does not.
+func (r *request) secure() bool {
+	return r.Scheme() == "https" || strings.HasPrefix(r.Request().Header.Get("Origin"), "https://")
+}

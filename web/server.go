@@ -1,0 +1,59 @@
+// Package web serves the pages and the JSON API.
+//
+// routes.go lists every route with who may use it. A handler is a method of [Server] that takes a request,
+// binds, validates, acts and renders. Whatever error it returns, errors.go turns into a reply.
+package web
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"assay/store"
+)
+
+// Options are what a Server needs.
+type Options struct {
+	DB      *store.DB
+	Log     *slog.Logger
+	Version string
+}
+
+// Server is the whole site, as an http.Handler.
+type Server struct {
+	db      *store.DB
+	log     *slog.Logger
+	version string
+
+	echo      *echo.Echo
+	crossSite *http.CrossOriginProtection
+	// setupCode opens the page that creates the first account. It lasts as long as the process.
+	setupCode string
+}
+
+// New returns a server.
+func New(options Options) *Server {
+	s := &Server{
+		db: options.DB, log: options.Log, version: options.Version,
+		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), setupCode: rand.Text(),
+	}
+	s.echo.HTTPErrorHandler = s.handleUnrouted
+	for _, route := range s.routes() {
+		s.echo.Add(route.method, route.path, s.serve(route))
+	}
+	return s
+}
+
+const contentSecurityPolicy = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; " +
+	"object-src 'none'"
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "private, no-cache")
+	s.echo.ServeHTTP(w, r)
+}

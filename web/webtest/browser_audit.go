@@ -1,0 +1,82 @@
+package webtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+const findViolations = `axe.run({resultTypes: ["violations"]}).then(({violations}) => violations
+	.filter((v) => ["serious", "critical"].includes(v.impact))
+	.flatMap((v) => v.nodes.slice(0, 3).map((n) => v.id + " at " + n.target + ": " + n.failureSummary)))`
+
+// Audit checks the page as it stands: axe-core finds nothing serious, light or dark, and at 390 pixels the page
+// does not scroll sideways. It also takes the page's Screenshots.
+func (b *Browser) Audit(name string) {
+	b.t.Helper()
+	b.Wait("true")
+	b.Screenshots(name)
+	b.Resize(390, 844)
+	if excess := Eval[int](b, `document.documentElement.scrollWidth - innerWidth`); excess > 0 {
+		b.t.Errorf("%s is %d pixels too wide for a phone", name, excess)
+	}
+	b.Resize(1440, 900)
+	if !b.loadAxe() {
+		return
+	}
+	for _, scheme := range []string{"dark", "light"} {
+		b.setScheme(scheme)
+		for _, violation := range Eval[[]string](b, findViolations) {
+			b.t.Errorf("%s, %s: %s", name, scheme, violation)
+		}
+	}
+}
+
+// Screenshots saves the whole page as NAME-1440-light.png and so on, wide and narrow, light and dark,
+// if ASSAY_SCREENSHOTS names a folder.
+func (b *Browser) Screenshots(name string) {
+	b.t.Helper()
+	folder := os.Getenv("ASSAY_SCREENSHOTS")
+	if folder == "" {
+		return
+	}
+	Check(b.t, os.MkdirAll(folder, 0o755))
+	for _, size := range [][2]int64{{390, 844}, {1440, 900}} {
+		b.Resize(size[0], size[1])
+		b.Wait(`(scrollTo(0, 0), true)`)
+		for _, scheme := range []string{"dark", "light"} {
+			b.setScheme(scheme)
+			path := filepath.Join(folder, fmt.Sprintf("%s-%d-%s.png", name, size[0], scheme))
+			Check(b.t, os.WriteFile(path, run(b, "screenshot", chromedp.FullScreenshot(100)), 0o644))
+		}
+	}
+}
+
+func (b *Browser) setScheme(scheme string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	Check(b.t, err)
+}
+
+// loadAxe looks for axe-core as Node would: in the node_modules of each folder upwards.
+func (b *Browser) loadAxe() bool {
+	b.t.Helper()
+	folder, err := os.Getwd()
+	Check(b.t, err)
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if source, err := os.ReadFile(filepath.Join(folder, "node_modules", "axe-core", "axe.min.js")); err == nil {
+			return Eval[bool](b, "if (!window.axe) {"+string(source)+"\n}; true")
+		}
+	}
+	const message = "accessibility not checked: run npm install to get axe-core"
+	if os.Getenv("CI") != "" {
+		b.t.Fatal(message)
+	}
+	b.t.Log(message)
+	return false
+}

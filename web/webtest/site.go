@@ -1,0 +1,102 @@
+// Package webtest runs the real server for tests, and visits it over HTTP or in Chromium.
+package webtest
+
+import (
+	"fmt"
+	"log/slog"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"assay/store"
+	"assay/store/storetest"
+	"assay/web"
+)
+
+// Password is that of every account that a Site creates.
+const Password = "a long enough password"
+
+// Site is a server on a new database, with its scheduler. It stops with the test.
+type Site struct {
+	URL    string
+	Server *web.Server
+	DB     *store.DB
+	// Workspace is the Default workspace, whose pages are under /w/1.
+	Workspace store.Workspace
+
+	t      testing.TB
+	log    logBuffer
+	people int
+}
+
+// New starts a site that has no accounts yet.
+func New(t testing.TB) *Site {
+	t.Helper()
+	s := &Site{t: t, DB: storetest.Open(t)}
+	s.Workspace = s.DB.In(store.DefaultWorkspaceID)
+	log := slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	s.Server = web.New(web.Options{DB: s.DB, Log: log, Version: "test"})
+	listener := httptest.NewServer(s.Server)
+	s.URL = listener.URL
+	t.Cleanup(func() {
+		listener.Close()
+		for line := range strings.Lines(s.Log()) {
+			if t.Failed() && strings.Contains(line, "level=ERROR") {
+				t.Log(line)
+			}
+		}
+	})
+	return s
+}
+
+// As returns a signed-in client for a new member of the Default workspace.
+func (s *Site) As(role store.Role) *Client {
+	s.t.Helper()
+	s.people++
+	return s.Member(s.Workspace, fmt.Sprintf("%s%d", role, s.people), role)
+}
+
+// Member returns a signed-in client for a new member of any workspace.
+func (s *Site) Member(workspace store.Workspace, name string, role store.Role) *Client {
+	s.t.Helper()
+	// The lowest cost keeps tests quick.
+	hash, err := bcrypt.GenerateFromPassword([]byte(Password), bcrypt.MinCost)
+	Check(s.t, err)
+	client := s.Stranger()
+	client.Workspace = workspace
+	client.User, err = workspace.CreateUser(s.t.Context(), name, store.PasswordHash(hash), role)
+	Check(s.t, err)
+	credential, err := s.DB.SignIn(s.t.Context(), name, Password)
+	Check(s.t, err)
+	client.setSignIn(credential)
+	return client
+}
+
+// Log returns all that the server and the scheduler have logged, at every level.
+func (s *Site) Log() string {
+	s.log.Lock()
+	defer s.log.Unlock()
+	return s.log.text.String()
+}
+
+type logBuffer struct {
+	sync.Mutex
+	text strings.Builder
+}
+
+func (b *logBuffer) Write(line []byte) (int, error) {
+	b.Lock()
+	defer b.Unlock()
+	return b.text.Write(line)
+}
+
+// Check ends the test if err is not nil.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
