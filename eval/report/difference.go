@@ -54,16 +54,16 @@ type Difference struct {
 }
 
 // String reads like "+0.07 (95%: +0.02 to +0.12)".
-func (d Difference) String() string { return formatLead(d.Difference, d.Low, d.High, "95%") }
+func (d Difference) String() string { return formatLead(d.Difference, d.Low, d.High) }
 
 // Bounds reads like "+0.02 to +0.12".
 func (d Difference) Bounds() string { return formatBounds(d.Low, d.High, FormatDifference) }
 
-func formatLead(lead, low, high *float64, level string) string {
+func formatLead(lead, low, high *float64) string {
 	if lead == nil {
 		return Missing
 	}
-	return FormatDifference(*lead) + " (" + level + ": " + formatBounds(low, high, FormatDifference) + ")"
+	return FormatDifference(*lead) + " (95%: " + formatBounds(low, high, FormatDifference) + ")"
 }
 
 // contest gathers a variant's lead over the baseline, row by row.

@@ -67,12 +67,8 @@ func (g Gates) Missed(s *Summary) []string {
 	}
 	for _, name := range g.NoRegression {
 		for _, v := range s.Variants[1:] {
-			lead, finding, basis := v.VersusBaseline[name].Difference, v.VersusBaseline[name].Finding, "on "+name
-			if name == eval.NamePairwise && v.Pairwise != nil {
-				lead, finding, basis = v.Pairwise.NetWinRate, v.Pairwise.Finding, "by net win rate"
-			}
-			if lead == nil || finding.Standing == Worse {
-				missed = append(missed, s.findingSentence(v.Name, basis, lead, finding))
+			if lead, finding := v.lead(name); lead == nil || finding.Standing == Worse {
+				missed = append(missed, s.findingSentence(v, name))
 			}
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"assay/eval"
 )
 
 // Verdict is the report's opening, written to be forwarded.
@@ -23,20 +25,13 @@ func (v Verdict) String() string { return strings.TrimSpace(v.Headline + " " + v
 
 func (s *Summary) verdict() Verdict {
 	var v Verdict
-	switch first := s.Variants[0]; {
-	case len(s.Variants) > 1 && s.Primary != "":
-		v = s.comparedVerdict("on "+s.Primary, func(v Variant) (*float64, Finding, int) {
-			return v.VersusBaseline[s.Primary].Difference, v.VersusBaseline[s.Primary].Finding, v.Metrics[s.Primary].Errors
-		})
-	case len(s.Variants) > 1 && s.Variants[1].Pairwise != nil:
-		v = s.comparedVerdict("by net win rate", func(v Variant) (*float64, Finding, int) {
-			if v.Pairwise == nil {
-				return nil, Finding{}, v.AppErrors
-			}
-			return v.Pairwise.NetWinRate, v.Pairwise.Finding, v.Pairwise.Errors
-		})
+	switch compared := len(s.Variants) > 1; {
+	case compared && s.Primary != "":
+		v = s.comparedVerdict(s.Primary)
+	case compared && s.Variants[1].Pairwise != nil:
+		v = s.comparedVerdict(eval.NamePairwise)
 	case s.Primary != "":
-		v = s.loneVerdict(first.Metrics[s.Primary])
+		v = s.loneVerdict(s.Variants[0].Metrics[s.Primary])
 	default:
 		v = s.unscoredVerdict()
 	}
@@ -64,60 +59,73 @@ func (s *Summary) unscoredVerdict() Verdict {
 	}
 	return Verdict{
 		Headline: fmt.Sprintf("%s for %s, with no scorer.", plural(answered, "output"), plural(s.Rows, "row")),
-		Detail:   s.errorsSentence(func(v Variant) int { return v.AppErrors }),
+		Detail:   s.errorsSentence(""),
 	}
 }
 
-// figuresFunc returns a variant's lead over the baseline, what that shows, and the variant's errors.
-type figuresFunc func(Variant) (lead *float64, finding Finding, errors int)
+// lead returns a variant's lead over the baseline on a metric, or on eval.NamePairwise, and what it shows.
+func (v Variant) lead(metric string) (*float64, Finding) {
+	if metric == eval.NamePairwise && v.Pairwise != nil {
+		return v.Pairwise.NetWinRate, v.Pairwise.Finding
+	}
+	return v.VersusBaseline[metric].Difference, v.VersusBaseline[metric].Finding
+}
 
-func (s *Summary) comparedVerdict(basis string, figures figuresFunc) Verdict {
+func (s *Summary) comparedVerdict(metric string) Verdict {
 	var verdict Verdict
 	var sentences []string
 	best := math.Inf(-1)
 	for _, v := range s.Variants[1:] {
-		lead, finding, _ := figures(v)
-		sentences = append(sentences, s.findingSentence(v.Name, basis, lead, finding))
-		switch {
+		sentences = append(sentences, s.findingSentence(v, metric))
+		switch lead, finding := v.lead(metric); {
 		case finding.Standing == Better && *lead > best:
 			verdict.Standing, verdict.Winner, best = Better, v.Name, *lead
 		case finding.Standing == Worse && verdict.Standing != Better, verdict.Standing == NotCompared:
 			verdict.Standing = finding.Standing
 		}
 	}
-	verdict.Headline = strings.Join(sentences, " ")
-	verdict.Detail = s.errorsSentence(func(v Variant) int {
-		_, _, errors := figures(v)
-		return errors
-	})
+	verdict.Headline, verdict.Detail = strings.Join(sentences, " "), s.errorsSentence(metric)
 	if compared := len(s.Variants) - 1; compared > 1 {
 		verdict.Detail += fmt.Sprintf(" These intervals are widened to allow for %d comparisons.", compared)
 	}
 	return verdict
 }
 
-func (s *Summary) findingSentence(name, basis string, lead *float64, f Finding) string {
-	baseline, figure := s.Variants[0].Name, formatLead(lead, f.AdjustedLow, f.AdjustedHigh, "95%")
+func (s *Summary) findingSentence(v Variant, metric string) string {
+	lead, finding := v.lead(metric)
+	baseline, basis := s.Variants[0].Name, "on "+metric
+	if metric == eval.NamePairwise {
+		basis = "by net win rate"
+	}
+	figure := formatLead(lead, finding.AdjustedLow, finding.AdjustedHigh)
+	unclear := fmt.Sprintf("No clear difference between %s and %s %s: %s", v.Name, baseline, basis, figure)
 	switch {
 	case lead == nil:
-		return fmt.Sprintf("%s cannot be compared with %s %s: no row has a result for both.", name, baseline, basis)
-	case f.ErrorsCouldExplain:
-		leader := name
-		if *lead < 0 {
-			leader = baseline
-		}
-		return fmt.Sprintf("No clear difference between %s and %s %s: %s, but the errors of %s could account for its lead.",
-			name, baseline, basis, figure, leader)
-	case f.Standing == Unclear:
-		return fmt.Sprintf("No clear difference between %s and %s %s: %s.", name, baseline, basis, figure)
+		return fmt.Sprintf("%s cannot be compared with %s %s: no row has a result for both.", v.Name, baseline, basis)
+	case finding.ErrorsCouldExplain:
+		return unclear + ", a lead that the errors could account for."
+	case finding.Standing == Unclear:
+		return unclear + "."
 	}
-	return fmt.Sprintf("%s is %s than %s %s: %s.", name, f.Standing, baseline, basis, figure)
+	return fmt.Sprintf("%s is %s than %s %s: %s.", v.Name, finding.Standing, baseline, basis, figure)
 }
 
-func (s *Summary) errorsSentence(errors func(Variant) int) string {
-	counts := make([]string, len(s.Variants))
+// errorsSentence states each variant's errors on a metric. Given no metric of the task, it states the applications'.
+func (s *Summary) errorsSentence(metric string) string {
+	counts, undecided := make([]string, len(s.Variants)), 0
 	for i, v := range s.Variants {
-		counts[i] = FormatCount(errors(v)) + " for " + v.Name
+		errors := v.AppErrors
+		if m, ok := v.Metrics[metric]; ok {
+			errors = m.Errors
+		}
+		counts[i] = FormatCount(errors) + " for " + v.Name
+		if metric == eval.NamePairwise && v.Pairwise != nil {
+			undecided += v.Pairwise.Errors
+		}
 	}
-	return fmt.Sprintf("Errors in %s: %s.", plural(s.Rows, "row"), strings.Join(counts, ", "))
+	sentence := fmt.Sprintf("Errors in %s: %s.", plural(s.Rows, "row"), strings.Join(counts, ", "))
+	if undecided > 0 {
+		sentence += fmt.Sprintf(" The judge has no verdict on %s.", plural(undecided, "pair"))
+	}
+	return sentence
 }
