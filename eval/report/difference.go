@@ -1,9 +1,6 @@
 package report
 
-import (
-	"assay/eval"
-	"assay/eval/stats"
-)
+import "assay/eval"
 
 // Standing says how one thing stands to another: a row's score to the baseline's, or a variant to the baseline.
 type Standing string
@@ -66,76 +63,28 @@ func formatLead(lead, low, high *float64) string {
 	return FormatDifference(*lead) + " (95%: " + formatBounds(low, high, FormatDifference) + ")"
 }
 
-// contest gathers a variant's lead over the baseline, row by row.
-type contest struct {
-	paired stats.Sample
-	// forfeits holds the leads on rows where one side failed, were that side given the lowest score.
-	// They only ever withhold a finding, and enter no reported figure.
-	forfeits                      []float64
-	baselineFailed, variantFailed bool
-}
-
-func (c *contest) forfeit(lead float64, byVariant bool) {
-	c.forfeits = append(c.forfeits, lead)
-	c.variantFailed = c.variantFailed || byVariant
-	c.baselineFailed = c.baselineFailed || !byVariant
-}
-
-// finding judges leads that lie within span of 0, as one of so many comparisons.
-func (c *contest) finding(span float64, comparisons int) Finding {
-	if c.paired.N == 0 {
-		return Finding{}
-	}
-	alpha := stats.Alpha / float64(comparisons)
-	all := c.paired
-	for _, lead := range c.forfeits {
-		all.Add(lead)
-	}
-	paired, withErrors := c.paired.Interval(-span, span, alpha), all.Interval(-span, span, alpha)
-	finding := Finding{AdjustedLow: &paired.Low, AdjustedHigh: &paired.High, Standing: Unclear}
-	switch {
-	case paired.Low > 0 && c.variantFailed && withErrors.Low <= 0,
-		paired.High < 0 && c.baselineFailed && withErrors.High >= 0:
-		finding.ErrorsCouldExplain = true
-	case paired.Low > 0:
-		finding.Standing = Better
-	case paired.High < 0:
-		finding.Standing = Worse
-	}
-	return finding
-}
-
 func differences(metrics []eval.Metric, baseline, variant []eval.Measure, comparisons int) map[string]Difference {
 	if len(metrics) == 0 {
 		return nil
 	}
-	found := make(map[string]Difference, len(metrics))
-	for i, metric := range metrics {
-		found[metric.Name] = difference(metric, i, baseline, variant, comparisons)
-	}
-	return found
-}
-
-func difference(metric eval.Metric, index int, baseline, variant []eval.Measure, comparisons int) Difference {
-	var c contest
-	var signs [3]int
-	for i := range variant {
-		before, hasBefore := baseline[i].Score(index)
-		after, hasAfter := variant[i].Score(index)
-		switch {
-		case hasBefore && hasAfter:
-			c.paired.Add(after - before)
-			signs[1+sign(after-before)]++
-		case hasBefore && variant[i].Failed(index):
-			c.forfeit(metric.Min-before, true)
-		case hasAfter && baseline[i].Failed(index):
-			c.forfeit(after-metric.Min, false)
+	contests := make([]contest, len(metrics))
+	for position := range variant {
+		old, own := &baseline[position], &variant[position]
+		for i := range contests {
+			before, hasBefore := old.Score(i)
+			switch after, hasAfter := own.Score(i); {
+			case hasBefore && hasAfter:
+				contests[i].add(after - before)
+			case hasBefore && own.Failed(i):
+				contests[i].forfeit(metrics[i].Min-before, true)
+			case hasAfter && old.Failed(i):
+				contests[i].forfeit(after-metrics[i].Min, false)
+			}
 		}
 	}
-	span := metric.Max - metric.Min
-	lead := estimate(c.paired, -span, span, stats.Alpha)
-	return Difference{
-		Difference: lead.Mean, Low: lead.Low, High: lead.High, Finding: c.finding(span, comparisons),
-		Paired: c.paired.N, Worse: signs[0], Same: signs[1], Better: signs[2],
+	found := make(map[string]Difference, len(metrics))
+	for i, c := range contests {
+		found[metrics[i].Name] = c.difference(metrics[i].Max-metrics[i].Min, comparisons)
 	}
+	return found
 }

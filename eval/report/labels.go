@@ -36,14 +36,14 @@ func ParsePairwiseLabel(variants []eval.Variant, cell string) (best int, ok bool
 			return i, true, nil
 		}
 	}
-	switch strings.ToLower(text) {
-	case "":
+	switch text = strings.ToLower(text); {
+	case text == "":
 		return 0, false, nil
-	case "a":
+	case text == "a":
 		return 0, true, nil
-	case "b":
+	case text == "b" && len(variants) > 1:
 		return 1, true, nil
-	case "tie":
+	case text == "tie":
 		return eval.BestTie, true, nil
 	}
 	return 0, false, fmt.Errorf("%q is not a pairwise label. Use a for the baseline, b, tie or a variant's name, "+

@@ -76,31 +76,39 @@ func (t *tally) result(metric eval.Metric) Scores {
 	return Scores{estimate(t.scores, metric.Min, metric.Max, stats.Alpha), t.scores.N, t.errors}
 }
 
-func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure) map[string]Metric {
-	summaries := make(map[string]Metric, len(metrics))
-	for i, metric := range metrics {
-		summaries[metric.Name] = summarizeMetric(metric, i, measures)
-	}
-	return summaries
+// fullTally also counts a metric's distribution and passes.
+type fullTally struct {
+	tally
+	scale  Scale
+	bins   []Bin
+	passes stats.Sample
 }
 
-func summarizeMetric(metric eval.Metric, index int, measures []eval.Measure) Metric {
-	var all tally
-	var passes stats.Sample
-	scale := NewScale(metric)
-	bins := scale.Bins()
-	for i := range measures {
-		if score, ok := all.add(&measures[i], index); ok {
-			bins[scale.Bin(score)].Count++
-			if metric.Pass != nil {
-				passes.Add(float64(count(Passes(metric, score))))
+// summarizeMetrics reads each measure once for all metrics: with many rows, the time goes on reaching memory.
+func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure) map[string]Metric {
+	tallies := make([]fullTally, len(metrics))
+	for i, metric := range metrics {
+		tallies[i].scale = NewScale(metric)
+		tallies[i].bins = tallies[i].scale.Bins()
+	}
+	for position := range measures {
+		for i := range tallies {
+			t := &tallies[i]
+			if score, ok := t.add(&measures[position], i); ok {
+				t.bins[t.scale.Bin(score)].Count++
+				if metrics[i].Pass != nil {
+					t.passes.Add(float64(count(Passes(metrics[i], score))))
+				}
 			}
 		}
 	}
-	summary := Metric{Scores: all.result(metric), Distribution: bins}
-	if metric.Pass != nil {
-		passed := int(passes.Sum)
-		summary.Pass = &PassRate{estimate(passes, 0, 1, stats.Alpha), passed, passes.N - passed}
+	summaries := make(map[string]Metric, len(metrics))
+	for i, t := range tallies {
+		summary := Metric{Scores: t.result(metrics[i]), Distribution: t.bins}
+		if passed := int(t.passes.Sum); metrics[i].Pass != nil {
+			summary.Pass = &PassRate{estimate(t.passes, 0, 1, stats.Alpha), passed, t.passes.N - passed}
+		}
+		summaries[metrics[i].Name] = summary
 	}
-	return summary
+	return summaries
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"assay/eval"
-	"assay/eval/stats"
 )
 
 // Pairwise is how a variant fared against the baseline before the pairwise judge, by each Measure's Outcome.
@@ -37,23 +36,21 @@ func pairwise(baseline, variant []eval.Measure, comparisons int) *Pairwise {
 	var p Pairwise
 	var c contest
 	for i, m := range variant {
-		p.Wins += count(m.Outcome == eval.Win)
-		p.Ties += count(m.Outcome == eval.Tie)
-		p.Losses += count(m.Outcome == eval.Loss)
 		p.Errors += count(m.Outcome == eval.Undecided)
 		p.Flipped += count(m.Is(eval.Flipped))
 		p.Identical += count(m.Is(eval.Identical))
 		switch place := slices.Index(Outcomes, m.Outcome); {
 		case place >= 0:
-			c.paired.Add(float64(place - 1))
+			c.add(float64(place - 1))
 		case m.Is(eval.AppFailed) && baseline[i].Is(eval.Answered):
 			c.forfeit(-1, true)
 		case m.Is(eval.Answered) && baseline[i].Is(eval.AppFailed):
 			c.forfeit(1, false)
 		}
 	}
-	net, judged := estimate(c.paired, -1, 1, stats.Alpha), c.paired.N-p.Identical
-	p.NetWinRate, p.Low, p.High, p.Finding = net.Mean, net.Low, net.High, c.finding(1, comparisons)
+	net, judged := c.difference(1, comparisons), c.paired.N-p.Identical
+	p.Wins, p.Ties, p.Losses = net.Better, net.Same, net.Worse
+	p.NetWinRate, p.Low, p.High, p.Finding = net.Difference, net.Low, net.High, net.Finding
 	p.FlipRate = defined(float64(p.Flipped)/float64(judged), judged > 0)
 	return &p
 }

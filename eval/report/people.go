@@ -5,9 +5,6 @@ import (
 	"assay/eval/stats"
 )
 
-// MinBlindRows is how many outputs a blind review must have rated before there is a corrected estimate.
-const MinBlindRows = 10
-
 // Agreement sets a judge against people, over the outputs that both have scored.
 type Agreement struct {
 	// Reviewed counts the outputs that people scored, and Compared those of them that the judge scored too.
@@ -80,16 +77,10 @@ func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
 
 func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine Scores) *People {
 	labelled, scale := variant == 0 && r.labels[metric] != nil, &r.scales[metric]
-	if r.rows == nil && !labelled {
-		return nil
-	}
 	p := People{Agreement: newAgreement(scale.Categories()...)}
 	var reliability stats.Reliability
-	shift := 0.0
-	for position := range measures {
-		if !labelled && r.rows[position] == nil {
-			continue
-		}
+	total := 0.0 // of people's scores, then of the machine's on the other outputs
+	for position := range r.positions(labelled) {
 		scores := r.scores(position, variant, metric)
 		opinion, ok := r.opinion(scores, position, variant, metric)
 		if !ok {
@@ -97,10 +88,10 @@ func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine S
 		}
 		p.Reviewed++
 		reliability.Add(scores)
-		shift += opinion.Score
+		total += opinion.Score
 		if score, ok := measures[position].Score(metric); ok {
 			p.Confusion[opinion.Category][scale.Category(score)]++
-			shift -= score
+			total -= score
 		}
 	}
 	if p.Reviewed == 0 {
@@ -108,52 +99,10 @@ func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine S
 	}
 	p.finish()
 	if machine.Mean != nil {
-		shift += *machine.Mean * float64(machine.Scored)
+		total += *machine.Mean * float64(machine.Scored)
 	}
-	p.ReviewedMean = shift / float64(machine.Scored+p.Reviewed-p.Compared)
+	p.ReviewedMean = total / float64(machine.Scored+p.Reviewed-p.Compared)
 	p.Coverage, p.Consistency = float64(p.Reviewed)/float64(len(measures)), newConsistency(reliability)
 	p.Blind, p.Corrected = r.corrected(measures, variant, metric, machine)
 	return &p
-}
-
-// corrected returns how many outputs were rated blind on a metric, and the estimate that they give.
-func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine Scores) (int, *Estimate) {
-	metric, blind := r.frozen.Metrics[index], map[int64]bool{}
-	for _, queue := range r.queues {
-		if queue.Metric == metric.Name {
-			blind[queue.ID] = true
-		}
-	}
-	if len(blind) == 0 {
-		return 0, nil
-	}
-	blindScore := func(a *eval.Annotation) (float64, bool) {
-		score, ok := a.Scores[metric.Name]
-		return score, ok && blind[a.QueueID]
-	}
-	// The method holds for any prediction, so a constant one keeps outputs that the judge failed on in the estimate.
-	guess := metric.Min
-	if machine.Mean != nil {
-		guess = *machine.Mean
-	}
-	var pairs []stats.Pair
-	var rest stats.Sample
-	for position, m := range measures {
-		if !m.Is(eval.Answered) {
-			continue
-		}
-		prediction, ok := m.Score(index)
-		if !ok {
-			prediction = guess
-		}
-		if scores := votes(r.Annotations(position), variant, blindScore); len(scores) > 0 {
-			pairs = append(pairs, stats.Pair{Person: mean(scores), Judge: prediction})
-		} else {
-			rest.Add(prediction)
-		}
-	}
-	if len(pairs) < MinBlindRows {
-		return len(pairs), nil
-	}
-	return len(pairs), new(newEstimate(stats.Corrected(pairs, rest, metric.Min, metric.Max)))
 }

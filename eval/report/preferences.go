@@ -52,7 +52,7 @@ func (r *Reviews) OutcomeDisagrees(m eval.Measure, position, variant int) bool {
 
 func (r *Reviews) preferences() *Preferences {
 	p := Preferences{Best: make([]int, len(r.frozen.Variants))}
-	for position := range max(len(r.rows), len(r.bestLabels)) {
+	for position := range r.positions(r.bestLabels != nil) {
 		best, ok := r.Best(position)
 		if !ok {
 			continue
@@ -71,7 +71,7 @@ func (r *Reviews) preferences() *Preferences {
 
 func (r *Reviews) pairwiseAgreement(measures []eval.Measure, variant int) *Agreement {
 	a := newAgreement(eval.Loss.String(), eval.Tie.String(), eval.Win.String())
-	for position := range max(len(r.rows), len(r.bestLabels)) {
+	for position := range r.positions(r.bestLabels != nil) {
 		people := slices.Index(Outcomes, r.Outcome(position, variant))
 		if people < 0 {
 			continue

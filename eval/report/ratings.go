@@ -60,10 +60,7 @@ func (r *Reviews) ratings(measures []eval.Measure, variant int) *Ratings {
 	var ratings Ratings
 	var reliability stats.Reliability
 	agreement := newAgreement(string(eval.Bad), string(eval.Good))
-	for position, row := range r.rows {
-		if row == nil {
-			continue
-		}
+	for _, position := range r.annotated {
 		given := r.ratingVotes(position, variant)
 		rating, ok := majority(given)
 		if !ok {
@@ -105,7 +102,7 @@ func (r *Reviews) Tags(position, variant int) []string {
 // tags counts a variant's tags, the commonest first.
 func (r *Reviews) tags(variant int) []Tag {
 	counts := map[string]int{}
-	for position := range r.rows {
+	for _, position := range r.annotated {
 		for _, tag := range r.Tags(position, variant) {
 			counts[tag]++
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"assay/eval"
@@ -17,6 +18,8 @@ type Reviews struct {
 	queues []eval.Queue
 	// rows holds the annotations by position, newest first. It is nil if there are none.
 	rows [][]eval.Annotation
+	// annotated lists the positions that have any, in order.
+	annotated []int
 	// labels holds label cells by metric, then position; bestLabels, those for the pairwise verdict.
 	labels     [][]string
 	bestLabels []string
@@ -36,7 +39,7 @@ func LoadReviews(ctx context.Context, f *eval.Frozen, src Source) (*Reviews, err
 		return nil, fmt.Errorf("reading queues: %w", err)
 	}
 	if len(annotations) > 0 {
-		r.rows = byRow(annotations, f.Rows)
+		r.index(annotations)
 	}
 	for key, column := range f.Labels {
 		cells, err := src.Column(ctx, column)
@@ -52,15 +55,28 @@ func LoadReviews(ctx context.Context, f *eval.Frozen, src Source) (*Reviews, err
 	return r, nil
 }
 
-func byRow(annotations []eval.Annotation, rows int) [][]eval.Annotation {
-	grouped := make([][]eval.Annotation, rows)
-	for _, a := range annotations {
-		grouped[a.Position] = append(grouped[a.Position], a)
+func (r *Reviews) index(annotations []eval.Annotation) {
+	sorted := slices.Clone(annotations)
+	slices.SortFunc(sorted, func(a, b eval.Annotation) int { return cmp.Or(a.Position-b.Position, cmp.Compare(b.ID, a.ID)) })
+	r.rows = make([][]eval.Annotation, r.frozen.Rows)
+	for i, a := range sorted {
+		earlier := len(r.rows[a.Position])
+		if r.rows[a.Position] = sorted[i-earlier : i+1 : i+1]; earlier == 0 {
+			r.annotated = append(r.annotated, a.Position)
+		}
 	}
-	for _, row := range grouped {
-		slices.SortFunc(row, func(a, b eval.Annotation) int { return cmp.Compare(b.ID, a.ID) })
+}
+
+// positions visits the rows that people may have scored: all of them given a label column, else the annotated.
+func (r *Reviews) positions(labelled bool) iter.Seq[int] {
+	if !labelled {
+		return slices.Values(r.annotated)
 	}
-	return grouped
+	return func(yield func(int) bool) {
+		for position := 0; position < r.frozen.Rows && yield(position); {
+			position++
+		}
+	}
 }
 
 // Annotations returns a row's annotations, newest first.
@@ -100,56 +116,4 @@ func majority[T comparable](votes []T) (winner T, ok bool) {
 		}
 	}
 	return winner, most > 0
-}
-
-// Opinion is people's joint score for one output on one metric.
-type Opinion struct {
-	// Score is their mean, and Category the one of the metric's Scale that most of them chose.
-	Score    float64
-	Category int
-}
-
-// Opinion returns people's score for an output on the metric of that index, if they gave one.
-func (r *Reviews) Opinion(position, variant, metric int) (Opinion, bool) {
-	return r.opinion(r.scores(position, variant, metric), position, variant, metric)
-}
-
-func (r *Reviews) scores(position, variant, metric int) []float64 {
-	return votes(r.Annotations(position), variant, func(a *eval.Annotation) (float64, bool) {
-		score, ok := a.Scores[r.frozen.Metrics[metric].Name]
-		return score, ok
-	})
-}
-
-func (r *Reviews) opinion(scores []float64, position, variant, metric int) (Opinion, bool) {
-	scale := &r.scales[metric]
-	if len(scores) > 0 {
-		categories := make([]int, len(scores))
-		for i, score := range scores {
-			categories[i] = scale.Category(score)
-		}
-		category, _ := majority(categories)
-		return Opinion{mean(scores), category}, true
-	}
-	if variant != 0 || r.labels[metric] == nil {
-		return Opinion{}, false
-	}
-	// A task with an unreadable label is refused before it starts.
-	score, ok, _ := ParseLabel(r.frozen.Metrics[metric], r.labels[metric][position])
-	return Opinion{score, scale.Category(score)}, ok
-}
-
-func mean(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += value
-	}
-	return sum / float64(len(values))
-}
-
-// Disagrees reports whether people and the judge both scored an output, whose measure is m, in different categories.
-func (r *Reviews) Disagrees(m eval.Measure, position, variant, metric int) bool {
-	opinion, reviewed := r.Opinion(position, variant, metric)
-	score, scored := m.Score(metric)
-	return reviewed && scored && opinion.Category != r.scales[metric].Category(score)
 }

@@ -114,22 +114,27 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 func summarizeMeasures(f *eval.Frozen, measures eval.Measures) *Summary {
 	s := &Summary{Rows: f.Rows, Primary: f.Primary, Metrics: f.Metrics}
 	s.Progress.Total = f.Rows * len(f.Variants)
-	for v, own := range measures {
-		variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.Metrics, own), Diagnoses: diagnose(own)}
-		variant.countOutputs(own, &s.Progress)
-		variant.Latency, variant.FirstToken = timings(own)
-		if v > 0 {
-			variant.VersusBaseline = differences(f.Metrics, measures[0], own, len(measures)-1)
-		}
-		if v > 0 && f.Judge != nil {
-			variant.Pairwise = pairwise(measures[0], own, len(measures)-1)
-		}
-		s.Variants = append(s.Variants, variant)
+	for v := range measures {
+		s.Variants = append(s.Variants, summarizeVariant(f, measures, v))
+		s.Variants[v].countOutputs(measures[v], &s.Progress)
 	}
 	s.Partial = s.Progress.Done < s.Progress.Total
 	s.Ranking = ranking(s.Variants)
 	s.Verdict = s.verdict()
 	return s
+}
+
+func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int) Variant {
+	own, comparisons := measures[v], len(measures)-1
+	variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.Metrics, own), Diagnoses: diagnose(own)}
+	variant.Latency, variant.FirstToken = timings(own)
+	if v > 0 {
+		variant.VersusBaseline = differences(f.Metrics, measures[0], own, comparisons)
+	}
+	if v > 0 && f.Judge != nil {
+		variant.Pairwise = pairwise(measures[0], own, comparisons)
+	}
+	return variant
 }
 
 func (v *Variant) countOutputs(measures []eval.Measure, progress *eval.Progress) {

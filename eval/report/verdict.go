@@ -1,8 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 
 	"assay/eval"
@@ -71,22 +72,30 @@ func (v Variant) lead(metric string) (*float64, Finding) {
 	return v.VersusBaseline[metric].Difference, v.VersusBaseline[metric].Finding
 }
 
+// newsFirst is the order of a headline's sentences.
+var newsFirst = []Standing{Better, Worse, Unclear, NotCompared}
+
 func (s *Summary) comparedVerdict(metric string) Verdict {
-	var verdict Verdict
-	var sentences []string
-	best := math.Inf(-1)
-	for _, v := range s.Variants[1:] {
-		sentences = append(sentences, s.findingSentence(v, metric))
-		switch lead, finding := v.lead(metric); {
-		case finding.Standing == Better && *lead > best:
-			verdict.Standing, verdict.Winner, best = Better, v.Name, *lead
-		case finding.Standing == Worse && verdict.Standing != Better, verdict.Standing == NotCompared:
-			verdict.Standing = finding.Standing
+	variants := slices.Clone(s.Variants[1:])
+	slices.SortStableFunc(variants, func(a, b Variant) int {
+		leadA, findingA := a.lead(metric)
+		leadB, findingB := b.lead(metric)
+		if findingA.Standing == Better && findingB.Standing == Better {
+			return cmp.Compare(*leadB, *leadA)
 		}
+		return slices.Index(newsFirst, findingA.Standing) - slices.Index(newsFirst, findingB.Standing)
+	})
+	sentences := make([]string, len(variants))
+	for i, v := range variants {
+		sentences[i] = s.findingSentence(v, metric)
 	}
-	verdict.Headline, verdict.Detail = strings.Join(sentences, " "), s.errorsSentence(metric)
-	if compared := len(s.Variants) - 1; compared > 1 {
-		verdict.Detail += fmt.Sprintf(" These intervals are widened to allow for %d comparisons.", compared)
+	_, first := variants[0].lead(metric)
+	verdict := Verdict{Headline: strings.Join(sentences, " "), Detail: s.errorsSentence(metric), Standing: first.Standing}
+	if first.Standing == Better {
+		verdict.Winner = variants[0].Name
+	}
+	if len(variants) > 1 {
+		verdict.Detail += fmt.Sprintf(" These intervals are widened to allow for %d comparisons.", len(variants))
 	}
 	return verdict
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // chartRows is how many rows of the first sheet the chart covers.
-const chartRows = 16
+const chartRows = 18
 
 // seriesColours tells the variants apart, for colour-blind readers too.
 var seriesColours = []string{"5B6B84", "0072B2", "E69F00", "009E73", "CC79A7"}
@@ -87,7 +87,7 @@ func (p *page) chart(c chart, row int) {
 	p.keep(p.file.AddChart(sheetSummary, address(1, row), &excelize.Chart{
 		Type: excelize.Col, Series: series, VaryColors: new(false), ShowBlanksAs: "gap",
 		Title:     excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: c.title, Font: &ink}}},
-		Dimension: excelize.ChartDimension{Width: 7 * pageWidth, Height: 20 * chartRows},
+		Dimension: excelize.ChartDimension{Width: 8 * pageWidth, Height: 18 * chartRows},
 		Legend:    excelize.ChartLegend{Position: "bottom"},
 		PlotArea:  excelize.ChartPlotArea{ShowVal: true, NumFmt: format},
 		XAxis:     excelize.ChartAxis{Font: ink},

@@ -3,6 +3,7 @@ package report
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -66,11 +67,16 @@ func (l *list) add(b *book, row []any) error {
 		switch value := value.(type) {
 		case time.Time:
 			row[i] = excelize.Cell{StyleID: b.styles[styleTime], Value: value}
+		case float64:
+			// A long fraction is shown rounded; a small one, such as a cost, in full.
+			if math.Abs(value) >= 0.01 && math.Round(value*1e4)/1e4 != value {
+				row[i] = excelize.Cell{StyleID: b.styles[styleFraction], Value: value}
+			}
 		case string:
 			if value == "" {
 				row[i] = nil
-			} else if len(value) > excelize.TotalCellChars {
-				row[i] = fit(value)
+			} else if cut := fit(value); cut != value {
+				row[i] = excelize.Cell{StyleID: b.styles[styleCut], Value: cut}
 			}
 			lines = max(lines, linesFor(value, l.headings[i].width, maxRowLines))
 		}

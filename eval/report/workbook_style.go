@@ -21,6 +21,8 @@ const (
 	styleMS
 	styleCost
 	styleTime
+	styleFraction
+	styleCut
 	styleHeader
 	styleHeaderRight
 	styleTitle
@@ -30,7 +32,7 @@ const (
 )
 
 func (b *book) addStyles() (err error) {
-	wrapped := &excelize.Alignment{Vertical: "top", WrapText: true}
+	wrapped := &excelize.Alignment{Vertical: "top", WrapText: true, Horizontal: "left"}
 	right := &excelize.Alignment{Vertical: "top", WrapText: true, Horizontal: "right"}
 	number := func(format string) excelize.Style { return excelize.Style{Alignment: right, CustomNumFmt: &format} }
 	font := func(size float64, colour string) *excelize.Font {
@@ -47,7 +49,9 @@ func (b *book) addStyles() (err error) {
 		stylePercent:     number("0.0%"),
 		styleMS:          number("#,##0.0"),
 		styleCost:        number("#,##0.00####"),
-		styleTime:        number("yyyy-mm-dd hh:mm"),
+		styleTime:        {Alignment: wrapped, CustomNumFmt: new("yyyy-mm-dd hh:mm")},
+		styleFraction:    {Alignment: wrapped, CustomNumFmt: new("0.0###")},
+		styleCut:         {Alignment: wrapped, Fill: fill("FFF2CC")},
 		styleHeader:      {Alignment: wrapped, Font: font(11, "FFFFFF"), Fill: fill("2F3E55")},
 		styleHeaderRight: {Alignment: right, Font: font(11, "FFFFFF"), Fill: fill("2F3E55")},
 		styleTitle:       {Font: font(18, "1B2533")},

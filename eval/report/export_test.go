@@ -1,0 +1,136 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"assay/eval"
+)
+
+func (x *fixture) export(t *testing.T, format Format) *bytes.Buffer {
+	t.Helper()
+	var file bytes.Buffer
+	if err := Export(t.Context(), &file, format, x.task, x.summarize(t), x); err != nil {
+		t.Fatal(err)
+	}
+	return &file
+}
+
+func (x *fixture) records(t *testing.T) [][]string {
+	t.Helper()
+	text, marked := strings.CutPrefix(x.export(t, CSV).String(), byteOrderMark)
+	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil || !marked {
+		t.Fatal(err, marked)
+	}
+	return records
+}
+
+func TestJSONLKeepsItsContract(t *testing.T) {
+	x := newFixture(1, 2, correct, quality).score(0, correct, 1).score(0, quality, failed).fill(1, `<a & "b">`)
+	*x.lines[0].Results[0].Output = eval.Output{
+		Text: "Yes.", Passages: []string{"One."}, Latency: 412300 * time.Microsecond,
+		Usage: eval.Usage{Calls: 1, InputTokens: 9, OutputTokens: 2, Unpriced: 1},
+	}
+	x.failApp(0, 1)
+	x.annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, QueueID: 3, Best: new(0)})
+	columns := `"columns":{"Question":"Question 0?","topic":"<a & \"b\">","label":""}`
+	want := `{"set":"faq.xlsx","row":2,"variant":"baseline",` + columns + `,"output":"Yes.","passages":["One."],` +
+		`"scores":{"correct":1},"reasons":{"correct":"It agrees."},"errors":{"quality":"no verdict"},"latency_ms":412,` +
+		`"input_tokens":9,"output_tokens":2,` +
+		`"annotations":[{"user":"user1","blind":true,"best":"baseline","created_at":"2026-03-04T05:06:00Z"}]}` + "\n" +
+		`{"set":"faq.xlsx","row":2,"variant":"big",` + columns + `,"output":"","passages":[],` +
+		`"scores":{},"reasons":{},"errors":{"app":"timed out"},"latency_ms":null}` + "\n"
+	if got := x.export(t, JSONL).String(); got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}
+
+func TestDetailsHeadersStayUnique(t *testing.T) {
+	for _, c := range []struct {
+		variants      int
+		columns, want string
+	}{
+		{1, "q,a,b", "set,row,q,a,b,output,passages,correct,correct reason,errors,latency_ms,first_token_ms"},
+		{1, "Output,row,correct", "set,source: row,Output,row,correct,baseline: output,passages,baseline: correct,correct reason,"},
+		{1, "q,output,baseline: output", "set,row,q,output,baseline: output,baseline: output (2),passages,"},
+		{2, "q,a,baseline: output", "set,row,q,a,baseline: output,result: baseline: output,baseline: passages,baseline: correct,"},
+	} {
+		x := newFixture(1, c.variants, correct)
+		x.task.Frozen.Columns = strings.Split(c.columns, ",")
+		header := x.records(t)[0]
+		if got := strings.Join(header, ","); !strings.HasPrefix(got, c.want) {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+		if len(slices.Compact(slices.Sorted(slices.Values(header)))) != len(header) {
+			t.Errorf("repeated headers in %q", header)
+		}
+	}
+}
+
+func TestCSVHoldsEveryResultAndAnnotation(t *testing.T) {
+	x := newFixture(1, 2, correct).score(0, correct, failed).score(1, correct, 1).prefer(1, "w")
+	x.lines[0].Results[1].Output.Passages = []string{"a < b", "退货"}
+	x.annotate(eval.Annotation{Variant: 1, UserID: 1, Rating: eval.Bad, Scores: map[string]float64{"correct": 0}, Correction: "No."})
+	x.annotate(eval.Annotation{Variant: 1, UserID: 2, QueueID: 1, Tags: []string{"tone"}, Note: "Curt."})
+	x.annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, Best: new(eval.BestTie)})
+	records := x.records(t)
+	for name, want := range map[string]string{
+		"row": "2", "baseline: correct": "", "baseline: errors": "correct: no verdict", "baseline: latency_ms": "",
+		"big: correct": "1", "big: correct reason": "It agrees.", "big: passages": `["a < b","退货"]`, "big: pairwise": "win",
+		"big: rating": "bad", "big: correct by people": "0", "big: tags": "tone", "big: correction": "No.", "best variant": "tie",
+		"big: annotations": "user2 (blind): tags: tone; note: Curt.\nuser1: bad; correct = 0; correction: No.",
+	} {
+		if i := slices.Index(records[0], name); i < 0 || records[1][i] != want {
+			t.Errorf("%s is not %q in %q", name, want, records)
+		}
+	}
+}
+
+func TestCSVCellsCannotBecomeFormulas(t *testing.T) {
+	formulas := []string{"=1+1", "+A1", "-1+2", "@SUM(A1)", " =1", "\t1", "\n=1", "＝1", "-Inf", "- a list"}
+	cells := append([]string{"-3.5", "+1e3", "a=b", "", "'quoted"}, formulas...)
+	x := newFixture(len(cells), 1).fill(1, cells...)
+	x.task.Frozen.Columns[1] = "=header"
+	for i, record := range x.records(t) {
+		want := append([]string{"=header"}, cells...)[i]
+		if i == 0 || slices.Contains(formulas, want) {
+			want = "'" + want
+		}
+		if record[3] != want {
+			t.Errorf("got %q, want %q", record[3], want)
+		}
+	}
+}
+
+func TestExportReportsAFailedWriteOrACancellation(t *testing.T) {
+	x := randomFixture(rand.New(rand.NewPCG(1, 1)), 5, 2)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	reader, closed := io.Pipe()
+	reader.Close()
+	for _, format := range Formats {
+		if err := Export(t.Context(), closed, format, x.task, x.summarize(t), x); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("%s, failed write: got %v", format, err)
+		}
+		if err := Export(cancelled, io.Discard, format, x.task, x.summarize(t), x); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s, cancelled: got %v", format, err)
+		}
+	}
+}
+
+func TestParseFormat(t *testing.T) {
+	for name, want := range map[string]Format{"csv": CSV, ".jsonl": JSONL, "out/v1.2/Report.XLSX": XLSX, "a.json": "", "": ""} {
+		if got, err := ParseFormat(name); got != want || (err == nil) != (want != "") {
+			t.Errorf("%q: got %q, %v", name, got, err)
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"assay/eval"
+)
+
+func TestRunsAreComparedOnWhatTheyShare(t *testing.T) {
+	wider := eval.Metric{Name: "overlap", Scorer: "overlap", Max: 10}
+	before := newFixture(8, 1, correct, overlap, quality).score(0, quality, 1, 1, 3, 3, 3, 5, 2, failed)
+	after := newFixture(7, 1, quality, wider).score(0, quality, 3, 4, 2, 1, failed, 4, 5)
+	after.task.Name, after.firstID = "refunds 2", 2
+	c, err := CompareRuns(t.Context(), before.task, before, after.task, after)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantJSON(t, c, map[string]string{
+		"rows": "6", "metrics.#.name": `["quality"]`, "variants.#.name": `["refunds","refunds 2"]`,
+		"variants.#.metrics.quality.errors": "[1,1]", "verdict.headline": `"No clear difference between refunds 2 and refunds on quality: -1.00…`,
+
+		"variants.1.versus_baseline.quality.[difference,better,same,worse]": "[-1,1,1,2]",
+		"changes.#.[before_position,after_position,before,after]":           "[[5,3,5,1],[4,2,3,2],[6,4,2,null],[3,1,3,4],[7,5,null,4]]",
+
+		"notes.#": "2", "notes.0": `"The figures cover the 6 rows…`, "notes.1": `"overlap is left out…`,
+	})
+}
+
+func TestARedefinedScorerIsPointedOut(t *testing.T) {
+	run := func(alias, model, prompt string) *fixture {
+		x := compared(runs(3, 1))
+		x.task.Frozen.Models = map[string]eval.Model{alias: {Model: model}}
+		x.task.Frozen.Scorers = []eval.Scorer{{Name: "correct", Model: alias, Prompt: prompt}}
+		return x
+	}
+	before := run("judge", "qwen3", "Right?")
+	for after, want := range map[*fixture]bool{
+		run("renamed", "qwen3", "Right?"): false, run("judge", "llama", "Right?"): true, run("judge", "qwen3", "True?"): true,
+	} {
+		c, err := CompareRuns(t.Context(), before.task, before, after.task, after)
+		if err != nil || strings.Contains(c.Verdict.String(), "defined differently") != want {
+			t.Errorf("%+v: got %+v, %v", after.task.Frozen.Scorers, c, err)
+		}
+	}
+}
+
+func TestRunsWithNothingInCommonAreRefused(t *testing.T) {
+	before, otherRows := compared(runs(3, 1)), compared(runs(3, 1))
+	otherRows.firstID = 100
+	for _, after := range []*fixture{otherRows, newFixture(3, 1, quality)} {
+		_, err := CompareRuns(t.Context(), before.task, before, after.task, after)
+		if _, ok := errors.AsType[eval.Conflict](err); !ok {
+			t.Errorf("got %v", err)
+		}
+	}
+}

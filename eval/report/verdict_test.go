@@ -1,0 +1,125 @@
+package report
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"assay/eval"
+)
+
+func compared(baseline []float64, variants ...[]float64) *fixture {
+	x := newFixture(len(baseline), 1+len(variants), correct).score(0, correct, baseline...)
+	for i, scores := range variants {
+		x.score(i+1, correct, scores...)
+	}
+	return x
+}
+
+func TestVerdict(t *testing.T) {
+	half := runs(50, 0, 50, 1)
+	partial := compared(runs(4, 1))
+	partial.lines[3].Results[0] = eval.Result{}
+	unscored := newFixture(3, 2)
+	unscored.failApp(0, 1)
+	for name, c := range map[string]struct {
+		x        *fixture
+		standing Standing
+		want     []string
+	}{
+		"alone": {compared(runs(41, 1, 9, 0, 1, failed)), NotCompared,
+			[]string{"The mean of correct is 0.82 (95%: 0.69 to 0.91). 50 of 51 rows scored, 1 error."}},
+		"nothing scored": {compared(runs(2, failed)), NotCompared, []string{"Nothing has a score on correct. 0 of 2 rows scored, 2 errors."}},
+		"no scorer":      {unscored, NotCompared, []string{"5 outputs for 3 rows, with no scorer.", "0 for baseline, 1 for big."}},
+		"partial":        {partial, NotCompared, []string{"Partial result, 3 of 4 outputs done.", "3 of 4 rows scored, 0 errors."}},
+		"better": {compared(half, runs(30, 0, 70, 1)), Better,
+			[]string{"big is better than baseline on correct: +0.20 (95%: +0.11 to +0.28). Errors in 100 rows: 0 for baseline, 0 for big."}},
+		"worse":   {compared(half, runs(70, 0, 30, 1)), Worse, []string{"big is worse than baseline on correct: -0.20 (95%: -0.28 to -0.11)."}},
+		"unclear": {compared(half, runs(48, 0, 52, 1)), Unclear, []string{"No clear difference between big and baseline on correct: +0.02"}},
+		"a lead made of errors": {compared(half, runs(35, 0, 45, 1, 20, failed)), Unclear,
+			[]string{"No clear difference", "+0.19", "the errors could account for", "0 for baseline, 20 for big"}},
+		"the baseline's lead made of errors": {compared(runs(35, 0, 45, 1, 20, failed), half), Unclear, []string{"the errors could account for"}},
+		"a lead that outlasts its errors":    {compared(half, runs(20, 0, 78, 1, 2, failed)), Better, []string{"2 for big"}},
+		"no shared row":                      {compared(runs(1, 1, 1, failed), runs(1, failed, 1, 1)), NotCompared, []string{"cannot be compared"}},
+		"the best comes first": {compared(half, runs(70, 0, 30, 1), runs(30, 0, 70, 1), runs(100, 1)), Better,
+			[]string{"warm is better", "terse is better", "big is worse", "3 comparisons"}},
+		"pairwise alone": {newFixture(20, 2).prefer(1, "wwwwwwwwwwwwwwwwttle"), Better,
+			[]string{"big is better than baseline by net win rate: +0.79", "0 for big. The judge has no verdict on 1 pair."}},
+		"a pairwise lead made of errors": {newFixture(20, 2).prefer(1, "wwwwwwwwwwxxxxxxxxxx"), Unclear,
+			[]string{"the errors could account for", "10 for big"}},
+	} {
+		verdict := c.x.summarize(t).Verdict
+		rest, ok := verdict.String(), verdict.Standing == c.standing && (verdict.Winner != "") == (c.standing == Better)
+		for _, want := range c.want {
+			var found bool
+			_, rest, found = strings.Cut(rest, want)
+			ok = ok && found
+		}
+		if !ok {
+			t.Errorf("%s: got %+v", name, verdict)
+		}
+	}
+}
+
+func TestFourEqualVariantsSeldomShowAClearDifference(t *testing.T) {
+	const trials, rows = 1000, 100
+	random, f := rand.New(rand.NewPCG(3, 3)), newFixture(rows, 5, correct).task.Frozen
+	scores, measures := [][]float64{{0}, {1}}, make(eval.Measures, 5)
+	found := 0
+	for range trials {
+		for v := range measures {
+			measures[v] = measures[v][:0]
+			for range rows {
+				measures[v] = append(measures[v], eval.Measure{Scores: scores[random.IntN(2)]})
+			}
+		}
+		found += count(summarizeMeasures(f, measures).Verdict.Standing != Unclear)
+	}
+	t.Logf("%d false findings in %d", found, trials)
+	if found > trials*0.06 {
+		t.Error("too many")
+	}
+}
+
+func TestGatesAreCheckedBeforeARun(t *testing.T) {
+	lone, pair := compared(runs(1, 1)).task.Frozen, compared(runs(1, 1), runs(1, 1)).prefer(1, "w").task.Frozen
+	for _, c := range []struct {
+		gates Gates
+		f     *eval.Frozen
+		want  string
+	}{
+		{Gates{Min: map[string]float64{"correct": 0.5}, NoRegression: []string{"correct", "pairwise"}}, pair, ""},
+		{Gates{Min: map[string]float64{"corect": 0.5}}, lone, "The metrics are: correct."},
+		{Gates{Min: map[string]float64{"correct": math.NaN()}}, lone, "must be a number"},
+		{Gates{NoRegression: []string{"nope"}}, pair, `no metric "nope"`},
+		{Gates{NoRegression: []string{"correct"}}, lone, "nothing to compare"},
+	} {
+		got := eval.ProblemsIn(c.gates.Check(c.f)).Error()
+		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%+v: got %q, want %q", c.gates, got, c.want)
+		}
+	}
+}
+
+func TestMissedGates(t *testing.T) {
+	least := func(value float64) Gates { return Gates{Min: map[string]float64{"correct": value}} }
+	steady, half, lower := Gates{NoRegression: []string{"correct"}}, runs(50, 0, 50, 1), runs(57, 0, 43, 1)
+	for name, c := range map[string]struct {
+		gates Gates
+		x     *fixture
+		want  []string
+	}{
+		"met but for rounding": {least(0.1), compared(runs(10, 0.1)), nil},
+		"every variant":        {least(0.45), compared(half, lower), []string{"big has a mean of 0.43 on correct, below the minimum of 0.45."}},
+		"narrowly":             {least(0.8), compared(runs(1, 0.7996)), []string{"baseline has a mean of 0.7996 on correct, below the minimum of 0.8."}},
+		"no mean":              {least(0), compared(runs(1, failed)), []string{"baseline has no score on correct, so it misses the minimum of 0."}},
+		"a regression":         {steady, compared(half, lower), []string{"big is worse than baseline on correct: -0.07 (95%: -0.13 to -0.01)."}},
+		"the same among four":  {steady, compared(half, lower, half, half, half), nil},
+	} {
+		if got := c.gates.Missed(c.x.summarize(t)); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
+)
+
+func openBook(t *testing.T, file io.Reader) *excelize.File {
+	t.Helper()
+	book, err := excelize.OpenReader(file, excelize.Options{RawCellValue: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { book.Close() })
+	return book
+}
+
+func sheetRows(t *testing.T, book *excelize.File, sheet string) [][]string {
+	t.Helper()
+	rows, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+func part(book *excelize.File, path string) string {
+	content, _ := book.Pkg.Load(path)
+	return fmt.Sprintf("%s", content)
+}
+
+// sameCell allows for the 15 digits to which a spreadsheet reads numbers.
+func sameCell(a, b string) bool {
+	x, isNumber := plainNumber(a)
+	y, also := plainNumber(b)
+	return a == b || isNumber && also && math.Abs(x-y) < noise
+}
+
+func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
+	x := randomFixture(rand.New(rand.NewPCG(1, 1)), 40, 3)
+	book, s := openBook(t, x.export(t, XLSX)), x.summarize(t)
+	if got := book.GetSheetList(); !slices.Equal(got, []string{"Evaluation Task", "Task Details", "Claims", "Annotations"}) {
+		t.Errorf("sheets: %q", got)
+	}
+	mean := fmt.Sprintf("correct big %.6s", fmt.Sprint(*s.Variants[1].Metrics["correct"].Mean))
+	first := fmt.Sprint(sheetRows(t, book, sheetSummary))
+	for _, want := range []string{s.Verdict.String(), mean, "unknown", "faq.xlsx"} {
+		if !strings.Contains(first, want) {
+			t.Errorf("the first sheet lacks %q", want)
+		}
+	}
+	records, rows := x.records(t), sheetRows(t, book, sheetDetails)
+	if len(rows) != len(records) {
+		t.Fatalf("%d rows in the workbook, %d in the CSV file", len(rows), len(records))
+	}
+	for i, record := range records {
+		for j, want := range record {
+			if got := append(rows[i], make([]string, len(record))...)[j]; !sameCell(got, want) {
+				t.Fatalf("%s is %q in the workbook, %q in the CSV file", address(j+1, i+1), got, want)
+			}
+		}
+	}
+	if got := len(sheetRows(t, book, sheetAnnotations)); got != 1+len(x.annotations) {
+		t.Errorf("%d lines for %d annotations", got, len(x.annotations))
+	}
+	details := part(book, "xl/worksheets/sheet2.xml")
+	if !strings.Contains(details, `state="frozen"`) || !strings.Contains(details, `<autoFilter ref="$A$1:`) {
+		t.Error("the details have no frozen header or no filters")
+	}
+}
+
+func TestEveryKindOfTaskGetsAChart(t *testing.T) {
+	for title, x := range map[string]*fixture{
+		"Mean scores": compared(runs(2, failed)), "each scale": newFixture(2, 2, correct, quality).score(1, quality, 2, 5),
+		"Rows against the baseline": newFixture(2, 2).prefer(1, "wl"), "Outputs": newFixture(2, 1),
+	} {
+		book := openBook(t, x.export(t, XLSX))
+		if !strings.Contains(part(book, "xl/charts/chart1.xml"), title) || !strings.Contains(part(book, "xl/worksheets/sheet1.xml"), "<drawing") {
+			t.Errorf("no chart %q", title)
+		}
+	}
+}
+
+func TestCellsKeepTheirTextAndTheirType(t *testing.T) {
+	full := strings.Repeat("退", excelize.TotalCellChars)
+	cases := []struct {
+		cell, want string
+		number     bool
+	}{
+		{"=1+1", "=1+1", false}, {"42", "42", true}, {"-0.25", "-0.25", true}, {"007", "007", false}, {"1.50", "1.50", false},
+		{"4111111111111111", "4111111111111111", false}, {"a\x00\x1b\xffb", "a\ufffd\ufffd\ufffdb", false},
+		{" a_x000D_b\r\n<c> ", " a_x000D_b\r\n<c> ", false}, {full, full, false},
+	}
+	x := newFixture(len(cases), 1)
+	for i, c := range cases {
+		x.lines[i].Row.Cells[1] = c.cell
+	}
+	book := openBook(t, x.export(t, XLSX))
+	for i, row := range sheetRows(t, book, sheetDetails)[1:] {
+		kind, err := book.GetCellType(sheetDetails, address(4, i+2))
+		if c := cases[i]; err != nil || row[3] != c.want || (kind != excelize.CellTypeInlineString) != c.number {
+			t.Errorf("%.40q became %.40q, of type %v: %v", c.cell, row[3], kind, err)
+		}
+	}
+}
+
+func TestLongTextIsMarkedAsCut(t *testing.T) {
+	for _, text := range []string{strings.Repeat("a", excelize.TotalCellChars+1), strings.Repeat("😀", 20000)} {
+		got := sheetRows(t, openBook(t, newFixture(1, 1).fill(0, text).export(t, XLSX)), sheetDetails)[1][2]
+		kept, mark, _ := strings.Cut(got, "… [cut")
+		units := len(utf16.Encode([]rune(got)))
+		if !strings.HasPrefix(text, kept) || !strings.HasSuffix(mark, "]") || units > excelize.TotalCellChars || units < 32700 {
+			t.Errorf("%d units, marked %q", units, mark)
+		}
+	}
+}
+
+func TestAFullSheetGoesOnInAnother(t *testing.T) {
+	x := newFixture(7, 1)
+	e := export{task: x.task, summary: x.summarize(t), src: x, reviews: &Reviews{frozen: &eval.Frozen{}}}
+	var file bytes.Buffer
+	if err := e.writeBook(t.Context(), &file, &book{file: excelize.NewFile(), rowLimit: 4}); err != nil {
+		t.Fatal(err)
+	}
+	written, numbers := openBook(t, &file), ""
+	for _, sheet := range written.GetSheetList()[1:] {
+		for _, row := range sheetRows(t, written, sheet) {
+			numbers += row[1] + " "
+		}
+	}
+	if numbers != "row 2 3 4 row 5 6 7 row 8 " {
+		t.Errorf("got %q", numbers)
+	}
+}
