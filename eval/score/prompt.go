@@ -44,6 +44,8 @@ func parsePrompt(text string, scope eval.Scope) (*prompt, error) {
 	}
 	p := &prompt{Template: template}
 	if names != nil {
+		// Assay's prompts call every <data_…> tag a fence, so a value may not forge one that the prompt does not use.
+		names = append(names, "data_")
 		p.fences, err = regexp.Compile(`<([\s/\pZ\p{Cf}]*(?i:` + strings.Join(names, "|") + `))`)
 	}
 	return p, err
