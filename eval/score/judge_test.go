@@ -52,6 +52,7 @@ func TestJudgeIsAskedOnceMore(t *testing.T) {
 		"token limit":      {draft, "length", "cut off"},
 		"unfinished":       {draft + ` No: {"reason": "it is`, "", "cut off"},
 		"quoted verdict":   {`{"reason": "it says "` + draft + `", "score": 1}`, "", "not valid"},
+		"Python's quotes":  {`{'reason': 'it says ` + draft + `', 'score': 1}`, "", "not valid"},
 		"broken final":     {draft + ` No: {"reason": "wrong", "score": one}`, "", "not valid"},
 		"too high":         {`{"score": 6}`, "", "from 1 to 5"},
 		"too low":          {`{"score": 0}`, "", "from 1 to 5"},

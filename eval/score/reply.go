@@ -12,8 +12,8 @@ import (
 var (
 	errCutOff = errors.New("it was cut off before its end")
 	errBroken = errors.New("its JSON is not valid")
-	// jsonStart finds an object, or a list of objects, as against a brace in prose.
-	jsonStart = regexp.MustCompile(`(\[ *)?\{ *"`)
+	// jsonStart finds an attempt at an object, or at a list of them, as against a brace in prose.
+	jsonStart = regexp.MustCompile(`(\[ *)?\{ *(["']|\w+ *:)`)
 	// Models write raw line breaks inside strings. As spaces they are valid wherever they stand.
 	oneLine = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 )
@@ -43,7 +43,7 @@ func findVerdict(text, key string) (json.RawMessage, error) {
 			}
 			// All that a broken object encloses is skipped, as it may quote a verdict from the text being judged.
 			at = max(start+int(syntax.Offset), closers[start+strings.IndexByte(text[start:], '{')])
-			if strings.Contains(text[start:at], `"`+key+`"`) {
+			if strings.Contains(strings.ToLower(text[start:at]), key) {
 				found, problem = nil, errBroken
 			}
 			continue

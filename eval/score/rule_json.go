@@ -2,14 +2,12 @@ package score
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math/big"
 	"reflect"
 	"regexp"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
@@ -34,61 +32,8 @@ func jsonRule(r *ruleSpec, _ eval.Scope) (test, error) {
 		case schema == nil:
 			return 1, "the output is valid JSON", nil
 		}
-		document, err := jsonschema.UnmarshalJSON(strings.NewReader(c.Output))
-		if err != nil {
-			return 0, "", err
-		}
-		if misfit := schema.Validate(document); misfit != nil {
-			return 0, "the output does not fit the schema: " + firstMisfit(misfit), nil
-		}
-		return 1, "the output is JSON that fits the schema", nil
+		return validate(schema, c.Output)
 	}, err
-}
-
-// compileSchema takes a mapping or JSON text. It returns nil for no schema.
-func compileSchema(written any) (*jsonschema.Schema, error) {
-	text, isText := written.(string)
-	if written == nil || isText && blank(text) {
-		return nil, nil
-	}
-	if !isText {
-		encoded, err := json.Marshal(written)
-		if err != nil {
-			return nil, eval.Invalid("schema", "The schema must be JSON, with text for keys: %v.", err)
-		}
-		text = string(encoded)
-	}
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-	if err != nil {
-		return nil, eval.Invalid("schema", "The schema is not valid JSON: %v.", err)
-	}
-	const address = "assay:///schema"
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // It knows no scheme, so no $ref reaches a file or a host.
-	compiler.AssertFormat()
-	if err := compiler.AddResource(address, document); err != nil {
-		return nil, err
-	}
-	schema, err := compiler.Compile(address)
-	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return nil, eval.Invalid("schema", "A schema cannot refer to another document, such as %s. "+
-			"Copy that part into $defs.", quote(strings.TrimPrefix(outside.URL, "assay:///")))
-	}
-	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		err = errors.New(firstMisfit(invalid.Err))
-	}
-	if err != nil {
-		return nil, eval.Invalid("schema", "This is not a valid JSON Schema: %v.", err)
-	}
-	return schema, nil
-}
-
-// firstMisfit returns the first specific fault in a tree of them.
-func firstMisfit(err error) string {
-	if misfit, ok := errors.AsType[*jsonschema.ValidationError](err); ok && len(misfit.Causes) > 0 {
-		return firstMisfit(misfit.Causes[0])
-	}
-	return eval.Shorten(strings.TrimPrefix(err.Error(), "at '': "), 300)
 }
 
 // jsonIn returns the output if it is JSON, else the JSON in its code fence, else "".

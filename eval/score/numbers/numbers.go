@@ -47,7 +47,9 @@ var (
 func Find(text string) []Number {
 	text = plain(text)
 	found := inDigits(text)
-	if kept := slices.DeleteFunc(slices.Clone(found), func(n Number) bool { return isLabel(text, n) }); len(kept) > 0 {
+	hasList := len(found) > 0 && listStart.MatchString(text)
+	kept := slices.DeleteFunc(slices.Clone(found), func(n Number) bool { return isLabel(text, n, hasList) })
+	if len(kept) > 0 {
 		found = kept
 	} else if words := inWords(text); len(words) > 0 {
 		found = words
@@ -62,15 +64,14 @@ func Find(text string) []Number {
 	return found
 }
 
-func isLabel(text string, n Number) bool {
+func isLabel(text string, n Number, hasList bool) bool {
 	before, after := strings.TrimRight(text[:n.start], " "), text[n.end:]
 	if strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]") ||
 		strings.HasSuffix(before, "【") && strings.HasPrefix(after, "】") {
 		return true
 	}
-	// An item's number starts a line of a list that starts at 1.
-	return (before == "" || strings.HasSuffix(before, "\n")) && n.end-n.start <= 2 &&
-		(strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") ")) && listStart.MatchString(text[:n.end+2])
+	return hasList && (before == "" || strings.HasSuffix(before, "\n")) && n.end-n.start <= 2 &&
+		(strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") "))
 }
 
 var (

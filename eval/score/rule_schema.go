@@ -1,0 +1,108 @@
+package score
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	faults "github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"assay/eval"
+)
+
+// compileSchema takes a mapping or JSON text. It returns nil for no schema.
+func compileSchema(written any) (*jsonschema.Schema, error) {
+	text, isText := written.(string)
+	if written == nil || isText && blank(text) {
+		return nil, nil
+	}
+	if !isText {
+		encoded, err := json.Marshal(written)
+		if err != nil {
+			return nil, eval.Invalid("schema", "The schema must be JSON, with text for keys: %v.", err)
+		}
+		text = string(encoded)
+	}
+	document, err := decodeJSON(text)
+	if err != nil {
+		return nil, eval.Invalid("schema", "The schema is not valid JSON: %v.", err)
+	}
+	const address = "assay:///schema"
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // It knows no scheme, so no $ref reaches a file or a host.
+	compiler.AssertFormat()
+	if err := compiler.AddResource(address, document); err != nil {
+		return nil, err
+	}
+	schema, err := compiler.Compile(address)
+	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return nil, eval.Invalid("schema", "A schema cannot refer to another document, such as %s. "+
+			"Copy that part into $defs.", quote(strings.TrimPrefix(outside.URL, "assay:///")))
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		err = errors.New(misfitText(invalid.Err))
+	}
+	if err != nil {
+		return nil, eval.Invalid("schema", "This is not a valid JSON Schema: %v.", err)
+	}
+	return schema, nil
+}
+
+// validate tests JSON text against a schema.
+func validate(schema *jsonschema.Schema, output string) (float64, string, error) {
+	document, err := decodeJSON(output)
+	if err != nil {
+		return 0, "", fmt.Errorf("The output cannot be checked against the schema: %w.", err)
+	}
+	if err = schema.Validate(document); err == nil {
+		return 1, "the output is JSON that fits the schema", nil
+	}
+	if misfit := firstMisfit(err); misfit != nil {
+		if _, cycle := misfit.ErrorKind.(*faults.RefCycle); cycle {
+			return 0, "", errors.New("A $ref in the schema leads back to itself without end.")
+		}
+	}
+	return 0, "the output does not fit the schema: " + misfitText(err), nil
+}
+
+// decodeJSON reads text for the validator, which computes exactly and panics on a number too long for that.
+func decodeJSON(text string) (any, error) {
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	if err == nil && hasHugeNumber(document) {
+		return nil, errors.New("it holds a number with too many digits")
+	}
+	return document, err
+}
+
+func hasHugeNumber(document any) bool {
+	switch value := document.(type) {
+	case json.Number:
+		_, exponent, _ := strings.Cut(strings.ToLower(string(value)), "e")
+		return len(value) > 1000 || len(strings.TrimLeft(exponent, "+-0")) > 3
+	case []any:
+		return slices.ContainsFunc(value, hasHugeNumber)
+	case map[string]any:
+		return hasHugeNumber(slices.Collect(maps.Values(value)))
+	}
+	return false
+}
+
+// firstMisfit returns the first specific fault in the validator's tree of them.
+func firstMisfit(err error) *jsonschema.ValidationError {
+	misfit, ok := errors.AsType[*jsonschema.ValidationError](err)
+	for ok && len(misfit.Causes) > 0 {
+		misfit = misfit.Causes[0]
+	}
+	return misfit
+}
+
+func misfitText(err error) string {
+	if misfit := firstMisfit(err); misfit != nil {
+		err = misfit
+	}
+	return eval.Shorten(strings.TrimPrefix(err.Error(), "at '': "), 300)
+}
