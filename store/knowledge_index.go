@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
-	"strings"
 
-	"assay/eval/knowledge"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // Passage is a piece of a document, as it is retrieved.
@@ -21,13 +19,16 @@ type Index struct {
 	w        Workspace
 	version  int64
 	passages int
+	// frequencies remembers in how many passages a term occurs.
+	frequencies *lru.Cache[string, int]
 }
 
 // Index opens a version that has been pinned.
 func (w Workspace) Index(ctx context.Context, version int64) (*Index, error) {
 	passages, err := one(ctx, w.db.read, value[int],
 		`SELECT passages FROM knowledge_versions WHERE workspace_id = ? AND id = ? AND ready`, w.ID, version)
-	return &Index{w: w, version: version, passages: passages}, err
+	frequencies, _ := lru.New[string, int](10_000) // fails only for a size below 1
+	return &Index{w: w, version: version, passages: passages, frequencies: frequencies}, err
 }
 
 // Passages returns the passages at some positions, in that order.
@@ -35,15 +36,4 @@ func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error
 	return all(ctx, x.w.db.read, func(rows *sql.Rows, p *Passage) error { return rows.Scan(&p.Document, &p.Text) },
 		`SELECT document, text FROM json_each(?) wanted CROSS JOIN passages p ON p.id = ? + wanted.value
 		ORDER BY wanted.key`, asJSON{positions}, x.version*idsPerVersion)
-}
-
-// Search ranks passages by BM25 and returns the positions of the best k. Of two that tie, the earlier comes first.
-func (x *Index) Search(ctx context.Context, query string, k int) ([]int, error) {
-	terms := slices.Compact(slices.Sorted(slices.Values(knowledge.Terms(query))))
-	if len(terms) == 0 {
-		return nil, nil
-	}
-	table := indexTable(x.version)
-	return all(ctx, x.w.db.read, value[int], `SELECT rowid FROM `+table+`(?) ORDER BY bm25(`+table+`), rowid LIMIT ?`,
-		`"`+strings.Join(terms, `" OR "`)+`"`, k)
 }
