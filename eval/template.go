@@ -131,6 +131,14 @@ func (t *Template) Uses(name string) bool {
 	return slices.ContainsFunc(t.variables, func(v variable) bool { return v.name == name })
 }
 
+// Holes returns, for each use of a variable in order, the text before it and its built-in name ("" for a column).
+func (t *Template) Holes() (before, names []string) {
+	for _, v := range t.variables {
+		names = append(names, v.name)
+	}
+	return t.texts[:len(names)], names
+}
+
 // Constant reports whether the template holds no variable.
 func (t *Template) Constant() bool { return len(t.variables) == 0 }
 

@@ -32,6 +32,8 @@ type Call struct {
 	// Probe makes an attempt that should work if the endpoint does. It runs only after several calls in a row
 	// have failed, to tell a broken endpoint from a stretch of bad rows.
 	Probe func(*Attempt) error
+	// RowInURL says that the URL varies with the row, so that "not found" may be about this row alone.
+	RowInURL bool
 }
 
 // Do makes a call, with as many attempts as it deserves. It returns what the attempts were billed.
@@ -47,6 +49,9 @@ func (e *Endpoint) Do(ctx context.Context, call Call) (eval.Usage, error) {
 		caller.exchanges = append(caller.exchanges, r.exchange)
 	}
 	if f, ok := errors.AsType[*failure](err); ok {
+		if call.RowInURL && f.status == http.StatusNotFound {
+			f.suspectAfter = manyCalls
+		}
 		err = r.conclude(ctx, f, call.Probe)
 	}
 	caller.usage.Add(r.usage)

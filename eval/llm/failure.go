@@ -77,6 +77,12 @@ func Unusable(cause, detail, fix string) error {
 	return &failure{cause: cause, said: detail, fix: fix, suspectAfter: manyCalls}
 }
 
+// IsFailure reports whether err came from Unusable or Reported, rather than from reading a reply.
+func IsFailure(err error) bool {
+	_, ok := errors.AsType[*failure](err)
+	return ok
+}
+
 // diagnose names the failure behind any error of an attempt.
 func (a *Attempt) diagnose(err error) *failure {
 	if f, ok := errors.AsType[*failure](err); ok {

@@ -103,4 +103,3 @@ func isError(value gjson.Result) bool {
 	}
 	return value.Bool()
 }
-

@@ -25,9 +25,8 @@ func (c *Client) readStream(a *Attempt, body *Body) (completion, error) {
 	if !s.ended {
 		s.latency = a.Elapsed()
 	}
-	_, reported := err.(*failure) //nolint:errorlint // read returns it unwrapped
 	switch {
-	case reported:
+	case IsFailure(err):
 		return s.completion, err
 	case s.finishReason != "":
 		// Whatever went wrong after the finish reason, the text is whole.

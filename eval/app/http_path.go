@@ -1,0 +1,110 @@
+package app
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assay/eval"
+)
+
+// path is a place in a JSON reply, in gjson's syntax.
+type path string
+
+// parsePath also takes the spellings that people know from JavaScript, jq and JSONPath: a[0].b, a[].b and $.a[*].b.
+func parsePath(text string) path {
+	text = strings.TrimSpace(text)
+	if text == "$" || text == "." {
+		return "@this"
+	}
+	text = strings.TrimPrefix(strings.TrimPrefix(strings.Replace(text, "$[", "[", 1), "$."), ".")
+	parts := strings.Split(text, "[")
+	for i, part := range parts[1:] {
+		switch index, rest, _ := strings.Cut(part, "]"); {
+		case (index == "" || index == "*") && rest == "":
+			parts[i+1] = ""
+		case index == "" || index == "*":
+			parts[i+1] = ".#" + rest
+		case index == "-1":
+			parts[i+1] = ".@reverse.0" + rest
+		case strings.Trim(index, "0123456789") == "":
+			parts[i+1] = "." + index + rest
+		default:
+			parts[i+1] = "[" + part
+		}
+	}
+	return path(strings.TrimPrefix(strings.Join(parts, ""), "."))
+}
+
+// find returns what the path matches. A null matches nothing, and so does a key that no item of a list has.
+func (p path) find(document gjson.Result) (gjson.Result, bool) {
+	if p == "" {
+		return gjson.Result{}, false
+	}
+	value := document.Get(string(p))
+	if last := strings.LastIndex(string(p), "#."); last >= 0 && value.IsArray() && len(leaves(value)) == 0 {
+		items := document
+		if last > 0 {
+			items = document.Get(string(p[:last-1]))
+		}
+		return value, len(leaves(items)) == 0
+	}
+	return value, value.Type != gjson.Null
+}
+
+// leaves flattens lists, however deep, and leaves out nulls.
+func leaves(value gjson.Result) []gjson.Result {
+	if value.Type == gjson.Null {
+		return nil
+	}
+	if !value.IsArray() {
+		return []gjson.Result{value}
+	}
+	var found []gjson.Result
+	for _, item := range value.Array() {
+		found = append(found, leaves(item)...)
+	}
+	return found
+}
+
+// text returns what the path matches as an answer. Text from several items is joined; an object stays JSON.
+func (p path) text(document gjson.Result) (string, bool) {
+	value, found := p.find(document)
+	if !found || !value.IsArray() || !strings.Contains(string(p), "#") {
+		return value.String(), found
+	}
+	var joined strings.Builder
+	for _, leaf := range leaves(value) {
+		joined.WriteString(leaf.String())
+	}
+	return joined.String(), true
+}
+
+// passages returns what the path matches as passages. One text is split as a set's cell would be.
+func (p path) passages(document gjson.Result) ([]string, bool) {
+	value, found := p.find(document)
+	if value.Type == gjson.String {
+		return eval.ParsePassages(value.Str), true
+	}
+	var passages []string
+	for _, leaf := range leaves(value) {
+		if text := leaf.String(); !blank(text) {
+			passages = append(passages, text)
+		}
+	}
+	return passages, found
+}
+
+// tokens returns the counts in the object that the path matches, under any of their usual names.
+func (p path) tokens(document gjson.Result) (input, output int64, found bool) {
+	usage, _ := p.find(document)
+	for _, names := range [][2]string{
+		{"prompt_tokens", "completion_tokens"}, {"input_tokens", "output_tokens"}, {"promptTokens", "completionTokens"},
+		{"inputTokens", "outputTokens"}, {"promptTokenCount", "candidatesTokenCount"},
+	} {
+		if in, out := usage.Get(names[0]), usage.Get(names[1]); in.Exists() && out.Exists() {
+			return in.Int(), out.Int(), true
+		}
+	}
+	return 0, 0, usage.Exists()
+}

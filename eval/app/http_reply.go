@@ -1,0 +1,189 @@
+package app
+
+import (
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"assay/eval"
+	"assay/eval/llm"
+)
+
+// lingerAfterEnd is how long a stream may stay open after its end. Some services send their passages only then.
+const lingerAfterEnd = 2 * time.Second
+
+// format says how to read a service's replies.
+type format struct {
+	eval.HTTP
+	preset                  Preset
+	answer, passages, usage path
+	// marksEnd is set once a stream has marked its end. From then on, one that does not was cut off.
+	marksEnd atomic.Bool
+}
+
+func newFormat(spec eval.HTTP) *format {
+	preset, _ := findPreset(spec.Preset)
+	return &format{
+		HTTP: spec, preset: preset,
+		answer: parsePath(spec.AnswerPath), passages: parsePath(spec.PassagesPath), usage: parsePath(spec.UsagePath),
+	}
+}
+
+// reply gathers an output from one document or a stream of them.
+type reply struct {
+	*format
+	attempt *llm.Attempt
+	pieces  pieces
+	output  eval.Output
+	// sample is the start of the reply, to show when a path matches nothing.
+	sample string
+
+	streamed, ended, expectsEnd, truncated bool
+	hasAnswer, hasPassages, hasUsage       bool
+	// agentSpoke says that the pieces so far are those of Dify's agent.
+	agentSpoke bool
+}
+
+func (f *format) read(a *llm.Attempt, body *llm.Body) (eval.Output, error) {
+	r := &reply{format: f, attempt: a, streamed: body.IsEvents()}
+	var err error
+	if r.streamed {
+		err = body.ReadEvents(r.event)
+	} else {
+		err = r.whole(body)
+	}
+	if err != nil && (!r.ended || llm.IsFailure(err)) {
+		return eval.Output{}, err
+	}
+	if !r.ended {
+		if r.streamed && (r.expectsEnd || f.EndMarker != "" || f.preset.marksEnd || f.marksEnd.Load()) {
+			return eval.Output{}, llm.ErrCutOff
+		}
+		r.output.Latency = a.Elapsed()
+	}
+	return r.finish()
+}
+
+func (r *reply) whole(body *llm.Body) error {
+	raw, err := body.ReadAll()
+	if err != nil {
+		return err
+	}
+	text := string(raw)
+	r.sample = text
+	start := strings.TrimSpace(text)
+	firstLine, _, _ := strings.Cut(start, "\n")
+	switch {
+	case r.answer == "" && !strings.HasPrefix(start, "<") && !(strings.HasPrefix(start, "{") && gjson.Valid(firstLine) || isJSON(start)):
+		r.add(text)
+	case gjson.Valid(start):
+		return r.document("", gjson.Parse(start))
+	case isJSON(firstLine):
+		r.streamed = true
+		for line := range strings.Lines(start) {
+			if err := r.event("", strings.TrimSpace(line)); err != nil {
+				return err
+			}
+		}
+		// These lines were read all at once, so their timing is not known.
+		r.output.FirstToken = 0
+	case strings.HasPrefix(start, "{"):
+		return llm.ErrCutOff
+	}
+	return nil
+}
+
+func isJSON(text string) bool {
+	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && gjson.Valid(text)
+}
+
+func (r *reply) event(name, data string) error {
+	if r.sample == "" {
+		r.sample = data
+	}
+	closing := data == "[DONE]" || name == "done" || name == "end"
+	marked := r.EndMarker != "" && (name == r.EndMarker || strings.Contains(data, r.EndMarker))
+	var err error
+	switch {
+	case name == "error":
+		return r.attempt.Reported(data, r.hasAnswer)
+	case gjson.Valid(data) && (r.answer != "" || strings.HasPrefix(data, "{")):
+		err = r.document(name, gjson.Parse(data))
+	case r.answer != "" && strings.HasPrefix(data, "{"):
+		return llm.ErrCutOff
+	case r.answer == "" && !closing && !marked && (name == "" || name == "message"):
+		r.add(data)
+	}
+	if marked || closing && r.EndMarker == "" {
+		r.end()
+	}
+	return err
+}
+
+func (r *reply) document(event string, document gjson.Result) error {
+	if failed(document) || r.preset.failed != nil && r.preset.failed(document) {
+		return r.attempt.Reported(document.Raw, r.hasAnswer)
+	}
+	if r.preset.read == nil || !r.preset.read(r, event, document) {
+		r.extract(document)
+	}
+	if reason := document.Get("choices.0.finish_reason"); reason.Exists() {
+		r.expectsEnd, r.truncated = true, r.truncated || reason.Str == "length" || reason.Str == "content_filter"
+		if reason.Str != "" {
+			r.end()
+		}
+	}
+	if done := document.Get("done"); done.IsBool() {
+		if r.expectsEnd = true; done.Bool() {
+			r.end()
+		}
+	}
+	return nil
+}
+
+// failed knows the common ways of reporting an error under HTTP 200.
+func failed(document gjson.Result) bool {
+	return llm.ErrorIn(document) || document.Get("success").Type == gjson.False ||
+		document.Get("event").Str == "error" || document.Get("type").Str == "error" || document.Get("status").Str == "error"
+}
+
+func (r *reply) extract(document gjson.Result) {
+	if text, found := r.answer.text(document); found {
+		r.add(text)
+	}
+	r.extractDetails(document)
+}
+
+func (r *reply) extractDetails(document gjson.Result) {
+	if passages, found := r.passages.passages(document); found {
+		r.addPassages(passages)
+	}
+	r.extractUsage(document)
+}
+
+func (r *reply) extractUsage(document gjson.Result) {
+	if input, output, found := r.usage.tokens(document); found {
+		r.hasUsage = true
+		if input > 0 {
+			r.attempt.Bill(input, output)
+		}
+	}
+}
+
+func (r *reply) add(text string) {
+	r.hasAnswer = true
+	if text != "" && r.streamed && r.output.FirstToken == 0 {
+		r.output.FirstToken = r.attempt.Elapsed()
+	}
+	r.pieces.add(text)
+}
+
+func (r *reply) end() {
+	if r.streamed {
+		r.marksEnd.Store(true)
+		r.ended, r.output.Latency = true, r.attempt.Elapsed()
+		r.attempt.Linger(lingerAfterEnd)
+	}
+}

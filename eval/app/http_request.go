@@ -1,0 +1,115 @@
+package app
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"assay/eval"
+	"assay/eval/llm"
+)
+
+// The variables that an HTTP application supplies itself.
+const (
+	varFreshID = "fresh_id" // new for each request, so that no row continues another's conversation
+	varChatID  = "chat_id"
+)
+
+func suppliedVariables(spec eval.HTTP) []string {
+	if spec.ChatID != "" {
+		return []string{varFreshID, varChatID}
+	}
+	return []string{varFreshID}
+}
+
+func templatesOf(spec eval.HTTP) []string {
+	templates := []string{spec.URL, spec.Body}
+	for _, name := range slices.Sorted(maps.Keys(spec.Headers)) {
+		templates = append(templates, spec.Headers[name])
+	}
+	return templates
+}
+
+// requestTemplate makes the request for a row.
+type requestTemplate struct {
+	spec eval.HTTP
+	// header is the set's, with a column for each supplied variable.
+	header       *eval.Header
+	url, body    escaped
+	headers      map[string]escaped
+	contentType  string
+	usesPassages bool
+}
+
+func parseRequest(spec eval.HTTP, header *eval.Header) (*requestTemplate, eval.Problems) {
+	header = headerOr(header, templatesOf(spec))
+	r := &requestTemplate{
+		spec:         spec,
+		header:       eval.NewHeader(slices.Concat(header.Columns, suppliedVariables(spec)), header.Roles),
+		headers:      map[string]escaped{},
+		contentType:  contentTypeOf(spec),
+		usesPassages: slices.Contains(variablesIn(templatesOf(spec)), eval.VarPassages),
+	}
+	scope := eval.Scope{Header: r.header, Passages: header.Roles.Passages != ""}
+	var problems eval.Problems
+	r.url = forURL(parse(&problems, "url", spec.URL, scope))
+	for _, name := range slices.Sorted(maps.Keys(spec.Headers)) {
+		r.headers[name] = everywhere(parse(&problems, "headers", spec.Headers[name], scope), escapeHeader)
+	}
+	body := parse(&problems, "body", spec.Body, scope)
+	r.body = forBody(body, r.contentType)
+	if len(problems) == 0 && spec.Body != "" {
+		empty := eval.Row{Header: r.header, Cells: make([]string, len(r.header.Columns))}
+		problems.Nest("body", checkBody(r.body.render(eval.Case{Row: empty}), r.contentType))
+	}
+	return r, problems
+}
+
+func contentTypeOf(spec eval.HTTP) string {
+	for name, value := range spec.Headers {
+		if strings.EqualFold(name, "Content-Type") {
+			return strings.ToLower(value)
+		}
+	}
+	body := strings.TrimSpace(spec.Body)
+	field, _, isForm := strings.Cut(body, "=")
+	switch {
+	case strings.HasPrefix(body, "[") || strings.HasPrefix(body, "{") && !strings.HasPrefix(body, "{{"):
+		return "application/json"
+	case isForm && !strings.ContainsAny(field, " \n<{"):
+		return "application/x-www-form-urlencoded"
+	}
+	return "text/plain; charset=utf-8"
+}
+
+func (r *requestTemplate) fill(row eval.Row, passages []string) eval.Case {
+	row.Header, row.Cells = r.header, slices.Concat(row.Cells, []string{uuid.NewString(), r.spec.ChatID})
+	return eval.Case{Row: row, Passages: passages}
+}
+
+func (r *requestTemplate) size(row eval.Row) int { return len(r.spec.Body) + len(row.Query()) }
+
+func (r *requestTemplate) build(a *llm.Attempt, row eval.Row, passages []string) (*http.Request, error) {
+	c := r.fill(row, passages)
+	address, body := strings.ReplaceAll(r.url.render(c), " ", "%20"), r.body.render(c)
+	a.Trace(llm.Exchange{User: strings.TrimSpace(r.spec.Method + " " + address + "\n\n" + body)})
+	request, err := http.NewRequestWithContext(a.Context(), r.spec.Method, address, strings.NewReader(body))
+	if err != nil || climbs(request.URL.Path) {
+		return nil, llm.Unusable("cannot be sent this row", "", "Its values do not make a usable URL.")
+	}
+	for name, value := range r.headers {
+		request.Header.Set(name, value.render(c))
+	}
+	request.Header.Set("Accept", cmp.Or(request.Header.Get("Accept"), "application/json, text/event-stream, */*"))
+	if body != "" {
+		request.Header.Set("Content-Type", cmp.Or(request.Header.Get("Content-Type"), r.contentType))
+	}
+	return request, nil
+}
+
+// climbs reports whether a path has a ".." in it, which no escaping keeps a server from following.
+func climbs(path string) bool { return slices.Contains(strings.Split(path, "/"), "..") }

@@ -1,0 +1,119 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"assay/eval"
+	"assay/eval/llm"
+)
+
+const (
+	queryTemplate = "{{" + eval.VarQuery + "}}"
+	maxTopK       = 100
+)
+
+var promptKind = kind{
+	own: func(spec eval.App) eval.App {
+		return eval.App{
+			Model: spec.Model, Params: spec.Params, System: spec.System, Prompt: spec.Prompt, Knowledge: spec.Knowledge,
+		}
+	},
+	check:       checkPrompt,
+	hasPassages: func(spec eval.App, inSet bool) bool { return spec.Knowledge != nil || inSet },
+	variables: func(spec eval.App) []string {
+		if spec.Knowledge != nil {
+			return variablesIn([]string{queryTemplate, spec.Prompt, spec.System}, eval.VarPassages)
+		}
+		return variablesIn([]string{spec.Prompt, spec.System})
+	},
+	build: newPrompt,
+}
+
+func checkPrompt(spec *eval.App, header *eval.Header) eval.Problems {
+	if blank(spec.Prompt) {
+		spec.Prompt = queryTemplate
+	}
+	p, problems := parsePrompt(*spec, header)
+	switch {
+	case len(problems) > 0:
+	case spec.Knowledge != nil && !p.system.Uses(eval.VarPassages) && !p.user.Uses(eval.VarPassages):
+		problems.Add("knowledge", "Put {{passages}} in one of the prompts, or the model never sees the knowledge base.")
+	case p.system.Constant() && p.user.Constant():
+		problems.Add("prompt", "Put {{query}} or a column in one of the prompts, or every row gets the same request.")
+	}
+	if spec.Model == "" {
+		problems.Add("model", "Choose a model.")
+	}
+	problems.Nest("params", llm.CheckParams(spec.Params))
+	if spec.Knowledge != nil {
+		knowledge := *spec.Knowledge
+		spec.Knowledge = &knowledge
+		if knowledge.TopK == 0 {
+			knowledge.TopK = eval.DefaultTopK
+		}
+		if knowledge.TopK < 1 || knowledge.TopK > maxTopK {
+			problems.Add("knowledge.top_k", "The number of passages must be between 1 and %d.", maxTopK)
+		}
+	}
+	return problems
+}
+
+// prompt sends each row to a model, with passages from a knowledge base or from the row.
+type prompt struct {
+	spec         eval.App
+	system, user *eval.Template
+	client       *llm.Client
+	retriever    Retriever
+}
+
+func parsePrompt(spec eval.App, header *eval.Header) (*prompt, eval.Problems) {
+	header = headerOr(header, []string{spec.System, spec.Prompt})
+	scope := eval.Scope{Header: header, Passages: spec.Knowledge != nil || header.Roles.Passages != ""}
+	var problems eval.Problems
+	p := &prompt{spec: spec}
+	p.system = parse(&problems, "system", spec.System, scope)
+	p.user = parse(&problems, "prompt", spec.Prompt, scope)
+	return p, problems
+}
+
+func newPrompt(spec eval.App, env Env) (Application, error) {
+	p, problems := parsePrompt(spec, env.Header)
+	p.client = env.Model(spec.Model)
+	if spec.Knowledge != nil {
+		p.retriever = env.Retriever(*spec.Knowledge)
+	}
+	return p, problems.Err()
+}
+
+func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
+	passages, err := p.passages(ctx, row)
+	if err != nil {
+		return eval.Output{}, err
+	}
+	c := eval.Case{Row: row, Passages: passages}
+	request := llm.Request{System: p.system.Render(c, nil), User: p.user.Render(c, nil), Params: p.spec.Params, Stream: true}
+	reply, err := p.client.Chat(ctx, request)
+	output := eval.Output{Passages: passages, Usage: reply.Usage}
+	switch {
+	case err != nil:
+		return output, err
+	case reply.Cut:
+		return output, fmt.Errorf("The model %q reached its token limit before the end of its answer. "+
+			"Raise max_tokens, or ask for shorter answers.", p.spec.Model)
+	case blank(reply.Text):
+		return output, fmt.Errorf("The model %q gave a blank answer.", p.spec.Model)
+	}
+	output.Text, output.Latency, output.FirstToken = reply.Text, reply.Latency, reply.FirstToken
+	return output, nil
+}
+
+func (p *prompt) passages(ctx context.Context, row eval.Row) ([]string, error) {
+	switch {
+	case p.retriever != nil:
+		return p.retriever.Retrieve(ctx, row.Query(), p.spec.Knowledge.TopK)
+	case row.Header.Roles.Passages != "":
+		return row.Passages(), nil
+	}
+	return nil, nil
+}

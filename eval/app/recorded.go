@@ -1,0 +1,60 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"assay/eval"
+)
+
+var recordedKind = kind{
+	own: func(spec eval.App) eval.App {
+		return eval.App{Column: spec.Column, PassagesColumn: spec.PassagesColumn}
+	},
+	check:       checkRecorded,
+	hasPassages: func(spec eval.App, _ bool) bool { return spec.PassagesColumn != "" },
+	variables:   func(eval.App) []string { return nil },
+	build: func(spec eval.App, _ Env) (Application, error) {
+		return recorded{column: spec.Column, passagesColumn: spec.PassagesColumn}, nil
+	},
+}
+
+func checkRecorded(spec *eval.App, header *eval.Header) (problems eval.Problems) {
+	if header == nil {
+		return nil
+	}
+	columns := strings.Join(header.Columns, ", ")
+	find := func(key string, column *string, role string) {
+		if *column = cmp.Or(*column, role); *column == "" {
+			return
+		}
+		if i := header.Index(*column); i >= 0 {
+			*column = header.Columns[i]
+		} else {
+			problems.Add(key, "The set has no column %q. Its columns are: %s.", *column, columns)
+		}
+	}
+	find("column", &spec.Column, header.Roles.Output)
+	find("passages_column", &spec.PassagesColumn, header.Roles.Passages)
+	if spec.Column == "" {
+		problems.Add("column", "Choose the column that holds the recorded outputs, or an application to run. "+
+			"The set's columns are: %s.", columns)
+	}
+	return problems
+}
+
+// recorded gives the outputs that a set already holds.
+type recorded struct{ column, passagesColumn string }
+
+func (r recorded) Answer(_ context.Context, row eval.Row) (eval.Output, error) {
+	output := eval.Output{Text: row.Cell(r.column)}
+	if blank(output.Text) {
+		return eval.Output{}, fmt.Errorf("The column %q is blank in this row.", r.column)
+	}
+	if r.passagesColumn != "" {
+		output.Passages = eval.ParsePassages(row.Cell(r.passagesColumn))
+	}
+	return output, nil
+}
