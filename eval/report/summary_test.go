@@ -90,7 +90,7 @@ func textOf(t *testing.T, s *Summary) string {
 }
 
 func TestTextIsAlignedAndHoldsNoControlCharacters(t *testing.T) {
-	x := newFixture(10, 1, correct).score(0, correct, runs(10, 1)...).fill(1, slices.Repeat([]string{"退货\x1b[2J"}, 10)...)
+	x := newFixture(10, 1, correct).score(0, correct, runs(10, 1)...).fill(1, runsOf(10, "退货\x1b[2J")...)
 	x.task.Frozen.Breakdown = "topic"
 	want := `refunds: succeeded, 10 rows
 

@@ -56,6 +56,15 @@ func (e export) writeBook(ctx context.Context, w io.Writer, b *book) (err error)
 	return b.file.Write(io.Discard)
 }
 
+// newStream starts a sheet, declaring the range that it will fill, or none. Left alone, excelize declares A1, and
+// readers that trust this, such as openpyxl in read-only mode, see a single cell.
+func (b *book) newStream(sheet, extent string) (*excelize.StreamWriter, error) {
+	if err := b.file.SetSheetDimension(sheet, extent); err != nil {
+		return nil, err
+	}
+	return b.file.NewStreamWriter(sheet)
+}
+
 // writeLists fills every sheet after the first in one pass over the rows.
 func (e export) writeLists(ctx context.Context, b *book) error {
 	lists := []*list{e.detailsList()}

@@ -22,19 +22,26 @@ type chart struct {
 	lowest, highest *float64
 }
 
-// chart picks what best sums up a task: its means, else the pairwise outcomes, else how many outputs it gave.
+// chart picks what best sums up a task. A single mean would be one bar, so its distribution is drawn instead.
 func (s *Summary) chart() chart {
-	if len(s.Metrics) > 0 {
+	c := chart{format: "#,##0", lowest: new(0.0)}
+	switch {
+	case len(s.Metrics) == 1 && len(s.Variants) == 1:
+		c.table = table{title: "Rows by score on " + s.Metrics[0].Name, header: []string{"Score", "Rows"}}
+		for _, bin := range s.Variants[0].Metrics[s.Metrics[0].Name].Distribution {
+			c.add(textCell(bin.Label), countCell(bin.Count))
+		}
+	case len(s.Metrics) > 0:
 		return s.meansChart()
-	}
-	c := chart{table: table{title: "Outputs", header: []string{"Variant", "Answered", "Errors"}}, format: "#,##0", lowest: new(0.0)}
-	for _, v := range s.Variants {
-		c.add(textCell(v.Name), countCell(v.Answered), countCell(v.AppErrors))
-	}
-	if len(s.Ranking) > 0 {
+	case len(s.Ranking) > 0:
 		c.table = table{title: "Rows against the baseline", header: []string{"Variant", "Wins", "Ties", "Losses"}}
 		for _, v := range s.Variants[1:] {
 			c.add(textCell(v.Name), countCell(v.Pairwise.Wins), countCell(v.Pairwise.Ties), countCell(v.Pairwise.Losses))
+		}
+	default:
+		c.table = table{title: "Outputs", header: []string{"Variant", "Answered", "Errors"}}
+		for _, v := range s.Variants {
+			c.add(textCell(v.Name), countCell(v.Answered), countCell(v.AppErrors))
 		}
 	}
 	return c

@@ -23,6 +23,8 @@ type list struct {
 	name     string
 	headings []heading
 	rowsOf   func(*eval.Line) [][]any
+	// expected is how many rows are to come, or 0 if that is not known.
+	expected int
 
 	stream       *excelize.StreamWriter
 	sheets, rows int
@@ -36,7 +38,11 @@ func (l *list) open(b *book) (err error) {
 	if _, err := b.file.NewSheet(name); err != nil {
 		return err
 	}
-	if l.stream, err = b.file.NewStreamWriter(name); err != nil {
+	extent := ""
+	if l.expected > 0 {
+		extent = "A1:" + address(len(l.headings), min(b.rowLimit, 1+l.expected-(l.sheets-1)*(b.rowLimit-1)))
+	}
+	if l.stream, err = b.newStream(name, extent); err != nil {
 		return err
 	}
 	header, lines := make([]any, len(l.headings)), 1

@@ -9,7 +9,7 @@ import (
 func (e export) detailsList() *list {
 	columns := e.details()
 	row := make([]any, len(columns))
-	l := &list{name: sheetDetails, rowsOf: func(line *eval.Line) [][]any {
+	l := &list{name: sheetDetails, expected: e.task.Frozen.Rows, rowsOf: func(line *eval.Line) [][]any {
 		for i, c := range columns {
 			row[i] = c.value(line)
 		}

@@ -33,7 +33,7 @@ func (b *book) writeSummary(s *Summary) error {
 	if err != nil {
 		return err
 	}
-	stream, err := b.file.NewStreamWriter(sheetSummary)
+	stream, err := b.newStream(sheetSummary, "")
 	if err != nil {
 		return err
 	}

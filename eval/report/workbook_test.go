@@ -78,11 +78,17 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	if !strings.Contains(details, `state="frozen"`) || !strings.Contains(details, `<autoFilter ref="$A$1:`) {
 		t.Error("the details have no frozen header or no filters")
 	}
+	for sheet, want := range map[string]string{sheetSummary: "", sheetDetails: "A1:" + address(len(records[0]), 41), sheetClaims: ""} {
+		if got, err := book.GetSheetDimension(sheet); got != want || err != nil {
+			t.Errorf("%s declares the range %q, want %q: %v", sheet, got, want, err)
+		}
+	}
 }
 
 func TestEveryKindOfTaskGetsAChart(t *testing.T) {
 	for title, x := range map[string]*fixture{
-		"Mean scores": compared(runs(2, failed)), "each scale": newFixture(2, 2, correct, quality).score(1, quality, 2, 5),
+		"Rows by score": compared(runs(2, 1)), "Mean scores": compared(runs(2, failed), runs(2, 1)),
+		"each scale":                newFixture(2, 2, correct, quality).score(1, quality, 2, 5),
 		"Rows against the baseline": newFixture(2, 2).prefer(1, "wl"), "Outputs": newFixture(2, 1),
 	} {
 		book := openBook(t, x.export(t, XLSX))
