@@ -19,12 +19,14 @@ func largeFixture() *fixture {
 	x := newFixture(0, 3, correct, quality, overlap, second, third).prefer(1, "")
 	x.task.Frozen.Rows, x.measures = rows, make(eval.Measures, 3)
 	for position := range rows {
-		cells := []string{"Question " + strconv.Itoa(position), "topic " + strconv.Itoa(position%30), strconv.Itoa(random.IntN(2))}
+		cells := []string{"Question " + strconv.Itoa(position), "topic " + strconv.Itoa(position%30),
+			strconv.Itoa(random.IntN(2))}
 		x.lines = append(x.lines, eval.Line{Row: eval.Row{Cells: cells}})
 		for v := range x.measures {
 			x.measures[v] = append(x.measures[v], eval.Measure{
 				Scores: []float64{
-					float64(random.IntN(2)), float64(1 + random.IntN(5)), random.Float64(), float64(random.IntN(2)), random.Float64(),
+					float64(random.IntN(2)), float64(1 + random.IntN(5)), random.Float64(), float64(random.IntN(2)),
+					random.Float64(),
 				},
 				LatencyMS: 1 + 900*random.Float32(), FirstTokenMS: 1 + 90*random.Float32(),
 				Flags: eval.Answered | eval.Done, Outcome: Outcomes[random.IntN(3)],

@@ -57,7 +57,8 @@ func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (
 func breakDown(ctx context.Context, f *eval.Frozen, src Source, measures eval.Measures, column string) (*Groups, error) {
 	index := f.Header().Index(column)
 	if index < 0 {
-		return nil, eval.Invalid("breakdown", "There is no column %q. The columns are: %s.", column, strings.Join(f.Columns, ", "))
+		return nil, eval.Invalid("breakdown", "There is no column %q. The columns are: %s.", column,
+			strings.Join(f.Columns, ", "))
 	}
 	cells, err := src.Column(ctx, f.Columns[index])
 	if err != nil {

@@ -49,7 +49,8 @@ func configuration(f *eval.Frozen) []Section {
 		m := f.Models[name]
 		sections = append(sections, section("Model "+name,
 			"Model name", m.Model, "Base URL", publicURL(m.BaseURL), "Parameters", paramsText(m.Parameters()),
-			"Price of 1M input tokens", optionalText(m.InputPrice), "Price of 1M output tokens", optionalText(m.OutputPrice)))
+			"Price of 1M input tokens", optionalText(m.InputPrice),
+			"Price of 1M output tokens", optionalText(m.OutputPrice)))
 	}
 	return sections
 }

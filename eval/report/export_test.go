@@ -79,14 +79,16 @@ func TestDetailsHeadersStayUnique(t *testing.T) {
 func TestCSVHoldsEveryResultAndAnnotation(t *testing.T) {
 	x := newFixture(1, 2, correct).score(0, correct, failed).score(1, correct, 1).prefer(1, "w")
 	x.lines[0].Results[1].Output.Passages = []string{"a < b", "退货"}
-	x.annotate(eval.Annotation{Variant: 1, UserID: 1, Rating: eval.Bad, Scores: map[string]float64{"correct": 0}, Correction: "No."})
+	x.annotate(eval.Annotation{Variant: 1, UserID: 1, Rating: eval.Bad, Scores: map[string]float64{"correct": 0},
+		Correction: "No."})
 	x.annotate(eval.Annotation{Variant: 1, UserID: 2, QueueID: 1, Tags: []string{"tone"}, Note: "Curt."})
 	x.annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, Best: new(eval.BestTie)})
 	records := x.records(t)
 	for name, want := range map[string]string{
 		"row": "2", "baseline: correct": "", "baseline: errors": "correct: no verdict", "baseline: latency_ms": "",
 		"big: correct": "1", "big: correct reason": "It agrees.", "big: passages": `["a < b","退货"]`, "big: pairwise": "win",
-		"big: rating": "bad", "big: correct by people": "0", "big: tags": "tone", "big: correction": "No.", "best variant": "tie",
+		"big: rating": "bad", "big: correct by people": "0", "big: tags": "tone", "big: correction": "No.",
+		"best variant":     "tie",
 		"big: annotations": "user2 (blind): tags: tone; note: Curt.\nuser1: bad; correct = 0; correction: No.",
 	} {
 		if i := slices.Index(records[0], name); i < 0 || records[1][i] != want {
@@ -128,7 +130,8 @@ func TestExportReportsAFailedWriteOrACancellation(t *testing.T) {
 }
 
 func TestParseFormat(t *testing.T) {
-	for name, want := range map[string]Format{"csv": CSV, ".jsonl": JSONL, "out/v1.2/Report.XLSX": XLSX, "a.json": "", "": ""} {
+	for name, want := range map[string]Format{"csv": CSV, ".jsonl": JSONL, "out/v1.2/Report.XLSX": XLSX, "a.json": "",
+		"": ""} {
 		if got, err := ParseFormat(name); got != want || (err == nil) != (want != "") {
 			t.Errorf("%q: got %q, %v", name, got, err)
 		}

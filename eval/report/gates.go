@@ -58,7 +58,8 @@ func (g Gates) Missed(s *Summary) []string {
 		for _, v := range s.Variants {
 			switch mean, least := v.Metrics[name].Mean, g.Min[name]; {
 			case mean == nil:
-				missed = append(missed, fmt.Sprintf("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
+				missed = append(missed,
+					fmt.Sprintf("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
 			case *mean < least-noise:
 				missed = append(missed, fmt.Sprintf("%s has a mean of %s on %s, below the minimum of %v.",
 					v.Name, formatBelow(*mean, least), name, least))

@@ -44,7 +44,8 @@ func newEffort(output *eval.Output) Effort {
 	if output == nil {
 		return Effort{}
 	}
-	effort, u := Effort{LatencyMS: milliseconds(output.Latency), FirstTokenMS: milliseconds(output.FirstToken)}, &output.Usage
+	effort := Effort{LatencyMS: milliseconds(output.Latency), FirstTokenMS: milliseconds(output.FirstToken)}
+	u := &output.Usage
 	if u.Calls > 0 && u.Uncounted == 0 {
 		effort.InputTokens, effort.OutputTokens = &u.InputTokens, &u.OutputTokens
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 func (x *fixture) rate(position int, user, queue int64, score float64) {
-	x.annotate(eval.Annotation{Position: position, UserID: user, QueueID: queue, Scores: map[string]float64{"correct": score}})
+	x.annotate(eval.Annotation{Position: position, UserID: user, QueueID: queue,
+		Scores: map[string]float64{"correct": score}})
 }
 
 func TestPeoplesScoresStandBesideTheJudges(t *testing.T) {
@@ -24,7 +25,8 @@ func TestPeoplesScoresStandBesideTheJudges(t *testing.T) {
 	wantJSON(t, x.summarize(t).Variants[0].Metrics["correct"], map[string]string{
 		"mean": "0.571428…", "people.[reviewed,compared,disagreements,coverage]": "[4,3,1,0.5]",
 		"people.reviewed_mean": "0.5625", "people.confusion": "[[1,1],[0,1]]", "people.agreement": "0.666666…",
-		"people.kappa": "0.4", "people.balanced_accuracy.mean": "0.75", "people.[alpha,overlap]": "[0,2]", "people.corrected": "",
+		"people.kappa": "0.4", "people.balanced_accuracy.mean": "0.75", "people.[alpha,overlap]": "[0,2]",
+		"people.corrected": "",
 	})
 }
 
@@ -115,18 +117,22 @@ func TestPredicatesSelectTheRowsBehindEachCount(t *testing.T) {
 				})
 			}
 			if d, ok := variant.VersusBaseline[metric.Name]; ok {
-				check("better", d.Better, func(m eval.Measure, p int) bool { return Versus(measures[0][p], m, i) == Better })
+				check("better", d.Better,
+					func(m eval.Measure, p int) bool { return Versus(measures[0][p], m, i) == Better })
 				check("worse", d.Worse, func(m eval.Measure, p int) bool { return Versus(measures[0][p], m, i) == Worse })
 			}
 			if people := summary.People; people != nil {
-				check("disagrees", people.Disagreements, func(m eval.Measure, p int) bool { return r.Disagrees(m, p, v, i) })
+				check("disagrees", people.Disagreements,
+					func(m eval.Measure, p int) bool { return r.Disagrees(m, p, v, i) })
 			}
 		}
-		check("generation", variant.Diagnoses.Generation, func(m eval.Measure, _ int) bool { return StageOf(m.Diagnosis) == Generation })
+		check("generation", variant.Diagnoses.Generation,
+			func(m eval.Measure, _ int) bool { return StageOf(m.Diagnosis) == Generation })
 		check("good", variant.Ratings.Good, func(_ eval.Measure, p int) bool { return r.Rating(p, v) == eval.Good })
 		check("rating disagrees", variant.Ratings.VersusPrimary.Disagreements,
 			func(m eval.Measure, p int) bool { return r.RatingDisagrees(m, p, v) })
-		check("tag", variant.Tags[0].Count, func(_ eval.Measure, p int) bool { return slices.Contains(r.Tags(p, v), variant.Tags[0].Tag) })
+		check("tag", variant.Tags[0].Count,
+			func(_ eval.Measure, p int) bool { return slices.Contains(r.Tags(p, v), variant.Tags[0].Tag) })
 		if v > 0 {
 			check("outcome disagrees", variant.Pairwise.People.Disagreements,
 				func(m eval.Measure, p int) bool { return r.OutcomeDisagrees(m, p, v) })

@@ -57,7 +57,9 @@ func LoadReviews(ctx context.Context, f *eval.Frozen, src Source) (*Reviews, err
 
 func (r *Reviews) index(annotations []eval.Annotation) {
 	sorted := slices.Clone(annotations)
-	slices.SortFunc(sorted, func(a, b eval.Annotation) int { return cmp.Or(a.Position-b.Position, cmp.Compare(b.ID, a.ID)) })
+	slices.SortFunc(sorted, func(a, b eval.Annotation) int {
+		return cmp.Or(a.Position-b.Position, cmp.Compare(b.ID, a.ID))
+	})
 	r.rows = make([][]eval.Annotation, r.frozen.Rows)
 	for i, a := range sorted {
 		earlier := len(r.rows[a.Position])

@@ -120,7 +120,8 @@ func (c *RunComparison) ChangesOn(metric string) []Change {
 		if standing == Same {
 			continue
 		}
-		change := Change{c.positions[0][i], c.positions[1][i], defined(before.Score(index)), defined(after.Score(index)), standing}
+		change := Change{c.positions[0][i], c.positions[1][i], defined(before.Score(index)),
+			defined(after.Score(index)), standing}
 		switch {
 		case standing == Worse:
 			worse = append(worse, change)
@@ -133,7 +134,8 @@ func (c *RunComparison) ChangesOn(metric string) []Change {
 		}
 	}
 	largestFirst := func(a, b Change) int {
-		return cmp.Or(cmp.Compare(math.Abs(*b.After-*b.Before), math.Abs(*a.After-*a.Before)), a.AfterPosition-b.AfterPosition)
+		return cmp.Or(cmp.Compare(math.Abs(*b.After-*b.Before), math.Abs(*a.After-*a.Before)),
+			a.AfterPosition-b.AfterPosition)
 	}
 	slices.SortFunc(worse, largestFirst)
 	slices.SortFunc(better, largestFirst)

@@ -40,7 +40,8 @@ func sharedSpec(before, after Run, rows int) *eval.Frozen {
 			continue
 		}
 		f.Metrics = append(f.Metrics, metric)
-		if note := redefinedNote(metric.Scorer); redefined(earlier, later, metric.Scorer) && !slices.Contains(f.Notes, note) {
+		note := redefinedNote(metric.Scorer)
+		if redefined(earlier, later, metric.Scorer) && !slices.Contains(f.Notes, note) {
 			f.Notes = append(f.Notes, note)
 		}
 	}

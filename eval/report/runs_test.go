@@ -19,7 +19,8 @@ func TestRunsAreComparedOnWhatTheyShare(t *testing.T) {
 	}
 	wantJSON(t, c, map[string]string{
 		"rows": "6", "metrics.#.name": `["quality"]`, "variants.#.name": `["refunds","refunds 2"]`,
-		"variants.#.metrics.quality.errors": "[1,1]", "verdict.headline": `"No clear difference between refunds 2 and refunds on quality: -1.00…`,
+		"variants.#.metrics.quality.errors": "[1,1]",
+		"verdict.headline":                  `"No clear difference between refunds 2 and refunds on quality: -1.00…`,
 
 		"variants.1.versus_baseline.quality.[difference,better,same,worse]": "[-1,1,1,2]",
 		"changes.#.[before_position,after_position,before,after]":           "[[5,3,5,1],[4,2,3,2],[6,4,2,null],[3,1,3,4],[7,5,null,4]]",
@@ -37,7 +38,8 @@ func TestARedefinedScorerIsPointedOut(t *testing.T) {
 	}
 	before := run("judge", "qwen3", "Right?")
 	for after, want := range map[*fixture]bool{
-		run("renamed", "qwen3", "Right?"): false, run("judge", "llama", "Right?"): true, run("judge", "qwen3", "True?"): true,
+		run("renamed", "qwen3", "Right?"): false, run("judge", "llama", "Right?"): true,
+		run("judge", "qwen3", "True?"): true,
 	} {
 		c, err := CompareRuns(t.Context(), before.task, before, after.task, after)
 		if err != nil || strings.Contains(c.Verdict.String(), "defined differently") != want {

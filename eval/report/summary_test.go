@@ -34,9 +34,11 @@ func TestSummaryKeepsTheJSONContract(t *testing.T) {
 	x.score(0, correct, runs(41, 1, 9, 0, 2, failed)...).score(1, correct, runs(1, 0, 44, 1, 7, 0)...)
 	x.score(0, quality, runs(52, failed)...).score(1, quality, runs(13, 3, 39, 4)...)
 	x.failApp(51, 0)
-	x.spending = []eval.Spending{{App: eval.Usage{Calls: 2, Uncounted: 2, Unpriced: 2}, Judge: eval.Usage{Calls: 3, InputTokens: 7, Cost: 0.5, Unpriced: 1}}}
+	x.spending = []eval.Spending{{App: eval.Usage{Calls: 2, Uncounted: 2, Unpriced: 2},
+		Judge: eval.Usage{Calls: 3, InputTokens: 7, Cost: 0.5, Unpriced: 1}}}
 	wantJSON(t, x.summarize(t), map[string]string{
-		"name": `"refunds"`, "status": `"succeeded"`, "rows": "52", "partial": "false", "variants.#.name": `["baseline","big"]`,
+		"name": `"refunds"`, "status": `"succeeded"`, "rows": "52", "partial": "false",
+		"variants.#.name": `["baseline","big"]`,
 
 		"variants.0.metrics.correct.[mean,scored,errors]":          "[0.82,50,2]",
 		"variants.0.metrics.correct.low":                           "0.690973…",
@@ -114,7 +116,8 @@ func TestConfigurationHoldsNoCredentials(t *testing.T) {
 	x := newFixture(1, 1)
 	f := x.task.Frozen
 	f.Models = map[string]eval.Model{"m": {BaseURL: "https://me:SECRET@models.test/v1?key=SECRET", Temperature: new(0.0)}}
-	f.Variants[0].App.HTTP = eval.HTTP{URL: "http://app.test/{{topic}}?token=SECRET", Headers: map[string]string{"X-Key": "SECRET"}}
+	f.Variants[0].App.HTTP = eval.HTTP{URL: "http://app.test/{{topic}}?token=SECRET",
+		Headers: map[string]string{"X-Key": "SECRET"}}
 	text := jsonText(x.summarize(t))
 	for _, want := range []string{"https://models.test/v1", "http://app.test/{{topic}}", "X-Key", "temperature 0"} {
 		if !strings.Contains(text, want) || strings.Contains(text, "SECRET") {
@@ -130,10 +133,12 @@ func TestBreakdownPoolsRareValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantJSON(t, groups, map[string]string{
-		"column": `"Question"`, "groups.#": "51", "groups.0.[value,rows]": `["common",5]`, "groups.50.[others,rows]": "[8,8]",
+		"column": `"Question"`, "groups.#": "51", "groups.0.[value,rows]": `["common",5]`,
+		"groups.50.[others,rows]":                          "[8,8]",
 		"groups.0.variants.0.correct.[mean,scored,errors]": "[0.75,4,1]", "groups.50.variants.0.correct.scored": "8",
 	})
-	if _, err := Breakdown(t.Context(), x.task, x, "nope"); !strings.Contains(eval.ProblemsIn(err).For("breakdown"), "topic") {
+	if _, err := Breakdown(t.Context(), x.task, x, "nope"); !strings.Contains(eval.ProblemsIn(err).For("breakdown"),
+		"topic") {
 		t.Errorf("an unknown column gave %v", err)
 	}
 }

@@ -4,7 +4,8 @@ import "assay/eval"
 
 func (s *Summary) reviewedTable() table {
 	t := table{title: "Scores after review", header: []string{
-		"Metric", "Variant", "Machine", "After review", "Reviewed", "Coverage", "Rated blind", "Corrected", "95% low", "95% high",
+		"Metric", "Variant", "Machine", "After review", "Reviewed", "Coverage", "Rated blind", "Corrected", "95% low",
+		"95% high",
 	}}
 	s.eachMetric(func(name string, v *Variant, m Metric) {
 		if p := m.People; p != nil {

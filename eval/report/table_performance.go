@@ -3,10 +3,12 @@ package report
 import "assay/eval"
 
 func (s *Summary) timingTable() table {
-	t := table{title: "Time taken, in milliseconds", header: []string{"Time to", "Variant", "Median", "95th percentile", "Measured"}}
+	t := table{title: "Time taken, in milliseconds",
+		header: []string{"Time to", "Variant", "Median", "95th percentile", "Measured"}}
 	add := func(name, variant string, timing *Timing) {
 		if timing != nil {
-			t.add(textCell(name), textCell(variant), msCell(&timing.MedianMS), msCell(&timing.P95MS), countCell(timing.Measured))
+			t.add(textCell(name), textCell(variant), msCell(&timing.MedianMS), msCell(&timing.P95MS),
+				countCell(timing.Measured))
 		}
 	}
 	for _, v := range s.Variants {
@@ -19,7 +21,8 @@ func (s *Summary) timingTable() table {
 }
 
 func (s *Summary) spendingTable() table {
-	t := table{title: "Tokens and cost", header: []string{"Spent on", "Variant", "Calls", "Tokens in", "Tokens out", "Cost"}}
+	t := table{title: "Tokens and cost",
+		header: []string{"Spent on", "Variant", "Calls", "Tokens in", "Tokens out", "Cost"}}
 	add := func(name, variant string, u Usage) {
 		if u.Calls > 0 {
 			t.add(textCell(name), textCell(variant), countCell(int(u.Calls)),

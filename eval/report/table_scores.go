@@ -19,7 +19,8 @@ func (s Scores) cells() []cell {
 }
 
 func (s *Summary) passTable() table {
-	t := table{title: "Pass rates", header: []string{"Metric", "Variant", "Pass rate", "95% low", "95% high", "Passed", "Failed"}}
+	t := table{title: "Pass rates",
+		header: []string{"Metric", "Variant", "Pass rate", "95% low", "95% high", "Passed", "Failed"}}
 	s.eachMetric(func(name string, v *Variant, m Metric) {
 		if p := m.Pass; p != nil {
 			t.add(textCell(name), textCell(v.Name), percentCell(p.Mean), percentCell(p.Low), percentCell(p.High),

@@ -53,7 +53,8 @@ func (s *Summary) meansChart() chart {
 	c := chart{table{title: "Mean scores", header: []string{"Metric"}}, "0.00", &first.Min, &first.Max}
 	mixed := slices.ContainsFunc(s.Metrics, func(m eval.Metric) bool { return m.Min != first.Min || m.Max != first.Max })
 	if mixed {
-		c.title, c.format, c.lowest, c.highest = "Mean scores, from the bottom to the top of each scale", "0%", new(0.0), new(1.0)
+		c.title = "Mean scores, from the bottom to the top of each scale"
+		c.format, c.lowest, c.highest = "0%", new(0.0), new(1.0)
 	}
 	for _, v := range s.Variants {
 		c.header = append(c.header, v.Name)
@@ -86,8 +87,9 @@ func (p *page) chart(c chart, row int) {
 	var series []excelize.ChartSeries
 	for i := range len(c.header) - 1 {
 		series = append(series, excelize.ChartSeries{
-			Name: cells(i+2, headerRow, headerRow), Categories: cells(1, headerRow+1, p.row), Values: cells(i+2, headerRow+1, p.row),
-			Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{seriesColours[i%len(seriesColours)]}},
+			Name: cells(i+2, headerRow, headerRow), Categories: cells(1, headerRow+1, p.row),
+			Values: cells(i+2, headerRow+1, p.row),
+			Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{seriesColours[i%len(seriesColours)]}},
 		})
 	}
 	format, ink := excelize.ChartNumFmt{CustomNumFmt: c.format}, excelize.Font{Color: "1B2533"}
@@ -98,6 +100,7 @@ func (p *page) chart(c chart, row int) {
 		Legend:    excelize.ChartLegend{Position: "bottom"},
 		PlotArea:  excelize.ChartPlotArea{ShowVal: true, NumFmt: format},
 		XAxis:     excelize.ChartAxis{Font: ink},
-		YAxis:     excelize.ChartAxis{Minimum: c.lowest, Maximum: c.highest, MajorGridLines: true, NumFmt: format, Font: ink},
+		YAxis: excelize.ChartAxis{Minimum: c.lowest, Maximum: c.highest, MajorGridLines: true, NumFmt: format,
+			Font: ink},
 	}))
 }

@@ -58,7 +58,8 @@ func (l *list) open(b *book) (err error) {
 	l.rows = 1
 	return errors.Join(err,
 		l.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
-		l.stream.SetRow("A1", header, excelize.RowOpts{StyleID: b.styles[styleHeader], Height: float64(lines * lineHeight)}))
+		l.stream.SetRow("A1", header,
+			excelize.RowOpts{StyleID: b.styles[styleHeader], Height: float64(lines * lineHeight)}))
 }
 
 // add writes a row, and may change it. A string is always stored as text, never as a formula.

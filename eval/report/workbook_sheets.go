@@ -37,7 +37,8 @@ func (e export) claimsList() *list {
 				rows = append(rows, []any{set, number, variant, "output", c.Claim, yesNo(c.Supported), "yes", c.Evidence})
 			}
 			for _, f := range detail.Facts {
-				rows = append(rows, []any{set, number, variant, "reference", f.Fact, yesNo(f.InPassages), yesNo(f.InAnswer)})
+				rows = append(rows, []any{set, number, variant, "reference", f.Fact, yesNo(f.InPassages),
+					yesNo(f.InAnswer)})
 			}
 		}
 		return rows
@@ -49,7 +50,8 @@ func (e export) annotationsList() *list {
 	f := e.task.Frozen
 	headings := []heading{
 		{"set", medium}, {"row", narrow}, {"variant", medium}, {"person", medium}, {"time (UTC)", medium},
-		{"blind", narrow}, {"rating", narrow}, {"best variant", medium}, {"tags", medium}, {"note", wide}, {"correction", wide},
+		{"blind", narrow}, {"rating", narrow}, {"best variant", medium}, {"tags", medium}, {"note", wide},
+		{"correction", wide},
 	}
 	for _, metric := range f.Metrics {
 		headings = append(headings, heading{metric.Name + " score", narrow})

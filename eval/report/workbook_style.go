@@ -57,7 +57,8 @@ func (b *book) addStyles() (err error) {
 		styleTitle:       {Font: font(18, "1B2533")},
 		styleSection:     {Font: font(13, "1B2533")},
 		styleVerdict: {
-			Alignment: &excelize.Alignment{Vertical: "center", WrapText: true}, Font: font(12, "1B2533"), Fill: fill("E8EEF7"),
+			Alignment: &excelize.Alignment{Vertical: "center", WrapText: true}, Font: font(12, "1B2533"),
+			Fill: fill("E8EEF7"),
 		},
 	} {
 		if b.styles[s], err = b.file.NewStyle(&definition); err != nil {

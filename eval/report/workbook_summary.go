@@ -125,7 +125,8 @@ func (p *page) configuration(sections []Section) {
 		p.write(lineHeight, cell{value: section.Title, style: styleHeader})
 		p.spread(1)
 		for _, setting := range section.Settings {
-			lines := max(linesFor(setting.Name, nameWidth, maxRowLines), linesFor(setting.Value, pageWidth-nameWidth, maxPageLines))
+			lines := max(linesFor(setting.Name, nameWidth, maxRowLines),
+				linesFor(setting.Value, pageWidth-nameWidth, maxPageLines))
 			p.write(lines*lineHeight, textCell(setting.Name), textCell(setting.Value))
 			p.spread(2)
 		}

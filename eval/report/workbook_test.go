@@ -50,7 +50,8 @@ func sameCell(a, b string) bool {
 func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	x := randomFixture(rand.New(rand.NewPCG(1, 1)), 40, 3)
 	book, s := openBook(t, x.export(t, XLSX)), x.summarize(t)
-	if got := book.GetSheetList(); !slices.Equal(got, []string{"Evaluation Task", "Task Details", "Claims", "Annotations"}) {
+	if got := book.GetSheetList(); !slices.Equal(got,
+		[]string{"Evaluation Task", "Task Details", "Claims", "Annotations"}) {
 		t.Errorf("sheets: %q", got)
 	}
 	mean := fmt.Sprintf("correct big %.6s", fmt.Sprint(*s.Variants[1].Metrics["correct"].Mean))
@@ -78,7 +79,8 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	if !strings.Contains(details, `state="frozen"`) || !strings.Contains(details, `<autoFilter ref="$A$1:`) {
 		t.Error("the details have no frozen header or no filters")
 	}
-	for sheet, want := range map[string]string{sheetSummary: "", sheetDetails: "A1:" + address(len(records[0]), 41), sheetClaims: ""} {
+	for sheet, want := range map[string]string{sheetSummary: "", sheetDetails: "A1:" + address(len(records[0]), 41),
+		sheetClaims: ""} {
 		if got, err := book.GetSheetDimension(sheet); got != want || err != nil {
 			t.Errorf("%s declares the range %q, want %q: %v", sheet, got, want, err)
 		}
@@ -92,7 +94,8 @@ func TestEveryKindOfTaskGetsAChart(t *testing.T) {
 		"Rows against the baseline": newFixture(2, 2).prefer(1, "wl"), "Outputs": newFixture(2, 1),
 	} {
 		book := openBook(t, x.export(t, XLSX))
-		if !strings.Contains(part(book, "xl/charts/chart1.xml"), title) || !strings.Contains(part(book, "xl/worksheets/sheet1.xml"), "<drawing") {
+		if !strings.Contains(part(book, "xl/charts/chart1.xml"), title) ||
+			!strings.Contains(part(book, "xl/worksheets/sheet1.xml"), "<drawing") {
 			t.Errorf("no chart %q", title)
 		}
 	}
@@ -104,7 +107,8 @@ func TestCellsKeepTheirTextAndTheirType(t *testing.T) {
 		cell, want string
 		number     bool
 	}{
-		{"=1+1", "=1+1", false}, {"42", "42", true}, {"-0.25", "-0.25", true}, {"007", "007", false}, {"1.50", "1.50", false},
+		{"=1+1", "=1+1", false}, {"42", "42", true}, {"-0.25", "-0.25", true}, {"007", "007", false},
+		{"1.50", "1.50", false},
 		{"4111111111111111", "4111111111111111", false}, {"a\x00\x1b\xffb", "a\ufffd\ufffd\ufffdb", false},
 		{" a_x000D_b\r\n<c> ", " a_x000D_b\r\n<c> ", false}, {full, full, false},
 	}
@@ -126,7 +130,8 @@ func TestLongTextIsMarkedAsCut(t *testing.T) {
 		got := sheetRows(t, openBook(t, newFixture(1, 1).fill(0, text).export(t, XLSX)), sheetDetails)[1][2]
 		kept, mark, _ := strings.Cut(got, "… [cut")
 		units := len(utf16.Encode([]rune(got)))
-		if !strings.HasPrefix(text, kept) || !strings.HasSuffix(mark, "]") || units > excelize.TotalCellChars || units < 32700 {
+		if !strings.HasPrefix(text, kept) || !strings.HasSuffix(mark, "]") || units > excelize.TotalCellChars ||
+			units < 32700 {
 			t.Errorf("%d units, marked %q", units, mark)
 		}
 	}

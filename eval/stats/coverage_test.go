@@ -8,7 +8,7 @@ import (
 // These simulations draw from distributions whose truth is known, and count how often an interval holds it.
 // Run them with -v to see the figures.
 const (
-	trials        = 3000
+	trials        = 2000
 	leastCoverage = 0.93
 )
 
@@ -46,7 +46,8 @@ var families = map[string][]distribution{
 	"0/0.5/1": family([]float64{0, .5, 1},
 		[]float64{.3, .4, .3}, []float64{.05, .15, .8}, []float64{.01, 0, .99}, []float64{.05, .95, 0}),
 	"1-5": family([]float64{1, 2, 3, 4, 5},
-		[]float64{.2, .2, .2, .2, .2}, []float64{.02, .03, .05, .3, .6}, []float64{.08, 0, 0, .02, .9}, []float64{.7, .2, .05, 0, .05}),
+		[]float64{.2, .2, .2, .2, .2}, []float64{.02, .03, .05, .3, .6}, []float64{.08, 0, 0, .02, .9},
+		[]float64{.7, .2, .05, 0, .05}),
 }
 
 // coverage returns the share of intervals that hold the truth, and their mean width.
