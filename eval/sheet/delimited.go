@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"assay/eval"
@@ -16,41 +17,66 @@ const noSeparator = 0
 type delimited struct {
 	textFile
 	separator byte
+	// padded says that the file has a space after each separator.
+	padded bool
 }
 
 // openDelimited picks the separator under which the first rows look most like a table with a query column.
 func (t *Table) openDelimited(ctx context.Context, file textFile) top {
 	var best top
-	bestFit, bestWidth := -1, 0
-	for _, separator := range []byte{',', '\t', ';'} {
-		candidate := delimited{file, separator}
+	chosen, bestFit := delimited{textFile: file}, -1
+	for _, separator := range []byte{',', '\t', ';', noSeparator} {
+		candidate := delimited{textFile: file, separator: separator}
 		top := readTop(ctx, candidate, t.opts.HeaderRow)
-		fit, width := 0, 0
-		if len(top.rows) > 0 {
-			header := top.rows[findHeader(top.rows, t.opts)]
-			width = len(header.cells)
-			if fit = width; hasQuery(header, t.opts) {
-				fit += 1 << 20
-			}
+		if len(top.rows) == 0 && top.err == nil {
+			return top
 		}
-		if fit > bestFit {
-			t.source, best, bestFit, bestWidth = candidate, top, fit, width
+		if fit := separatorFit(top.rows, separator, t.opts); fit > bestFit {
+			chosen, best, bestFit = candidate, top, fit
 		}
 	}
-	if bestWidth == 1 && hasQuery(best.rows[findHeader(best.rows, t.opts)], t.opts) {
-		// In a plain list of questions, a comma is part of the question.
-		t.source = delimited{file, noSeparator}
-		return readTop(ctx, t.source, t.opts.HeaderRow)
+	if len(best.rows) > 0 {
+		header := best.rows[findHeader(best.rows, t.opts)].cells[1:]
+		chosen.padded = len(header) > 0 && !slices.ContainsFunc(header, func(cell string) bool {
+			return !strings.HasPrefix(cell, " ") || strings.HasSuffix(cell, " ")
+		})
+	}
+	if t.source = chosen; chosen.padded {
+		return readTop(ctx, chosen, t.opts.HeaderRow)
 	}
 	return best
 }
 
+// separatorFit rates rows as a table. A query column counts most, then the header's width.
+func separatorFit(rows []record, separator byte, opts Options) int {
+	if len(rows) == 0 {
+		return 0
+	}
+	at := findHeader(rows, opts)
+	width, alike := len(rows[at].cells), 0
+	for _, row := range rows[at:] {
+		if len(row.cells) == width {
+			alike++
+		}
+	}
+	switch {
+	case width == 1 && separator != noSeparator:
+		// In a plain list of questions, a comma is part of the question.
+		return 0
+	case hasQuery(rows[at], opts):
+		return maxFileColumns + width
+	case at == 0 || alike > len(rows)*2/3:
+		return width
+	}
+	return 0
+}
+
 func (d delimited) scan(ctx context.Context, each func(record) error) error {
-	rows := rowSplitter{separator: d.separator}
+	rows := rowSplitter{separator: d.separator, padded: d.padded}
 	scanner := bufio.NewScanner(d.reader(ctx))
 	scanner.Buffer(make([]byte, 16<<10), maxRowBytes)
 	scanner.Split(rows.split)
-	number := 1
+	number, exported := 1, false
 	for ; scanner.Scan(); number++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -63,6 +89,9 @@ func (d delimited) scan(ctx context.Context, each func(record) error) error {
 			continue
 		}
 		r := record{number: number, cells: rows.cells(text)}
+		if exported = exported || number == 1 && exportedColumn(r.cells, roleKeys[output]) >= 0; exported {
+			undefuse(r.cells)
+		}
 		if rows.looksSplit(text) {
 			r.split = d.separator
 		}
@@ -71,6 +100,9 @@ func (d delimited) scan(ctx context.Context, each func(record) error) error {
 				return err
 			}
 		}
+	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) && rows.inQuote {
+		return d.explain(errOpenQuote, number)
 	}
 	return d.explain(scanner.Err(), number)
 }
@@ -81,7 +113,7 @@ func (d delimited) explain(err error, number int) error {
 	case errors.Is(err, bufio.ErrTooLong):
 		return errLongRow(number)
 	case errors.Is(err, errOpenQuote):
-		return eval.Invalid("", "A cell in row %d of %s opens with a quote that is never closed. "+
+		return eval.Invalid("", "A cell in row %d of %s opens with a quote that is not closed. "+
 			"If the file was cut off, save it again. Otherwise: %s", number, d.name, fix)
 	case errors.Is(err, errStrayQuote):
 		return eval.Invalid("", "A cell in row %d of %s opens with a quote but does not end with one. %s",

@@ -19,7 +19,9 @@ var (
 // either refuses the quote in `a 5" disk` or lets an unclosed quote swallow the rest of the file without an error.
 type rowSplitter struct {
 	separator byte
+	padded    bool
 	spans     []span // the cells of the last row
+	inQuote   bool   // the last row is unfinished, inside quotes
 }
 
 // span is where a cell's text lies in its row, without the quotes around it.
@@ -36,7 +38,7 @@ func (s *rowSplitter) split(data []byte, atEOF bool) (int, []byte, error) {
 	s.spans = s.spans[:0]
 	for at := 0; len(s.spans) < maxFileColumns; {
 		cell, end, err := s.cellAt(data, at)
-		if !atEOF && (end == len(data) || errors.Is(err, errOpenQuote)) {
+		if s.inQuote = errors.Is(err, errOpenQuote); !atEOF && (end == len(data) || s.inQuote) {
 			return 0, nil, nil
 		}
 		if err != nil {
@@ -68,8 +70,7 @@ func (s *rowSplitter) cellAt(data []byte, at int) (span, int, error) {
 		}
 		// The quotes of `"Hamlet" is by whom?` are text, provided that they hide no end of a cell.
 		end = s.endOfCell(data, at)
-		if end < len(data) && (end < closing || bytes.Count(data[at:end], []byte{'"'})%2 == 1) ||
-			end <= closing || data[closing-1] == '\\' {
+		if end <= closing || bytes.Count(data[at:end], []byte{'"'})%2 == 1 || data[closing-1] == '\\' {
 			return span{}, end, errStrayQuote
 		}
 	}
@@ -113,6 +114,8 @@ func (s *rowSplitter) cells(row string) []string {
 	for i, cell := range s.spans {
 		if cells[i] = row[cell.from:cell.to]; cell.quoted {
 			cells[i] = strings.ReplaceAll(cells[i], `""`, `"`)
+		} else if s.padded && i > 0 {
+			cells[i] = strings.TrimLeft(cells[i], " ")
 		}
 	}
 	return cells

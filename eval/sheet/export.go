@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/report"
 )
 
 // This file knows Assay's own exports, which can be uploaded again as sets of recorded outputs.
@@ -14,26 +15,33 @@ import (
 // exportSheets are the sheets that an exported workbook opens with. The second holds the rows.
 var exportSheets = []string{"Evaluation Task", "Task Details"}
 
-// exportedColumn returns the index of an export's own "output" or "passages", or -1 if the table is no export or
-// lacks the column. Ours follow the user's columns, which may have the same names.
+// exportedColumn returns the index of an export's own "output" or "passages", or -1 if the table is no export.
+// Ours follow the user's columns, and are prefixed and numbered where those have the same names.
 func exportedColumn(headers []string, name string) int {
-	if len(headers) < 2 || headers[0] != "set" || headers[1] != "row" {
+	source := func(i int) string { return strings.TrimPrefix(unnumbered(headers[i]), "source: ") }
+	if len(headers) < 2 || source(0) != "set" || source(1) != "row" {
 		return -1
 	}
 	for i, header := range slices.Backward(headers) {
-		if header == name || header == eval.BaselineName+": "+name {
+		if strings.TrimPrefix(strings.TrimPrefix(unnumbered(header), "result: "), eval.BaselineName+": ") == name {
 			return i
 		}
 	}
 	return -1
 }
 
-// unguard takes off the apostrophe with which an exported CSV file keeps a cell from being run as a formula.
-func unguard(cell string) string {
-	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=+-@\t\r\n", cell[1]) >= 0 {
-		return cell[1:]
+func unnumbered(header string) string {
+	header, _, _ = strings.Cut(header, " (")
+	return header
+}
+
+// undefuse takes off the apostrophes with which an exported CSV file keeps cells from being run as formulas.
+func undefuse(cells []string) {
+	for i, cell := range cells {
+		if text, ok := strings.CutPrefix(cell, "'"); ok && report.Defuse(text) == cell {
+			cells[i] = text
+		}
 	}
-	return cell
 }
 
 // resultOf returns the set and row that a line of exported results is about, or "" for any other object.
@@ -47,6 +55,7 @@ func resultOf(object gjson.Result) string {
 // putResult lays out a result line as the exported table does: set, row, the user's columns, then ours.
 // A line that continues the row adds only its variant's columns, under the variant's name.
 func (o *objectRows) putResult(line gjson.Result, continues bool) {
+	laidOut := []string{"set", "row", "variant", "columns", "output", "passages"}
 	prefix := line.Get("variant").Str + ": "
 	if !continues {
 		o.put(objectKey{"set", true}, line.Get("set"))
@@ -58,11 +67,19 @@ func (o *objectRows) putResult(line gjson.Result, continues bool) {
 		o.put(objectKey{"variant", true}, line.Get("variant"))
 	}
 	o.put(objectKey{prefix + "output", true}, line.Get("output"))
+	o.put(objectKey{prefix + "passages", true}, filled(line.Get("passages")))
 	line.ForEach(func(key, value gjson.Result) bool {
-		empty := value.Raw == "[]" || value.Raw == "{}"
-		if !empty && !slices.Contains([]string{"set", "row", "variant", "columns", "output"}, key.Str) {
+		if filled(value).Exists() && !slices.Contains(laidOut, key.Str) {
 			o.put(objectKey{prefix + key.Str, true}, value)
 		}
 		return len(o.keys) <= eval.MaxSetColumns
 	})
+}
+
+// filled returns a value, or none in place of null and of an empty list or object.
+func filled(value gjson.Result) gjson.Result {
+	if value.Type == gjson.Null || value.Raw == "[]" || value.Raw == "{}" {
+		return gjson.Result{}
+	}
+	return value
 }

@@ -26,37 +26,40 @@ func findHeader(rows []record, opts Options) int {
 	return best
 }
 
-// headerByNames finds the row that names the most roles, or returns -1. A row in the midst of a table is not taken
+// headerByNames finds the row that names the query column, or returns -1. A row in the midst of a table is not taken
 // for its header just because one of its cells says "question".
 func headerByNames(rows []record, opts Options) int {
 	best, bestNames, widest := -1, 0, 0
 	for i, row := range rows {
 		width := row.width()
-		opens := width > widest || row.number > rows[i-1].number+1
+		opens := i == 0 || width > widest || row.number > rows[i-1].number+1
 		widest = max(widest, width)
-		if best >= 0 && !opens {
+		if best >= 0 && !opens || !hasQuery(row, opts) {
 			continue
 		}
 		names := countRoleNames(row, opts)
-		switch {
-		case names == 0:
-		case best < 0 && (names > 1 || opens && !underTable(rows, i)),
-			best >= 0 && (names > bestNames || width > 1 && rows[best].width() == 1) && hasQuery(row, opts):
+		first := best < 0 && (names > 1 || opts.Roles.Query != "" || opens && !underTable(rows, i))
+		// What was found before may be a title, or a note that explains the columns.
+		better := best >= 0 && (names > bestNames || width > 1 && rows[best].width() == 1)
+		if first || better {
 			best, bestNames = i, names
 		}
 	}
 	return best
 }
 
-// underTable reports whether the rows above rows[i] already look like a table with text in the same columns.
+// underTable reports whether rows[i] follows rows of about its width: one directly, or many.
 func underTable(rows []record, i int) bool {
+	const many = 8
 	alike := 0
 	for _, above := range rows[:i] {
 		if width := above.width(); width > 1 && width >= rows[i].width()-1 {
-			alike++
+			if alike++; alike == many || above.number == rows[i].number-1 && !blank(above.cell(len(rows[i].cells)-1)) {
+				return true
+			}
 		}
 	}
-	return alike > 0 && rows[i].number == rows[i-1].number+1 && rows[i-1].width() > 1 || alike > 5
+	return false
 }
 
 // headerByShape returns the first row that is as wide as rows mostly are.

@@ -165,5 +165,9 @@ func (f jsonFile) explain(number int, text string, err error) error {
 	if err := f.check(number, text); err != nil {
 		return err
 	}
-	return eval.Invalid("", "Row %d of %s is not valid JSON: %v.", number, f.name, syntax)
+	hint := ""
+	if strings.Contains(syntax.Error(), "'N'") || strings.Contains(syntax.Error(), "'I'") {
+		hint = " JSON has no NaN, None or Infinity: write null."
+	}
+	return eval.Invalid("", "Row %d of %s is not valid JSON: %v.%s", number, f.name, syntax, hint)
 }

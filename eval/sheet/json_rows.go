@@ -2,8 +2,10 @@ package sheet
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"assay/eval"
 )
@@ -77,6 +79,8 @@ func (o *objectRows) put(key objectKey, value gjson.Result) {
 	case gjson.String:
 		o.row.cells[i] = value.Str
 	case gjson.Null:
+	case gjson.JSON:
+		o.row.cells[i] = plainJSON(value.Raw)
 	default:
 		o.row.cells[i] = value.Raw
 	}
@@ -96,4 +100,32 @@ func (o *objectRows) column(key objectKey) int {
 	o.keys, o.filled, o.row.cells = append(o.keys, key.name), append(o.filled, false), append(o.row.cells, "")
 	o.exact[key], o.folded[fold] = append(o.exact[key], i), append(o.folded[fold], i)
 	return i
+}
+
+// plainJSON spells a nested value the same however it was saved: without indentation, and with letters in place of
+// the \uXXXX that Python writes for all but ASCII.
+func plainJSON(raw string) string {
+	rest := string(pretty.UglyInPlace([]byte(raw)))
+	if !strings.Contains(rest, `\u`) {
+		return rest
+	}
+	var out strings.Builder
+	for {
+		at := strings.IndexByte(rest, '\\')
+		if at < 0 {
+			return out.String() + rest
+		}
+		end := at
+		for strings.HasPrefix(rest[end:], `\u`) && rest[end+2:end+6] >= "0080" {
+			end += len(`\uXXXX`)
+		}
+		if end > at {
+			out.WriteString(rest[:at])
+			out.WriteString(gjson.Parse(`"` + rest[at:end] + `"`).Str)
+		} else {
+			end += 2
+			out.WriteString(rest[:end])
+		}
+		rest = rest[end:]
+	}
 }

@@ -84,6 +84,9 @@ func parseFormat(code string) numberFormat {
 	var f numberFormat
 	literal, pastPoint := "", false
 	for i, token := range tokens {
+		if token.TValue == "," && f.mask != "" && (i+1 == len(tokens) || strings.Trim(tokens[i+1].TValue, "0#?") != "") {
+			return numberFormat{} // The format shows thousands or millions, and its unit is theirs.
+		}
 		switch token.TType {
 		case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder, nfp.TokenTypeDigitalPlaceHolder:
 			if pastPoint {
@@ -101,9 +104,6 @@ func parseFormat(code string) numberFormat {
 		case nfp.TokenTypePercent:
 			f.percent = true
 		case nfp.TokenTypeLiteral:
-			if token.TValue == "," && i > 0 && f.mask != "" {
-				return numberFormat{} // The format shows thousands or millions, and its unit is theirs.
-			}
 			literal += token.TValue
 		case nfp.TokenTypeCurrencyLanguage:
 			literal += currencyOf(token)

@@ -22,17 +22,11 @@ type reading struct {
 	tally
 	each  func(number int, cells []string) error
 	query int // the file's column
-	// guarded says that the table is one of Assay's CSV exports.
-	guarded bool
-	bytes   int64
+	bytes int64
 }
 
 func (t *Table) newReading(each func(int, []string) error) *reading {
-	_, isDelimited := t.source.(delimited)
-	return &reading{
-		Table: t, each: each, query: t.columns.position(t.Roles.Query),
-		guarded: isDelimited && exportedColumn(t.columns.headers, roleKeys[output]) >= 0,
-	}
+	return &reading{Table: t, each: each, query: t.columns.position(t.Roles.Query)}
 }
 
 func (r *reading) take(row record) error {
@@ -61,11 +55,6 @@ func (r *reading) take(row record) error {
 		return err
 	}
 	cells := r.columns.arrange(row)
-	if r.guarded {
-		for i, cell := range cells {
-			cells[i] = unguard(cell)
-		}
-	}
 	r.count(row, cells)
 	return r.each(row.number, cells)
 }

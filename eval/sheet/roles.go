@@ -65,8 +65,9 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 			chosen[role] = ""
 		}
 	}
-	roles := eval.Roles{Query: chosen[query], Reference: chosen[reference], Output: chosen[output], Passages: chosen[passages]}
-	return roles, notes, problems.Err()
+	return eval.Roles{
+		Query: chosen[query], Reference: chosen[reference], Output: chosen[output], Passages: chosen[passages],
+	}, notes, problems.Err()
 }
 
 // claims lists, for each role, the columns whose headers claim it, the strongest first.

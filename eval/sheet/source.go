@@ -69,7 +69,7 @@ func (r record) size() int {
 // blank reports whether a cell shows nothing.
 func blank(cell string) bool { return strings.TrimLeftFunc(cell, invisible) == "" }
 
-// top is a source's first rows. err is what cut them short, if anything: Read meets it again.
+// top is a source's first rows. err is what cut them short, if anything.
 type top struct {
 	rows []record
 	err  error

@@ -84,17 +84,32 @@ func (t *Table) open(ctx context.Context, path string) (err error) {
 		return err
 	}
 	err = t.assignRoles()
-	if t.header.keyed() && len(top.rows) == sampleRows && err != nil {
-		// The key that is wanted may first appear further down.
-		if err := t.source.scan(ctx, func(r record) error { return t.columns.admit(r) }); err != nil {
+	if top.err != nil {
+		return top.err
+	}
+	if err != nil && t.header.keyed() && t.opts.Roles != (eval.Roles{}) {
+		// A key that the user named may first appear further down.
+		if err := t.source.scan(ctx, t.columns.admit); err != nil {
 			return err
 		}
 		err = t.assignRoles()
 	}
-	if err != nil && top.err != nil && len(t.sample) == 0 {
-		return top.err
+	if t.Roles.Query == "" && !t.header.keyed() {
+		return t.suggestHeader(eval.ProblemsIn(err))
 	}
 	return err
+}
+
+// suggestHeader adds to the problems of a table without a query column that another row may be its header.
+func (t *Table) suggestHeader(problems eval.Problems) error {
+	for _, row := range t.sample {
+		if i := queryCell(row, t.opts); i >= 0 {
+			problems.Add("header_row", "Row %d was read as the header, but row %d has a cell %q. "+
+				"If that is the header, set the header row to %[2]d.", t.HeaderRow, row.number, row.cells[i])
+			break
+		}
+	}
+	return problems
 }
 
 func (t *Table) assignRoles() (err error) {

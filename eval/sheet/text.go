@@ -3,6 +3,7 @@ package sheet
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -74,17 +75,26 @@ func (t *Table) openText(ctx context.Context, size int64) (top, error) {
 // startsJSON tells JSON from a table whose title starts with a bracket.
 func startsJSON(start, fileName string) bool {
 	start = strings.Join(strings.Fields(start), "")
-	if start == "" || start[0] != '{' && start[0] != '[' {
-		return false
+	if slices.Contains([]string{`{"`, `{}`, `[{`, `[[`, `["`, `[]`}, start[:min(2, len(start))]) {
+		return true
 	}
-	return slices.Contains([]string{`{"`, `{}`, `[{`, `[[`, `["`, `[]`}, start[:min(2, len(start))]) ||
-		slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(fileName)))
+	// Broken JSON is better explained as JSON.
+	named := slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(fileName)))
+	return named && (strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") || strings.Contains(start, `{"`))
 }
 
 // reader returns the file's text from its start.
 func (f textFile) reader(ctx context.Context) *bufio.Reader {
 	raw := f.meter.watch(ctx, io.NewSectionReader(f.file, 0, f.size), f.size)
-	return bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder())))
+	text := transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder()))
+	// A scanner goes over an unfinished row again after every read, so each read fills its buffer.
+	return bufio.NewReader(readerFunc(func(p []byte) (int, error) {
+		n, err := io.ReadFull(text, p)
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			err = io.EOF
+		}
+		return n, err
+	}))
 }
 
 // check refuses a row's text if it is not in the file's encoding.
@@ -93,9 +103,13 @@ func (f textFile) check(number int, text string) error {
 		return eval.Invalid("encoding", "The file %s is not in the encoding %s: row %d cannot be read that way. "+
 			"Choose another encoding, or save the file as UTF-8.", f.name, f.opts.Encoding, number)
 	}
-	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
+	if !utf8.ValidString(text) {
 		return eval.Invalid("encoding", "The file %s is not UTF-8 text (see row %d). Choose its encoding, such as "+
 			"windows-1252 or gb18030, or save it as UTF-8 (in Excel: CSV UTF-8).", f.name, number)
+	}
+	if strings.IndexByte(text, 0) >= 0 {
+		return eval.Invalid("encoding", "The file %s is not UTF-8 text: row %d has NUL characters. "+
+			"If it is UTF-16, choose the encoding utf-16le. Otherwise remove them.", f.name, number)
 	}
 	return nil
 }

@@ -1,0 +1,107 @@
+package sheet
+
+import (
+	"strings"
+	"testing"
+
+	"assay/eval"
+)
+
+func TestHeader(t *testing.T) {
+	testReads(t, []readCase{
+		{name: "title", content: "Refund questions\n\nquery,a\nq,x", want: "query|a\n4 q|x", note: "header is in row 3"},
+		{name: "title like a header", content: "Question\nquestion,a\nq,x", want: "question|a\n3 q|x"},
+		{name: "notes, then a gap", content: "By,us\nOn,Monday\n\nquery,a\nq,x", want: "query|a\n5 q|x"},
+		{name: "notes, no gap", content: "By,us\nquery,answer\nq,x", want: "query|answer\n3 q|x"},
+		{name: "notes above a wider table", content: "By,us,\nid,query,a\n1,q,x", want: "id|query|a\n3 1|q|x"},
+		{
+			name: "legend", content: "query,what to ask\nanswer,what to expect\n\nquery,answer\nq,x",
+			want: "query|answer\n5 q|x",
+		},
+		{
+			name: "data that looks like a header", content: "query,a,b\nq,x,y\nr,input,output",
+			want: "query|a|b\n2 q|x|y\n3 r|input|output",
+		},
+		{name: "not at A1", content: ",,\n,query,a\n,q,x", want: "query|a\n3 q|x"},
+		{name: "stray space", content: "\" Best\n Answer \",\u00a0QUERY\u200b\nx,q", want: "Best Answer|QUERY\n2 x|q"},
+		{name: "index of pandas", content: ",query\n0,q", want: "Column A|query\n2 0|q", note: "without a header"},
+		{
+			name: "duplicates", content: "query,a,A,a_2,Query\n1,2,3,4,5",
+			want: "query|a|A 3|a_2|Query 2\n2 1|2|3|4|5", note: `"query" was taken, not "Query 2"`,
+		},
+		{
+			name: "found by the user's name", content: "By,us\nPrompt,a\nq,x",
+			opts: Options{Roles: eval.Roles{Query: "prompt"}}, want: "Prompt|a\n3 q|x",
+		},
+		{name: "given", content: "query,old\nquery,new\nq,x", opts: Options{HeaderRow: 2}, want: "query|new\n3 q|x"},
+		{
+			name: "given far down", content: strings.Repeat("note\n", 80) + "query,a\nq,x",
+			opts: Options{HeaderRow: 81}, want: "query|a\n82 q|x",
+		},
+		{
+			name: "note below", content: "query,a\nq,x\n\nChecked in May",
+			want: "query|a\n2 q|x\n4 Checked in May|", note: "below the table was read as queries: row 4",
+		},
+	})
+	testRefusals(t, []refusal{
+		{name: "no query", content: "Prompt,Gold\nq,x", field: "columns.query", want: `"Prompt", "Gold"`},
+		{name: "header or data", content: "Prompt,Kind\nq,task\nr,question\ns,task", field: "header_row", want: "to 3"},
+		{name: "empty row", content: "\nquery\nq", opts: Options{HeaderRow: 1}, field: "header_row", want: "is empty"},
+		{name: "past the end", content: "query\nq", opts: Options{HeaderRow: 9}, field: "header_row", want: "row 9"},
+		{name: "negative", content: "query\nq", opts: Options{HeaderRow: -1}, field: "header_row", want: "from 1"},
+		{
+			name: "unknown name", content: "query,a\nq,x", opts: Options{Roles: eval.Roles{Output: "b"}},
+			field: "columns.output", want: `no column "b". The columns are "query", "a"`,
+		},
+		{
+			name: "query switched off", content: "query\nq", opts: Options{Roles: eval.Roles{Query: None}},
+			field: "columns.query", want: "holds the queries",
+		},
+	})
+}
+
+func TestColumnThatStartsLate(t *testing.T) {
+	r := mustRead(t, ",query,,a\n"+strings.Repeat(",q,,x\n", 60)+"left,q,mid,x", Options{})
+	equal(t, r.Columns, []string{"query", "a", "Column A", "Column C"})
+	equal(t, r.rows[60], []string{"q", "x", "left", "mid"})
+}
+
+func TestRoles(t *testing.T) {
+	for _, c := range []struct {
+		content string
+		given   eval.Roles
+		want    string
+	}{
+		{"Retrieved Contexts,RESPONSE,User_Input,groundtruth\n1,2,3,4", eval.Roles{},
+			"User_Input|groundtruth|RESPONSE|Retrieved Contexts"},
+		{"用户问题,标准答案,模型回答,召回文档\n1,2,3,4", eval.Roles{}, "用户问题|标准答案|模型回答|召回文档"},
+		{"question,answer\n1,2", eval.Roles{}, "question|answer||"},
+		{"question,answer,output\n1,2,3", eval.Roles{}, "question|answer|output|"},
+		{"question,answer,expected\n1,2,3", eval.Roles{}, "question|expected|answer|"},
+		{"question,answer,expected\n1,2,", eval.Roles{}, "question||answer|"},
+		{"question,answer,gold\n1,2,3", eval.Roles{Reference: "GOLD"}, "question|gold|answer|"},
+		{"question,answer\n1,2", eval.Roles{Output: "answer"}, "question||answer|"},
+		{"question,answer,expected\n1,2,3", eval.Roles{Reference: None}, "question||answer|"},
+		{"input,query,expected,reference\n1,2,3,4", eval.Roles{}, "query|reference||"},
+		{"query,reference,expected\n1, ,3", eval.Roles{}, "query|expected||"},
+		{"question,standard_answer,recall_docs,model_answer\n1,,,", eval.Roles{}, "question|||"},
+		{"query,context\n1,2", eval.Roles{Query: "context"}, "context|||"},
+	} {
+		names := mustRead(t, c.content, Options{Roles: c.given}).Roles.Names()
+		if got := strings.Join(names[:], "|"); got != c.want {
+			t.Errorf("%q with %+v: got %s, want %s", c.content, c.given, got, c.want)
+		}
+	}
+}
+
+func TestStats(t *testing.T) {
+	r := mustRead(t, "query,reference,output\na,x,o\n\u00a0,x,o\n\nb,,o\nc,x,\n", Options{})
+	equal(t, r.Rows, 3)
+	equal(t, r.Skipped, eval.RowNumbers{Count: 1, First: []int{3}})
+	equal(t, r.WithoutReference, eval.RowNumbers{Count: 1, First: []int{5}})
+	equal(t, r.Notes, []string{"There is no recorded output in row 6."})
+
+	r = mustRead(t, "query,reference\na,\nb,", Options{})
+	equal(t, r.WithoutReference, eval.RowNumbers{})
+	wantNote(t, r.Notes, "no reference")
+}

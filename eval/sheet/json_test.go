@@ -1,0 +1,62 @@
+package sheet
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"assay/eval"
+)
+
+func TestJSON(t *testing.T) {
+	const plain = "query|n\n1 a|1\n2 b|2"
+	testReads(t, []readCase{
+		{name: "lines", content: `{"query":"a","n":1}` + "\r\n" + `{"n":2,"query":"b"}`, want: plain},
+		{name: "lone returns", content: `{"query":"a","n":1}` + "\r" + `{"Query ":"b","N":2}` + "\r", want: plain},
+		{name: "array", content: "\ufeff [\n{\"query\":\"a\",\"n\":1},\n\n{\"query\":\"b\",\"n\":2}]\n", want: plain},
+		{name: "indented", content: "{\n\"query\":\"a\",\"n\":1\n}\n{\n\"query\":\"b\",\"n\":2}", want: plain},
+		{name: "blank lines count", content: "\n{\"query\":\"a\"}\n\n{\"query\":\"b\"}", want: "query\n2 a\n4 b"},
+		{
+			name:    "values as written",
+			content: `{"query":"\u00e9\n","n":12345678901234567890.10,"t":true,"z":null,"m":NaN,"s":"NaN"}`,
+			want:    "query|n|t|z|m|s\n1 é\n|12345678901234567890.10|true|||NaN",
+		},
+		{
+			name:    "nested values",
+			content: `{"query":"q","v": {"b": [1, "\u4e09 \ud83d\ude00\u0022\\u4e09"], "a": null}}`,
+			want:    "query|v\n" + `1 q|{"b":[1,"三 😀\u0022\\u4e09"],"a":null}`,
+		},
+		{name: "repeated key", content: `{"query":"q","a":1,"a":2,"":3}`, want: "query|a|a 2|Column D\n1 q|1|2|3"},
+	})
+}
+
+func TestJSONKeysThatAppearLate(t *testing.T) {
+	content := strings.Repeat(`{"query":"q"}`+"\n", 70) + `{"query":"last","expected":"e","gold":"g"}`
+	r := mustRead(t, content, Options{})
+	equal(t, r.rows[70], []string{"last", "e", "g"})
+	equal(t, r.Roles, eval.Roles{Query: "query", Reference: "expected"})
+	equal(t, r.WithoutReference.Count, 70)
+	equal(t, r.WithoutReference.First[:2], []int{1, 2})
+	equal(t, mustRead(t, content, Options{Roles: eval.Roles{Reference: "Gold"}}).Roles.Reference, "gold")
+}
+
+func TestJSONRefusals(t *testing.T) {
+	const row = `{"query":"q"}`
+	var keys strings.Builder
+	for i := range eval.MaxSetColumns {
+		fmt.Fprintf(&keys, `{"query":"q","k%d":1}`+"\n", i)
+	}
+	testRefusals(t, []refusal{
+		{name: "empty array", content: "[]", want: "is empty"},
+		{name: "bad line", content: row + "\n" + `{"query":"q",}`, want: "Row 2 of set is not valid JSON"},
+		{name: "cut line", content: row + "\n" + `{"query":"q`, want: "Row 2"},
+		{name: "cut in a row", content: "[" + row + `,{"que`, want: "cut off at row 2"},
+		{name: "cut after a row", content: "[" + row, want: "cut off"},
+		{name: "two arrays", content: "[" + row + "][" + row + "]", want: "one array"},
+		{name: "NaN in an array", content: `[{"query":NaN}]`, want: "write null"},
+		{name: "strings", content: `["a","b"]`, want: "Row 1 of set is not a JSON object"},
+		{name: "by column", content: `{"query":{"0":"a","1":"b"},"answer":{"0":"x","1":"y"}}`, want: "records"},
+		{name: "lists by column", content: "{\n" + `"query":["a","b"]}`, want: "records"},
+		{name: "many keys", content: keys.String(), want: "100 columns"},
+	})
+}
