@@ -25,7 +25,7 @@ func TestCheckNamesTheKeyAtFault(t *testing.T) {
 		{`kind: judge, prompt: "{{output}}"`, "model", "Choose the model"},
 		{"kind: judge, model: j", "prompt", "or pick a template"},
 		{`kind: judge, model: j, prompt: "Is {{query}} kind?"`, "prompt", "must use {{output}}"},
-		{`kind: judge, model: j, prompt: "{{output}} {{refrence}}"`, "prompt", "You can use {{query}}, {{reference}}"},
+		{`kind: judge, model: j, prompt: "{{output}} {{truth}}"`, "prompt", "You can use {{query}}, {{reference}}"},
 		{"kind: judge, model: j, template: better_answer", "template", "correctness, completeness"},
 		{"kind: judge, model: j, template: tone, scale: [0, 1]", "scale", "from 1 to 5"},
 		{judge + "scale: [5]", "scale", "two numbers"},
