@@ -23,7 +23,8 @@ var (
 	divisor  = regexp.MustCompile(`^(?: +(\d{1,9}))?/(\d{1,9})(/\d|[.,]?\d)?`)
 	exponent = regexp.MustCompile(`^(?:[eE]| ?[×x*] ?10\^\{?)([-+]?\d{1,3})\b\}?`)
 	percent  = regexp.MustCompile(`^(?i) ?(?:%|per ?cent\b)`)
-	suffix   = regexp.MustCompile(`^(?: ?(?i:(hundred|thousand|million|billion|trillion|bn)\b)| ?([百千]?[万萬亿億]+)|([kKMB])\b)`)
+	suffix   = regexp.MustCompile(`^(?: ?(?i:(hundred|thousand|million|billion|trillion|bn)\b)|` +
+		` ?([百千]?[万萬亿億]+)|([kKMB])\b)`)
 )
 
 // inDigits finds the numbers that are written in digits.

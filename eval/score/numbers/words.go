@@ -25,7 +25,8 @@ var (
 	// These hold a number's word without meaning a number.
 	idiom = regexp.MustCompile(`(?i)\b(?:no|the|this|that|which|any|every|each) one\b|\bone (?:of|another|can|may|might)\b|` +
 		`[第唯统統同万萬之]一|一[般些定起样樣直切旦下致共]|十分[^钟鐘]|百分之|千万[不别要]`)
-	fractional = regexp.MustCompile(`(?i)\b(?:point|half|halves|thirds?|quarters?|fifths?|tenths?)\b|[点點分][之零一二三四五六七八九]|半`)
+	fractional = regexp.MustCompile(`(?i)\b(?:point|half|halves|thirds?|quarters?|fifths?|tenths?)\b|` +
+		`[点點分][之零一二三四五六七八九]|半`)
 )
 
 // inWords finds the whole numbers that are spelled out in English or Chinese.

@@ -56,7 +56,9 @@ func characters(text string) []rune { return slices.DeleteFunc([]rune(text), uni
 // and the points and commas inside a number.
 func bleuTokens(text string) []string {
 	text = strings.TrimRightFunc(text, unicode.IsSpace)
-	for _, r := range [][2]string{{"<skipped>", ""}, {"-\n", ""}, {"&quot;", `"`}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}} {
+	for _, r := range [][2]string{
+		{"<skipped>", ""}, {"-\n", ""}, {"&quot;", `"`}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"},
+	} {
 		text = strings.ReplaceAll(text, r[0], r[1])
 	}
 	spaced := append(make([]byte, 0, 2*len(text)), ' ')
