@@ -56,13 +56,13 @@ type Knowledge struct {
 const DefaultTopK = 3
 
 // With returns a copy of a in which each field that changes gives replaces a's, whole,
-// and each field that clear names by its key is emptied.
-func (a App) With(changes App, clear []string) App {
+// and each field that emptied names by its key is emptied.
+func (a App) With(changes App, emptied []string) App {
 	from, to := reflect.ValueOf(changes), reflect.ValueOf(&a).Elem()
 	for _, field := range reflect.VisibleFields(to.Type()) {
 		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		value := from.FieldByIndex(field.Index)
-		if !field.Anonymous && (!value.IsZero() || slices.Contains(clear, key)) {
+		if !field.Anonymous && (!value.IsZero() || slices.Contains(emptied, key)) {
 			to.FieldByIndex(field.Index).Set(value)
 		}
 	}

@@ -33,7 +33,9 @@ type Task struct {
 	Status  Status
 	// Cause says in plain words why the task failed or suspended itself.
 	Cause string
-	Spec  Spec
+	// HaltedBy names the models and applications that a failed task failed on.
+	HaltedBy []string
+	Spec     Spec
 	// Frozen is nil in a draft.
 	Frozen *Frozen
 	// SourceID is the task whose outputs this one scores again, or 0.

@@ -128,7 +128,10 @@ func (a *Attempt) finish(err error) *failure {
 	a.cancel(nil)
 	if a.body.trace != nil {
 		reply := a.scrub(cmp.Or(a.request.Reply, a.body.trace.String()), inMessage)
-		a.run.exchange = Exchange{a.Scrub(a.request.System), a.Scrub(a.request.User), eval.Shorten(reply, maxTraceBytes)}
+		a.run.exchange = Exchange{
+			System: a.Scrub(a.request.System), User: a.Scrub(a.request.User), Reply: eval.Shorten(reply, maxTraceBytes),
+			Latency: a.Elapsed(), Tokens: a.input + a.output,
+		}
 	}
 	return f
 }

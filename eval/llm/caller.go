@@ -32,7 +32,14 @@ type Caller struct {
 
 // Exchange is what one call sent and got back, without secrets.
 // For an HTTP application, User is the request and Reply is the raw reply.
-type Exchange struct{ System, User, Reply string }
+type Exchange struct {
+	System string `json:"system,omitempty"`
+	User   string `json:"user"`
+	Reply  string `json:"reply"`
+	// Latency and Tokens are the call's weight against its endpoint's limits, from which a trial estimates time.
+	Latency time.Duration `json:"-"`
+	Tokens  int64         `json:"-"`
+}
 
 type callerKey struct{}
 

@@ -1,0 +1,86 @@
+package plan
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/app"
+	"assay/eval/python"
+	"assay/eval/score"
+)
+
+// Plan is a frozen spec's applications and scorers, ready to call.
+type Plan struct {
+	Frozen *eval.Frozen
+	// Apps has an entry for each variant.
+	Apps []app.Application
+	// Scorers has the rules first: they take no time, so their verdicts share a commit with the output.
+	Scorers  []Scorer
+	Pairwise *score.Pairwise
+}
+
+// Scorer is a built scorer with its spec.
+type Scorer struct {
+	score.Scorer
+	Spec eval.Scorer
+}
+
+// Build makes a frozen spec's plan. env needs no Header. The caller must Close the plan.
+func Build(frozen *eval.Frozen, env app.Env, runtime *python.Runtime) (*Plan, error) {
+	scoreEnv := score.Env{Scope: scopeOf(frozen), Model: env.Model, Python: runtime}
+	env.Header = scoreEnv.Scope.Header
+	p := &Plan{Frozen: frozen}
+	for _, variant := range frozen.Variants {
+		application, err := app.New(variant.App, env)
+		if err != nil {
+			return nil, fmt.Errorf("build the variant %s: %w", variant.Name, err)
+		}
+		p.Apps = append(p.Apps, application)
+	}
+	rules := 0
+	for _, spec := range frozen.Scorers {
+		scorer, err := score.New(spec, scoreEnv)
+		if err != nil {
+			return nil, fmt.Errorf("build the scorer %s: %w", spec.Name, err)
+		}
+		at := len(p.Scorers)
+		if spec.Kind == eval.ScorerRule {
+			at, rules = rules, rules+1
+		}
+		p.Scorers = slices.Insert(p.Scorers, at, Scorer{scorer, spec})
+	}
+	if frozen.Judge != nil {
+		var err error
+		if p.Pairwise, err = score.NewPairwise(*frozen.Judge, scoreEnv); err != nil {
+			return nil, fmt.Errorf("build the pairwise judge: %w", err)
+		}
+	}
+	return p, nil
+}
+
+// Close stops the scorers' workers.
+func (p *Plan) Close() {
+	for _, scorer := range p.Scorers {
+		if closer, ok := scorer.Scorer.(io.Closer); ok {
+			closer.Close()
+		}
+	}
+}
+
+// Calls returns how many calls to applications and judges a task makes if none is repeated or spared.
+func Calls(frozen *eval.Frozen) (apps, judges int) {
+	for _, variant := range frozen.Variants {
+		if variant.App.Kind != eval.AppRecorded {
+			apps++
+		}
+		for _, spec := range frozen.Scorers {
+			judges += score.Calls(spec)
+		}
+	}
+	if frozen.Judge != nil {
+		judges += 2 * (len(frozen.Variants) - 1)
+	}
+	return apps * frozen.Rows, judges * frozen.Rows
+}

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/app"
+)
+
+func (c *checker) checkVariants() {
+	baseline, ok := c.withSaved("app", eval.App{}, eval.Variant{App: c.spec.App})
+	if !ok {
+		return
+	}
+	if reflect.DeepEqual(baseline, eval.App{}) {
+		c.problems.Add("app", "Choose an application, or the outputs recorded in the set (kind: recorded).")
+		return
+	}
+	if !c.addVariant("app", eval.BaselineName, baseline) {
+		return
+	}
+	baseline.Kind = c.frozen.Variants[0].App.Kind
+	variants := c.spec.Compare.Variants
+	if len(variants) > eval.MaxVariants {
+		c.problems.Add("compare.variants", "A task can have at most %d variants beside the baseline.", eval.MaxVariants)
+		return
+	}
+	for i, variant := range variants {
+		field := fmt.Sprintf("compare.variants[%d]", i)
+		name := cmp.Or(strings.TrimSpace(variant.Name), string(rune('B'+i)))
+		c.problems.Nest(field, eval.CheckName(name))
+		if slices.ContainsFunc(c.frozen.Variants, func(v eval.Variant) bool { return strings.EqualFold(v.Name, name) }) {
+			c.problems.Add(field+".name", "Another variant is already named “%s”.", name)
+		}
+		if whole, ok := c.withSaved(field+".app", baseline, variant); ok {
+			c.addVariant(field+".app", name, whole)
+		}
+	}
+}
+
+// withSaved lays a variant's changes over the saved application that it names, or else over base.
+// A variant of another kind has nothing to take from base.
+func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (eval.App, bool) {
+	changes := variant.App
+	changes.ID, changes.HasSecrets = 0, false
+	if changes.Name != "" {
+		var ok bool
+		base, ok = find(c.catalog.Applications, func(a eval.App) bool { return a.Name == changes.Name })
+		if !ok {
+			c.unknown(field+".name", "application", changes.Name, names(c.catalog.Applications, func(a eval.App) string { return a.Name }))
+			return base, false
+		}
+	} else if changes.Kind != "" && changes.Kind != base.Kind {
+		base = eval.App{}
+	}
+	whole := base.With(changes, variant.Clear)
+	if whole.Knowledge != nil && *whole.Knowledge == (eval.Knowledge{}) {
+		whole.Knowledge = nil
+	}
+	if base.HasSecrets && eval.Origin(whole.URL) != eval.Origin(base.URL) {
+		c.problems.Add(field+".url", "The secrets of “%s” go only to %s. Save the other server as its own application.",
+			base.Name, eval.Origin(base.URL))
+	}
+	return whole, true
+}
+
+func names[T any](list []T, name func(T) string) []string {
+	result := make([]string, len(list))
+	for i, item := range list {
+		result[i] = name(item)
+	}
+	return result
+}
+
+func (c *checker) addVariant(field, name string, spec eval.App) bool {
+	if c.frozen.Columns == nil {
+		return false
+	}
+	checked, err := app.Check(spec, c.frozen.Header())
+	if err != nil {
+		c.problems.Nest(field, err)
+		return false
+	}
+	if checked.Kind == eval.AppPrompt {
+		c.useModel(field+".model", checked.Model)
+	}
+	if checked.Knowledge != nil {
+		checked.Knowledge = c.checkKnowledge(field+".knowledge", *checked.Knowledge)
+	}
+	c.checkVariable(field+".api_key_env", checked.APIKeyEnv)
+	for _, header := range slices.Sorted(maps.Keys(checked.SecretHeadersEnv)) {
+		c.checkVariable(field+".secret_headers_env."+header, checked.SecretHeadersEnv[header])
+	}
+	if twin, ok := find(c.frozen.Variants, func(v eval.Variant) bool { return sameApp(v.App, checked) }); ok {
+		c.problems.Add(field, "This variant is identical to “%s”. Change it or remove it.", twin.Name)
+	}
+	c.frozen.Variants = append(c.frozen.Variants, eval.Variant{Name: name, App: checked})
+	return true
+}
+
+func (c *checker) checkKnowledge(field string, k eval.Knowledge) *eval.Knowledge {
+	if k.Path != "" && (c.catalog.Env == nil || k.Version == 0) {
+		c.problems.Add(field+".path", "The server does not read its own files. Name a saved knowledge base instead.")
+	}
+	if k.Path == "" {
+		bases := c.catalog.KnowledgeBases
+		base, ok := find(bases, func(b eval.KnowledgeBase) bool { return b.Name == k.Name })
+		if !ok {
+			c.unknown(field+".name", "knowledge base", k.Name, names(bases, func(b eval.KnowledgeBase) string { return b.Name }))
+		}
+		k.Version, k.EmbeddingModel = 0, cmp.Or(k.EmbeddingModel, base.EmbeddingModel)
+	}
+	if k.EmbeddingModel != "" {
+		c.useModel(field+".embedding_model", k.EmbeddingModel)
+	}
+	return &k
+}
+
+// sameApp reports whether two applications would be asked in exactly the same way.
+// Two saved ones with secrets never are: some services pick the application by its key.
+func sameApp(a, b eval.App) bool {
+	essence := func(spec eval.App) eval.App {
+		spec.Name, spec.Limits, spec.Params = "", eval.Limits{}, spec.Params.With(nil)
+		if !spec.HasSecrets {
+			spec.ID = 0
+		}
+		return spec
+	}
+	return reflect.DeepEqual(essence(a), essence(b))
+}
