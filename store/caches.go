@@ -9,13 +9,15 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/report"
 )
 
 // caches hold what is slow to read of the tasks that people are looking at. Their values are read-only.
 type caches struct {
-	measures *cache[int64, eval.Measures]
-	columns  *cache[columnKey, []string]
-	vectors  *cache[string, knowledge.Vectors]
+	measures  *cache[int64, eval.Measures]
+	columns   *cache[columnKey, []string]
+	summaries *cache[int64, *report.Summary]
+	vectors   *cache[string, knowledge.Vectors]
 }
 
 type columnKey struct {
@@ -26,9 +28,10 @@ type columnKey struct {
 
 func newCaches() caches {
 	return caches{
-		measures: newCache[int64, eval.Measures](4),
-		columns:  newCache[columnKey, []string](8),
-		vectors:  newCache[string, knowledge.Vectors](2),
+		measures:  newCache[int64, eval.Measures](4),
+		columns:   newCache[columnKey, []string](8),
+		vectors:   newCache[string, knowledge.Vectors](2),
+		summaries: newCache[int64, *report.Summary](64),
 	}
 }
 

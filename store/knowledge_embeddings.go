@@ -54,7 +54,9 @@ func (x *Index) EmbeddingTurn(model eval.Model) chan struct{} {
 	return turn.(chan struct{})
 }
 
-func (x *Index) vectorsKey(model eval.Model) string { return fmt.Sprint(x.version, " ", embeddingKey(model)) }
+func (x *Index) vectorsKey(model eval.Model) string {
+	return fmt.Sprint(x.version, " ", embeddingKey(model))
+}
 
 // Vectors returns the embeddings of all the passages, read-only. Unless they are in memory already,
 // it first calls complete, which must save those that are missing.

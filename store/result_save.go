@@ -32,6 +32,13 @@ func (r *Results) Save(changes ...Change) error {
 	return r.db.saver.save(request)
 }
 
+// Charge adds to the baseline's spending what was paid for no single row.
+func (r *Results) Charge(usage eval.Usage) error {
+	request := &saveRequest{taskID: r.task.ID, saved: make(chan error, 1)}
+	request.spent[0].App = usage
+	return r.db.saver.save(request)
+}
+
 // encode does a change's work in the caller's goroutine, so that the one writer has only statements to run.
 func (r *Results) encode(request *saveRequest, c Change) error {
 	id := r.resultID(c.Position, c.Variant)

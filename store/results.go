@@ -45,6 +45,15 @@ func (w Workspace) Results(ctx context.Context, task eval.Task) (*Results, error
 	return &Results{TaskRows: rows, task: task}, nil
 }
 
+// TaskResults reads a task and opens its results.
+func (w Workspace) TaskResults(ctx context.Context, id int64) (*Results, error) {
+	task, err := w.Task(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return w.Results(ctx, task)
+}
+
 // Task returns the task as it was when the results were opened.
 func (r *Results) Task() eval.Task { return r.task }
 
@@ -83,24 +92,34 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 
 // Lines streams every row with its results, in row order.
 func (r *Results) Lines(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, nil)
+	return r.linesWhere(ctx, r, nil)
 }
 
 // UnfinishedLines streams the rows on which work is left.
 func (r *Results) UnfinishedLines(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
+	return r.linesWhere(ctx, r, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
 }
 
 // LinesWithErrors streams the rows on which some variant has an error.
 func (r *Results) LinesWithErrors(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.HasError != 0 })
+	return r.linesWhere(ctx, r, func(flags eval.Flags) bool { return flags&eval.HasError != 0 })
 }
 
-// linesWhere streams the rows on which the flags of some variant match; all rows if match is nil.
-func (r *Results) linesWhere(ctx context.Context, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
+// SourceLines streams, from the task that this one scores again, the rows that have not been copied yet.
+func (r *Results) SourceLines(ctx context.Context) iter.Seq2[eval.Line, error] {
+	source := &Results{TaskRows: r.TaskRows, task: eval.Task{ID: r.task.SourceID}}
+	return r.linesWhere(ctx, source, func(flags eval.Flags) bool { return flags == 0 })
+}
+
+// linesWhere streams source's lines for the rows on which the flags of some variant of r match; all if match is nil.
+func (r *Results) linesWhere(ctx context.Context, source *Results, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
 	return func(yield func(eval.Line, error) bool) {
 		for from := 0; from < r.frozen.Rows; from += pageRows {
-			lines, err := r.page(ctx, from, min(from+pageRows, r.frozen.Rows), match)
+			var lines []eval.Line
+			positions, err := r.matching(ctx, from, min(from+pageRows, r.frozen.Rows), match)
+			if len(positions) > 0 {
+				lines, err = source.LinesAt(ctx, positions)
+			}
 			if err != nil {
 				yield(eval.Line{}, err)
 				return
@@ -114,7 +133,7 @@ func (r *Results) linesWhere(ctx context.Context, match func(eval.Flags) bool) i
 	}
 }
 
-func (r *Results) page(ctx context.Context, from, to int, match func(eval.Flags) bool) ([]eval.Line, error) {
+func (r *Results) matching(ctx context.Context, from, to int, match func(eval.Flags) bool) ([]int, error) {
 	flags := make([]eval.Flags, (to-from)*idsPerRow)
 	if match != nil {
 		err := each(ctx, r.db.read, func(rows *sql.Rows) error {
@@ -135,10 +154,7 @@ func (r *Results) page(ctx context.Context, from, to int, match func(eval.Flags)
 			positions = append(positions, position)
 		}
 	}
-	if positions == nil {
-		return nil, nil
-	}
-	return r.LinesAt(ctx, positions)
+	return positions, nil
 }
 
 // Spending returns what each variant has cost.

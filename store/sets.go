@@ -25,9 +25,15 @@ func (w Workspace) Set(ctx context.Context, id int64) (eval.Set, error) {
 	return one(ctx, w.db.read, scanSet, selectSets+`AND id = ?`, w.ID, id)
 }
 
-// SetNamed returns the set of that name.
-func (w Workspace) SetNamed(ctx context.Context, name string) (eval.Set, error) {
-	return one(ctx, w.db.read, scanSet, selectSets+`AND name = ?`, w.ID, name)
+// SetsNamed returns those of the named sets that exist.
+func (w Workspace) SetsNamed(ctx context.Context, names []string) ([]eval.Set, error) {
+	return all(ctx, w.db.read, scanSet, selectSets+`AND name IN (SELECT value FROM json_each(?))`, w.ID, asJSON{names})
+}
+
+// SetsOf returns the sets that a started task uses, even those that have since been deleted.
+func (w Workspace) SetsOf(ctx context.Context, task eval.Task) ([]eval.Set, error) {
+	return all(ctx, w.db.read, scanSet, `SELECT details, id, name FROM sets JOIN task_sets ON set_id = id
+		WHERE workspace_id = ? AND task_id = ?`, w.ID, task.ID)
 }
 
 // SetWithHash returns the set that the same file, read the same way, has already given.

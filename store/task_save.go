@@ -76,7 +76,10 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 			asJSON{frozen}, sample, id); err != nil {
 			return err
 		}
-		if err := w.holdInputs(ctx, tx, id, s.SourceID, frozen); err != nil {
+		if err := w.holdSets(ctx, tx, id, s.SourceID, frozen); err != nil {
+			return err
+		}
+		if err := w.holdKnowledge(ctx, tx, id, frozen); err != nil {
 			return err
 		}
 		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,
@@ -86,16 +89,10 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 	return id, err
 }
 
-// holdInputs keeps what a task reads from being purged, and fails if any of it has just been deleted.
-func (w Workspace) holdInputs(ctx context.Context, tx *sql.Tx, id, sourceID int64, frozen *eval.Frozen) error {
+// holdSets keeps a task's sets from being purged, and fails if one has just been deleted.
+func (w Workspace) holdSets(ctx context.Context, tx *sql.Tx, id, sourceID int64, frozen *eval.Frozen) error {
 	if sourceID != 0 {
-		_, err := one(ctx, tx, value[int64],
-			`SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, sourceID)
-		if err != nil {
-			return err
-		}
-		return change(ctx, tx,
-			`INSERT INTO task_sets (task_id, set_id) SELECT ?, set_id FROM task_sets WHERE task_id = ?`, id, sourceID)
+		return w.takeRowsOf(ctx, tx, id, sourceID)
 	}
 	for _, set := range frozen.Sets {
 		err := change(ctx, tx, `INSERT INTO task_sets (task_id, set_id)
@@ -107,5 +104,19 @@ func (w Workspace) holdInputs(ctx context.Context, tx *sql.Tx, id, sourceID int6
 			return err
 		}
 	}
-	return w.holdKnowledge(ctx, tx, id, frozen)
+	return nil
+}
+
+// takeRowsOf gives a re-score the very rows of its source.
+func (w Workspace) takeRowsOf(ctx context.Context, tx *sql.Tx, id, sourceID int64) error {
+	_, err := one(ctx, tx, value[int64], `SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, sourceID)
+	if err != nil {
+		return err
+	}
+	err = change(ctx, tx, `UPDATE task_specs SET sample = (SELECT sample FROM task_specs WHERE task_id = ?)
+		WHERE task_id = ?`, sourceID, id)
+	if err != nil {
+		return err
+	}
+	return change(ctx, tx, `INSERT INTO task_sets (task_id, set_id) SELECT ?, set_id FROM task_sets WHERE task_id = ?`, id, sourceID)
 }

@@ -7,10 +7,10 @@ import (
 	"assay/eval"
 )
 
-// SuspendTask marks a queued or running task as suspended. cause is empty if a person asked for it.
-func (w Workspace) SuspendTask(ctx context.Context, id int64, cause string) error {
+// SuspendTask marks a queued or running task as suspended.
+func (w Workspace) SuspendTask(ctx context.Context, id int64) error {
 	return w.updateTask(ctx, w.db.write, id, "This task is not running.",
-		`status = 'suspended', cause = ? WHERE status IN ('queued', 'running')`, cause)
+		`status = 'suspended', revision = revision + 1 WHERE status IN ('queued', 'running')`)
 }
 
 // RequeueTask queues a task that is at rest, storing its Spec and Frozen, which may hold a new cap or
@@ -38,7 +38,7 @@ type Preparation struct {
 // BeginRun marks a task as running. It returns eval.ErrNotFound if the task is no longer queued or running.
 func (w Workspace) BeginRun(ctx context.Context, id int64) (Preparation, error) {
 	return one(ctx, w.db.write, func(rows *sql.Rows, p *Preparation) error { return rows.Scan(&p.Copy, &p.Retry) }, `
-		UPDATE tasks SET status = 'running', started_at = ifnull(started_at, ?)
+		UPDATE tasks SET status = 'running', started_at = ifnull(started_at, ?), revision = revision + 1
 		WHERE workspace_id = ? AND id = ? AND status IN ('queued', 'running') AND NOT deleted
 		RETURNING copying, retrying`, now(), w.ID, id)
 }
@@ -52,6 +52,7 @@ func (w Workspace) EndPreparation(ctx context.Context, id int64) error {
 type Ending struct {
 	Status   eval.Status
 	Cause    string
+	HaltedBy []string
 	Headline *float64
 }
 
@@ -59,7 +60,8 @@ type Ending struct {
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		return w.updateTask(ctx, tx, id, "This task is not running.", `
-			status = ?, cause = ?, headline = ?, finished_at = iif(?, NULL, ?), revision = revision + 1
-			WHERE status = 'running'`, end.Status, end.Cause, end.Headline, end.Status == eval.Suspended, now())
+			status = ?, cause = ?, halted_by = ?, headline = ?, finished_at = iif(?, NULL, ?), revision = revision + 1
+			WHERE status = 'running'`,
+			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, end.Status == eval.Suspended, now())
 	})
 }

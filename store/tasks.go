@@ -8,7 +8,7 @@ import (
 )
 
 const selectTasks = `
-	SELECT id, workspace_id, ifnull(owner_id, 0), name, status, cause, spec, frozen, guidelines,
+	SELECT id, workspace_id, ifnull(owner_id, 0), name, status, cause, halted_by, spec, frozen, guidelines,
 		ifnull(source_id, 0), total, done, errors, headline, revision, created_at, started_at, finished_at,
 		(SELECT json_object('calls', sum(calls), 'input_tokens', sum(input_tokens),
 				'output_tokens', sum(output_tokens), 'cost', sum(cost),
@@ -18,8 +18,9 @@ const selectTasks = `
 	WHERE NOT deleted `
 
 func scanTask(rows *sql.Rows, t *eval.Task) error {
-	return rows.Scan(&t.ID, &t.WorkspaceID, &t.OwnerID, &t.Name, &t.Status, &t.Cause, asJSON{&t.Spec}, asJSON{&t.Frozen},
-		&t.Guidelines, &t.SourceID, &t.Progress.Total, &t.Progress.Done, &t.Progress.Errors, &t.Headline, &t.Revision,
+	return rows.Scan(&t.ID, &t.WorkspaceID, &t.OwnerID, &t.Name, &t.Status, &t.Cause, asJSON{&t.HaltedBy},
+		asJSON{&t.Spec}, asJSON{&t.Frozen}, &t.Guidelines, &t.SourceID,
+		&t.Progress.Total, &t.Progress.Done, &t.Progress.Errors, &t.Headline, &t.Revision,
 		asTime{&t.CreatedAt}, asTime{&t.StartedAt}, asTime{&t.FinishedAt}, asJSON{&t.Usage})
 }
 

@@ -11,12 +11,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"assay/jobs"
 	"assay/store"
 )
 
 // Options are what a Server needs.
 type Options struct {
 	DB      *store.DB
+	Jobs    *jobs.Scheduler
 	Log     *slog.Logger
 	Version string
 }
@@ -24,6 +26,7 @@ type Options struct {
 // Server is the whole site, as an http.Handler.
 type Server struct {
 	db      *store.DB
+	jobs    *jobs.Scheduler
 	log     *slog.Logger
 	version string
 
@@ -36,7 +39,7 @@ type Server struct {
 // New returns a server.
 func New(options Options) *Server {
 	s := &Server{
-		db: options.DB, log: options.Log, version: options.Version,
+		db: options.DB, jobs: options.Jobs, log: options.Log, version: options.Version,
 		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), setupCode: rand.Text(),
 	}
 	s.echo.HTTPErrorHandler = s.handleUnrouted

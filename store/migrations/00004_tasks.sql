@@ -9,6 +9,7 @@ CREATE TABLE tasks (
     -- A deleted task is gone for users at once, and purged in small steps.
     deleted          INTEGER NOT NULL DEFAULT 0,
     cause            TEXT NOT NULL DEFAULT '',
+    halted_by        TEXT, -- a JSON array: the endpoints that a failed task failed on
     -- What the scheduler must do before the next run: copy the outputs of source_id, or clear the errors.
     copying          INTEGER NOT NULL DEFAULT 0,
     retrying         INTEGER NOT NULL DEFAULT 0,

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 
+	"assay/jobs"
 	"assay/store"
 	"assay/store/storetest"
 	"assay/web"
@@ -24,6 +25,7 @@ type Site struct {
 	URL    string
 	Server *web.Server
 	DB     *store.DB
+	Jobs   *jobs.Scheduler
 	// Workspace is the Default workspace, whose pages are under /w/1.
 	Workspace store.Workspace
 
@@ -38,7 +40,12 @@ func New(t testing.TB) *Site {
 	s := &Site{t: t, DB: storetest.Open(t)}
 	s.Workspace = s.DB.In(store.DefaultWorkspaceID)
 	log := slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	s.Server = web.New(web.Options{DB: s.DB, Log: log, Version: "test"})
+	var err error
+	s.Jobs, err = jobs.New(s.DB, log)
+	Check(t, err)
+	t.Cleanup(s.Jobs.Close)
+	s.Jobs.Serve()
+	s.Server = web.New(web.Options{DB: s.DB, Jobs: s.Jobs, Log: log, Version: "test"})
 	listener := httptest.NewServer(s.Server)
 	s.URL = listener.URL
 	t.Cleanup(func() {

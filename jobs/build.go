@@ -1,0 +1,78 @@
+package jobs
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"assay/eval"
+	"assay/eval/app"
+	"assay/eval/llm"
+	"assay/eval/plan"
+	"assay/store"
+)
+
+// built is a plan with the live settings of everything that it calls.
+type built struct {
+	*plan.Plan
+	accesses []eval.AccessFunc
+}
+
+// build connects a frozen spec to the models and knowledge bases of its workspace.
+// It may call an embedding model, so ctx should carry an llm.Caller.
+func (s *Scheduler) build(ctx context.Context, w store.Workspace, frozen *eval.Frozen) (*built, error) {
+	b := &built{}
+	clients := map[string]*llm.Client{}
+	for name, model := range frozen.Models {
+		b.accesses = append(b.accesses, s.modelAccess(w, model))
+		clients[name] = s.pool.Client(model, b.accesses[len(b.accesses)-1])
+	}
+	retrievers := map[eval.Knowledge]app.Retriever{}
+	for _, variant := range frozen.Variants {
+		if variant.App.Kind == eval.AppHTTP {
+			b.accesses = append(b.accesses, s.appAccess(w, variant.App))
+		}
+		if k := variant.App.Knowledge; k != nil && retrievers[*k] == nil {
+			var err error
+			if retrievers[*k], err = openRetriever(ctx, w, *k, clients[k.EmbeddingModel], frozen.Models[k.EmbeddingModel]); err != nil {
+				return nil, blame(err, modelEndpoint(k.EmbeddingModel))
+			}
+		}
+	}
+	var err error
+	b.Plan, err = plan.Build(frozen, app.Env{
+		Pool:      s.pool,
+		Model:     func(name string) *llm.Client { return clients[name] },
+		Retriever: func(k eval.Knowledge) app.Retriever { return retrievers[k] },
+		Access:    func(spec eval.App) eval.AccessFunc { return s.appAccess(w, spec) },
+	}, s.python)
+	return b, err
+}
+
+// localWidth is enough rows at once to fill a group commit when nothing is called.
+const localWidth = 256
+
+// width returns how many rows to have in hand: enough that a call is always waiting for each free slot.
+func (b *built) width() int {
+	if len(b.accesses) == 0 {
+		return localWidth
+	}
+	slots := 0
+	for _, read := range b.accesses {
+		access, _ := read() // a failure will show in the call that needs it
+		slots += access.Slots()
+	}
+	return 2 * slots
+}
+
+// inParallel runs do for each of 0 to n-1, and returns the first error.
+func inParallel(n int, do func(i int) error) error {
+	if n == 1 {
+		return do(0)
+	}
+	var group errgroup.Group
+	for i := range n {
+		group.Go(func() error { return do(i) })
+	}
+	return group.Wait()
+}

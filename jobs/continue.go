@@ -1,0 +1,76 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"assay/eval"
+	"assay/store"
+)
+
+// StartOrContinue runs a task file. If the latest task of the same name and work is unfinished or has errors,
+// it continues that one and retries the errors. Otherwise it starts a new one, under a numbered name if need be.
+func (s *Scheduler) StartOrContinue(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) (id int64, continued bool, err error) {
+	task, found, err := latestTwin(ctx, w, sub.Spec.Name, frozen)
+	if err != nil {
+		return 0, false, err
+	}
+	if found && (task.Status != eval.Succeeded || task.Progress.Errors > 0) {
+		return task.ID, true, s.takeUp(ctx, w, task, sub.Spec, frozen)
+	}
+	if sub.Spec.Name, err = w.FreeTaskName(ctx, sub.Spec.Name); err != nil {
+		return 0, false, err
+	}
+	id, err = s.StartFrozen(ctx, w, sub, frozen)
+	return id, false, err
+}
+
+func (s *Scheduler) takeUp(ctx context.Context, w store.Workspace, task eval.Task, spec eval.Spec, frozen *eval.Frozen) error {
+	if task.Status.Active() {
+		if s.runOf(task.ID) != nil {
+			return nil
+		}
+		// A process that was killed left it so.
+		if err := w.SuspendTask(ctx, task.ID); err != nil {
+			return err
+		}
+	}
+	spec.Name, frozen.Notes = task.Name, task.Frozen.Notes
+	task.Spec, task.Frozen = spec, frozen
+	return s.queueAgain(ctx, w, task, true)
+}
+
+// latestTwin looks through the series "name", "name (2)"… for the last task that does the same work.
+func latestTwin(ctx context.Context, w store.Workspace, name string, frozen *eval.Frozen) (twin eval.Task, found bool, err error) {
+	wanted := workOf(frozen)
+	for n := 1; ; n++ {
+		task, err := w.TaskNamed(ctx, store.NumberedName(name, n))
+		if errors.Is(err, eval.ErrNotFound) {
+			return twin, found, nil
+		}
+		if err != nil {
+			return twin, false, err
+		}
+		if task.Frozen != nil && task.SourceID == 0 && workOf(task.Frozen) == wanted {
+			twin, found = task, true
+		}
+	}
+}
+
+// workOf describes a frozen spec without its keys and limits, which can change with no effect on results.
+func workOf(frozen *eval.Frozen) string {
+	work := *frozen
+	work.Notes, work.Models, work.Variants = nil, maps.Clone(work.Models), slices.Clone(work.Variants)
+	for name, model := range work.Models {
+		model.Limits, model.APIKeyEnv, model.HasKey = eval.Limits{}, "", false
+		work.Models[name] = model
+	}
+	for i := range work.Variants {
+		work.Variants[i].App.Limits = eval.Limits{}
+	}
+	text, _ := json.Marshal(work) // it has been, or is about to be, stored as JSON
+	return string(text)
+}

@@ -1,0 +1,86 @@
+package jobs
+
+import (
+	"context"
+
+	"assay/eval"
+	"assay/store"
+)
+
+// dispatch starts a run for each active task that has none, as far as there is room.
+func (s *Scheduler) dispatch(ctx context.Context) error {
+	tasks, err := s.db.ActiveTasks(ctx)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, task := range tasks {
+		if ctx.Err() != nil || s.runs[task.ID] != nil || !s.serving && !s.own[task.ID] {
+			continue
+		}
+		small := task.Progress.Total-task.Progress.Done <= smallOutputs
+		if len(s.runs) < maxBigRuns || small && len(s.runs) < maxRuns {
+			s.launch(task)
+		}
+	}
+	return nil
+}
+
+// launch needs s.mu held.
+func (s *Scheduler) launch(task eval.Task) {
+	r := newRun(s, task)
+	s.runs[task.ID] = r
+	s.goroutines.Go(func() {
+		r.execute()
+		s.mu.Lock()
+		delete(s.runs, task.ID)
+		s.mu.Unlock()
+		s.announce()
+		wake(s.wakeDispatch)
+		s.Purge() // the task may have been deleted while it ran
+	})
+}
+
+// enqueue tells the dispatcher of a task that has just been marked as queued.
+func (s *Scheduler) enqueue(id int64) {
+	s.mu.Lock()
+	s.own[id] = true
+	s.mu.Unlock()
+	wake(s.wakeDispatch)
+}
+
+func (s *Scheduler) runOf(id int64) *run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.runs[id]
+}
+
+// Wait returns a task once it is at rest, with its last calls stored.
+func (s *Scheduler) Wait(ctx context.Context, w store.Workspace, id int64) (eval.Task, error) {
+	for {
+		s.mu.Lock()
+		ended, r := s.ended, s.runs[id]
+		s.mu.Unlock()
+		task, err := w.Task(ctx, id)
+		if err != nil {
+			return task, err
+		}
+		if r == nil && !task.Status.Active() && s.runOf(id) == nil || r != nil && r.unrecorded.Load() != nil {
+			return r.overlay(task), nil
+		}
+		select {
+		case <-ctx.Done():
+			return task, ctx.Err()
+		case <-ended:
+		}
+	}
+}
+
+// announce wakes those who Wait.
+func (s *Scheduler) announce() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.ended)
+	s.ended = make(chan struct{})
+}

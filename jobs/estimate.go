@@ -1,0 +1,106 @@
+package jobs
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"assay/eval"
+	"assay/eval/llm"
+	"assay/eval/report"
+)
+
+// Estimate is a trial scaled up to all of a task's rows.
+type Estimate struct {
+	Rows int `json:"rows"`
+	eval.Spending
+	// Seconds is the time of the busiest model or application, working at its limits. It is 0 if nothing is called.
+	Seconds float64 `json:"seconds"`
+}
+
+func (e Estimate) String() string {
+	total, rows := e.Total(), report.FormatCount(e.Rows)
+	if total.Calls == 0 {
+		return "The full run of " + rows + " rows makes no calls, and costs nothing."
+	}
+	return fmt.Sprintf("Estimate for all %s rows: %s calls; tokens %s; cost %s; about %s.",
+		rows, report.FormatCount(int(total.Calls)), total.TokensText(), total.CostText(), Roughly(e.Time()))
+}
+
+// Time returns Seconds as a duration.
+func (e Estimate) Time() time.Duration { return time.Duration(e.Seconds * float64(time.Second)) }
+
+// Total returns the estimate for applications and judges together.
+func (e Estimate) Total() eval.Usage {
+	total := e.App
+	total.Add(e.Judge)
+	return total
+}
+
+// tally adds up what a trial used.
+type tally struct {
+	frozen *eval.Frozen
+	scale  float64
+	spent  eval.Spending
+	loads  map[string]*load
+}
+
+// load is one endpoint's share of a trial.
+type load struct {
+	calls, tokens int64
+	busy          time.Duration
+}
+
+func newTally(frozen *eval.Frozen, tried int) *tally {
+	return &tally{frozen: frozen, scale: float64(frozen.Rows) / float64(tried), loads: map[string]*load{}}
+}
+
+func (t *tally) spend(spent eval.Spending) {
+	t.spent.App.Add(spent.App)
+	t.spent.Judge.Add(spent.Judge)
+}
+
+// occupy charges a step's calls to its first endpoint, which is the one that writes the reply.
+func (t *tally) occupy(endpoints []string, exchanges []llm.Exchange) {
+	for _, exchange := range exchanges {
+		if t.loads[endpoints[0]] == nil {
+			t.loads[endpoints[0]] = &load{}
+		}
+		l := t.loads[endpoints[0]]
+		l.calls, l.tokens, l.busy = l.calls+1, l.tokens+exchange.Tokens, l.busy+exchange.Latency
+	}
+}
+
+func (t *tally) estimate() Estimate {
+	e := Estimate{Rows: t.frozen.Rows, Spending: eval.Spending{App: t.scaled(t.spent.App), Judge: t.scaled(t.spent.Judge)}}
+	for name, model := range t.frozen.Models {
+		e.Seconds = max(e.Seconds, t.secondsAt(t.loads[modelEndpoint(name)], model.Limits))
+	}
+	for _, variant := range t.frozen.Variants {
+		e.Seconds = max(e.Seconds, t.secondsAt(t.loads[appEndpoint(variant.Name)], variant.App.Limits))
+	}
+	return e
+}
+
+func (t *tally) secondsAt(l *load, limits eval.Limits) float64 {
+	if l == nil {
+		return 0
+	}
+	calls := float64(l.calls) * t.scale
+	seconds := l.busy.Seconds() * t.scale / min(float64(limits.Slots()), calls)
+	if limits.RequestsPerMinute > 0 {
+		seconds = max(seconds, 60*calls/float64(limits.RequestsPerMinute))
+	}
+	if limits.TokensPerMinute > 0 {
+		seconds = max(seconds, 60*float64(l.tokens)*t.scale/float64(limits.TokensPerMinute))
+	}
+	return seconds
+}
+
+func (t *tally) scaled(u eval.Usage) eval.Usage {
+	up := func(n int64) int64 { return int64(math.Round(float64(n) * t.scale)) }
+	return eval.Usage{
+		Calls: up(u.Calls), InputTokens: up(u.InputTokens), OutputTokens: up(u.OutputTokens),
+		Cost: u.Cost * t.scale, Uncounted: up(u.Uncounted), Unpriced: up(u.Unpriced),
+	}
+}

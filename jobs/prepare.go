@@ -1,0 +1,85 @@
+package jobs
+
+import (
+	"fmt"
+	"iter"
+
+	"assay/eval"
+	"assay/store"
+)
+
+const (
+	prepareBatch      = 256
+	prepareBatchBytes = 1 << 20
+)
+
+// prepare turns a re-score or a retry into ordinary unfinished work. Either can be interrupted and done again.
+func (r *run) prepare(preparation store.Preparation) (*store.Results, error) {
+	results, err := r.open()
+	if err != nil || preparation == (store.Preparation{}) {
+		return results, err
+	}
+	if preparation.Copy {
+		if err := r.copyOutputs(results); err != nil {
+			return nil, err
+		}
+	}
+	if preparation.Retry {
+		if err := r.rewrite(results, results.LinesWithErrors(r.going), withoutErrors); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.w.EndPreparation(r.calls, r.task.ID); err != nil {
+		return nil, storeError{err}
+	}
+	return r.open()
+}
+
+func (r *run) copyOutputs(results *store.Results) error {
+	return r.rewrite(results, results.SourceLines(r.going), func(result eval.Result) (store.Change, bool) {
+		return store.Change{Result: eval.Result{Output: result.Output}, NewOutput: true}, result.Output != nil
+	})
+}
+
+// withoutErrors takes the errors out of a result, and keeps everything that worked.
+func withoutErrors(result eval.Result) (store.Change, bool) {
+	errs := result.Errors()
+	change := store.Change{Reopened: result.Done}
+	if _, failed := errs[eval.NameApp]; !failed {
+		for name := range errs {
+			result.Verdicts[name] = eval.Verdict{Steps: result.Verdicts[name].Steps}
+		}
+		change.Result = eval.Result{Output: result.Output, Verdicts: result.Verdicts}
+	}
+	return change, errs != nil
+}
+
+// rewrite saves, in batches, the change that edit makes of each result in lines.
+func (r *run) rewrite(results *store.Results, lines iter.Seq2[eval.Line, error], edit func(eval.Result) (store.Change, bool)) error {
+	var batch []store.Change
+	bytes := 0
+	flush := func() error {
+		err := results.Save(batch...)
+		if batch, bytes = nil, 0; err != nil {
+			return storeError{err}
+		}
+		return nil
+	}
+	for line, err := range lines {
+		if err != nil {
+			return fmt.Errorf("read the results: %w", err)
+		}
+		for variant, result := range line.Results {
+			if change, ok := edit(result); ok {
+				change.Position, change.Variant = line.Row.Position, variant
+				batch, bytes = append(batch, change), bytes+len(result.Output.Text)
+			}
+		}
+		if len(batch) >= prepareBatch || bytes >= prepareBatchBytes {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return flush()
+}

@@ -1,0 +1,157 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"assay/eval"
+	"assay/eval/llm"
+	"assay/store"
+)
+
+// run is one stretch of work on a task, from its start or resumption until it ends or stops.
+type run struct {
+	s    *Scheduler
+	w    store.Workspace
+	task eval.Task
+
+	// going ends, with the first cause given to stop, when no more calls may start. calls ends to cut off those in flight.
+	going    context.Context
+	stop     context.CancelCauseFunc
+	calls    context.Context
+	cutCalls context.CancelFunc
+
+	pace       pace
+	watch      watch
+	unrecorded atomic.Pointer[store.Ending]
+}
+
+func newRun(s *Scheduler, task eval.Task) *run {
+	r := &run{s: s, w: s.db.In(task.WorkspaceID), task: task}
+	r.going, r.stop = context.WithCancelCause(s.closing)
+	r.calls, r.cutCalls = context.WithCancel(s.calls)
+	return r
+}
+
+func (r *run) abort() {
+	r.stop(errAsked)
+	r.cutCalls()
+}
+
+func (r *run) execute() {
+	defer r.abort()
+	preparation, err := r.w.BeginRun(r.calls, r.task.ID)
+	if errors.Is(err, eval.ErrNotFound) {
+		return // suspended or deleted while it was queued
+	}
+	if err != nil {
+		r.stop(storeError{err})
+	} else if err := r.work(preparation); err != nil {
+		r.stop(err)
+	}
+	end, ok := r.ending()
+	if !ok {
+		return
+	}
+	r.s.log.Info("task ended", "task", r.task.ID, "status", end.Status, "cause", context.Cause(r.going))
+	r.record(end)
+}
+
+// ending prefers the task's own end to any reason to stop that came with its last row.
+func (r *run) ending() (store.Ending, bool) {
+	results, err := r.open()
+	if errors.Is(err, eval.ErrNotFound) {
+		return store.Ending{}, false
+	}
+	if err == nil && results.Task().Progress.Finished() && r.watch.prepared {
+		var end store.Ending
+		if end, err = endingAtEnd(r.calls, results); err == nil {
+			return end, true
+		}
+	}
+	if err == nil {
+		err = internalError{errors.New("the run ended with work left")}
+	}
+	r.stop(err)
+	return endingFor(context.Cause(r.going))
+}
+
+// open reads the task as it is now, which may be newer than what the dispatcher saw.
+func (r *run) open() (*store.Results, error) {
+	return r.w.TaskResults(r.calls, r.task.ID)
+}
+
+func (r *run) work(preparation store.Preparation) error {
+	results, err := r.prepare(preparation)
+	if err != nil {
+		return err
+	}
+	task := results.Task()
+	r.watch.begin(task)
+	w := &worker{
+		caller: llm.Caller{Owner: task.ID, Stop: r.going.Done()},
+		stop:   r.stop,
+		save:   func(change store.Change) error { return r.save(results, change) },
+	}
+	b, err := r.build(results)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	w.Plan = b.Plan
+	r.pace.begin(task.Progress)
+	return r.feed(results, w, b.width)
+}
+
+// build charges the baseline with whatever it costs to embed the knowledge bases.
+func (r *run) build(results *store.Results) (*built, error) {
+	caller := &llm.Caller{Owner: r.task.ID, Stop: r.going.Done()}
+	defer caller.Release()
+	b, err := r.s.build(llm.WithCaller(r.calls, caller), r.w, results.Task().Frozen)
+	if usage := caller.TakeUsage(); usage.Calls > 0 {
+		r.watch.spend(usage)
+		if err := results.Charge(usage); err != nil {
+			r.stop(storeError{err})
+		}
+	}
+	return b, err
+}
+
+func (r *run) save(results *store.Results, change store.Change) error {
+	if cause := r.watch.see(change); cause != nil {
+		r.stop(cause)
+	}
+	return results.Save(change)
+}
+
+// feed streams the unfinished rows through a pool of goroutines, which grows if the limits are raised.
+func (r *run) feed(results *store.Results, w *worker, width func() int) error {
+	lines, workers := make(chan eval.Line), 0
+	var pool sync.WaitGroup
+	defer pool.Wait()
+	defer close(lines)
+	for line, err := range results.UnfinishedLines(r.calls) {
+		if err != nil {
+			return fmt.Errorf("read the rows: %w", err)
+		}
+		if workers < width() {
+			workers++
+			pool.Go(func() {
+				for line := range lines {
+					_ = w.line(r.calls, line) // an error has already stopped the run
+				}
+			})
+		}
+		select {
+		case lines <- line:
+		case <-r.going.Done():
+		}
+		if r.going.Err() != nil {
+			return nil
+		}
+	}
+	return nil
+}

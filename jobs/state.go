@@ -1,0 +1,97 @@
+package jobs
+
+import (
+	"context"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"assay/eval"
+	"assay/store"
+)
+
+// State is a task with what only the scheduler knows of it.
+type State struct {
+	eval.Task
+	// Suspending says that the task is suspended, but calls in flight are still being stored.
+	Suspending bool
+	// QueuePosition counts from 1 for a queued task that waits for a place, and is 0 otherwise.
+	QueuePosition int
+	// Left estimates a running task's remaining time. It is 0 while there is too little to go on.
+	Left time.Duration
+}
+
+// Changing reports whether the state will move on by itself.
+func (s State) Changing() bool { return s.Status.Active() || s.Suspending }
+
+// ProgressText reads like "128/200, 3 errors, about 2 minutes left".
+func (s State) ProgressText() string {
+	text := humanize.Comma(int64(s.Progress.Done)) + "/" + humanize.Comma(int64(s.Progress.Total))
+	if errs := s.Progress.Errors; errs > 0 {
+		text += ", " + humanize.Comma(int64(errs)) + " " + english.PluralWord(errs, "error", "")
+	}
+	if s.Left > 0 {
+		text += ", about " + Roughly(s.Left) + " left"
+	}
+	return text
+}
+
+// Roughly writes a span of time in one unit, as an estimate deserves.
+func Roughly(span time.Duration) string {
+	unit, word := time.Second, "second"
+	if span >= 90*time.Minute {
+		unit, word = time.Hour, "hour"
+	} else if span >= 90*time.Second {
+		unit, word = time.Minute, "minute"
+	}
+	return english.Plural(max(int(span.Round(unit)/unit), 1), word, "")
+}
+
+// State returns a task's present state.
+func (s *Scheduler) State(ctx context.Context, w store.Workspace, id int64) (State, error) {
+	task, err := w.Task(ctx, id)
+	if err != nil {
+		return State{}, err
+	}
+	states, err := s.States(ctx, task)
+	if err != nil {
+		return State{}, err
+	}
+	return states[0], nil
+}
+
+// States returns the tasks' present states.
+func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, error) {
+	states := make([]State, len(tasks))
+	var queue map[int64]int
+	for i, task := range tasks {
+		r := s.runOf(task.ID)
+		states[i] = State{Task: r.overlay(task), Suspending: r != nil && task.Status == eval.Suspended}
+		if r != nil && states[i].Status == eval.Running {
+			states[i].Left = r.pace.left(task.Progress)
+		}
+		if r != nil || task.Status != eval.Queued {
+			continue
+		}
+		if queue == nil {
+			var err error
+			if queue, err = s.queue(ctx); err != nil {
+				return nil, err
+			}
+		}
+		states[i].QueuePosition = queue[task.ID]
+	}
+	return states, nil
+}
+
+func (s *Scheduler) queue(ctx context.Context) (map[int64]int, error) {
+	active, err := s.db.ActiveTasks(ctx)
+	queue := map[int64]int{}
+	for _, task := range active {
+		if s.runOf(task.ID) == nil {
+			queue[task.ID] = len(queue) + 1
+		}
+	}
+	return queue, err
+}

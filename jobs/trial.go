@@ -1,0 +1,116 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"assay/eval"
+	"assay/eval/llm"
+	"assay/store"
+)
+
+// MaxTrialRows bounds a trial, whose results are held in memory.
+const MaxTrialRows = 100
+
+// Trial is a few rows of a task, run whole and not stored.
+type Trial struct {
+	// Task is unsaved: it has a name and a frozen spec.
+	Task     eval.Task
+	Lines    []TrialLine
+	Estimate Estimate
+}
+
+// TrialLine is a row's results, with what was sent and received for them.
+type TrialLine struct {
+	eval.Line
+	// Exchanges is by variant, then by step: eval.NameApp, a scorer's name or eval.NamePairwise.
+	Exchanges []map[string][]llm.Exchange
+}
+
+// Try runs a frozen spec on up to rows of its rows, spread over the sets, and estimates the full run.
+// What would fail the task, such as a bad key, comes back as an eval.Conflict.
+func (s *Scheduler) Try(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rows int) (*Trial, error) {
+	if rows < 1 || rows > MaxTrialRows {
+		return nil, eval.Invalid("", "A trial takes from 1 to %d rows.", MaxTrialRows)
+	}
+	lines, err := trialLines(ctx, w, sub.SourceID, frozen, min(rows, frozen.Rows))
+	if err != nil {
+		return nil, err
+	}
+	trial := &Trial{Task: eval.Task{Name: sub.Spec.Name, Spec: sub.Spec, Frozen: frozen}, Lines: lines}
+	err = s.runTrial(ctx, w, trial)
+	if halt, ok := errors.AsType[eval.Halt](err); ok {
+		return nil, eval.Conflict(halt.Error())
+	}
+	return trial, err
+}
+
+func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *eval.Frozen, count int) ([]TrialLine, error) {
+	positions := make([]int, count)
+	for i := range positions {
+		positions[i] = i * frozen.Rows / count
+	}
+	rows, err := w.RowsOf(frozen).Rows(ctx, positions)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]TrialLine, count)
+	for i, row := range rows {
+		lines[i].Line = eval.Line{Row: row, Results: make([]eval.Result, len(frozen.Variants))}
+		for range frozen.Variants {
+			lines[i].Exchanges = append(lines[i].Exchanges, map[string][]llm.Exchange{})
+		}
+	}
+	if sourceID == 0 {
+		return lines, nil
+	}
+	source, err := w.TaskResults(ctx, sourceID)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := source.LinesAt(ctx, positions)
+	for i, line := range stored {
+		for variant, result := range line.Results {
+			lines[i].Results[variant].Output = result.Output
+		}
+	}
+	return lines, err
+}
+
+func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Trial) error {
+	going, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	caller := &llm.Caller{Stop: going.Done()}
+	b, err := s.build(llm.WithCaller(ctx, caller), w, trial.Task.Frozen)
+	if caller.Release(); err != nil {
+		return err
+	}
+	defer b.Close()
+	var mu sync.Mutex
+	tally := newTally(trial.Task.Frozen, len(trial.Lines))
+	err = inParallel(len(trial.Lines), func(i int) error {
+		line := trial.Lines[i]
+		return (&worker{
+			Plan: b.Plan, caller: llm.Caller{Stop: going.Done(), Trace: true}, stop: stop,
+			save: func(change store.Change) error {
+				mu.Lock()
+				defer mu.Unlock()
+				tally.spend(change.Spent)
+				return nil
+			},
+			observe: func(u *unit, step string, endpoints []string) {
+				mu.Lock()
+				defer mu.Unlock()
+				exchanges := u.caller.TakeExchanges()
+				line.Exchanges[u.change.Variant][step] = exchanges
+				tally.occupy(endpoints, exchanges)
+			},
+		}).line(ctx, line.Line)
+	})
+	if err != nil {
+		return context.Cause(going)
+	}
+	trial.Estimate = tally.estimate()
+	return nil
+}

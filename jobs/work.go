@@ -1,0 +1,173 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"assay/eval"
+	"assay/eval/llm"
+	"assay/eval/plan"
+	"assay/store"
+)
+
+// worker does the work that is left on a row. A real run and a trial differ only in its hooks.
+type worker struct {
+	*plan.Plan
+	// caller is the pattern for each output's own llm.Caller.
+	caller llm.Caller
+	// save stores a change, and stop ends the whole run. stop is called before the failed call's slot is freed.
+	save func(store.Change) error
+	stop func(error)
+	// observe, if not nil, is told of each finished step: the application's or a scorer's.
+	observe func(u *unit, step string, endpoints []string)
+}
+
+// unit is one output on its way to done.
+type unit struct {
+	*worker
+	row    eval.Row
+	change store.Change
+	caller *llm.Caller
+	// dirty says that there is something to store, and paid that some of it came from a call.
+	dirty, paid bool
+}
+
+// line finishes a row for every variant, updating line.Results. Its error is one that must stop the run.
+func (w *worker) line(ctx context.Context, line eval.Line) error {
+	units := make([]*unit, len(line.Results))
+	for variant, result := range line.Results {
+		units[variant] = &unit{
+			worker: w, row: line.Row,
+			caller: &llm.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace, Impatient: w.caller.Impatient},
+			change: store.Change{Position: line.Row.Position, Variant: variant, Result: result},
+		}
+	}
+	err := inParallel(len(units), func(i int) error { return units[i].phase(ctx, units[i].answerAndScore) })
+	if err == nil && w.Pairwise != nil {
+		err = inParallel(len(units)-1, func(i int) error {
+			return units[i+1].phase(ctx, func(ctx context.Context) error { return units[i+1].compare(ctx, units[0]) })
+		})
+	}
+	for variant, u := range units {
+		line.Results[variant] = u.change.Result
+	}
+	return err
+}
+
+// phase runs work on an unfinished unit, and stores what it got however it ends.
+func (u *unit) phase(ctx context.Context, work func(context.Context) error) (err error) {
+	if u.change.Result.Done {
+		return nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = internalError{fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
+		}
+		if err != nil {
+			u.stop(err)
+		}
+		err = errors.Join(err, u.flush())
+	}()
+	return work(llm.WithCaller(ctx, u.caller))
+}
+
+func (u *unit) answerAndScore(ctx context.Context) error {
+	result := &u.change.Result
+	if result.Output == nil {
+		if err := u.answer(ctx); err != nil {
+			return err
+		}
+	}
+	failed := result.Output.Error != ""
+	for _, scorer := range u.Scorers {
+		if failed || result.Verdicts[scorer.Spec.Name].Settled() {
+			continue
+		}
+		if err := u.score(ctx, scorer); err != nil {
+			return err
+		}
+	}
+	if failed || u.Pairwise == nil || u.change.Variant == 0 {
+		result.Done, u.dirty = true, true
+	}
+	return nil
+}
+
+func (u *unit) answer(ctx context.Context) error {
+	endpoints := endpointsOf(u.Frozen.Variants[u.change.Variant])
+	output, err := u.Apps[u.change.Variant].Answer(ctx, u.row)
+	usage := u.takeUsage(&u.change.Spent.App)
+	if stops(ctx, err) {
+		return blame(err, endpoints...)
+	}
+	if err != nil {
+		output = eval.Output{Error: err.Error()}
+	}
+	output.Usage = usage
+	u.change.Result.Output, u.change.NewOutput, u.dirty = &output, true, true
+	u.finished(eval.NameApp, endpoints)
+	return nil
+}
+
+func (u *unit) score(ctx context.Context, scorer plan.Scorer) error {
+	if scorer.Spec.Kind != eval.ScorerRule {
+		if err := u.beforeWaiting(); err != nil {
+			return err
+		}
+	}
+	verdict, err := scorer.Score(ctx, u.asCase(), memo{u, scorer.Spec.Name})
+	return u.settle(ctx, scorer.Spec.Name, scorer.Spec.Model, verdict, err)
+}
+
+func (u *unit) compare(ctx context.Context, baseline *unit) error {
+	if !u.change.Result.Verdicts[eval.NamePairwise].Settled() {
+		verdict, err := eval.Verdict{}, errors.New("The baseline has no output to compare with.")
+		if baseline.change.Result.Output.Error == "" {
+			verdict, err = u.Pairwise.Compare(ctx, baseline.asCase(), u.asCase(), memo{u, eval.NamePairwise})
+		}
+		if err := u.settle(ctx, eval.NamePairwise, u.Frozen.Judge.Model, verdict, err); err != nil {
+			return err
+		}
+	}
+	u.change.Result.Done, u.dirty = true, true
+	return nil
+}
+
+// settle records a scorer's verdict, or its error in place of one.
+func (u *unit) settle(ctx context.Context, scorer, model string, verdict eval.Verdict, err error) error {
+	u.takeUsage(&u.change.Spent.Judge)
+	var endpoints []string
+	if model != "" {
+		endpoints = []string{modelEndpoint(model)}
+	}
+	if stops(ctx, err) {
+		return blame(err, endpoints...)
+	}
+	if err != nil {
+		// The steps stay, so that a retry pays only for the call that failed.
+		verdict = eval.Verdict{Error: err.Error(), Steps: u.change.Result.Verdicts[scorer].Steps}
+	}
+	u.setVerdict(scorer, verdict)
+	u.finished(scorer, endpoints)
+	return nil
+}
+
+func (u *unit) asCase() eval.Case {
+	output := u.change.Result.Output
+	return eval.Case{Row: u.row, Output: output.Text, Passages: output.Passages, Latency: output.Latency}
+}
+
+func (u *unit) setVerdict(scorer string, verdict eval.Verdict) {
+	if u.change.Result.Verdicts == nil {
+		u.change.Result.Verdicts = map[string]eval.Verdict{}
+	}
+	u.change.Result.Verdicts[scorer], u.dirty = verdict, true
+}
+
+func (u *unit) finished(step string, endpoints []string) {
+	if u.observe != nil {
+		u.observe(u, step, endpoints)
+	}
+}
