@@ -1,0 +1,104 @@
+// Command assay serves Assay's pages and API, and runs task files.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"assay/eval"
+	"assay/eval/python"
+	"assay/jobs"
+	"assay/store"
+)
+
+// The exit statuses.
+const (
+	exitGateMissed = 1
+	exitBadInput   = 2
+	exitIncomplete = 3
+)
+
+// version is set by release builds.
+var version = "development"
+
+type commands struct {
+	Data    string           `help:"Directory of the database and the encryption key." default:"assay-data" placeholder:"DIR"`
+	Version kong.VersionFlag `help:"Print the version." env:"-"`
+
+	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
+	Run   runCommand   `cmd:"" help:"Run a task file and print its summary."`
+}
+
+// process is what every command is given.
+type process struct {
+	// ctx ends at the first Ctrl-C or SIGTERM.
+	ctx            context.Context
+	data           string
+	stdout, stderr io.Writer
+}
+
+// exitError ends the process with a status. Its cause, if it has one, is printed.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+func main() {
+	python.ServeIfWorker()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal kills the process
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	var cli commands
+	parser := kong.Must(&cli, kong.Name("assay"), kong.Writers(stdout, stderr), kong.DefaultEnvars("ASSAY"),
+		kong.Description("Assay tells you whether an LLM or RAG application gives good answers."),
+		kong.Vars{"version": "assay " + version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(stderr, "assay: %v\nSee assay --help.\n", err)
+		return exitBadInput
+	}
+	err = command.Run(&process{ctx: ctx, data: cli.Data, stdout: stdout, stderr: stderr})
+	if err == nil {
+		return 0
+	}
+	exit, ok := errors.AsType[exitError](err)
+	if !ok {
+		exit = exitError{exitIncomplete, err}
+		if _, conflict := errors.AsType[eval.Conflict](err); conflict || eval.ProblemsIn(err) != nil {
+			exit.status = exitBadInput
+		}
+	}
+	if exit.cause != nil {
+		fmt.Fprintf(stderr, "assay: %v\n", exit.cause)
+	}
+	return exit.status
+}
+
+// open takes the data directory for this process's scheduler. Call closeAll when done.
+func (p *process) open(log *slog.Logger) (db *store.DB, scheduler *jobs.Scheduler, closeAll func(), err error) {
+	if db, err = store.Open(p.ctx, p.data); err != nil {
+		return nil, nil, nil, exitError{exitBadInput, err}
+	}
+	if scheduler, err = jobs.New(db, log); err != nil {
+		return nil, nil, nil, errors.Join(err, db.Close())
+	}
+	return db, scheduler, func() {
+		scheduler.Close()
+		if err := db.Close(); err != nil {
+			log.Error("close the database", "error", err)
+		}
+	}, nil
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"assay/eval"
+	"assay/eval/report"
+)
+
+// checkOutputs finds out before anything is paid for whether the results can be written, and overwrite no input.
+func checkOutputs(paths []string, file *taskFile) error {
+	for _, path := range paths {
+		if _, err := report.ParseFormat(filepath.Ext(path)); err != nil {
+			return eval.Invalid("--out", "The name %s must end in .xlsx, .csv or .jsonl.", path)
+		}
+		if existing, err := os.Stat(path); err == nil {
+			if existing.IsDir() {
+				return eval.Invalid("--out", "%s is a folder.", path)
+			}
+			for _, set := range file.Spec.Sets {
+				if input, err := os.Stat(file.resolve(set)); err == nil && os.SameFile(existing, input) {
+					return eval.Invalid("--out", "%s is one of the task's sets. Write the results to another file.", path)
+				}
+			}
+		}
+		probe, err := createBeside(path)
+		if err == nil {
+			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+		if err != nil {
+			return eval.Invalid("--out", "%s cannot be written: %v", path, err)
+		}
+	}
+	return nil
+}
+
+func createBeside(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	return os.Create(fmt.Sprintf("%s.%d.part", path, os.Getpid()))
+}
+
+// writeOutputs replaces each file only once its successor is whole.
+func writeOutputs(paths []string, export func(*os.File, report.Format) error) error {
+	var errs []error
+	for _, path := range paths {
+		if err := writeOutput(path, export); err != nil {
+			errs = append(errs, fmt.Errorf("write %s: %w", path, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func writeOutput(path string, export func(*os.File, report.Format) error) error {
+	format, err := report.ParseFormat(filepath.Ext(path))
+	if err != nil {
+		return err
+	}
+	file, err := createBeside(path)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(export(file, format), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

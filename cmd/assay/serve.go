@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"assay/jobs"
+	"assay/web"
+)
+
+type serveCommand struct {
+	Addr string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address to listen on (default 127.0.0.1:8080). Use 0.0.0.0:8080 to reach it from other machines."`
+}
+
+// Run serves until a signal comes.
+func (c *serveCommand) Run(p *process) error {
+	log := slog.New(slog.NewTextHandler(p.stderr, nil))
+	listener, err := net.Listen("tcp", c.Addr)
+	if err != nil {
+		return exitError{exitBadInput, fmt.Errorf("%w. Choose another address with --addr.", err)}
+	}
+	defer listener.Close()
+	db, scheduler, closeAll, err := p.open(log)
+	if err != nil {
+		return err
+	}
+	defer closeAll()
+	scheduler.Serve()
+	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version})
+	if err := greet(p, site, listener); err != nil {
+		return err
+	}
+
+	server := &http.Server{
+		Handler: site, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		// Long enough for the biggest upload or download on a slow line, and for a trial on a slow model.
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Minute, WriteTimeout: 30 * time.Minute,
+		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-p.ctx.Done():
+	}
+	scheduler.Stop()
+	log.Info("Stopping. Calls in flight get a few seconds to finish.")
+	ctx, cancel := context.WithTimeout(context.Background(), jobs.Grace)
+	defer cancel()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+func greet(p *process, site *web.Server, listener net.Listener) error {
+	address := listener.Addr().(*net.TCPAddr)
+	base := "http://" + address.String()
+	if address.IP.IsUnspecified() {
+		base = fmt.Sprintf("http://localhost:%d", address.Port)
+	}
+	fmt.Fprintln(p.stdout, "Assay is running at", base)
+	path, err := site.SetupPath(p.ctx)
+	if path != "" {
+		fmt.Fprintf(p.stdout, "Open this one-time link to create the admin account:\n\n    %s%s\n\n", base, path)
+	}
+	return err
+}

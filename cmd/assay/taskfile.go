@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/knowledge"
+	"assay/eval/plan"
+	"assay/eval/sheet"
+	"assay/jobs"
+	"assay/store"
+)
+
+// taskFile is a task file with the place that its paths are relative to.
+type taskFile struct {
+	*plan.File
+	path string
+}
+
+func readTaskFile(path string) (*taskFile, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, exitError{exitBadInput, err}
+	}
+	file, err := plan.Parse(text)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	file.Spec.Name = cmp.Or(strings.TrimSpace(file.Spec.Name), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return &taskFile{File: file, path: path}, nil
+}
+
+// inFile puts a file's path before each of the problems in err. Other errors pass through.
+func inFile(path string, err error) error {
+	problems := slices.Clone(eval.ProblemsIn(err))
+	if problems == nil {
+		return err
+	}
+	for i, problem := range problems {
+		problems[i].Field = strings.TrimSuffix(path+": "+problem.Field, ": ")
+	}
+	return problems
+}
+
+func (f *taskFile) locate(err error) error { return inFile(f.path, f.Locate(err)) }
+
+func (f *taskFile) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(f.path), path)
+}
+
+// freeze stores the files that the task names, and checks the spec that then refers to them.
+func (f *taskFile) freeze(p *process, scheduler *jobs.Scheduler, w store.Workspace) (store.Submission, *eval.Frozen, error) {
+	spec, err := f.withSets(p, func(upload jobs.Upload) (jobs.Imported, error) { return scheduler.Import(p.ctx, w, upload) })
+	if err != nil {
+		return store.Submission{}, nil, err
+	}
+	if err := f.pinDocuments(p, w, &spec); err != nil {
+		return store.Submission{}, nil, f.locate(err)
+	}
+	sub := store.Submission{Spec: spec}
+	frozen, err := scheduler.Freeze(p.ctx, w, sub)
+	return sub, frozen, f.locate(err)
+}
+
+// withSets returns the spec with the name of a stored set in place of each path.
+func (f *taskFile) withSets(p *process, importSet func(jobs.Upload) (jobs.Imported, error)) (eval.Spec, error) {
+	spec := f.Spec
+	options := sheet.Options{Sheet: spec.Sheet, HeaderRow: spec.HeaderRow, Encoding: spec.Encoding, Roles: spec.Columns}
+	spec.Sheet, spec.HeaderRow, spec.Encoding, spec.Columns = "", 0, "", eval.Roles{}
+	if len(spec.Sets) > eval.MaxTaskSets {
+		return spec, nil // plan.Check refuses it, with nothing read in vain
+	}
+	spec.Sets = nil
+	for i, name := range f.Spec.Sets {
+		path := f.resolve(name)
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return spec, f.locate(eval.Invalid(fmt.Sprintf("sets[%d]", i), "There is no file %s to read.", path))
+		}
+		set, err := importSet(jobs.Upload{Path: path, FileName: filepath.Base(path), Options: options})
+		if err != nil {
+			return spec, inFile(path, err)
+		}
+		if set.Skipped.Count > 0 {
+			fmt.Fprintf(p.stderr, "%s: Skipped for an empty query: %s.\n", name, set.Skipped)
+		}
+		for _, note := range set.Notes {
+			fmt.Fprintf(p.stderr, "%s: %s\n", name, note)
+		}
+		spec.Sets = append(spec.Sets, set.Name)
+	}
+	return spec, nil
+}
+
+func (f *taskFile) pinDocuments(p *process, w store.Workspace, spec *eval.Spec) error {
+	var problems eval.Problems
+	pin := func(field string, k *eval.Knowledge) {
+		if k == nil || k.Path == "" {
+			return
+		}
+		documents, err := knowledge.ReadPath(f.resolve(k.Path))
+		if err == nil {
+			k.Version, err = w.PinDocuments(p.ctx, documents)
+		}
+		problems.Nest(field+".knowledge.path", err)
+	}
+	pin("app", spec.App.Knowledge)
+	for i, variant := range spec.Compare.Variants {
+		pin(fmt.Sprintf("compare.variants[%d].app", i), variant.App.Knowledge)
+	}
+	return problems.Err()
+}
