@@ -68,13 +68,17 @@ func (b *book) addStyles() (err error) {
 	return nil
 }
 
+const cutMarkEnd = "characters; the CSV and JSONL files hold them all]"
+
+// WasCut reports whether a cell of an exported workbook holds only the start of its text.
+func WasCut(cell string) bool { return strings.HasSuffix(cell, cutMarkEnd) }
+
 // fit cuts text that is too long for a cell, and says so at its end. excelize would cut it without a word.
 func fit(text string) string {
 	if len(text) <= excelize.TotalCellChars {
 		return text
 	}
-	mark := fmt.Sprintf("… [cut: the text has %s characters; the CSV and JSONL files hold them all]",
-		FormatCount(utf8.RuneCountInString(text)))
+	mark := fmt.Sprintf("… [cut: the text has %s %s", FormatCount(utf8.RuneCountInString(text)), cutMarkEnd)
 	units, end := 0, 0
 	for i, r := range text {
 		if units <= excelize.TotalCellChars-len(mark) {
