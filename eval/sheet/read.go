@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"context"
-	"slices"
 
 	"assay/eval"
 )
@@ -57,31 +56,6 @@ func (r *reading) take(row record) error {
 	cells := r.columns.arrange(row)
 	r.count(row, cells)
 	return r.each(row.number, cells)
-}
-
-// check refuses a row whose cells are not what its author meant.
-func (r *reading) check(row record) error {
-	skipped := blank(row.cell(r.query))
-	for _, i := range row.unsaved {
-		if !skipped || i == r.query {
-			return eval.Invalid("", "Cell %s%d holds a formula with no saved value. Open %s in a spreadsheet program, "+
-				"recalculate it and save it, or replace its formulas with their values.", letter(i), row.number, r.name)
-		}
-	}
-	for _, i := range row.failed {
-		roles := r.Roles.Names()
-		if slot := r.columns.slot(i); !skipped && slot >= 0 && slices.Contains(roles[:], r.columns.names[slot]) {
-			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it.",
-				letter(i), row.number, r.columns.names[slot], row.cells[i])
-		}
-	}
-	if width := len(r.header.cells); row.split != 0 && len(row.cells) > width {
-		if (record{cells: row.cells[width:]}).width() > 0 {
-			return eval.Invalid("", "Row %d has %d cells, but the header has %d. Put quotes around each cell that "+
-				"contains %q, or add the missing header.", row.number, len(row.cells), width, string(row.split))
-		}
-	}
-	return nil
 }
 
 // repeatsHeader finds the copies of the header that joining files leaves behind.
