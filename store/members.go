@@ -47,7 +47,67 @@ func (db *DB) Memberships(ctx context.Context, userID int64) ([]Membership, erro
 	}, `SELECT id, name, role FROM members JOIN workspaces ON id = workspace_id WHERE user_id = ? ORDER BY id`, userID)
 }
 
-// join makes a person a member. One who is a member already keeps their role.
+// Member is a person as a workspace knows them.
+type Member struct {
+	User
+	Role Role
+	// Managed says that whoever asked may reset and disable the account.
+	Managed bool
+}
+
+// Members lists the workspace's people by name, for the admin who asks.
+func (w Workspace) Members(ctx context.Context, adminID int64) ([]Member, error) {
+	return all(ctx, w.db.read, func(rows *sql.Rows, m *Member) error {
+		return rows.Scan(&m.ID, &m.Name, &m.Disabled, &m.Role, &m.Managed)
+	}, `SELECT id, name, disabled, role, `+manages("?1", "users.id")+`
+		FROM users JOIN members ON user_id = id WHERE workspace_id = ?2 ORDER BY name`, adminID, w.ID)
+}
+
+// Colleagues lists the people whom an admin can add without an invitation: the members of their other workspaces.
+func (w Workspace) Colleagues(ctx context.Context, adminID int64) ([]User, error) {
+	return all(ctx, w.db.read, scanUser, selectUsers+`WHERE NOT disabled
+		AND id NOT IN (SELECT user_id FROM members WHERE workspace_id = ?)
+		AND id IN (SELECT user_id FROM members WHERE workspace_id IN (
+			SELECT workspace_id FROM members WHERE user_id = ? AND role = 'admin'))
+		ORDER BY name`, w.ID, adminID)
+}
+
+// AddMember makes a person a member. One who is a member already keeps their role.
+func (w Workspace) AddMember(ctx context.Context, userID int64, role Role) error {
+	return w.db.transact(ctx, func(tx *sql.Tx) error { return w.join(ctx, tx, userID, role) })
+}
+
+// SetRole changes a member's role.
+func (w Workspace) SetRole(ctx context.Context, userID int64, role Role) error {
+	if err := role.check(); err != nil {
+		return err
+	}
+	return w.changeMember(ctx, `UPDATE members SET role = ? WHERE workspace_id = ? AND user_id = ?`, role, w.ID, userID)
+}
+
+// RemoveMember ends a membership and revokes its tokens. The account and its annotations stay.
+func (w Workspace) RemoveMember(ctx context.Context, userID int64) error {
+	return w.changeMember(ctx, `DELETE FROM members WHERE workspace_id = ? AND user_id = ?`, w.ID, userID)
+}
+
+// changeMember runs a statement, unless that leaves the workspace without an admin.
+func (w Workspace) changeMember(ctx context.Context, query string, args ...any) error {
+	return w.db.transact(ctx, func(tx *sql.Tx) error {
+		if err := change(ctx, tx, query, args...); err != nil {
+			return err
+		}
+		admins, err := one(ctx, tx, value[int], `SELECT count(*) FROM members JOIN users ON id = user_id
+			WHERE workspace_id = ? AND role = 'admin' AND NOT disabled`, w.ID)
+		if err == nil && admins == 0 {
+			return eval.Conflict("A workspace needs an admin. Make someone else an admin first.")
+		}
+		if err != nil {
+			return err
+		}
+		return dropVoidLinks(ctx, tx)
+	})
+}
+
 func (w Workspace) join(ctx context.Context, tx *sql.Tx, userID int64, role Role) error {
 	if err := role.check(); err != nil {
 		return err

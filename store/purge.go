@@ -19,6 +19,10 @@ func (db *DB) AbandonImports(ctx context.Context) error {
 // Purge removes what has been marked as deleted, in steps too short to hold up other writes.
 // It spares the tasks in busy, whose last calls are still being stored.
 func (db *DB) Purge(ctx context.Context, busy func() []int64) error {
+	// A request or an import that was under way may have added to a workspace since it was deleted.
+	if err := emptyDeletedWorkspaces(ctx, db.write); err != nil {
+		return fmt.Errorf("empty deleted workspaces: %w", err)
+	}
 	if err := db.purgeTasks(ctx, busy); err != nil {
 		return fmt.Errorf("purge tasks: %w", err)
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/hex"
 	"errors"
 	"time"
 
@@ -17,14 +18,34 @@ var ErrWrongPassword = errors.New("wrong name or password")
 
 // SignIn checks a name and a password, and returns the credential of a new sign-in.
 func (db *DB) SignIn(ctx context.Context, name, password string) (string, error) {
-	hash, err := one(ctx, db.read, value[PasswordHash], `SELECT password_hash FROM users WHERE name = ?`, name)
-	if err != nil && !errors.Is(err, eval.ErrNotFound) {
+	hash, err := db.checkPassword(ctx, name, password)
+	if err != nil {
 		return "", err
 	}
-	if !hash.matches(password) {
+	return db.StartSignIn(ctx, name, hash)
+}
+
+func (db *DB) checkPassword(ctx context.Context, name, password string) (PasswordHash, error) {
+	hash, err := db.passwordHash(ctx, name)
+	if err == nil && !hash.matches(password) {
 		return "", ErrWrongPassword
 	}
-	return db.StartSignIn(ctx, name, hash)
+	return hash, err
+}
+
+// passwordHash returns "" for an unknown name.
+func (db *DB) passwordHash(ctx context.Context, name string) (PasswordHash, error) {
+	return one(ctx, db.read, value[PasswordHash], `SELECT ifnull((SELECT password_hash FROM users WHERE name = ?), '')`, name)
+}
+
+// BrowserMark returns a value by which a browser can later show that it once had this account's present password.
+// It opens nothing, and tells nothing about the password. It is "" for an unknown name.
+func (db *DB) BrowserMark(ctx context.Context, name string) (string, error) {
+	hash, err := db.passwordHash(ctx, name)
+	if hash == "" {
+		return "", err
+	}
+	return hex.EncodeToString(digest(string(hash))), nil
 }
 
 // StartSignIn returns the credential of a new sign-in, provided that the account's password is still that one:

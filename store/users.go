@@ -23,6 +23,16 @@ func (db *DB) HasUsers(ctx context.Context) (bool, error) {
 	return one(ctx, db.read, value[bool], `SELECT EXISTS (SELECT 1 FROM users)`)
 }
 
+// Users lists every account by name.
+func (db *DB) Users(ctx context.Context) ([]User, error) {
+	return all(ctx, db.read, scanUser, selectUsers+`ORDER BY name`)
+}
+
+// UserNamed returns the account of that name.
+func (db *DB) UserNamed(ctx context.Context, name string) (User, error) {
+	return one(ctx, db.read, scanUser, selectUsers+`WHERE name = ?`, name)
+}
+
 // CreateFirstUser creates the first account, as the admin of every workspace.
 func (db *DB) CreateFirstUser(ctx context.Context, name string, password PasswordHash) (user User, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {

@@ -51,7 +51,7 @@ CREATE TABLE tokens (
 CREATE TABLE links (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     hash         BLOB NOT NULL UNIQUE,
-    issuer_id    INTEGER REFERENCES users ON DELETE CASCADE, -- NULL if made on the server itself
+    issuer_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
     workspace_id INTEGER REFERENCES workspaces ON DELETE CASCADE,
     role         TEXT,
     note         TEXT NOT NULL DEFAULT '',

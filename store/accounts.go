@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"assay/eval"
+)
+
+// manages is the SQL condition under which one person may reset or disable another's account: being an enabled
+// admin of every workspace that it belongs to. Anything less would hand them rights that they do not have.
+func manages(adminID, userID string) string {
+	return `(` + adminID + ` != ` + userID + `
+		AND EXISTS (SELECT 1 FROM users AS manager WHERE manager.id = ` + adminID + ` AND NOT manager.disabled)
+		AND EXISTS (SELECT 1 FROM members AS theirs WHERE theirs.user_id = ` + userID + `)
+		AND NOT EXISTS (
+			SELECT theirs.workspace_id FROM members AS theirs WHERE theirs.user_id = ` + userID + `
+			EXCEPT SELECT own.workspace_id FROM members AS own WHERE own.user_id = ` + adminID + ` AND own.role = 'admin'))`
+}
+
+// manage runs do if the admin manages that member's account, and returns the member.
+func (w Workspace) manage(ctx context.Context, adminID, userID int64, do func(*sql.Tx) error) (user User, err error) {
+	err = w.db.transact(ctx, func(tx *sql.Tx) error {
+		user, err = one(ctx, tx, scanUser,
+			selectUsers+`JOIN members ON user_id = id WHERE workspace_id = ? AND id = ?`, w.ID, userID)
+		if err != nil {
+			return err
+		}
+		switch managed, err := one(ctx, tx, value[bool], `SELECT `+manages("?1", "?2"), adminID, userID); {
+		case err != nil:
+			return err
+		case adminID == userID:
+			return eval.Conflict("You cannot do this to your own account. Ask another admin.")
+		case !managed:
+			return eval.Conflict("This account also belongs to a workspace in which you are not an admin. " +
+				"Ask an admin of all its workspaces, or remove it from this one.")
+		}
+		return do(tx)
+	})
+	return user, err
+}
+
+// SetDisabled disables a member's account, which ends its sign-ins and stops its tokens, or enables it again.
+func (w Workspace) SetDisabled(ctx context.Context, adminID, userID int64, disabled bool) (User, error) {
+	return w.manage(ctx, adminID, userID, func(tx *sql.Tx) error {
+		err := change(ctx, tx, `UPDATE users SET disabled = ? WHERE id = ?`, disabled, userID)
+		if err != nil || !disabled {
+			return err
+		}
+		return shutOut(ctx, tx, userID)
+	})
+}
+
+// ChangePassword replaces a password with a new one if current is right, and ends the account's sign-ins.
+func (db *DB) ChangePassword(ctx context.Context, user User, current string, password PasswordHash) error {
+	old, err := db.checkPassword(ctx, user.Name, current)
+	if err != nil {
+		return err
+	}
+	return db.transact(ctx, func(tx *sql.Tx) error {
+		err := change(ctx, tx, `UPDATE users SET password_hash = ? WHERE id = ? AND password_hash = ?`,
+			password, user.ID, old)
+		if errors.Is(err, eval.ErrNotFound) {
+			return ErrWrongPassword
+		}
+		if err != nil {
+			return err
+		}
+		return shutOut(ctx, tx, user.ID)
+	})
+}
+
+// RecoverAccount enables an account, sets its password and ends its sign-ins. It is for whoever runs the server.
+func (db *DB) RecoverAccount(ctx context.Context, userID int64, password PasswordHash) error {
+	return db.transact(ctx, func(tx *sql.Tx) error { return recoverAccount(ctx, tx, userID, password) })
+}
+
+func recoverAccount(ctx context.Context, tx *sql.Tx, userID int64, password PasswordHash) error {
+	if err := change(ctx, tx, `UPDATE users SET password_hash = ?, disabled = 0 WHERE id = ?`, password, userID); err != nil {
+		return err
+	}
+	return shutOut(ctx, tx, userID)
+}
+
+// shutOut ends an account's sign-ins, and voids the links that would open it.
+func shutOut(ctx context.Context, tx *sql.Tx, userID int64) error {
+	for _, table := range []string{"sign_ins", "links"} {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE user_id = ?`, userID); err != nil {
+			return err
+		}
+	}
+	return dropVoidLinks(ctx, tx)
+}
