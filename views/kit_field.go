@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"strconv"
 	"strings"
@@ -83,4 +84,17 @@ func OptionalValue(n *float64) string {
 		return ""
 	}
 	return strconv.FormatFloat(*n, 'f', -1, 64)
+}
+
+// ParamsValue writes extra request parameters for a field, as a JSON object. None gives a blank.
+func ParamsValue(params eval.Params) string {
+	if len(params) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(params) // they were read from JSON
+	return strings.TrimSpace(text.String())
 }

@@ -15,6 +15,9 @@ const SignInCookie = "assay_sign_in"
 const (
 	flashCookie     = "assay_flash"
 	workspaceCookie = "assay_workspace"
+	browserCookie   = "assay_browser"
+
+	year = 365 * 24 * time.Hour
 )
 
 func (r *request) cookie(name string) string {

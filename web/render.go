@@ -30,6 +30,12 @@ func (r *request) renderProblems(err error, form func(eval.Problems) templ.Compo
 	return r.renderStatus(http.StatusUnprocessableEntity, form(problems))
 }
 
+// renderOnce replies with a page that shows a new credential, which no cache may keep.
+func (r *request) renderOnce(view templ.Component) error {
+	r.Response().Header().Set("Cache-Control", "no-store")
+	return r.render(view)
+}
+
 // renderStatus renders to memory first, so that a failure halfway gives an error page and not half of another.
 func (r *request) renderStatus(status int, view templ.Component) error {
 	if !r.wantsFragment() {

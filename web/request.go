@@ -58,6 +58,14 @@ func (r *request) wantsFragment() bool {
 
 func (r *request) api() bool { return strings.HasPrefix(r.Request().URL.Path, "/api/") }
 
+// origin returns the scheme and host by which the browser reached us.
+func (r *request) origin() string {
+	if origin := r.Request().Header.Get("Origin"); strings.HasPrefix(origin, "http") {
+		return origin
+	}
+	return r.Scheme() + "://" + r.Request().Host
+}
+
 // secure reports whether the browser uses HTTPS, to us or to a proxy in front.
 // The browser's own Origin header tells even where the proxy does not.
 func (r *request) secure() bool {

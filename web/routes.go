@@ -13,8 +13,8 @@ func (s *Server) routes() []route {
 		get(ws, annotator, s.workspaceHome),
 
 		// Signing in
-		get("/setup/:code", public, s.setupForm),
-		post("/setup/:code", public, s.setup),
+		get("/setup/:setup_code", public, s.setupForm),
+		post("/setup/:setup_code", public, s.setup),
 		get("/sign-in", public, s.signInForm),
 		post("/sign-in", public, s.signIn),
 		get("/sign-in/check", signedIn, s.checkSignIn),
@@ -22,8 +22,40 @@ func (s *Server) routes() []route {
 		post("/sign-out", public, s.signOut),
 
 		// People, workspaces and tokens
+		get("/password", signedIn, s.passwordForm),
+		post("/password", signedIn, s.changePassword),
+		get("/invitation/:invitation_code", public, s.invitationForm),
+		post("/invitation/:invitation_code", public, s.acceptInvitation),
+		get("/reset/:reset_code", public, s.resetForm),
+		post("/reset/:reset_code", public, s.resetPassword),
+		get(ws+"/people", admin, s.listPeople),
+		post(ws+"/people", admin, s.addMember),
+		post(ws+"/people/:member/role", admin, s.setRole),
+		post(ws+"/people/:member/reset", admin, s.issueReset),
+		post(ws+"/people/:member/disable", admin, s.disableAccount),
+		post(ws+"/people/:member/enable", admin, s.enableAccount),
+		post(ws+"/people/:member/remove", admin, s.removeMember),
+		post(ws+"/invitations", admin, s.invite),
+		post(ws+"/invitations/:invitation/revoke", admin, s.revokeInvitation),
+		get(ws+"/settings", admin, s.workspaceSettings),
+		post(ws+"/settings", admin, s.renameWorkspace),
+		post(ws+"/delete", admin, s.deleteWorkspace),
+		get(ws+"/workspaces/new", admin, s.newWorkspaceForm),
+		post(ws+"/workspaces/new", admin, s.createWorkspace),
+		get(ws+"/tokens", annotator, s.listTokens),
+		post(ws+"/tokens", annotator, s.createToken),
+		post(ws+"/tokens/:token/revoke", annotator, s.revokeToken),
 
 		// Models
+		get(ws+"/models", analyst, s.listModels),
+		post(ws+"/models/:model/test", analyst, s.testSavedModel),
+		get(ws+"/models/new", admin, s.modelForm),
+		post(ws+"/models/new", admin, s.saveModel),
+		post(ws+"/models/new/try", admin, s.testModelForm),
+		get(ws+"/models/:model", admin, s.modelForm),
+		post(ws+"/models/:model", admin, s.saveModel),
+		post(ws+"/models/:model/try", admin, s.testModelForm),
+		post(ws+"/models/:model/delete", admin, s.deleteModel),
 
 		// Sets
 

@@ -32,6 +32,7 @@ type Server struct {
 
 	echo      *echo.Echo
 	crossSite *http.CrossOriginProtection
+	attempts  *attempts
 	// setupCode opens the page that creates the first account. It lasts as long as the process.
 	setupCode string
 }
@@ -40,7 +41,7 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{
 		db: options.DB, jobs: options.Jobs, log: options.Log, version: options.Version,
-		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), setupCode: rand.Text(),
+		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(), setupCode: rand.Text(),
 	}
 	s.echo.HTTPErrorHandler = s.handleUnrouted
 	for _, route := range s.routes() {

@@ -70,10 +70,8 @@ func (s *Server) choosePassword(
 			return page(form)
 		})
 	}
-	credential, err := s.db.StartSignIn(r.ctx, user.Name, password)
-	if err != nil {
+	if err := s.startSignIn(r, user.Name, password); err != nil {
 		return err
 	}
-	r.setCookie(SignInCookie, credential, store.SignInLifetime)
 	return r.redirect("/")
 }

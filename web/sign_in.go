@@ -56,14 +56,37 @@ func (s *Server) renewSignIn(r *request) error {
 func (s *Server) checkSignIn(r *request) error { return r.NoContent(http.StatusNoContent) }
 
 func (s *Server) trySignIn(r *request, name, password string) error {
-	credential, err := s.db.SignIn(r.ctx, strings.TrimSpace(name), password)
+	name = strings.TrimSpace(name)
+	var credential string
+	err := s.attempt(r, name, func() (err error) {
+		credential, err = s.db.SignIn(r.ctx, name, password)
+		return err
+	})
 	if errors.Is(err, store.ErrWrongPassword) {
 		return errWrongPassword
 	}
 	if err != nil {
 		return err
 	}
+	return s.keepSignIn(r, name, credential)
+}
+
+// startSignIn signs in someone who has just chosen their password.
+func (s *Server) startSignIn(r *request, name string, password store.PasswordHash) error {
+	credential, err := s.db.StartSignIn(r.ctx, name, password)
+	if err != nil {
+		return err
+	}
+	return s.keepSignIn(r, name, credential)
+}
+
+func (s *Server) keepSignIn(r *request, name, credential string) error {
+	mark, err := s.db.BrowserMark(r.ctx, name)
+	if err != nil {
+		return err
+	}
 	r.setCookie(SignInCookie, credential, store.SignInLifetime)
+	r.setCookie(browserCookie, mark, year)
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"assay/static"
-	"assay/store"
 	"assay/views"
 )
 
@@ -18,7 +17,7 @@ func (s *Server) home(r *request) error {
 
 // workspaceHome switches to a workspace, and remembers it for the next visit.
 func (s *Server) workspaceHome(r *request) error {
-	r.setCookie(workspaceCookie, strconv.FormatInt(r.workspace.ID, 10), store.SignInLifetime)
+	r.setCookie(workspaceCookie, strconv.FormatInt(r.workspace.ID, 10), year)
 	return r.redirect(r.url("/tasks"))
 }
 

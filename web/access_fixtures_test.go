@@ -1,0 +1,95 @@
+package web_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"assay/eval"
+	"assay/static"
+	"assay/store"
+	"assay/web/webtest"
+)
+
+// fixtures gives each path parameter a real value in a world. A record's name and text hold the world's mark.
+var fixtures map[string]func(w *world) any
+
+func init() {
+	fixtures = map[string]func(w *world) any{
+		"workspace":       func(w *world) any { return w.ID },
+		"*":               func(*world) any { return strings.TrimPrefix(static.URL("app.css"), static.Prefix) },
+		"setup_code":      func(*world) any { return "spent" },
+		"invitation_code": func(w *world) any { return must(w.Invite(w.t.Context(), w.admin.User.ID, store.Analyst, w.mark)) },
+		"reset_code":      (*world).resetCode,
+		"member":          func(w *world) any { return w.member(store.Annotator).User.ID },
+		"invitation": func(w *world) any {
+			w.value("invitation_code")
+			return must(w.Invitations(w.t.Context()))[0].ID
+		},
+		"token": func(w *world) any {
+			must(w.CreateToken(w.t.Context(), w.admin.User.ID, w.mark))
+			return must(w.Tokens(w.t.Context(), 0))[0].ID
+		},
+		"model": func(w *world) any {
+			return must(w.SaveModel(w.t.Context(), w.provider.Model(w.mark), new(eval.Secret("key-"+w.mark))))
+		},
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// world is a workspace of its own, whose records are made as they are asked for.
+type world struct {
+	store.Workspace
+	*stage
+	t     *testing.T
+	admin *webtest.Client
+	// mark is a word found in no other world.
+	mark   string
+	values map[string]any
+}
+
+func (s *stage) newWorld(t *testing.T) *world {
+	w := &world{stage: s, t: t, mark: "mark" + strings.ToLower(rand.Text()), values: map[string]any{}}
+	w.Workspace = must(s.site.DB.CreateWorkspace(t.Context(), w.mark, s.founder.User.ID))
+	w.admin = w.member(store.Admin)
+	return w
+}
+
+func (w *world) member(role store.Role) *webtest.Client {
+	return w.site.Member(w.Workspace, w.mark+rand.Text(), role).For(w.t)
+}
+
+// value returns the world's one record for a path parameter.
+func (w *world) value(param string) any {
+	if w.values[param] == nil {
+		if fixtures[param] == nil {
+			w.t.Fatalf("the path parameter %q needs a line in fixtures", param)
+		}
+		w.values[param] = fixtures[param](w)
+	}
+	return w.values[param]
+}
+
+func (w *world) id(param string) int64 { return w.value(param).(int64) }
+
+var pathParam = regexp.MustCompile(`:\w+|\*`)
+
+// fill puts the world's records in a route's path.
+func (w *world) fill(path string) string {
+	return pathParam.ReplaceAllStringFunc(path, func(param string) string {
+		return fmt.Sprint(w.value(strings.TrimPrefix(param, ":")))
+	})
+}
+
+func (w *world) resetCode() any {
+	_, code, err := w.IssueReset(w.t.Context(), w.admin.User.ID, w.id("member"))
+	return must(code, err)
+}

@@ -1,0 +1,111 @@
+package web
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/eval"
+	"assay/store"
+	"assay/views"
+)
+
+func (s *Server) listPeople(r *request) error { return s.showPeople(r, views.NewCredential{}) }
+
+func (s *Server) showPeople(r *request, link views.NewCredential) (err error) {
+	people := views.People{Link: link}
+	if people.Members, err = r.workspace.Members(r.ctx, r.user.ID); err != nil {
+		return err
+	}
+	if people.Invitations, err = r.workspace.Invitations(r.ctx); err != nil {
+		return err
+	}
+	if people.Colleagues, err = r.workspace.Colleagues(r.ctx, r.user.ID); err != nil {
+		return err
+	}
+	return r.renderOnce(views.PeoplePage(people))
+}
+
+func (s *Server) invite(r *request) error {
+	role := store.Role(r.FormValue("role"))
+	code, err := r.workspace.Invite(r.ctx, r.user.ID, role, strings.TrimSpace(r.FormValue("note")))
+	if err != nil {
+		return err
+	}
+	return s.showPeople(r, views.InvitationLink(role, r.origin()+"/invitation/"+code))
+}
+
+func (s *Server) revokeInvitation(r *request) error {
+	if err := r.workspace.RevokeInvitation(r.ctx, r.id("invitation")); err != nil {
+		return err
+	}
+	r.flash("The invitation has been revoked.")
+	return r.redirect(r.url("/people"))
+}
+
+func (s *Server) addMember(r *request) error {
+	colleagues, err := r.workspace.Colleagues(r.ctx, r.user.ID)
+	if err != nil {
+		return err
+	}
+	id, _ := strconv.ParseInt(r.FormValue("member"), 10, 64)
+	i := slices.IndexFunc(colleagues, func(user store.User) bool { return user.ID == id })
+	if i < 0 {
+		return eval.Invalid("member", "Choose someone from the list, or send them an invitation link.")
+	}
+	if err := r.workspace.AddMember(r.ctx, id, store.Role(r.FormValue("role"))); err != nil {
+		return err
+	}
+	r.flash("%s is now a member.", colleagues[i].Name)
+	return r.redirect(r.url("/people"))
+}
+
+func (s *Server) setRole(r *request) error {
+	role := store.Role(r.FormValue("role"))
+	if err := r.workspace.SetRole(r.ctx, r.id("member"), role); err != nil {
+		return err
+	}
+	r.flash("The role is now %s.", role)
+	return r.backToPeople()
+}
+
+func (s *Server) removeMember(r *request) error {
+	if err := r.workspace.RemoveMember(r.ctx, r.id("member")); err != nil {
+		return err
+	}
+	r.flash("The membership has ended.")
+	return r.backToPeople()
+}
+
+// backToPeople sends an admin who changed their own membership to a page that they can still open.
+func (r *request) backToPeople() error {
+	if r.id("member") == r.user.ID {
+		return r.redirect("/")
+	}
+	return r.redirect(r.url("/people"))
+}
+
+func (s *Server) issueReset(r *request) error {
+	user, code, err := r.workspace.IssueReset(r.ctx, r.user.ID, r.id("member"))
+	if err != nil {
+		return err
+	}
+	return s.showPeople(r, views.ResetLink(user, r.origin()+"/reset/"+code))
+}
+
+func (s *Server) disableAccount(r *request) error {
+	return s.setDisabled(r, true, "%s has been signed out and can no longer sign in.")
+}
+
+func (s *Server) enableAccount(r *request) error {
+	return s.setDisabled(r, false, "%s can sign in again.")
+}
+
+func (s *Server) setDisabled(r *request, disabled bool, outcome string) error {
+	user, err := r.workspace.SetDisabled(r.ctx, r.user.ID, r.id("member"), disabled)
+	if err != nil {
+		return err
+	}
+	r.flash(outcome, user.Name)
+	return r.redirect(r.url("/people"))
+}
