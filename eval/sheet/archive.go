@@ -8,14 +8,19 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"path"
 	"strings"
 
 	"assay/eval"
 )
 
-// maxIndexBytes bounds the parts that are decoded whole: the lists of sheets and of styles.
-const maxIndexBytes = 32 << 20
+const (
+	// maxDirectoryBytes bounds the archive's list of its parts, which archive/zip holds in memory.
+	maxDirectoryBytes = 4 << 20
+	// maxIndexBytes bounds the parts that are decoded whole: the lists of sheets and of styles.
+	maxIndexBytes = 32 << 20
+)
 
 // archive is the ZIP file that holds a workbook's parts.
 type archive struct {
@@ -25,8 +30,12 @@ type archive struct {
 
 func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error) {
 	a := archive{fileName: fileName, parts: map[string]*zip.File{}}
-	reader, err := zip.NewReader(file, size)
-	if err != nil {
+	directory := &rationed{ReaderAt: file, left: maxDirectoryBytes}
+	reader, err := zip.NewReader(directory, size)
+	if directory.left < 0 {
+		return a, eval.Invalid("", "The file %s has too many parts to be a workbook. %s", fileName, saveAs)
+	}
+	if directory.left = math.MaxInt64; err != nil {
 		return a, a.damaged(errors.New("its end is missing"))
 	}
 	// archive/zip fails a part that outgrows its declared size, so the declarations can be trusted.
@@ -39,6 +48,19 @@ func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error)
 		a.parts[partKey(part.Name)] = part
 	}
 	return a, nil
+}
+
+// rationed is a file that fails once more than left bytes have been asked of it.
+type rationed struct {
+	io.ReaderAt
+	left int64
+}
+
+func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+	if r.left -= int64(len(p)); r.left < 0 {
+		return 0, io.ErrShortBuffer
+	}
+	return r.ReaderAt.ReadAt(p, offset)
 }
 
 func partKey(name string) string {

@@ -44,8 +44,13 @@ func TestDelimited(t *testing.T) {
 		{name: "title in brackets", content: "[Draft]\nquery,a\nq,x", want: "query|a\n3 q|x", note: "row 2"},
 		{
 			name: "joined files", content: "query,a\nq,x\n\ufeffquery,a\nr,y",
-			want: "query|a\n2 q|x\n4 r|y", note: "repeated in row 3",
+			want: "query|a\n2 q|x\n4 r|y", note: "code fence: row 3",
 		},
+		{
+			name: "totals", content: "query,answer,n\ntotal,the sum,1\nTotal:,,1",
+			want: "query|answer|n\n2 total|the sum|1", note: "code fence: row 3",
+		},
+		{name: "fenced", content: "```csv\nquery,a\nq,x\n```", want: "query|a\n3 q|x"},
 		{name: "apostrophes stay", content: "query,a\n'=1,x", want: "query|a\n2 '=1|x"},
 	})
 }

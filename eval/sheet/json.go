@@ -8,9 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -63,62 +61,21 @@ func holdsColumns(object gjson.Result) bool {
 	return nested
 }
 
-func (f jsonFile) scanLines(reader *bufio.Reader, each func(number int, text string) error) error {
-	scanner := bufio.NewScanner(reader)
-	scanner.Buffer(make([]byte, 16<<10), maxRowBytes)
-	scanner.Split(splitLines)
-	number := 1
-	for ; scanner.Scan(); number++ {
-		// Joining files leaves their byte-order marks at the starts of lines.
-		line := strings.TrimFunc(scanner.Text(), invisible)
-		if line == "" {
-			continue
-		}
-		if !json.Valid([]byte(line)) {
-			line = withoutNaN(line)
-			if err := json.Unmarshal([]byte(line), new(json.RawMessage)); err != nil {
-				return f.explain(number, line, cmp.Or(scanner.Err(), err))
-			}
-		}
-		if err := each(number, line); err != nil {
-			return err
-		}
-	}
-	return f.explain(number, "", scanner.Err())
-}
-
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexByte(data, '\n')
-	if end < 0 {
-		end = len(data)
-	}
-	if i := bytes.IndexByte(data[:end], '\r'); i >= 0 {
-		end = i
-	}
-	if length, known := lineEnd(data[end:], atEOF); known && len(data) > 0 {
-		return end + length, data[:end], nil
-	}
-	return 0, nil, nil
-}
-
-var stringOrNaN = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\bNaN\b`) })
-
-// withoutNaN puts null where Python wrote NaN for a missing value.
-func withoutNaN(line string) string {
-	return stringOrNaN().ReplaceAllStringFunc(line, func(match string) string {
-		if match == "NaN" {
-			return "null"
-		}
-		return match
-	})
-}
-
 // scanValues reads an array, or objects that are spread over several lines each.
 func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text string) error) error {
 	start, _ := reader.Peek(1024)
 	inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
-	row := &io.LimitedReader{R: reader, N: maxRowBytes}
-	decoder := json.NewDecoder(row)
+	// The decoder reads ahead, by up to twice the row that it is on.
+	const room = 3 * maxRowBytes
+	ahead := 0
+	decoder := json.NewDecoder(readerFunc(func(p []byte) (int, error) {
+		if ahead > room {
+			return 0, bufio.ErrTooLong
+		}
+		n, err := reader.Read(p)
+		ahead += n
+		return n, err
+	}))
 	if inArray {
 		if _, err := decoder.Token(); err != nil {
 			return f.explain(1, "", err)
@@ -127,12 +84,12 @@ func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text st
 	number := 1
 	for ; decoder.More(); number++ {
 		var value json.RawMessage
-		if err := decoder.Decode(&value); row.N == 0 {
-			return errLongRow(number)
-		} else if err != nil {
+		if err := decoder.Decode(&value); err != nil {
 			return f.explain(number, "", err)
 		}
-		row.N = maxRowBytes
+		if ahead = 0; len(value) > maxRowBytes {
+			return errLongRow(number)
+		}
 		if err := each(number, string(value)); err != nil {
 			return err
 		}

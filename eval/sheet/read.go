@@ -2,6 +2,8 @@ package sheet
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"assay/eval"
 )
@@ -39,8 +41,8 @@ func (r *reading) take(row record) error {
 		r.skipped.Add(row.number)
 		return nil
 	}
-	if r.repeatsHeader(row) {
-		r.repeats.Add(row.number)
+	if r.repeatsHeader(row) || r.isTotal(row) {
+		r.trimmings.Add(row.number)
 		return nil
 	}
 	if r.rows.Count == eval.MaxSetRows {
@@ -69,6 +71,25 @@ func (r *reading) repeatsHeader(row record) bool {
 		}
 	}
 	return true
+}
+
+var totalLabels = []string{"total", "totals", "subtotal", "grandtotal", "合计", "总计", "小计"}
+
+// isTotal finds a row that sums the others: its query is only a label, and no other column with a role has text.
+// It also finds the fence that ends a table copied from a chat.
+func (r *reading) isTotal(row record) bool {
+	label := row.cell(r.query)
+	if row.keyed() || len(label) > len(" Grand Total: ") {
+		return false
+	}
+	if row.width() == 1 {
+		return label == "```"
+	}
+	roles := r.Roles.Names()
+	return slices.Contains(totalLabels, strings.TrimRight(eval.Fold(label), ":：")) &&
+		!slices.ContainsFunc(roles[query+1:], func(name string) bool {
+			return name != "" && !blank(row.cell(r.columns.position(name)))
+		})
 }
 
 func (r *reading) finish(err error) (Stats, error) {

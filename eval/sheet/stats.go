@@ -21,7 +21,9 @@ type Stats struct {
 
 // tally counts rows by what is notable about them.
 type tally struct {
-	rows, skipped, repeats, hidden eval.RowNumbers
+	rows, skipped, hidden eval.RowNumbers
+	// trimmings are the rows that are no queries: totals and repeated headers.
+	trimmings eval.RowNumbers
 	// blanks has, for each column, the rows in which it is blank.
 	blanks []eval.RowNumbers
 	// footer is the last rows, if a gap parts them from the table and each has a single cell.
@@ -84,7 +86,7 @@ func (r *reading) stats(whole bool) Stats {
 		}
 	}
 	s.note("There is no recorded output in %s.", blanks[roles.Output])
-	s.note("The header is repeated in %s, which was left out.", r.repeats)
+	s.note("Left out as a total, a repeated header or a code fence: %s.", r.trimmings)
 	s.note("Rows that are hidden or filtered out in the workbook were read too: %s.", r.hidden)
 	if whole {
 		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.footer)

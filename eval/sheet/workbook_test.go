@@ -86,9 +86,13 @@ func TestWorkbookRefusals(t *testing.T) {
 	whole := long.String()
 	withCell := func(cell string) book { return oneSheet(grid("query|reference", "q|"+cell)) }
 	stale := withCell(`<c><f>1+1</f><v>0</v></c>`)
-	stale.properties = `<calcPr fullCalcOnLoad="1"/>`
+	stale.properties = `<calcPr calcId="124519" fullCalcOnLoad="1"/>`
 	shared := withCell(`<c t="s"><v>0</v></c>`)
 	shared.strings = "<si><t>intact</t></si>"
+	manyParts := map[string]string{}
+	for i := range maxDirectoryBytes/60_000 + 1 {
+		manyParts[fmt.Sprint(i, strings.Repeat("x", 60_000))] = ""
+	}
 	var locked bytes.Buffer
 	if err := excelize.NewFile().Write(&locked, excelize.Options{Password: "secret"}); err != nil {
 		t.Fatal(err)
@@ -111,6 +115,7 @@ func TestWorkbookRefusals(t *testing.T) {
 		{name: "password", content: locked.String(), want: "password"},
 		{name: "old format", content: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + strings.Repeat("\x00", 600), want: ".xls"},
 		{name: "OpenDocument", content: zipped(map[string]string{"META-INF/manifest.xml": ""}), want: "OpenDocument"},
+		{name: "endless list of parts", content: zipped(manyParts), want: "too many parts"},
 		{name: "archive", content: zipped(map[string]string{"set.csv": "query\nq"}), want: "a ZIP archive"},
 	})
 }
