@@ -31,7 +31,7 @@ var rules = []struct {
 
 	{`\w+ W/(sets|applications|knowledge).*`, store.Analyst},
 
-	{`GET W/tasks`, store.Annotator},
+	{`GET W/tasks(/:task/header)?`, store.Annotator},
 	{`\w+ W/tasks/.*`, store.Analyst},
 
 	{`\w+ A/.*`, store.Analyst},

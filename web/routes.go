@@ -66,6 +66,7 @@ func (s *Server) routes() []route {
 		// The task wizard
 
 		// The task list and its actions
+		get(ws+"/tasks/:task/header", annotator, s.taskHeader),
 
 		// Reports
 

@@ -9,9 +9,18 @@ const sending = new WeakSet();
 let cleared;
 
 async function send(form, submitter) {
-  if (form.dataset.confirmText && !(await askFirst(form.dataset))) return;
-  const response = await request("/sign-in/check", { insist: true }).catch(() => null);
-  if (!response?.ok) return showFailure(await failureText(response), () => form.requestSubmit(submitter));
+  const fetched = async (url) => {
+    const response = await request(url, { insist: true }).catch(() => null);
+    if (response?.ok) return response;
+    showFailure(await failureText(response), () => form.requestSubmit(submitter));
+  };
+  const question = { ...form.dataset };
+  if (question.confirmUrl) {
+    question.confirmText = await (await fetched(question.confirmUrl))?.text();
+    if (!question.confirmText) return;
+  }
+  if (question.confirmText && !(await askFirst(question))) return;
+  if (!(await fetched("/sign-in/check"))) return;
   cleared = form;
   form.requestSubmit(submitter);
   cleared = undefined;

@@ -1,0 +1,24 @@
+package web
+
+import (
+	"assay/jobs"
+	"assay/views"
+)
+
+// taskState returns the present state of the task in the address.
+func (s *Server) taskState(r *request) (jobs.State, error) {
+	return s.jobs.State(r.ctx, r.workspace, r.id("task"))
+}
+
+// taskHeader refreshes the header of a changing task. At the task's end, a report that is open is loaded again.
+func (s *Server) taskHeader(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	tab := views.TaskTab(r.QueryParam("tab"))
+	if tab == views.ReportTab && !state.Changing() {
+		r.Response().Header().Set("HX-Refresh", "true")
+	}
+	return r.render(views.TaskHeader(state, tab))
+}
