@@ -35,6 +35,7 @@ type commands struct {
 
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
 	Run   runCommand   `cmd:"" help:"Run a task file and print its summary."`
+	User  userCommand  `cmd:"" help:"List accounts, or recover a locked-out admin."`
 }
 
 // process is what every command is given.

@@ -52,7 +52,10 @@ func (c *runCommand) Run(p *process) error {
 	}
 	defer closeAll()
 	scheduler.UseEnvironment(os.LookupEnv)
-	w := db.In(store.DefaultWorkspaceID)
+	w, err := db.WorkspaceNamed(p.ctx, "") // Default may have been deleted
+	if err != nil {
+		return err
+	}
 	sub, frozen, err := file.freeze(p, scheduler, w)
 	if err == nil {
 		err = gates.Check(frozen)
