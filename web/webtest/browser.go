@@ -95,7 +95,19 @@ func Eval[T any](b *Browser, expression string) T {
 // Wait waits until the page has loaded and a JavaScript expression is true. It carries on across navigations.
 func (b *Browser) Wait(expression string) {
 	b.t.Helper()
-	holds := chromedp.Evaluate[bool](`document.readyState === "complete" && Boolean(` + expression + `)`)
+	b.poll(`document.readyState === "complete" && Boolean(` + expression + `)`)
+}
+
+// nextFrame lets the page finish with the last step, as it would before a person could take another.
+// A dialog's close event, for one, waits for a frame.
+func (b *Browser) nextFrame() {
+	b.t.Helper()
+	b.poll(`new Promise((resolve) => requestAnimationFrame(() => resolve(true)))`)
+}
+
+func (b *Browser) poll(expression string) {
+	b.t.Helper()
+	holds := chromedp.Evaluate[bool](expression, chromedp.EvalAwaitPromise)
 	run(b, "wait for "+expression, chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
 		for {
 			ok, err := holds(ctx, target)

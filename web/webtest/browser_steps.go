@@ -72,6 +72,7 @@ func (b *Browser) Press(text string) {
 
 func (b *Browser) click(element string) {
 	b.t.Helper()
+	b.nextFrame()
 	b.Wait(`((e) => {
 		if (!e || e.disabled) return false;
 		e.scrollIntoView({block: "center", inline: "nearest"});
