@@ -14,15 +14,15 @@ const (
 	ResetLifetime      = 24 * time.Hour
 )
 
-// linkIsLive holds while a link has not expired, and its issuer could still issue it.
-var linkIsLive = `(links.expires_at > unixepoch() * 1000 AND iif(links.user_id IS NULL,
+// linkIsLive holds while a link has not expired, and its issuer could still issue it. It takes the present time.
+var linkIsLive = `(links.expires_at > ? AND iif(links.user_id IS NULL,
 	EXISTS (SELECT 1 FROM members AS own JOIN users AS issuer ON issuer.id = own.user_id WHERE issuer.id = issuer_id
 		AND own.workspace_id = links.workspace_id AND own.role = 'admin' AND NOT issuer.disabled),
 	` + manages("links.issuer_id", "links.user_id") + `))`
 
 // dropVoidLinks keeps a link that has become void from coming back with its issuer's rights.
 func dropVoidLinks(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `DELETE FROM links WHERE NOT `+linkIsLive)
+	_, err := tx.ExecContext(ctx, `DELETE FROM links WHERE NOT `+linkIsLive, now())
 	return err
 }
 
@@ -55,7 +55,8 @@ func (w Workspace) Invite(ctx context.Context, adminID int64, role Role, note st
 
 // Invitations lists the workspace's open invitations, newest first.
 func (w Workspace) Invitations(ctx context.Context) ([]Invitation, error) {
-	return all(ctx, w.db.read, scanInvitation, selectInvitations+` AND workspace_id = ? ORDER BY links.id DESC`, w.ID)
+	return all(ctx, w.db.read, scanInvitation, selectInvitations+` AND workspace_id = ? ORDER BY links.id DESC`,
+		now(), w.ID)
 }
 
 // RevokeInvitation voids an invitation.
@@ -65,13 +66,13 @@ func (w Workspace) RevokeInvitation(ctx context.Context, id int64) error {
 
 // Invitation returns the open invitation that has that code.
 func (db *DB) Invitation(ctx context.Context, code string) (Invitation, error) {
-	return one(ctx, db.read, scanInvitation, selectInvitations+` AND hash = ?`, digest(code))
+	return one(ctx, db.read, scanInvitation, selectInvitations+` AND hash = ?`, now(), digest(code))
 }
 
 // AcceptInvitation spends an invitation on a person. If their ID is 0, it first creates their account.
 func (db *DB) AcceptInvitation(ctx context.Context, code string, user User, password PasswordHash) (User, error) {
 	err := db.transact(ctx, func(tx *sql.Tx) error {
-		invitation, err := one(ctx, tx, scanInvitation, selectInvitations+` AND hash = ?`, digest(code))
+		invitation, err := one(ctx, tx, scanInvitation, selectInvitations+` AND hash = ?`, now(), digest(code))
 		if err == nil && user.ID == 0 {
 			user, err = insertUser(ctx, tx, user.Name, password)
 		}
@@ -100,17 +101,17 @@ func (w Workspace) IssueReset(ctx context.Context, adminID, userID int64) (User,
 	return user, code, err
 }
 
-var selectResetUser = selectUsers + `JOIN links ON user_id = users.id WHERE hash = ? AND ` + linkIsLive
+var selectResetUser = selectUsers + `JOIN links ON user_id = users.id WHERE ` + linkIsLive + ` AND hash = ?`
 
 // ResetUser returns the person whose password a reset link would set.
 func (db *DB) ResetUser(ctx context.Context, code string) (User, error) {
-	return one(ctx, db.read, scanUser, selectResetUser, digest(code))
+	return one(ctx, db.read, scanUser, selectResetUser, now(), digest(code))
 }
 
 // ResetPassword spends a reset link: it sets the password, enables the account and ends its sign-ins.
 func (db *DB) ResetPassword(ctx context.Context, code string, password PasswordHash) (user User, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {
-		if user, err = one(ctx, tx, scanUser, selectResetUser, digest(code)); err != nil {
+		if user, err = one(ctx, tx, scanUser, selectResetUser, now(), digest(code)); err != nil {
 			return err
 		}
 		return recoverAccount(ctx, tx, user.ID, password)

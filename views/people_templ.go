@@ -63,7 +63,7 @@ func PeoplePage(people People) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = people.Link.show().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = people.Link.show(URL(ctx, "/people")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

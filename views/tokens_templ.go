@@ -56,7 +56,7 @@ func TokensPage(tokens Tokens) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tokens.New.show().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tokens.New.show(URL(ctx, "/tokens")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

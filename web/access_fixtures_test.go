@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 	"assay/static"
 	"assay/store"
 	"assay/web/webtest"
@@ -34,6 +35,25 @@ func init() {
 		},
 		"model": func(w *world) any {
 			return must(w.SaveModel(w.t.Context(), w.provider.Model(w.mark), new(eval.Secret("key-"+w.mark))))
+		},
+		"set": func(w *world) any {
+			return w.site.ImportSet(w.t, w.Workspace, w.mark, "query,reference,output\n"+w.mark+",yes,yes\nsecond,yes,no\n").ID
+		},
+		"application": func(w *world) any {
+			w.value("model")
+			app := eval.App{Name: w.mark, Kind: eval.AppPrompt, Model: w.mark, Prompt: "{{query}}"}
+			return must(w.SaveApplication(w.t.Context(), app, nil))
+		},
+		"base": func(w *world) any { return must(w.SaveKnowledgeBase(w.t.Context(), eval.KnowledgeBase{Name: w.mark})) },
+		"document": func(w *world) any {
+			return must(w.SaveDocument(w.t.Context(), w.id("base"), 0, knowledge.Document{Name: w.mark, Text: w.mark}))
+		},
+		"task": func(w *world) any {
+			w.value("set")
+			return w.site.RunTask(w.t, w.Workspace, eval.Spec{
+				Name: w.mark, Sets: []string{w.mark}, App: eval.App{Kind: eval.AppRecorded},
+				Scorers: []eval.Scorer{{Name: "same", Kind: "rule", Rules: []eval.Rule{{Op: "equals", Value: "{{reference}}"}}}},
+			}).ID
 		},
 	}
 }

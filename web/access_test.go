@@ -137,6 +137,9 @@ func keepsWorkspacesApart(t *testing.T, v visit, victim, outsider *world) {
 		}
 	}
 	hidden(v.send(client, outsider.fill(v.path)))
+	if dump := storetest.Dump(t, outsider.site.DB, outsider.ID); strings.Contains(dump, victim.mark) {
+		t.Errorf("a form copied another workspace's record:\n%s", dump)
+	}
 }
 
 // admits sends the request as the least role that may, and as each role above it.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -72,11 +73,10 @@ func (s *Server) saveModel(r *request) error {
 		return err
 	}
 	form, err := r.bindModel(saved)
-	if form.Name == "" {
-		form.Name = eval.Shorten(form.Model.Model, eval.MaxNameLength)
-	}
+	model := form.Model
+	model.Name = cmp.Or(model.Name, eval.Shorten(model.Model, eval.MaxNameLength))
 	if err == nil {
-		_, err = r.workspace.SaveModel(r.ctx, form.Model, enteredKey(form))
+		_, err = r.workspace.SaveModel(r.ctx, model, enteredKey(form))
 	}
 	if err != nil {
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
@@ -87,7 +87,7 @@ func (s *Server) saveModel(r *request) error {
 			return views.ModelFormPage(form)
 		})
 	}
-	r.flash("The model “%s” has been saved.", form.Name)
+	r.flash("The model “%s” has been saved.", model.Name)
 	return r.redirect(r.url("/models"))
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -44,6 +46,8 @@ func TestPeopleInBrowser(t *testing.T) {
 	b.WaitText("tbody", "nightly build")
 	b.Wait(`!document.querySelector("tbody time").textContent.includes("UTC")`)
 	b.Audit("tokens")
+	b.Do(chromedp.Reload())
+	b.WaitGone("#credential, .problem:not(:empty)")
 	b.Open("/password")
 	b.Audit("password")
 

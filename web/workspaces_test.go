@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/eval"
+	"assay/eval/llm/llmtest"
 	"assay/store"
 	"assay/store/storetest"
 	"assay/web/webtest"
@@ -50,6 +52,37 @@ func TestDeletingAWorkspace(t *testing.T) {
 		t.Errorf("the model and its key are still stored:\n%s", dump)
 	}
 	admin.Post("/w/2/settings", url.Values{"name": {"Default"}}).WantText("#flash", "now named")
+}
+
+func TestDeletingAWorkspaceStopsAndPurgesItsTasks(t *testing.T) {
+	site, ctx := webtest.New(t), t.Context()
+	admin := site.As(store.Admin)
+	kept := must(site.DB.CreateWorkspace(ctx, "Kept", admin.User.ID))
+	site.ImportSet(t, kept, "faq", "query\nkept\n")
+	before := storetest.Dump(t, site.DB, kept.ID)
+
+	calls := make(chan llmtest.Call, 1)
+	saveKeyedModel(t, site, llmtest.New(t, func(call llmtest.Call) llmtest.Response {
+		calls <- call
+		return llmtest.Response{Hang: true}
+	}))
+	site.ImportSet(t, site.Workspace, "faq", "query\nlost\n")
+	must(site.Workspace.SaveKnowledgeBase(ctx, eval.KnowledgeBase{Name: "manuals"}))
+	must(site.Jobs.Start(ctx, site.Workspace, store.Submission{Spec: eval.Spec{
+		Name: "running", Sets: []string{"faq"}, App: eval.App{Kind: eval.AppPrompt, Model: "small", Prompt: "{{query}}"},
+	}}))
+	inFlight := <-calls
+
+	admin.Post("/w/1/delete", url.Values{"confirm": {"Default"}})
+	<-inFlight.Context.Done()
+	site.Jobs.Close()
+	webtest.Check(t, site.DB.Purge(ctx, func() []int64 { return nil }))
+	if left := storetest.Dump(t, site.DB, 1); left != "" {
+		t.Errorf("the workspace left behind:\n%s", left)
+	}
+	if after := storetest.Dump(t, site.DB, kept.ID); after != before {
+		t.Errorf("the other workspace is now:\n%s", after)
+	}
 }
 
 func TestTokensAreShownOnceAndRevoked(t *testing.T) {

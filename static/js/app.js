@@ -5,3 +5,11 @@ import "./copy.js";
 import "./times.js";
 
 document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
+
+// On a phone, the top bar's links scroll sideways.
+const section = document.querySelector(".bar-links [aria-current]");
+if (section) section.parentElement.scrollLeft = section.offsetLeft - innerWidth / 2;
+
+// A page that shows a new link or token is the reply to a form. Reloading it must not make another.
+const credential = document.querySelector("[data-reload-at]");
+if (credential) history.replaceState(null, "", credential.dataset.reloadAt);

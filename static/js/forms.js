@@ -49,4 +49,10 @@ document.addEventListener("change", ({ target }) => {
 // A choice in a menu closes it.
 document.addEventListener("click", ({ target }) => target.closest(".menu .button")?.closest(".menu").hidePopover());
 
-document.querySelector("[aria-invalid=true]")?.focus();
+export function showFirstProblem() {
+  const field = document.querySelector("[aria-invalid=true]");
+  field?.focus();
+  (field ?? document.querySelector(".problems"))?.scrollIntoView({ block: "center" });
+}
+
+showFirstProblem();

@@ -1,5 +1,6 @@
 // Makes htmx requests survive an expired sign-in, and fail visibly without touching the page.
 import { askFirst } from "./confirm.js";
+import { showFirstProblem } from "./forms.js";
 import { failureText, request } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 
@@ -27,6 +28,11 @@ document.addEventListener("htmx:after:request", (event) => {
   } else if (ctx.sourceElement === failedSource) {
     hideFailure();
   }
+});
+
+// After a form is sent and refused, its first problem may be out of view.
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (ctx.response?.status === 422 && ctx.sourceEvent?.type === "submit") showFirstProblem();
 });
 
 document.addEventListener("htmx:error", ({ detail }) => {
