@@ -65,14 +65,14 @@ func holdsColumns(object gjson.Result) bool {
 func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text string) error) error {
 	start, _ := reader.Peek(1024)
 	inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
-	// The decoder reads ahead, by up to twice the row that it is on.
-	const room = 3 * maxRowBytes
+	// Short reads keep the decoder from running far past the row that it is on.
+	const step = 64 << 10
 	ahead := 0
 	decoder := json.NewDecoder(readerFunc(func(p []byte) (int, error) {
-		if ahead > room {
+		if ahead > maxRowBytes {
 			return 0, bufio.ErrTooLong
 		}
-		n, err := reader.Read(p)
+		n, err := reader.Read(p[:min(len(p), step)])
 		ahead += n
 		return n, err
 	}))
@@ -87,9 +87,7 @@ func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text st
 		if err := decoder.Decode(&value); err != nil {
 			return f.explain(number, "", err)
 		}
-		if ahead = 0; len(value) > maxRowBytes {
-			return errLongRow(number)
-		}
+		ahead = 0
 		if err := each(number, string(value)); err != nil {
 			return err
 		}

@@ -57,6 +57,7 @@ func TestJSONRefusals(t *testing.T) {
 		{name: "strings", content: `["a","b"]`, want: "Row 1 of set is not a JSON object"},
 		{name: "by column", content: `{"query":{"0":"a","1":"b"},"answer":{"0":"x","1":"y"}}`, want: "records"},
 		{name: "lists by column", content: "{\n" + `"query":["a","b"]}`, want: "records"},
+		{name: "huge row", content: `[{"query":"` + strings.Repeat("x", maxRowBytes+1<<20) + `"}]`, want: "16 MB"},
 		{name: "many keys", content: keys.String(), want: "100 columns"},
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"assay/eval"
 )
 
-// None, as a column's name in Options.Roles, says that no column has the role.
+// None stands for a name in Options.Roles to say that no column has the role.
 const None = "-"
 
 // The roles, in the order of eval.Roles.Names.

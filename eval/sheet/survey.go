@@ -38,7 +38,7 @@ var sheetEnd = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // valueEnds end the tags of a value, an inline string and a formula. A false match only means parsing further.
-var valueEnds = []string{"v>", "is>", "/f>", "v >", "is >"}
+var valueEnds = []string{"v>", "is>", "f>", "v >", "is >"}
 
 // makeSurvey also proves that the sheet is whole, so that no row of a damaged one is ever given out.
 func (s *worksheet) makeSurvey(ctx context.Context) (*survey, error) {
