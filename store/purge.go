@@ -55,6 +55,9 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 				return err
 			}
 		}
+		if err := db.purgeAnnotations(ctx, id); err != nil {
+			return err
+		}
 		if _, err := db.write.ExecContext(ctx, `DELETE FROM tasks WHERE id = ?`, id); err != nil {
 			return err
 		}

@@ -43,6 +43,8 @@ type saveRequest struct {
 	taskID     int64
 	statements []statement
 	tally
+	// run, if not nil, is the whole of a request that stores no result.
+	run   func(*sql.Tx) error
 	saved chan error
 }
 
@@ -115,6 +117,11 @@ func (s *saver) commit(group []*saveRequest) error {
 	return s.db.transact(context.Background(), func(tx *sql.Tx) error {
 		var bound [len(saveStatements)]*sql.Stmt
 		for _, request := range append(group, totals(group)) {
+			if request.run != nil {
+				if err := request.run(tx); err != nil {
+					return err
+				}
+			}
 			for _, st := range request.statements {
 				if bound[st.which] == nil {
 					bound[st.which] = tx.Stmt(s.prepared[st.which])
@@ -143,6 +150,9 @@ func (s *saver) prepare() (err error) {
 func totals(group []*saveRequest) *saveRequest {
 	tallies := map[int64]*tally{}
 	for _, request := range group {
+		if request.run != nil {
+			continue
+		}
 		if tallies[request.taskID] == nil {
 			tallies[request.taskID] = &tally{}
 		}

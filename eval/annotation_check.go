@@ -1,0 +1,104 @@
+package eval
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The limits on what people write, in characters.
+const (
+	MaxTags             = 20
+	MaxTagLength        = 50
+	MaxNoteLength       = 10_000
+	MaxCorrectionLength = 100_000
+	MaxGuidelinesLength = 20_000
+)
+
+// Tidy trims the tags, drops blank and repeated ones, and drops a note or correction that is only space.
+func (a *Annotation) Tidy() {
+	var tags []string
+	for _, tag := range a.Tags {
+		if tag = strings.TrimSpace(tag); tag != "" && len(tags) <= MaxTags && !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	a.Tags = tags
+	for _, text := range []*string{&a.Note, &a.Correction} {
+		if strings.TrimSpace(*text) == "" {
+			*text = ""
+		}
+	}
+}
+
+// Check returns the Problems that the annotation has as one of this task's.
+func (a Annotation) Check(f *Frozen) error {
+	var p Problems
+	if a.Position < 0 || a.Position >= f.Rows {
+		p.Add("position", "This task has no such row. Positions run from 0 to %d.", f.Rows-1)
+	}
+	switch {
+	case a.Variant < WholeRow || a.Variant >= len(f.Variants):
+		p.Add("variant", "This task has no such variant.")
+	case a.Variant == WholeRow:
+		a.checkWholeRow(f, &p)
+	case a.Best != nil:
+		p.Add("best", "The best variant is chosen for a whole row, not for one output.")
+	}
+	if a.Rating != "" && a.Rating != Good && a.Rating != Bad {
+		p.Add("rating", "A rating is good or bad.")
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Scores)) {
+		if i := f.MetricIndex(name); i < 0 {
+			p.Add("scores", "This task has no metric “%s”.", Shorten(name, MaxNameLength))
+		} else {
+			p.Nest("scores."+name, f.Metrics[i].checkScore(a.Scores[name]))
+		}
+	}
+	if len(a.Tags) > MaxTags {
+		p.Add("tags", "An output can have at most %d tags from one person.", MaxTags)
+	}
+	if slices.ContainsFunc(a.Tags, badTag) {
+		p.Add("tags", "A tag is one line of at most %d characters, without a comma.", MaxTagLength)
+	}
+	p.Nest("note", CheckLength("A note", a.Note, MaxNoteLength))
+	p.Nest("correction", CheckLength("A corrected answer", a.Correction, MaxCorrectionLength))
+	return p.Err()
+}
+
+func (a Annotation) checkWholeRow(f *Frozen, p *Problems) {
+	if a.Best != nil && (len(f.Variants) == 1 || *a.Best < BestTie || *a.Best >= len(f.Variants)) {
+		p.Add("best", "The best of a row is one of the variants that the task compares, or a tie.")
+	}
+	if a.Best = nil; !a.Empty() {
+		p.Add("variant", "Name the variant whose output this is about. A whole row takes only its best variant.")
+	}
+}
+
+func badTag(tag string) bool {
+	return utf8.RuneCountInString(tag) > MaxTagLength ||
+		strings.ContainsFunc(tag, func(r rune) bool { return tagSeparator(r) || unicode.IsControl(r) })
+}
+
+func tagSeparator(r rune) bool { return r == ',' || r == '，' }
+
+// CheckLength refuses a text of more than limit characters. what begins the message: "A note".
+func CheckLength(what, text string, limit int) error {
+	if length := utf8.RuneCountInString(text); length > limit {
+		return Invalid("", "%s can have at most %d characters; this has %d. Shorten it.", what, limit, length)
+	}
+	return nil
+}
+
+func (m Metric) checkScore(score float64) error {
+	if math.IsNaN(score) || score < m.Min || score > m.Max {
+		return Invalid("", "A score for %s runs from %g to %g.", m.Name, m.Min, m.Max)
+	}
+	if steps := (score - m.Min) / m.Step; m.Step > 0 && math.Abs(steps-math.Round(steps)) > 1e-6 {
+		return Invalid("", "A score for %s runs from %g to %g in steps of %g.", m.Name, m.Min, m.Max, m.Step)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package eval
+
+import (
+	"maps"
+	"strconv"
+	"strings"
+)
+
+// The fields of an annotation that an Edit can set. A score's is FieldScore followed by the metric's name.
+const (
+	FieldRating     = "rating"
+	FieldScore      = "score."
+	FieldTags       = "tags"
+	FieldNote       = "note"
+	FieldCorrection = "correction"
+	FieldBest       = "best"
+)
+
+// Edit sets one field of a person's annotation and leaves the rest. An empty Value clears the field.
+type Edit struct {
+	Field, Value string
+	Stamp        Stamp
+}
+
+// Stamp says when an edit was made, so that one that arrives late does not undo a later one.
+type Stamp struct {
+	// Clock names a browser, and Tick is the time there, rising with every edit in any of its tabs.
+	Clock string `json:"clock,omitempty"`
+	Tick  int64  `json:"tick,omitempty"`
+	// At is the server's estimate of the time, in Unix milliseconds. It orders the edits of different browsers.
+	At int64 `json:"at"`
+}
+
+// Follows reports whether the edit stamped s was made after the one stamped earlier.
+func (s Stamp) Follows(earlier Stamp) bool {
+	if s.Clock != "" && s.Clock == earlier.Clock {
+		return s.Tick > earlier.Tick
+	}
+	return s.At >= earlier.At
+}
+
+// Fields lists every field that the task's annotations have.
+func (f *Frozen) Fields() []string {
+	fields := []string{FieldRating}
+	for _, metric := range f.Metrics {
+		fields = append(fields, FieldScore+metric.Name)
+	}
+	return append(fields, FieldTags, FieldNote, FieldCorrection, FieldBest)
+}
+
+// Field returns a field's value as an Edit spells it.
+func (a Annotation) Field(field string) string {
+	switch field {
+	case FieldRating:
+		return string(a.Rating)
+	case FieldTags:
+		return strings.Join(a.Tags, ", ")
+	case FieldNote:
+		return a.Note
+	case FieldCorrection:
+		return a.Correction
+	case FieldBest:
+		if a.Best == nil {
+			return ""
+		}
+		return strconv.Itoa(*a.Best)
+	}
+	if score, ok := a.Scores[strings.TrimPrefix(field, FieldScore)]; ok {
+		return strconv.FormatFloat(score, 'f', -1, 64)
+	}
+	return ""
+}
+
+// With returns the annotation with one field set. Check says whether the value suits the task.
+func (a Annotation) With(field, value string) (Annotation, error) {
+	var err error
+	switch metric, isScore := strings.CutPrefix(field, FieldScore); {
+	case isScore:
+		scores := map[string]float64{}
+		maps.Copy(scores, a.Scores)
+		if delete(scores, metric); value != "" {
+			scores[metric], err = strconv.ParseFloat(value, 64)
+		}
+		a.Scores = scores
+	case field == FieldRating:
+		a.Rating = Rating(value)
+	case field == FieldTags:
+		a.Tags = strings.FieldsFunc(value, tagSeparator)
+	case field == FieldNote:
+		a.Note = value
+	case field == FieldCorrection:
+		a.Correction = value
+	case field == FieldBest:
+		if a.Best = nil; value != "" {
+			a.Best = new(int)
+			*a.Best, err = strconv.Atoi(value)
+		}
+	default:
+		return a, Invalid("field", "An annotation has no field “%s”.", Shorten(field, 40))
+	}
+	if err != nil {
+		return a, Invalid(field, "“%s” is not a number.", Shorten(value, 40))
+	}
+	a.Tidy()
+	return a, nil
+}

@@ -1,0 +1,22 @@
+package views
+
+import (
+	"context"
+
+	"assay/eval/grid"
+)
+
+// RowFilter is a view of a task's rows. See [grid.Filter] for its fields.
+type RowFilter grid.Filter
+
+// URL returns the address of the task's grid under the filter.
+func (f RowFilter) URL(ctx context.Context, taskID int64) string {
+	return f.at(URL(ctx, "/tasks/%d/rows", taskID))
+}
+
+func (f RowFilter) at(path string) string {
+	if query := grid.Filter(f).Query(); len(query) > 0 {
+		return path + "?" + query.Encode()
+	}
+	return path
+}
