@@ -4,7 +4,7 @@ import { askFirst } from "./confirm.js";
 import { failureText, request } from "./request.js";
 import { showFailure } from "./toast.js";
 
-const doubleClickMilliseconds = 3000;
+const busyMilliseconds = 10_000;
 const sending = new WeakSet();
 let cleared;
 
@@ -25,8 +25,11 @@ async function send(form, submitter) {
   form.requestSubmit(submitter);
   cleared = undefined;
   submitter?.setAttribute("aria-busy", "true");
-  // A reply that is a download leaves the page in place, so the form must come back to life.
-  await new Promise((resolve) => setTimeout(resolve, doubleClickMilliseconds));
+  // The form must come back to life after Back, and where the page stays, as after Stop or a download.
+  await new Promise((resolve) => {
+    setTimeout(resolve, busyMilliseconds);
+    window.addEventListener("pageshow", resolve, { once: true });
+  });
   submitter?.removeAttribute("aria-busy");
 }
 

@@ -4,6 +4,9 @@ const retryButton = toast.querySelector("[data-retry]");
 
 /** Shows a failure, with a button that calls retry if one is given. */
 export function showFailure(message, retry) {
+  // Nothing outside an open dialog can be clicked.
+  const parent = document.querySelector(":modal") ?? document.body;
+  if (toast.parentElement !== parent) parent.append(toast);
   toast.togglePopover(true);
   toast.querySelector("[role=alert]").textContent = message;
   retryButton.hidden = !retry;
@@ -14,5 +17,5 @@ export function showFailure(message, retry) {
 }
 
 export function hideFailure() {
-  toast.togglePopover(false);
+  if (toast.isConnected) toast.togglePopover(false);
 }

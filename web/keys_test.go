@@ -1,0 +1,77 @@
+package web_test
+
+import (
+	"archive/zip"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assay/eval"
+	"assay/eval/llm/llmtest"
+	"assay/store"
+	"assay/web/webtest"
+)
+
+// echoKey repeats the caller's key: in a refusal for the second row, else in the answer or the judge's reason.
+func echoKey(call llmtest.Call) llmtest.Response {
+	echo := "You sent " + call.Header.Get("Authorization")
+	if strings.Contains(call.User, "second") {
+		return llmtest.Response{Status: http.StatusBadRequest, Text: echo}
+	}
+	return llmtest.Response{Text: `{"reason": "` + echo + `", "score": 1}`}
+}
+
+// unpacked returns a reply's text, with that of its parts if it is a workbook.
+func unpacked(body string) string {
+	archive, err := zip.NewReader(strings.NewReader(body), int64(len(body)))
+	if err != nil {
+		return body
+	}
+	for _, part := range archive.File {
+		body += string(must(io.ReadAll(must(part.Open()))))
+	}
+	return body
+}
+
+func TestStoredKeysAppearNowhere(t *testing.T) {
+	site := webtest.New(t)
+	w := (&stage{site: site, provider: llmtest.New(t, echoKey), founder: site.As(store.Admin)}).newWorld(t)
+	key := "key-" + w.mark
+	w.value("model")
+	w.value("set")
+	service := eval.App{Name: "service", Kind: eval.AppHTTP, HTTP: eval.HTTP{
+		URL: w.provider.URL + "/chat/completions", Body: `{"messages": [{"role": "user", "content": "{{query}}"}]}`,
+		AnswerPath: "choices.0.message.content",
+	}}
+	w.values["application"] = must(w.SaveApplication(t.Context(), service, &eval.Secrets{Key: eval.Secret(key)}))
+	task := site.RunTask(t, w.Workspace, eval.Spec{
+		Name: "echoed", Sets: []string{w.mark}, App: eval.App{Kind: eval.AppPrompt, Model: w.mark, Prompt: "{{query}}"},
+		Scorers: []eval.Scorer{{Name: "same", Kind: "judge", Model: w.mark, Prompt: "{{output}}", Scale: []float64{0, 1}}},
+		Compare: eval.Compare{Variants: []eval.Variant{{Name: "service", App: eval.App{Name: "service"}}}},
+	})
+	if want := (eval.Progress{Total: 4, Done: 4, Errors: 2}); task.Progress != want {
+		t.Fatalf("the task ended with %+v: %s", task.Progress, task.Cause)
+	}
+	w.values["task"] = task.ID
+
+	places := map[string]string{}
+	for _, route := range site.Server.RegisteredRoutes() {
+		if path, ok := strings.CutPrefix(route, "GET "); ok {
+			places[route] = unpacked(visit{path: path}.as(w.admin).Get(w.fill(path)).Body)
+		}
+	}
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	webtest.Check(t, site.DB.Backup(t.Context(), backup))
+	places["a backup"], places["the log"] = string(must(os.ReadFile(backup))), site.Log()
+	if !strings.Contains(places["a backup"], "You sent Bearer [hidden]") {
+		t.Error("the provider's echo was never stored, so this shows nothing")
+	}
+	for place, text := range places {
+		if strings.Contains(text, key) {
+			t.Errorf("the key is in %s", place)
+		}
+	}
+}
