@@ -31,8 +31,10 @@ func (m *meter) delay(now time.Time, perSecond float64) time.Duration {
 // then runs just under the rate that the server was taking, and later speeds up until it is refused again or free.
 type pace struct {
 	meter meter
-	// slowed is when the present slow-down began, and resume is when its pause ends.
-	slowed, resume time.Time
+	// resume is when the latest pause ends.
+	resume time.Time
+	// slowed is when the present slow-down began, and climb is when its own pause ended.
+	slowed, climb time.Time
 	// ceiling is how many attempts the server took in the second before the slow-down.
 	ceiling float64
 	// hold is how long the pace takes to climb back to the ceiling. The dearer a refusal, the longer it is.
@@ -49,6 +51,8 @@ const (
 
 	// slowestPace is in attempts a second. A server that takes fewer is served by pauses and backoff.
 	slowestPace = 4
+	// firstClimb is how many attempts a second the pace gains each second after a first refusal.
+	firstClimb = 25
 	// A refusal is cheap if its wait is shorter than dearWait. Cheap ones slow the pace only when there are
 	// manyRefusals among the last 32 attempts, since an overloaded server refuses a share of calls at any pace.
 	dearWait     = 100 * time.Millisecond
@@ -57,13 +61,16 @@ const (
 
 // rate returns the attempts a second that are allowed now, or 0 for any number.
 func (p *pace) rate(now time.Time) float64 {
-	since := now.Sub(p.resume)
+	since := max(now.Sub(p.climb), 0)
 	base := max(p.ceiling, slowestPace)
 	switch past := (since - p.hold).Seconds(); {
 	case p.slowed.IsZero() || past > 20:
 		return 0
 	case past < 0:
 		return base * (0.95 + 0.05*since.Seconds()/p.hold.Seconds())
+	case p.hold == 0:
+		// A small burst leaves far to go, so the first search starts by adding.
+		return base*math.Exp2(past) + firstClimb*past
 	default:
 		return base * math.Exp2(past)
 	}
@@ -111,10 +118,7 @@ func (p *pace) slowDown(now time.Time, wait time.Duration) {
 			p.ceiling += float64(taken.count)
 		}
 	}
-	p.slowed, p.refusals = now, 0
-	if p.resume.Before(now) {
-		p.resume = now
-	}
+	p.slowed, p.climb, p.refusals = now, now.Add(wait), 0
 }
 
 func (p *pace) count(start time.Time, change int64) {
