@@ -43,8 +43,10 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	}
 	problems.Nest("", spec.Check())
 
-	_, faults := parseRequest(*spec, header)
-	problems = append(problems, faults...)
+	if problems.For(varChatID) == "" {
+		_, faults := parseRequest(*spec, header)
+		problems = append(problems, faults...)
+	}
 	if len(problems) == 0 && len(httpVariables(*app)) == 0 {
 		key := "body"
 		if spec.Method == http.MethodGet {

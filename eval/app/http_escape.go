@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/llm"
 )
 
 // escaper makes a value safe for one place in a template.
@@ -115,6 +116,12 @@ func checkBody(body, contentType string) error {
 	if strings.Contains(contentType, "json") {
 		if err := json.Unmarshal([]byte(body), new(any)); err != nil {
 			return eval.Invalid("", "The body is not valid JSON: %v.", err)
+		}
+		for name, value := range gjson.Parse(body).ForEach {
+			// A bare "key" is as likely to name a record.
+			if name.Str != "key" && llm.IsCredential(name.Str) && value.Str != "" {
+				return eval.Invalid("", "The body is shown in reports. Send %q as the key or a secret header.", name.Str)
+			}
 		}
 	}
 	return nil

@@ -28,7 +28,7 @@ func (r *reply) finish() (eval.Output, error) {
 	case blank(text):
 		return eval.Output{}, llm.Unusable("gave a blank answer", "", "")
 	case r.preset.failedIn != nil && r.preset.failedIn(text):
-		return eval.Output{}, r.attempt.Reported(text, true)
+		return eval.Output{}, r.attempt.Reported(0, text, true)
 	case !r.hasPassages && r.PassagesPath != "" && r.PassagesPath != own.PassagesPath:
 		return eval.Output{}, missing("passages_path", r.PassagesPath)
 	case !r.hasUsage && r.UsagePath != "" && r.UsagePath != own.UsagePath:

@@ -1,18 +1,15 @@
 package app
 
 import (
+	"net/http"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
 	"assay/eval/llm"
 )
-
-// lingerAfterEnd is how long a stream may stay open after its end. Some services send their passages only then.
-const lingerAfterEnd = 2 * time.Second
 
 // format says how to read a service's replies.
 type format struct {
@@ -40,8 +37,10 @@ type reply struct {
 	// sample is the start of the reply, to show when a path matches nothing.
 	sample string
 
-	streamed, ended, expectsEnd, truncated bool
-	hasAnswer, hasPassages, hasUsage       bool
+	streamed, truncated              bool
+	hasAnswer, hasPassages, hasUsage bool
+	// ended says that the answer is whole as far as is known, and closed that no more of it can come.
+	ended, closed, expectsEnd bool
 	// agentSpoke says that the pieces so far are those of Dify's agent.
 	agentSpoke bool
 }
@@ -76,8 +75,10 @@ func (r *reply) whole(body *llm.Body) error {
 	start := strings.TrimSpace(text)
 	firstLine, _, _ := strings.Cut(start, "\n")
 	switch {
-	case r.answer == "" && !strings.HasPrefix(start, "<") && !(strings.HasPrefix(start, "{") && gjson.Valid(firstLine) || isJSON(start)):
-		r.add(text)
+	case r.answer == "" && !isJSON(start) && !isJSON(firstLine):
+		if !strings.HasPrefix(http.DetectContentType(raw), "text/html") {
+			r.add(text)
+		}
 	case gjson.Valid(start):
 		return r.document("", gjson.Parse(start))
 	case isJSON(firstLine):
@@ -108,7 +109,7 @@ func (r *reply) event(name, data string) error {
 	var err error
 	switch {
 	case name == "error":
-		return r.attempt.Reported(data, r.hasAnswer)
+		return r.attempt.Reported(0, data, r.hasAnswer)
 	case gjson.Valid(data) && (r.answer != "" || strings.HasPrefix(data, "{")):
 		err = r.document(name, gjson.Parse(data))
 	case r.answer != "" && strings.HasPrefix(data, "{"):
@@ -116,30 +117,26 @@ func (r *reply) event(name, data string) error {
 	case r.answer == "" && !closing && !marked && (name == "" || name == "message"):
 		r.add(data)
 	}
-	if marked || closing && r.EndMarker == "" {
+	switch {
+	case marked, data == "[DONE]" && r.EndMarker == "":
 		r.end()
+	case closing:
+		r.mayEnd()
 	}
 	return err
 }
 
 func (r *reply) document(event string, document gjson.Result) error {
+	if r.preset.refusedKey != nil && r.preset.refusedKey(document) {
+		return r.attempt.Reported(http.StatusUnauthorized, document.Raw, false)
+	}
 	if failed(document) || r.preset.failed != nil && r.preset.failed(document) {
-		return r.attempt.Reported(document.Raw, r.hasAnswer)
+		return r.attempt.Reported(0, document.Raw, r.hasAnswer)
 	}
 	if r.preset.read == nil || !r.preset.read(r, event, document) {
 		r.extract(document)
 	}
-	if reason := document.Get("choices.0.finish_reason"); reason.Exists() {
-		r.expectsEnd, r.truncated = true, r.truncated || reason.Str == "length" || reason.Str == "content_filter"
-		if reason.Str != "" {
-			r.end()
-		}
-	}
-	if done := document.Get("done"); done.IsBool() {
-		if r.expectsEnd = true; done.Bool() {
-			r.end()
-		}
-	}
+	r.watchForEnd(document)
 	return nil
 }
 
@@ -174,16 +171,11 @@ func (r *reply) extractUsage(document gjson.Result) {
 
 func (r *reply) add(text string) {
 	r.hasAnswer = true
-	if text != "" && r.streamed && r.output.FirstToken == 0 {
-		r.output.FirstToken = r.attempt.Elapsed()
+	if text != "" && r.streamed {
+		r.ended = r.closed
+		if r.output.FirstToken == 0 {
+			r.output.FirstToken = r.attempt.Elapsed()
+		}
 	}
 	r.pieces.add(text)
-}
-
-func (r *reply) end() {
-	if r.streamed {
-		r.marksEnd.Store(true)
-		r.ended, r.output.Latency = true, r.attempt.Elapsed()
-		r.attempt.Linger(lingerAfterEnd)
-	}
 }

@@ -21,11 +21,13 @@ type Preset struct {
 
 	// path completes a URL that stops short of it.
 	path string
+	// wrongURL reports an address of the product's that would give answers to something else.
+	wrongURL func(address string) error
 	// marksEnd says that every whole stream has an end that read recognises.
 	marksEnd bool
-	// failed and failedIn find the product's own ways of reporting an error: in a document, and as the answer.
-	failed   func(document gjson.Result) bool
-	failedIn func(answer string) bool
+	// These find the product's own ways of reporting an error under HTTP 200: in a document, and as the answer.
+	failed, refusedKey func(document gjson.Result) bool
+	failedIn           func(answer string) bool
 	// read takes in a document or event that the paths alone would misread, and reports whether it did.
 	read func(r *reply, event string, document gjson.Result) bool
 }
@@ -65,6 +67,9 @@ func applyPreset(spec *eval.HTTP) (problems eval.Problems) {
 	spec.PassagesPath, spec.UsagePath = cmp.Or(spec.PassagesPath, fields.PassagesPath), cmp.Or(spec.UsagePath, fields.UsagePath)
 	if blank(spec.Body) {
 		spec.Body = fields.Body
+	}
+	if preset.wrongURL != nil {
+		problems.Nest("url", preset.wrongURL(spec.URL))
 	}
 	if preset.NeedsChatID && spec.ChatID == "" && (spec.Body == fields.Body || !strings.Contains(spec.Body, varChatID)) {
 		problems.Add("chat_id", "Enter the chat assistant's ID. Without it %s answers from the bare model.", preset.Title)

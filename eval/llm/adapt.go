@@ -54,7 +54,7 @@ func (q *quirks) adapt(o objection, sent Request) bool {
 	_, limited := sent.Params[keyMaxTokens]
 	_, thinkingChosen := sent.Params[keyThinking]
 	switch name := o.blamed(sent.Params); {
-	case limited && o.names(keyMaxCompletion) && o.unsupported():
+	case limited && (o.names(keyMaxTokens) || o.names(keyMaxCompletion)) && o.unsupported():
 		q.maxCompletion = true
 	case !sent.Stream && !thinkingChosen && o.names(keyThinking):
 		q.noThinking = true

@@ -65,7 +65,7 @@ func (c *Client) complete(a *Attempt, request Request) (completion, error) {
 	case err != nil:
 		return completion{}, t.explain(err)
 	case len(response.Choices) == 0:
-		return completion{}, notAModel(string(t.document))
+		return completion{}, t.notAModel()
 	}
 	message := response.Choices[0].Message
 	for _, part := range message.MultiContent {

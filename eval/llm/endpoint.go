@@ -119,9 +119,7 @@ func (r *run) conclude(ctx context.Context, f *failure, probe func(*Attempt) err
 	switch {
 	case f.kind == fatal:
 		return eval.Halt{Cause: err}
-	case f.suspectAfter == 0 || r.health.failing(&r.failingAt) < f.suspectAfter:
-		return err
-	case r.caller.Impatient:
+	case f.suspectAfter == 0 || r.health.failing(&r.failingAt) < f.suspectAfter || r.caller.Impatient:
 		return err
 	}
 	probeErr := r.persist(ctx, probe, probeStrikes)

@@ -67,7 +67,7 @@ func (p *pace) rate(now time.Time) float64 {
 	case p.slowed.IsZero() || past > 20:
 		return 0
 	case past < 0:
-		return base * (0.95 + 0.05*since.Seconds()/p.hold.Seconds())
+		return base * (0.97 + 0.03*since.Seconds()/p.hold.Seconds())
 	case p.hold == 0:
 		// A small burst leaves far to go, so the first search starts by adding.
 		return base*math.Exp2(past) + firstClimb*past
@@ -110,7 +110,7 @@ func (p *pace) slowDown(now time.Time, wait time.Duration) {
 	// The first refusal ends a burst, whose size says little about the rate: the search starts at once.
 	p.hold = 0
 	if p.rate(now) != 0 {
-		p.hold = min(max(15*wait, 5*time.Second), 30*time.Second)
+		p.hold = min(max(30*wait, 5*time.Second), 30*time.Second)
 	}
 	p.ceiling = 0
 	for _, taken := range p.taken {

@@ -24,7 +24,7 @@ func readComplaint(status int, body string) complaint {
 		// Gemini wraps its error in an array. Older vLLM and most applications do not nest theirs.
 		root := gjson.Parse(body)
 		root = firstOf(root, "0.error", "error", "@this")
-		c.message = cmp.Or(firstOf(root, "message", "msg", "detail").String(), root.String())
+		c.message = cmp.Or(firstOf(root, "message", "msg", "detail", "data.error").String(), root.String())
 		c.param = root.Get("param").Str
 		c.words = root.Get("[code,type,status,innererror.code]").Raw
 		c.wait, _ = time.ParseDuration(root.Get("details.#.retryDelay|0").Str)
@@ -85,10 +85,11 @@ func (a *Attempt) refusal(response *http.Response, body []byte) *failure {
 }
 
 // Reported returns the attempt's error for one that the server reported inside a successful response.
+// status is the HTTP status that it amounts to, or 0 to go by the body.
 // The call counts as billed only if the server had started on its answer.
-func (a *Attempt) Reported(body string, started bool) error {
+func (a *Attempt) Reported(status int, body string, started bool) error {
 	a.billed = started
-	return readComplaint(0, body).classify(a.run.isModel)
+	return readComplaint(status, body).classify(a.run.isModel)
 }
 
 // ErrorIn reports whether a JSON object has an "error" that is not null, false or empty.

@@ -30,7 +30,7 @@ const (
 func (r *run) persist(ctx context.Context, try func(*Attempt) error, strikes int) error {
 	b := budget{strikes: strikes}
 	for {
-		began := time.Now()
+		began, successes := time.Now(), r.health.successes()
 		err := r.attempt(ctx, try)
 		f, ok := errors.AsType[*failure](err)
 		if !ok {
@@ -39,7 +39,10 @@ func (r *run) persist(ctx context.Context, try func(*Attempt) error, strikes int
 		if f.kind == passing || f.kind == costly {
 			r.health.failing(&r.failingAt)
 		}
-		b.watch(f, began, r.health.successes())
+		if b.since.IsZero() {
+			b.since, b.kind, b.successes = began, f.kind, successes
+		}
+		b.watch(f, r.health.successes())
 		wait, again := b.spend(f)
 		if r.caller.Impatient && f.kind != adjusted {
 			again = again && b.retries <= 1 && wait <= impatientPause && time.Since(began) < impatientPause
@@ -66,17 +69,10 @@ type budget struct {
 	successes int64
 }
 
-func (b *budget) watch(f *failure, began time.Time, successes int64) {
-	switch {
-	case b.since.IsZero():
-		b.since = began
-		if f.kind == throttled {
-			b.since = time.Now()
-		}
-	case f.kind != b.kind || successes != b.successes:
-		b.since = time.Now()
+func (b *budget) watch(f *failure, successes int64) {
+	if f.kind != b.kind || successes != b.successes {
+		b.since, b.kind, b.successes = time.Now(), f.kind, successes
 	}
-	b.kind, b.successes = f.kind, successes
 }
 
 // spend charges a failure to the budget. It makes the failure fatal if it has lasted too long for every call.
@@ -87,7 +83,7 @@ func (b *budget) spend(f *failure) (wait time.Duration, again bool) {
 		b.adjustments++
 		return 0, b.adjustments <= maxAdjustments
 	case throttled:
-		if lasted >= stuckAfter {
+		if lasted >= stuckAfter && b.refusals >= fewCalls {
 			f.kind = fatal
 			return 0, false
 		}
@@ -101,7 +97,7 @@ func (b *budget) spend(f *failure) (wait time.Duration, again bool) {
 	default:
 		return 0, false
 	}
-	if f.kind == unreachable && (lasted >= downAfter || b.strikes <= 0) {
+	if f.kind == unreachable && (lasted >= downAfter && b.retries > 0 || b.strikes <= 0) {
 		f.kind = fatal
 		return 0, false
 	}

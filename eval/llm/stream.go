@@ -42,7 +42,7 @@ func (c *Client) readStream(a *Attempt, body *Body) (completion, error) {
 
 func (s *stream) read(name, data string) error {
 	if name == "error" {
-		return s.attempt.Reported(data, s.firstToken > 0)
+		return s.attempt.Reported(0, data, s.firstToken > 0)
 	}
 	if strings.HasPrefix(data, "[DONE]") {
 		s.ended, s.latency = true, s.attempt.Elapsed()
@@ -88,7 +88,7 @@ func (s *stream) readChunk(data string) error {
 		return true
 	})
 	if failed {
-		return s.attempt.Reported(data, s.firstToken > 0)
+		return s.attempt.Reported(0, data, s.firstToken > 0)
 	}
 	return nil
 }

@@ -1,0 +1,191 @@
+package llm
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"assay/eval"
+)
+
+var verdict = &Schema{Name: "verdict", JSON: []byte(`{"properties":{"reason":{},"score":{}}}`)}
+
+// rule is a server's objection to any request that has something at a path.
+type rule struct {
+	path, value, body string
+}
+
+func enforce(rules ...rule) func(call) response {
+	return func(c call) response {
+		for _, r := range rules {
+			if found := gjson.GetBytes(c.Body, r.path); found.Exists() && (r.value == "" || found.Raw == r.value) {
+				return response{Status: 400, Body: r.body}
+			}
+		}
+		return response{Text: string(c.Body)}
+	}
+}
+
+func TestLearnsWhatAServerAccepts(t *testing.T) {
+	judge := Request{System: "Be fair.", User: "Hi", Schema: verdict, Params: eval.Params{"temperature": 0, "top_p": 0.5, "max_tokens": 9}}
+	streamed := Request{System: "Be fair.", User: "Hi", Stream: true}
+	for _, c := range []struct {
+		name    string
+		request Request
+		rules   []rule
+		want    map[string]string
+	}{
+		{"a plain server", judge, nil, map[string]string{
+			"temperature": "0", "max_tokens": "9", "response_format.json_schema.schema": string(verdict.JSON),
+		}},
+		{"OpenAI reasoning", judge, []rule{
+			{"max_tokens", "", `{"error":{"message":"Unsupported parameter: 'max_tokens' is not supported with this model. ` +
+				`Use 'max_completion_tokens' instead.","param":"max_tokens","code":"unsupported_parameter"}}`},
+			{"temperature", "", `{"error":{"message":"Unsupported value: only the default (1) is.","param":"temperature"}}`},
+			{"top_p", "", `{"error":{"message":"Unsupported parameter.","param":"top_p"}}`},
+		}, map[string]string{"max_completion_tokens": "9", "max_tokens": "", "temperature": "", "top_p": ""}},
+		{"OpenAI, not verified to stream", streamed, []rule{
+			{"stream", "true", `{"error":{"message":"Your organization must be verified.","param":"stream"}}`},
+		}, map[string]string{"stream": "false", "stream_options": ""}},
+		{"Azure, old API version", streamed, []rule{
+			{"stream_options", "", `{"error":{"message":"Unrecognized request argument supplied: stream_options"}}`},
+		}, map[string]string{"stream": "true", "stream_options": ""}},
+		{"Ollama", Request{User: "Hi", Params: eval.Params{"max_completion_tokens": 9}}, nil,
+			map[string]string{"max_tokens": "9", "max_completion_tokens": ""}},
+		{"DeepSeek", judge, []rule{
+			{"response_format.json_schema", "", `{"error":{"message":"This response_format type is unavailable now"}}`},
+		}, map[string]string{"response_format": `{"type":"json_object"}`, "temperature": "0"}},
+		{"no JSON mode at all", judge, []rule{
+			{"response_format", "", `{"object":"error","message":"response_format is not supported","code":400}`},
+		}, map[string]string{"response_format": ""}},
+		{"JSON mode turned off", Request{User: "Hi", Schema: verdict, Params: eval.Params{"response_format": nil}}, nil,
+			map[string]string{"response_format": ""}},
+		{"DashScope, thinking", judge, []rule{
+			{"[enable_thinking]", "[]", `{"error":{"message":"parameter.enable_thinking must be set to false for non-streaming calls"}}`},
+		}, map[string]string{"enable_thinking": "false", "stream": "false"}},
+		{"DashScope, streams only", judge, []rule{
+			{"stream", "false", `{"error":{"message":"This model only support stream mode, please enable the stream parameter"}}`},
+		}, map[string]string{"stream": "true", "stream_options.include_usage": "true"}},
+		{"no system role", streamed, []rule{
+			{"messages.0.role", `"system"`, `{"error":{"message":"System role not supported"}}`},
+		}, map[string]string{"messages": `[{"role":"user","content":"Be fair.\n\nHi"}]`}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			inBubble(t, func(b *bubble) {
+				b.respond = enforce(c.rules...)
+				replies, errs := b.work(1, 4, 4, func(int) Request { return c.request })
+				for i, reply := range replies {
+					if errs[i] != nil || reply.Usage.Calls != 1 {
+						b.Fatalf("error %v, usage %+v", errs[i], reply.Usage)
+					}
+					for path, want := range c.want {
+						if got := gjson.Get(reply.Text, path).Raw; got != want {
+							b.Errorf("%s = %s, want %s", path, got, want)
+						}
+					}
+				}
+				before := b.calls.Load()
+				if _, err := b.ask(&Caller{}, c.request); err != nil || b.calls.Load() != before+1 {
+					b.Errorf("not remembered: %d more calls, error %v", b.calls.Load()-before, err)
+				}
+			})
+		})
+	}
+}
+
+func TestOneRefusedValueDoesNotDropAnother(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = enforce(rule{"temperature", "1.5", `{"error":{"message":"Unsupported value","param":"temperature"}}`})
+		_, _ = b.ask(&Caller{}, Request{User: "Hi", Params: eval.Params{"temperature": 1.5}})
+		reply, _ := b.ask(&Caller{}, Request{User: "Hi", Params: eval.Params{"temperature": 0}})
+		ignored := b.client().Ignored()
+		if gjson.Get(reply.Text, "temperature").Raw != "0" || !slices.Equal(ignored, []string{"temperature=1.5"}) {
+			b.Errorf("sent %s, ignoring %v", reply.Text, ignored)
+		}
+	})
+}
+
+func TestAValueOutOfRangeHaltsRatherThanBeingDropped(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = enforce(rule{"temperature", "", `{"error":{"message":"Expected a value <= 2","param":"temperature"}}`})
+		_, err := b.ask(&Caller{}, Request{User: "Hi", Params: eval.Params{"temperature": 7}})
+		wantError(b, err, true, "parameter temperature", "<= 2")
+	})
+}
+
+func TestWaitsAsLongAsItIsTold(t *testing.T) {
+	const gemini = `[{"error":{"code":429,"message":"You exceeded your current quota, please check your plan and billing",` +
+		`"status":"RESOURCE_EXHAUSTED","details":[{"@type":"QuotaFailure"},{"retryDelay":"34.4s"}]}}]`
+	for _, c := range []struct {
+		name    string
+		refusal response
+		wait    time.Duration
+	}{
+		{"OpenAI, milliseconds", response{Status: 429, Header: http.Header{"Retry-After-Ms": {"2500"}, "Retry-After": {"9"}}}, 2500 * time.Millisecond},
+		{"OpenAI, seconds", response{Status: 429, Header: http.Header{"Retry-After": {"240"}}}, 4 * time.Minute},
+		{"OpenAI, date", response{Status: 429, Header: http.Header{
+			"Date": {"Mon, 02 Jan 2006 15:04:05 GMT"}, "Retry-After": {"Mon, 02 Jan 2006 15:04:25 GMT"},
+		}}, 20 * time.Second},
+		{"Gemini", response{Status: 429, Body: gemini}, 34400 * time.Millisecond},
+		{"DashScope quota", response{Status: 429, Body: `{"error":{"code":"insufficient_quota","message":"Allocated quota exceeded"}}`}, 0},
+		{"Ollama's queue", response{Status: 503, Body: `{"error":"server busy, please try again"}`}, 0},
+		{"Anthropic overloaded", response{Status: 529}, 0},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			inBubble(t, func(b *bubble) {
+				b.inTurn(c.refusal, response{Text: "ok"})
+				start := time.Now()
+				reply, err := b.ask(&Caller{}, hello(0))
+				if took := time.Since(start); err != nil || reply.Usage.Calls != 1 || took < c.wait || took > c.wait+time.Second {
+					b.Errorf("took %v, want %v; usage %+v, error %v", took, c.wait, reply.Usage, err)
+				}
+			})
+		})
+	}
+}
+
+func TestWaitsForAModelToLoad(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		ready := time.Now().Add(100 * time.Second)
+		b.respond = func(call) response {
+			if time.Now().Before(ready) {
+				return response{Status: 503, Body: `{"error":{"code":503,"message":"Loading model","type":"unavailable_error"}}`}
+			}
+			return response{Text: "ok"}
+		}
+		if _, errs := b.work(1, 4, 8, hello); slices.ContainsFunc(errs, func(err error) bool { return err != nil }) {
+			b.Error(errs)
+		}
+	})
+}
+
+func TestAzure(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.model.BaseURL = "http://provider.test/openai/deployments/gpt-4.1/chat/completions?api-version=2025-01-01"
+		b.respond = func(c call) response {
+			return response{Text: strings.Join([]string{
+				c.Path, c.Header.Get("Authorization"), strings.Replace(c.Header.Get("Api-Key"), testKey, "the key", 1),
+			}, "|")}
+		}
+		const want = "/openai/deployments/gpt-4.1/chat/completions?api-version=2025-01-01||the key"
+		if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != want {
+			b.Errorf("got %q, %v", reply.Text, err)
+		}
+	})
+}
+
+func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.always(response{Body: `{"system_fingerprint":"fp_ollama","choices":[{"message":{"content":"ok"}}],` +
+			`"usage":{"prompt_tokens":4096,"completion_tokens":1}}`})
+		_, err := b.ask(&Caller{}, Request{User: strings.Repeat("word ", 9000)})
+		wantError(b, err, false, "4096 tokens", "OLLAMA_CONTEXT_LENGTH")
+		if _, err := b.ask(&Caller{}, Request{User: strings.Repeat("word ", 3000)}); err != nil {
+			b.Error(err)
+		}
+	})
+}
