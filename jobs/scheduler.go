@@ -46,13 +46,14 @@ type Scheduler struct {
 	goroutines             sync.WaitGroup
 	wakeDispatch           chan struct{}
 	wakePurge              chan struct{}
+	wakeExports            chan struct{}
 
 	mu   sync.Mutex
 	runs map[int64]*run
 	// own holds the tasks queued through this scheduler. With serving, it runs those of earlier processes too.
 	own     map[int64]bool
 	serving bool
-	// ended is closed, and replaced, whenever a run ends.
+	// ended is closed, and replaced, whenever a run or an export ends.
 	ended chan struct{}
 }
 
@@ -67,7 +68,7 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 	}
 	s := &Scheduler{
 		db: db, log: log, lock: lock, pool: llm.NewPool(), python: python.NewRuntime(filepath.Join(db.Dir(), "cache")),
-		wakeDispatch: make(chan struct{}, 1), wakePurge: make(chan struct{}, 1),
+		wakeDispatch: make(chan struct{}, 1), wakePurge: make(chan struct{}, 1), wakeExports: make(chan struct{}, 1),
 		runs: map[int64]*run{}, own: map[int64]bool{}, ended: make(chan struct{}),
 	}
 	s.closing, s.stopStarting = context.WithCancel(context.Background())
@@ -81,12 +82,14 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 	return s, nil
 }
 
-// Serve makes the scheduler continue the tasks that earlier processes left queued or running.
+// Serve makes the scheduler continue the tasks that earlier processes left queued or running,
+// and write exports. Call it once.
 func (s *Scheduler) Serve() {
 	s.mu.Lock()
 	s.serving = true
 	s.mu.Unlock()
 	wake(s.wakeDispatch)
+	s.serveExports()
 	s.Purge()
 }
 
@@ -98,7 +101,10 @@ func (s *Scheduler) UseEnvironment(lookup func(string) (string, bool)) { s.env =
 func (s *Scheduler) Pool() *llm.Pool { return s.pool }
 
 // Purge removes in the background whatever has been marked as deleted.
-func (s *Scheduler) Purge() { wake(s.wakePurge) }
+func (s *Scheduler) Purge() {
+	wake(s.wakePurge)
+	wake(s.wakeExports)
+}
 
 // Stop starts no more calls, and cuts off those that are still in flight after the Grace.
 // Running tasks stay marked as running, so that the next server continues them.

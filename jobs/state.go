@@ -86,11 +86,11 @@ func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, er
 }
 
 func (s *Scheduler) queue(ctx context.Context) (map[int64]int, error) {
-	active, err := s.db.ActiveTasks(ctx)
+	active, err := s.db.ActiveTaskIDs(ctx)
 	queue := map[int64]int{}
-	for _, task := range active {
-		if s.runOf(task.ID) == nil {
-			queue[task.ID] = len(queue) + 1
+	for _, id := range active {
+		if s.runOf(id) == nil {
+			queue[id] = len(queue) + 1
 		}
 	}
 	return queue, err

@@ -56,12 +56,17 @@ type Ending struct {
 	Headline *float64
 }
 
-// EndRun moves a running task to its ending. It returns a Conflict if someone suspended the task first.
+// EndRun moves a running task to its ending, and rings the bell.
+// It returns a Conflict if someone suspended the task first.
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		return w.updateTask(ctx, tx, id, "This task is not running.", `
+		err := w.updateTask(ctx, tx, id, "This task is not running.", `
 			status = ?, cause = ?, halted_by = ?, headline = ?, finished_at = iif(?, NULL, ?), revision = revision + 1
 			WHERE status = 'running'`,
 			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, end.Status == eval.Suspended, now())
+		if err != nil {
+			return err
+		}
+		return notifyOfEnding(ctx, tx, id)
 	})
 }

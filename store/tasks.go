@@ -46,11 +46,14 @@ type TaskFilter struct {
 	Status        eval.Status
 	SetID         int64
 	ApplicationID int64
+	// Started leaves drafts out.
+	Started       bool
 	Offset, Limit int
 }
 
 const taskFilter = `workspace_id = ?1 AND NOT deleted
 	AND (?2 = '' OR status = ?2)
+	AND NOT (?6 AND status = 'draft')
 	AND (?3 = 0 OR id IN (SELECT task_id FROM task_sets WHERE set_id = ?3))
 	AND (?4 = 0 OR application_id = ?4)
 	AND (?5 = '' OR instr(fold(name), fold(?5)) OR id IN (
@@ -58,7 +61,7 @@ const taskFilter = `workspace_id = ?1 AND NOT deleted
 
 // Tasks returns a page of tasks, newest first, and how many the filter picks in all.
 func (w Workspace) Tasks(ctx context.Context, f TaskFilter) ([]eval.Task, int, error) {
-	args := []any{w.ID, f.Status, f.SetID, f.ApplicationID, f.Search}
+	args := []any{w.ID, f.Status, f.SetID, f.ApplicationID, f.Search, f.Started}
 	count, err := one(ctx, w.db.read, value[int], `SELECT count(*) FROM tasks WHERE `+taskFilter, args...)
 	if err != nil {
 		return nil, 0, err
@@ -67,14 +70,21 @@ func (w Workspace) Tasks(ctx context.Context, f TaskFilter) ([]eval.Task, int, e
 		f.Limit = count
 	}
 	tasks, err := all(ctx, w.db.read, scanTask, selectTasks+`AND id IN (
-		SELECT id FROM tasks WHERE `+taskFilter+` ORDER BY id DESC LIMIT ?6 OFFSET ?7) ORDER BY id DESC`,
+		SELECT id FROM tasks WHERE `+taskFilter+` ORDER BY id DESC LIMIT ?7 OFFSET ?8) ORDER BY id DESC`,
 		append(args, f.Limit, f.Offset)...)
 	return tasks, count, err
 }
 
+const activeInOrder = `AND status IN ('queued', 'running') ORDER BY queued_at, id`
+
 // ActiveTasks lists the queued and running tasks of every workspace, in the order in which they were queued.
 func (db *DB) ActiveTasks(ctx context.Context) ([]eval.Task, error) {
-	return all(ctx, db.read, scanTask, selectTasks+`AND status IN ('queued', 'running') ORDER BY queued_at, id`)
+	return all(ctx, db.read, scanTask, selectTasks+activeInOrder)
+}
+
+// ActiveTaskIDs is ActiveTasks without the cost of reading their specs.
+func (db *DB) ActiveTaskIDs(ctx context.Context) ([]int64, error) {
+	return all(ctx, db.read, value[int64], `SELECT id FROM tasks WHERE NOT deleted `+activeInOrder)
 }
 
 // SetGuidelines stores the text that annotators see beside their form.

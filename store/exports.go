@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"assay/eval"
+	"assay/eval/report"
+)
+
+// ExportStatus says how far an export has come.
+type ExportStatus string
+
+// An export's statuses.
+const (
+	ExportPreparing ExportStatus = "preparing"
+	ExportReady     ExportStatus = "ready"
+	ExportFailed    ExportStatus = "failed"
+)
+
+// Export is a file of a task's results that someone asked for.
+type Export struct {
+	ID, WorkspaceID, TaskID int64
+	TaskName                string
+	// Outputs is the task's size: rows x variants.
+	Outputs int
+	Format  report.Format
+	Status  ExportStatus
+	// Cause says in plain words why the export failed.
+	Cause string
+	// Size is in bytes. Partial says that the task still had work left when the file was written.
+	Size       int64
+	Partial    bool
+	FinishedAt time.Time
+}
+
+const selectExports = `
+	SELECT e.id, t.workspace_id, t.id, t.name, t.total, format, e.status, e.cause, size, partial, e.finished_at
+	FROM exports AS e JOIN tasks AS t ON t.id = task_id
+	WHERE NOT deleted `
+
+func scanExport(rows *sql.Rows, e *Export) error {
+	return rows.Scan(&e.ID, &e.WorkspaceID, &e.TaskID, &e.TaskName, &e.Outputs, &e.Format, &e.Status, &e.Cause,
+		&e.Size, &e.Partial, asTime{&e.FinishedAt})
+}
+
+// Export returns an export of a task that has not been deleted.
+func (w Workspace) Export(ctx context.Context, id int64) (Export, error) {
+	return one(ctx, w.db.read, scanExport, selectExports+`AND workspace_id = ? AND e.id = ?`, w.ID, id)
+}
+
+// RequestExport returns the id of a person's export of a task, and moves it to the top of their bell.
+// It marks the export as preparing, unless it is ready, up to date, and usable says that its file is still there.
+func (w Workspace) RequestExport(
+	ctx context.Context, task eval.Task, userID int64, format report.Format, usable func(Export) bool,
+) (id int64, err error) {
+	err = w.db.transact(ctx, func(tx *sql.Tx) error {
+		current, err := one(ctx, tx, scanExport, selectExports+`AND workspace_id = ? AND task_id = ? AND user_id = ?
+			AND format = ? AND e.status = 'ready' AND e.revision = t.revision`, w.ID, task.ID, userID, format)
+		if err != nil && !errors.Is(err, eval.ErrNotFound) {
+			return err
+		}
+		if err == nil && usable(current) {
+			id = current.ID
+			return notifyOfExport(ctx, tx, id)
+		}
+		id, err = one(ctx, tx, value[int64], `
+			INSERT INTO exports (task_id, user_id, format, status, revision)
+			SELECT id, ?, ?, 'preparing', revision FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted
+			ON CONFLICT DO UPDATE SET status = 'preparing', revision = excluded.revision,
+				restarts = 0, cause = '', size = 0, partial = 0, finished_at = NULL
+			RETURNING id`, userID, format, w.ID, task.ID)
+		if err != nil {
+			return err
+		}
+		return notifyOfExport(ctx, tx, id)
+	})
+	return id, err
+}
+
+// EndExport stores the Status, Cause, Size and Partial of an export that was written from that revision of its task.
+// It returns eval.ErrNotFound, and leaves the export preparing, if a later revision has been asked for since.
+func (w Workspace) EndExport(ctx context.Context, e Export, revision int64) error {
+	return w.db.transact(ctx, func(tx *sql.Tx) error {
+		err := change(ctx, tx, `UPDATE exports SET status = ?1, cause = ?2, size = ?3, partial = ?4, finished_at = ?5
+			WHERE id = ?6 AND status = 'preparing' AND (revision <= ?7 OR ?1 = 'failed')
+			AND task_id IN (SELECT id FROM tasks WHERE workspace_id = ?8 AND NOT deleted)`,
+			e.Status, e.Cause, e.Size, e.Partial, now(), e.ID, revision, w.ID)
+		if err != nil {
+			return err
+		}
+		return notifyOfExport(ctx, tx, e.ID)
+	})
+}
+
+// LiveExports lists, for every workspace and oldest first, the exports that are preparing or became ready after a time.
+func (db *DB) LiveExports(ctx context.Context, since time.Time) ([]Export, error) {
+	return all(ctx, db.read, scanExport, selectExports+`
+		AND (e.status = 'preparing' OR e.status = 'ready' AND e.finished_at > ?) ORDER BY e.id`, since.UnixMilli())
+}
+
+// CountExportRestart records that the process ended under the exports that are preparing, and returns those to
+// which that has happened at least so many times. Only the scheduler's owner may call it.
+func (db *DB) CountExportRestart(ctx context.Context, times int) ([]Export, error) {
+	if _, err := db.write.ExecContext(ctx, `UPDATE exports SET restarts = restarts + 1 WHERE status = 'preparing'`); err != nil {
+		return nil, err
+	}
+	return all(ctx, db.read, scanExport, selectExports+`AND e.status = 'preparing' AND restarts >= ?`, times)
+}
