@@ -17,7 +17,7 @@ const (
 	// maxQueryTerms is how many distinct terms of a query are looked at.
 	maxQueryTerms = 1000
 	// scoringBudget is about how many occurrences of them are read. The commonest terms, which weigh least, give way.
-	scoringBudget = 24_000
+	scoringBudget = 60_000
 )
 
 // Search ranks passages by BM25 and returns the positions of the best k. Of two that tie, the earlier comes first.
