@@ -8,7 +8,7 @@ import (
 )
 
 // pinGrace is how long a version outlives its last pin with nothing holding it: time to start the task that will.
-const pinGrace = time.Hour
+const pinGrace = 10 * time.Minute
 
 // purgeKnowledge removes the documents of deleted knowledge bases, and the versions that nothing holds.
 func (db *DB) purgeKnowledge(ctx context.Context) error {

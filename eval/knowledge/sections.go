@@ -88,4 +88,6 @@ func fenceOf(line string) string {
 	return line[:len(line)-len(rest)]
 }
 
-func isRule(line string) bool { return len(line) >= 3 && line[0] != ' ' && strings.Trim(line, "-*_ ") == "" }
+func isRule(line string) bool {
+	return len(line) >= 3 && line[0] != ' ' && strings.Trim(line, "-*_ ") == ""
+}
