@@ -16,6 +16,7 @@ import (
 type caches struct {
 	measures  *cache[int64, eval.Measures]
 	columns   *cache[columnKey, []string]
+	searches  *cache[searchKey, []bool]
 	summaries *cache[int64, *report.Summary]
 	vectors   *cache[string, knowledge.Vectors]
 }
@@ -31,6 +32,7 @@ func newCaches() caches {
 		measures:  newCache[int64, eval.Measures](4),
 		columns:   newCache[columnKey, []string](8),
 		vectors:   newCache[string, knowledge.Vectors](2),
+		searches:  newCache[searchKey, []bool](16),
 		summaries: newCache[int64, *report.Summary](64),
 	}
 }

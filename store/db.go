@@ -34,9 +34,10 @@ type DB struct {
 	write *sql.DB
 	read  *sql.DB
 
-	cipher func() (cipher.AEAD, error)
-	saver  *saver
-	caches caches
+	cipher      func() (cipher.AEAD, error)
+	saver       *saver
+	caches      caches
+	searchFiles searchFiles
 	// indexing is held while a version of a knowledge base is made or purged.
 	indexing sync.Mutex
 	// embedding holds the channels of Index.EmbeddingTurn.
@@ -52,7 +53,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the data directory: %w", err)
 	}
-	db := &DB{dir: dir, caches: newCaches()}
+	db := &DB{dir: dir, caches: newCaches(), searchFiles: searchFiles{dir: dir}}
 	db.cipher = sync.OnceValues(db.loadCipher)
 	if db.write, err = connect(filepath.Join(dir, FileName), writerOptions, 1); err != nil {
 		return nil, err
@@ -85,6 +86,7 @@ func (db *DB) Dir() string { return db.dir }
 
 // Close closes the database. The writer goes last, so that it folds the log into the file.
 func (db *DB) Close() error {
+	db.searchFiles.discardAll()
 	return errors.Join(db.read.Close(), db.write.Close())
 }
 

@@ -45,12 +45,15 @@ func unpack(b []byte, m *eval.Measure) error {
 
 // Measures returns the numbers of every result. They are shared between callers: do not change them.
 func (r *Results) Measures(ctx context.Context) (eval.Measures, error) {
-	revision, err := one(ctx, r.db.read, value[int64],
-		`SELECT results_revision FROM tasks WHERE id = ? AND NOT deleted`, r.task.ID)
+	revision, err := r.resultsRevision(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return r.db.caches.measures.get(ctx, r.task.ID, revision, r.readMeasures)
+}
+
+func (r *Results) resultsRevision(ctx context.Context) (int64, error) {
+	return one(ctx, r.db.read, value[int64], `SELECT results_revision FROM tasks WHERE id = ? AND NOT deleted`, r.task.ID)
 }
 
 func (r *Results) readMeasures(ctx context.Context) (eval.Measures, error) {

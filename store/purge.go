@@ -55,6 +55,7 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 				return err
 			}
 		}
+		db.searchFiles.discard(id)
 		if err := db.purgeAnnotations(ctx, id); err != nil {
 			return err
 		}

@@ -29,12 +29,13 @@ func newAnnotation(f *eval.Frozen, a eval.Annotation) Annotation {
 		Correction: a.Correction, CreatedAt: a.CreatedAt.UTC(),
 	}
 	if a.Best != nil {
-		annotation.Best = bestName(f, *a.Best)
+		annotation.Best = BestName(f, *a.Best)
 	}
 	return annotation
 }
 
-func bestName(f *eval.Frozen, best int) string {
+// BestName returns the name of a row's best variant, or "tie".
+func BestName(f *eval.Frozen, best int) string {
 	if best == eval.BestTie {
 		return eval.Tie.String()
 	}

@@ -84,6 +84,12 @@ func breakDown(ctx context.Context, f *eval.Frozen, src Source, measures eval.Me
 	return &Groups{Column: f.Columns[index], Groups: groups}, nil
 }
 
+// Pooled returns a test of whether the row at a position is in the last group, that of a column's rarer values.
+func Pooled(cells []string) func(position int) bool {
+	_, groupOf := group(cells)
+	return func(position int) bool { return groupOf[position] == MaxGroups }
+}
+
 // group returns the groups of a column's cells, and each cell's group.
 func group(cells []string) (groups []Group, groupOf []int) {
 	type value struct{ first, rows int }

@@ -130,7 +130,7 @@ func (e export) rowReviewColumns() []column {
 	return []column{
 		{heading{"best variant", medium}, "people", func(l *eval.Line) any {
 			if best, ok := r.Best(l.Row.Position); ok {
-				return bestName(r.frozen, best)
+				return BestName(r.frozen, best)
 			}
 			return nil
 		}},

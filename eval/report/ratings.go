@@ -42,11 +42,12 @@ func (r *Reviews) RatingDisagrees(m eval.Measure, position, variant int) bool {
 	if rating == "" {
 		return false
 	}
-	passes, ok := r.passesPrimary(m)
+	passes, ok := r.PassesPrimary(m)
 	return ok && passes != (rating == eval.Good)
 }
 
-func (r *Reviews) passesPrimary(m eval.Measure) (passes, ok bool) {
+// PassesPrimary reports whether an output passes the primary metric, if that is scored yes or no or has a pass mark.
+func (r *Reviews) PassesPrimary(m eval.Measure) (passes, ok bool) {
 	i := r.frozen.MetricIndex(r.frozen.Primary)
 	if i < 0 {
 		return false, false
@@ -73,7 +74,7 @@ func (r *Reviews) ratings(measures []eval.Measure, variant int) *Ratings {
 			values[i] = float64(count(vote == eval.Good))
 		}
 		reliability.Add(values)
-		if passes, ok := r.passesPrimary(measures[position]); ok {
+		if passes, ok := r.PassesPrimary(measures[position]); ok {
 			agreement.Confusion[count(rating == eval.Good)][count(passes)]++
 		}
 	}

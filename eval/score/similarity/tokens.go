@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// unspaced reports whether r is of a script that puts no space between words, or is its punctuation.
+// Unspaced reports whether r is of a script that puts no space between words, or is its punctuation.
 // Each such character, with its marks, stands for a word.
-func unspaced(r rune) bool {
+func Unspaced(r rune) bool {
 	return r >= 0x0E00 && (r >= 0x3001 && r <= 0x30FF || r >= 0xFF01 && r <= 0xFF0F || r >= 0xFF1A && r <= 0xFF20 ||
 		unicode.In(r, unicode.Han, unicode.Thai, unicode.Katakana, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
@@ -22,7 +22,7 @@ func split(text string, belongs func(rune) bool) []string {
 		if start >= 0 && r >= utf8.RuneSelf && unicode.IsMark(r) {
 			continue
 		}
-		in, single := belongs(r), unspaced(r)
+		in, single := belongs(r), Unspaced(r)
 		if start >= 0 && (!in || alone || single) {
 			tokens, start = append(tokens, text[start:i]), -1
 		}

@@ -1,0 +1,163 @@
+package grid
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/report"
+)
+
+// Source is one task's stored results.
+type Source interface {
+	report.Source
+	Task() eval.Task
+	// Search says, by position, which rows hold the text in their query or in an output, in any case.
+	Search(ctx context.Context, text string) ([]bool, error)
+}
+
+// selection is a filter at work on one task. It reads only what its conditions need.
+type selection struct {
+	Filter
+	task   *eval.Frozen
+	userID int64
+	// metric is an index into the task's metrics, or -1; variants are those whose outputs are tested.
+	metric   int
+	scale    report.Scale
+	variants []int
+
+	measures eval.Measures
+	reviews  *report.Reviews
+	rows     []func(position int) bool
+	outputs  []outputTest
+}
+
+type outputTest func(m *eval.Measure, position, variant int) bool
+
+// Select returns the positions of the rows that the filter picks for a person, in its order.
+func (f Filter) Select(ctx context.Context, src Source, userID int64) ([]int, error) {
+	s, err := f.prepare(ctx, src, userID)
+	if err != nil {
+		return nil, err
+	}
+	return s.positions(-1), nil
+}
+
+// Place is where a row stands among those that a filter picks.
+type Place struct {
+	// Before and Total count picked rows. The row itself need not be one, as when it has just been reviewed.
+	Before, Total int
+	Picked        bool
+	// Previous and Next are positions, or -1 at the ends.
+	Previous, Next int
+}
+
+// Place finds a row's neighbours. The position must be one of the task's.
+func (f Filter) Place(ctx context.Context, src Source, userID int64, position int) (Place, error) {
+	s, err := f.prepare(ctx, src, userID)
+	if err != nil {
+		return Place{}, err
+	}
+	list := s.positions(position)
+	place := Place{Before: slices.Index(list, position), Total: len(list), Picked: s.picks(position), Previous: -1, Next: -1}
+	if !place.Picked {
+		place.Total--
+	}
+	if place.Before > 0 {
+		place.Previous = list[place.Before-1]
+	}
+	if place.Before+1 < len(list) {
+		place.Next = list[place.Before+1]
+	}
+	return place, nil
+}
+
+func (f Filter) prepare(ctx context.Context, src Source, userID int64) (s *selection, err error) {
+	task := src.Task().Frozen
+	if err := f.Check(task); err != nil {
+		return nil, err
+	}
+	s = &selection{Filter: f, task: task, userID: userID, metric: f.MetricIn(task)}
+	if s.metric >= 0 {
+		s.scale = report.NewScale(task.Metrics[s.metric])
+	}
+	for i, variant := range task.Variants {
+		if f.Variant == "" || f.Variant == variant.Name {
+			s.variants = append(s.variants, i)
+		}
+	}
+	if s.testPeople(); len(s.rows)+len(s.outputs) > 0 {
+		if s.reviews, err = report.LoadReviews(ctx, task, src); err != nil {
+			return nil, err
+		}
+	}
+	if s.testMachine(); len(s.outputs) > 0 || f.Differ || f.Sort != "" {
+		if s.measures, err = src.Measures(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.testText(ctx, src)
+}
+
+func (s *selection) testText(ctx context.Context, src Source) error {
+	if text := strings.TrimSpace(s.Search); text != "" {
+		found, err := src.Search(ctx, text)
+		if err != nil {
+			return err
+		}
+		s.rows = append(s.rows, func(position int) bool { return found[position] })
+	}
+	if s.Column == "" {
+		return nil
+	}
+	cells, err := src.Column(ctx, s.Column)
+	if err != nil {
+		return err
+	}
+	test := func(position int) bool { return cells[position] == s.Value }
+	if s.Others {
+		test = report.Pooled(cells)
+	}
+	s.rows = append(s.rows, test)
+	return nil
+}
+
+// positions returns the picked rows in order, with the one at keep among them whether it is picked or not.
+func (s *selection) positions(keep int) []int {
+	list := make([]int, 0, s.task.Rows)
+	for position := range s.task.Rows {
+		if position == keep || s.picks(position) {
+			list = append(list, position)
+		}
+	}
+	if s.Sort != "" {
+		s.order(list)
+	}
+	return list
+}
+
+func (s *selection) picks(position int) bool {
+	for _, test := range s.rows {
+		if !test(position) {
+			return false
+		}
+	}
+	return len(s.outputs) == 0 || slices.ContainsFunc(s.variants, func(v int) bool { return s.meets(position, v) })
+}
+
+func (s *selection) meets(position, variant int) bool {
+	for _, test := range s.outputs {
+		if !test(&s.measures[variant][position], position, variant) {
+			return false
+		}
+	}
+	return true
+}
+
+// when adds a test of outputs if the filter asks for it.
+func (s *selection) when(asked bool, test outputTest) {
+	if asked {
+		s.outputs = append(s.outputs, test)
+	}
+}

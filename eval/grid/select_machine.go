@@ -1,0 +1,112 @@
+package grid
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/report"
+)
+
+// testMachine adds the conditions on what the applications and scorers did.
+func (s *selection) testMachine() {
+	s.when(s.Bin != nil || s.Score != "", func(m *eval.Measure, _, _ int) bool {
+		score, ok := m.Score(s.metric)
+		return ok && (s.Bin == nil || s.scale.Bin(score) == *s.Bin) && s.Score.holds(s.task.Metrics[s.metric], score)
+	})
+	s.when(s.Errors == MetricError, func(m *eval.Measure, _, _ int) bool { return m.Failed(s.metric) })
+	s.when(s.Errors == AnyError, flagged(eval.HasError))
+	s.when(s.Errors == AppError, flagged(eval.AppFailed))
+	s.when(s.Flipped, flagged(eval.Flipped))
+	s.when(s.Identical, flagged(eval.Identical))
+	s.when(s.Diagnosis != eval.NoDiagnosis, func(m *eval.Measure, _, _ int) bool { return m.Diagnosis == s.Diagnosis })
+	s.when(s.Stage != "", func(m *eval.Measure, _, _ int) bool { return report.StageOf(m.Diagnosis) == s.Stage })
+	s.when(s.Outcome != eval.NoOutcome, func(m *eval.Measure, _, _ int) bool { return m.Outcome == s.Outcome })
+	s.when(s.Versus != "", func(m *eval.Measure, position, variant int) bool {
+		return variant > 0 && report.Versus(s.measures[0][position], *m, s.metric) == s.Versus
+	})
+	if s.Differ {
+		s.rows = append(s.rows, s.differs)
+	}
+}
+
+func flagged(flag eval.Flags) outputTest {
+	return func(m *eval.Measure, _, _ int) bool { return m.Is(flag) }
+}
+
+func (t ScoreTest) holds(metric eval.Metric, score float64) bool {
+	switch t {
+	case Passed:
+		return report.Passes(metric, score)
+	case Failed:
+		return !report.Passes(metric, score)
+	case Low:
+		return IsLow(metric, score)
+	}
+	return true
+}
+
+// IsLow reports whether a score is under the metric's pass mark or, without one, under the middle of its scale.
+func IsLow(metric eval.Metric, score float64) bool {
+	if metric.Pass == nil {
+		metric.Pass = new((metric.Min + metric.Max) / 2)
+	}
+	return !report.Passes(metric, score)
+}
+
+// differs reports whether a tested output's text is not that of another output of the row.
+// A variant other than the baseline is set against the baseline alone.
+func (s *selection) differs(position int) bool {
+	others := s.measures
+	if s.variants[0] > 0 {
+		others = others[:1]
+	}
+	for _, variant := range s.variants {
+		own := &s.measures[variant][position]
+		for _, measures := range others {
+			if other := &measures[position]; own.Is(eval.Answered) && other.Is(eval.Answered) && own.Digest != other.Digest {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// order sorts rows by their most extreme tested output. Rows without a figure go last, and equals keep their order.
+func (s *selection) order(positions []int) {
+	type keyed struct {
+		key      float64
+		position int
+	}
+	list := make([]keyed, len(positions))
+	for i, position := range positions {
+		list[i] = keyed{math.Inf(1), position}
+		for _, variant := range s.variants {
+			if key, ok := s.key(position, variant); ok {
+				list[i].key = min(list[i].key, key)
+			}
+		}
+	}
+	slices.SortFunc(list, func(a, b keyed) int {
+		if a.key == b.key {
+			return a.position - b.position
+		}
+		return cmp.Compare(a.key, b.key)
+	})
+	for i := range list {
+		positions[i] = list[i].position
+	}
+}
+
+func (s *selection) key(position, variant int) (float64, bool) {
+	key, ok := s.measures[variant][position].Score(s.metric)
+	if s.Sort == Losses || s.Sort == Gains {
+		baseline, also := s.measures[0][position].Score(s.metric)
+		key, ok = key-baseline, ok && also && variant > 0
+	}
+	if s.Sort == Highest || s.Sort == Gains {
+		key = -key
+	}
+	return key, ok
+}
