@@ -39,6 +39,7 @@ type Scheduler struct {
 	pool   *llm.Pool
 	python *python.Runtime
 	env    func(string) (string, bool)
+	stage  stage
 
 	// closing ends when Stop is called, and calls when the grace that follows is over.
 	closing, calls         context.Context
@@ -77,6 +78,7 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 		s.Close()
 		return nil, fmt.Errorf("give up interrupted imports: %w", err)
 	}
+	s.clearStage()
 	s.whenWoken(s.wakeDispatch, "start tasks", s.dispatch)
 	s.whenWoken(s.wakePurge, "purge deleted records", func(ctx context.Context) error { return db.Purge(ctx, s.running) })
 	return s, nil

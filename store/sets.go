@@ -20,6 +20,16 @@ func (w Workspace) Sets(ctx context.Context) ([]eval.Set, error) {
 	return all(ctx, w.db.read, scanSet, selectSets+`ORDER BY id DESC`, w.ID)
 }
 
+// SetsPage returns a page of the workspace's sets, newest first, and how many there are in all.
+func (w Workspace) SetsPage(ctx context.Context, offset, limit int) ([]eval.Set, int, error) {
+	count, err := one(ctx, w.db.read, value[int], `SELECT count(*) FROM sets WHERE workspace_id = ? AND state = 'ready'`, w.ID)
+	if err != nil {
+		return nil, 0, err
+	}
+	sets, err := all(ctx, w.db.read, scanSet, selectSets+`ORDER BY id DESC LIMIT ? OFFSET ?`, w.ID, limit, offset)
+	return sets, count, err
+}
+
 // Set returns a set.
 func (w Workspace) Set(ctx context.Context, id int64) (eval.Set, error) {
 	return one(ctx, w.db.read, scanSet, selectSets+`AND id = ?`, w.ID, id)
@@ -52,6 +62,20 @@ func (w Workspace) SetUses(ctx context.Context) (map[int64]int, error) {
 		return err
 	}, `SELECT set_id, count(*) FROM task_sets JOIN tasks ON id = task_id
 		WHERE workspace_id = ? AND NOT deleted GROUP BY set_id`, w.ID)
+}
+
+// SetDrafts returns, by set name, the drafts that could not start without that set. Each has only its ID and name.
+func (w Workspace) SetDrafts(ctx context.Context) (map[string][]eval.Task, error) {
+	drafts := map[string][]eval.Task{}
+	return drafts, each(ctx, w.db.read, func(rows *sql.Rows) error {
+		var set string
+		var draft eval.Task
+		err := rows.Scan(&set, &draft.ID, &draft.Name)
+		drafts[set] = append(drafts[set], draft)
+		return err
+	}, `SELECT named.value, tasks.id, name FROM tasks JOIN task_specs ON task_id = tasks.id, json_each(spec, '$.sets') AS named
+		WHERE workspace_id = ? AND NOT deleted AND status = 'draft' AND source_id IS NULL AND named.type = 'text'
+		ORDER BY tasks.id DESC`, w.ID)
 }
 
 // SetRows returns up to limit of a set's rows, from the one at index offset.

@@ -29,6 +29,9 @@ func init() {
 			w.value("invitation_code")
 			return must(w.Invitations(w.t.Context()))[0].ID
 		},
+		"upload": func(w *world) any {
+			return must(w.site.Jobs.Stage(w.Workspace, w.mark+".csv", strings.NewReader("query\n"+w.mark))).ID
+		},
 		"token": func(w *world) any {
 			must(w.CreateToken(w.t.Context(), w.admin.User.ID, w.mark))
 			return must(w.Tokens(w.t.Context(), 0))[0].ID

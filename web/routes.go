@@ -1,5 +1,7 @@
 package web
 
+import "assay/eval"
+
 // ws begins the address of everything in a workspace.
 const ws = "/w/:workspace"
 
@@ -58,6 +60,19 @@ func (s *Server) routes() []route {
 		post(ws+"/models/:model/delete", admin, s.deleteModel),
 
 		// Sets
+		get(ws+"/sets", analyst, s.listSets),
+		get(ws+"/sets/new", analyst, s.newSetForm),
+		get(ws+"/sets/template", analyst, s.downloadSetTemplate),
+		post(ws+"/sets/new", analyst, s.receiveUpload).upload(eval.MaxSetBytes),
+		get(ws+"/sets/uploads/:upload", analyst, s.withUpload(showUpload)),
+		post(ws+"/sets/uploads/:upload", analyst, s.withUpload(previewUpload)),
+		post(ws+"/sets/uploads/:upload/import", analyst, s.withUpload(importUpload)),
+		post(ws+"/sets/uploads/:upload/cancel", analyst, s.withUpload(cancelImport)),
+		post(ws+"/sets/uploads/:upload/discard", analyst, s.withUpload(discardUpload)),
+		get(ws+"/sets/:set", analyst, s.showSet),
+		get(ws+"/sets/:set/row", analyst, s.showSetRow),
+		get(ws+"/sets/:set/download", analyst, s.downloadSet),
+		post(ws+"/sets/:set/delete", analyst, s.deleteSet),
 
 		// Applications
 

@@ -34,6 +34,15 @@ func ragTable(references bool) []ragMetric {
 	}
 }
 
+// RAGMetricNames lists the main RAG metrics for a set with references, or without.
+func RAGMetricNames(references bool) []string {
+	var names []string
+	for _, m := range ragTable(references) {
+		names = append(names, m.name)
+	}
+	return append(names, eval.MetricComprehensive)
+}
+
 // ragFormulas returns every metric: the table's, comprehensive, then the graded companions.
 func ragFormulas(references bool) []ragMetric {
 	all := append(ragTable(references),
