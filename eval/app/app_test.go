@@ -69,7 +69,8 @@ func TestPrompt(t *testing.T) {
 	spec := eval.App{Model: "m", System: "{{passages}}"}
 	fromRow := build(t, spec, provider.Model("m"))
 	output, err := fromRow.Answer(t.Context(), rowOf("{{Top K}}?"))
-	if err != nil || output.Text != "[1] one\n\n[2] two|{{Top K}}?" || !slices.Equal(output.Passages, []string{"one", "two"}) ||
+	if err != nil || output.Text != "[1] one\n\n[2] two|{{Top K}}?" ||
+		!slices.Equal(output.Passages, []string{"one", "two"}) ||
 		output.FirstToken <= 0 || output.Latency < output.FirstToken || output.Usage.Tokens() == 0 {
 		t.Errorf("got %+v, %v", output, err)
 	}

@@ -15,9 +15,11 @@ func TestCheckFillsInDefaultsOnce(t *testing.T) {
 		{eval.App{Model: "m"}, eval.App{Kind: eval.AppPrompt, Model: "m", Prompt: "{{query}}"}},
 		{
 			eval.App{Model: "m", Prompt: "{{passages}}", Knowledge: knowledge},
-			eval.App{Kind: eval.AppPrompt, Model: "m", Prompt: "{{passages}}", Knowledge: &eval.Knowledge{Name: "docs", TopK: 3}},
+			eval.App{Kind: eval.AppPrompt, Model: "m", Prompt: "{{passages}}",
+				Knowledge: &eval.Knowledge{Name: "docs", TopK: 3}},
 		},
-		{eval.App{Column: "model_answer"}, eval.App{Kind: eval.AppRecorded, Column: "Model Answer", PassagesColumn: "contexts"}},
+		{eval.App{Column: "model_answer"},
+			eval.App{Kind: eval.AppRecorded, Column: "Model Answer", PassagesColumn: "contexts"}},
 		{
 			eval.App{HTTP: eval.HTTP{URL: " http://h/ask "}},
 			service(eval.HTTP{URL: "http://h/ask", Method: "POST", Body: `{"query": "{{query}}"}`}),

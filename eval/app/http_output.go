@@ -24,7 +24,8 @@ func (r *reply) finish() (eval.Output, error) {
 	case !r.hasAnswer:
 		return eval.Output{}, missing("answer_path", r.AnswerPath)
 	case r.truncated:
-		return eval.Output{}, llm.Unusable("stopped before the end of its answer", "", "Check its token limit and its filter.")
+		return eval.Output{}, llm.Unusable("stopped before the end of its answer", "",
+			"Check its token limit and its filter.")
 	case blank(text):
 		return eval.Output{}, llm.Unusable("gave a blank answer", "", "")
 	case r.preset.failedIn != nil && r.preset.failedIn(text):

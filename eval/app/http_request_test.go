@@ -58,7 +58,8 @@ func TestAnyTextArrivesAsItWas(t *testing.T) {
 	inURL := capture(t, eval.HTTP{URL: "/ask/x{{query}}?q={{query}}&note=a b"}, "ok")
 
 	random := rand.New(rand.NewPCG(5, 6))
-	parts := []string{`"`, `\`, "\n", "\r\n", "\x01", "&", "=", "#", "?", "/", "+", " ", "%", "%2F", "@", "42", "{{Top K}}", "退", "}"}
+	parts := []string{`"`, `\`, "\n", "\r\n", "\x01", "&", "=", "#", "?", "/", "+", " ", "%", "%2F", "@", "42",
+		"{{Top K}}", "退", "}"}
 	for range 100 {
 		var query string
 		for range 1 + random.IntN(6) {

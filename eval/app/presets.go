@@ -64,7 +64,8 @@ func applyPreset(spec *eval.HTTP) (problems eval.Problems) {
 	}
 	fields := preset.Fields
 	spec.Method, spec.AnswerPath = cmp.Or(spec.Method, fields.Method), cmp.Or(spec.AnswerPath, fields.AnswerPath)
-	spec.PassagesPath, spec.UsagePath = cmp.Or(spec.PassagesPath, fields.PassagesPath), cmp.Or(spec.UsagePath, fields.UsagePath)
+	spec.PassagesPath, spec.UsagePath = cmp.Or(spec.PassagesPath, fields.PassagesPath), cmp.Or(spec.UsagePath,
+		fields.UsagePath)
 	if blank(spec.Body) {
 		spec.Body = fields.Body
 	}

@@ -39,15 +39,19 @@ func (o objection) blamed(params eval.Params) string {
 
 // unsupported tells "there is no such thing here" from "that value is out of range".
 func (o objection) unsupported() bool {
-	return mentions(o.words, "unsupported", "not support", "n't support", "only support", "unrecognized", "unknown",
-		"not permitted", "not allowed", "unexpected", "deprecated", "only the default", "only 1 is allowed",
-		"cannot both be", "not enabled", "not implemented")
+	return o.lacksSupport() || mentions(o.words, "only support", "unrecognized", "unknown", "not permitted", "not allowed",
+		"unexpected", "deprecated", "only the default", "only 1 is allowed", "cannot both be")
+}
+
+// lacksSupport has only the words that no passing fault would use.
+func (o objection) lacksSupport() bool {
+	return mentions(o.words, "unsupported", "not support", "n't support", "not enabled", "not implemented")
 }
 
 // adapt changes q to meet an objection to a request, and reports whether it found a way.
 // It goes by what was sent, so that calls in flight together learn one lesson, not one each.
 func (q *quirks) adapt(o objection, sent Request) bool {
-	if !o.rejected && !o.unsupported() {
+	if !o.rejected && !o.lacksSupport() {
 		return false
 	}
 	format, asked := sent.Params[keyFormat].(openai.ChatCompletionResponseFormat)
@@ -66,9 +70,9 @@ func (q *quirks) adapt(o objection, sent Request) bool {
 		q.noSchema, q.noJSON = true, q.noJSON || format.JSONSchema == nil
 	case sent.Params[keyStreamOptions] != nil && mentions(o.words+o.param, keyStreamOptions, "include_usage"):
 		q.noStreamUsage = true
-	case sent.Stream && (o.param == "stream" || (o.names("stream") || o.names("streaming")) && o.unsupported()):
+	case sent.Stream && (o.param == "stream" || (o.names("stream") || o.names("streaming")) && o.lacksSupport()):
 		q.cannotStream = true
-	case sent.System != "" && (o.names("system") || mentions(o.words, "developer instruction")) && o.unsupported():
+	case sent.System != "" && (o.names("system") || mentions(o.words, "developer instruction")) && o.lacksSupport():
 		q.noSystem = true
 	case name != "" && o.unsupported():
 		if refused := setting(name, sent.Params[name]); !slices.Contains(q.refused, refused) {

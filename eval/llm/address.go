@@ -29,7 +29,8 @@ func locate(baseURL string) address {
 	path = strings.TrimSuffix(strings.TrimSuffix(path, "/chat/completions"), "/embeddings")
 	deployment := strings.Contains(path, "/openai/deployments/")
 	host := strings.ToLower(u.Hostname())
-	azure := deployment || slices.ContainsFunc(azureDomains, func(domain string) bool { return strings.HasSuffix(host, domain) })
+	azure := deployment ||
+		slices.ContainsFunc(azureDomains, func(domain string) bool { return strings.HasSuffix(host, domain) })
 	if azure && (path == "" || path == "/openai") {
 		path = "/openai/v1"
 	}

@@ -3,6 +3,7 @@ package llm
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync"
@@ -83,6 +84,13 @@ func (b *Body) ReadEvents(handle func(name, data string) error) error {
 		case "error": // older llama.cpp
 			name, data = "error", append(append(data[:0], value...), '\n')
 		case "data":
+			// Some servers put no blank line between their events.
+			if len(data) > 0 && data[0] == '{' && json.Valid(data) {
+				if err := handle(name, string(data[:len(data)-1])); err != nil {
+					return err
+				}
+				data = data[:0]
+			}
 			data = append(append(data, bytes.TrimPrefix(value, []byte(" "))...), '\n')
 		}
 		if len(line) > 0 && err == nil {

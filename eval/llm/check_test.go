@@ -47,10 +47,11 @@ func TestCheckModel(t *testing.T) {
 
 func TestLocate(t *testing.T) {
 	for baseURL, want := range map[string]address{
-		" http://localhost:8000/v1/ ":                  {base: "http://localhost:8000/v1"},
-		"http://localhost:8000/v1/chat/completions/":   {base: "http://localhost:8000/v1"},
-		"https://x.openai.azure.com/":                  {base: "https://x.openai.azure.com/openai/v1", azure: true},
-		"https://gateway.test/openai/deployments/m-4o": {"https://gateway.test/openai/deployments/m-4o", "api-version=" + azureAPIVersion, true},
+		" http://localhost:8000/v1/ ":                {base: "http://localhost:8000/v1"},
+		"http://localhost:8000/v1/chat/completions/": {base: "http://localhost:8000/v1"},
+		"https://x.openai.azure.com/":                {base: "https://x.openai.azure.com/openai/v1", azure: true},
+		"https://gateway.test/openai/deployments/m-4o": {"https://gateway.test/openai/deployments/m-4o",
+			"api-version=" + azureAPIVersion, true},
 	} {
 		if got := locate(baseURL); got != want {
 			t.Errorf("locate(%q) = %+v", baseURL, got)

@@ -7,48 +7,55 @@ import (
 
 // classify decides what a complaint means. Servers disagree on statuses, so the words come first.
 func (c complaint) classify(isModel bool) *failure {
-	f := &failure{said: c.message, param: c.param, wait: c.wait}
-	set := func(kind kind, suspectAfter int, cause, fix string) *failure {
-		f.kind, f.suspectAfter, f.cause, f.fix = kind, suspectAfter, cause, fix
-		return f
+	f := c.meaning(isModel)
+	f.said, f.param, f.wait = c.message, c.param, c.wait
+	// These replies may quote the row, and a row may well be about invalid keys: a probe must confirm them.
+	if f.kind == fatal && (c.status == http.StatusBadRequest || c.status == http.StatusUnprocessableEntity) {
+		f.kind, f.suspectAfter = final, 1
 	}
+	return &f
+}
+
+func (c complaint) meaning(isModel bool) failure {
 	// An application's own faults may quote the errors of the model behind it, which say nothing of our settings.
 	ours := isModel || c.status >= 400 && c.status < 500
+	missing := c.status == http.StatusNotFound || c.status == http.StatusMethodNotAllowed
 	switch {
 	case c.status == http.StatusUnauthorized, ours && c.badKey():
-		return set(fatal, 0, "refused the key", "Enter a valid key for it.")
+		return failure{kind: fatal, cause: "refused the key", fix: "Enter a valid key for it."}
 	case c.status == http.StatusPaymentRequired, ours && c.noBalance():
-		return set(fatal, 0, "has no balance or quota left", "Add credit with the provider, or use another key.")
+		return failure{kind: fatal, cause: "has no balance or quota left", fix: "Add credit, or use another key."}
 	case c.tooLong():
-		return set(final, 0, "cannot take this much text",
-			"Shorten the row or the prompt, use fewer passages, or use a model with a longer context.")
+		return failure{cause: "cannot take this much text",
+			fix: "Shorten the row or the prompt, use fewer passages, or use a model with a longer context."}
 	case c.filtered():
-		return set(final, 0, causeFiltered, fixFiltered)
+		return failure{cause: causeFiltered, fix: fixFiltered}
 	case c.wait > longestWait:
-		return set(fatal, 0, "asks for a wait of "+c.wait.Round(time.Minute).String(),
-			"Resume after that, or raise the quota with the provider.")
+		return failure{kind: fatal, cause: "asks for a wait of " + c.wait.Round(time.Minute).String(),
+			fix: "Resume after that, or raise the quota with the provider."}
 	case c.status == http.StatusServiceUnavailable && c.says("loading"):
-		return set(throttled, 0, "is still loading", "Try again once it is ready.")
+		return failure{kind: throttled, cause: "is still loading", fix: "Try again once it is ready."}
 	case c.overloaded():
-		return set(throttled, 0, "is over its rate limit",
-			"Lower its concurrency or requests a minute, or raise the quota with the provider.")
+		return failure{kind: throttled, cause: "is over its rate limit",
+			fix: "Lower its concurrency or requests a minute, or raise the quota with the provider."}
 	case isModel && c.unknownModel():
-		return set(fatal, 0, "is not known to its server", "Check the model name, and that the key may use it.")
+		return failure{kind: fatal, cause: "is not known to its server",
+			fix: "Check the model name, and that the key may use it."}
 	case c.status == http.StatusForbidden:
 		// A firewall in front of the server may object to one row's text.
-		return set(final, 1, "denied access", "Check that the key is valid and has the rights for this.")
-	case c.status == http.StatusNotFound, c.status == http.StatusMethodNotAllowed:
-		if isModel {
-			return set(fatal, 0, "was not found at its URL", "Check the base URL, which usually ends in /v1, and the model name.")
-		}
-		return set(final, 1, "was not found at its URL", "Check the URL and the method.")
+		return failure{suspectAfter: 1, cause: "denied access", fix: "Check that the key is valid and allowed to do this."}
+	case missing && isModel:
+		return failure{kind: fatal, cause: "was not found at its URL",
+			fix: "Check the base URL, which usually ends in /v1, and the model name."}
+	case missing:
+		return failure{suspectAfter: 1, cause: "was not found at its URL", fix: "Check the URL and the method."}
 	case c.status >= 500, c.status == http.StatusRequestTimeout, c.status == http.StatusConflict,
 		c.status == 0 && isModel && !c.says("invalid_request"):
-		return set(passing, fewCalls, "failed with a server error", fixTryLater)
+		return failure{kind: passing, suspectAfter: fewCalls, cause: "failed with a server error", fix: fixTryLater}
 	case c.status == 0:
-		return set(final, manyCalls, "reported an error", "Check its settings and its logs.")
+		return failure{suspectAfter: manyCalls, cause: "reported an error", fix: "Check its settings and its logs."}
 	}
-	return set(final, manyCalls, "rejected the request", "Check its settings against what the server says.")
+	return failure{suspectAfter: manyCalls, cause: "rejected the request", fix: "Check its settings against that."}
 }
 
 const (

@@ -24,9 +24,11 @@ func TestNamesTheCauseOfAFailure(t *testing.T) {
 		within time.Duration
 	}{
 		{"bad key", response{Status: 401}, true, "refused the key", 0},
-		{"Gemini bad key", response{Status: 400, Body: `[{"error":{"code":400,"message":"API key not valid."}}]`}, true, "refused the key", 0},
+		{"Gemini bad key", response{Status: 400, Body: `[{"error":{"code":400,"message":"API key not valid."}}]`}, true,
+			"refused the key", 0},
 		{"no rights", response{Status: 403}, true, "denied access", 0},
-		{"OpenAI no quota", response{Status: 429, Body: `{"error":{"code":"insufficient_quota","message":"Pay."}}`}, true, "no balance", 0},
+		{"OpenAI no quota", response{Status: 429, Body: `{"error":{"code":"insufficient_quota","message":"Pay."}}`},
+			true, "no balance", 0},
 		{"DeepSeek no balance", response{Status: 402}, true, "no balance", 0},
 		{"unknown model", response{Status: 404, Text: "The model `m` does not exist"}, true, "Check the model name", 0},
 		{"Ollama unknown model", response{Status: 404, Body: `{"error":"model 'm' not found"}`}, true, "not known", 0},
@@ -35,12 +37,17 @@ func TestNamesTheCauseOfAFailure(t *testing.T) {
 		{"no choices", response{Body: `{"status":"up"}`}, true, "OpenAI-compatible", 0},
 		{"Azure's day", response{Status: 429, Header: http.Header{"Retry-After": {"86400"}}}, true, "wait of 24h", 0},
 		{"always limited", response{Status: 429}, true, "rate limit", 4 * time.Minute},
-		{"Azure filter", response{Status: 400, Body: `{"error":{"code":"content_filter","message":"No."}}`}, false, "content filter", 0},
+		{"Azure filter", response{Status: 400, Body: `{"error":{"code":"content_filter","message":"No."}}`}, false,
+			"content filter", 0},
 		{"filtered reply", response{Text: "Well", FinishReason: "content_filter"}, false, "content filter", 0},
-		{"old vLLM overflow", response{Status: 400, Body: `{"object":"error","message":"The maximum context length is 8","code":400}`}, false, "this much text", 0},
-		{"llama.cpp overflow", response{Status: 500, Body: `{"error":{"code":500,"message":"exceeds the available context size"}}`}, false, "this much text", 0},
-		{"overflow in mid-stream", response{Body: ": wait\n\n" + events(hiChunk, `{"id":"1","error":"over the context length"}`)}, false, "this much text", 0},
-		{"old llama.cpp stream", response{Body: `error: {"code":400,"message":"over the context size"}` + "\n\n"}, false, "this much text", 0},
+		{"old vLLM overflow", response{Status: 400,
+			Body: `{"object":"error","message":"The maximum context length is 8","code":400}`}, false, "this much text", 0},
+		{"llama.cpp overflow", response{Status: 500,
+			Body: `{"error":{"code":500,"message":"exceeds the available context size"}}`}, false, "this much text", 0},
+		{"overflow in mid-stream", response{Body: ": wait\n\n" + events(hiChunk,
+			`{"id":"1","error":"over the context length"}`)}, false, "this much text", 0},
+		{"old llama.cpp stream", response{Body: `error: {"code":400,"message":"over the context size"}` + "\n\n"},
+			false, "this much text", 0},
 		{"over a minute's tokens", response{Status: 429, Text: "Request too large for m"}, false, "this much text", 0},
 		{"error under 200", response{Body: `{"error":{"code":402,"message":"Top up."}}`}, true, "Top up.", 0},
 		{"all tokens spent thinking", response{Text: "<think>Hm", FinishReason: "length"}, false, "Raise max_tokens", 0},
@@ -158,7 +165,10 @@ func TestAnEchoedKeyIsHidden(t *testing.T) {
 		{Status: 307, Header: http.Header{"Location": {"http://other.test/" + key}}},
 	} {
 		inBubble(t, func(b *bubble) {
-			b.access.Store(&eval.Access{Secrets: eval.Secrets{Key: key, Headers: map[string]eval.Secret{"X-Auth": "Basic dXNlcjpwYXNz"}}})
+			b.access.Store(
+				&eval.Access{Secrets: eval.Secrets{Key: key,
+					Headers: map[string]eval.Secret{"X-Auth": "Basic dXNlcjpwYXNz"}}},
+			)
 			b.always(reply)
 			caller := &Caller{Trace: true}
 			got, err := b.ask(caller, Request{User: "?", Stream: true})
@@ -179,5 +189,19 @@ func TestAPlaceholderKeyDoesNotChangeAnswers(t *testing.T) {
 		b.access.Store(&eval.Access{Secrets: eval.Secrets{Key: "two\nlines"}})
 		_, err := b.ask(&Caller{}, hello(0))
 		wantError(b, err, true, "on one line")
+	})
+}
+
+func TestARowsOwnWordsAreNotTakenForTheServers(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = func(c call) response {
+			if strings.Contains(c.User, "invalid API key") {
+				return response{Status: 400, Text: "Cannot read this input: " + c.User}
+			}
+			return response{Text: "ok"}
+		}
+		if _, err := b.ask(&Caller{}, Request{User: "Why do I get invalid API key?"}); err == nil || eval.Halts(err) {
+			b.Errorf("want a row error, got %v", err)
+		}
 	})
 }

@@ -82,7 +82,8 @@ func TestLimitsAreLiveAndSharedBySavedModel(t *testing.T) {
 func TestStopEndsWaitsButNotCallsInFlight(t *testing.T) {
 	inBubble(t, func(b *bubble) {
 		b.limit(eval.Limits{Concurrency: 2})
-		b.inTurn(response{Text: "kept", Delay: time.Minute}, response{Status: 429, Header: http.Header{"Retry-After": {"90"}}})
+		b.inTurn(response{Text: "kept", Delay: time.Minute},
+			response{Status: 429, Header: http.Header{"Retry-After": {"90"}}})
 		stop := make(chan struct{})
 		errs := make([]error, 3)
 		var group sync.WaitGroup

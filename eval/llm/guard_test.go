@@ -63,7 +63,10 @@ func TestARedirectIsFollowedOnlyWithinItsOrigin(t *testing.T) {
 		return response{Status: 307, Header: http.Header{"Location": {elsewhere.URL + "/chat/completions"}}}
 	})
 	client := NewPool().Client(provider.Model("m"), llmtest.Access(testKey, eval.Limits{}))
-	if reply, err := client.Chat(t.Context(), Request{User: "near", Params: eval.Params{"seed": 1}}); reply.Text != "near Bearer key" {
+	if reply, err := client.Chat(
+		t.Context(),
+		Request{User: "near", Params: eval.Params{"seed": 1}},
+	); reply.Text != "near Bearer key" {
 		t.Errorf("got %q, %v", reply.Text, err)
 	}
 	_, err := client.Chat(t.Context(), Request{User: "far"})
@@ -104,7 +107,8 @@ func TestTLSMistakesHaltAtOnce(t *testing.T) {
 	for address, words := range map[string]string{
 		strings.Replace(plain.URL, "http:", "https:", 1): "http:// in place of", untrusted.URL: "not trusted",
 	} {
-		_, err := NewPool().Client(eval.Model{BaseURL: address, Model: "m"}, llmtest.Access("", eval.Limits{})).Chat(t.Context(), hello(0))
+		_, err := NewPool().Client(eval.Model{BaseURL: address, Model: "m"}, llmtest.Access("", eval.Limits{})).
+			Chat(t.Context(), hello(0))
 		wantError(t, err, true, words)
 	}
 }

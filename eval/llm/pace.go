@@ -41,6 +41,8 @@ type pace struct {
 	hold time.Duration
 	// refusals has a bit for each of the latest attempts, set if it was refused.
 	refusals uint32
+	// streak counts the refusals in a row at the present pace.
+	streak int
 	// taken counts the attempts that were not refused, by the tick in which they started.
 	taken [ticks]struct{ tick, count int64 }
 }
@@ -49,7 +51,7 @@ const (
 	tick  = 20 * time.Millisecond
 	ticks = int64(time.Second / tick)
 
-	// slowestPace is in attempts a second. A server that takes fewer is served by pauses and backoff.
+	// slowestPace is in attempts a second. A server that takes fewer is served by pauses.
 	slowestPace = 4
 	// firstClimb is how many attempts a second the pace gains each second after a first refusal.
 	firstClimb = 25
@@ -88,7 +90,7 @@ func (p *pace) started(now time.Time) {
 	p.count(now, 1)
 }
 
-func (p *pace) accepted() { p.refusals <<= 1 }
+func (p *pace) accepted() { p.refusals, p.streak = p.refusals<<1, 0 }
 
 // refused takes in the refusal of an attempt that began at start.
 func (p *pace) refused(now, start time.Time, wait time.Duration) {
@@ -100,6 +102,12 @@ func (p *pace) refused(now, start time.Time, wait time.Duration) {
 		}
 	} else if p.refusals = p.refusals<<1 | 1; wait >= dearWait || bits.OnesCount32(p.refusals) >= manyRefusals {
 		p.slowDown(now, wait)
+	}
+	if start.After(p.slowed) && p.rate(now) != 0 && p.ceiling < slowestPace {
+		// Even the slowest pace is too fast. One pause for all keeps new calls from starving the old ones.
+		if p.streak++; p.streak > 2 {
+			wait = max(wait, backoff(p.streak+2, 4*time.Second))
+		}
 	}
 	if until := now.Add(wait); wait > 0 && until.After(p.resume) {
 		p.resume = until

@@ -125,8 +125,8 @@ func TestAVeryLowLimitCausesNoErrors(t *testing.T) {
 				}
 				start := time.Now()
 				_, errs := b.work(1, 16, 100, hello)
-				if err := errors.Join(errs...); err != nil || time.Since(start) > 12*time.Minute {
-					b.Errorf("took %v, errors: %v", time.Since(start), err)
+				if err := errors.Join(errs...); err != nil || time.Since(start) > 12*time.Minute || b.calls.Load() > 2000 {
+					b.Errorf("%d calls took %v, errors: %v", b.calls.Load(), time.Since(start), err)
 				}
 			})
 		})

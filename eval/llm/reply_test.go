@@ -21,16 +21,18 @@ const (
 
 func TestReadsEveryShapeOfReply(t *testing.T) {
 	for name, body := range map[string]string{
-		"whole":                        hiReply,
-		"Azure's empty first chunk":    events(`{"choices":[],"prompt_filter_results":[]}`, hiChunk, stopChunk, "[DONE]"),
-		"Ollama's reasoning":           events(`{"choices":[{"delta":{"reasoning":"Hm"}}]}`, hiChunk, stopChunk),
-		"DeepSeek's reasoning":         `{"choices":[{"message":{"reasoning_content":"Hm","content":"Hi"}}]}`,
-		"DeepSeek's blank lines":       strings.Repeat("\n", 50_000) + hiReply,
-		"DeepSeek's comments":          strings.Repeat(": keep-alive\n\n", 5000) + events(hiChunk, stopChunk),
-		"a think block":                `{"choices":[{"message":{"content":"<think>Hm</think>\n\nHi"}}]}`,
-		"only the closing tag":         events(`{"choices":[{"delta":{"content":"Hm</th"}}]}`, `{"choices":[{"delta":{"content":"ink>"}}]}`, hiChunk, stopChunk),
-		"content in parts":             `{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":"Hi"}]}}]}`,
-		"chunk content in parts":       events(`{"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`, stopChunk),
+		"whole":                     hiReply,
+		"Azure's empty first chunk": events(`{"choices":[],"prompt_filter_results":[]}`, hiChunk, stopChunk, "[DONE]"),
+		"Ollama's reasoning":        events(`{"choices":[{"delta":{"reasoning":"Hm"}}]}`, hiChunk, stopChunk),
+		"DeepSeek's reasoning":      `{"choices":[{"message":{"reasoning_content":"Hm","content":"Hi"}}]}`,
+		"DeepSeek's blank lines":    strings.Repeat("\n", 50_000) + hiReply,
+		"DeepSeek's comments":       strings.Repeat(": keep-alive\n\n", 5000) + events(hiChunk, stopChunk),
+		"a think block":             `{"choices":[{"message":{"content":"<think>Hm</think>\n\nHi"}}]}`,
+		"only the closing tag": events(`{"choices":[{"delta":{"content":"Hm</th"}}]}`,
+			`{"choices":[{"delta":{"content":"ink>"}}]}`, hiChunk, stopChunk),
+		"content in parts": `{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":"Hi"}]}}]}`,
+		"chunk content in parts": events(`{"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`,
+			stopChunk),
 		"a refusal":                    `{"choices":[{"message":{"content":null,"refusal":"Hi"}}]}`,
 		"a null error":                 events(`{"error":null,"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}`),
 		"no blank lines, CRLF, no end": "\uFEFFdata:" + hiChunk + "\r\ndata:" + stopChunk,
@@ -120,7 +122,10 @@ func TestTimingsAndCostLeaveOutOurOwnWaiting(t *testing.T) {
 		if caller.TakeUsage() != usage || caller.TakeUsage() != (eval.Usage{}) {
 			b.Error("the caller's usage is wrong, or was not reset")
 		}
-		if got := caller.TakeExchanges(); !slices.Equal(got, []Exchange{{System: "S", User: "U", Reply: "abc", Latency: 3 * time.Second, Tokens: 750_000}}) {
+		if got := caller.TakeExchanges(); !slices.Equal(
+			got,
+			[]Exchange{{System: "S", User: "U", Reply: "abc", Latency: 3 * time.Second, Tokens: 750_000}},
+		) {
 			b.Errorf("exchanges: %+v", got)
 		}
 	})

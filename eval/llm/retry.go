@@ -15,7 +15,7 @@ const (
 	// costlyStrikes is what a time-out or an endless reply counts for: such an attempt is made three times.
 	costlyStrikes = 6
 	// maxRefusals ends a call that is always told to slow down while others get through.
-	maxRefusals = 50
+	maxRefusals = 200
 	// maxAdjustments bounds the attempts that a call spends on learning what the server accepts.
 	maxAdjustments = 12
 
@@ -89,7 +89,7 @@ func (b *budget) spend(f *failure) (wait time.Duration, again bool) {
 		}
 		b.retries++
 		b.refusals++
-		return max(f.wait, backoff(b.refusals+2, 15*time.Second)), b.refusals < maxRefusals
+		return max(f.wait, backoff(b.refusals+2, 4*time.Second)), b.refusals < maxRefusals
 	case unreachable, passing:
 		b.strikes--
 	case costly:

@@ -19,7 +19,8 @@ func inMessage(secret string) bool { return len(secret) >= 4 }
 // inAnswer spares the placeholders that local servers take for a key, such as "ollama" and "EMPTY".
 // Hiding an ordinary word would change the answers that are scored.
 func inAnswer(secret string) bool {
-	return len(secret) >= 12 || len(secret) >= 8 && strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(secret) >= 12 ||
+		len(secret) >= 8 && strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func (a *Attempt) scrub(text string, hides func(string) bool) string {

@@ -31,7 +31,12 @@ func enforce(rules ...rule) func(call) response {
 }
 
 func TestLearnsWhatAServerAccepts(t *testing.T) {
-	judge := Request{System: "Be fair.", User: "Hi", Schema: verdict, Params: eval.Params{"temperature": 0, "top_p": 0.5, "max_tokens": 9}}
+	judge := Request{
+		System: "Be fair.",
+		User:   "Hi",
+		Schema: verdict,
+		Params: eval.Params{"temperature": 0, "top_p": 0.5, "max_tokens": 9},
+	}
 	streamed := Request{System: "Be fair.", User: "Hi", Stream: true}
 	for _, c := range []struct {
 		name    string
@@ -125,13 +130,15 @@ func TestWaitsAsLongAsItIsTold(t *testing.T) {
 		refusal response
 		wait    time.Duration
 	}{
-		{"OpenAI, milliseconds", response{Status: 429, Header: http.Header{"Retry-After-Ms": {"2500"}, "Retry-After": {"9"}}}, 2500 * time.Millisecond},
+		{"OpenAI, milliseconds", response{Status: 429,
+			Header: http.Header{"Retry-After-Ms": {"2500"}, "Retry-After": {"9"}}}, 2500 * time.Millisecond},
 		{"OpenAI, seconds", response{Status: 429, Header: http.Header{"Retry-After": {"240"}}}, 4 * time.Minute},
 		{"OpenAI, date", response{Status: 429, Header: http.Header{
 			"Date": {"Mon, 02 Jan 2006 15:04:05 GMT"}, "Retry-After": {"Mon, 02 Jan 2006 15:04:25 GMT"},
 		}}, 20 * time.Second},
 		{"Gemini", response{Status: 429, Body: gemini}, 34400 * time.Millisecond},
-		{"DashScope quota", response{Status: 429, Body: `{"error":{"code":"insufficient_quota","message":"Allocated quota exceeded"}}`}, 0},
+		{"DashScope quota", response{Status: 429,
+			Body: `{"error":{"code":"insufficient_quota","message":"Allocated quota exceeded"}}`}, 0},
 		{"Ollama's queue", response{Status: 503, Body: `{"error":"server busy, please try again"}`}, 0},
 		{"Anthropic overloaded", response{Status: 529}, 0},
 	} {
@@ -140,7 +147,10 @@ func TestWaitsAsLongAsItIsTold(t *testing.T) {
 				b.inTurn(c.refusal, response{Text: "ok"})
 				start := time.Now()
 				reply, err := b.ask(&Caller{}, hello(0))
-				if took := time.Since(start); err != nil || reply.Usage.Calls != 1 || took < c.wait || took > c.wait+time.Second {
+				if took := time.Since(
+					start,
+				); err != nil || reply.Usage.Calls != 1 || took < c.wait ||
+					took > c.wait+time.Second {
 					b.Errorf("took %v, want %v; usage %+v, error %v", took, c.wait, reply.Usage, err)
 				}
 			})
@@ -153,7 +163,10 @@ func TestWaitsForAModelToLoad(t *testing.T) {
 		ready := time.Now().Add(100 * time.Second)
 		b.respond = func(call) response {
 			if time.Now().Before(ready) {
-				return response{Status: 503, Body: `{"error":{"code":503,"message":"Loading model","type":"unavailable_error"}}`}
+				return response{
+					Status: 503,
+					Body:   `{"error":{"code":503,"message":"Loading model","type":"unavailable_error"}}`,
+				}
 			}
 			return response{Text: "ok"}
 		}
@@ -186,6 +199,21 @@ func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
 		wantError(b, err, false, "4096 tokens", "OLLAMA_CONTEXT_LENGTH")
 		if _, err := b.ask(&Caller{}, Request{User: strings.Repeat("word ", 3000)}); err != nil {
 			b.Error(err)
+		}
+	})
+}
+
+func TestAPassingFaultTeachesNothing(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = func(c call) response {
+			if c.Number == 1 {
+				return response{Status: 500, Text: "Unexpected system error in stream, unknown schema"}
+			}
+			return response{Text: c.System + gjson.GetBytes(c.Body, "[stream,response_format.type]").Raw}
+		}
+		reply, err := b.ask(&Caller{}, Request{System: "S", User: "?", Stream: true, Schema: verdict})
+		if reply.Text != `S[true,"json_schema"]` {
+			b.Errorf("got %s, %v", reply.Text, err)
 		}
 	})
 }

@@ -49,13 +49,6 @@ func (s *stream) read(name, data string) error {
 		s.attempt.Linger(lingerAfterDone)
 		return nil
 	}
-	// Some servers put no blank line between chunks, which makes them lines of one event.
-	if first, rest, several := strings.Cut(data, "\n"); several && gjson.Valid(first) {
-		if err := s.read(name, first); err != nil {
-			return err
-		}
-		return s.read(name, rest)
-	}
 	if !strings.HasPrefix(strings.TrimSpace(data), "{") {
 		return nil
 	}
@@ -76,7 +69,8 @@ func (s *stream) readChunk(data string) error {
 			})
 		case "usage":
 			if value.IsObject() {
-				s.count(value.Get("prompt_tokens").Int(), value.Get("completion_tokens").Int(), value.Get("total_tokens").Int())
+				s.count(value.Get("prompt_tokens").Int(), value.Get("completion_tokens").Int(),
+					value.Get("total_tokens").Int())
 			}
 		case "system_fingerprint":
 			s.fingerprint = value.Str

@@ -33,7 +33,8 @@ func (c *Client) open(a *Attempt, params eval.Params) (*openai.Client, *transpor
 func (t *transport) Do(request *http.Request) (*http.Response, error) {
 	request.URL.RawQuery = t.query
 	if err := t.addParams(request); err != nil {
-		return nil, &failure{kind: fatal, cause: "has parameters that cannot be sent", said: err.Error(), fix: "Correct them."}
+		return nil, &failure{kind: fatal, cause: "has parameters that cannot be sent", said: err.Error(),
+			fix: "Correct them."}
 	}
 	body, err := t.attempt.Send(request)
 	if err != nil {
