@@ -56,6 +56,8 @@ func inBubble(t *testing.T, test func(*bubble)) {
 		}
 		defer server.Close()
 		defer transport.CloseIdleConnections()
+		// A dial outlives its call if another connection came free first.
+		defer synctest.Wait()
 		test(b)
 	})
 }
