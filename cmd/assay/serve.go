@@ -31,6 +31,9 @@ func (c *serveCommand) Run(p *process) error {
 	}
 	defer closeAll()
 	scheduler.Serve()
+	if err := scheduler.AddSample(p.ctx); err != nil {
+		log.Error("add the sample", "error", err)
+	}
 	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version})
 	if err := greet(p, site, listener); err != nil {
 		return err

@@ -1,0 +1,44 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/plan"
+	"assay/eval/sheet"
+	"assay/store"
+	"assay/testdata"
+)
+
+const sampleSetName = "Sample: support questions"
+
+// AddSample gives a new server's Default workspace the sample set, and starts the sample task on it.
+// It does nothing where the sample is there already or someone may have deleted it.
+func (s *Scheduler) AddSample(ctx context.Context) error {
+	if untouched, err := s.db.Untouched(ctx); err != nil || !untouched {
+		return err
+	}
+	file, err := plan.Parse(testdata.SampleTask)
+	if err != nil {
+		return err
+	}
+	w, spec := s.db.In(store.DefaultWorkspaceID), file.Spec
+	if _, err := w.TaskNamed(ctx, spec.Name); !errors.Is(err, eval.ErrNotFound) {
+		return err
+	}
+	staged, err := s.Stage(w, spec.Sets[0], strings.NewReader(testdata.SampleSet))
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	staged.Choose(sampleSetName, sheet.Options{Roles: spec.Columns})
+	set, err := s.Import(ctx, w, staged.State().Upload)
+	if err != nil {
+		return err
+	}
+	spec.Sets, spec.Columns = []string{set.Name}, eval.Roles{}
+	_, err = s.Start(ctx, w, store.Submission{Spec: spec})
+	return err
+}
