@@ -56,14 +56,23 @@ func (s *Scheduler) queueAgain(ctx context.Context, w store.Workspace, task eval
 	if err := plan.CheckCap(task.Spec.Cap, task.Frozen); err != nil {
 		return err
 	}
-	if reached := CapReached(task.Spec.Cap, task.Usage); reached != "" && (retry || !task.Progress.Finished()) {
-		return eval.Conflict(reached)
+	if capBlocks(task, retry) {
+		return eval.Conflict(CapReached(task.Spec.Cap, task.Usage))
 	}
 	if err := w.RequeueTask(ctx, task, retry); err != nil {
 		return err
 	}
 	s.enqueue(task.ID)
 	return nil
+}
+
+// NeedsNewCap reports whether only its cap keeps a task from being resumed or, with retry, from being retried.
+func NeedsNewCap(task eval.Task, retry bool) bool {
+	return capBlocks(task, retry) && (retry && task.CanRetry() || !retry && task.CanResume())
+}
+
+func capBlocks(task eval.Task, retry bool) bool {
+	return CapReached(task.Spec.Cap, task.Usage) != "" && (retry || !task.Progress.Finished())
 }
 
 // CapReached says in a sentence that spending has reached a cap. It returns "" if it has not.

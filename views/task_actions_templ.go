@@ -151,6 +151,10 @@ func headerActions(state jobs.State) templ.Component {
 
 var formatLabels = map[report.Format]string{report.XLSX: "Excel", report.CSV: "CSV", report.JSONL: "JSONL"}
 
+func exportURL(ctx context.Context, taskID int64, format report.Format) string {
+	return URL(ctx, "/tasks/%d/exports?format=%s", taskID, format)
+}
+
 func downloadButtons(id int64) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -171,7 +175,7 @@ func downloadButtons(id int64) templ.Component {
 		for _, format := range report.Formats {
 			templ_7745c5c3_Err = PostButton(Action{
 				Label: "Download " + formatLabels[format], Icon: "download",
-				URL: URL(ctx, "/tasks/%d/exports?format=%s", id, format), Attrs: templ.Attributes{"data-export": true},
+				URL: exportURL(ctx, id, format), Attrs: templ.Attributes{"data-export": true},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

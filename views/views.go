@@ -23,7 +23,10 @@ type Viewer struct {
 	store.Membership
 	Memberships []store.Membership
 	// Flash says what the last action did.
-	Flash   string
+	Flash     string
+	FlashTone Tone
+	// Bell is nil where the top bar has none.
+	Bell    *store.Bell
 	Version string
 }
 

@@ -33,6 +33,7 @@ var rules = []struct {
 
 	{`GET W/tasks(/:task/header)?`, store.Annotator},
 	{`\w+ W/tasks/.*`, store.Analyst},
+	{`\w+ W/(exports|notifications).*`, store.Analyst},
 
 	{`\w+ A/.*`, store.Analyst},
 }

@@ -39,7 +39,8 @@ func (r *request) renderOnce(view templ.Component) error {
 // renderStatus renders to memory first, so that a failure halfway gives an error page and not half of another.
 func (r *request) renderStatus(status int, view templ.Component) error {
 	if !r.wantsFragment() {
-		r.viewer.Flash = r.takeFlash()
+		r.viewer.FlashTone, r.viewer.Flash = r.takeFlash()
+		r.loadBell()
 	}
 	var page bytes.Buffer
 	if err := view.Render(views.WithViewer(r.ctx, r.viewer), &page); err != nil {

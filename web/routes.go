@@ -81,11 +81,24 @@ func (s *Server) routes() []route {
 		// The task wizard
 
 		// The task list and its actions
+		get(ws+"/tasks", annotator, s.listTasks),
 		get(ws+"/tasks/:task/header", annotator, s.taskHeader),
+		post(ws+"/tasks/:task/start", analyst, s.startDraft),
+		post(ws+"/tasks/:task/suspend", analyst, s.suspendTask),
+		post(ws+"/tasks/:task/resume", analyst, s.resumeTask),
+		post(ws+"/tasks/:task/retry", analyst, s.retryTask),
+		get(ws+"/tasks/:task/cap", analyst, s.capForm),
+		post(ws+"/tasks/:task/cap", analyst, s.continueWithCap),
+		get(ws+"/tasks/:task/losses", analyst, s.taskLosses),
+		post(ws+"/tasks/:task/delete", analyst, s.deleteTask),
 
 		// Reports
 
-		// Exports and the bell
+		// Exports and the bell. A file shows the machine's scores and the variants' names, so annotators get none.
+		post(ws+"/tasks/:task/exports", analyst, s.startExport),
+		get(ws+"/exports/:export", analyst, s.downloadExport),
+		get(ws+"/notifications", analyst, s.listNotifications),
+		post(ws+"/notifications/read", analyst, s.markRead),
 
 		// Annotation
 

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"errors"
+
+	"assay/eval"
 	"assay/jobs"
 	"assay/views"
 )
@@ -13,6 +16,10 @@ func (s *Server) taskState(r *request) (jobs.State, error) {
 // taskHeader refreshes the header of a changing task. At the task's end, a report that is open is loaded again.
 func (s *Server) taskHeader(r *request) error {
 	state, err := s.taskState(r)
+	if errors.Is(err, eval.ErrNotFound) && r.scripted() {
+		r.flashAs(views.Info, "The task that you were looking at has been deleted.")
+		return r.redirect(r.url("/tasks"))
+	}
 	if err != nil {
 		return err
 	}

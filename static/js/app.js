@@ -1,6 +1,7 @@
 // What every page does.
 import "./forms.js";
 import "./htmx.js";
+import "./bell.js";
 import "./copy.js";
 import "./times.js";
 

@@ -1,0 +1,43 @@
+package views
+
+import (
+	"strings"
+
+	"assay/eval"
+	"assay/store"
+)
+
+// LossesText says what deleting a task loses.
+func LossesText(task eval.Task, losses store.Losses) string {
+	if task.Status == eval.Draft {
+		return "The draft's settings will be lost. Its sets stay."
+	}
+	lines := []string{"This cannot be undone. You will lose:", "• the task's settings and its report"}
+	if losses.Outputs > 0 {
+		lines = append(lines, "• "+Plural(losses.Outputs, "output")+" and any scores"+spentText(task.Usage))
+	}
+	if losses.Annotations > 0 {
+		lines = append(lines, "• "+Plural(losses.Annotations, "annotation"))
+	}
+	if losses.Exports > 0 {
+		lines = append(lines, "• "+Plural(losses.Exports, "export")+" in the bell")
+	}
+	if task.Status.Active() {
+		lines = append(lines, "The task will be stopped at once.")
+	}
+	return strings.Join(append(lines, "Its sets, and files that you have downloaded, stay."), "\n")
+}
+
+func spentText(usage eval.Usage) string {
+	if usage.Calls == 0 {
+		return ""
+	}
+	text := ", which took " + Plural(usage.Calls, "call")
+	if usage.Uncounted < usage.Calls {
+		text += " and " + usage.TokensText() + " tokens"
+	}
+	if usage.Unpriced < usage.Calls {
+		text += ", and cost " + usage.CostText()
+	}
+	return text
+}

@@ -1,0 +1,113 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"assay/eval"
+	"assay/jobs"
+	"assay/views"
+)
+
+// cameFrom returns the page of this workspace from which a form was sent, or else the task list.
+func (r *request) cameFrom() string {
+	from, err := url.Parse(r.Request().Referer())
+	if err != nil || !strings.HasPrefix(from.Path, r.url("/")) {
+		return r.url("/tasks")
+	}
+	return from.RequestURI()
+}
+
+// afterAction goes on to a page that says what was done to a task. A Conflict is no failure: it means that
+// someone else, or the first of two clicks, got there first.
+func (r *request) afterAction(err error, task eval.Task, done, next string) error {
+	conflict, overtaken := errors.AsType[eval.Conflict](err)
+	switch {
+	case overtaken:
+		r.flashAs(views.Info, "Nothing was changed in “%s”. %s", task.Name, conflict)
+	case err != nil:
+		return err
+	default:
+		r.flash("%s “%s”.", done, task.Name)
+	}
+	return r.redirect(next)
+}
+
+// startDraft sends a draft that has problems to the wizard, which shows them beside their fields.
+func (s *Server) startDraft(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
+	if problems := eval.ProblemsIn(err); problems != nil {
+		r.flashAs(views.Warn, "This draft cannot start yet. %s", problems[0].Message)
+		return r.redirect(r.url("/tasks/%d/edit?check=true", state.ID))
+	}
+	return r.afterAction(err, state.Task, "Started", r.cameFrom())
+}
+
+func (s *Server) suspendTask(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	return r.afterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, "Suspended", r.cameFrom())
+}
+
+func (s *Server) resumeTask(r *request) error { return s.continueTask(r, false) }
+
+func (s *Server) retryTask(r *request) error { return s.continueTask(r, true) }
+
+// continueTask resumes a task or retries its errors, unless its cap must be raised first.
+func (s *Server) continueTask(r *request, retry bool) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	if !jobs.NeedsNewCap(state.Task, retry) {
+		return r.afterAction(s.requeue(r, state.ID, retry, nil), state.Task, continued(retry), r.cameFrom())
+	}
+	return r.redirect(r.url("/tasks/%d/cap?retry=%t&next=%s", state.ID, retry, url.QueryEscape(r.cameFrom())))
+}
+
+func (s *Server) requeue(r *request, id int64, retry bool, limit *eval.Cap) error {
+	if retry {
+		return s.jobs.Retry(r.ctx, r.workspace, id, limit)
+	}
+	return s.jobs.Resume(r.ctx, r.workspace, id, limit)
+}
+
+func continued(retry bool) string {
+	if retry {
+		return "Retrying the errors of"
+	}
+	return "Resumed"
+}
+
+// taskLosses gives the text of the question that comes before deleteTask.
+func (s *Server) taskLosses(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	losses, err := r.workspace.Losses(r.ctx, state.Task)
+	if err != nil {
+		return err
+	}
+	return r.String(http.StatusOK, views.LossesText(state.Task, losses))
+}
+
+func (s *Server) deleteTask(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	next := r.cameFrom()
+	if !strings.HasPrefix(next, r.url("/tasks?")) {
+		next = r.url("/tasks")
+	}
+	return r.afterAction(s.jobs.Delete(r.ctx, r.workspace, state.ID), state.Task, "Deleted", next)
+}

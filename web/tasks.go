@@ -1,0 +1,38 @@
+package web
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/eval"
+	"assay/store"
+	"assay/views"
+)
+
+const tasksPerPage = 25
+
+func (s *Server) listTasks(r *request) error {
+	list := views.TaskList{Paging: r.paging(tasksPerPage), Filter: taskFilter(r)}
+	list.Filter.Offset, list.Filter.Limit = list.Paging.Offset(), list.Paging.Size
+	tasks, total, err := r.workspace.Tasks(r.ctx, list.Filter)
+	if err != nil {
+		return err
+	}
+	list.Paging.Total = total
+	if list.States, err = s.jobs.States(r.ctx, tasks...); err != nil {
+		return err
+	}
+	return r.renderEither(views.TasksPage(list), views.TaskTable(list))
+}
+
+// taskFilter reads the list's filters. One that cannot be read is left out.
+func taskFilter(r *request) store.TaskFilter {
+	filter := store.TaskFilter{Search: strings.TrimSpace(r.QueryParam("q")), Started: !r.role.Includes(store.Analyst)}
+	if status := eval.Status(r.QueryParam("status")); slices.Contains(eval.Statuses, status) {
+		filter.Status = status
+	}
+	filter.SetID, _ = strconv.ParseInt(r.QueryParam("set"), 10, 64)
+	filter.ApplicationID, _ = strconv.ParseInt(r.QueryParam("application"), 10, 64)
+	return filter
+}
