@@ -2,6 +2,9 @@ package jobs
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,14 +18,15 @@ import (
 // built is a plan with the live settings of everything that it calls.
 type built struct {
 	*plan.Plan
+	clients  map[string]*llm.Client
 	accesses []eval.AccessFunc
 }
 
 // build connects a frozen spec to the models and knowledge bases of its workspace.
 // It may call an embedding model, so ctx should carry an llm.Caller.
 func (s *Scheduler) build(ctx context.Context, w store.Workspace, frozen *eval.Frozen) (*built, error) {
-	b := &built{}
 	clients := map[string]*llm.Client{}
+	b := &built{clients: clients}
 	for name, model := range frozen.Models {
 		b.accesses = append(b.accesses, s.modelAccess(w, model))
 		clients[name] = s.pool.Client(model, b.accesses[len(b.accesses)-1])
@@ -47,6 +51,18 @@ func (s *Scheduler) build(ctx context.Context, w store.Workspace, frozen *eval.F
 		Access:    func(spec eval.App) eval.AccessFunc { return s.appAccess(w, spec) },
 	}, s.python)
 	return b, err
+}
+
+// refusals tells of the parameters that servers would not take. Without it, two variants that differ only in one
+// would seem to have been compared.
+func (b *built) refusals() []string {
+	var notes []string
+	for _, name := range slices.Sorted(maps.Keys(b.clients)) {
+		for _, parameter := range b.clients[name].Ignored() {
+			notes = append(notes, fmt.Sprintf("The model “%s” does not accept %s, so its calls went without it.", name, parameter))
+		}
+	}
+	return notes
 }
 
 // localWidth is enough rows at once to fill a group commit when nothing is called.

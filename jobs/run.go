@@ -103,7 +103,7 @@ func (r *run) work(preparation store.Preparation) error {
 	defer b.Close()
 	w.Plan = b.Plan
 	r.pace.begin(task.Progress)
-	return r.feed(results, w, b.width)
+	return errors.Join(r.feed(results, w, b.width), r.w.AddNotes(context.Background(), task.ID, b.refusals()))
 }
 
 // build charges the baseline with whatever it costs to embed the knowledge bases.

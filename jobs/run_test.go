@@ -185,3 +185,17 @@ func TestTrialStoresNothingAndScalesUp(t *testing.T) {
 		t.Errorf("the trial left %d tasks (%v)", count, err)
 	}
 }
+
+func TestReportTellsOfAParameterThatTheServerRefused(t *testing.T) {
+	r := newRig(t, 2)
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		if strings.Contains(string(call.Body), `"temperature"`) {
+			return llmtest.Response{Status: 400, Body: `{"error": {"message": "Unsupported value", "param": "temperature"}}`}
+		}
+		return honest(call)
+	})
+	notes := r.end(r.start(5, judged), eval.Succeeded, 0).Frozen.Notes
+	if len(notes) != 1 || !strings.Contains(notes[0], "“judge” does not accept temperature") {
+		t.Errorf("the notes are %q", notes)
+	}
+}

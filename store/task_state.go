@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"assay/eval"
 )
@@ -46,6 +47,28 @@ func (w Workspace) BeginRun(ctx context.Context, id int64) (Preparation, error) 
 // EndPreparation records that the Preparation is done.
 func (w Workspace) EndPreparation(ctx context.Context, id int64) error {
 	return change(ctx, w.db.write, `UPDATE tasks SET copying = 0, retrying = 0 WHERE workspace_id = ? AND id = ?`, w.ID, id)
+}
+
+// AddNotes adds to a started task's notes those that it lacks.
+func (w Workspace) AddNotes(ctx context.Context, id int64, notes []string) error {
+	if len(notes) == 0 {
+		return nil
+	}
+	add := func(frozen *eval.Frozen) bool {
+		for _, note := range notes {
+			if !slices.Contains(frozen.Notes, note) {
+				frozen.Notes = append(frozen.Notes, note)
+			}
+		}
+		return true
+	}
+	return w.db.transact(ctx, func(tx *sql.Tx) error {
+		if err := change(ctx, tx, `UPDATE tasks SET revision = revision + 1 WHERE workspace_id = ? AND id = ?`, w.ID, id); err != nil {
+			return err
+		}
+		return rewrite(ctx, tx, add,
+			`SELECT task_id, frozen FROM task_specs WHERE task_id = ?`, `UPDATE task_specs SET frozen = ? WHERE task_id = ?`, id)
+	})
 }
 
 // Ending is how a run ended.
