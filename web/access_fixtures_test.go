@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/report"
 	"assay/eval/knowledge"
 	"assay/static"
 	"assay/store"
@@ -50,6 +51,10 @@ func init() {
 		"base": func(w *world) any { return must(w.SaveKnowledgeBase(w.t.Context(), eval.KnowledgeBase{Name: w.mark})) },
 		"document": func(w *world) any {
 			return must(w.SaveDocument(w.t.Context(), w.id("base"), 0, knowledge.Document{Name: w.mark, Text: w.mark}))
+		},
+		"export": func(w *world) any {
+			id := must(w.site.Jobs.Export(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, report.CSV))
+			return must(w.site.Jobs.WaitExport(w.t.Context(), w.Workspace, id)).ID
 		},
 		"task": func(w *world) any {
 			w.value("set")
