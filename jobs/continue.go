@@ -64,6 +64,7 @@ func latestTwin(ctx context.Context, w store.Workspace, name string, frozen *eva
 func workOf(frozen *eval.Frozen) string {
 	work := *frozen
 	work.Notes, work.Models, work.Variants = nil, maps.Clone(work.Models), slices.Clone(work.Variants)
+	work.Breakdown = "" // a reader of the report may have picked another
 	for name, model := range work.Models {
 		model.Limits, model.APIKeyEnv, model.HasKey = eval.Limits{}, "", false
 		work.Models[name] = model

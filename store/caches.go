@@ -18,6 +18,7 @@ type caches struct {
 	columns   *cache[columnKey, []string]
 	searches  *cache[searchKey, []bool]
 	summaries *cache[int64, *report.Summary]
+	errors    *cache[int64, []report.CommonError]
 	vectors   *cache[string, knowledge.Vectors]
 }
 
@@ -31,6 +32,7 @@ func newCaches() caches {
 	return caches{
 		measures:  newCache[int64, eval.Measures](4),
 		columns:   newCache[columnKey, []string](8),
+		errors:    newCache[int64, []report.CommonError](16),
 		vectors:   newCache[string, knowledge.Vectors](2),
 		searches:  newCache[searchKey, []bool](16),
 		summaries: newCache[int64, *report.Summary](64),

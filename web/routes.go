@@ -93,6 +93,8 @@ func (s *Server) routes() []route {
 		post(ws+"/tasks/:task/delete", analyst, s.deleteTask),
 
 		// Reports
+		get(ws+"/tasks/:task", analyst, s.showReport),
+		post(ws+"/tasks/:task/breakdown", analyst, s.saveBreakdown),
 
 		// Exports and the bell. A file shows the machine's scores and the variants' names, so annotators get none.
 		post(ws+"/tasks/:task/exports", analyst, s.startExport),

@@ -38,6 +38,12 @@ func (s *Summary) spendingTable() table {
 	return t
 }
 
+// InputText writes the input tokens of a Usage that has calls, as TokensText does their total.
+func (u Usage) InputText() string { return u.tokensCell(u.InputTokens).text }
+
+// OutputText is InputText for the output tokens.
+func (u Usage) OutputText() string { return u.tokensCell(u.OutputTokens).text }
+
 // tokensCell holds a number only if the count is complete, so that a spreadsheet cannot sum a guess.
 func (u Usage) tokensCell(tokens *int64) cell {
 	if u.Uncounted == 0 {

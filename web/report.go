@@ -1,0 +1,64 @@
+package web
+
+import (
+	"net/url"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/store"
+	"assay/views"
+)
+
+// showReport shows a task's report, or leads a draft to the wizard.
+func (s *Server) showReport(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	if state.Status == eval.Draft {
+		return r.redirect(r.url("/tasks/%d/edit", state.ID))
+	}
+	results, err := r.workspace.Results(r.ctx, state.Task)
+	if err != nil {
+		return err
+	}
+	view := views.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
+	if view.Summary, err = results.Summary(r.ctx); err != nil {
+		return err
+	}
+	if view.Breakdown, err = chosenBreakdown(r, results, view.Summary); err != nil {
+		return err
+	}
+	if state.Progress.Errors > 0 {
+		if view.Errors, err = results.CommonErrors(r.ctx); err != nil {
+			return err
+		}
+	}
+	return r.renderEither(views.ReportPage(view), views.ReportFigures(view))
+}
+
+// chosenBreakdown follows the address, so that a link shows the same table whatever has been picked since.
+func chosenBreakdown(r *request, results *store.Results, summary *report.Summary) (*report.Groups, error) {
+	column := r.QueryParam("breakdown")
+	if column == "" || summary.Breakdown != nil && summary.Breakdown.Column == column {
+		return summary.Breakdown, nil
+	}
+	return report.Breakdown(r.ctx, results.Task(), results, column)
+}
+
+// saveBreakdown keeps the reader's column on the task, where the workbook and the JSON find it.
+func (s *Server) saveBreakdown(r *request) error {
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	column := r.FormValue("column")
+	if err := results.SetBreakdown(r.ctx, column); err != nil {
+		return err
+	}
+	address := r.url("/tasks/%d", results.Task().ID)
+	if column != "" {
+		address += "?breakdown=" + url.QueryEscape(column)
+	}
+	return r.redirect(address + "#breakdown")
+}
