@@ -12,7 +12,7 @@ func LossesText(task eval.Task, losses store.Losses) string {
 	if task.Status == eval.Draft {
 		return "The draft's settings will be lost. Its sets stay."
 	}
-	lines := []string{"This cannot be undone. You will lose:", "• the task's settings and its report"}
+	lines := []string{"This cannot be undone. You will lose:", "", "• the task's settings and its report"}
 	if losses.Outputs > 0 {
 		lines = append(lines, "• "+Plural(losses.Outputs, "output")+" and any scores"+spentText(task.Usage))
 	}
@@ -22,6 +22,7 @@ func LossesText(task eval.Task, losses store.Losses) string {
 	if losses.Exports > 0 {
 		lines = append(lines, "• "+Plural(losses.Exports, "export")+" in the bell")
 	}
+	lines = append(lines, "")
 	if task.Status.Active() {
 		lines = append(lines, "The task will be stopped at once.")
 	}

@@ -623,7 +623,11 @@ func rowActions(state jobs.State) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if state.Progress.Done > 0 {
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Review", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = LinkButton(Action{Label: "Blind review", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = LinkButton(Action{Label: "Annotate", Class: "small", URL: URL(ctx, "/tasks/%d/rows", state.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -25,6 +25,10 @@ func TestTaskListInBrowser(t *testing.T) {
 
 	b.Fill("[name=q]", "refund")
 	b.Wait(`document.querySelectorAll(".task-row").length === 4 && location.search.includes("q=refund")`)
+	b.Click(".bar-links a[href$=models]")
+	b.WaitText("h1", "Models")
+	b.Wait(`(history.back(), true)`)
+	b.Wait(`document.querySelectorAll(".task-row").length === 4 && document.querySelector("[name=q]").value === "refund"`)
 	b.Resize(1440, 400)
 	b.Click(taskRow(running) + " [popovertarget]")
 	b.Wait(`(document.querySelector(":popover-open a").focus({preventScroll: true}), scrollTo(0, 60), true)`)

@@ -51,7 +51,8 @@ function announce() {
   const news = [...panel.querySelectorAll(".unread")].filter((entry) => Number(entry.dataset.id) > announced);
   if (news.length === 0) return;
   announced = Number(news[0].dataset.id);
-  const sentence = (entry) => [...entry.querySelector(".bell-what").children].map((part) => part.textContent).join(": ");
+  const sentence = (entry) =>
+    [...entry.querySelector(".bell-what").children].map((part) => part.textContent).join(": ");
   document.querySelector("#bell-news").textContent = news.map(sentence).join(". ");
 }
 
@@ -79,7 +80,9 @@ if (bell) {
   panel.addEventListener("click", async ({ target }) => {
     const entry = target.closest("a")?.closest(".unread");
     if (!entry) return;
-    await fetch(entry.dataset.readUrl, { method: "POST", headers: { "HX-Request": "true" }, keepalive: true }).catch(() => {});
+    await fetch(entry.dataset.readUrl, { method: "POST", headers: { "HX-Request": "true" }, keepalive: true }).catch(
+      () => {},
+    );
     refresh();
   });
   panel.addEventListener("toggle", ({ newState }) => newState === "open" && refresh(true));

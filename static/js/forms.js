@@ -49,6 +49,11 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
 });
 
+// The second half of a double click may land on the next page, or under a menu that has closed: on another button.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".action .button, .actions a, .destructive")) event.preventDefault();
+});
+
 // A choice in a menu closes it.
 document.addEventListener("click", ({ target }) => target.closest(".menu .button")?.closest(".menu").hidePopover());
 
