@@ -20,8 +20,8 @@ const TurnHold = 30 * time.Minute
 type Turn struct {
 	Queue  eval.Queue
 	UserID int64
-	// Item is the row's index in the queue's positions, and Previous that of the person's turn before, or -1.
-	Item, Previous int
+	// Item is the row's index in the queue's positions.
+	Item int
 	// Variants lists those that gave an output, in the order in which this person sees them.
 	Variants []int
 }
@@ -66,9 +66,8 @@ func freeItem(ctx context.Context, tx *sql.Tx, q eval.Queue, userID int64) (int,
 // Turn returns a row that has been served to a person, or eval.ErrNotFound.
 func (r *Results) Turn(ctx context.Context, q eval.Queue, userID int64, item int) (Turn, error) {
 	t := Turn{Queue: q, UserID: userID, Item: item}
-	secret, err := one(ctx, r.db.read, func(rows *sql.Rows, secret *string) error { return rows.Scan(secret, &t.Previous) },
-		`SELECT secret, (SELECT ifnull(max(item), -1) FROM turns WHERE queue_id = ?1 AND user_id = ?2 AND item < ?3)
-		FROM turns JOIN queues ON id = queue_id WHERE queue_id = ?1 AND user_id = ?2 AND item = ?3`, q.ID, userID, item)
+	secret, err := one(ctx, r.db.read, value[string], `SELECT secret FROM turns JOIN queues ON id = queue_id
+		WHERE queue_id = ? AND user_id = ? AND item = ?`, q.ID, userID, item)
 	if err != nil {
 		return t, err
 	}
@@ -77,6 +76,12 @@ func (r *Results) Turn(ctx context.Context, q eval.Queue, userID int64, item int
 	order := rand.New(rand.NewChaCha8(seed)).Perm(len(r.frozen.Variants))
 	t.Variants = slices.DeleteFunc(order, func(variant int) bool { return !slices.Contains(answered, variant) })
 	return t, err
+}
+
+// TurnBefore returns the last item before another that has been served to a person, or -1.
+func (r *Results) TurnBefore(ctx context.Context, q eval.Queue, userID int64, item int) (int, error) {
+	return one(ctx, r.db.read, value[int],
+		`SELECT ifnull(max(item), -1) FROM turns WHERE queue_id = ? AND user_id = ? AND item < ?`, q.ID, userID, item)
 }
 
 // EditBlind is Edit for the output that a turn shows in a slot, counted from 0. It takes the queue's score, or a note.

@@ -11,11 +11,11 @@ type RowFilter grid.Filter
 
 // URL returns the address of the task's grid under the filter.
 func (f RowFilter) URL(ctx context.Context, taskID int64) string {
-	return f.at(URL(ctx, "/tasks/%d/rows", taskID))
+	return filtered(URL(ctx, "/tasks/%d/rows", taskID), grid.Filter(f))
 }
 
-func (f RowFilter) at(path string) string {
-	if query := grid.Filter(f).Query(); len(query) > 0 {
+func filtered(path string, f grid.Filter) string {
+	if query := f.Query(); len(query) > 0 {
 		return path + "?" + query.Encode()
 	}
 	return path

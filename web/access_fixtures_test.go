@@ -56,6 +56,11 @@ func init() {
 			id := must(w.site.Jobs.Export(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, report.CSV))
 			return must(w.site.Jobs.WaitExport(w.t.Context(), w.Workspace, id)).ID
 		},
+		"position": func(*world) any { return 0 },
+		"item":     func(*world) any { return 0 },
+		"queue": func(w *world) any {
+			return must(must(w.TaskResults(w.t.Context(), w.id("task"))).CreateQueue(w.t.Context(), "same", 2, 1)).ID
+		},
 		"task": func(w *world) any {
 			w.value("set")
 			return w.site.RunTask(w.t, w.Workspace, eval.Spec{

@@ -32,6 +32,10 @@ var rules = []struct {
 	{`\w+ W/(sets|applications|knowledge).*`, store.Analyst},
 
 	{`GET W/tasks(/:task/header)?`, store.Annotator},
+	{`\w+ W/tasks/:task/rows/set|POST W/tasks/:task/reviews(/:queue/delete)?`, store.Analyst},
+	{`\w+ W/tasks/:task/(rows|reviews).*`, store.Annotator},
+	// Or the task's owner, who is none of the walk's members.
+	{`\w+ W/tasks/:task/guidelines`, store.Admin},
 	{`\w+ W/tasks/.*`, store.Analyst},
 	{`\w+ W/(exports|notifications).*`, store.Analyst},
 

@@ -103,6 +103,25 @@ func (s *Server) routes() []route {
 		post(ws+"/notifications/read", analyst, s.markRead),
 
 		// Annotation
+		get(ws+"/tasks/:task/rows", annotator, s.gridPage),
+		get(ws+"/tasks/:task/rows/figures", annotator, s.gridFigures),
+		get(ws+"/tasks/:task/rows/tags", annotator, s.gridTags),
+		get(ws+"/tasks/:task/rows/values", annotator, s.gridValues),
+		post(ws+"/tasks/:task/rows/search", annotator, s.prepareSearch),
+		get(ws+"/tasks/:task/rows/set", analyst, s.saveSetForm),
+		post(ws+"/tasks/:task/rows/set", analyst, s.saveRowsAsSet),
+		get(ws+"/tasks/:task/rows/:position", annotator, s.focusPage),
+		get(ws+"/tasks/:task/rows/:position/details", annotator, s.outputDetails),
+		get(ws+"/tasks/:task/rows/:position/history", annotator, s.rowHistory),
+		post(ws+"/tasks/:task/rows/:position/annotation", annotator, s.editAnnotation),
+		get(ws+"/tasks/:task/guidelines", analyst, s.guidelinesForm),
+		post(ws+"/tasks/:task/guidelines", analyst, s.saveGuidelines),
+		get(ws+"/tasks/:task/reviews", annotator, s.listReviews),
+		post(ws+"/tasks/:task/reviews", analyst, s.createReview),
+		post(ws+"/tasks/:task/reviews/:queue/delete", analyst, s.deleteReview),
+		get(ws+"/tasks/:task/reviews/:queue", annotator, s.blindPage),
+		get(ws+"/tasks/:task/reviews/:queue/:item", annotator, s.blindPage),
+		post(ws+"/tasks/:task/reviews/:queue/:item", annotator, s.editBlind),
 
 		// The JSON API, under /api/v1. A token names its user and its workspace.
 

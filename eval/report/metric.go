@@ -84,6 +84,15 @@ type fullTally struct {
 	passes stats.Sample
 }
 
+// MetricByVariant returns each variant's figures on the metric of that index, without people's.
+func MetricByVariant(f *eval.Frozen, measures eval.Measures, index int) []Metric {
+	figures := make([]Metric, len(measures))
+	for v, own := range measures {
+		figures[v] = summarizeMetrics(f.Metrics[:index+1], own)[f.Metrics[index].Name]
+	}
+	return figures
+}
+
 // summarizeMetrics reads each measure once for all metrics: with many rows, the time goes on reaching memory.
 func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure) map[string]Metric {
 	tallies := make([]fullTally, len(metrics))

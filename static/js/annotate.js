@@ -1,0 +1,147 @@
+// The controls of an annotation: they save themselves, say how that is going, and can be undone.
+import { failure, flush, forget, keyOf, outbox, save, unsaved } from "./outbox.js";
+import { request } from "./request.js";
+
+const typingPause = 700;
+/** The edits that this page has seen saved, by key, with when. A row that was fetched earlier lacks them. */
+const saved = new Map();
+const undoable = [];
+let progress = { at: 0 };
+let typingIn;
+
+const controlsIn = (root) => [...root.querySelectorAll("[data-field]")];
+const fieldOf = (control) => ({ url: control.closest("[data-save]").dataset.save, field: control.dataset.field });
+const controlsOf = (edit, root = document) => controlsIn(root).filter((c) => keyOf(fieldOf(c)) === keyOf(edit));
+
+function shownValue(field, root) {
+  const controls = controlsOf(field, root);
+  if (controls[0].matches("button")) return controls.find((button) => button.ariaPressed === "true")?.value ?? "";
+  return controls[0].defaultValue;
+}
+
+function paint(edit) {
+  for (const control of controlsOf(edit)) {
+    if (control.matches("button")) control.ariaPressed = control.value === edit.value;
+    else if (control.defaultValue !== edit.value) control.value = control.defaultValue = edit.value;
+  }
+}
+
+/** Lays over the page what the server did not know when it was asked for it, at the time since. */
+export function catchUp(since) {
+  for (const edit of saved.values()) if (edit.at >= since) paint(edit);
+  for (const edit of unsaved.values()) paint(edit);
+  if (progress.at > since) document.querySelector("#review-progress").textContent = progress.text;
+  showStatus();
+}
+
+function change(control, value, delay) {
+  const edit = { ...fieldOf(control), address: location.pathname + location.search };
+  if (control !== typingIn)
+    undoable.push({ ...edit, value: shownValue(edit), output: control.closest("[data-output]")?.id });
+  save({ ...edit, value }, delay);
+  return { ...edit, value };
+}
+
+/** Gives a button's field that button's value. */
+export function choose(button, value = button.value) {
+  if (shownValue(fieldOf(button)) !== value) paint(change(button, value));
+}
+
+/** Takes back the last change, and returns it. */
+export function undo() {
+  const edit = undoable.pop();
+  if (!edit) return;
+  save(edit);
+  paint(edit);
+  return edit;
+}
+
+function statusButton(text, action) {
+  return Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "button small",
+    textContent: text,
+    onclick: action,
+  });
+}
+
+function showStatus() {
+  const status = document.querySelector("#save-status");
+  const own = [...unsaved.values()].filter((edit) => edit.url.startsWith(status.dataset.task));
+  const refused = own.find((edit) => edit.refusal);
+  const state = refused || failure ? "failed" : own.length ? "saving" : saved.size ? "saved" : "";
+  const problem = refused?.refusal ?? failure;
+  document.querySelector("[data-undo]").disabled = undoable.length === 0;
+  for (const control of document.querySelectorAll(".input[data-field]")) {
+    control.ariaInvalid = Boolean(unsaved.get(keyOf(fieldOf(control)))?.refusal);
+  }
+  if (status.dataset.state === state && status.title === problem) return;
+  status.dataset.state = state;
+  status.title = problem;
+  status.textContent = { failed: `Not saved. ${problem}`, saving: "Saving…", saved: "Saved" }[state] ?? "";
+  if (refused) {
+    if (!controlsOf(refused).length) status.append(statusButton("Show", () => location.assign(refused.address)));
+    status.append(statusButton("Discard", () => discard(refused)));
+  } else if (failure) {
+    status.append(statusButton("Try now", flush));
+  }
+}
+
+function discard(edit) {
+  forget(unsaved.get(keyOf(edit)) ?? edit);
+  refresh();
+}
+
+/** Fetches a page or a part of one, and returns its elements with the time at which it was asked for. */
+export async function fetchPart(address) {
+  const asked = performance.now();
+  const response = await request(address, { insist: true }).catch(() => null);
+  const template = document.createElement("template");
+  if (response?.ok) template.innerHTML = await response.text().catch(() => "");
+  return { asked, response, content: template.content };
+}
+
+/** Takes in what the person has changed in another tab, so that typing here does not start from an old text. */
+async function refresh() {
+  if (!document.querySelector("[data-field]") || document.querySelector(":modal")) return;
+  const { asked, content } = await fetchPart(location.href);
+  for (const field of new Map(controlsIn(content).map((c) => [keyOf(fieldOf(c)), fieldOf(c)])).values()) {
+    const newer = unsaved.has(keyOf(field)) || saved.get(keyOf(field))?.at >= asked;
+    if (!newer) paint({ ...field, value: shownValue(field, content) });
+  }
+}
+
+outbox.addEventListener("change", showStatus);
+outbox.addEventListener("saved", ({ detail: { edit, reply } }) => {
+  const key = keyOf(edit);
+  saved.set(key, { ...edit, value: reply.value, at: performance.now() });
+  if (!unsaved.has(key) && !controlsOf(edit).includes(typingIn)) paint(saved.get(key));
+  // The grid and each blind review count their own progress.
+  const list = (url) => url.replace(/\/\d+(\/annotation)?\?.*/, "");
+  if (`${location.pathname}/`.startsWith(`${list(edit.url)}/`)) {
+    progress = { text: reply.progress, at: performance.now() };
+    document.querySelector("#review-progress").textContent = reply.progress;
+  }
+  showStatus();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-field]");
+  if (button) choose(button, button.ariaPressed === "true" ? "" : button.value);
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[data-field]") || target.validity.badInput) return;
+  change(target, target.value, typingPause);
+  target.defaultValue = target.value;
+  typingIn = target;
+});
+
+document.addEventListener("focusout", ({ target }) => {
+  if (target !== typingIn) return;
+  typingIn = undefined;
+  flush();
+});
+
+addEventListener("focus", refresh);
+catchUp(0);

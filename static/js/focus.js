@@ -1,0 +1,97 @@
+// The focus view and the blind review: one row at a time, swapped in place.
+import { catchUp, fetchPart, undo } from "./annotate.js";
+import { current, listen, nextStop, select } from "./keys.js";
+import { failure, settled } from "./outbox.js";
+import { failureText } from "./request.js";
+import { hideFailure, showFailure } from "./toast.js";
+
+const freshMilliseconds = 60_000;
+/** The rows that led here. Under a filter such as Unreviewed, the server no longer lists them. */
+const trail = [];
+let ahead;
+let loading = false;
+
+const view = () => document.querySelector("#focus");
+const addressOf = (rel) => view().querySelector(`a[rel=${rel}]`)?.getAttribute("href");
+/** A blind review serves its next row only once it has this one's scores, so nothing is fetched ahead there. */
+const prefetches = () => view().matches("[data-prefetch]");
+
+function arrive(outputID) {
+  history.replaceState(null, "", view().dataset.address);
+  const wanted = view().querySelector(`[data-output][id="${CSS.escape(outputID ?? "")}"]`);
+  const first = view().querySelector("[data-stop]") ?? view().querySelector("[data-output]");
+  select(wanted ?? first, { preventScroll: true });
+  scrollTo(0, 0);
+  const next = addressOf("next");
+  ahead = next && prefetches() ? { address: next, at: performance.now(), part: fetchPart(next) } : undefined;
+}
+
+async function load(address) {
+  if (!prefetches()) await settled();
+  const fresh = ahead?.address === address && performance.now() - ahead.at < freshMilliseconds;
+  const part = fresh && (await ahead.part);
+  return part?.content?.firstElementChild ? part : fetchPart(address);
+}
+
+/** Shows the row at an address, and resolves to whether it could. */
+async function go(address, outputID) {
+  if (loading) return false;
+  loading = true;
+  view().ariaBusy = true;
+  const { asked, response, content } = await load(address);
+  const row = content.querySelector("#focus");
+  loading = false;
+  view().ariaBusy = false;
+  if (!row) {
+    showFailure(await failureText(response), () => go(address, outputID));
+    return false;
+  }
+  hideFailure();
+  row.querySelector("#guidelines")?.toggleAttribute("open", view().querySelector("#guidelines")?.open ?? true);
+  view().replaceWith(row);
+  window.htmx.process(row);
+  arrive(outputID);
+  catchUp(asked);
+  return true;
+}
+
+async function nextRow() {
+  const [from, next] = [view().dataset.address, addressOf("next")];
+  const end = view().querySelector("#focus-end");
+  if (!next && end) {
+    end.hidden = false;
+    scrollTo(0, 0);
+  } else if (next && (prefetches() || !failure) && (await go(next)) && from !== view().dataset.address) {
+    trail.push(from);
+  }
+}
+
+async function previousRow() {
+  const address = trail.at(-1) ?? addressOf("prev");
+  if (address && (await go(address))) trail.pop();
+}
+
+listen({
+  nextRow,
+  previousRow,
+  busy: () => loading,
+  moveOn: () => select(nextStop(view()), { preventScroll: true }) ?? nextRow(),
+  async undo() {
+    const edit = undo();
+    if (!edit) return;
+    if (edit.address === view().dataset.address) select(document.getElementById(edit.output) ?? current());
+    else if ((await go(edit.address, edit.output)) && trail.at(-1) === edit.address) trail.pop();
+  },
+});
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("#focus a:is([rel=next], [rel=prev], [data-toggle], [data-leave])");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.rel) return link.rel === "next" ? nextRow() : previousRow();
+  if (link.matches("[data-toggle]")) return go(link.getAttribute("href"), current()?.id);
+  await settled();
+  location.assign(link.href);
+});
+
+arrive(location.hash.slice(1));

@@ -1,0 +1,110 @@
+// The keyboard of the grid and the focus view. An element names its keys in data-key.
+import { choose } from "./annotate.js";
+import { stored } from "./outbox.js";
+
+const moveOnBox = document.querySelector("#move-on");
+moveOnBox.checked = !stored((storage) => storage.assayStay);
+moveOnBox.onchange = () => stored((storage) => storage.setItem("assayStay", moveOnBox.checked ? "" : "stay"));
+
+/** Returns the output that keys act on. */
+export const current = () => document.querySelector("[data-output].current");
+
+/** Makes an output the current one, if there is one. */
+export function select(output, options) {
+  output?.focus(options);
+  mark(output);
+  return output;
+}
+
+function mark(output) {
+  if (!output) return;
+  current()?.classList.remove("current");
+  output.classList.add("current");
+}
+
+document.addEventListener("focusin", ({ target }) => mark(target.closest("[data-output]")));
+
+/** Returns the next output after the current one, within root, at which moving on stops. */
+export function nextStop(root) {
+  const outputs = [...root.querySelectorAll("[data-output]")];
+  return outputs.slice(outputs.indexOf(current()) + 1).find((output) => output.matches("[data-stop]"));
+}
+
+function sideways(step) {
+  const outputs = [...(current()?.parentElement.querySelectorAll("[data-output]") ?? [])];
+  select(outputs[outputs.indexOf(current()) + step]);
+}
+
+/** Names a key as data-key does. On a keyboard without Latin letters, it goes by the key's place. */
+function nameOf({ key, code }) {
+  const foreign = key.length === 1 && key > "~" && /^(Key|Digit)/.test(code);
+  return (foreign ? code.at(-1) : key).toLowerCase();
+}
+
+function find(key) {
+  const selector = `[data-key~="${CSS.escape(key)}"]`;
+  const outside = (root) => [...(root?.querySelectorAll(selector) ?? [])].find((e) => !e.closest("[data-output]"));
+  const page = outside(current()?.closest("tr")) ?? outside(document);
+  return current()?.querySelector(selector) ?? (page?.closest("tr") && !current() ? undefined : page);
+}
+
+function press(element, event, view) {
+  if (element.matches("input, textarea")) {
+    element.focus();
+    if (element.type !== "number") return event.preventDefault();
+    // The digit that was pressed begins the score.
+    element.select();
+    if (!/\d/.test(event.key)) event.preventDefault();
+    return;
+  }
+  event.preventDefault();
+  if (event.repeat) return; // a held key must not rate rows unseen
+  if (!element.dataset.field) {
+    if (element.popoverTargetElement) element.focus();
+    return element.click();
+  }
+  choose(element);
+  if (moveOnBox.checked) element.dataset.field === "best" ? view.nextRow() : view.moveOn();
+}
+
+function whileTyping(event, view) {
+  const field = event.target;
+  if (event.key === "Escape") {
+    if (!select(field.closest("[data-output]"))) field.blur();
+  } else if (event.key === "Enter" && field.dataset.field) {
+    const onward = event.ctrlKey || event.metaKey || (field.type === "number" && moveOnBox.checked);
+    if (!onward && field.matches("textarea")) return;
+    event.preventDefault();
+    if (!field.reportValidity()) return;
+    select(field.closest("[data-output]"));
+    if (onward) view.moveOn();
+  }
+}
+
+/**
+ * Gives a page its keys. The view says what moveOn, nextRow, previousRow and undo do there, and whether it is busy.
+ * It may add keys of its own.
+ */
+export function listen(view) {
+  const keys = {
+    j: view.nextRow,
+    k: view.previousRow,
+    arrowleft: () => sideways(-1),
+    arrowright: () => sideways(1),
+    ...view.keys,
+  };
+  document.addEventListener("click", ({ target }) => target.closest("[data-undo]") && view.undo());
+  document.addEventListener("keydown", (event) => {
+    if (!event.key || event.isComposing || event.altKey || view.busy?.()) return;
+    if (document.querySelector(":modal, :popover-open:not(#toast)")) return;
+    if (event.target.matches("input, textarea, select")) return whileTyping(event, view);
+    const key = nameOf(event);
+    const action = event.ctrlKey || event.metaKey ? { enter: view.moveOn, z: view.undo }[key] : keys[key];
+    if (action && !(action === keys.enter && event.target.closest("a, button, summary"))) {
+      event.preventDefault();
+      action();
+    } else if (!event.ctrlKey && !event.metaKey && find(key)) {
+      press(find(key), event, view);
+    }
+  });
+}

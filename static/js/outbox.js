@@ -1,0 +1,124 @@
+// Edits on their way to the server. Each stays in the browser's storage until the server has it, so that neither
+// a failure nor a closed tab loses one. The server orders edits by their stamps, so sending one twice does no harm.
+import { failureText, request } from "./request.js";
+
+const { user, task } = document.querySelector("#save-status").dataset;
+const prefix = `assay-edit ${user} `;
+const timeoutMilliseconds = 10_000;
+const longestWait = 15_000;
+
+/** Says "change" when the state changes, and "saved" with each edit and the server's reply to it. */
+export const outbox = new EventTarget();
+/** The edits that are not saved, by key: the newest for each field. A refused one has a refusal, and is not resent. */
+export const unsaved = new Map();
+/** Why the last attempt failed, while it is being retried. */
+export let failure = "";
+
+let sending = false;
+let timer;
+let wait = 0;
+let lastTick = 0;
+let storageWorks = true;
+
+export const keyOf = ({ url, field }) => `${url} ${field}`;
+const due = () => [...unsaved.values()].find((edit) => !edit.refusal);
+
+/** Runs an action on the storage, which may be switched off or full. */
+export function stored(action) {
+  try {
+    return action(localStorage);
+  } catch {
+    storageWorks = false;
+  }
+}
+
+const clock = stored((storage) => (storage.assayClock ??= String(Math.random()))) ?? String(Math.random());
+
+function nextTick() {
+  lastTick = Math.max(Date.now(), lastTick + 1, Number(stored((storage) => storage.assayTick) ?? 0) + 1);
+  stored((storage) => storage.setItem("assayTick", lastTick));
+  return lastTick;
+}
+
+/** Queues an edit { url, field, value, address }, to be sent within delay milliseconds of the last. */
+export function save(change, delay = 0) {
+  const edit = { ...change, tick: nextTick(), made: Date.now() };
+  unsaved.set(keyOf(edit), edit);
+  stored((storage) => storage.setItem(prefix + keyOf(edit), JSON.stringify(edit)));
+  sendAfter(delay);
+  outbox.dispatchEvent(new Event("change"));
+}
+
+/** Forgets an edit, but not a newer one of the same field, from this tab or another. */
+export function forget(edit) {
+  const key = keyOf(edit);
+  if (unsaved.get(key) === edit) unsaved.delete(key);
+  stored(
+    (storage) => JSON.parse(storage.getItem(prefix + key))?.tick === edit.tick && storage.removeItem(prefix + key),
+  );
+  outbox.dispatchEvent(new Event("change"));
+}
+
+function sendAfter(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(flush, delay);
+}
+
+function post({ url, field, value, tick, made }) {
+  const body = new URLSearchParams({ field, value, user, clock, tick, age: Date.now() - made });
+  const signal = AbortSignal.timeout(timeoutMilliseconds);
+  // Browsers let only small requests outlive their page.
+  return request(url, { method: "POST", body, signal, keepalive: value.length < 4000 });
+}
+
+async function send(edit) {
+  const response = await post(edit).catch(() => null);
+  const reply = response?.ok && (await response.json().catch(() => null));
+  failure = "";
+  if (reply) {
+    wait = 0;
+    forget(edit);
+    outbox.dispatchEvent(new CustomEvent("saved", { detail: { edit, reply } }));
+  } else if (response?.status === 404 && !edit.url.startsWith(task)) {
+    forget(edit);
+  } else if ([403, 404, 413, 422].includes(response?.status)) {
+    edit.refusal = await failureText(response);
+  } else {
+    failure = await failureText(response);
+    wait = Math.min(2 * wait || 1000, longestWait);
+    // Trying again by itself would keep asking for a password that the person has declined to give.
+    if (response?.status !== 401) sendAfter(wait);
+  }
+}
+
+/** Sends what is unsaved now. */
+export async function flush() {
+  if (sending) return;
+  sending = true;
+  clearTimeout(timer);
+  for (const edit of [...unsaved.values()].filter((edit) => !edit.refusal)) {
+    await send(edit);
+    if (failure) break;
+  }
+  sending = false;
+  if (!failure && due()) sendAfter(0);
+  outbox.dispatchEvent(new Event("change"));
+}
+
+/** Resolves once every edit is saved or refused, or saving fails. */
+export async function settled() {
+  for (flush(); sending || (due() && !failure); ) {
+    await new Promise((resolve) => outbox.addEventListener("change", resolve, { once: true }));
+  }
+}
+
+for (const [key, text] of stored(Object.entries) ?? []) {
+  if (key.startsWith(prefix)) unsaved.set(key.slice(prefix.length), JSON.parse(text));
+}
+sendAfter(0);
+
+addEventListener("online", flush);
+addEventListener("pagehide", () => {
+  for (const edit of unsaved.values()) if (!edit.refusal) post(edit).catch(() => null);
+});
+addEventListener("beforeunload", (event) => unsaved.size > 0 && !storageWorks && event.preventDefault());

@@ -1,0 +1,74 @@
+// The grid.
+import { undo } from "./annotate.js";
+import { current, listen, nextStop, select } from "./keys.js";
+import { settled } from "./outbox.js";
+import { request } from "./request.js";
+
+const rows = [...document.querySelectorAll("#rows > tbody > tr")];
+const firstStop = (row) => row?.querySelector("[data-stop]") ?? row?.querySelector("[data-output]");
+
+/** Leaves once the server has this page's edits, so that the next page shows them. */
+async function leave(address) {
+  if (!address) return;
+  await settled();
+  location.assign(address);
+}
+
+function turnPage(rel) {
+  const link = document.querySelector(`a[rel=${rel}]`);
+  leave(link && `${link.href}#${rel === "next" ? "first" : "last"}`);
+}
+
+function show(cell) {
+  select(cell, { preventScroll: true })?.scrollIntoView({ block: "nearest" });
+  return cell;
+}
+
+function step(by) {
+  if (!current()) return show(firstStop(rows[0]));
+  const row = rows[rows.indexOf(current().parentElement) + by];
+  if (!show(row?.cells[current().cellIndex])) turnPage(by > 0 ? "next" : "prev");
+}
+
+function open(cell) {
+  const link = cell?.parentElement.querySelector("[data-open]");
+  leave(link && `${link.href}#${cell.id}`);
+}
+
+listen({
+  nextRow: () => step(1),
+  previousRow: () => step(-1),
+  // Moving on stays on the page: under a filter such as Unreviewed, the next page has shifted by what was rated here.
+  moveOn: () => show(nextStop(document)),
+  undo: () => show(document.getElementById(undo()?.output)),
+  keys: {
+    enter: () => open(current() ?? firstStop(rows[0])),
+    e: () => current()?.querySelector("summary")?.click(),
+    "[": () => turnPage("prev"),
+    "]": () => turnPage("next"),
+  },
+});
+
+document.addEventListener("dblclick", ({ target }) => {
+  if (!target.closest("a, button, details")) open(target.closest("[data-output]"));
+});
+
+// Switching how outputs are shown keeps the page and the row.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("[data-toggle]");
+  if (!link) return;
+  const address = new URL(link.href);
+  const page = new URLSearchParams(location.search).get("page");
+  if (page) address.searchParams.set("page", page);
+  address.hash = current()?.parentElement.id ?? "";
+  link.href = address;
+});
+
+const search = document.querySelector("[data-prepare]");
+const prepare = () => request(search.dataset.prepare, { method: "POST" }).catch(() => null);
+search.addEventListener("focus", prepare, { once: true });
+
+const wanted = location.hash.slice(1);
+const row = { first: rows[0], last: rows.at(-1) }[wanted] ?? rows.find(({ id }) => id === wanted);
+// After the browser's own jump to the address's fragment, which would take the focus away.
+addEventListener("load", () => show(firstStop(row)));

@@ -1,0 +1,129 @@
+package web
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"assay/eval"
+	"assay/views"
+)
+
+func (s *Server) focusPage(r *request) error {
+	rows, results, err := s.openRows(r)
+	if err != nil {
+		return err
+	}
+	focus, position := views.Focus{Rows: rows}, parseIndex(r.Param("position"))
+	if err := r.readRows(&focus.Rows, results, position); err != nil {
+		return err
+	}
+	if focus.Place, err = rows.Filter.Place(r.ctx, results, r.user.ID, position); err != nil {
+		return err
+	}
+	if focus.Tags, err = results.Tags(r.ctx, tagsOffered); err != nil {
+		return err
+	}
+	r.keepFresh()
+	return r.renderEither(views.FocusPage(focus), views.FocusRow(focus))
+}
+
+func (s *Server) rowHistory(r *request) error {
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	saved, err := results.History(r.ctx, parseIndex(r.Param("position")))
+	if err != nil {
+		return err
+	}
+	return r.render(views.RowHistory(results.Task().Frozen, saved))
+}
+
+// editReply answers a saved edit with the field's value, which is another if a newer edit came first.
+type editReply struct {
+	Value    string `json:"value"`
+	Progress string `json:"progress"`
+}
+
+// bindEdit reads what static/js/outbox.js sends.
+func (r *request) bindEdit() (eval.Edit, error) {
+	var form struct {
+		Field string `form:"field"`
+		Value string `form:"value"`
+		User  int64  `form:"user"`
+		Clock string `form:"clock"`
+		Tick  int64  `form:"tick"`
+		// Age is how many milliseconds ago the edit was made. The browser's clock may be set wrong, but it runs right.
+		Age int64 `form:"age"`
+	}
+	if err := r.bind(&form); err != nil {
+		return eval.Edit{}, err
+	}
+	if form.User != 0 && form.User != r.user.ID {
+		return eval.Edit{}, eval.Conflict("Someone else has signed in with this browser. Sign in as yourself to save this.")
+	}
+	stamp := eval.Stamp{Clock: eval.Shorten(form.Clock, 40), Tick: form.Tick, At: time.Now().UnixMilli() - max(form.Age, 0)}
+	return eval.Edit{Field: form.Field, Value: form.Value, Stamp: stamp}, nil
+}
+
+func (s *Server) editAnnotation(r *request) error {
+	edit, err := r.bindEdit()
+	if err != nil {
+		return err
+	}
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	saved, err := results.Edit(r.ctx, r.user.ID, parseIndex(r.Param("position")), parseIndex(r.QueryParam("variant")), edit)
+	if err != nil {
+		return err
+	}
+	reviewed, err := results.ReviewedRows(r.ctx)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), views.ReviewedText(reviewed, results.Task().Frozen.Rows)})
+}
+
+// guidedTask returns the task in the address, if the sender may write its guidelines.
+func (r *request) guidedTask() (eval.Task, error) {
+	task, err := r.workspace.Task(r.ctx, r.id("task"))
+	if err == nil && !views.CanGuide(task, r.user.ID, r.role) {
+		err = refusal{http.StatusForbidden, "Only the person who created this task, or an admin, can write its guidelines."}
+	}
+	return task, err
+}
+
+func (s *Server) guidelinesForm(r *request) error {
+	task, err := r.guidedTask()
+	if err != nil {
+		return err
+	}
+	return r.render(views.GuidelinesPage(task, nil))
+}
+
+func (s *Server) saveGuidelines(r *request) error {
+	task, err := r.guidedTask()
+	if err != nil {
+		return err
+	}
+	var form struct {
+		Guidelines string `form:"guidelines"`
+	}
+	if err := r.bind(&form); err != nil {
+		return err
+	}
+	task.Guidelines = form.Guidelines
+	var problems eval.Problems
+	if problems.Nest("guidelines", eval.CheckLength("Guidelines", form.Guidelines, eval.MaxGuidelinesLength)); problems != nil {
+		return r.renderProblems(problems, func(eval.Problems) templ.Component { return views.GuidelinesPage(task, problems) })
+	}
+	if err := r.workspace.SetGuidelines(r.ctx, task.ID, task.Guidelines); err != nil {
+		return err
+	}
+	r.flash("The guidelines have been saved.")
+	return r.redirect(r.url("/tasks/%d/rows", task.ID))
+}

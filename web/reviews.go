@@ -1,0 +1,76 @@
+package web
+
+import (
+	"net/http"
+
+	"assay/eval"
+	"assay/store"
+	"assay/views"
+)
+
+// usualSample is the number of rows that a new blind review suggests.
+const usualSample = 50
+
+func (s *Server) listReviews(r *request) error { return s.renderReviews(r, nil, nil) }
+
+// renderReviews shows the page with a refused form, or else with a new one.
+func (s *Server) renderReviews(r *request, form *views.QueueForm, problems eval.Problems) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	if state.Status == eval.Draft {
+		return r.render(views.DraftTabPage(state, views.ReviewsTab))
+	}
+	results, err := r.workspace.Results(r.ctx, state.Task)
+	if err != nil {
+		return err
+	}
+	page := views.Reviews{State: state, Problems: problems}
+	if page.Queues, err = results.Queues(r.ctx); err != nil {
+		return err
+	}
+	page.Counts = make([]store.QueueProgress, len(page.Queues))
+	for i, queue := range page.Queues {
+		if page.Counts[i], err = results.QueueProgress(r.ctx, queue, r.user.ID); err != nil {
+			return err
+		}
+	}
+	if form != nil {
+		page.Form = *form
+		return r.renderStatus(http.StatusUnprocessableEntity, views.ReviewsPage(page))
+	}
+	page.Form = views.QueueForm{Metric: state.Frozen.Primary, Rows: min(usualSample, state.Frozen.Rows), Reviewers: 1}
+	r.keepFresh()
+	return r.render(views.ReviewsPage(page))
+}
+
+func (s *Server) createReview(r *request) error {
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	var form views.QueueForm
+	if err = r.bind(&form); err == nil {
+		_, err = results.CreateQueue(r.ctx, form.Metric, form.Rows, form.Reviewers)
+	}
+	if problems := eval.ProblemsIn(err); problems != nil {
+		return s.renderReviews(r, &form, problems)
+	} else if err != nil {
+		return err
+	}
+	r.flash("The sample has been drawn. Send this page's address to your reviewers.")
+	return r.redirect(r.url("/tasks/%d/reviews", r.id("task")))
+}
+
+func (s *Server) deleteReview(r *request) error {
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	if err := results.DeleteQueue(r.ctx, r.id("queue")); err != nil {
+		return err
+	}
+	r.flash("The blind review has been deleted.")
+	return r.redirect(r.url("/tasks/%d/reviews", r.id("task")))
+}

@@ -1,0 +1,80 @@
+package web
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"assay/eval"
+	"assay/eval/grid"
+	"assay/eval/sheet"
+	"assay/jobs"
+	"assay/store"
+	"assay/views"
+)
+
+func (s *Server) saveSetForm(r *request) error {
+	rows, results, err := s.openRows(r)
+	if err != nil {
+		return err
+	}
+	positions, err := rows.Filter.Select(r.ctx, results, r.user.ID)
+	if err != nil {
+		return err
+	}
+	return r.render(views.SaveSetPage(rows, len(positions), eval.Shorten("From "+rows.Name, eval.MaxNameLength), nil))
+}
+
+func (s *Server) saveRowsAsSet(r *request) error {
+	rows, results, err := s.openRows(r)
+	if err != nil {
+		return err
+	}
+	positions, err := rows.Filter.Select(r.ctx, results, r.user.ID)
+	if err != nil {
+		return err
+	}
+	name := strings.TrimSpace(r.FormValue("name"))
+	set, corrected, err := s.importRows(r, results, rows.Filter, positions, name)
+	if err != nil {
+		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
+			return views.SaveSetPage(rows, len(positions), name, problems)
+		})
+	}
+	if set.Existed {
+		r.flash("These rows had already been saved as this set.")
+	} else {
+		r.flash("Saved %s, %s with a corrected answer as the reference.", views.Plural(set.Rows, "row"), views.Count(corrected))
+	}
+	return r.redirect(r.url("/sets/%d", set.ID))
+}
+
+// importRows makes a set of some rows, and counts those that have a corrected answer.
+func (s *Server) importRows(r *request, results *store.Results, filter grid.Filter, positions []int, name string) (jobs.Imported, int, error) {
+	if err := cmp.Or(eval.CheckName(name), checkSetSize(len(positions))); err != nil {
+		return jobs.Imported{}, 0, err
+	}
+	file, err := os.CreateTemp("", "assay-set-")
+	if err != nil {
+		return jobs.Imported{}, 0, err
+	}
+	defer os.Remove(file.Name())
+	written, err := filter.WriteSet(r.ctx, file, results, positions)
+	if err := cmp.Or(err, file.Close()); err != nil {
+		return jobs.Imported{}, 0, err
+	}
+	set, err := s.jobs.Import(r.ctx, r.workspace, jobs.Upload{
+		Path: file.Name(), FileName: name + ".xlsx", Name: name, Options: sheet.Options{HeaderRow: 1, Roles: written.Roles},
+	})
+	return set, written.Corrected, err
+}
+
+func checkSetSize(rows int) error {
+	if rows == 0 || rows > eval.MaxSetRows {
+		return eval.Invalid("", "A set has from 1 to %s, and the filter picks %s. Go back and change it.",
+			views.Plural(eval.MaxSetRows, "row"), views.Count(rows))
+	}
+	return nil
+}
