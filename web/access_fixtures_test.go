@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"assay/eval"
-	"assay/eval/report"
 	"assay/eval/knowledge"
+	"assay/eval/report"
 	"assay/static"
 	"assay/store"
 	"assay/web/webtest"
