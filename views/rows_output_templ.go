@@ -27,7 +27,7 @@ var outcomeLooks = map[eval.Outcome]struct {
 	eval.Win: {Good, "Wins"}, eval.Tie: {Neutral, "Ties"}, eval.Loss: {Bad, "Loses"}, eval.Undecided: {Warn, "Pairwise error"},
 }
 
-// outputScores is an output's verdicts in a line: the filter's metric, then what people said, then the rest.
+// outputScores is an output's verdicts in a line: the filter's metric, then its children, then the other metrics.
 func outputScores(o rowOutput) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -44,6 +44,7 @@ func outputScores(o rowOutput) templ.Component {
 			}()
 		}
 		ctx = templ.InitializeContext(ctx)
+		templ_7745c5c3_Var1 := templ.GetChildren(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if hasAnswer(o.Result) {
 			metrics, measure := o.metrics(), o.Measure(o.Frozen, o.variant)
@@ -77,7 +78,7 @@ func outputScores(o rowOutput) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = peopleBadges(o).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templ_7745c5c3_Var1.Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -607,7 +608,7 @@ func outputReasons(o rowOutput) templ.Component {
 			}
 		}
 		for _, metric := range o.metrics() {
-			if score, ok := o.Score(metric); ok {
+			if score, _ := o.Score(metric); score.Reason != "" {
 				templ_7745c5c3_Err = reasonLine(metric.Name+" "+report.FormatValue(score.Value), score.Reason).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

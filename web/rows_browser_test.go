@@ -49,11 +49,11 @@ func TestGridFitsTheWindowAndWorksByKeyboard(t *testing.T) {
 			t.Errorf("%d whole cells are in view at %q, want four rows of three", inView, query)
 		}
 	}
-	b.Keys("jgb" + kb.ArrowLeft + "vj=e")
+	b.Keys("jgb" + kb.ArrowLeft + "v=e")
 	waitAt(b, 2, 1)
 	b.WaitText("#output-2-1 mark", "within five days")
 	waitSaved(b)
-	task.wantSaid(t, person, "0/-1 best=1", "0/0 rating=good", "0/1 rating=bad", "2/-1 best=-1")
+	task.wantSaid(t, person, "0/-1 best=1", "0/0 rating=good", "0/1 rating=bad", "1/-1 best=-1")
 	b.Audit("grid")
 
 	b.Keys("u")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Open goes to a path, such as "/w/1/models".
@@ -107,7 +108,19 @@ func (b *Browser) Choose(selector, option string) {
 // Keys types on the keyboard. Package chromedp/kb names the special keys.
 func (b *Browser) Keys(keys string, modifiers ...chromedp.Modifier) {
 	b.t.Helper()
-	b.Do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		// The character goes with the press, as on a real keyboard, so that a page that handles the press stops it.
+		if len(modifiers) == 0 {
+			down.Text = events[1].Text
+		}
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			chromedp.KeyModifiers(modifiers...)(event)
+			_, err := chromedp.Call(b.tab, input.DispatchKeyEvent, *event)
+			Check(b.t, err)
+		}
+	}
 }
 
 // Attach gives files to a file input.
