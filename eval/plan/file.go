@@ -23,7 +23,7 @@ type File struct {
 
 // Parse reads a task file, in YAML or JSON. Its error is eval.Problems, each with its line.
 func Parse(text []byte) (*File, error) {
-	root, err := document(text)
+	root, err := document(asYAML(text))
 	if err != nil {
 		return nil, eval.Invalid("", "%s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"assay/eval"
 )
 
@@ -78,6 +80,15 @@ func (c Columns) MarshalJSON() ([]byte, error) {
 		_ = encoder.Encode(&c.Cells[i])
 	}
 	return append(object.Bytes(), '}'), nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Columns) UnmarshalJSON(object []byte) error {
+	*c = Columns{}
+	for name, cell := range gjson.ParseBytes(object).ForEach {
+		c.Names, c.Cells = append(c.Names, name.Str), append(c.Cells, cell.Str)
+	}
+	return nil
 }
 
 // newEncoder leaves <, > and & readable.
