@@ -30,9 +30,9 @@ type Upload struct {
 type Imported struct {
 	eval.Set
 	// Notes are the reader's remarks for the user.
-	Notes []string
+	Notes []string `json:"notes,omitempty"`
 	// Existed says that the same file, read the same way, was already a set.
-	Existed bool
+	Existed bool `json:"existed"`
 }
 
 // Import reads a file into a set, all or nothing. Bad input is eval.Problems.

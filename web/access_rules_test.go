@@ -39,6 +39,8 @@ var rules = []struct {
 	{`\w+ W/tasks/.*`, store.Analyst},
 	{`\w+ W/(exports|notifications).*`, store.Analyst},
 
+	{`GET A/openapi.yaml`, anyone},
+	{`GET A/tasks(/:task)?`, store.Annotator},
 	{`\w+ A/.*`, store.Analyst},
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/views"
+	"assay/web/api"
 )
 
 // refusal is an error with its own status, and a text written for users.
@@ -39,12 +40,6 @@ var errorTitles = map[int]string{
 	http.StatusNotFound:              "Not found",
 	http.StatusRequestEntityTooLarge: "Too large",
 	http.StatusInternalServerError:   "Something went wrong",
-}
-
-// apiError is the body of every failure under /api/.
-type apiError struct {
-	Error    string        `json:"error"`
-	Problems eval.Problems `json:"problems,omitempty"`
 }
 
 // explain says what the sender may be told about an error.
@@ -99,7 +94,7 @@ func (s *Server) handleError(r *request, err error) {
 	r.Response().Header().Del("Content-Length")
 	switch {
 	case r.api():
-		err = r.JSON(reply.status, apiError{Error: reply.message, Problems: eval.ProblemsIn(err)})
+		err = r.JSON(reply.status, api.Failure{Error: reply.message, Problems: eval.ProblemsIn(err)})
 	case r.scripted():
 		err = r.String(reply.status, reply.message)
 	case reply == errSignedOut:

@@ -1,6 +1,10 @@
 package web
 
-import "assay/eval"
+import (
+	"net/http"
+
+	"assay/eval"
+)
 
 // ws begins the address of everything in a workspace.
 const ws = "/w/:workspace"
@@ -124,6 +128,28 @@ func (s *Server) routes() []route {
 		post(ws+"/tasks/:task/reviews/:queue/:item", annotator, s.editBlind),
 
 		// The JSON API, under /api/v1. A token names its user and its workspace.
-
+		get(v1+"/openapi.yaml", public, serveOpenAPI),
+		get(v1+"/models", analyst, apiListModels),
+		get(v1+"/applications", analyst, apiListApplications),
+		get(v1+"/knowledge-bases", analyst, apiListKnowledgeBases),
+		get(v1+"/sets", analyst, apiListSets),
+		post(v1+"/sets", analyst, s.apiUploadSet).upload(eval.MaxSetBytes),
+		post(v1+"/check", analyst, s.apiCheck),
+		post(v1+"/try", analyst, s.apiTry),
+		get(v1+"/tasks", annotator, s.apiListTasks),
+		post(v1+"/tasks", analyst, s.apiCreateTask),
+		get(v1+"/tasks/:task", annotator, s.apiShowTask),
+		on(http.MethodPut, v1+"/tasks/:task", analyst, s.apiReplaceDraft),
+		on(http.MethodDelete, v1+"/tasks/:task", analyst, s.apiDeleteTask),
+		post(v1+"/tasks/:task/start", analyst, s.apiAction(s.jobs.StartDraft)),
+		post(v1+"/tasks/:task/suspend", analyst, s.apiAction(s.jobs.Suspend)),
+		post(v1+"/tasks/:task/resume", analyst, s.apiContinue(s.jobs.Resume)),
+		post(v1+"/tasks/:task/retry", analyst, s.apiContinue(s.jobs.Retry)),
+		post(v1+"/tasks/:task/copy", analyst, s.apiCopyTask),
+		post(v1+"/tasks/:task/rescore", analyst, s.apiRescore),
+		get(v1+"/tasks/:task/summary", analyst, apiSummary),
+		get(v1+"/tasks/:task/results", analyst, apiResults),
+		post(v1+"/tasks/:task/annotations", analyst, apiAnnotate),
+		get(v1+"/tasks/:task/export", analyst, s.apiExport),
 	}
 }

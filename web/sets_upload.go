@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"strings"
 	"time"
@@ -60,6 +61,10 @@ func (s *Server) stageFile(r *request) (*jobs.Staged, error) {
 	if err != nil || file.FileName() == "" {
 		return nil, errNoFile
 	}
+	return s.stagePart(r, file)
+}
+
+func (s *Server) stagePart(r *request, file *multipart.Part) (*jobs.Staged, error) {
 	name := strings.Join(strings.Fields(strings.ToValidUTF8(file.FileName(), "\uFFFD")), " ")
 	upload, err := s.jobs.Stage(r.workspace, eval.Shorten(name, fileNameLength), file)
 	if errors.Is(err, io.ErrUnexpectedEOF) {

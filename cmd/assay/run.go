@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math"
 	"os"
 	"strconv"
@@ -14,11 +14,12 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/jobs"
-	"assay/store"
 )
 
 type runCommand struct {
 	File             string   `arg:"" help:"The task file, in YAML or JSON."`
+	Server           string   `placeholder:"URL" help:"Run on this server, with the API token in $ASSAY_TOKEN."`
+	Name             string   `help:"Name the task this, whatever the file says."`
 	Out              []string `sep:"none" placeholder:"FILE" help:"Write the results to a .xlsx, .csv or .jsonl file. Repeatable."`
 	JSON             bool     `name:"json" help:"Print the summary as JSON."`
 	Min              []string `sep:"none" placeholder:"METRIC=VALUE" help:"Exit with 1 unless every variant's mean reaches the value. Repeatable."`
@@ -28,9 +29,16 @@ type runCommand struct {
 
 // Help is the longer text of assay run --help.
 func (runCommand) Help() string {
-	return `Run again with the same data directory, an unfinished task continues and its errors are retried.
+	return `Run again on the same data directory or server, an unfinished task continues and its errors are retried.
 
-Exit status: 0 all scored; 1 a gate was missed; 2 bad input, and nothing was run; 3 stopped, or finished with errors.`
+Exit status: 0 all scored; 1 a gate was missed; 2 bad input, and nothing was run; 3 stopped, or finished with errors.
+
+Examples:
+
+    assay run task.yaml --try 3
+    assay run task.yaml --out results.xlsx --min correct=0.8
+    assay run task.yaml --server https://assay.example.com \
+        --fail-on-regression correct`
 }
 
 // Run checks everything that can be checked before the first call is made.
@@ -46,17 +54,13 @@ func (c *runCommand) Run(p *process) error {
 	if err := checkOutputs(c.Out, file); err != nil {
 		return err
 	}
-	db, scheduler, closeAll, err := p.open(slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	file.Spec.Name = cmp.Or(strings.TrimSpace(c.Name), file.Spec.Name)
+	at, err := c.place(p)
 	if err != nil {
 		return err
 	}
-	defer closeAll()
-	scheduler.UseEnvironment(os.LookupEnv)
-	w, err := db.WorkspaceNamed(p.ctx, "") // Default may have been deleted
-	if err != nil {
-		return err
-	}
-	sub, frozen, err := file.freeze(p, scheduler, w)
+	defer at.close()
+	frozen, err := file.submit(p, at)
 	if err == nil {
 		err = gates.Check(frozen)
 	}
@@ -64,13 +68,20 @@ func (c *runCommand) Run(p *process) error {
 		return err
 	}
 	if c.Try != nil {
-		return c.try(p, scheduler, w, sub, frozen)
+		return c.try(p, at)
 	}
-	task, err := runToEnd(p, scheduler, w, sub, frozen)
+	task, err := runToEnd(p, at)
 	if err != nil {
 		return err
 	}
-	return c.finish(p, w, task, gates)
+	return c.finish(p, at, task, gates)
+}
+
+func (c *runCommand) place(p *process) (place, error) {
+	if c.Server != "" {
+		return openRemote(p, c.Server)
+	}
+	return openLocal(p)
 }
 
 func (c *runCommand) gates() (report.Gates, error) {
@@ -94,43 +105,42 @@ func (c *runCommand) gates() (report.Gates, error) {
 }
 
 // runToEnd returns the task when it is at rest. A signal suspends it, and gives the calls in flight their grace.
-func runToEnd(p *process, scheduler *jobs.Scheduler, w store.Workspace, sub store.Submission, frozen *eval.Frozen) (eval.Task, error) {
-	id, continued, err := scheduler.StartOrContinue(p.ctx, w, sub, frozen)
+func runToEnd(p *process, at place) (eval.Task, error) {
+	if err := p.ctx.Err(); err != nil {
+		return eval.Task{}, err
+	}
+	// A start that was cut off could leave a task running that nobody knows of.
+	ctx := context.WithoutCancel(p.ctx)
+	id, continued, err := at.start(ctx)
 	if err != nil {
 		return eval.Task{}, err
 	}
 	if continued {
 		fmt.Fprintln(p.stderr, "Continuing the unfinished task, and retrying its errors.")
 	}
-	ctx := context.WithoutCancel(p.ctx)
-	meter := startMeter(p.stderr, func() (jobs.State, error) { return scheduler.State(ctx, w, id) })
+	meter := startMeter(p.stderr, func() (jobs.State, error) { return at.state(ctx, id) })
 	defer meter.stop()
-	task, err := scheduler.Wait(p.ctx, w, id)
+	task, err := at.wait(p.ctx, id)
 	if err == nil || p.ctx.Err() == nil {
 		return task, err
 	}
-	if err := scheduler.Suspend(ctx, w, id); err != nil {
+	if err := at.suspend(ctx, id); err != nil {
 		if _, ended := errors.AsType[eval.Conflict](err); !ended {
-			return task, err
+			return task, fmt.Errorf("suspend the task: %w", err)
 		}
 	}
 	fmt.Fprintln(p.stderr, "\nStopping. Calls in flight get a few seconds to finish.")
-	scheduler.Close()
-	return w.Task(ctx, id)
+	return at.settle(ctx, id)
 }
 
-func (c *runCommand) finish(p *process, w store.Workspace, task eval.Task, gates report.Gates) error {
+func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.Gates) error {
 	ctx := context.WithoutCancel(p.ctx)
-	results, err := w.Results(ctx, task)
+	summary, err := at.summary(ctx, task)
 	if err != nil {
-		return err
-	}
-	summary, err := results.Summary(ctx)
-	if err != nil {
-		return err
+		return exitError{exitIncomplete, err}
 	}
 	unwritten := writeOutputs(c.Out, func(file *os.File, format report.Format) error {
-		return report.Export(ctx, file, format, task, summary, results)
+		return at.export(ctx, task, format, file)
 	})
 	if err := errors.Join(unwritten, c.print(p, summary)); err != nil {
 		return exitError{exitIncomplete, err}

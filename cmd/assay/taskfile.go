@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -56,22 +57,18 @@ func (f *taskFile) resolve(path string) string {
 	return filepath.Join(filepath.Dir(f.path), path)
 }
 
-// freeze stores the files that the task names, and checks the spec that then refers to them.
-func (f *taskFile) freeze(p *process, scheduler *jobs.Scheduler, w store.Workspace) (store.Submission, *eval.Frozen, error) {
-	spec, err := f.withSets(p, func(upload jobs.Upload) (jobs.Imported, error) { return scheduler.Import(p.ctx, w, upload) })
+// submit stores the sets that the task names, and checks the spec that then refers to them.
+func (f *taskFile) submit(p *process, at place) (*eval.Frozen, error) {
+	spec, err := f.withSets(p, at)
 	if err != nil {
-		return store.Submission{}, nil, err
+		return nil, err
 	}
-	if err := f.pinDocuments(p, w, &spec); err != nil {
-		return store.Submission{}, nil, f.locate(err)
-	}
-	sub := store.Submission{Spec: spec}
-	frozen, err := scheduler.Freeze(p.ctx, w, sub)
-	return sub, frozen, f.locate(err)
+	frozen, err := at.check(p.ctx, f, spec)
+	return frozen, f.locate(err)
 }
 
 // withSets returns the spec with the name of a stored set in place of each path.
-func (f *taskFile) withSets(p *process, importSet func(jobs.Upload) (jobs.Imported, error)) (eval.Spec, error) {
+func (f *taskFile) withSets(p *process, at place) (eval.Spec, error) {
 	spec := f.Spec
 	options := sheet.Options{Sheet: spec.Sheet, HeaderRow: spec.HeaderRow, Encoding: spec.Encoding, Roles: spec.Columns}
 	spec.Sheet, spec.HeaderRow, spec.Encoding, spec.Columns = "", 0, "", eval.Roles{}
@@ -84,7 +81,7 @@ func (f *taskFile) withSets(p *process, importSet func(jobs.Upload) (jobs.Import
 		if info, err := os.Stat(path); err != nil || info.IsDir() {
 			return spec, f.locate(eval.Invalid(fmt.Sprintf("sets[%d]", i), "There is no file %s to read.", path))
 		}
-		set, err := importSet(jobs.Upload{Path: path, FileName: filepath.Base(path), Options: options})
+		set, err := at.importSet(p.ctx, jobs.Upload{Path: path, FileName: filepath.Base(path), Options: options})
 		if err != nil {
 			return spec, inFile(path, err)
 		}
@@ -99,7 +96,7 @@ func (f *taskFile) withSets(p *process, importSet func(jobs.Upload) (jobs.Import
 	return spec, nil
 }
 
-func (f *taskFile) pinDocuments(p *process, w store.Workspace, spec *eval.Spec) error {
+func (f *taskFile) pinDocuments(ctx context.Context, w store.Workspace, spec *eval.Spec) error {
 	var problems eval.Problems
 	pin := func(field string, k *eval.Knowledge) {
 		if k == nil || k.Path == "" {
@@ -107,7 +104,7 @@ func (f *taskFile) pinDocuments(p *process, w store.Workspace, spec *eval.Spec) 
 		}
 		documents, err := knowledge.ReadPath(f.resolve(k.Path))
 		if err == nil {
-			k.Version, err = w.PinDocuments(p.ctx, documents)
+			k.Version, err = w.PinDocuments(ctx, documents)
 		}
 		problems.Nest(field+".knowledge.path", err)
 	}

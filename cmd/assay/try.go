@@ -10,12 +10,11 @@ import (
 	"assay/eval"
 	"assay/eval/llm"
 	"assay/eval/report"
-	"assay/jobs"
-	"assay/store"
+	"assay/web/api"
 )
 
-func (c *runCommand) try(p *process, scheduler *jobs.Scheduler, w store.Workspace, sub store.Submission, frozen *eval.Frozen) error {
-	trial, err := scheduler.Try(p.ctx, w, sub, frozen, *c.Try)
+func (c *runCommand) try(p *process, at place) error {
+	trial, err := at.try(p.ctx, *c.Try)
 	if _, halted := errors.AsType[eval.Conflict](err); halted {
 		return exitError{exitIncomplete, err}
 	}
@@ -23,69 +22,52 @@ func (c *runCommand) try(p *process, scheduler *jobs.Scheduler, w store.Workspac
 		return err
 	}
 	if c.JSON {
-		err = printJSON(p, trialJSON(trial))
+		err = printJSON(p, trial)
 	} else {
 		printTrial(p.stdout, trial)
 	}
-	for _, line := range trial.Lines {
-		for _, result := range line.Results {
-			if err == nil && result.Errors() != nil {
-				err = exitError{exitIncomplete, errors.New("The trial had errors.")}
-			}
+	for _, tried := range trial.Tried {
+		if err == nil && len(tried.Result.Errors) > 0 {
+			err = exitError{exitIncomplete, errors.New("The trial had errors.")}
 		}
 	}
 	return err
 }
 
-func trialJSON(trial *jobs.Trial) any {
-	type tried struct {
-		Result    report.ResultLine         `json:"result"`
-		Exchanges map[string][]llm.Exchange `json:"exchanges"`
-	}
-	var lines []tried
-	for _, line := range trial.Lines {
-		for variant, result := range report.ResultLines(trial.Task, line.Line, nil) {
-			lines = append(lines, tried{result, line.Exchanges[variant]})
-		}
-	}
-	return map[string]any{"name": trial.Task.Name, "tried": lines, "estimate": trial.Estimate}
-}
-
-func printTrial(out io.Writer, trial *jobs.Trial) {
-	frozen := trial.Task.Frozen
-	for _, line := range trial.Lines {
-		for variant, result := range line.Results {
-			fmt.Fprintf(out, "%s, row %d, %s\n", line.Row.Set, line.Row.Number, frozen.Variants[variant].Name)
-			printBlock(out, "query", line.Row.Query())
-			printPrompts(out, eval.NameApp, line.Exchanges[variant])
-			printBlock(out, "output", result.Output.Text)
-			printBlock(out, "error", result.Output.Error)
-			for _, scorer := range frozen.Scorers {
-				printPrompts(out, scorer.Name, line.Exchanges[variant])
-				printVerdict(out, scorer.Name, result.Verdicts[scorer.Name])
+func printTrial(out io.Writer, trial api.Trial) {
+	for _, tried := range trial.Tried {
+		result := tried.Result
+		fmt.Fprintf(out, "%s, row %d, %s\n", result.Set, result.Row, result.Variant)
+		printBlock(out, "query", tried.Query)
+		printPrompts(out, eval.NameApp, tried.Exchanges)
+		printBlock(out, "output", result.Output)
+		printBlock(out, "error", result.Errors[eval.NameApp])
+		for i, metric := range trial.Metrics {
+			if i == 0 || trial.Metrics[i-1].Scorer != metric.Scorer {
+				printScorer(out, metric.Scorer, tried)
 			}
-			printPrompts(out, eval.NamePairwise, line.Exchanges[variant])
-			printVerdict(out, eval.NamePairwise, result.Verdicts[eval.NamePairwise])
-			fmt.Fprintln(out)
+			if score, ok := result.Scores[metric.Name]; ok {
+				printBlock(out, metric.Name, report.FormatValue(score)+"  "+result.Reasons[metric.Name])
+			}
 		}
+		printScorer(out, eval.NamePairwise, tried)
+		if preference := result.Pairwise; preference != nil {
+			printBlock(out, eval.NamePairwise, preference.Outcome.String()+"  "+preference.Reason)
+		}
+		fmt.Fprintln(out)
 	}
 	fmt.Fprintln(out, trial.Estimate)
+}
+
+func printScorer(out io.Writer, scorer string, tried api.Tried) {
+	printPrompts(out, scorer, tried.Exchanges)
+	printBlock(out, scorer+" error", tried.Result.Errors[scorer])
 }
 
 func printPrompts(out io.Writer, step string, exchanges map[string][]llm.Exchange) {
 	for _, exchange := range exchanges[step] {
 		printBlock(out, step+" system prompt", exchange.System)
 		printBlock(out, step+" prompt", exchange.User)
-	}
-}
-
-func printVerdict(out io.Writer, scorer string, verdict eval.Verdict) {
-	printBlock(out, scorer+" error", verdict.Error)
-	for _, score := range verdict.Scores {
-		printBlock(out, score.Metric, report.FormatValue(score.Value)+"  "+score.Reason)
-	}
-	if preference := verdict.Preference; preference != nil {
-		printBlock(out, scorer, preference.Outcome.String()+"  "+preference.Reason)
 	}
 }
 

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/jobs"
+	"assay/web/api"
+)
+
+// place is where assay run runs one task file: a data directory, or a server.
+type place interface {
+	importSet(ctx context.Context, upload jobs.Upload) (jobs.Imported, error)
+	// check takes the spec, whose sets have been imported, that try and start then run.
+	check(ctx context.Context, file *taskFile, spec eval.Spec) (*eval.Frozen, error)
+	try(ctx context.Context, rows int) (api.Trial, error)
+	start(ctx context.Context) (id int64, continued bool, err error)
+
+	state(ctx context.Context, id int64) (jobs.State, error)
+	// wait returns the task once it is at rest.
+	wait(ctx context.Context, id int64) (eval.Task, error)
+	suspend(ctx context.Context, id int64) error
+	// settle returns a suspended task once its calls in flight are stored, or have had their grace.
+	settle(ctx context.Context, id int64) (eval.Task, error)
+
+	summary(ctx context.Context, task eval.Task) (*report.Summary, error)
+	export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error
+	close()
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/jobs"
+	"assay/store"
+	"assay/web/api"
+)
+
+// local runs a task in this process, in the oldest workspace of the data directory.
+type local struct {
+	scheduler *jobs.Scheduler
+	workspace store.Workspace
+	closeAll  func()
+
+	submission store.Submission
+	frozen     *eval.Frozen
+}
+
+func openLocal(p *process) (place, error) {
+	db, scheduler, closeAll, err := p.open(slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	if err != nil {
+		return nil, err
+	}
+	scheduler.UseEnvironment(os.LookupEnv)
+	workspace, err := db.WorkspaceNamed(p.ctx, "") // Default may have been deleted
+	if err != nil {
+		closeAll()
+		return nil, err
+	}
+	return &local{scheduler: scheduler, workspace: workspace, closeAll: closeAll}, nil
+}
+
+func (l *local) close() { l.closeAll() }
+
+func (l *local) importSet(ctx context.Context, upload jobs.Upload) (jobs.Imported, error) {
+	return l.scheduler.Import(ctx, l.workspace, upload)
+}
+
+func (l *local) check(ctx context.Context, file *taskFile, spec eval.Spec) (_ *eval.Frozen, err error) {
+	if err := file.pinDocuments(ctx, l.workspace, &spec); err != nil {
+		return nil, err
+	}
+	l.submission = store.Submission{Spec: spec}
+	l.frozen, err = l.scheduler.Freeze(ctx, l.workspace, l.submission)
+	return l.frozen, err
+}
+
+func (l *local) try(ctx context.Context, rows int) (api.Trial, error) {
+	trial, err := l.scheduler.Try(ctx, l.workspace, l.submission, l.frozen, rows)
+	if err != nil {
+		return api.Trial{}, err
+	}
+	return api.NewTrial(trial), nil
+}
+
+func (l *local) start(ctx context.Context) (int64, bool, error) {
+	return l.scheduler.StartOrContinue(ctx, l.workspace, l.submission, l.frozen)
+}
+
+func (l *local) state(ctx context.Context, id int64) (jobs.State, error) {
+	return l.scheduler.State(ctx, l.workspace, id)
+}
+
+func (l *local) wait(ctx context.Context, id int64) (eval.Task, error) {
+	return l.scheduler.Wait(ctx, l.workspace, id)
+}
+
+func (l *local) suspend(ctx context.Context, id int64) error {
+	return l.scheduler.Suspend(ctx, l.workspace, id)
+}
+
+func (l *local) settle(ctx context.Context, id int64) (eval.Task, error) {
+	l.scheduler.Close()
+	return l.workspace.Task(ctx, id)
+}
+
+func (l *local) summary(ctx context.Context, task eval.Task) (*report.Summary, error) {
+	results, err := l.workspace.Results(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	return results.Summary(ctx)
+}
+
+func (l *local) export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error {
+	results, err := l.workspace.Results(ctx, task)
+	if err != nil {
+		return err
+	}
+	summary, err := results.Summary(ctx)
+	if err != nil {
+		return err
+	}
+	return report.Export(ctx, file, format, task, summary, results)
+}

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/jobs"
+	"assay/web/api"
+)
+
+// tokenVariable has no flag, since other users of a machine can read a process's arguments.
+const tokenVariable = "ASSAY_TOKEN"
+
+const (
+	// outageLimit is how long a server may be away once the task has started.
+	outageLimit = 5 * time.Minute
+	// pollSeconds is short, because a server that is stopping waits for the requests in hand.
+	pollSeconds = 2
+	// stateLimit is how long a server may take over a task's state before its connection counts as dead.
+	stateLimit = 20 * time.Second
+)
+
+// remote runs a task on a server, in the workspace of the token.
+type remote struct {
+	client *api.Client
+	stderr io.Writer
+	spec   eval.Spec
+}
+
+func openRemote(p *process, address string) (place, error) {
+	token := strings.TrimSpace(os.Getenv(tokenVariable))
+	if token == "" {
+		return nil, eval.Invalid("--server", "Put an API token in the variable %s. Create one in the server's account menu.",
+			tokenVariable)
+	}
+	client, err := api.NewClient(address, token)
+	if err != nil {
+		return nil, eval.Invalid("--server", "%v", err)
+	}
+	return &remote{client: client, stderr: p.stderr}, nil
+}
+
+func (r *remote) close() {}
+
+// nothingRun gives a failure before the first call, such as a wrong address or token, the status of bad input.
+func nothingRun(err error) error {
+	if err == nil || eval.ProblemsIn(err) != nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return exitError{exitBadInput, err}
+}
+
+func (r *remote) importSet(ctx context.Context, upload jobs.Upload) (jobs.Imported, error) {
+	imported, err := r.client.Import(ctx, upload)
+	return imported, nothingRun(err)
+}
+
+func (r *remote) check(ctx context.Context, _ *taskFile, spec eval.Spec) (*eval.Frozen, error) {
+	for _, name := range slices.Sorted(maps.Keys(spec.Models)) {
+		fmt.Fprintf(r.stderr, "models.%s stands for the server's model of that name. The file's settings for it are not used.\n", name)
+	}
+	spec.Models = nil
+	r.spec = spec
+	frozen, err := r.client.Check(ctx, spec)
+	return frozen, nothingRun(err)
+}
+
+func (r *remote) try(ctx context.Context, rows int) (api.Trial, error) {
+	return r.client.Try(ctx, r.spec, rows)
+}
+
+func (r *remote) start(ctx context.Context) (int64, bool, error) {
+	return r.client.StartOrContinue(ctx, r.spec)
+}
+
+func (r *remote) poll(ctx context.Context, id int64, seconds int) (jobs.State, error) {
+	ctx, cancel := context.WithTimeout(ctx, stateLimit)
+	defer cancel()
+	return r.client.State(ctx, id, seconds)
+}
+
+func (r *remote) state(ctx context.Context, id int64) (jobs.State, error) { return r.poll(ctx, id, 0) }
+
+func (r *remote) wait(ctx context.Context, id int64) (eval.Task, error) {
+	for {
+		var state jobs.State
+		err := r.patiently(ctx, func() (err error) {
+			state, err = r.poll(ctx, id, pollSeconds)
+			return err
+		})
+		if err != nil || !state.Changing() {
+			return state.Task, err
+		}
+	}
+}
+
+func (r *remote) suspend(ctx context.Context, id int64) error {
+	ctx, cancel := context.WithTimeout(ctx, stateLimit)
+	defer cancel()
+	return r.client.Suspend(ctx, id)
+}
+
+func (r *remote) settle(ctx context.Context, id int64) (eval.Task, error) {
+	state, err := r.poll(ctx, id, int(jobs.Grace.Seconds()))
+	return state.Task, err
+}
+
+func (r *remote) summary(ctx context.Context, task eval.Task) (summary *report.Summary, err error) {
+	err = r.patiently(ctx, func() (err error) {
+		summary, err = r.client.Summary(ctx, task.ID)
+		return err
+	})
+	return summary, err
+}
+
+func (r *remote) export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error {
+	return r.patiently(ctx, func() error {
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		if err := file.Truncate(0); err != nil {
+			return err
+		}
+		return r.client.Export(ctx, task.ID, format, file)
+	})
+}
+
+// patiently repeats a request while the server is away, as it is during a restart.
+func (r *remote) patiently(ctx context.Context, request func() error) error {
+	err := request()
+	if errors.Is(err, api.ErrUnreachable) {
+		fmt.Fprintf(r.stderr, "\n%v\nTrying again for up to %s.\n", err, jobs.Roughly(outageLimit))
+	}
+	limit := time.Now().Add(outageLimit)
+	for pause := 100 * time.Millisecond; errors.Is(err, api.ErrUnreachable); pause = min(2*pause, 3*time.Second) {
+		if time.Now().After(limit) {
+			return fmt.Errorf("%w\nThe task stays on the server. Run the same command again when it is back.", err)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+			err = request()
+		}
+	}
+	return err
+}

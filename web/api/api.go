@@ -1,0 +1,116 @@
+// Package api holds what both ends of the JSON API share: its description, the bodies that are not types of eval
+// or report already, and the client behind assay run --server. The handlers are in package web.
+package api
+
+import (
+	_ "embed"
+	"time"
+
+	"assay/eval"
+	"assay/eval/llm"
+	"assay/eval/report"
+	"assay/jobs"
+)
+
+// Prefix begins every address of the API.
+const Prefix = "/api/v1"
+
+// OpenAPI describes the API.
+//
+//go:embed openapi.yaml
+var OpenAPI []byte
+
+// The ways in which a new task can begin.
+const (
+	ModeStart    = "start"
+	ModeDraft    = "draft"
+	ModeContinue = "continue"
+)
+
+// Failure is the body of every reply that is no success.
+type Failure struct {
+	Error    string        `json:"error"`
+	Problems eval.Problems `json:"problems,omitempty"`
+}
+
+// List is a list, or one page of it.
+type List[T any] struct {
+	Items []T `json:"items"`
+	// Total counts the whole list. For results it counts rows, each of which has an item for every variant.
+	Total int `json:"total"`
+	// NextPage is 0 on the last page.
+	NextPage int `json:"next_page,omitempty"`
+}
+
+// Task is a task's state.
+type Task struct {
+	ID            int64         `json:"id"`
+	Name          string        `json:"name"`
+	Status        eval.Status   `json:"status"`
+	Progress      eval.Progress `json:"progress"`
+	Suspending    bool          `json:"suspending,omitempty"`
+	QueuePosition int           `json:"queue_position,omitempty"`
+	SecondsLeft   float64       `json:"seconds_left,omitempty"`
+	CreatedAt     time.Time     `json:"created_at"`
+	StartedAt     time.Time     `json:"started_at,omitzero"`
+	FinishedAt    time.Time     `json:"finished_at,omitzero"`
+
+	// An annotator is given none of the rest, which could bias a blind review.
+	Cause    string     `json:"cause,omitempty"`
+	Headline *float64   `json:"headline,omitempty"`
+	SourceID int64      `json:"source_id,omitempty"`
+	Spec     *eval.Spec `json:"spec,omitempty"`
+}
+
+// NewTask describes a task, with what only analysts may see if whole is set.
+func NewTask(state jobs.State, whole bool) Task {
+	task := Task{
+		ID: state.ID, Name: state.Name, Status: state.Status, Progress: state.Progress,
+		Suspending: state.Suspending, QueuePosition: state.QueuePosition, SecondsLeft: state.Left.Seconds(),
+		CreatedAt: state.CreatedAt, StartedAt: state.StartedAt, FinishedAt: state.FinishedAt,
+	}
+	if whole {
+		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause, state.Headline, state.SourceID, &state.Spec
+	}
+	return task
+}
+
+// State returns as much of the scheduler's state as it takes to follow the task.
+func (t Task) State() jobs.State {
+	return jobs.State{
+		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause, Progress: t.Progress},
+		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Left: time.Duration(t.SecondsLeft * float64(time.Second)),
+	}
+}
+
+// Result is a line of results with the position by which an annotation names its row.
+type Result struct {
+	Position int `json:"position"`
+	report.ResultLine
+}
+
+// Trial is what assay run --try shows.
+type Trial struct {
+	Name     string        `json:"name"`
+	Metrics  []eval.Metric `json:"metrics,omitempty"`
+	Tried    []Tried       `json:"tried"`
+	Estimate jobs.Estimate `json:"estimate"`
+}
+
+// Tried is one output of a trial, with what was sent and received at each step.
+type Tried struct {
+	Query     string                    `json:"query"`
+	Result    report.ResultLine         `json:"result"`
+	Exchanges map[string][]llm.Exchange `json:"exchanges"`
+}
+
+// NewTrial describes a trial.
+func NewTrial(trial *jobs.Trial) Trial {
+	described := Trial{Name: trial.Task.Name, Metrics: trial.Task.Frozen.Metrics, Estimate: trial.Estimate}
+	for _, line := range trial.Lines {
+		for variant, result := range report.ResultLines(trial.Task, line.Line, nil) {
+			described.Tried = append(described.Tried, Tried{line.Row.Query(), result, line.Exchanges[variant]})
+		}
+	}
+	return described
+}

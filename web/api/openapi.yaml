@@ -1,0 +1,962 @@
+openapi: 3.1.0
+info:
+  title: Assay
+  version: "1"
+  description: >-
+    A token acts as its owner, with their role, in the workspace where it was created. Replies may gain fields.
+    Operations need the analyst role unless they say otherwise.
+servers: [{url: /api/v1}]
+security: [{token: []}]
+
+paths:
+  /openapi.yaml:
+    get:
+      operationId: describe
+      summary: This file. It needs no token.
+      security: []
+      responses:
+        "200": {description: The description., content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /models:
+    get:
+      operationId: listModels
+      summary: List the models, without their keys.
+      responses:
+        "200":
+          description: Every model, by name.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ModelList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /applications:
+    get:
+      operationId: listApplications
+      summary: List the applications, without their secrets.
+      responses:
+        "200":
+          description: Every application, by name.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /knowledge-bases:
+    get:
+      operationId: listKnowledgeBases
+      summary: List the knowledge bases.
+      responses:
+        "200":
+          description: Every knowledge base, by name.
+          content: {application/json: {schema: {$ref: "#/components/schemas/KnowledgeBaseList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets:
+    get:
+      operationId: listSets
+      summary: List the sets, newest first.
+      parameters:
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+      responses:
+        "200":
+          description: A page of sets.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SetList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: uploadSet
+      summary: Read an xlsx, CSV or JSONL file into a set.
+      requestBody:
+        required: true
+        content: {multipart/form-data: {schema: {$ref: "#/components/schemas/Upload"}}}
+      responses:
+        "200":
+          description: The same file, read the same way, was a set already.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Set"}}}
+        "201":
+          description: The new set. Its name is numbered if another set had it.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Set"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /check:
+    post:
+      operationId: checkSpec
+      summary: Check a spec, calling no model and storing no task.
+      requestBody: {$ref: "#/components/requestBodies/Spec"}
+      responses:
+        "200":
+          description: The spec with its names resolved and its defaults filled in.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Frozen"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /try:
+    post:
+      operationId: trySpec
+      summary: Run a spec on a few rows, storing no task.
+      parameters:
+        - {name: rows, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 3}}
+      requestBody: {$ref: "#/components/requestBodies/Spec"}
+      responses:
+        "200":
+          description: Each prompt, output and score, and an estimate of the full run.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Trial"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks:
+    get:
+      operationId: listTasks
+      summary: List the tasks, newest first, without their specs. Annotators may.
+      parameters:
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+        - {name: q, in: query, schema: {type: string}, description: A part of the task's name or of a set's.}
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: set, in: query, schema: {type: integer}, description: A set's id.}
+        - {name: application, in: query, schema: {type: integer}, description: The id of the baseline's application.}
+      responses:
+        "200":
+          description: A page of tasks.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: createTask
+      summary: Start a task, or save a draft.
+      description: >-
+        With continue, the latest task of the same name and work is taken up if it is unfinished or has errors.
+        Otherwise a new one starts, under a numbered name if need be.
+      parameters:
+        - {name: mode, in: query, schema: {enum: [start, draft, continue], default: start}}
+      requestBody: {$ref: "#/components/requestBodies/Spec"}
+      responses:
+        "200":
+          description: The earlier task that is being continued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}
+        "201": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: readTask
+      summary: Read a task. Annotators may, and get no cause, headline, source or spec.
+      parameters:
+        - name: wait
+          in: query
+          description: Seconds for which to hold the reply back until the task is at rest.
+          schema: {type: integer, minimum: 0, maximum: 50, default: 0}
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+    put:
+      operationId: replaceDraft
+      summary: Replace a draft's spec.
+      requestBody: {$ref: "#/components/requestBodies/Spec"}
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteTask
+      summary: Delete a task in any state, with its results and annotations.
+      responses:
+        "204": {description: Deleted.}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/start:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: startDraft
+      summary: Start a draft.
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/suspend:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: suspendTask
+      summary: Start no new call. Those in flight finish and are stored.
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/resume:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: resumeTask
+      summary: Continue a task that stopped short of its end.
+      requestBody: {$ref: "#/components/requestBodies/NewCap"}
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/retry:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: retryTask
+      summary: Make again the calls that ended in errors.
+      requestBody: {$ref: "#/components/requestBodies/NewCap"}
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/copy:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: copyTask
+      summary: Make a new task from a task's spec.
+      parameters:
+        - {name: mode, in: query, schema: {enum: [draft, start], default: draft}}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Copy"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/rescore:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: rescoreTask
+      summary: Score a finished task's outputs with other scorers, in a new task.
+      description: The spec has no sets, sample, app or compare.variants. Its name is optional.
+      parameters:
+        - {name: mode, in: query, schema: {enum: [start, draft], default: start}}
+      requestBody: {$ref: "#/components/requestBodies/Spec"}
+      responses:
+        "201": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/summary:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: readSummary
+      summary: Read a task's report.
+      responses:
+        "200":
+          description: The summary. A figure that does not exist is null.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/results:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: listResults
+      summary: List the results in row order. Pages and the total count rows.
+      parameters:
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+      responses:
+        "200":
+          description: An item for each row of the page and each variant.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ResultList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/annotations:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: annotate
+      summary: Save your annotation in place of your last on that output. An empty one takes it back.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewAnnotation"}}}
+      responses:
+        "200":
+          description: The result that holds the annotation.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/export:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: exportTask
+      summary: Download the results as they stand. The reply waits until the file is written.
+      parameters:
+        - {name: format, in: query, schema: {enum: [xlsx, csv, jsonl], default: xlsx}}
+      responses:
+        "200":
+          description: The file.
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+            text/csv: {}
+            application/jsonl: {}
+        default: {$ref: "#/components/responses/Failure"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    task: {name: task, in: path, required: true, schema: {type: integer}}
+    page: {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
+    per_page: {name: per_page, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+  requestBodies:
+    Spec:
+      required: true
+      description: A task file that names saved sets, models and knowledge bases. An unknown key is refused.
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Spec"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/Spec"}}
+    NewCap:
+      description: A cap in place of the task's. An empty cap removes it; without one, it stays.
+      content: {application/json: {schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}}}}}
+  responses:
+    Task:
+      description: The task as it is now.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}
+    Failure:
+      description: 401 no valid token; 403 role too low; 404; 409 wrong state; 413 too large; 422 bad input.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Failure"}}}
+  schemas:
+    Status: {enum: [draft, queued, running, suspended, succeeded, failed]}
+    Upload:
+      type: object
+      required: [file]
+      properties:
+        file: {type: string, contentMediaType: application/octet-stream}
+        name: {type: string}
+        sheet: {type: string}
+        header_row: {type: integer}
+        encoding: {type: string}
+        columns.query: {type: string}
+        columns.reference: {type: string}
+        columns.output: {type: string}
+        columns.passages: {type: string}
+    Copy:
+      type: object
+      properties:
+        name: {type: string}
+    NewAnnotation:
+      type: object
+      required: [position]
+      properties:
+        position: {type: integer}
+        variant: {type: string}
+        rating: {enum: [good, bad]}
+        scores: {type: object, additionalProperties: {type: [number, "null"]}}
+        tags: {type: array, items: {type: string}}
+        note: {type: string}
+        correction: {type: string}
+        best: {type: string}
+    ModelList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Model"}}
+        total: {type: integer}
+    ApplicationList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Application"}}
+        total: {type: integer}
+    KnowledgeBaseList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/KnowledgeBase"}}
+        total: {type: integer}
+    SetList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Set"}}
+        total: {type: integer}
+        next_page: {type: integer}
+    TaskList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Task"}}
+        total: {type: integer}
+        next_page: {type: integer}
+    ResultList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Result"}}
+        total: {type: integer}
+        next_page: {type: integer}
+    Failure:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string}
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+    Problem:
+      type: object
+      required: [message]
+      properties:
+        field: {type: string}
+        message: {type: string}
+    Set:
+      type: object
+      required: [id, name, file_name, size, hash, columns, roles, rows, created_at]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        file_name: {type: string}
+        size: {type: integer}
+        hash: {type: string}
+        columns: {type: array, items: {type: string}}
+        roles: {$ref: "#/components/schemas/Roles"}
+        rows: {type: integer}
+        without_reference: {$ref: "#/components/schemas/RowNumbers"}
+        skipped: {$ref: "#/components/schemas/RowNumbers"}
+        created_at: {type: string, format: date-time}
+        notes: {type: array, items: {type: string}}
+        existed: {type: boolean}
+    Roles:
+      type: object
+      properties:
+        query: {type: string}
+        reference: {type: string}
+        output: {type: string}
+        passages: {type: string}
+    RowNumbers:
+      type: object
+      required: [count, first]
+      properties:
+        count: {type: integer}
+        first: {type: array, items: {type: integer}}
+    KnowledgeBase:
+      type: object
+      required: [id, name, documents, passages, size]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        embedding_model: {type: string}
+        documents: {type: integer}
+        passages: {type: integer}
+        size: {type: integer}
+    Task:
+      type: object
+      required: [id, name, status, progress, created_at]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        progress: {$ref: "#/components/schemas/Progress"}
+        suspending: {type: boolean}
+        queue_position: {type: integer}
+        seconds_left: {type: number}
+        created_at: {type: string, format: date-time}
+        started_at: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+        cause: {type: string}
+        headline: {type: number}
+        source_id: {type: integer}
+        spec: {$ref: "#/components/schemas/Spec"}
+    Progress:
+      type: object
+      required: [total, done, errors]
+      properties:
+        total: {type: integer}
+        done: {type: integer}
+        errors: {type: integer}
+    Spec:
+      type: object
+      properties:
+        name: {type: string}
+        sets: {type: [array, "null"], items: {type: string}}
+        columns: {$ref: "#/components/schemas/Roles"}
+        sheet: {type: string}
+        header_row: {type: integer}
+        encoding: {type: string}
+        sample: {type: integer}
+        seed: {type: integer}
+        models: {type: object, additionalProperties: {$ref: "#/components/schemas/Model"}}
+        app: {$ref: "#/components/schemas/Application"}
+        scorers: {type: array, items: {$ref: "#/components/schemas/Scorer"}}
+        primary: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        breakdown: {type: string}
+        compare: {$ref: "#/components/schemas/Compare"}
+        cap: {$ref: "#/components/schemas/Cap"}
+    Model:
+      type: object
+      required: [base_url, model]
+      properties:
+        id: {type: integer, readOnly: true}
+        name: {type: string, readOnly: true}
+        has_key: {type: boolean, readOnly: true}
+        base_url: {type: string}
+        model: {type: string}
+        api_key_env: {type: string}
+        temperature: {type: number}
+        top_p: {type: number}
+        max_tokens: {type: integer}
+        params: {type: object}
+        concurrency: {type: integer}
+        requests_per_minute: {type: integer}
+        tokens_per_minute: {type: integer}
+        timeout_seconds: {type: number}
+        input_price: {type: number}
+        output_price: {type: number}
+    Application:
+      type: object
+      properties:
+        id: {type: integer, readOnly: true}
+        name: {type: string}
+        has_secrets: {type: boolean, readOnly: true}
+        kind: {enum: [prompt, http, recorded]}
+        model: {type: string}
+        params: {type: object}
+        system: {type: string}
+        prompt: {type: string}
+        knowledge: {$ref: "#/components/schemas/Knowledge"}
+        column: {type: string}
+        passages_column: {type: string}
+        url: {type: string}
+        preset: {type: string}
+        chat_id: {type: string}
+        method: {type: string}
+        headers: {type: object, additionalProperties: {type: string}}
+        api_key_env: {type: string}
+        secret_headers_env: {type: object, additionalProperties: {type: string}}
+        body: {type: string}
+        answer_path: {type: string}
+        passages_path: {type: string}
+        usage_path: {type: string}
+        events: {type: string}
+        end_marker: {type: string}
+        concurrency: {type: integer}
+        requests_per_minute: {type: integer}
+        tokens_per_minute: {type: integer}
+        timeout_seconds: {type: number}
+    Knowledge:
+      type: object
+      properties:
+        name: {type: string}
+        path: {type: string}
+        top_k: {type: integer}
+        embedding_model: {type: string}
+        version: {type: integer, readOnly: true}
+    Scorer:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string, examples: [judge, rule, python, rag]}
+        model: {type: string}
+        params: {type: object}
+        prompt: {type: string}
+        template: {type: string}
+        scale: {type: array, items: {type: number}}
+        step: {type: number}
+        pass: {type: number}
+        combine: {type: string}
+        rules: {type: array, items: {$ref: "#/components/schemas/Rule"}}
+        code: {type: string}
+        references: {type: string}
+    Rule:
+      type: object
+      properties:
+        op: {type: string}
+        value: {type: string}
+        values: {type: array, items: {type: string}}
+        not: {type: boolean}
+        weight: {type: number}
+        match_case: {type: boolean}
+        match_space: {type: boolean}
+        match_unicode: {type: boolean}
+        ignore_case: {type: boolean}
+        pick: {type: string}
+        min: {type: number}
+        max: {type: number}
+        unit: {type: string}
+        tolerance: {type: number}
+        threshold: {type: number}
+        path: {type: string}
+        schema: {}
+    Compare:
+      type: object
+      properties:
+        variants: {type: array, items: {$ref: "#/components/schemas/Variant"}}
+        judge: {$ref: "#/components/schemas/PairwiseJudge"}
+    Variant:
+      type: object
+      properties:
+        name: {type: string}
+        app: {$ref: "#/components/schemas/Application"}
+        clear: {type: array, items: {type: string}}
+    PairwiseJudge:
+      type: object
+      properties:
+        model: {type: string}
+        params: {type: object}
+        prompt: {type: string}
+        template: {type: string}
+    Cap:
+      type: object
+      properties:
+        cost: {type: number}
+        tokens: {type: integer}
+    Frozen:
+      type: object
+      required: [sets, columns, roles, rows, variants]
+      properties:
+        sets: {type: array, items: {$ref: "#/components/schemas/TaskSet"}}
+        columns: {type: array, items: {type: string}}
+        roles: {$ref: "#/components/schemas/Roles"}
+        rows: {type: integer}
+        seed: {type: integer}
+        models: {type: object, additionalProperties: {$ref: "#/components/schemas/Model"}}
+        variants: {type: array, items: {$ref: "#/components/schemas/Variant"}}
+        scorers: {type: array, items: {$ref: "#/components/schemas/Scorer"}}
+        metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
+        primary: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        judge: {$ref: "#/components/schemas/PairwiseJudge"}
+        breakdown: {type: string}
+        notes: {type: array, items: {type: string}}
+    TaskSet:
+      type: object
+      required: [id, name, file, hash, rows]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        file: {type: string}
+        hash: {type: string}
+        rows: {type: integer}
+        order: {type: array, items: {type: integer}}
+    Metric:
+      type: object
+      required: [name, scorer, min, max]
+      properties:
+        name: {type: string}
+        scorer: {type: string}
+        min: {type: number}
+        max: {type: number}
+        step: {type: number}
+        pass: {type: number}
+    Result:
+      type: object
+      required: [set, row, variant, columns, output, passages, scores, reasons, errors, latency_ms]
+      properties:
+        position: {type: integer}
+        set: {type: string}
+        row: {type: integer}
+        variant: {type: string}
+        columns: {type: object, additionalProperties: {type: string}}
+        pending: {type: boolean}
+        output: {type: string}
+        passages: {type: array, items: {type: string}}
+        scores: {type: object, additionalProperties: {type: number}}
+        reasons: {type: object, additionalProperties: {type: string}}
+        errors: {type: object, additionalProperties: {type: string}}
+        latency_ms: {type: [integer, "null"]}
+        first_token_ms: {type: integer}
+        input_tokens: {type: integer}
+        output_tokens: {type: integer}
+        cost: {type: number}
+        rag: {$ref: "#/components/schemas/RAGDetail"}
+        pairwise: {$ref: "#/components/schemas/Preference"}
+        annotations: {type: array, items: {$ref: "#/components/schemas/Annotation"}}
+    RAGDetail:
+      type: object
+      required: [diagnosis]
+      properties:
+        claims: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+        refusal: {type: boolean}
+        useful_passages: {type: array, items: {type: integer}}
+        facts: {type: array, items: {$ref: "#/components/schemas/Fact"}}
+        contradicts_reference: {type: boolean}
+        diagnosis: {type: string}
+    Claim:
+      type: object
+      required: [claim, evidence, supported]
+      properties:
+        claim: {type: string}
+        evidence: {type: string}
+        supported: {type: boolean}
+    Fact:
+      type: object
+      required: [fact, in_passages, in_answer]
+      properties:
+        fact: {type: string}
+        in_passages: {type: boolean}
+        in_answer: {type: boolean}
+    Preference:
+      type: object
+      required: [outcome]
+      properties:
+        outcome: {type: string}
+        flipped: {type: boolean}
+        identical: {type: boolean}
+        reason: {type: string}
+    Annotation:
+      type: object
+      required: [user, created_at]
+      properties:
+        user: {type: string}
+        blind: {type: boolean}
+        rating: {type: string}
+        scores: {type: object, additionalProperties: {type: number}}
+        tags: {type: array, items: {type: string}}
+        note: {type: string}
+        correction: {type: string}
+        best: {type: string}
+        created_at: {type: string, format: date-time}
+    Trial:
+      type: object
+      required: [name, tried, estimate]
+      properties:
+        name: {type: string}
+        metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
+        tried: {type: array, items: {$ref: "#/components/schemas/Tried"}}
+        estimate: {$ref: "#/components/schemas/TrialEstimate"}
+    Tried:
+      type: object
+      required: [query, result, exchanges]
+      properties:
+        query: {type: string}
+        result: {$ref: "#/components/schemas/Result"}
+        exchanges:
+          type: object
+          additionalProperties: {type: [array, "null"], items: {$ref: "#/components/schemas/Exchange"}}
+    Exchange:
+      type: object
+      required: [user, reply]
+      properties:
+        system: {type: string}
+        user: {type: string}
+        reply: {type: string}
+    TrialEstimate:
+      type: object
+      required: [rows, app, judge, seconds]
+      properties:
+        rows: {type: integer}
+        app: {$ref: "#/components/schemas/Usage"}
+        judge: {$ref: "#/components/schemas/Usage"}
+        seconds: {type: number}
+    Usage:
+      type: object
+      properties:
+        calls: {type: integer}
+        input_tokens: {type: integer}
+        output_tokens: {type: integer}
+        cost: {type: number}
+        uncounted: {type: integer}
+        unpriced: {type: integer}
+    Summary:
+      type: object
+      required: [name, status, rows, partial, progress, verdict, variants]
+      properties:
+        name: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        cause: {type: string}
+        rows: {type: integer}
+        partial: {type: boolean}
+        progress: {$ref: "#/components/schemas/Progress"}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        primary: {type: string}
+        metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
+        variants: {type: array, items: {$ref: "#/components/schemas/VariantSummary"}}
+        ranking: {type: array, items: {type: string}}
+        preferences: {$ref: "#/components/schemas/Preferences"}
+        breakdown: {$ref: "#/components/schemas/Groups"}
+        configuration: {type: array, items: {$ref: "#/components/schemas/Section"}}
+        notes: {type: array, items: {type: string}}
+        created_at: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+    Verdict:
+      type: object
+      required: [headline]
+      properties:
+        headline: {type: string}
+        detail: {type: string}
+        standing: {type: string}
+        winner: {type: string}
+    VariantSummary:
+      type: object
+      required: [name, answered, app_errors, errors, metrics, spending]
+      properties:
+        name: {type: string}
+        answered: {type: integer}
+        app_errors: {type: integer}
+        errors: {type: integer}
+        metrics: {type: object, additionalProperties: {$ref: "#/components/schemas/MetricSummary"}}
+        versus_baseline: {type: object, additionalProperties: {$ref: "#/components/schemas/Difference"}}
+        pairwise: {$ref: "#/components/schemas/Pairwise"}
+        diagnoses: {$ref: "#/components/schemas/Diagnoses"}
+        latency: {$ref: "#/components/schemas/Timing"}
+        first_token: {$ref: "#/components/schemas/Timing"}
+        spending: {$ref: "#/components/schemas/ReportedSpending"}
+        ratings: {$ref: "#/components/schemas/Ratings"}
+        tags: {type: array, items: {$ref: "#/components/schemas/Tag"}}
+    MetricSummary:
+      type: object
+      required: [mean, low, high, scored, errors]
+      properties:
+        mean: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        scored: {type: integer}
+        errors: {type: integer}
+        pass: {$ref: "#/components/schemas/PassRate"}
+        distribution: {type: array, items: {$ref: "#/components/schemas/Bin"}}
+        people: {$ref: "#/components/schemas/People"}
+    PassRate:
+      type: object
+      required: [mean, low, high, passed, failed]
+      properties:
+        mean: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        passed: {type: integer}
+        failed: {type: integer}
+    Bin:
+      type: object
+      required: [label, low, high, count]
+      properties:
+        label: {type: string}
+        low: {type: number}
+        high: {type: number}
+        count: {type: integer}
+    People:
+      type: object
+      required: [reviewed, compared, disagreements, agreement, kappa, categories, confusion, alpha, overlap,
+        coverage, reviewed_mean, blind]
+      properties:
+        reviewed: {type: integer}
+        compared: {type: integer}
+        disagreements: {type: integer}
+        agreement: {type: [number, "null"]}
+        kappa: {type: [number, "null"]}
+        balanced_accuracy: {$ref: "#/components/schemas/Estimate"}
+        categories: {type: array, items: {type: string}}
+        confusion: {type: array, items: {type: array, items: {type: integer}}}
+        alpha: {type: [number, "null"]}
+        overlap: {type: integer}
+        coverage: {type: number}
+        reviewed_mean: {type: number}
+        blind: {type: integer}
+        corrected: {$ref: "#/components/schemas/Estimate"}
+    Estimate:
+      type: object
+      required: [mean, low, high]
+      properties:
+        mean: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+    Difference:
+      type: object
+      required: [difference, low, high, paired, better, same, worse, adjusted_low, adjusted_high]
+      properties:
+        difference: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        paired: {type: integer}
+        better: {type: integer}
+        same: {type: integer}
+        worse: {type: integer}
+        adjusted_low: {type: [number, "null"]}
+        adjusted_high: {type: [number, "null"]}
+        standing: {type: string}
+        errors_could_explain: {type: boolean}
+    Pairwise:
+      type: object
+      required: [wins, ties, losses, errors, flipped, identical, flip_rate, net_win_rate, low, high, adjusted_low,
+        adjusted_high]
+      properties:
+        wins: {type: integer}
+        ties: {type: integer}
+        losses: {type: integer}
+        errors: {type: integer}
+        flipped: {type: integer}
+        identical: {type: integer}
+        flip_rate: {type: [number, "null"]}
+        net_win_rate: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        adjusted_low: {type: [number, "null"]}
+        adjusted_high: {type: [number, "null"]}
+        standing: {type: string}
+        errors_could_explain: {type: boolean}
+        people: {$ref: "#/components/schemas/Agreement"}
+    Agreement:
+      type: object
+      required: [reviewed, compared, disagreements, agreement, kappa, categories, confusion]
+      properties:
+        reviewed: {type: integer}
+        compared: {type: integer}
+        disagreements: {type: integer}
+        agreement: {type: [number, "null"]}
+        kappa: {type: [number, "null"]}
+        balanced_accuracy: {$ref: "#/components/schemas/Estimate"}
+        categories: {type: array, items: {type: string}}
+        confusion: {type: array, items: {type: array, items: {type: integer}}}
+    Diagnoses:
+      type: object
+      required: [diagnosed, retrieval, generation, fine, counts]
+      properties:
+        diagnosed: {type: integer}
+        retrieval: {type: integer}
+        generation: {type: integer}
+        fine: {type: integer}
+        counts: {type: array, items: {$ref: "#/components/schemas/DiagnosisCount"}}
+    DiagnosisCount:
+      type: object
+      required: [diagnosis, count]
+      properties:
+        diagnosis: {type: string}
+        stage: {type: string}
+        count: {type: integer}
+    Timing:
+      type: object
+      required: [measured, median_ms, p95_ms]
+      properties:
+        measured: {type: integer}
+        median_ms: {type: number}
+        p95_ms: {type: number}
+    ReportedSpending:
+      type: object
+      required: [app, judge]
+      properties:
+        app: {$ref: "#/components/schemas/ReportedUsage"}
+        judge: {$ref: "#/components/schemas/ReportedUsage"}
+    ReportedUsage:
+      type: object
+      required: [calls, input_tokens, output_tokens, cost, tokens_text, cost_text]
+      properties:
+        calls: {type: integer}
+        input_tokens: {type: [integer, "null"]}
+        output_tokens: {type: [integer, "null"]}
+        cost: {type: [number, "null"]}
+        uncounted: {type: integer}
+        unpriced: {type: integer}
+        tokens_text: {type: string}
+        cost_text: {type: string}
+    Ratings:
+      type: object
+      required: [good, bad, alpha, overlap]
+      properties:
+        good: {type: integer}
+        bad: {type: integer}
+        alpha: {type: [number, "null"]}
+        overlap: {type: integer}
+        versus_primary: {$ref: "#/components/schemas/Agreement"}
+    Tag:
+      type: object
+      required: [tag, count]
+      properties:
+        tag: {type: string}
+        count: {type: integer}
+    Preferences:
+      type: object
+      required: [rows, best, ties]
+      properties:
+        rows: {type: integer}
+        best: {type: array, items: {type: integer}}
+        ties: {type: integer}
+    Groups:
+      type: object
+      required: [column, groups]
+      properties:
+        column: {type: string}
+        groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
+    Group:
+      type: object
+      required: [value, rows, variants]
+      properties:
+        value: {type: string}
+        others: {type: integer}
+        rows: {type: integer}
+        variants: {type: array, items: {type: object, additionalProperties: {$ref: "#/components/schemas/Scores"}}}
+    Scores:
+      type: object
+      required: [mean, low, high, scored, errors]
+      properties:
+        mean: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        scored: {type: integer}
+        errors: {type: integer}
+    Section:
+      type: object
+      required: [title, settings]
+      properties:
+        title: {type: string}
+        settings: {type: array, items: {$ref: "#/components/schemas/Setting"}}
+    Setting:
+      type: object
+      required: [name, value]
+      properties:
+        name: {type: string}
+        value: {type: string}

@@ -1,0 +1,144 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"reflect"
+
+	"assay/eval"
+	"assay/jobs"
+	"assay/store"
+	"assay/web/api"
+)
+
+// freezeBody checks the spec in the body as that of a task about to start.
+func (s *Server) freezeBody(r *request) (store.Submission, *eval.Frozen, error) {
+	spec, err := r.bindSpec()
+	if err != nil {
+		return store.Submission{}, nil, err
+	}
+	sub := store.Submission{OwnerID: r.user.ID, Spec: spec}
+	frozen, err := s.jobs.Freeze(r.ctx, r.workspace, sub)
+	return sub, frozen, err
+}
+
+func (s *Server) apiCheck(r *request) error {
+	_, frozen, err := s.freezeBody(r)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, frozen)
+}
+
+func (s *Server) apiTry(r *request) error {
+	rows, err := r.number("rows", 3, 1, jobs.MaxTrialRows)
+	if err != nil {
+		return err
+	}
+	sub, frozen, err := s.freezeBody(r)
+	if err != nil {
+		return err
+	}
+	trial, err := s.jobs.Try(r.ctx, r.workspace, sub, frozen, rows)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, api.NewTrial(trial))
+}
+
+func (s *Server) apiCreateTask(r *request) error {
+	if r.QueryParam("mode") == api.ModeContinue {
+		return s.apiStartOrContinue(r)
+	}
+	spec, err := r.bindSpec()
+	if err != nil {
+		return err
+	}
+	return s.submit(r, api.ModeStart, store.Submission{Spec: spec})
+}
+
+// submit starts a new task or saves it as a draft, as the query's mode or else the usual one says.
+func (s *Server) submit(r *request, usual string, sub store.Submission) (err error) {
+	var id int64
+	switch sub.OwnerID = r.user.ID; cmp.Or(r.QueryParam("mode"), usual) {
+	case api.ModeStart:
+		id, err = s.jobs.Start(r.ctx, r.workspace, sub)
+	case api.ModeDraft:
+		id, err = r.workspace.SaveDraft(r.ctx, sub)
+	default:
+		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes continue.")
+	}
+	if err != nil {
+		return err
+	}
+	return s.replyTask(r, http.StatusCreated, id)
+}
+
+func (s *Server) apiStartOrContinue(r *request) error {
+	sub, frozen, err := s.freezeBody(r)
+	if err != nil {
+		return err
+	}
+	id, continued, err := s.jobs.StartOrContinue(r.ctx, r.workspace, sub, frozen)
+	switch {
+	case err != nil:
+		return err
+	case continued:
+		return s.replyTask(r, http.StatusOK, id)
+	}
+	return s.replyTask(r, http.StatusCreated, id)
+}
+
+func (s *Server) apiReplaceDraft(r *request) error {
+	spec, err := r.bindSpec()
+	if err != nil {
+		return err
+	}
+	id, err := r.workspace.SaveDraft(r.ctx, store.Submission{DraftID: r.id("task"), Spec: spec})
+	if err != nil {
+		return err
+	}
+	return s.replyTask(r, http.StatusOK, id)
+}
+
+func (s *Server) apiCopyTask(r *request) error {
+	var body struct {
+		Name string `json:"name"`
+	}
+	task, err := r.workspace.Task(r.ctx, r.id("task"))
+	if err == nil {
+		err = r.bindJSON(&body)
+	}
+	if err == nil && body.Name == "" {
+		body.Name, err = r.workspace.FreeTaskName(r.ctx, task.Name)
+	}
+	if err != nil {
+		return err
+	}
+	task.Spec.Name = body.Name
+	return s.submit(r, api.ModeDraft, store.Submission{SourceID: task.SourceID, Spec: task.Spec})
+}
+
+// apiRescore scores a finished task's outputs with the body's scorers.
+func (s *Server) apiRescore(r *request) error {
+	source, err := r.workspace.Task(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	spec, err := r.bindSpec()
+	if err != nil {
+		return err
+	}
+	if len(spec.Sets)+len(spec.Compare.Variants) > 0 || spec.Sample != 0 || !reflect.DeepEqual(spec.App, eval.App{}) {
+		return eval.Invalid("", "A re-score keeps the task's rows and outputs. Leave out sets, sample, app and compare.variants.")
+	}
+	if spec.Name == "" {
+		if spec.Name, err = r.workspace.FreeTaskName(r.ctx, source.Name); err != nil {
+			return err
+		}
+	}
+	from := source.Spec
+	spec.Sets, spec.Sample, spec.Seed = from.Sets, from.Sample, from.Seed
+	spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
+	return s.submit(r, api.ModeStart, store.Submission{SourceID: source.ID, Spec: spec})
+}

@@ -1,0 +1,95 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"assay/eval"
+	"assay/store"
+	"assay/web/api"
+)
+
+// maxWaitSeconds stays under the time for which proxies commonly wait for a reply.
+const maxWaitSeconds = 50
+
+func (s *Server) apiListTasks(r *request) error {
+	filter := taskFilter(r)
+	if string(filter.Status) != r.QueryParam("status") {
+		return eval.Invalid("status", "A status is one of %v.", eval.Statuses)
+	}
+	return replyPage(r, func(offset, limit int) ([]api.Task, int, error) {
+		filter.Offset, filter.Limit = offset, limit
+		tasks, total, err := r.workspace.Tasks(r.ctx, filter)
+		if err != nil {
+			return nil, 0, err
+		}
+		states, err := s.jobs.States(r.ctx, tasks...)
+		items := make([]api.Task, len(states))
+		for i, state := range states {
+			items[i] = api.NewTask(state, r.role.Includes(store.Analyst))
+			items[i].Spec = nil
+		}
+		return items, total, err
+	})
+}
+
+func (s *Server) replyTask(r *request, status int, id int64) error {
+	state, err := s.jobs.State(r.ctx, r.workspace, id)
+	if err != nil {
+		return err
+	}
+	whole := r.role.Includes(store.Analyst)
+	if state.Status == eval.Draft && !whole {
+		return eval.ErrNotFound
+	}
+	return r.JSON(status, api.NewTask(state, whole))
+}
+
+// apiShowTask holds its reply back, if asked to, until the task is at rest.
+func (s *Server) apiShowTask(r *request) error {
+	seconds, err := r.number("wait", 0, 0, maxWaitSeconds)
+	if err != nil {
+		return err
+	}
+	if seconds > 0 {
+		ctx, cancel := context.WithTimeout(r.ctx, time.Duration(seconds)*time.Second)
+		defer cancel()
+		if _, err := s.jobs.Wait(ctx, r.workspace, r.id("task")); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	return s.replyTask(r, http.StatusOK, r.id("task"))
+}
+
+func (s *Server) apiAction(act func(context.Context, store.Workspace, int64) error) func(*request) error {
+	return func(r *request) error {
+		if err := act(r.ctx, r.workspace, r.id("task")); err != nil {
+			return err
+		}
+		return s.replyTask(r, http.StatusOK, r.id("task"))
+	}
+}
+
+// apiContinue resumes or retries a task, under the body's cap if it has one.
+func (s *Server) apiContinue(act func(context.Context, store.Workspace, int64, *eval.Cap) error) func(*request) error {
+	return func(r *request) error {
+		var body struct {
+			Cap *eval.Cap `json:"cap"`
+		}
+		if err := r.bindJSON(&body); err != nil {
+			return err
+		}
+		if err := act(r.ctx, r.workspace, r.id("task"), body.Cap); err != nil {
+			return err
+		}
+		return s.replyTask(r, http.StatusOK, r.id("task"))
+	}
+}
+
+func (s *Server) apiDeleteTask(r *request) error {
+	if err := s.jobs.Delete(r.ctx, r.workspace, r.id("task")); err != nil {
+		return err
+	}
+	return r.NoContent(http.StatusNoContent)
+}
