@@ -113,6 +113,12 @@ func (w *world) value(param string) any {
 
 func (w *world) id(param string) int64 { return w.value(param).(int64) }
 
+// isRecord reports whether a parameter is a record's id, and not a place in one or a code that anyone may hold.
+func (w *world) isRecord(param string) bool {
+	_, numbered := w.value(param).(int64)
+	return numbered || param == "upload"
+}
+
 var pathParam = regexp.MustCompile(`:\w+|\*`)
 
 // fill puts the world's records in a route's path.

@@ -119,7 +119,7 @@ func keepsWorkspacesApart(t *testing.T, v visit, victim, outsider *world) {
 		hidden(v.send(client, victim.fill(v.path))).WantStatus(http.StatusNotFound)
 	}
 	for _, param := range pathParam.FindAllString(v.path, -1) {
-		if _, isRecord := victim.value(param[1:]).(int64); !isRecord || param == ":workspace" {
+		if !victim.isRecord(param[1:]) || param == ":workspace" {
 			continue
 		}
 		// A form may be refused before its record is looked up.
@@ -130,7 +130,7 @@ func keepsWorkspacesApart(t *testing.T, v visit, victim, outsider *world) {
 	}
 	v.form = url.Values{"name": {"taken"}, "role": {"admin"}, "id": {victim.fill(":model")}}
 	for param, value := range victim.values {
-		if _, isRecord := value.(int64); isRecord {
+		if victim.isRecord(param) {
 			for _, key := range []string{param, param + "s", param + "_id"} {
 				v.form.Set(key, fmt.Sprint(value))
 			}

@@ -41,7 +41,7 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 	w := (&stage{site: site, provider: llmtest.New(t, echoKey), founder: site.As(store.Admin)}).newWorld(t)
 	key := "key-" + w.mark
 	w.value("model")
-	w.value("set")
+	w.values["set"] = site.ImportSet(t, w.Workspace, w.mark, "query\nfirst\nsecond\nthird\n").ID
 	service := eval.App{Name: "service", Kind: eval.AppHTTP, HTTP: eval.HTTP{
 		URL: w.provider.URL + "/chat/completions", Body: `{"messages": [{"role": "user", "content": "{{query}}"}]}`,
 		AnswerPath: "choices.0.message.content",
@@ -52,7 +52,7 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 		Scorers: []eval.Scorer{{Name: "same", Kind: "judge", Model: w.mark, Prompt: "{{output}}", Scale: []float64{0, 1}}},
 		Compare: eval.Compare{Variants: []eval.Variant{{Name: "service", App: eval.App{Name: "service"}}}},
 	})
-	if want := (eval.Progress{Total: 4, Done: 4, Errors: 2}); task.Progress != want {
+	if want := (eval.Progress{Total: 6, Done: 6, Errors: 2}); task.Progress != want {
 		t.Fatalf("the task ended with %+v: %s", task.Progress, task.Cause)
 	}
 	w.values["task"] = task.ID
