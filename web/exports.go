@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"mime"
 	"net/http"
 	"strconv"
 	"time"
@@ -69,10 +68,10 @@ func (s *Server) sendExport(r *request, export store.Export) error {
 	if err := r.workspace.MarkExportRead(r.ctx, r.user.ID, export.ID); err != nil {
 		s.log.Warn("mark an export as read", "export", export.ID, "error", err)
 	}
+	r.offerFile(jobs.FileName(export), export.Size)
 	header := r.Response().Header()
 	header.Set("Content-Type", export.Format.ContentType())
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": jobs.FileName(export)}))
-	// The file can be written twice within the second that Last-Modified tells apart.
+	// Last-Modified counts in seconds, and a file can be replaced within one.
 	header.Set("ETag", strconv.Quote(strconv.FormatInt(export.FinishedAt.UnixMilli(), 36)))
 	http.ServeContent(r.Response(), r.Request(), "", time.Time{}, file)
 	return nil

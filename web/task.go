@@ -13,7 +13,7 @@ func (s *Server) taskState(r *request) (jobs.State, error) {
 	return s.jobs.State(r.ctx, r.workspace, r.id("task"))
 }
 
-// taskHeader refreshes the header of a changing task. At the task's end, a report that is open is loaded again.
+// taskHeader refreshes the header of a changing task.
 func (s *Server) taskHeader(r *request) error {
 	state, err := s.taskState(r)
 	if errors.Is(err, eval.ErrNotFound) && r.scripted() {
@@ -23,9 +23,5 @@ func (s *Server) taskHeader(r *request) error {
 	if err != nil {
 		return err
 	}
-	tab := views.TaskTab(r.QueryParam("tab"))
-	if tab == views.ReportTab && !state.Changing() {
-		r.Response().Header().Set("HX-Refresh", "true")
-	}
-	return r.render(views.TaskHeader(state, tab))
+	return r.render(views.TaskHeader(state, views.TaskTab(r.QueryParam("tab"))))
 }

@@ -1,7 +1,10 @@
 package web_test
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -78,4 +81,40 @@ func TestDownloadInBrowser(t *testing.T) {
 	b.Press("Mark all read")
 	b.WaitGone(".bell-count")
 	b.WaitFor("#bell-panel")
+
+	b.Open("/w/1/tasks")
+	folder := filepath.Join(r.DB.Dir(), "exports")
+	webtest.Check(t, errors.Join(os.RemoveAll(folder), os.WriteFile(folder, nil, 0o600)))
+	b.Click(taskRow(id) + " [popovertarget]")
+	b.Press("Download CSV")
+	b.WaitText("#bell-panel", "CSV file failed")
+	b.Wait(`document.querySelector("#bell-panel").getBoundingClientRect().left > innerWidth / 2`)
+	b.Audit("bell-failed")
+	webtest.Check(t, os.Remove(folder))
+	if name, _ := b.Download(func() { b.Press("Try again") }); name != "退款 Q3 results.csv" {
+		t.Errorf("after Try again the browser saved %q", name)
+	}
+}
+
+func TestTaskHeaderInBrowser(t *testing.T) {
+	r := newTaskRig(t)
+	b := r.analyst.Browser()
+	b.Open(taskPath(r.during(&r.refusing, strings.Repeat("A long name ", 8)+"end"), "/rows"))
+	b.WaitText("#task-header", "refused the key")
+	b.Audit("task-header-failed")
+
+	id, release := r.held("Refunds")
+	b.Open(taskPath(id, ""))
+	b.Press("Suspend")
+	b.WaitText("#task-header", "Suspending")
+	release()
+	b.WaitText("#task-header", "1/10")
+	b.Press("Resume")
+	b.WaitText("#task-header", "Succeeded")
+	b.WaitText("main", "10 of 10")
+	b.Press("Download")
+	b.Audit("task-header")
+	if name, _ := b.Download(func() { b.Press("Download CSV") }); name != "Refunds results.csv" {
+		t.Errorf("the browser saved %q", name)
+	}
 }

@@ -36,7 +36,7 @@ func TestTaskListOffersWhatEachStateAllows(t *testing.T) {
 	}
 
 	list = r.As(store.Annotator).Get("/w/1/tasks").WantText(taskRow(cases[1].id), "Blind review", "Annotate")
-	for _, hidden := range []string{"Draft", "0.80", "cost", "key", "Delete", "Download", "Suspend ", "New task", "Notifications"} {
+	for hidden := range strings.SplitSeq("Draft,0.80,cost,key,Delete,Download,Suspend ,New task,Notifications", ",") {
 		if strings.Contains(list.Text("main, #bell"), hidden) {
 			t.Errorf("an annotator sees %q", hidden)
 		}
