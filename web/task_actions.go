@@ -44,7 +44,7 @@ func (s *Server) startDraft(r *request) error {
 	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
 	if problems := eval.ProblemsIn(err); problems != nil {
 		r.flashAs(views.Warn, "This draft cannot start yet. %s", problems[0].Message)
-		return r.redirect(r.url("/tasks/%d/edit?check=true", state.ID))
+		return r.redirect(r.url("/tasks/%d/edit", state.ID))
 	}
 	return r.afterAction(err, state.Task, "Started", r.cameFrom())
 }

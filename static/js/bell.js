@@ -74,8 +74,7 @@ if (bell) {
     const address = form.action;
     if (sending.has(address)) return;
     sending.add(address);
-    // The pause makes a double click save one file, however quickly the first was made.
-    send(form).finally(() => setTimeout(() => sending.delete(address), 700));
+    send(form).finally(() => sending.delete(address));
   });
   panel.addEventListener("click", async ({ target }) => {
     const entry = target.closest("a")?.closest(".unread");

@@ -51,7 +51,8 @@ document.addEventListener("change", ({ target }) => {
 
 // The second half of a double click may land on the next page, or under a menu that has closed: on another button.
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest(".action .button, .actions a, .destructive")) event.preventDefault();
+  if (event.detail > 1 && event.target.closest(".action .button, .actions a, .destructive, .bell-action"))
+    event.preventDefault();
 });
 
 // A choice in a menu closes it.
