@@ -41,6 +41,15 @@ type Annotation struct {
 	CreatedAt time.Time
 }
 
+// AnnotationKey is equal for the annotations that replace each other.
+type AnnotationKey struct {
+	Position, Variant int
+	UserID, QueueID   int64
+}
+
+// Key returns whose annotation this is, of which output, in which queue.
+func (a Annotation) Key() AnnotationKey { return AnnotationKey{a.Position, a.Variant, a.UserID, a.QueueID} }
+
 // Empty reports whether the annotation says nothing, as after its author has taken everything back.
 func (a Annotation) Empty() bool {
 	return a.Rating == "" && len(a.Scores) == 0 && len(a.Tags) == 0 && a.Note == "" && a.Correction == "" && a.Best == nil

@@ -23,12 +23,6 @@ func scanAnnotation(rows *sql.Rows, a *eval.Annotation) error {
 	return rows.Scan(annotationFields(a)...)
 }
 
-// Annotations returns the annotations that count, in row order: each person's latest for an output and queue.
-func (r *Results) Annotations(ctx context.Context) ([]eval.Annotation, error) {
-	return all(ctx, r.db.read, scanAnnotation,
-		selectAnnotations+`WHERE task_id = ? AND counts ORDER BY position, variant, a.id`, r.task.ID)
-}
-
 // AnnotationsAt is Annotations for some rows only.
 func (r *Results) AnnotationsAt(ctx context.Context, positions []int) ([]eval.Annotation, error) {
 	return all(ctx, r.db.read, scanAnnotation, selectAnnotations+`WHERE task_id = ? AND counts

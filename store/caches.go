@@ -14,12 +14,13 @@ import (
 
 // caches hold what is slow to read of the tasks that people are looking at. Their values are read-only.
 type caches struct {
-	measures  *cache[int64, eval.Measures]
-	columns   *cache[columnKey, []string]
-	searches  *cache[searchKey, []bool]
-	summaries *cache[int64, *report.Summary]
-	errors    *cache[int64, []report.CommonError]
-	vectors   *cache[string, knowledge.Vectors]
+	measures    *cache[int64, eval.Measures]
+	columns     *cache[columnKey, []string]
+	annotations *cache[int64, []eval.Annotation]
+	searches    *cache[searchKey, []bool]
+	summaries   *cache[int64, *report.Summary]
+	errors      *cache[int64, []report.CommonError]
+	vectors     *cache[string, knowledge.Vectors]
 }
 
 type columnKey struct {
@@ -30,12 +31,13 @@ type columnKey struct {
 
 func newCaches() caches {
 	return caches{
-		measures:  newCache[int64, eval.Measures](4),
-		columns:   newCache[columnKey, []string](8),
-		errors:    newCache[int64, []report.CommonError](16),
-		vectors:   newCache[string, knowledge.Vectors](2),
-		searches:  newCache[searchKey, []bool](16),
-		summaries: newCache[int64, *report.Summary](64),
+		measures:    newCache[int64, eval.Measures](4),
+		columns:     newCache[columnKey, []string](8),
+		errors:      newCache[int64, []report.CommonError](16),
+		vectors:     newCache[string, knowledge.Vectors](2),
+		annotations: newCache[int64, []eval.Annotation](4),
+		searches:    newCache[searchKey, []bool](16),
+		summaries:   newCache[int64, *report.Summary](64),
 	}
 }
 

@@ -42,15 +42,14 @@ func changedFields(f *eval.Frozen, before, after eval.Annotation) []string {
 
 // historyOf returns a row's changes, newest first. A text that was saved several times as it grew appears once.
 func historyOf(f *eval.Frozen, saved []eval.Annotation) (entries []historyEntry) {
-	last := map[[3]int64]eval.Annotation{}
+	last := map[eval.AnnotationKey]eval.Annotation{}
 	for _, a := range saved {
-		key := [3]int64{a.UserID, int64(a.Variant), a.QueueID}
-		before := last[key]
+		before := last[a.Key()]
 		entry := historyEntry{a, changedFields(f, before, a)}
 		if n := len(entries) - 1; n >= 0 && entries[n].ID == before.ID && entries[n].grewInto(entry) {
 			entries = entries[:n]
 		}
-		last[key], entries = a, append(entries, entry)
+		last[a.Key()], entries = a, append(entries, entry)
 	}
 	slices.Reverse(entries)
 	return entries
@@ -187,7 +186,7 @@ func annotationEntry(f *eval.Frozen, entry historyEntry, withVariant bool) templ
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(fieldLabel(field))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_history.templ`, Line: 93, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_history.templ`, Line: 92, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -200,7 +199,7 @@ func annotationEntry(f *eval.Frozen, entry historyEntry, withVariant bool) templ
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_history.templ`, Line: 93, Col: 56}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_history.templ`, Line: 92, Col: 56}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -226,7 +225,7 @@ func annotationEntry(f *eval.Frozen, entry historyEntry, withVariant bool) templ
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(value)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_history.templ`, Line: 101, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_history.templ`, Line: 100, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {

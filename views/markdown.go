@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/a-h/templ"
@@ -17,10 +18,21 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// maxMarkdownBytes is the longest text that is formatted. Some Markdown takes quadratic time to parse.
-const maxMarkdownBytes = 40_000
+// Past these limits a text is shown raw: some Markdown takes quadratic time, and a table pads each line to its width.
+const (
+	maxMarkdownBytes = 40_000
+	maxTableCells    = 20_000
+)
 
-// The parsers of HTML are left out, so that tags show as the text that they are.
+func formattable(text string) bool {
+	lines, width := 0, 0
+	for line := range strings.Lines(text) {
+		lines, width = lines+1, max(width, strings.Count(line, "|"))
+	}
+	return len(text) <= maxMarkdownBytes && lines*width <= maxTableCells
+}
+
+// The parsers of HTML and of link definitions are left out: both would hide a part of what the model wrote.
 var markdown = sync.OnceValue(func() goldmark.Markdown {
 	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewHTMLBlockParser()
@@ -29,8 +41,7 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 		return p.Value == parser.NewRawHTMLParser()
 	})
 	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))),
+		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
 		goldmark.WithExtensions(extension.Strikethrough,
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(safeLinks{}, 1))),
@@ -39,7 +50,7 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 
 // Markdown formats a user's or a model's text. It loads nothing, and links only to web and mail addresses.
 func Markdown(text string) templ.Component {
-	if len(text) > maxMarkdownBytes {
+	if !formattable(text) {
 		return Text(text)
 	}
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strings"
@@ -52,6 +53,22 @@ func TestEditsAtTheSameTimeAllCount(t *testing.T) {
 	saving.Wait()
 	for _, person := range people {
 		task.wantSaid(t, person, "1/0 rating=bad score.quality=2 tags=a, b note="+person.User.Name)
+	}
+}
+
+func TestTheKeptCopyOfAnnotationsFollowsEveryEdit(t *testing.T) {
+	task := newScoredTask(t, 3, smallResult, nil)
+	people, random := []int64{task.site.As(store.Annotator).User.ID, task.site.As(store.Admin).User.ID}, rand.New(rand.NewPCG(7, 8))
+	for step := range 150 {
+		a := eval.Annotation{UserID: people[random.IntN(2)], Position: random.IntN(3), Variant: random.IntN(2), Note: []string{"", "a", "b"}[random.IntN(3)]}
+		must(task.Annotate(t.Context(), a))
+		if step < 20 || random.IntN(3) > 0 {
+			continue
+		}
+		kept, stored := must(task.Annotations(t.Context())), must(task.AnnotationsAt(t.Context(), []int{0, 1, 2}))
+		if fmt.Sprint(kept) != fmt.Sprint(stored) {
+			t.Fatalf("after %d edits the copy is\n%v\nand the table\n%v", step, kept, stored)
+		}
 	}
 }
 

@@ -21,7 +21,6 @@ const benchRows = 100_000
 func BenchmarkGrid(b *testing.B) {
 	task := newScoredTask(b, benchRows, answeredResult, nil)
 	task.annotateAtRandom(b, 5000)
-	must(task.CreateQueue(b.Context(), "quality", store.MaxQueueRows, 2))
 	people := make([]*webtest.Client, 20)
 	for i := range people {
 		people[i] = task.site.As(store.Annotator)
@@ -35,6 +34,10 @@ func BenchmarkGrid(b *testing.B) {
 		return task.edit(c, rand.IntN(benchRows), rand.IntN(3), "rating", "good")
 	}
 	page, focus := get("/rows?page=N", benchRows/25), get("/rows/N?review=none", benchRows-1)
+	saveAndMoveOn := func(c *webtest.Client) *webtest.Reply {
+		save(c)
+		return focus(c)
+	}
 	for _, c := range []struct {
 		name   string
 		people int
@@ -45,11 +48,13 @@ func BenchmarkGrid(b *testing.B) {
 		{"unreviewed", 1, get("/rows?review=none&page=N", 99)}, {"disagree", 1, get("/rows?disagree=true&page=N", 9)},
 		{"column", 1, get("/rows?column=category&value=topic-N", 200)},
 		{"search-rare", 1, get("/rows?search=the+refund+N", 1e9)}, {"search-chinese", 1, get("/rows?search=退款N", 1e9)},
-		{"search-common", 1, get("/rows?search=support&page=N", 99)}, {"blind", 1, get("/reviews/1", 1)},
-		{"page-20", 20, page}, {"save-20", 20, save}, {"focus-unreviewed-20", 20, focus},
+		{"search-common", 1, get("/rows?search=support&page=N", 99)},
+		{"page-20", 20, page}, {"save-20", 20, save}, {"save-and-next-unreviewed-20", 20, saveAndMoveOn},
 	} {
 		b.Run(c.name, func(b *testing.B) { timeRequests(b, people[:c.people], c.send) })
 	}
+	must(task.CreateQueue(b.Context(), "quality", store.MaxQueueRows, 2))
+	b.Run("blind", func(b *testing.B) { timeRequests(b, people[:1], get("/reviews/1", 1)) })
 }
 
 // timeRequests reports percentiles. Twenty people each send a request about every half second, at a random moment,

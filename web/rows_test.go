@@ -105,11 +105,11 @@ func TestGridWithoutScorersAndOfADraft(t *testing.T) {
 
 func TestMarkdownLoadsAndRunsNothing(t *testing.T) {
 	const text = "**bold** <script>alert(1)</script>\n\n<div onclick=x>block</div>\n\n![pic](https://example.com/a.png) " +
-		"[bad](javascript:alert(1)) [here](/sign-out) <javascript:alert(2)> [fine](https://example.com/\"x)\n\n|a|\n|-:|\n|b|"
+		"[bad](javascript:alert(1)) [here](/sign-out) <javascript:alert(2)> [fine](https://example.com/\"x)\n\n|a|\n|-:|\n|b|\n\n[1]: a.pdf"
 	task := newScoredTask(t, 1, func(int, int) eval.Result { return eval.Result{Output: &eval.Output{Text: text}} }, nil)
 	person := task.site.As(store.Annotator)
 	page := person.Get(task.path+"/rows").WantText("#output-0-0 strong", "bold").
-		WantText("#output-0-0", "<script>alert(1)</script>", "<div onclick=x>block</div>", "javascript:alert(2)")
+		WantText("#output-0-0", "<script>alert(1)</script>", "<div onclick=x>block</div>", "javascript:alert(2)", "[1]: a.pdf")
 	if found := page.Find(".markdown").Find("script, img, div, [style], a:not([href^='https://example.com/'])"); found.Length() > 0 {
 		t.Errorf("the output holds a %s", goquery.NodeName(found))
 	}

@@ -4,7 +4,9 @@ import (
 	"math/bits"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"assay/eval"
 	"assay/eval/score/similarity"
 )
 
@@ -23,6 +25,18 @@ const (
 type Piece struct {
 	Text string
 	Mark Mark
+}
+
+// Shorten is eval.Shorten for marked text.
+func Shorten(pieces []Piece, limit int) []Piece {
+	for i, piece := range pieces {
+		length := utf8.RuneCountInString(piece.Text)
+		if length >= limit {
+			return append(pieces[:i:i], Piece{eval.Shorten(piece.Text+"…", limit), piece.Mark})
+		}
+		limit -= length
+	}
+	return pieces
 }
 
 // maxWordPairs bounds the time and memory that one comparison takes: 45,000 words against as many.

@@ -31,6 +31,9 @@ func TestDifferences(t *testing.T) {
 			t.Errorf("%q to %q gives %q, want %q", c[0], c[1], spelled(pieces), c[2])
 		}
 	}
+	if pieces, _ := grid.Differences("a b c", "a long word c"); spelled(grid.Shorten(pieces, 9)) != "a [-b ][+long…]" {
+		t.Errorf("shortened, they are %q", spelled(grid.Shorten(pieces, 9)))
+	}
 	if _, ok := grid.Differences(strings.Repeat("字", 50_000), strings.Repeat("字", 50_000)); ok {
 		t.Error("texts past the limit were compared")
 	}

@@ -11,7 +11,8 @@ export const current = () => document.querySelector("[data-output].current");
 
 /** Makes an output the current one, if there is one. */
 export function select(output, options) {
-  output?.focus(options);
+  // The arrow keys then scroll a long output.
+  (output?.querySelector(".focus-text") ?? output)?.focus(options);
   mark(output);
   return output;
 }
