@@ -60,7 +60,7 @@ type Scheduler struct {
 
 // New takes ownership of the database's directory. It runs the tasks that are started through it.
 func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
-	lock := flock.New(filepath.Join(db.Dir(), "scheduler.lock"))
+	lock := flock.New(filepath.Join(db.Dir(), store.LockFileName))
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the data directory: %w", err)
 	} else if !locked {

@@ -2,13 +2,59 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 )
 
-// Backup writes a consistent copy of the database to a new file, without holding up writers.
-func (db *DB) Backup(ctx context.Context, path string) error {
-	if _, err := db.read.ExecContext(ctx, `VACUUM INTO ?`, path); err != nil {
+// Backup writes a consistent copy of the database in dir to a new, private file, without holding up its writers.
+// It only reads, so the database may be of any release's format. A failure leaves no file.
+func Backup(ctx context.Context, dir, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("write %s: %w", path, fs.ErrExist)
+	}
+	source, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return err
+	}
+	part, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	if err != nil {
+		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
+	}
+	defer os.Remove(part.Name())
+	if err := errors.Join(copyDatabase(ctx, source, part.Name()), part.Sync(), part.Close()); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
+	// Renaming would replace a file that has appeared since, so the name is claimed first.
+	if err := createPrivate(path); err != nil {
+		return err
+	}
+	if err := os.Rename(part.Name(), path); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
 	return nil
+}
+
+func copyDatabase(ctx context.Context, source, target string) error {
+	target, err := filepath.Abs(target) // SQLite would take a relative name that begins with file: for a URI
+	if err != nil {
+		return err
+	}
+	reader, err := connect(source, readerOptions, 1)
+	if err != nil {
+		return err
+	}
+	_, err = reader.ExecContext(ctx, `VACUUM INTO ?`, target)
+	return errors.Join(err, reader.Close())
+}
+
+// createPrivate creates an empty file for its owner alone, or fails with fs.ErrExist.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }

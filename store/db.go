@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -52,6 +53,10 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the data directory: %w", err)
+	}
+	// SQLite would create the file for all to read. Its log files take the permissions that it finds here.
+	if err := createPrivate(filepath.Join(dir, FileName)); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("create the database: %w", err)
 	}
 	db := &DB{dir: dir, caches: newCaches(), searchFiles: searchFiles{dir: dir}}
 	db.cipher = sync.OnceValues(db.loadCipher)

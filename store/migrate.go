@@ -8,11 +8,17 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
+
+	"assay/eval"
 )
 
 //go:embed migrations/*.sql
 var migrations embed.FS
+
+// LockFileName is the file that the process whose scheduler owns the data directory keeps locked.
+const LockFileName = "scheduler.lock"
 
 // migrate refuses a database from a newer release, and copies an older one before changing it.
 func (db *DB) migrate(ctx context.Context) error {
@@ -24,7 +30,13 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("load the migrations: %w", err)
 	}
-	current, latest, err := provider.GetVersions(ctx)
+	sources := provider.ListSources()
+	latest := sources[len(sources)-1].Version
+	// Even connecting the writer can change the file, so a reader asks first. It fails on a new database.
+	current, err := one(ctx, db.read, value[int64], `SELECT max(version_id) FROM goose_db_version`)
+	if err != nil || current == latest {
+		current, err = provider.GetDBVersion(ctx)
+	}
 	switch {
 	case err != nil:
 		return fmt.Errorf("read the format: %w", err)
@@ -33,9 +45,22 @@ func (db *DB) migrate(ctx context.Context) error {
 	case current > latest:
 		return fmt.Errorf("a newer release of Assay wrote this database (format %d; this release reads up to %d): "+
 			"run that release or a later one", current, latest)
-	case current > 0:
-		name := fmt.Sprintf("assay-format%d-%s.db", current, time.Now().UTC().Format("20060102-150405"))
-		if err := db.Backup(ctx, filepath.Join(db.dir, name)); err != nil {
+	}
+	return db.upgrade(ctx, provider, current)
+}
+
+func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64) error {
+	lock := flock.New(filepath.Join(db.dir, LockFileName))
+	if locked, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("lock the data directory: %w", err)
+	} else if !locked {
+		return eval.Conflict("This release must upgrade the database, but another Assay process is using it. " +
+			"Stop that one first, or use its release for this command.")
+	}
+	defer lock.Close()
+	if from > 0 {
+		name := fmt.Sprintf("assay-format%d-%s.db", from, time.Now().UTC().Format("20060102-150405"))
+		if err := Backup(ctx, db.dir, filepath.Join(db.dir, name)); err != nil {
 			return fmt.Errorf("copy the database before upgrading it: %w", err)
 		}
 	}

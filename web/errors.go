@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -111,6 +112,7 @@ func (s *Server) handleError(r *request, err error) {
 // handleUnrouted answers a request that matches no route.
 func (s *Server) handleUnrouted(err error, c echo.Context) {
 	r := s.newRequest(c)
+	defer s.logRequest(r, "", time.Now())
 	s.handleError(r, cmp.Or(s.authorize(r, public), err))
 }
 

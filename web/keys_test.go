@@ -64,7 +64,7 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 		}
 	}
 	backup := filepath.Join(t.TempDir(), "backup.db")
-	webtest.Check(t, site.DB.Backup(t.Context(), backup))
+	webtest.Check(t, store.Backup(t.Context(), site.DB.Dir(), backup))
 	places["a backup"], places["the log"] = string(must(os.ReadFile(backup))), site.Log()
 	if !strings.Contains(places["a backup"], "You sent Bearer [hidden]") {
 		t.Error("the provider's echo was never stored, so this shows nothing")

@@ -53,13 +53,11 @@ func (r route) upload(fileBytes int64) route {
 // serve puts the checks that every request passes in front of a route's handler.
 func (s *Server) serve(route route) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		r, began := s.newRequest(c), time.Now()
+		r := s.newRequest(c)
+		defer s.logRequest(r, route.path, time.Now())
 		if err := s.run(route, r); err != nil {
 			s.handleError(r, err)
 		}
-		// The pattern is logged, not the address, which may hold a one-time code.
-		s.log.Debug("request", "method", route.method, "route", route.path, "status", c.Response().Status,
-			"user", r.user.ID, "duration", time.Since(began))
 		return nil
 	}
 }

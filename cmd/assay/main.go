@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -26,16 +28,35 @@ const (
 	exitIncomplete = 3
 )
 
-// version is set by release builds.
-var version = "development"
+// release is set by the release script.
+var release string
+
+// version falls back on what the Go toolchain recorded of the checkout.
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); release == "" && ok && build.Main.Version != "(devel)" {
+		return cmp.Or(build.Main.Version, "development")
+	}
+	return cmp.Or(release, "development")
+}
+
+const description = `Assay tells you whether an LLM or RAG application gives good answers.
+
+Examples:
+
+    assay                      serve http://127.0.0.1:8080
+    assay --addr 0.0.0.0:8080  serve other machines too
+    assay run task.yaml        run a task file, with no server
+    assay backup monday.db     copy the database`
 
 type commands struct {
-	Data    string           `help:"Directory of the database and the encryption key." default:"assay-data" placeholder:"DIR"`
+	Data    string           `help:"Directory of the database and the encryption key (default assay-data)." default:"assay-data" placeholder:"DIR"`
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 
-	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
-	Run   runCommand   `cmd:"" help:"Run a task file and print its summary."`
-	User  userCommand  `cmd:"" help:"List accounts, or recover a locked-out admin."`
+	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
+	Run    runCommand    `cmd:"" help:"Run a task file and print its summary."`
+	Backup backupCommand `cmd:"" help:"Write a consistent copy of the database."`
+	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is well, else with 1."`
+	User   userCommand   `cmd:"" help:"List accounts, or recover a locked-out admin."`
 }
 
 // process is what every command is given.
@@ -64,8 +85,8 @@ func main() {
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("assay"), kong.Writers(stdout, stderr), kong.DefaultEnvars("ASSAY"),
-		kong.Description("Assay tells you whether an LLM or RAG application gives good answers."),
-		kong.Vars{"version": "assay " + version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.Description(description),
+		kong.Vars{"version": "assay " + version()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	command, err := parser.Parse(args)
 	if err != nil {
 		fmt.Fprintf(stderr, "assay: %v\nSee assay --help.\n", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -14,12 +15,31 @@ import (
 )
 
 type serveCommand struct {
-	Addr string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address to listen on (default 127.0.0.1:8080). Use 0.0.0.0:8080 to reach it from other machines."`
+	Addr      string     `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address to listen on (default 127.0.0.1:8080). Use 0.0.0.0:8080 to reach it from other machines."`
+	LogFormat string     `default:"text" enum:"text,json" help:"Format of the log on standard error: text or json."`
+	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"Least level to log: debug, info, warn or error."`
+}
+
+// Help is the longer text of assay serve --help.
+func (serveCommand) Help() string {
+	return `The first start prints a one-time link that creates the admin account.
+
+Example:
+
+    assay serve --addr 0.0.0.0:8080 --data /srv/assay --log-format json`
+}
+
+func (c *serveCommand) logger(out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(out, options))
+	}
+	return slog.New(slog.NewTextHandler(out, options))
 }
 
 // Run serves until a signal comes.
 func (c *serveCommand) Run(p *process) error {
-	log := slog.New(slog.NewTextHandler(p.stderr, nil))
+	log := c.logger(p.stderr)
 	listener, err := net.Listen("tcp", c.Addr)
 	if err != nil {
 		return exitError{exitBadInput, fmt.Errorf("%w. Choose another address with --addr.", err)}
@@ -34,7 +54,7 @@ func (c *serveCommand) Run(p *process) error {
 	if err := scheduler.AddSample(p.ctx); err != nil {
 		log.Error("add the sample", "error", err)
 	}
-	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version})
+	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version()})
 	if err := greet(p, site, listener); err != nil {
 		return err
 	}
@@ -45,6 +65,7 @@ func (c *serveCommand) Run(p *process) error {
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Minute, WriteTimeout: 30 * time.Minute,
 		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
+	log.Info("serving", "address", listener.Addr().String(), "data", db.Dir(), "version", version())
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -19,10 +19,21 @@ type userCommand struct {
 	Admin userAdminCommand `cmd:"" help:"Make an account an admin of a workspace."`
 }
 
+// needDatabase keeps a mistyped --data from being taken for a new, empty directory.
+func (p *process) needDatabase() error {
+	_, err := os.Stat(filepath.Join(p.data, store.FileName))
+	if errors.Is(err, os.ErrPermission) {
+		return eval.Invalid("", "You may not read %s. Run this as the user that runs the server.", p.data)
+	} else if err != nil {
+		return eval.Invalid("", "There is no database in %s. Name the server's directory with --data.", p.data)
+	}
+	return nil
+}
+
 // beside runs do on an existing database, which a server may be using.
 func (p *process) beside(do func(*store.DB) error) error {
-	if _, err := os.Stat(filepath.Join(p.data, store.FileName)); err != nil {
-		return eval.Invalid("", "There is no database in %s. Name the server's directory with --data.", p.data)
+	if err := p.needDatabase(); err != nil {
+		return err
 	}
 	db, err := store.Open(p.ctx, p.data)
 	if err != nil {

@@ -256,7 +256,7 @@ paths:
           content:
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
             text/csv: {}
-            application/jsonl: {}
+            application/x-ndjson: {}
         default: {$ref: "#/components/responses/Failure"}
 
 components:
