@@ -51,6 +51,7 @@ func (s *Server) receiveUpload(r *request) error {
 // stageFile streams the form's file to disk.
 func (s *Server) stageFile(r *request) (*jobs.Staged, error) {
 	if r.Request().ContentLength > eval.MaxSetBytes+envelopeBytes {
+		r.Response().Header().Set("Connection", "close") // or net/http would read on before it replies
 		return nil, &http.MaxBytesError{Limit: eval.MaxSetBytes + defaultBodyLimit}
 	}
 	form, err := r.Request().MultipartReader()
@@ -58,7 +59,10 @@ func (s *Server) stageFile(r *request) (*jobs.Staged, error) {
 		return nil, errNoFile
 	}
 	file, err := form.NextPart()
-	if err != nil || file.FileName() == "" {
+	for err == nil && file.FileName() == "" {
+		file, err = form.NextPart()
+	}
+	if err != nil {
 		return nil, errNoFile
 	}
 	return s.stagePart(r, file)

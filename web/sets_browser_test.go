@@ -1,0 +1,80 @@
+package web_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assay/eval"
+	"assay/store"
+	"assay/views"
+	"assay/web/webtest"
+)
+
+func fileToUpload(t *testing.T, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	webtest.Check(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func TestUploadingASetInTheBrowser(t *testing.T) {
+	b := webtest.New(t).As(store.Analyst).Browser()
+	b.Open("/w/1/sets")
+	b.Audit("sets-empty")
+	b.Press("Upload a set")
+	huge := fileToUpload(t, "huge.csv", "")
+	webtest.Check(t, os.Truncate(huge, eval.MaxSetBytes+1))
+	b.WaitFor("#set-drop")
+	b.Attach("#set-file", huge)
+	b.WaitText("#set-drop", "huge.csv is over the limit of 100 MB")
+	b.Audit("sets-new")
+
+	b.Attach("#set-file", fileToUpload(t, "faq.csv", "Prompt,reference,contexts,topic\n"+
+		"Can I return it?,Within 30 days.,Returns take 30 days.,returns\n,Unasked,,\n"+
+		"هل يمكنني إرجاع الطلب؟,,"+strings.Repeat("long", 200)+",returns\n"))
+	b.WaitText(".problems", "Say which column")
+	b.Audit("sets-preview-problem")
+	b.Choose("#set-columns-query", "Prompt")
+	b.WaitText("#set-import", "Import 2 rows")
+	b.Audit("sets-preview")
+	b.Fill("#set-name", "Returns")
+	b.Press("Import 2 rows")
+	b.WaitText("h1", "Returns")
+	b.Audit("sets-page")
+	b.Click("tbody a")
+	b.WaitText("h1", "Row 2")
+	b.Audit("sets-row")
+	b.Open("/w/1/sets")
+	b.Audit("sets-list")
+}
+
+func TestTheUploaderHandsItsSetToThePage(t *testing.T) {
+	b := webtest.New(t).As(store.Analyst).Browser()
+	b.Open("/w/1/sets")
+	var page strings.Builder
+	viewer := views.Viewer{Membership: store.Membership{WorkspaceID: 1}}
+	webtest.Check(t, views.SetUploader().Render(views.WithViewer(t.Context(), viewer), &page))
+	webtest.Eval[bool](b, "document.querySelector('main').innerHTML = `<button data-upload-set>Add</button>"+page.String()+"`;"+
+		`window.heard = []; document.addEventListener("set-imported", ({detail}) => heard.push(detail.id + " " + detail.name));
+		import(document.querySelector("main script").src).then(() => true)`)
+	file := fileToUpload(t, "faq.csv", "query,reference\nCan I return it?,Within 30 days.\n")
+
+	b.Press("Add")
+	b.Audit("sets-dialog")
+	b.Attach("#set-file", file)
+	b.Press("Choose another file")
+	b.WaitFor("#set-drop")
+	b.Attach("#set-file", file)
+	b.WaitFor("#set-preview")
+	b.Audit("sets-dialog-preview")
+	b.Press("Import 1 row")
+	b.WaitGone("#set-uploader")
+
+	b.Press("Add")
+	b.Attach("#set-file", file)
+	b.Press("Import 1 row")
+	b.WaitText("#set-uploader", "already here")
+	b.Press("Use this set")
+	b.Wait(`heard.join() === "1 faq.csv,1 faq.csv"`)
+}
