@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"assay/eval"
 	"assay/store"
 	"assay/views"
@@ -38,6 +40,13 @@ func TestUploadingASetInTheBrowser(t *testing.T) {
 	b.Choose("#set-columns-query", "Prompt")
 	b.WaitText("#set-import", "Import 2 rows")
 	b.Audit("sets-preview")
+	b.Click("#set-header_row")
+	b.Keys("2" + kb.Enter)
+	b.WaitText("thead", "Can I return it?")
+	b.Keys(kb.End + kb.Backspace + kb.Enter)
+	b.WaitText("thead", "Prompt")
+	b.Choose("#set-columns-query", "Prompt")
+	b.WaitText("#set-import", "Import 2 rows")
 	b.Fill("#set-name", "Returns")
 	b.Press("Import 2 rows")
 	b.WaitText("h1", "Returns")

@@ -34,6 +34,9 @@ func choose(client *webtest.Client, preview *webtest.Reply, changes url.Values) 
 func confirmImport(client *webtest.Client, preview *webtest.Reply, changes url.Values) *webtest.Reply {
 	reply := preview.Submit("#set-preview", changes)
 	for reply.Find("#set-importing").Length() > 0 {
+		reply = client.Get(preview.Path)
+	}
+	if reply.Find("[data-set-id]:not([data-set-news])").Length() > 0 {
 		reply = client.Post(preview.Path+"/import", nil)
 	}
 	return reply.WantStatus(http.StatusOK)
@@ -54,7 +57,7 @@ func TestPreviewSaysWhatTheFileGives(t *testing.T) {
 		{"big", "query\n" + strings.Repeat(strings.Repeat("Why? ", 200)+"\n", 5000), "Import all rows", []string{"The rest is checked"}},
 		{"empty", "", "", []string{"is empty"}},
 		{"header alone", "query,reference\n", "", []string{"no rows"}},
-		{"ragged", "query,reference\nA?,a\nB?,b\nC?,c,d\n", "", []string{"Row 4 has 3 cells"}},
+		{"ragged", "query,reference\nA?,a\nB?,b\nC?,c, or d\n", "", []string{"Row 4 has 3 cells"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			preview := previewSet(analyst.For(t), "a.csv", c.content).WantText("main", c.want...)
@@ -99,13 +102,9 @@ func TestAnotherSheetForgetsTheOldChoices(t *testing.T) {
 
 func TestAFaultBeyondThePreviewImportsNothing(t *testing.T) {
 	analyst := webtest.New(t).As(store.Analyst)
-	content := "query,n\n" + strings.Repeat(strings.Repeat("Why? ", 200)+",1\n", 5000) + "Why?,1,2\n"
+	content := "query,n\n" + strings.Repeat(strings.Repeat("Why? ", 200)+",1\n", 5000) + "Why?,1, or 2\n"
 	preview := previewSet(analyst, "big.csv", content)
-	reply := preview.Submit("#set-preview", nil)
-	for reply.Find("#set-importing").Length() > 0 {
-		reply = analyst.Get(preview.Path)
-	}
-	reply.WantText(".problems", "Row 5002 has 3 cells")
+	confirmImport(analyst, preview, nil).WantText(".problems", "Row 5002 has 3 cells")
 	analyst.Get("/w/1/sets").WantText("main", "big.csv was not imported", "No sets yet")
 	analyst.Post(preview.Path+"/discard", nil).WantText("h1", "Upload a set")
 	analyst.Get(preview.Path).WantStatus(http.StatusNotFound).WantText("main", "Upload the file again")

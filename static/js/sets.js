@@ -63,7 +63,7 @@ async function upload(files) {
   show({});
   step.innerHTML = xhr.responseText;
   window.htmx.process(step);
-  step.querySelector("[aria-invalid=true], select, input:not([type=hidden]), button")?.focus();
+  step.querySelector("[aria-invalid=true], #set-import:enabled")?.focus({ preventScroll: true });
 }
 
 form.elements.file.addEventListener("change", ({ target }) => {
