@@ -56,7 +56,10 @@ func (r *run) execute() {
 	if !ok {
 		return
 	}
-	r.s.log.Info("task ended", "task", r.task.ID, "status", end.Status, "cause", context.Cause(r.going))
+	if fault, ok := errors.AsType[internalError](context.Cause(r.going)); ok {
+		r.s.log.Error("run a task", "task", r.task.ID, "error", fault)
+	}
+	r.s.log.Info("task ended", "task", r.task.ID, "status", end.Status, "cause", end.Cause)
 	r.record(end)
 }
 

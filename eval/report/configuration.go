@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"assay/eval"
 )
 
@@ -81,7 +83,7 @@ func variantSection(variant eval.Variant) Section {
 		"Answer path", a.AnswerPath, "Passages path", a.PassagesPath,
 	}
 	if k := a.Knowledge; k != nil {
-		pairs = append(pairs, "Knowledge base", k.Name, "Passages retrieved", FormatCount(k.TopK),
+		pairs = append(pairs, "Knowledge base", k.Name+k.Path, "Passages retrieved", FormatCount(k.TopK),
 			"Embedding model", k.EmbeddingModel)
 	}
 	return section("Variant "+variant.Name, pairs...)
@@ -95,9 +97,26 @@ func scorerSection(s eval.Scorer) Section {
 	pairs = append(pairs, "Pass mark", optionalText(s.Pass), "Template", s.Template, "Prompt", s.Prompt,
 		"Code", s.Code, "References", s.References, "Combine", s.Combine)
 	for _, rule := range s.Rules {
-		pairs = append(pairs, "Rule", jsonText(rule))
+		pairs = append(pairs, "Rule", ruleText(rule))
 	}
 	return section("Scorer "+s.Name, pairs...)
+}
+
+// ruleText reads like: not contains “sorry”, weight 2.
+func ruleText(rule eval.Rule) string {
+	text := rule.Op
+	if rule.Not {
+		text = "not " + text
+	}
+	if values := append([]string{rule.Value}, rule.Values...); rule.Value != "" || len(values) > 1 {
+		text += " “" + strings.Join(slices.DeleteFunc(values, func(v string) bool { return v == "" }), "”, “") + "”"
+	}
+	for key, value := range gjson.Parse(jsonText(rule)).ForEach {
+		if !slices.Contains([]string{"op", "not", "value", "values"}, key.Str) {
+			text += ", " + key.Str + " " + value.String()
+		}
+	}
+	return text
 }
 
 // publicURL drops the parts of an address in which services take credentials.

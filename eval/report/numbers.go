@@ -34,7 +34,7 @@ func FormatPercent(share float64) string {
 	if percent > noise && percent < 1 || percent > 99 && percent < 100-noise {
 		return unrounded(percent, 1) + "%"
 	}
-	return strconv.FormatFloat(percent, 'f', 0, 64) + "%"
+	return fixed(percent, 0) + "%"
 }
 
 // FormatMS writes milliseconds as "0.4 ms", "412 ms" or "1.25 s".
@@ -75,7 +75,12 @@ func unrounded(value float64, decimals int) string {
 	for gap > noise && gap <= 0.5*math.Pow10(-decimals)+noise/10 {
 		decimals++
 	}
-	return strconv.FormatFloat(value, 'f', decimals, 64)
+	return fixed(value, decimals)
+}
+
+// fixed rounds a half away from zero, as a spreadsheet does, so that the page and the workbook show the same digits.
+func fixed(value float64, decimals int) string {
+	return strconv.FormatFloat(value*(1+1e-12), 'f', decimals, 64)
 }
 
 func plural(n int, noun string) string {
