@@ -79,8 +79,33 @@ func (s *Server) routes() []route {
 		post(ws+"/sets/:set/delete", analyst, s.deleteSet),
 
 		// Applications
+		get(ws+"/applications", analyst, s.listApplications),
+		get(ws+"/applications/new", analyst, s.applicationForm),
+		post(ws+"/applications/new", analyst, s.saveApplication),
+		post(ws+"/applications/new/try", analyst, s.tryApplicationForm),
+		get(ws+"/applications/:application", analyst, s.showApplication),
+		post(ws+"/applications/:application/try", analyst, s.trySavedApplication),
+		get(ws+"/applications/:application/edit", analyst, s.applicationForm),
+		post(ws+"/applications/:application/edit", analyst, s.saveApplication),
+		post(ws+"/applications/:application/edit/try", analyst, s.tryApplicationForm),
+		post(ws+"/applications/:application/delete", analyst, s.deleteApplication),
 
 		// Knowledge bases
+		get(ws+"/knowledge", analyst, s.listKnowledgeBases),
+		get(ws+"/knowledge/new", analyst, s.knowledgeBaseForm),
+		post(ws+"/knowledge/new", analyst, s.saveKnowledgeBase),
+		get(ws+"/knowledge/:base", analyst, s.showKnowledgeBase),
+		get(ws+"/knowledge/:base/settings", analyst, s.knowledgeBaseForm),
+		post(ws+"/knowledge/:base/settings", analyst, s.saveKnowledgeBase),
+		post(ws+"/knowledge/:base/delete", analyst, s.deleteKnowledgeBase),
+		post(ws+"/knowledge/:base/search", analyst, s.searchKnowledgeBase),
+		post(ws+"/knowledge/:base/upload", analyst, s.uploadDocuments).upload(documentsUploadBytes),
+		get(ws+"/knowledge/:base/documents/new", analyst, s.documentForm),
+		post(ws+"/knowledge/:base/documents/new", analyst, s.saveDocument).upload(documentFormBytes),
+		get(ws+"/knowledge/:base/documents/:document", analyst, s.showDocument),
+		get(ws+"/knowledge/:base/documents/:document/edit", analyst, s.documentForm),
+		post(ws+"/knowledge/:base/documents/:document/edit", analyst, s.saveDocument).upload(documentFormBytes),
+		post(ws+"/knowledge/:base/documents/:document/delete", analyst, s.deleteDocument),
 
 		// The task wizard
 

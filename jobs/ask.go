@@ -1,0 +1,115 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/app"
+	"assay/eval/llm"
+	"assay/store"
+)
+
+// Answer is what an application made of one question, outside any task.
+type Answer struct {
+	// Output has an Error if the call failed. Its Usage includes any embeddings.
+	eval.Output
+	// Exchange is what the last call sent and got back.
+	Exchange llm.Exchange
+}
+
+// Ask puts one row to a checked application, saved or not, for a person who is waiting. It stores no result.
+// An HTTP application is called with secrets, so the caller must be sure that they are for its URL.
+func (s *Scheduler) Ask(
+	ctx context.Context, w store.Workspace, spec eval.App, secrets eval.Secrets, row eval.Row,
+) (Answer, error) {
+	caller := &llm.Caller{Trace: true, Impatient: true}
+	defer caller.Release()
+	ctx = llm.WithCaller(ctx, caller)
+	env := app.Env{Header: row.Header, Pool: s.pool, Access: func(eval.App) eval.AccessFunc {
+		return func() (eval.Access, error) { return eval.Access{Secrets: secrets, Limits: spec.Limits}, nil }
+	}}
+	if spec.Kind == eval.AppPrompt {
+		client, _, err := s.savedClient(ctx, w, spec.Model)
+		if err != nil {
+			return Answer{}, err
+		}
+		env.Model = func(string) *llm.Client { return client }
+	}
+	if spec.Knowledge != nil {
+		r, err := s.currentRetriever(ctx, w, spec.Knowledge.Name)
+		if err != nil {
+			return Answer{}, err
+		}
+		env.Retriever = func(eval.Knowledge) app.Retriever { return r }
+	}
+	application, err := app.New(spec, env)
+	if err != nil {
+		return Answer{}, err
+	}
+	var answer Answer
+	if answer.Output, err = application.Answer(ctx, row); err != nil {
+		answer.Error = err.Error()
+	}
+	answer.Usage = caller.TakeUsage()
+	if exchanges := caller.TakeExchanges(); len(exchanges) > 0 {
+		answer.Exchange = exchanges[len(exchanges)-1]
+	}
+	return answer, nil
+}
+
+// Search returns the k passages that an application would get from a knowledge base as it is now.
+func (s *Scheduler) Search(ctx context.Context, w store.Workspace, base, query string, k int) ([]store.Passage, error) {
+	caller := &llm.Caller{Impatient: true}
+	defer caller.Release()
+	ctx = llm.WithCaller(ctx, caller)
+	r, err := s.currentRetriever(ctx, w, base)
+	if err != nil {
+		return nil, err
+	}
+	passages, err := r.search(ctx, query, k)
+	return passages, r.shown(err)
+}
+
+// currentRetriever pins a saved knowledge base and opens it with its embedding model.
+func (s *Scheduler) currentRetriever(ctx context.Context, w store.Workspace, name string) (*retriever, error) {
+	version, err := w.PinKnowledge(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	bases, err := w.KnowledgeBases(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var embedder *llm.Client
+	var embedding eval.Model
+	for _, base := range bases {
+		if base.Name == name && base.EmbeddingModel != "" {
+			if embedder, embedding, err = s.savedClient(ctx, w, base.EmbeddingModel); err != nil {
+				return nil, err
+			}
+		}
+	}
+	r, err := openRetriever(ctx, w, eval.Knowledge{Version: version}, embedder, embedding)
+	return r, r.shown(err)
+}
+
+// shown marks a failure as one for the user to read, where it can be the embedding model's.
+func (r *retriever) shown(err error) error {
+	if err == nil || r == nil || r.embedder == nil {
+		return err
+	}
+	return eval.Invalid("", "%v", err)
+}
+
+func (s *Scheduler) savedClient(ctx context.Context, w store.Workspace, name string) (*llm.Client, eval.Model, error) {
+	models, err := w.Models(ctx)
+	if err != nil {
+		return nil, eval.Model{}, err
+	}
+	i := slices.IndexFunc(models, func(model eval.Model) bool { return model.Name == name })
+	if i < 0 {
+		return nil, eval.Model{}, eval.Invalid("", "There is no model named “%s”. Choose another.", name)
+	}
+	return s.pool.Client(models[i], s.modelAccess(w, models[i])), models[i], nil
+}

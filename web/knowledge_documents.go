@@ -1,0 +1,81 @@
+package web
+
+import (
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"assay/eval"
+	"assay/eval/knowledge"
+	"assay/views"
+)
+
+const (
+	passagesPerPage = 100
+	// documentFormBytes is the largest document as a form sends it, with each byte escaped as three.
+	documentFormBytes = 3 * knowledge.MaxDocumentBytes
+)
+
+// namedDocument returns the document that the address names, or a blank one, with its knowledge base.
+func (r *request) namedDocument() (doc views.Document, err error) {
+	if doc.Base, err = r.workspace.KnowledgeBase(r.ctx, r.id("base")); err == nil && r.Param("document") != "" {
+		doc.Document, err = r.workspace.Document(r.ctx, doc.Base.ID, r.id("document"))
+	}
+	return doc, err
+}
+
+func (s *Server) showDocument(r *request) error {
+	doc, err := r.namedDocument()
+	if err != nil {
+		return err
+	}
+	passages, paging := knowledge.Split(doc.Text), r.paging(passagesPerPage)
+	paging.Total = len(passages)
+	passages = passages[min(paging.Offset(), paging.Total):min(paging.Offset()+paging.Size, paging.Total)]
+	return r.render(views.DocumentPage(doc, passages, paging))
+}
+
+func (s *Server) documentForm(r *request) error {
+	doc, err := r.namedDocument()
+	if err != nil {
+		return err
+	}
+	return r.render(views.DocumentFormPage(doc, nil))
+}
+
+func (s *Server) saveDocument(r *request) error {
+	doc, err := r.namedDocument()
+	if err != nil {
+		return err
+	}
+	var form struct {
+		Name string `form:"name"`
+		Text string `form:"text"`
+	}
+	if err := r.bind(&form); err != nil {
+		return err
+	}
+	doc.Name, doc.Text = strings.TrimSpace(form.Name), form.Text
+	id, err := r.workspace.SaveDocument(r.ctx, doc.Base.ID, doc.ID, doc.Document.Document)
+	if err != nil {
+		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
+			return views.DocumentFormPage(doc, problems)
+		})
+	}
+	s.jobs.Purge()
+	r.flash("The document “%s” has been saved.", doc.Name)
+	return r.redirect(r.url("/knowledge/%d/documents/%d", doc.Base.ID, id))
+}
+
+func (s *Server) deleteDocument(r *request) error {
+	doc, err := r.namedDocument()
+	if err != nil {
+		return err
+	}
+	if err := r.workspace.DeleteDocument(r.ctx, doc.Base.ID, doc.ID); err != nil {
+		return err
+	}
+	s.jobs.Purge()
+	r.flash("The document “%s” has been deleted.", doc.Name)
+	return r.redirect(r.url("/knowledge/%d", doc.Base.ID))
+}

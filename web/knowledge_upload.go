@@ -1,0 +1,106 @@
+package web
+
+import (
+	"errors"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/knowledge"
+	"assay/views"
+)
+
+const documentsUploadBytes = knowledge.MaxBytes
+
+var errNoDocuments = eval.Invalid("", "Choose one or more files.")
+
+// uploadDocuments keeps each file that it can read, and says what is wrong with the others.
+func (s *Server) uploadDocuments(r *request) error {
+	if _, err := r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
+		return err
+	}
+	added, err := r.takeDocuments()
+	s.jobs.Purge()
+	if err == nil {
+		r.flash("%s added.", views.Plural(added, "document"))
+		return r.redirect(r.url("/knowledge/%d", r.id("base")))
+	}
+	problems := eval.ProblemsIn(err)
+	if problems == nil {
+		return err
+	}
+	page, err := r.knowledgeBasePage()
+	if err != nil {
+		return err
+	}
+	page.Added, page.Problems = added, problems
+	return r.renderStatus(http.StatusUnprocessableEntity, views.KnowledgeBasePage(page))
+}
+
+// takeDocuments reads the form part by part, so the field "replace" applies to the files after it.
+func (r *request) takeDocuments() (added int, err error) {
+	parts, err := r.Request().MultipartReader()
+	if err != nil {
+		return 0, errNoDocuments
+	}
+	var problems eval.Problems
+	var replace bool
+	for added+len(problems) <= knowledge.MaxDocuments {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut off
+			break
+		}
+		if err != nil {
+			return added, err
+		}
+		if replace = replace || part.FormName() == "replace"; part.FileName() == "" {
+			continue
+		}
+		if err := r.takeDocument(part, replace); err == nil {
+			added++
+		} else if eval.ProblemsIn(err) != nil {
+			problems.Add("", "%s", namingFile(part.FileName(), eval.ProblemsIn(err)[0].Message))
+		} else {
+			return added, err
+		}
+	}
+	if added+len(problems) == 0 {
+		return 0, errNoDocuments
+	}
+	return added, problems.Err()
+}
+
+func namingFile(name, message string) string {
+	if strings.Contains(message, "“"+name+"”") {
+		return message
+	}
+	return "“" + name + "” was left out. " + message
+}
+
+func (r *request) takeDocument(part *multipart.Part, replace bool) error {
+	name := strings.ToValidUTF8(part.FileName(), "\uFFFD")
+	id, err := r.workspace.DocumentID(r.ctx, r.id("base"), name)
+	if err != nil && !errors.Is(err, eval.ErrNotFound) {
+		return err
+	}
+	if id != 0 && !replace {
+		return eval.Invalid("", "“%s” is here already. To replace it, tick the box and upload it again.", name)
+	}
+	file, err := os.CreateTemp("", "assay-document-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = io.Copy(file, part)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	doc, err := knowledge.ReadFile(r.ctx, file.Name(), name)
+	if err == nil {
+		_, err = r.workspace.SaveDocument(r.ctx, r.id("base"), id, doc)
+	}
+	return err
+}
