@@ -71,7 +71,10 @@ func TestTheUploaderHandsItsSetToThePage(t *testing.T) {
 
 	b.Press("Add")
 	b.Audit("sets-dialog")
-	b.Attach("#set-file", file)
+	webtest.Eval[bool](b, `const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File(["query\nWhy?"], "dropped.csv"));
+		document.querySelector("#set-drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))`)
+	b.WaitText("#set-preview", "dropped.csv")
 	b.Press("Choose another file")
 	b.WaitFor("#set-drop")
 	b.Attach("#set-file", file)
