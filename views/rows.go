@@ -19,6 +19,7 @@ const RowsPerPage = 25
 type Rows struct {
 	jobs.State
 	Filter      grid.Filter
+	Person      grid.Person
 	Lines       []eval.Line
 	Annotations []eval.Annotation
 	// Reviewed counts the task's rows that have an annotation.
@@ -109,6 +110,10 @@ func (o rowOutput) position() int { return o.line.Row.Position }
 func (o rowOutput) name() string { return o.Frozen.Variants[o.variant].Name }
 
 func (o rowOutput) id() string { return fmt.Sprintf("output-%d-%d", o.position(), o.variant) }
+
+func (o rowOutput) detailsURL(ctx context.Context) string {
+	return filtered(URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), grid.Filter{Variant: o.name(), Metric: o.Filter.Metric})
+}
 
 // tested reports whether the output is one that the filter is about, and can be rated. Moving on stops at those.
 func (o rowOutput) tested() bool {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -11,15 +12,8 @@ import (
 )
 
 func (s *Server) focusPage(r *request) error {
-	rows, results, err := s.openRows(r)
+	focus, results, err := s.openFocus(r)
 	if err != nil {
-		return err
-	}
-	focus, position := views.Focus{Rows: rows}, parseIndex(r.Param("position"))
-	if err := r.readRows(&focus.Rows, results, position); err != nil {
-		return err
-	}
-	if focus.Place, err = rows.Filter.Place(r.ctx, results, r.user.ID, position); err != nil {
 		return err
 	}
 	if focus.Tags, err = results.Tags(r.ctx, tagsOffered); err != nil {
@@ -30,15 +24,15 @@ func (s *Server) focusPage(r *request) error {
 }
 
 func (s *Server) rowHistory(r *request) error {
-	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	rows, results, err := s.openRow(r)
 	if err != nil {
 		return err
 	}
-	saved, err := results.History(r.ctx, parseIndex(r.Param("position")))
+	saved, err := results.History(r.ctx, rows.Lines[0].Row.Position)
 	if err != nil {
 		return err
 	}
-	return r.render(views.RowHistory(results.Task().Frozen, saved))
+	return r.render(views.RowHistory(rows.Frozen, saved))
 }
 
 // editReply answers a saved edit with the field's value, which is another if a newer edit came first.
@@ -116,7 +110,7 @@ func (s *Server) saveGuidelines(r *request) error {
 	if err := r.bind(&form); err != nil {
 		return err
 	}
-	task.Guidelines = form.Guidelines
+	task.Guidelines = strings.TrimSpace(form.Guidelines)
 	var problems eval.Problems
 	if problems.Nest("guidelines", eval.CheckLength("Guidelines", form.Guidelines, eval.MaxGuidelinesLength)); problems != nil {
 		return r.renderProblems(problems, func(eval.Problems) templ.Component { return views.GuidelinesPage(task, problems) })

@@ -140,6 +140,7 @@ func (s *Server) routes() []route {
 		get(ws+"/tasks/:task/rows/set", analyst, s.saveSetForm),
 		post(ws+"/tasks/:task/rows/set", analyst, s.saveRowsAsSet),
 		get(ws+"/tasks/:task/rows/:position", annotator, s.focusPage),
+		get(ws+"/tasks/:task/rows/:position/next", annotator, s.gridAfter),
 		get(ws+"/tasks/:task/rows/:position/details", annotator, s.outputDetails),
 		get(ws+"/tasks/:task/rows/:position/history", annotator, s.rowHistory),
 		post(ws+"/tasks/:task/rows/:position/annotation", annotator, s.editAnnotation),

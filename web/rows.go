@@ -2,52 +2,11 @@ package web
 
 import (
 	"net/http"
-	"strconv"
 
 	"assay/eval"
-	"assay/eval/grid"
 	"assay/eval/report"
-	"assay/store"
 	"assay/views"
 )
-
-// tagsOffered is how many of a task's tags a menu lists.
-const tagsOffered = 100
-
-// openRows opens the task in the address under the filter in the query. For a draft, it fails with the state set.
-func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, err error) {
-	if rows.State, err = s.taskState(r); err != nil {
-		return rows, nil, err
-	}
-	if results, err = r.workspace.Results(r.ctx, rows.Task); err != nil {
-		return rows, nil, err
-	}
-	if rows.Filter, err = grid.Parse(r.QueryParams()); err != nil {
-		return rows, nil, err
-	}
-	return rows, results, rows.Filter.Check(rows.Frozen)
-}
-
-// readRows fills in the rows at some positions, with what people said of them.
-func (r *request) readRows(rows *views.Rows, results *store.Results, positions ...int) (err error) {
-	if rows.Lines, err = results.LinesAt(r.ctx, positions); err != nil {
-		return err
-	}
-	if rows.Annotations, err = results.AnnotationsAt(r.ctx, positions); err != nil {
-		return err
-	}
-	rows.Reviewed, err = results.ReviewedRows(r.ctx)
-	return err
-}
-
-// parseIndex reads a position or another index. What is not a number gives one that nothing has.
-func parseIndex(text string) int {
-	index, err := strconv.Atoi(text)
-	if err != nil {
-		return eval.MaxTaskRows
-	}
-	return index
-}
 
 func (s *Server) gridPage(r *request) error {
 	rows, results, err := s.openRows(r)
@@ -56,7 +15,7 @@ func (s *Server) gridPage(r *request) error {
 	} else if err != nil {
 		return err
 	}
-	positions, err := rows.Filter.Select(r.ctx, results, r.user.ID)
+	positions, err := rows.Filter.Select(r.ctx, results, rows.Person)
 	if err != nil {
 		return err
 	}
@@ -71,8 +30,15 @@ func (s *Server) gridPage(r *request) error {
 	return r.render(views.RowsPage(rows, paging))
 }
 
-// keepFresh makes Back ask for the page again, so that it never shows verdicts that have since been changed.
-func (r *request) keepFresh() { r.Response().Header().Set("Cache-Control", "no-store") }
+// gridAfter leads to the page that has the row after another. Asking for the next page by its number would skip rows
+// under a filter that the rows just rated have left.
+func (s *Server) gridAfter(r *request) error {
+	focus, _, err := s.openFocus(r)
+	if err != nil {
+		return err
+	}
+	return r.redirect(focus.NextInGrid(views.WithViewer(r.ctx, r.viewer)))
+}
 
 func (s *Server) gridFigures(r *request) error {
 	rows, results, err := s.openRows(r)
@@ -127,20 +93,10 @@ func (s *Server) prepareSearch(r *request) error {
 }
 
 func (s *Server) outputDetails(r *request) error {
-	state, err := s.taskState(r)
+	rows, _, err := s.openRow(r)
 	if err != nil {
 		return err
 	}
-	results, err := r.workspace.Results(r.ctx, state.Task)
-	if err != nil {
-		return err
-	}
-	rows, variant := views.Rows{State: state}, parseIndex(r.QueryParam("variant"))
-	if variant < 0 || variant >= len(state.Frozen.Variants) {
-		return eval.Invalid("variant", "This task has no such variant.")
-	}
-	if err := r.readRows(&rows, results, parseIndex(r.Param("position"))); err != nil {
-		return err
-	}
-	return r.render(views.OutputDetails(rows, variant))
+	// Here the filter names the variant whose output is wanted.
+	return r.render(views.OutputDetails(rows, max(rows.Filter.VariantIn(rows.Frozen), 0)))
 }

@@ -34,7 +34,7 @@ func awkwardResult(position, variant int) eval.Result {
 
 func TestGridFitsTheWindowAndWorksByKeyboard(t *testing.T) {
 	task := newScoredTask(t, 30, awkwardResult, nil)
-	person := task.site.As(store.Analyst)
+	person := task.site.As(store.Admin)
 	task.edit(task.site.As(store.Annotator), 0, 1, "tags", "too long")
 	b := person.Browser()
 	for _, query := range []string{"?differ=true&differences=true", ""} {
@@ -66,7 +66,11 @@ func TestGridFitsTheWindowAndWorksByKeyboard(t *testing.T) {
 	b.WaitFor("#rows .current")
 
 	b.Keys("f")
-	b.Press("category")
+	for webtest.Eval[string](b, `document.activeElement.innerText`) != "category" && webtest.Eval[bool](b,
+		`document.activeElement.matches("#filter-menu *, [popovertarget=filter-menu]")`) {
+		b.Keys(kb.Tab)
+	}
+	b.Keys(kb.Enter)
 	b.WaitText("#filter-menu", "topic-4")
 	b.Audit("grid-filters")
 	b.Keys(kb.Escape + "/REFUND 17" + kb.Enter)
@@ -75,6 +79,14 @@ func TestGridFitsTheWindowAndWorksByKeyboard(t *testing.T) {
 	b.Audit("grid-empty")
 	b.Open(task.path + "/rows/set?score=low")
 	b.Audit("grid-set")
+
+	// Rows that leave the filter do not make the next page skip any.
+	b.Open(task.path + "/rows?review=none#row-25")
+	waitAt(b, 25, 0)
+	b.Keys("gj")
+	waitAt(b, 26, 0)
+	b.Open(task.path + "/guidelines")
+	b.Audit("guidelines")
 }
 
 func TestTwoAnnotatorsWorkAtOnceByKeyboard(t *testing.T) {

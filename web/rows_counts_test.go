@@ -45,7 +45,7 @@ func (c counter) want(count int, f grid.Filter) {
 	c.t.Helper()
 	query := c.base.And(f).Query()
 	parsed := must(grid.Parse(query))
-	if got := len(must(parsed.Select(c.t.Context(), c.task, 0))); got != count {
+	if got := len(must(parsed.Select(c.t.Context(), c.task, grid.Person{}))); got != count {
 		c.t.Errorf("%s picks %d rows, and the report counts %d", query.Encode(), got, count)
 	}
 	if len(f.Query()) > 0 && len(parsed.Conditions(c.task.Task().Frozen)) != 1 {

@@ -20,7 +20,7 @@ func (s *Server) saveSetForm(r *request) error {
 	if err != nil {
 		return err
 	}
-	positions, err := rows.Filter.Select(r.ctx, results, r.user.ID)
+	positions, err := rows.Filter.Select(r.ctx, results, rows.Person)
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (s *Server) saveRowsAsSet(r *request) error {
 	if err != nil {
 		return err
 	}
-	positions, err := rows.Filter.Select(r.ctx, results, r.user.ID)
+	positions, err := rows.Filter.Select(r.ctx, results, rows.Person)
 	if err != nil {
 		return err
 	}

@@ -17,11 +17,18 @@ type Source interface {
 	Search(ctx context.Context, text string) ([]bool, error)
 }
 
+// Person is who is looking at the rows.
+type Person struct {
+	ID int64
+	// Withheld lists the positions that no filter picks for them.
+	Withheld []int
+}
+
 // selection is a filter at work on one task. It reads only what its conditions need.
 type selection struct {
 	Filter
 	task   *eval.Frozen
-	userID int64
+	person Person
 	// metric is an index into the task's metrics, or -1; variants are those whose outputs are tested.
 	metric   int
 	scale    report.Scale
@@ -36,8 +43,8 @@ type selection struct {
 type outputTest func(m *eval.Measure, position, variant int) bool
 
 // Select returns the positions of the rows that the filter picks for a person, in its order.
-func (f Filter) Select(ctx context.Context, src Source, userID int64) ([]int, error) {
-	s, err := f.prepare(ctx, src, userID)
+func (f Filter) Select(ctx context.Context, src Source, person Person) ([]int, error) {
+	s, err := f.prepare(ctx, src, person)
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +61,8 @@ type Place struct {
 }
 
 // Place finds a row's neighbours. The position must be one of the task's.
-func (f Filter) Place(ctx context.Context, src Source, userID int64, position int) (Place, error) {
-	s, err := f.prepare(ctx, src, userID)
+func (f Filter) Place(ctx context.Context, src Source, person Person, position int) (Place, error) {
+	s, err := f.prepare(ctx, src, person)
 	if err != nil {
 		return Place{}, err
 	}
@@ -73,12 +80,12 @@ func (f Filter) Place(ctx context.Context, src Source, userID int64, position in
 	return place, nil
 }
 
-func (f Filter) prepare(ctx context.Context, src Source, userID int64) (s *selection, err error) {
+func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *selection, err error) {
 	task := src.Task().Frozen
 	if err := f.Check(task); err != nil {
 		return nil, err
 	}
-	s = &selection{Filter: f, task: task, userID: userID, metric: f.MetricIn(task)}
+	s = &selection{Filter: f, task: task, person: person, metric: f.MetricIn(task)}
 	if s.metric >= 0 {
 		s.scale = report.NewScale(task.Metrics[s.metric])
 	}
@@ -96,6 +103,9 @@ func (f Filter) prepare(ctx context.Context, src Source, userID int64) (s *selec
 		if s.measures, err = src.Measures(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if person.Withheld != nil {
+		s.rows = append(s.rows, func(position int) bool { return !slices.Contains(person.Withheld, position) })
 	}
 	return s, s.testText(ctx, src)
 }

@@ -37,7 +37,7 @@ func (s *selection) testPeople() {
 
 func (s *selection) annotated(position int) bool {
 	return slices.ContainsFunc(s.reviews.Annotations(position), func(a eval.Annotation) bool {
-		return (s.Variant == "" || a.Variant == s.variants[0]) && (s.Review != NotByMe || a.UserID == s.userID)
+		return (s.Variant == "" || a.Variant == s.variants[0]) && (s.Review != NotByMe || a.UserID == s.person.ID)
 	})
 }
 

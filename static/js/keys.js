@@ -42,11 +42,11 @@ function nameOf({ key, code }) {
   return (foreign ? code.at(-1) : key).toLowerCase();
 }
 
+/** Looks for a key in the current output, then in its row of the grid, then in the rest of the page. */
 function find(key) {
-  const selector = `[data-key~="${CSS.escape(key)}"]`;
-  const outside = (root) => [...(root?.querySelectorAll(selector) ?? [])].find((e) => !e.closest("[data-output]"));
-  const page = outside(current()?.closest("tr")) ?? outside(document);
-  return current()?.querySelector(selector) ?? (page?.closest("tr") && !current() ? undefined : page);
+  const row = current()?.closest("tr");
+  const reachable = (e) => (e.closest("[data-output]") ?? current()) === current() && (e.closest("tr") ?? row) === row;
+  return [...document.querySelectorAll(`[data-key~="${CSS.escape(key)}"]`)].find(reachable);
 }
 
 function press(element, event, view) {

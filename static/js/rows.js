@@ -14,9 +14,12 @@ async function leave(address) {
   location.assign(address);
 }
 
+// The next page starts after this one's last row, however many of these rows have left the filter by then.
+document.querySelector("a[rel=next]")?.setAttribute("href", document.querySelector("#rows").dataset.next);
+
 function turnPage(rel) {
   const link = document.querySelector(`a[rel=${rel}]`);
-  leave(link && `${link.href}#${rel === "next" ? "first" : "last"}`);
+  leave(link && link.href + (rel === "prev" ? "#last" : ""));
 }
 
 function show(cell) {
@@ -38,8 +41,7 @@ function open(cell) {
 listen({
   nextRow: () => step(1),
   previousRow: () => step(-1),
-  // Moving on stays on the page: under a filter such as Unreviewed, the next page has shifted by what was rated here.
-  moveOn: () => show(nextStop(document)),
+  moveOn: () => show(nextStop(document)) ?? turnPage("next"),
   undo: () => show(document.getElementById(undo()?.output)),
   keys: {
     enter: () => open(current() ?? firstStop(rows[0])),
@@ -69,6 +71,6 @@ const prepare = () => request(search.dataset.prepare, { method: "POST" }).catch(
 search.addEventListener("focus", prepare, { once: true });
 
 const wanted = location.hash.slice(1);
-const row = { first: rows[0], last: rows.at(-1) }[wanted] ?? rows.find(({ id }) => id === wanted);
+const row = wanted === "last" ? rows.at(-1) : rows.find(({ id }) => id === wanted);
 // After the browser's own jump to the address's fragment, which would take the focus away.
 addEventListener("load", () => show(firstStop(row)));

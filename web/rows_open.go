@@ -1,0 +1,80 @@
+package web
+
+import (
+	"slices"
+	"strconv"
+
+	"assay/eval"
+	"assay/eval/grid"
+	"assay/store"
+	"assay/views"
+)
+
+// tagsOffered is how many of a task's tags a menu lists.
+const tagsOffered = 100
+
+// openRows opens the task in the address under the filter in the query. For a draft, it fails with the state set.
+func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, err error) {
+	if rows.State, err = s.taskState(r); err != nil {
+		return rows, nil, err
+	}
+	if results, err = r.workspace.Results(r.ctx, rows.Task); err != nil {
+		return rows, nil, err
+	}
+	if rows.Filter, err = grid.Parse(r.QueryParams()); err != nil {
+		return rows, nil, err
+	}
+	// An annotator cannot look up the scores of a row that they are reviewing blind. Other roles have the exports.
+	if rows.Person.ID = r.user.ID; r.role == store.Annotator {
+		if rows.Person.Withheld, err = results.UnfinishedRows(r.ctx, r.user.ID); err != nil {
+			return rows, nil, err
+		}
+	}
+	return rows, results, rows.Filter.Check(rows.Frozen)
+}
+
+// openRow is openRows, with the row in the address read.
+func (s *Server) openRow(r *request) (views.Rows, *store.Results, error) {
+	rows, results, err := s.openRows(r)
+	if err != nil {
+		return rows, nil, err
+	}
+	position := parseIndex(r.Param("position"))
+	if slices.Contains(rows.Person.Withheld, position) {
+		return rows, nil, eval.Conflict("You have this row open in a blind review. Score it there first.")
+	}
+	err = r.readRows(&rows, results, position)
+	return rows, results, err
+}
+
+// openFocus is openRow, with the row's place under the filter.
+func (s *Server) openFocus(r *request) (focus views.Focus, results *store.Results, err error) {
+	if focus.Rows, results, err = s.openRow(r); err == nil {
+		focus.Place, err = focus.Filter.Place(r.ctx, results, focus.Person, focus.Lines[0].Row.Position)
+	}
+	return focus, results, err
+}
+
+// readRows fills in the rows at some positions, with what people said of them.
+func (r *request) readRows(rows *views.Rows, results *store.Results, positions ...int) (err error) {
+	if rows.Lines, err = results.LinesAt(r.ctx, positions); err != nil {
+		return err
+	}
+	if rows.Annotations, err = results.AnnotationsAt(r.ctx, positions); err != nil {
+		return err
+	}
+	rows.Reviewed, err = results.ReviewedRows(r.ctx)
+	return err
+}
+
+// parseIndex reads a position or another index. What is not a number gives one that nothing has.
+func parseIndex(text string) int {
+	index, err := strconv.Atoi(text)
+	if err != nil {
+		return eval.MaxTaskRows
+	}
+	return index
+}
+
+// keepFresh makes Back ask for the page again, so that it never shows verdicts that have since been changed.
+func (r *request) keepFresh() { r.Response().Header().Set("Cache-Control", "no-store") }
