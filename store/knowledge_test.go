@@ -105,7 +105,7 @@ func TestTheSameContentPinsTheSameVersion(t *testing.T) {
 	}
 	s.write(doc, "a", "Tea.")
 	fromFiles := s.id(s.PinDocuments(t.Context(), []knowledge.Document{{Name: "a", Text: "Tea."}}))
-	if s.pin().version != first || s.pin().version != first || fromFiles != first {
+	if reverted, unchanged := s.pin().version, s.pin().version; reverted != first || unchanged != first || fromFiles != first {
 		t.Error("the same content gave a new version")
 	}
 }
