@@ -28,6 +28,15 @@ type Spec struct {
 	Breakdown string  `json:"breakdown,omitempty" yaml:"breakdown"`
 	Compare   Compare `json:"compare,omitzero" yaml:"compare"`
 	Cap       Cap     `json:"cap,omitzero" yaml:"cap"`
+
+	// Unread holds what a draft's author typed where it could not be read. A spec that has any cannot start.
+	Unread []Unread `json:"unread,omitempty" yaml:"-"`
+}
+
+// Unread is the text of a field that it does not fit, such as a word in place of a number.
+type Unread struct {
+	Problem
+	Text string `json:"text"`
 }
 
 // Compare is a task's comparison step.

@@ -39,6 +39,16 @@ type checker struct {
 // Check returns the frozen form of a spec, or eval.Problems with everything that is wrong with it.
 // Knowledge bases are checked but not yet pinned.
 func Check(ctx context.Context, spec eval.Spec, catalog Catalog) (*eval.Frozen, error) {
+	frozen, problems := Outline(ctx, spec, catalog)
+	if problems != nil {
+		return nil, problems
+	}
+	return frozen, nil
+}
+
+// Outline is Check for a spec that is still being written. Beside the problems it returns the parts that are valid,
+// which are good to show but not to run.
+func Outline(ctx context.Context, spec eval.Spec, catalog Catalog) (*eval.Frozen, eval.Problems) {
 	c := inputs(spec, catalog)
 	if c.frozen.Columns != nil {
 		c.checkScorers(ctx)
@@ -47,11 +57,12 @@ func Check(ctx context.Context, spec eval.Spec, catalog Catalog) (*eval.Frozen, 
 	}
 	c.checkCap()
 	c.problems.Nest("", eval.CheckName(spec.Name))
-	if c.problems != nil {
-		return nil, c.problems
+	for _, unread := range spec.Unread {
+		c.problems = slices.DeleteFunc(c.problems, func(p eval.Problem) bool { return p.Field == unread.Field })
+		c.problems = append(c.problems, unread.Problem)
 	}
 	c.keepSourceModels()
-	return c.frozen, nil
+	return c.frozen, c.problems
 }
 
 // Scope returns the variables that a spec's scorers can use, as far as its sets and applications are valid.
