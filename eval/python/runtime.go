@@ -2,12 +2,14 @@ package python
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 )
 
@@ -24,13 +26,17 @@ type Runtime struct {
 	// compiling lets one worker fill the cache, rather than all at once, until compiled is set.
 	compiling *semaphore.Weighted
 	compiled  atomic.Bool
+	// sound holds the hashes of code that Check has passed, since an editor asks again at every change nearby.
+	sound *lru.Cache[[sha256.Size]byte, bool]
 }
 
 // NewRuntime returns a Runtime, and starts nothing. The interpreter is compiled to machine code on first use and kept
 // in cacheDir, which is made if need be. Workers execute what is there, so nobody else may be able to write to it.
 func NewRuntime(cacheDir string) *Runtime {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	sound, _ := lru.New[[sha256.Size]byte, bool](256) // fails only for a size below 1
 	return &Runtime{
+		sound:     sound,
 		cacheDir:  cacheDir,
 		rowLimit:  timeLimit,
 		loadLimit: timeLimit,
@@ -43,6 +49,10 @@ func NewRuntime(cacheDir string) *Runtime {
 // Check compiles code, runs its top level and makes sure that it defines score(row). A fault in the code is a
 // [*CodeError]; any other error is [ErrUnavailable] or the context's.
 func (r *Runtime) Check(ctx context.Context, code string) error {
+	hash := sha256.Sum256([]byte(code))
+	if _, passed := r.sound.Get(hash); passed {
+		return nil
+	}
 	if err := r.turns.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -60,6 +70,7 @@ func (r *Runtime) Check(ctx context.Context, code string) error {
 	if loaded.Error != nil {
 		return loaded.Error
 	}
+	r.sound.Add(hash, true)
 	return nil
 }
 
