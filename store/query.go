@@ -91,9 +91,14 @@ func change(ctx context.Context, q querier, query string, args ...any) error {
 // nameTaken turns a broken unique constraint into a problem with the field "name".
 func nameTaken(err error, kind, name string) error {
 	if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_CONSTRAINT_UNIQUE {
-		return eval.Invalid("name", "Another %s is already named “%s”. Choose a different name.", kind, name)
+		return NameTaken(kind, name)
 	}
 	return err
+}
+
+// NameTaken returns the problem with a name that another record of its kind has.
+func NameTaken(kind, name string) error {
+	return eval.Invalid("name", "Another %s is already named “%s”. Choose a different name.", kind, name)
 }
 
 // freeName returns name, or "name (2)" and so on: the first for which query, given the workspace and the name,

@@ -91,10 +91,15 @@ func ParamsValue(params eval.Params) string {
 	if len(params) == 0 {
 		return ""
 	}
+	return JSONValue(params)
+}
+
+// JSONValue writes a value for a field that holds JSON.
+func JSONValue(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(params) // they were read from JSON
+	_ = encoder.Encode(value) // it was read from JSON
 	return strings.TrimSpace(text.String())
 }

@@ -33,6 +33,9 @@ func init() {
 		"upload": func(w *world) any {
 			return must(w.site.Jobs.Stage(w.Workspace, w.mark+".csv", strings.NewReader("query\n"+w.mark))).ID
 		},
+		"template": func(w *world) any {
+			return must(w.CreateJudgeTemplate(w.t.Context(), eval.JudgeTemplate{Name: w.mark, Title: w.mark, Prompt: w.mark}))
+		},
 		"token": func(w *world) any {
 			must(w.CreateToken(w.t.Context(), w.admin.User.ID, w.mark))
 			return must(w.Tokens(w.t.Context(), 0))[0].ID

@@ -29,7 +29,7 @@ var rules = []struct {
 	{`GET W/models|POST W/models/:model/test`, store.Analyst},
 	{`\w+ W/models/.*`, store.Admin},
 
-	{`\w+ W/(sets|applications|knowledge).*`, store.Analyst},
+	{`\w+ W/(sets|applications|knowledge|templates).*`, store.Analyst},
 
 	{`GET W/tasks(/:task/header)?`, store.Annotator},
 	{`\w+ W/tasks/:task/rows/set|POST W/tasks/:task/reviews(/:queue/delete)?`, store.Analyst},

@@ -107,7 +107,16 @@ func (s *Server) routes() []route {
 		post(ws+"/knowledge/:base/documents/:document/edit", analyst, s.saveDocument).upload(documentFormBytes),
 		post(ws+"/knowledge/:base/documents/:document/delete", analyst, s.deleteDocument),
 
-		// The task wizard
+		// The task wizard. Each post carries the whole form, which names the draft if it edits one.
+		get(ws+"/tasks/new", analyst, s.newTask),
+		get(ws+"/tasks/:task/edit", analyst, s.editDraft),
+		post(ws+"/tasks/new", analyst, s.wizard(s.editWizard)),
+		post(ws+"/tasks/new/try", analyst, s.wizard(s.tryWizard)),
+		post(ws+"/tasks/new/draft", analyst, s.wizard(s.saveWizard)),
+		post(ws+"/tasks/new/start", analyst, s.wizard(s.startWizard)),
+		get(ws+"/templates", analyst, s.listTemplates),
+		post(ws+"/templates", analyst, s.wizard(s.saveTemplate)),
+		post(ws+"/templates/:template/delete", analyst, s.deleteTemplate),
 
 		// The task list and its actions
 		get(ws+"/tasks", annotator, s.listTasks),

@@ -28,7 +28,7 @@ func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, e
 		return nil, problems
 	}
 	if template != nil {
-		problems.Nest("", applyTemplate(spec, *template))
+		problems.Nest("", ApplyTemplate(spec, *template))
 	}
 	problems.Nest("", checkPrompt(spec.Prompt, template, env.Scope, eval.VarOutput))
 	spec.Step = cmp.Or(spec.Step, 1)
@@ -37,8 +37,8 @@ func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, e
 	return metrics, problems.Err()
 }
 
-// applyTemplate fills in what the scorer leaves out. Beside a prompt of the scorer's own, a template lends its scale.
-func applyTemplate(spec *eval.Scorer, t eval.JudgeTemplate) error {
+// ApplyTemplate fills in what the scorer leaves out. Beside a prompt of the scorer's own, a template lends its scale.
+func ApplyTemplate(spec *eval.Scorer, t eval.JudgeTemplate) error {
 	if len(spec.Scale) == 0 {
 		spec.Scale, spec.Step = t.Scale, cmp.Or(spec.Step, t.Step)
 	}

@@ -1,0 +1,35 @@
+// The editor of Python scorers. Each stands in for a textarea of the form, and writes through to it.
+import { n as editorCommands, l as keymap } from "../vendor/prism-code-editor/commands-jZ0uQlAY.js";
+import { n as createEditor, s as languageMap } from "../vendor/prism-code-editor/core-BIWFpCIO.js";
+import "../vendor/prism-code-editor/prism/languages/python.js";
+
+languageMap.python = {
+  comments: { line: "#" },
+  autoIndent: [([start], code) => /[:([{] *$/.test(code.slice(0, start))],
+};
+
+const editors = new WeakMap();
+
+function create(host) {
+  const editor = createEditor(host, { language: "python", tabSize: 4, value: "" }, editorCommands(keymap));
+  editor.textarea.ariaLabel = "Python code";
+  editor.on("update", (code) => {
+    host.nextElementSibling.value = code;
+  });
+  editors.set(host, editor);
+  return editor;
+}
+
+/** Gives each code field an editor with its text, and marks the line that its problem names. */
+export function showEditors(form) {
+  for (const field of form.querySelectorAll("[data-code]")) {
+    const [host, code] = [field.previousElementSibling, field.value];
+    const editor = editors.get(host) ?? create(host);
+    editor.setOptions({ value: code });
+    const problem = field.parentElement.querySelector(".problem");
+    host.querySelector(".faulty")?.classList.remove("faulty");
+    editor.lines[/^line (\d+)/.exec(problem?.textContent)?.[1]]?.classList.add("faulty");
+    editor.textarea.setAttribute("aria-describedby", field.getAttribute("aria-describedby"));
+    editor.textarea.ariaInvalid = field.ariaInvalid;
+  }
+}

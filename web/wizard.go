@@ -1,0 +1,94 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+
+	"assay/eval"
+	"assay/store"
+	"assay/views"
+)
+
+// wizard turns a handler of the wizard's form into that of a route.
+func (s *Server) wizard(handle func(*request, *views.Wizard) error) func(*request) error {
+	return func(r *request) error {
+		var form views.WizardForm
+		if err := r.bind(&form); err != nil {
+			return err
+		}
+		if form.DraftID != 0 {
+			draft, err := r.workspace.Task(r.ctx, form.DraftID)
+			switch {
+			case errors.Is(err, eval.ErrNotFound):
+				form.DraftID = 0
+				form.Notes = append(form.Notes, "This draft has been deleted. What you see here would be a new task.")
+			case err != nil:
+				return err
+			default:
+				form.SourceID = draft.SourceID
+			}
+		}
+		w, err := s.loadWizard(r, form)
+		if err != nil {
+			return err
+		}
+		return handle(r, w)
+	}
+}
+
+// showWizard replies with the form as it stands. If cause is about bad input, its problems join the form's own.
+func (s *Server) showWizard(r *request, w *views.Wizard, cause error) error {
+	problems, status := eval.ProblemsIn(cause), http.StatusOK
+	if cause != nil && problems == nil {
+		return cause
+	}
+	if err := s.reviewWizard(r, w); err != nil {
+		return err
+	}
+	if problems != nil {
+		status, w.Focus = http.StatusUnprocessableEntity, problems[0].Field
+		others := slices.DeleteFunc(w.Problems, func(p eval.Problem) bool { return slices.Contains(problems, p) })
+		w.Problems = slices.Concat(problems, others)
+	}
+	if r.wantsFragment() {
+		return r.renderStatus(status, views.WizardFields(w))
+	}
+	return r.renderStatus(status, views.WizardPage(w))
+}
+
+func (r *request) wizardSubmission(w *views.Wizard) store.Submission {
+	return store.Submission{DraftID: w.Form.DraftID, SourceID: w.Form.SourceID, OwnerID: r.user.ID, Spec: w.Spec}
+}
+
+func (s *Server) saveWizard(r *request, w *views.Wizard) error {
+	if _, err := r.workspace.SaveDraft(r.ctx, r.wizardSubmission(w)); err != nil {
+		w.Form.Attempted = true
+		return s.showWizard(r, w, err)
+	}
+	r.flash("The draft “%s” has been saved.", w.Spec.Name)
+	return r.redirect(r.url("/tasks"))
+}
+
+// startWizard cannot start a task twice: the second request finds the name taken, or the draft started.
+func (s *Server) startWizard(r *request, w *views.Wizard) error {
+	id, err := s.jobs.Start(r.ctx, r.workspace, r.wizardSubmission(w))
+	if err != nil {
+		w.Form.Attempted = true
+		return s.showWizard(r, w, err)
+	}
+	return r.redirect(r.url("/tasks/%d", id))
+}
+
+func (s *Server) tryWizard(r *request, w *views.Wizard) error {
+	w.Form.Attempted = true
+	submission := r.wizardSubmission(w)
+	frozen, err := s.jobs.Freeze(r.ctx, r.workspace, submission)
+	if err == nil {
+		w.Trial, err = s.jobs.Try(r.ctx, r.workspace, submission, frozen, views.TrialRows)
+	}
+	if halt, ok := errors.AsType[eval.Conflict](err); ok {
+		w.TrialFailure, err = string(halt), nil
+	}
+	return s.showWizard(r, w, err)
+}

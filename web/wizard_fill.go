@@ -1,0 +1,125 @@
+package web
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"assay/eval"
+	"assay/views"
+)
+
+// formFiller turns a spec into the wizard's form. It is the inverse of specReader.
+type formFiller struct{ *views.Wizard }
+
+// fillWizard puts a spec in a wizard's form.
+func fillWizard(w *views.Wizard, spec eval.Spec) {
+	w.Spec = spec
+	form, fill := &w.Form, formFiller{w}
+	form.Name, form.Sets, form.Primary, form.Breakdown = spec.Name, uniqueInOrder(spec.Sets), spec.Primary, spec.Breakdown
+	form.Sample, form.Seed = fill.whole("sample", int64(spec.Sample)), fill.whole("seed", spec.Seed)
+	form.Sampled = spec.Sample != 0 || slices.ContainsFunc(spec.Unread, func(u eval.Unread) bool { return u.Field == "sample" })
+	form.App = fill.app("app", eval.Variant{App: spec.App}, true)
+	form.Cap.Cost = fill.typed("cap.cost", views.NumberValue(spec.Cap.Cost))
+	form.Cap.Tokens = fill.whole("cap.tokens", spec.Cap.Tokens)
+	for i, scorer := range spec.Scorers {
+		form.Scorers = append(form.Scorers, fill.scorer(views.ScorerPath(i), scorer))
+	}
+	for _, metric := range slices.Sorted(maps.Keys(spec.Labels)) {
+		form.Labels = append(form.Labels, views.LabelForm{Metric: metric, Column: spec.Labels[metric]})
+	}
+	form.Compare.Mode = fill.mode()
+	for i, variant := range spec.Compare.Variants {
+		form.Compare.Variants = append(form.Compare.Variants, fill.variant(views.VariantPath(i), variant))
+	}
+	if judge := spec.Compare.Judge; judge != nil {
+		form.Compare.Judged = true
+		form.Compare.Judge = fill.scorer(views.PairwisePath, eval.Scorer{
+			Model: judge.Model, Params: judge.Params, Prompt: judge.Prompt, Template: judge.Template,
+		})
+	}
+	preparePairwise(w)
+}
+
+// typed returns what the author typed in a field that could not be read, or else value.
+func (f formFiller) typed(path, value string) string {
+	for _, unread := range f.Spec.Unread {
+		if unread.Field == path {
+			return unread.Text
+		}
+	}
+	return value
+}
+
+func (f formFiller) optional(path string, number *float64) string {
+	return f.typed(path, views.OptionalValue(number))
+}
+
+func (f formFiller) whole(path string, number int64) string {
+	if number == 0 {
+		return f.typed(path, "")
+	}
+	return f.typed(path, strconv.FormatInt(number, 10))
+}
+
+// changesOnly reports whether a variant changes nothing but some keys.
+func changesOnly(variant eval.Variant, keys ...string) bool {
+	return reflect.DeepEqual(variant.App.With(eval.App{}, keys), eval.App{}) &&
+		!slices.ContainsFunc(variant.Clear, func(key string) bool { return !slices.Contains(keys, key) })
+}
+
+// mode returns the narrowest mode that can express every variant. That of applications can express any.
+func (f formFiller) mode() string {
+	compare := f.Spec.Compare
+	all := func(keys ...string) bool {
+		return f.Baseline().Kind == eval.AppPrompt &&
+			!slices.ContainsFunc(compare.Variants, func(v eval.Variant) bool { return !changesOnly(v, keys...) })
+	}
+	switch {
+	case len(compare.Variants) == 0 && compare.Judge == nil:
+		return views.CompareNothing
+	case all("model"):
+		return views.CompareModels
+	case all("system", "prompt"):
+		return views.ComparePrompts
+	}
+	return views.CompareApplications
+}
+
+func (f formFiller) variant(path string, variant eval.Variant) views.VariantForm {
+	form, baseline := views.VariantForm{SuggestedName: views.SuggestedName{Name: variant.Name}}, f.Baseline()
+	switch f.Form.Compare.Mode {
+	case views.CompareModels:
+		form.App.Model = variant.App.Model
+	case views.ComparePrompts:
+		whole := baseline.With(variant.App, variant.Clear)
+		form.App.System, form.App.Prompt, form.Prompted = whole.System, whole.Prompt, true
+	default:
+		form.App = f.app(path+".app", variant, f.Form.App.From == views.FromRecorded)
+	}
+	return form
+}
+
+// app describes an application. impliedRecorded says that columns alone make a recorded one.
+func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool) views.WizardApp {
+	app := variant.App
+	app.ID, app.HasSecrets = 0, false
+	variant.App = app
+	recorded := app.Kind == eval.AppRecorded || app.Kind == "" && impliedRecorded
+	if f.typed(path+".settings", "") == "" {
+		switch {
+		case changesOnly(variant) && variant.Clear == nil:
+			return views.WizardApp{}
+		case changesOnly(variant, "name") && variant.Clear == nil:
+			return views.WizardApp{From: views.FromSaved + app.Name}
+		case changesOnly(variant, "kind", "column", "passages_column") && variant.Clear == nil && recorded:
+			return views.WizardApp{From: views.FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn}
+		}
+	}
+	rest := appSettings{App: app.With(eval.App{}, []string{"model", "system", "prompt"}), Clear: variant.Clear}
+	return views.WizardApp{
+		From: views.FromOwn, Model: app.Model, System: app.System, Prompt: app.Prompt,
+		Settings: f.typed(path+".settings", views.JSONValue(rest)),
+	}
+}

@@ -1,0 +1,132 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"assay/eval"
+	"assay/views"
+)
+
+// wizardID returns a query parameter as a record's id. What is not a number gives 0, which no record has.
+func (r *request) wizardID(param string) int64 {
+	id, _ := strconv.ParseInt(r.QueryParam(param), 10, 64)
+	return id
+}
+
+func (s *Server) newTask(r *request) error {
+	for param, open := range map[string]func(*request, eval.Task) error{"copy": s.copyTask, "rescore": s.rescoreTask} {
+		if r.QueryParam(param) != "" {
+			task, err := r.workspace.Task(r.ctx, r.wizardID(param))
+			if err != nil {
+				return err
+			}
+			return open(r, task)
+		}
+	}
+	w, err := s.loadWizard(r, views.WizardForm{SuggestedName: views.Suggestion(untitledTask), Sample: "100"})
+	if err != nil {
+		return err
+	}
+	for _, set := range w.Catalog.Sets {
+		if set.ID == r.wizardID("set") || len(w.Catalog.Sets) == 1 {
+			w.Form.Sets = []string{set.Name}
+		}
+	}
+	for _, app := range w.Catalog.Applications {
+		if app.ID == r.wizardID("application") {
+			w.Form.App.From = views.FromSaved + app.Name
+		}
+	}
+	return s.editWizard(r, w)
+}
+
+func (s *Server) editDraft(r *request) error {
+	task, err := r.workspace.Task(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	if task.Status != eval.Draft {
+		r.flash("“%s” has been started, so it can be copied but no longer edited.", task.Name)
+		return r.redirect(r.url("/tasks/%d", task.ID))
+	}
+	return s.openTask(r, task, views.WizardForm{DraftID: task.ID, SourceID: task.SourceID}, "")
+}
+
+// copyTask keeps a re-score a re-score, so that a copy never pays for outputs where the original did not.
+func (s *Server) copyTask(r *request, task eval.Task) error {
+	return s.openTask(r, task, views.WizardForm{SourceID: task.SourceID}, task.Name)
+}
+
+func (s *Server) rescoreTask(r *request, task eval.Task) error {
+	if !task.Finished() {
+		return eval.Conflict("“" + task.Name + "” has not run to its end, so its outputs cannot be scored again yet.")
+	}
+	const suffix = ", re-scored"
+	name := eval.Shorten(task.Name, eval.MaxNameLength-len(suffix)) + suffix
+	return s.openTask(r, task, views.WizardForm{SourceID: task.ID}, name)
+}
+
+// openTask shows a task's spec in the form: under its own name, or else under a free one like newName.
+func (s *Server) openTask(r *request, task eval.Task, form views.WizardForm, newName string) error {
+	if form.SourceID != 0 {
+		if _, err := r.workspace.Task(r.ctx, form.SourceID); errors.Is(err, eval.ErrNotFound) {
+			if form.DraftID != 0 {
+				return eval.Conflict("This draft re-scores a task that has been deleted. Copy it to run it as a whole task.")
+			}
+			form.SourceID = 0
+			form.Notes = []string{"The task that this one re-scored has been deleted, so the copy makes its own outputs."}
+		}
+	}
+	w, err := s.loadWizard(r, form)
+	if err != nil {
+		return err
+	}
+	spec, notes := withSavedModels(task.Spec, w.Catalog.Models)
+	w.Form.Notes = slices.Concat(w.Form.Notes, notes, replacedSets(task, w.Catalog.Sets))
+	if newName != "" {
+		if spec.Name, err = r.workspace.FreeTaskName(r.ctx, newName); err != nil {
+			return err
+		}
+	}
+	fillWizard(w, spec)
+	w.Form.Attempted = true
+	return s.showWizard(r, w, nil)
+}
+
+// withSavedModels takes a task file's own models out of its spec, since only the command line can use them.
+// A saved model stands in only if it has the same name and would be asked in the same way. Any other reference is
+// made one that no model answers to, so that the task cannot start until someone has chosen.
+func withSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []string) {
+	own := spec.Models
+	spec.Models = nil
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		model := own[name]
+		if slices.ContainsFunc(saved, func(m eval.Model) bool {
+			return m.Name == name && m.BaseURL == model.BaseURL && m.Model == model.Model &&
+				reflect.DeepEqual(m.Parameters(), model.Parameters())
+		}) {
+			continue
+		}
+		if (eval.Rename{Of: eval.RenameModel, From: name, To: name + " (task file)"}).InSpec(&spec) {
+			notes = append(notes, fmt.Sprintf("The task file defined its own model “%s”: %s at %s. "+
+				"Where this task would call it, choose a saved model.", name, model.Model, eval.Origin(model.BaseURL)))
+		}
+	}
+	return spec, notes
+}
+
+// replacedSets warns of each set whose name now belongs to other rows than the task ran on.
+func replacedSets(task eval.Task, sets []eval.Set) (notes []string) {
+	for _, used := range cmp.Or(task.Frozen, &eval.Frozen{}).Sets {
+		if slices.ContainsFunc(sets, func(set eval.Set) bool { return set.Name == used.Name && set.Hash != used.Hash }) {
+			notes = append(notes, fmt.Sprintf("The set “%s” is not the one of that name that “%s” ran on.", used.Name, task.Name))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,124 @@
+package web
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/plan"
+	"assay/views"
+)
+
+// specReader turns the wizard's form into a spec. It judges nothing: what it cannot read goes into Spec.Unread.
+type specReader struct {
+	*views.Wizard
+	unread []eval.Unread
+}
+
+// readWizard sets a wizard's spec and scope from its form.
+func readWizard(w *views.Wizard) {
+	form, read := w.Form, &specReader{Wizard: w}
+	w.Spec = eval.Spec{
+		Name: strings.TrimSpace(form.Name), Primary: form.Primary, Breakdown: form.Breakdown, Labels: read.labels(),
+		Cap: eval.Cap{Cost: read.capped("cap.cost", form.Cap.Cost), Tokens: read.count("cap.tokens", form.Cap.Tokens)},
+	}
+	read.outputs()
+	for i, scorer := range form.Scorers {
+		w.Spec.Scorers = append(w.Spec.Scorers, read.scorer(views.ScorerPath(i), scorer))
+	}
+	if form.Compare.Judged && (form.SourceID != 0 || form.Compare.Mode != views.CompareNothing) {
+		judge := read.scorer(views.PairwisePath, form.Compare.Judge)
+		w.Spec.Compare.Judge = &eval.PairwiseJudge{
+			Model: judge.Model, Params: judge.Params, Prompt: judge.Prompt, Template: judge.Template,
+		}
+	}
+	w.Spec.Unread = read.unread
+
+	var known bool
+	if w.Scope, known = plan.Scope(w.Spec, w.Catalog); !known {
+		w.Scope.Header = eval.NewHeader(nil, eval.Roles{Reference: eval.VarReference})
+	}
+}
+
+// outputs reads the rows and the variants. A re-score records its source's, so that its spec stands without it.
+func (r *specReader) outputs() {
+	spec, form := &r.Spec, r.Form
+	if source := r.Catalog.Source; source != nil {
+		from, _ := withSavedModels(source.Spec, r.Catalog.Models)
+		spec.Sets, spec.Sample, spec.Seed = from.Sets, from.Sample, from.Seed
+		spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
+		return
+	}
+	spec.Sets, spec.App = form.Sets, r.app("app", form.App).App
+	if form.Sampled {
+		spec.Sample, spec.Seed = int(r.count("sample", form.Sample)), r.whole("seed", form.Seed)
+		if strings.TrimSpace(form.Sample) == "" {
+			r.refuse("sample", "", "Enter how many rows to draw.")
+		}
+	}
+	if form.Compare.Mode != views.CompareNothing {
+		for i, variant := range form.Compare.Variants {
+			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(views.VariantPath(i), variant))
+		}
+	}
+}
+
+func (r *specReader) labels() (labels map[string]string) {
+	for _, label := range r.Form.Labels {
+		if label.Column != "" {
+			if labels == nil {
+				labels = map[string]string{}
+			}
+			labels[label.Metric] = label.Column
+		}
+	}
+	return labels
+}
+
+// appSettings is the text of an application's other settings.
+type appSettings struct {
+	eval.App
+	Clear []string `json:"clear,omitempty"`
+}
+
+func (r *specReader) app(path string, form views.WizardApp) eval.Variant {
+	switch form.From {
+	case views.FromRecorded:
+		return eval.Variant{App: eval.App{Kind: eval.AppRecorded, Column: form.Column, PassagesColumn: form.PassagesColumn}}
+	case views.FromOwn:
+		var settings appSettings
+		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(form.Settings), "{}")))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&settings); err != nil || decoder.More() {
+			r.refuse(path+".settings", form.Settings, "Write the settings as one JSON object, with an application’s keys.")
+		}
+		app := settings.With(eval.App{Model: form.Model, System: form.System, Prompt: form.Prompt}, nil)
+		return eval.Variant{App: app, Clear: settings.Clear}
+	}
+	return eval.Variant{App: eval.App{Name: strings.TrimPrefix(form.From, views.FromSaved)}}
+}
+
+func (r *specReader) variant(path string, form views.VariantForm) (variant eval.Variant) {
+	switch r.Form.Compare.Mode {
+	case views.CompareModels:
+		variant.App.Model = form.App.Model
+	case views.ComparePrompts:
+		change := func(key, text, baseline string) string {
+			if text == baseline {
+				return ""
+			}
+			if text == "" {
+				variant.Clear = append(variant.Clear, key)
+			}
+			return text
+		}
+		baseline := r.Baseline()
+		variant.App.System = change("system", form.App.System, baseline.System)
+		variant.App.Prompt = change("prompt", form.App.Prompt, baseline.Prompt)
+	default:
+		variant = r.app(path+".app", form.App)
+	}
+	variant.Name = strings.TrimSpace(form.Name)
+	return variant
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"errors"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/plan"
+	"assay/store"
+	"assay/views"
+)
+
+// loadWizard gathers what a form can refer to, and reads its spec.
+func (s *Server) loadWizard(r *request, form views.WizardForm) (*views.Wizard, error) {
+	catalog, err := s.jobs.Catalog(r.ctx, r.workspace, store.Submission{SourceID: form.SourceID})
+	if err == nil && form.SourceID == 0 {
+		catalog.Sets, err = r.workspace.Sets(r.ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w := &views.Wizard{Form: form, Catalog: catalog}
+	w.Form.Sets = uniqueInOrder(form.Sets)
+	readWizard(w)
+	return w, nil
+}
+
+func uniqueInOrder(names []string) (unique []string) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if !seen[name] {
+			seen[name], unique = true, append(unique, name)
+		}
+	}
+	return unique
+}
+
+// reviewWizard finds the form's problems, and what can be shown in spite of them.
+func (s *Server) reviewWizard(r *request, w *views.Wizard) error {
+	readWizard(w)
+	w.Outline, w.Problems = plan.Outline(r.ctx, w.Spec, w.Catalog)
+	if w.Problems == nil && len(w.Spec.Labels) > 0 {
+		_, err := s.jobs.Check(r.ctx, r.workspace, r.wizardSubmission(w)) // it also reads the labels themselves
+		if w.Problems = eval.ProblemsIn(err); err != nil && w.Problems == nil {
+			return err
+		}
+	}
+	twin, err := r.workspace.TaskNamed(r.ctx, w.Spec.Name)
+	if err == nil && twin.ID != w.Form.DraftID {
+		w.Problems = slices.Insert(w.Problems, 0, eval.ProblemsIn(store.NameTaken("task", w.Spec.Name))...)
+	} else if err != nil && !errors.Is(err, eval.ErrNotFound) {
+		return err
+	}
+	if w.Outline.Columns != nil {
+		w.Example, err = exampleCase(r, *w.Outline)
+		return err
+	}
+	return nil
+}
+
+// exampleCase returns the first row of the first set, with a stand-in for whatever only a call would give.
+func exampleCase(r *request, outline eval.Frozen) (*eval.Case, error) {
+	outline.Rows = outline.SetRows() // so that no sample is drawn
+	rows, err := r.workspace.RowsOf(&outline).Rows(r.ctx, []int{0})
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	row := rows[0]
+	output := func(variant int, standIn string) string {
+		if variant < len(outline.Variants) && outline.Variants[variant].App.Kind == eval.AppRecorded {
+			return row.Cell(outline.Variants[variant].App.Column)
+		}
+		return standIn
+	}
+	example := &eval.Case{
+		Row: row, Passages: row.Passages(), Output: output(0, "‹the application’s output›"),
+		OutputA: output(0, "‹one variant’s output›"), OutputB: output(1, "‹the other variant’s output›"),
+	}
+	if len(outline.Variants) > 0 {
+		if app := outline.Variants[0].App; app.Kind == eval.AppRecorded {
+			example.Passages = eval.ParsePassages(row.Cell(app.PassagesColumn))
+		} else if app.Kind == eval.AppHTTP || app.Knowledge != nil {
+			example.Passages = []string{"‹the passages that the application retrieves›"}
+		}
+	}
+	return example, nil
+}
