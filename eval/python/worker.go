@@ -26,10 +26,14 @@ type worker struct {
 func startWorker(ctx context.Context, cacheDir string) (*worker, error) {
 	self, err := os.Executable()
 	if err != nil {
+		self, err = exec.LookPath(os.Args[0]) // a bare root has no /proc
+	}
+	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(self, workerFlag, cacheDir)
 	cmd.Env = []string{}
+	cmd.Stderr = io.Discard // nor has it a /dev/null
 	cmd.SysProcAttr = ownProcessGroup()
 	requests, err := cmd.StdinPipe()
 	if err != nil {
