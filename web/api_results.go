@@ -128,7 +128,7 @@ func apiAnnotate(r *request) error {
 func (s *Server) apiExport(r *request) error {
 	format, err := report.ParseFormat(cmp.Or(r.QueryParam("format"), string(report.XLSX)))
 	if err != nil {
-		return err
+		return eval.Invalid("format", "%v", err)
 	}
 	id, err := s.jobs.Export(r.ctx, r.workspace, r.id("task"), r.user.ID, format)
 	if err != nil {

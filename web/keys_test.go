@@ -11,13 +11,17 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
+	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
 )
 
 // echoKey repeats the caller's key: in a refusal for the second row, else in the answer or the judge's reason.
 func echoKey(call llmtest.Call) llmtest.Response {
-	echo := "You sent " + call.Header.Get("Authorization")
+	echo := "You sent " + call.Header.Get("Authorization") + " " + call.Header.Get("X-Secret")
+	if strings.Contains(call.User, "locked") {
+		return llmtest.Response{Status: http.StatusUnauthorized, Text: echo}
+	}
 	if strings.Contains(call.User, "second") {
 		return llmtest.Response{Status: http.StatusBadRequest, Text: echo}
 	}
@@ -39,14 +43,16 @@ func unpacked(body string) string {
 func TestStoredKeysAppearNowhere(t *testing.T) {
 	site := webtest.New(t)
 	w := (&stage{site: site, provider: llmtest.New(t, echoKey), founder: site.As(store.Admin)}).newWorld(t)
-	key := "key-" + w.mark
+	key, header := "key-"+w.mark, "header-"+w.mark
 	w.value("model")
 	w.values["set"] = site.ImportSet(t, w.Workspace, w.mark, "query\nfirst\nsecond\nthird\n").ID
 	service := eval.App{Name: "service", Kind: eval.AppHTTP, HTTP: eval.HTTP{
 		URL: w.provider.URL + "/chat/completions", Body: `{"messages": [{"role": "user", "content": "{{query}}"}]}`,
 		AnswerPath: "choices.0.message.content",
 	}}
-	w.values["application"] = must(w.SaveApplication(t.Context(), service, &eval.Secrets{Key: eval.Secret(key)}))
+	w.values["application"] = must(w.SaveApplication(t.Context(), service, &eval.Secrets{
+		Key: eval.Secret(key), Headers: map[string]eval.Secret{"X-Secret": eval.Secret(header)},
+	}))
 	task := site.RunTask(t, w.Workspace, eval.Spec{
 		Name: "echoed", Sets: []string{w.mark}, App: eval.App{Kind: eval.AppPrompt, Model: w.mark, Prompt: "{{query}}"},
 		Scorers: []eval.Scorer{{Name: "same", Kind: "judge", Model: w.mark, Prompt: "{{output}}", Scale: []float64{0, 1}}},
@@ -63,15 +69,23 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 			places[route] = unpacked(visit{path: path}.as(w.admin).Get(w.fill(path)).Body)
 		}
 	}
+	client := w.admin.API()
+	for _, format := range report.Formats {
+		path := w.fill("/api/v1/tasks/:task/export?format=" + string(format))
+		places[path] = unpacked(client.Get(path).WantStatus(http.StatusOK).Body)
+	}
+	places["a trial"] = client.JSON(http.MethodPost, "/api/v1/try", task.Spec).WantStatus(http.StatusOK).Body
+	task.Spec.App.Prompt = "locked {{query}}"
+	places["an error"] = client.JSON(http.MethodPost, "/api/v1/try", task.Spec).WantStatus(http.StatusConflict).Body
 	backup := filepath.Join(t.TempDir(), "backup.db")
 	webtest.Check(t, store.Backup(t.Context(), site.DB.Dir(), backup))
 	places["a backup"], places["the log"] = string(must(os.ReadFile(backup))), site.Log()
-	if !strings.Contains(places["a backup"], "You sent Bearer [hidden]") {
+	if !strings.Contains(places["a backup"], "You sent Bearer [hidden] [hidden]") {
 		t.Error("the provider's echo was never stored, so this shows nothing")
 	}
 	for place, text := range places {
-		if strings.Contains(text, key) {
-			t.Errorf("the key is in %s", place)
+		if strings.Contains(text, key) || strings.Contains(text, header) {
+			t.Errorf("a secret is in %s", place)
 		}
 	}
 }

@@ -51,11 +51,12 @@ func (c *serveCommand) Run(p *process) error {
 	}
 	defer closeAll()
 	scheduler.Serve()
-	if err := scheduler.AddSample(p.ctx); err != nil {
+	starting := context.WithoutCancel(p.ctx) // tasks are running already, so a signal must take the orderly way below
+	if err := scheduler.AddSample(starting); err != nil {
 		log.Error("add the sample", "error", err)
 	}
 	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version()})
-	if err := greet(p, site, listener); err != nil {
+	if err := greet(starting, p.stdout, site, listener); err != nil {
 		return err
 	}
 
@@ -83,16 +84,16 @@ func (c *serveCommand) Run(p *process) error {
 	return server.Close()
 }
 
-func greet(p *process, site *web.Server, listener net.Listener) error {
+func greet(ctx context.Context, out io.Writer, site *web.Server, listener net.Listener) error {
 	address := listener.Addr().(*net.TCPAddr)
 	base := "http://" + address.String()
 	if address.IP.IsUnspecified() {
 		base = fmt.Sprintf("http://localhost:%d", address.Port)
 	}
-	fmt.Fprintln(p.stdout, "Assay is running at", base)
-	path, err := site.SetupPath(p.ctx)
+	fmt.Fprintln(out, "Assay is running at", base)
+	path, err := site.SetupPath(ctx)
 	if path != "" {
-		fmt.Fprintf(p.stdout, "Open this one-time link to create the admin account:\n\n    %s%s\n\n", base, path)
+		fmt.Fprintf(out, "Open this one-time link to create the admin account:\n\n    %s%s\n\n", base, path)
 	}
 	return err
 }
