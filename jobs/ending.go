@@ -72,7 +72,7 @@ func endingAtEnd(ctx context.Context, results *store.Results) (store.Ending, err
 		if err != nil {
 			return store.Ending{}, err
 		}
-		end := store.Ending{Status: eval.Succeeded}
+		end := store.Ending{Status: eval.Succeeded, Means: summary.Means()}
 		if metric, ok := summary.Variants[0].Metrics[frozen.Primary]; ok {
 			end.Headline = metric.Mean
 		}

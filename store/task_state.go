@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/report"
 )
 
 // SuspendTask marks a queued or running task as suspended.
@@ -77,6 +78,7 @@ type Ending struct {
 	Cause    string
 	HaltedBy []string
 	Headline *float64
+	Means    []report.Mean
 }
 
 // EndRun moves a running task to its ending, and rings the bell.
@@ -84,9 +86,11 @@ type Ending struct {
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		err := w.updateTask(ctx, tx, id, "This task is not running.", `
-			status = ?, cause = ?, halted_by = ?, headline = ?, finished_at = iif(?, NULL, ?), revision = revision + 1
+			status = ?, cause = ?, halted_by = ?, headline = ?, means = ?, finished_at = iif(?, NULL, ?),
+			revision = revision + 1
 			WHERE status = 'running'`,
-			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, end.Status == eval.Suspended, now())
+			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Means},
+			end.Status == eval.Suspended, now())
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func (p Paging) Pages() int { return max(1, (p.Total+p.Size-1)/p.Size) }
 func (p Paging) Link(page int) string {
 	query := p.URL.Query()
 	query.Set("page", strconv.Itoa(page))
-	return p.URL.EscapedPath() + "?" + query.Encode()
+	return (&url.URL{Path: p.URL.Path, RawQuery: query.Encode(), Fragment: p.URL.Fragment}).String()
 }
 
 // Pager goes under a list. It shows nothing while one page holds everything.

@@ -37,6 +37,7 @@ var rules = []struct {
 	// Or the task's owner, who is none of the walk's members.
 	{`\w+ W/tasks/:task/guidelines`, store.Admin},
 	{`\w+ W/tasks/.*`, store.Analyst},
+	{`GET W/compare`, store.Analyst},
 	{`\w+ W/(exports|notifications).*`, store.Analyst},
 
 	{`GET A/openapi.yaml`, anyone},

@@ -62,3 +62,16 @@ func (s *Server) saveBreakdown(r *request) error {
 	}
 	return r.redirect(address + "#breakdown")
 }
+
+// applicationTrend charts an application's metrics across tasks, as a part of its page.
+func (s *Server) applicationTrend(r *request) error {
+	app, err := r.workspace.Application(r.ctx, r.id("application"))
+	if err != nil {
+		return err
+	}
+	trend, err := r.workspace.Trend(r.ctx, app.ID, views.TrendLength)
+	if err != nil {
+		return err
+	}
+	return r.render(views.Trend(trend))
+}

@@ -133,6 +133,8 @@ func (s *Server) routes() []route {
 		// Reports
 		get(ws+"/tasks/:task", analyst, s.showReport),
 		post(ws+"/tasks/:task/breakdown", analyst, s.saveBreakdown),
+		get(ws+"/compare", analyst, s.compare),
+		get(ws+"/applications/:application/trend", analyst, s.applicationTrend),
 
 		// Exports and the bell. A file shows the machine's scores and the variants' names, so annotators get none.
 		post(ws+"/tasks/:task/exports", analyst, s.startExport),

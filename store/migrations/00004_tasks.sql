@@ -19,6 +19,7 @@ CREATE TABLE tasks (
     done             INTEGER NOT NULL DEFAULT 0,
     errors           INTEGER NOT NULL DEFAULT 0,
     headline         REAL,
+    means            TEXT, -- []report.Mean, once the task has succeeded
     revision         INTEGER NOT NULL DEFAULT 0, -- rises with each result or annotation
     results_revision INTEGER NOT NULL DEFAULT 0, -- rises with each result
     created_at       INTEGER NOT NULL,

@@ -1,0 +1,127 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/store"
+	"assay/views"
+)
+
+const changesPerPage = 25
+
+// compare compares the tasks ?before= and ?after=. Given only the later, it takes the last one before that on
+// the same set.
+func (s *Server) compare(r *request) error {
+	var c views.Comparison
+	err := fillComparison(r, &c)
+	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
+		c.Refusal = string(conflict)
+	} else if err != nil {
+		return err
+	}
+	return r.render(views.ComparePage(c))
+}
+
+func fillComparison(r *request, c *views.Comparison) (err error) {
+	afterID, _ := strconv.ParseInt(r.QueryParam("after"), 10, 64)
+	beforeID, _ := strconv.ParseInt(r.QueryParam("before"), 10, 64)
+	if c.After.Choices, err = r.workspace.ComparableTasks(r.ctx, 0); err != nil {
+		return err
+	}
+	if c.Before.Choices, err = r.workspace.ComparableTasks(r.ctx, afterID); err != nil {
+		return err
+	}
+	beforeID = cmp.Or(beforeID, taskBefore(c.Before.Choices, afterID))
+	after, err := pickRun(r, &c.After, afterID, r.QueryParam("after_variant"))
+	if err != nil {
+		return err
+	}
+	before, err := pickRun(r, &c.Before, beforeID, r.QueryParam("before_variant"))
+	switch {
+	case err != nil || after == nil:
+		return err
+	case before == nil && len(c.Before.Choices) < 2:
+		return eval.Conflict("No other finished task with scores shares a set with this one. " +
+			"Copy it, change something, and compare the two.")
+	case before == nil:
+		return nil
+	case beforeID == afterID && c.Before.Variant == c.After.Variant:
+		return eval.Conflict("Both sides are the same. Pick two different tasks, or two variants of one.")
+	}
+	if c.Runs, err = report.CompareVariants(r.ctx, c.Before.Run, c.After.Run); err != nil {
+		return err
+	}
+	return fillChanges(r, c, before, after)
+}
+
+// taskBefore returns the newest of the tasks that is older than id, or 0.
+func taskBefore(newestFirst []store.TaskName, id int64) int64 {
+	for _, task := range newestFirst {
+		if task.ID < id {
+			return task.ID
+		}
+	}
+	return 0
+}
+
+// pickRun fills one side, and returns its results, or nil if id is 0. A variant that the task lacks was left in the
+// form by the task picked before, and gives way to the baseline.
+func pickRun(r *request, side *views.ComparedTask, id int64, variant string) (*store.Results, error) {
+	if id == 0 {
+		return nil, nil
+	}
+	results, err := r.workspace.TaskResults(r.ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	task := results.Task()
+	index := slices.IndexFunc(task.Frozen.Variants, func(v eval.Variant) bool { return v.Name == variant })
+	side.Run = report.Run{Task: task, Source: results, Variant: max(index, 0)}
+	if own := (store.TaskName{ID: id, Name: task.Name}); !slices.Contains(side.Choices, own) {
+		side.Choices = append(side.Choices, own)
+	}
+	if !task.Finished() {
+		return nil, eval.Conflict(fmt.Sprintf("“%s” has not finished. Compare it once it has.", task.Name))
+	}
+	return results, nil
+}
+
+// fillChanges reads one page of the rows that changed on ?metric=, or with ?only= just the better or the worse.
+func fillChanges(r *request, c *views.Comparison, before, after *store.Results) error {
+	c.Metric = c.Runs.Primary
+	changes := c.Runs.Changes
+	asked := r.QueryParam("metric")
+	if asked != c.Metric && slices.ContainsFunc(c.Runs.Metrics, func(m eval.Metric) bool { return m.Name == asked }) {
+		c.Metric, changes = asked, c.Runs.ChangesOn(asked)
+	}
+	if only := report.Standing(r.QueryParam("only")); only == report.Better || only == report.Worse {
+		c.Only = only
+		changes = slices.DeleteFunc(slices.Clone(changes), func(change report.Change) bool { return change.Standing != only })
+	}
+	c.Paging = r.paging(changesPerPage)
+	c.Paging.Total, c.Paging.URL.Fragment = len(changes), "changes"
+	changes = changes[min(c.Paging.Offset(), len(changes)):min(c.Paging.Offset()+changesPerPage, len(changes))]
+
+	var earlier, later []int
+	for _, change := range changes {
+		earlier, later = append(earlier, change.BeforePosition), append(later, change.AfterPosition)
+	}
+	beforeLines, err := before.LinesAt(r.ctx, earlier)
+	if err != nil {
+		return err
+	}
+	afterLines, err := after.LinesAt(r.ctx, later)
+	if err != nil {
+		return err
+	}
+	for i, change := range changes {
+		c.Changes = append(c.Changes, views.ChangedRow{Change: change, BeforeLine: beforeLines[i], AfterLine: afterLines[i]})
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+package web_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestReportInBrowser(t *testing.T) {
+	s := newReportSite(t)
+	rich, plain := s.richTask(), s.run(plainSpec("تقرير الإجابات", "big"))
+	b := s.analyst.Browser()
+	b.Open(reportPath(rich))
+	b.Audit("report-rich")
+
+	b.Open(reportPath(plain))
+	b.Choose("#column", "topic & area")
+	b.Press("Show")
+	b.WaitText("#breakdown table", "Shipping")
+	b.Audit("report-plain")
+
+	b.Open(fmt.Sprintf("/w/1/compare?after=%d", plain.ID))
+	b.WaitText("#verdict", "is better than Refund answers (baseline)")
+	b.Audit("compare")
+}
