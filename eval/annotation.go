@@ -48,7 +48,9 @@ type AnnotationKey struct {
 }
 
 // Key returns whose annotation this is, of which output, in which queue.
-func (a Annotation) Key() AnnotationKey { return AnnotationKey{a.Position, a.Variant, a.UserID, a.QueueID} }
+func (a Annotation) Key() AnnotationKey {
+	return AnnotationKey{a.Position, a.Variant, a.UserID, a.QueueID}
+}
 
 // Empty reports whether the annotation says nothing, as after its author has taken everything back.
 func (a Annotation) Empty() bool {

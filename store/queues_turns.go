@@ -16,14 +16,18 @@ import (
 // TurnHold is how long a row is kept for a person who has opened it and not finished it.
 const TurnHold = 30 * time.Minute
 
+// NoOutput stands in a turn's slot for a variant that gave none.
+const NoOutput = -1
+
 // Turn is one row of a blind review as one person gets it.
 type Turn struct {
 	Queue  eval.Queue
 	UserID int64
 	// Item is the row's index in the queue's positions.
 	Item int
-	// Variants lists those that gave an output, in the order in which this person sees them.
-	Variants []int
+	// Slots gives the variant at each place, in the order in which this person sees them, or NoOutput.
+	// A variant keeps its slot even if a retry fills another while the row is open.
+	Slots []int
 }
 
 // Position returns the position of the turn's row.
@@ -73,8 +77,12 @@ func (r *Results) Turn(ctx context.Context, q eval.Queue, userID int64, item int
 	}
 	answered, err := r.answered(ctx, t.Position())
 	seed := sha256.Sum256(fmt.Appendf(nil, "%s %d %d", secret, item, userID))
-	order := rand.New(rand.NewChaCha8(seed)).Perm(len(r.frozen.Variants))
-	t.Variants = slices.DeleteFunc(order, func(variant int) bool { return !slices.Contains(answered, variant) })
+	t.Slots = rand.New(rand.NewChaCha8(seed)).Perm(len(r.frozen.Variants))
+	for slot, variant := range t.Slots {
+		if !slices.Contains(answered, variant) {
+			t.Slots[slot] = NoOutput
+		}
+	}
 	return t, err
 }
 
@@ -94,18 +102,19 @@ func (r *Results) UnfinishedRows(ctx context.Context, userID int64) ([]int, erro
 
 // EditBlind is Edit for the output that a turn shows in a slot, counted from 0. It takes the queue's score, or a note.
 func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) (eval.Annotation, error) {
-	if slot < 0 || slot >= len(t.Variants) {
+	if slot < 0 || slot >= len(t.Slots) || t.Slots[slot] == NoOutput {
 		return eval.Annotation{}, eval.ErrNotFound
 	}
 	if e.Field != eval.FieldScore+t.Queue.Metric && e.Field != eval.FieldNote {
 		return eval.Annotation{}, eval.Invalid("field", "This review takes a score for %s, and a note.", t.Queue.Metric)
 	}
-	key := eval.Annotation{Position: t.Position(), Variant: t.Variants[slot], UserID: t.UserID, QueueID: t.Queue.ID}
+	key := eval.Annotation{Position: t.Position(), Variant: t.Slots[slot], UserID: t.UserID, QueueID: t.Queue.ID}
+	outputs := slices.DeleteFunc(slices.Clone(t.Slots), func(variant int) bool { return variant == NoOutput })
 	return r.edit(ctx, key, e, func(tx *sql.Tx) error {
 		return change(context.Background(), tx, `UPDATE turns SET done = ?1 <= (
 				SELECT count(*) FROM annotations AS a WHERE task_id = ?2 AND position = ?3 AND counts
 				AND a.user_id = ?4 AND a.queue_id = ?5 AND scores != '{}')
 			WHERE queue_id = ?5 AND item = ?6 AND user_id = ?4`,
-			len(t.Variants), r.task.ID, key.Position, t.UserID, t.Queue.ID, t.Item)
+			len(outputs), r.task.ID, key.Position, t.UserID, t.Queue.ID, t.Item)
 	})
 }

@@ -35,6 +35,7 @@ type Blind struct {
 
 // BlindOutput is an output without its variant, with the viewer's own score and note.
 type BlindOutput struct {
+	Slot     int
 	Text     string
 	Passages []string
 	Own      eval.Annotation
@@ -61,11 +62,11 @@ func (b Blind) itemURL(ctx context.Context, item int) string {
 	return filtered(b.path(ctx, fmt.Sprint("/", item)), grid.Filter{Raw: b.Raw})
 }
 
-func (b Blind) outputName(slot int) string {
+func (b Blind) outputName(i int) string {
 	if len(b.Outputs) == 1 {
 		return "Output"
 	}
-	return fmt.Sprintf("Output %c", 'A'+slot)
+	return fmt.Sprintf("Output %c", 'A'+i)
 }
 
 // BlindPage is the focus view of a blind review.
@@ -149,7 +150,7 @@ func BlindRow(b Blind) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `reviews_blind.templ`, Line: 77, Col: 59}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `reviews_blind.templ`, Line: 78, Col: 59}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -243,8 +244,8 @@ func BlindRow(b Blind) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for slot := range b.Outputs {
-					templ_7745c5c3_Err = blindOutput(b, slot).Render(ctx, templ_7745c5c3_Buffer)
+				for i := range b.Outputs {
+					templ_7745c5c3_Err = blindOutput(b, i).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -278,7 +279,7 @@ func BlindRow(b Blind) templ.Component {
 	})
 }
 
-func blindOutput(b Blind, slot int) templ.Component {
+func blindOutput(b Blind, i int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -295,8 +296,8 @@ func blindOutput(b Blind, slot int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		output, id := b.Outputs[slot], fmt.Sprint("slot-", slot)
-		unscored := len(output.Own.Scores) == 0
+		output, id := b.Outputs[i], fmt.Sprint("slot-", i)
+		saveURL := b.path(ctx, fmt.Sprintf("/%d?slot=%d", b.Item, output.Slot))
 		templ_7745c5c3_Var9 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -314,9 +315,9 @@ func blindOutput(b Blind, slot int) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
-			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(b.outputName(slot))
+			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(b.outputName(i))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `reviews_blind.templ`, Line: 109, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `reviews_blind.templ`, Line: 110, Col: 45}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -378,7 +379,7 @@ func blindOutput(b Blind, slot int) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = outputCard(id, b.outputName(slot), outputAttrs(b.path(ctx, fmt.Sprintf("/%d?slot=%d", b.Item, slot)), unscored)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputCard(id, b.outputName(i), outputAttrs(saveURL, len(output.Own.Scores) == 0)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

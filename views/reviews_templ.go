@@ -99,12 +99,12 @@ func ReviewsPage(r Reviews) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Empty("eye", "No metric to review", "A blind review checks a scorer against people, and this task has no scorer. Its outputs can still be rated good or bad.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Empty("eye", "No metric to review", "A blind review checks a scorer against people, and this task has none.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			case !r.Progress.Finished() && len(r.Queues) == 0:
-				templ_7745c5c3_Err = Empty("clock", "The task has not finished", "A blind review draws its sample from every row. Come back when the task has run to its end.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Empty("clock", "The task has not finished", "A blind review samples every row. Come back when the task has ended.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

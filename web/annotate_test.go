@@ -60,7 +60,8 @@ func TestTheKeptCopyOfAnnotationsFollowsEveryEdit(t *testing.T) {
 	task := newScoredTask(t, 3, smallResult, nil)
 	people, random := []int64{task.site.As(store.Annotator).User.ID, task.site.As(store.Admin).User.ID}, rand.New(rand.NewPCG(7, 8))
 	for step := range 150 {
-		a := eval.Annotation{UserID: people[random.IntN(2)], Position: random.IntN(3), Variant: random.IntN(2), Note: []string{"", "a", "b"}[random.IntN(3)]}
+		a := eval.Annotation{UserID: people[random.IntN(2)], Position: random.IntN(3), Variant: random.IntN(2)}
+		a.Note = []string{"", "a", "b"}[random.IntN(3)]
 		must(task.Annotate(t.Context(), a))
 		if step < 20 || random.IntN(3) > 0 {
 			continue

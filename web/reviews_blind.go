@@ -71,8 +71,12 @@ func (r *request) readTurn(page *views.Blind, results *store.Results, turn store
 	if !slices.ContainsFunc(slices.Collect(maps.Values(frozen.Labels)), isReference) {
 		page.Reference = line.Row.Reference()
 	}
-	for _, variant := range turn.Variants {
-		output := views.BlindOutput{Text: line.Results[variant].Output.Text, Passages: line.Results[variant].Output.Passages}
+	for slot, variant := range turn.Slots {
+		if variant == store.NoOutput {
+			continue
+		}
+		given := line.Results[variant].Output
+		output := views.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages}
 		for _, a := range rows.Annotations {
 			if a.Variant == variant && a.UserID == turn.UserID && a.QueueID == turn.Queue.ID {
 				output.Own = eval.Annotation{Scores: a.Scores, Note: a.Note}

@@ -73,6 +73,32 @@ func TestBlindPagesGiveNothingAway(t *testing.T) {
 	}
 }
 
+func TestAScoreFindsItsOutputThoughARetryAddsAnother(t *testing.T) {
+	task := newScoredTask(t, 12, func(position, variant int) eval.Result {
+		if variant == 0 {
+			return eval.Result{Output: &eval.Output{Error: "kestrel is down"}, Done: true}
+		}
+		return namedResult(position, variant)
+	}, nil)
+	person := task.site.As(store.Annotator)
+	for _, position := range must(task.CreateQueue(t.Context(), "quality", 12, 1)).Positions {
+		page := person.Get(task.path + "/reviews/1")
+		if strings.Contains(page.Body, "kestrel") || page.Find("[data-output]").Length() != 2 {
+			t.Fatalf("the page reads %s", page.Text("main"))
+		}
+		webtest.Check(t, task.Save(store.Change{Position: position, Reopened: true},
+			store.Change{Position: position, Result: namedResult(position, 0), NewOutput: true}))
+		scoreRow(person, page)
+		for _, a := range must(task.AnnotationsAt(t.Context(), []int{position})) {
+			if a.Scores["quality"] != float64(a.Variant+1) {
+				t.Fatalf("a score went to the wrong variant: %+v", a)
+			}
+		}
+		scoreRow(person, person.Get(task.path+"/reviews/1"))
+	}
+	person.Get(task.path+"/reviews").WantText("table", "12 of 12")
+}
+
 func TestEachRowGoesToSoManyReviewers(t *testing.T) {
 	task := newScoredTask(t, 30, namedResult, nil)
 	queue := must(task.CreateQueue(t.Context(), "quality", 12, 2))

@@ -163,6 +163,11 @@ func TestAFailedSaveIsKeptAndRetried(t *testing.T) {
 	}
 	task.wantSaid(t, person, "0/0 score.overlap=0.25 note=kept", "1/0 note=later")
 
+	// Coming back from another tab takes in what was written there.
+	task.edit(person, 1, 0, "note", "elsewhere")
+	b.Wait(`dispatchEvent(new Event("focus"))`)
+	b.Wait(`document.querySelector("[data-field=note]").value === "elsewhere"`)
+
 	// A refused text stays in its field.
 	b.Fill("[data-field=tags]", strings.Repeat("x", 51))
 	b.WaitText("#save-status", "at most 50 characters")

@@ -52,7 +52,9 @@ func (s *Server) saveRowsAsSet(r *request) error {
 }
 
 // importRows makes a set of some rows, and counts those that have a corrected answer.
-func (s *Server) importRows(r *request, results *store.Results, filter grid.Filter, positions []int, name string) (jobs.Imported, int, error) {
+func (s *Server) importRows(
+	r *request, results *store.Results, filter grid.Filter, positions []int, name string,
+) (jobs.Imported, int, error) {
 	if err := cmp.Or(eval.CheckName(name), checkSetSize(len(positions))); err != nil {
 		return jobs.Imported{}, 0, err
 	}
