@@ -105,7 +105,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						for i, positions := range e.Positions {
-							templ_7745c5c3_Err = figureCell(headings[i+1], Count(len(positions))).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = f.count(len(positions), RowFilter{Variant: f.Variants[i].Name, Message: e.Key()}).cell(headings[i+1]).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}

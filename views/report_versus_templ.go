@@ -17,7 +17,7 @@ import (
 )
 
 func (f figures) differencesLead() string {
-	lead := "Each row is compared with itself under " + f.Variants[0].Name + ", where both have a score. " +
+	lead := "Each row's score less that of " + f.Variants[0].Name + ", where both have one. " +
 		"A bar that crosses the line at zero means that the difference could be chance."
 	if len(f.Variants) > 2 {
 		lead += " With several variants, a finding needs a somewhat wider bar to clear zero."

@@ -22,3 +22,11 @@ func TestReportInBrowser(t *testing.T) {
 	b.WaitText("#verdict", "is better than Refund answers (baseline)")
 	b.Audit("compare")
 }
+
+func TestTrendInBrowser(t *testing.T) {
+	s := newReportSite(t)
+	b := s.analyst.Browser()
+	b.Open(s.trendPath())
+	b.WaitText("#trend", "Compare with #1")
+	b.Audit("trend")
+}

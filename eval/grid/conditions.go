@@ -46,6 +46,7 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 	add(map[ErrorKind]string{
 		AnyError: "Any error", AppError: "Application error", MetricError: "Error on " + metric,
 	}[f.Errors], "errors")
+	add("One error message", "message")
 	add(f.Diagnosis.Label(), "diagnosis")
 	add("Failed in "+string(f.Stage), "stage")
 	add("Variants differ", "differ")

@@ -27,6 +27,8 @@ type Filter struct {
 	Bin    *int      `form:"bin,omitempty"`
 	Score  ScoreTest `form:"score,omitempty"`
 	Errors ErrorKind `form:"errors,omitempty"`
+	// Message is the Key of one of the task's commonest errors.
+	Message string `form:"message,omitempty"`
 
 	Diagnosis eval.Diagnosis `form:"diagnosis,omitempty"`
 	Stage     report.Stage   `form:"stage,omitempty"`

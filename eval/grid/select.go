@@ -15,6 +15,7 @@ type Source interface {
 	Task() eval.Task
 	// Search says, by position, which rows hold the text in their query or in an output, in any case.
 	Search(ctx context.Context, text string) ([]bool, error)
+	CommonErrors(ctx context.Context) ([]report.CommonError, error)
 }
 
 // Person is who is looking at the rows.
@@ -98,6 +99,9 @@ func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *sele
 		if s.reviews, err = report.LoadReviews(ctx, task, src); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.testMessage(ctx, src); err != nil {
+		return nil, err
 	}
 	if s.testMachine(); len(s.outputs) > 0 || f.Differ || f.Sort != "" {
 		if s.measures, err = src.Measures(ctx); err != nil {

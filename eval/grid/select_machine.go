@@ -2,6 +2,7 @@ package grid
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -29,6 +30,22 @@ func (s *selection) testMachine() {
 	if s.Differ {
 		s.rows = append(s.rows, s.differs)
 	}
+}
+
+// testMessage picks nothing once a retry has cleared the error.
+func (s *selection) testMessage(ctx context.Context, src Source) error {
+	if s.Message == "" {
+		return nil
+	}
+	common, err := src.CommonErrors(ctx)
+	i := slices.IndexFunc(common, func(e report.CommonError) bool { return e.Key() == s.Message })
+	s.when(true, func(_ *eval.Measure, position, variant int) (found bool) {
+		if i >= 0 {
+			_, found = slices.BinarySearch(common[i].Positions[variant], position)
+		}
+		return found
+	})
+	return err
 }
 
 func flagged(flag eval.Flags) outputTest {
