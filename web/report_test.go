@@ -66,7 +66,7 @@ func TestReportWithoutScores(t *testing.T) {
 	spec := plainSpec("outputs only", "small")
 	spec.Scorers = nil
 	page := s.analyst.Get(reportPath(s.run(spec))).WantText("#verdict", "with no scorer", "of 70 rows answered")
-	page.WantText("#spending", "Application 70")
+	page.WantText("#spending [data-label=Calls]", "70")
 	if empty := page.Find("#metrics, #distributions, #people, #breakdown, #report[hx-get]"); empty.Length() > 0 {
 		t.Errorf("%d parts with nothing to say", empty.Length())
 	}
