@@ -47,7 +47,8 @@ func (r *run) execute() {
 	if errors.Is(err, eval.ErrNotFound) {
 		return // suspended or deleted while it was queued
 	}
-	if err != nil {
+	unbegun := err != nil
+	if unbegun {
 		r.stop(storeError{err})
 	} else if err := r.work(preparation); err != nil {
 		r.stop(err)
@@ -60,6 +61,7 @@ func (r *run) execute() {
 		r.s.log.Error("run a task", "task", r.task.ID, "error", fault)
 	}
 	r.s.log.Info("task ended", "task", r.task.ID, "status", end.Status, "cause", end.Cause)
+	end.Unbegun = unbegun
 	r.record(end)
 }
 

@@ -78,6 +78,8 @@ type Ending struct {
 	Cause    string
 	HaltedBy []string
 	Headline *float64
+	// Unbegun says that BeginRun failed, so the task may still be marked as queued.
+	Unbegun bool
 	Means    []report.Mean
 }
 
@@ -88,9 +90,9 @@ func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 		err := w.updateTask(ctx, tx, id, "This task is not running.", `
 			status = ?, cause = ?, halted_by = ?, headline = ?, means = ?, finished_at = iif(?, NULL, ?),
 			revision = revision + 1
-			WHERE status = 'running'`,
+			WHERE (status = 'running' OR status = 'queued' AND ?)`,
 			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Means},
-			end.Status == eval.Suspended, now())
+			end.Status == eval.Suspended, now(), end.Unbegun)
 		if err != nil {
 			return err
 		}
