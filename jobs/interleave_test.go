@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/llm/llmtest"
+	"assay/store"
 )
 
 func TestATaskThatCannotBeginFailsRatherThanSpins(t *testing.T) {
@@ -20,4 +22,24 @@ func TestATaskThatCannotBeginFailsRatherThanSpins(t *testing.T) {
 	if task, err := r.s.Wait(ctx, r.w, id); err != nil || task.Status != eval.Failed || !strings.Contains(task.Cause, "is full") {
 		t.Fatalf("the task is %s (%s), with error %v", task.Status, task.Cause, err)
 	}
+}
+
+func TestRescoreCallsNoApplicationWhileItsSourceIsRetried(t *testing.T) {
+	r := newRig(t, 2)
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		if call.User == "Question 1." {
+			return llmtest.Response{}
+		}
+		return honest(call)
+	})
+	source := r.start(3, outputsOnly)
+	r.end(source, eval.Succeeded, 1)
+	sub := r.submission(0, "scorers: [{kind: rule, rules: [{op: contains, value: Answer}]}]")
+	sub.SourceID = source
+	frozen := must(r.s.Freeze(t.Context(), r.w, sub))
+
+	// This is how a retry of the source begins.
+	r.ok(must(r.w.TaskResults(t.Context(), source)).Save(store.Change{Position: 1, Reopened: true}))
+	r.end(must(r.s.StartFrozen(t.Context(), r.w, sub, frozen)), eval.Succeeded, 1)
+	r.wantCalls(3, 0)
 }

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 
@@ -37,7 +38,9 @@ func (r *run) prepare(preparation store.Preparation) (*store.Results, error) {
 
 func (r *run) copyOutputs(results *store.Results) error {
 	return r.rewrite(results, results.SourceLines(r.going), func(result eval.Result) (store.Change, bool) {
-		return store.Change{Result: eval.Result{Output: result.Output}, NewOutput: true}, result.Output != nil
+		// Only a failed output is ever taken away. Left missing, it would be paid for here as well as in the source.
+		output := cmp.Or(result.Output, &eval.Output{Error: "This output had failed, and was being retried when it was copied."})
+		return store.Change{Result: eval.Result{Output: output}, NewOutput: true}, true
 	})
 }
 
@@ -72,7 +75,9 @@ func (r *run) rewrite(results *store.Results, lines iter.Seq2[eval.Line, error],
 		for variant, result := range line.Results {
 			if change, ok := edit(result); ok {
 				change.Position, change.Variant = line.Row.Position, variant
-				batch, bytes = append(batch, change), bytes+len(result.Output.Text)
+				if batch = append(batch, change); change.NewOutput {
+					bytes += len(change.Result.Output.Text)
+				}
 			}
 		}
 		if len(batch) >= prepareBatch || bytes >= prepareBatchBytes {
