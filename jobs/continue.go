@@ -3,9 +3,10 @@ package jobs
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"assay/eval"
 	"assay/store"
@@ -43,21 +44,25 @@ func (s *Scheduler) takeUp(ctx context.Context, w store.Workspace, task eval.Tas
 	return s.queueAgain(ctx, w, task, true)
 }
 
-// latestTwin looks through the series "name", "name (2)"… for the last task that does the same work.
-func latestTwin(ctx context.Context, w store.Workspace, name string, frozen *eval.Frozen) (twin eval.Task, found bool, err error) {
+// latestTwin looks through the series "name", "name (2)"… for the newest task that does the same work.
+// The series has gaps where tasks have been deleted.
+func latestTwin(ctx context.Context, w store.Workspace, name string, frozen *eval.Frozen) (eval.Task, bool, error) {
+	// A long name loses its end to the number.
+	start := []rune(name)
+	start = start[:min(len(start), eval.MaxNameLength/2)]
+	tasks, _, err := w.Tasks(ctx, store.TaskFilter{Search: string(start), Started: true})
 	wanted := workOf(frozen)
-	for n := 1; ; n++ {
-		task, err := w.TaskNamed(ctx, store.NumberedName(name, n))
-		if errors.Is(err, eval.ErrNotFound) {
-			return twin, found, nil
-		}
-		if err != nil {
-			return twin, false, err
-		}
-		if task.Frozen != nil && task.SourceID == 0 && workOf(task.Frozen) == wanted {
-			twin, found = task, true
+	for _, task := range tasks {
+		if inSeries(task.Name, name) && task.SourceID == 0 && workOf(task.Frozen) == wanted {
+			return task, true, err
 		}
 	}
+	return eval.Task{}, false, err
+}
+
+func inSeries(candidate, name string) bool {
+	n, _ := strconv.Atoi(strings.TrimSuffix(candidate[strings.LastIndex(candidate, "(")+1:], ")"))
+	return candidate == name || candidate == store.NumberedName(name, n)
 }
 
 // workOf describes a frozen spec without its keys and limits, which can change with no effect on results.

@@ -43,3 +43,22 @@ func TestRescoreCallsNoApplicationWhileItsSourceIsRetried(t *testing.T) {
 	r.end(must(r.s.StartFrozen(t.Context(), r.w, sub, frozen)), eval.Succeeded, 1)
 	r.wantCalls(3, 0)
 }
+
+func TestRunningAgainContinuesTheLatestTaskPastADeletedOne(t *testing.T) {
+	r := newRig(t, 2)
+	sub := r.submission(3, outputsOnly)
+	again := func() (int64, bool) {
+		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)))
+		r.ok(err)
+		return id, continued
+	}
+	first, _ := again()
+	r.end(first, eval.Succeeded, 0)
+	r.answer(func(llmtest.Call) llmtest.Response { return llmtest.Response{} })
+	second, _ := again()
+	r.end(second, eval.Failed, 3)
+	r.ok(r.s.Delete(t.Context(), r.w, first))
+	if id, continued := again(); id != second || !continued {
+		t.Errorf("task %d was started in place of continuing task %d", id, second)
+	}
+}
