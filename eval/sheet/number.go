@@ -30,9 +30,6 @@ func (f numberFormat) text(stored string, calculated, date1904 bool) string {
 		whole, fraction = strings.TrimLeft(whole+fraction[:2], "0"), strings.TrimRight(fraction[2:], "0")
 		return sign + pointed(whole, fraction) + "%"
 	}
-	if f.before == "" && f.after == "" {
-		return sign + pointed(fillMask(f.mask, whole), fraction)
-	}
 	if whole = fillMask(f.mask, whole); f.grouped {
 		whole = group(whole)
 	}

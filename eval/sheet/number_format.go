@@ -13,14 +13,17 @@ type numberFormat struct {
 	percent bool
 	// mask is the digits before the point, with the text between them, as in "000-0000". '#' is an optional digit.
 	mask string
-	// before and after are a currency or a unit. An amount that has one is grouped and padded as it is shown.
+	// before and after are a currency or a unit.
 	before, after string
-	grouped       bool
-	decimals      int
+	// grouped and decimals are all that a workbook keeps of the comma in 1,000 and the zero in 1.50.
+	grouped  bool
+	decimals int
 }
 
 // builtInFormats has the codes that a workbook does not spell out, as far as they differ from a plain number.
 var builtInFormats = map[int]string{
+	2: "0.00", 3: "#,##0", 4: "#,##0.00", 37: "#,##0", 38: "#,##0", 39: "#,##0.00", 40: "#,##0.00",
+	41: "#,##0", 43: "#,##0.00",
 	9: "0%", 10: "0%", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss", 32: "h:mm", 33: "h:mm:ss",
 	45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 67: "0%", 68: "0%", 75: "h:mm", 76: "h:mm:ss", 78: "mm:ss",
 	79: "[h]:mm:ss", 80: "mm:ss.0",
