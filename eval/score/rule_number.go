@@ -71,7 +71,8 @@ func pick(found []numbers.Number, how string) []numbers.Number {
 	return found
 }
 
-// compareNumbers gives a score only where it is the same whichever of the numbers is the answer.
+// compareNumbers gives no score where different numbers could each be the answer, even if none of them matches:
+// scoring the wrong ones among such outputs, and not the right ones, would drag the mean down.
 func (r *ruleSpec) compareNumbers(found []numbers.Number, want numbers.Number, allowed *big.Rat) (float64, string, error) {
 	var near, far []string
 	for _, n := range found {
@@ -81,14 +82,15 @@ func (r *ruleSpec) compareNumbers(found []numbers.Number, want numbers.Number, a
 			far = append(far, n.Text)
 		}
 	}
+	differs := func(n numbers.Number) bool { return !n.Near(found[0], allowed) }
 	switch {
 	case len(found) == 0:
 		return 0, "the output holds no number", nil
+	case r.Pick != "any" && (slices.ContainsFunc(found, differs) || near != nil && far != nil):
+		return 0, "", fmt.Errorf("The output has %s, and does not say which is its answer. "+
+			"Set the rule's pick to first, last or any.", quoteSome(append(near, far...)))
 	case near == nil:
 		return 0, fmt.Sprintf("the output has %s, too far from %s", quoteSome(far), want.Text), nil
-	case far == nil || r.Pick == "any":
-		return 1, fmt.Sprintf("the output has %s, which matches %s", quote(near[0]), want.Text), nil
 	}
-	return 0, "", fmt.Errorf("The output has %s, which matches, but also %s, and does not say which is its answer. "+
-		"Set the rule's pick to first, last or any.", quote(near[0]), quoteSome(far))
+	return 1, fmt.Sprintf("the output has %s, which matches %s", quote(near[0]), want.Text), nil
 }

@@ -21,6 +21,7 @@ func TestRowsThatARuleCannotScore(t *testing.T) {
 		{`op: regex, value: "x|{{note}}"`, "x", "y", "blank in this row"},
 		{`op: number, value: "{{reference}}"`, "4", "some", "exactly one number"},
 		{`op: number, value: "{{reference}}"`, "4", "4 or 5", "exactly one number"},
+		{"op: number, value: 42", "3 or 4", "", "does not say which"},
 		{"op: number, value: 4", "3 or 4", "", "does not say which"},
 		{"op: json, schema: {items: {minimum: 0}}", "[1e9999999]", "", "too many digits"},
 		{"op: json, schema: {$ref: '#'}", "1", "", "back to itself"},
