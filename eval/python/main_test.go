@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 // patientRuntime has limits that a busy machine does not reach.
 func patientRuntime() *Runtime {
 	r := NewRuntime(cacheDir)
-	r.rowLimit, r.loadLimit = time.Minute, time.Minute
+	r.RowLimit, r.loadLimit = time.Minute, time.Minute
 	return r
 }
 

@@ -93,7 +93,7 @@ func (p *Program) score(ctx context.Context, w *worker, row map[string]any) (*wo
 			return nil, Result{}, err
 		}
 	}
-	answer, err := w.ask(ctx, row, p.runtime.rowLimit)
+	answer, err := w.ask(ctx, row, p.runtime.RowLimit)
 	if err != nil {
 		w.stop()
 		return nil, Result{}, err

@@ -39,7 +39,7 @@ func TestConcurrentRowsGetTheirOwnScores(t *testing.T) {
 
 func TestQueueingDoesNotCountTowardsTheLimit(t *testing.T) {
 	r := patientRuntime()
-	r.workers, r.rowLimit = 1, 2*time.Second
+	r.workers, r.RowLimit = 1, 2*time.Second
 	p := newProgram(t, r, "import time\ndef score(row): return time.sleep(0.01) or 1")
 	var group sync.WaitGroup
 	for range 220 {
@@ -53,11 +53,11 @@ func TestTimeouts(t *testing.T) {
 	p := newProgram(t, r, obedient)
 	timeOut := func(body string, want error) {
 		t.Helper()
-		r.rowLimit = 20 * time.Millisecond
+		r.RowLimit = 20 * time.Millisecond
 		if _, err := p.Run(t.Context(), output(body)); !errors.Is(err, want) {
 			t.Fatalf("%s: got %v; want %v", body, err, want)
 		}
-		r.rowLimit = time.Minute
+		r.RowLimit = time.Minute
 	}
 
 	timeOut(`import time; time.sleep(1000)`, ErrTimeout)

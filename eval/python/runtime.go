@@ -15,9 +15,12 @@ import (
 
 // Runtime starts sandboxes. It is safe for concurrent use; a process needs only one.
 type Runtime struct {
+	// RowLimit is the time for a row. It must not change while a row runs.
+	RowLimit time.Duration
+
 	cacheDir string
-	// rowLimit is the time for a row, and loadLimit for compiling the code and running its top level once.
-	rowLimit, loadLimit time.Duration
+	// loadLimit is the time for compiling the code and running its top level once.
+	loadLimit time.Duration
 	// workers is the most that one program runs.
 	workers int
 	// turns bounds the rows running across all programs. The limit is on the clock, so twenty scorers sharing two
@@ -38,7 +41,7 @@ func NewRuntime(cacheDir string) *Runtime {
 	return &Runtime{
 		sound:     sound,
 		cacheDir:  cacheDir,
-		rowLimit:  timeLimit,
+		RowLimit:  timeLimit,
 		loadLimit: timeLimit,
 		workers:   workers,
 		turns:     semaphore.NewWeighted(int64(2 * workers)),

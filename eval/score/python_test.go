@@ -2,6 +2,7 @@ package score_test
 
 import (
 	"testing"
+	"time"
 
 	"assay/eval"
 	"assay/eval/python"
@@ -39,4 +40,13 @@ code: |
 
 	_, _, err = score.Check(t.Context(), eval.Scorer{Kind: eval.ScorerPython, Code: "x = 1\ndef score(row)\n"}, env)
 	wantProblem(t, "a syntax error", err, "code", "line 2")
+
+	env.Python.RowLimit = 20 * time.Millisecond
+	endless := build(t, `{name: m, kind: python, code: "def score(row):\n  while True: pass"}`, env)
+	for row := 1; row <= 10; row++ {
+		verdict, err := endless.Score(t.Context(), newCase("x", ""), memo{})
+		if eval.Halts(err) != (row == 10) || err == nil || verdict.Settled() {
+			t.Errorf("time-out %d in a row gives %+v, %v; only the tenth fails the task", row, verdict, err)
+		}
+	}
 }
