@@ -22,3 +22,8 @@ type HTTP struct {
 	EndMarker string `json:"end_marker,omitempty" yaml:"end_marker"`
 	Limits    `yaml:",inline"`
 }
+
+// Connection returns h without what describes one product's requests and replies, which no other would understand.
+func (h HTTP) Connection() HTTP {
+	return HTTP{URL: h.URL, Headers: h.Headers, APIKeyEnv: h.APIKeyEnv, SecretHeadersEnv: h.SecretHeadersEnv, Limits: h.Limits}
+}

@@ -58,6 +58,9 @@ func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (
 	} else if changes.Kind != "" && changes.Kind != base.Kind {
 		base = eval.App{}
 	}
+	if changes.Preset != "" && !strings.EqualFold(changes.Preset, base.Preset) {
+		base.HTTP = base.Connection()
+	}
 	whole := base.With(changes, variant.Clear)
 	if whole.Knowledge != nil && *whole.Knowledge == (eval.Knowledge{}) {
 		whole.Knowledge = nil
