@@ -80,7 +80,7 @@ type Ending struct {
 	Headline *float64
 	// Unbegun says that BeginRun failed, so the task may still be marked as queued.
 	Unbegun bool
-	Means    []report.Mean
+	Means   []report.Mean
 }
 
 // EndRun moves a running task to its ending, and rings the bell.

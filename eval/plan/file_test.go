@@ -12,6 +12,8 @@ import (
 func TestParseNamesEachMistakeWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                   "empty",
+		"name: a\nname: b":                   "line 2: The key “name” is given twice",
+		"scorers: [{rules: [{value: [a]}]}]": "A list goes under “values”",
 		"name: a\nsest: [x]":                 "line 2: Unknown key “sest”. The keys here are app,",
 		"scorers:\n  - rules:\n    - opp: x": "line 3: scorers[0].rules[0]: Unknown key “opp”",
 		"models:\n  a: {id: 3}":              "line 2: models.a: Unknown key “id”",
@@ -20,7 +22,6 @@ func TestParseNamesEachMistakeWithItsLine(t *testing.T) {
 		"sample: 2.5":                        "line 1: sample: Expected a whole number",
 		"scorers: [{pass: .nan}]":            "Expected an ordinary number",
 		"app: {params: {seed: [.inf]}}":      "Expected an ordinary number",
-		"name: a\nname: b":                   "line 2",
 		"name: a\n---\nname: b":              "line 2: A task file holds one task",
 		"name: [a":                           "line 1",
 		"just words":                         "Expected keys with values",

@@ -67,11 +67,15 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string) {
 		w.fail(node, path, "Expected keys with values here, such as {key: value}.")
 		return
 	}
-	keys := keysOf(t)
+	keys, seen := keysOf(t), map[string]bool{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, child := pair[0], strings.TrimPrefix(path+"."+pair[0].Value, ".")
 		w.lines[child] = key.Line
+		again := seen[key.Value]
+		seen[key.Value] = true
 		switch {
+		case again:
+			w.fail(key, path, "The key “%s” is given twice. Join the two, or remove one.", key.Value)
 		case key.Tag == "!!merge" && pair[1].Kind == yaml.SequenceNode:
 			for _, merged := range pair[1].Content {
 				w.value(merged, t, path)
@@ -80,6 +84,8 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string) {
 			w.value(pair[1], t, path)
 		case t.Kind() == reflect.Map:
 			w.value(pair[1], t.Elem(), child)
+		case keys[key.Value+"s"] != nil && keys[key.Value+"s"].Kind() == reflect.Slice && pair[1].Kind == yaml.SequenceNode:
+			w.fail(key, path, "A list goes under “%ss”, not “%s”.", key.Value, key.Value)
 		case keys[key.Value] != nil:
 			w.value(pair[1], keys[key.Value], child)
 		default:
