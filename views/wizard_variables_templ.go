@@ -153,7 +153,7 @@ func variableChips(variables []insertable) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<span class=\"hint wizard-shortcut\">or press <kbd>Alt</kbd> (Mac: <kbd>Ctrl</kbd>) and its number</span></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<span class=\"hint\">or press <kbd>Alt</kbd> (Mac: <kbd>Ctrl</kbd>) and its number</span></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

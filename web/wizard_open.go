@@ -113,10 +113,9 @@ func withSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []s
 		}) {
 			continue
 		}
-		if (eval.Rename{Of: eval.RenameModel, From: name, To: name + " (task file)"}).InSpec(&spec) {
-			notes = append(notes, fmt.Sprintf("The task file defined its own model “%s”: %s at %s. "+
-				"Where this task would call it, choose a saved model.", name, model.Model, eval.Origin(model.BaseURL)))
-		}
+		eval.Rename{Of: eval.RenameModel, From: name, To: name + " (task file)"}.InSpec(&spec)
+		notes = append(notes, fmt.Sprintf("The task file defined its own model “%s”: %s at %s. "+
+			"Where this task would call it, choose a saved model.", name, model.Model, eval.Origin(model.BaseURL)))
 	}
 	return spec, notes
 }

@@ -1,8 +1,8 @@
 // The task wizard. The server draws the form; this sends it each change, and keeps what was typed.
 import { askFirst } from "./confirm.js";
 import { form, setsFilter, show } from "./wizard_form.js";
-import { act, refresh, restore, tryRows } from "./wizard_send.js";
 import { enterStep, remember, remembered } from "./wizard_memory.js";
+import { act, refresh, restore, tryRows } from "./wizard_send.js";
 import "./wizard_variables.js";
 
 const typingPauseMilliseconds = 500;
@@ -36,7 +36,9 @@ form.addEventListener("submit", async (event) => {
   act({ address, button, fields: button.name ? { [button.name]: button.value } : {} });
 });
 
-document.addEventListener("set-imported", ({ detail }) => act({ fields: { do: `add-set  ${detail.name}` }, wait: true }));
+document.addEventListener("set-imported", ({ detail }) =>
+  act({ fields: { do: `add-set  ${detail.name}` }, wait: true }),
+);
 
 // A model or an application may have been added in another tab.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());

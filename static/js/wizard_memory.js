@@ -1,6 +1,9 @@
 // Keeps the wizard's form across Back and reload. It belongs to the history entry, so a new task starts clean.
 import { form, serialize } from "./wizard_form.js";
 
+// Otherwise htmx would put its own state in the history entry at each swap.
+window.htmx.config.history = false;
+
 const key = history.state?.wizard ?? `wizard-${Date.now()}-${Math.random()}`;
 history.replaceState({ wizard: key, step: history.state?.step ?? form.elements.step.value }, "");
 let finished = false;
