@@ -126,8 +126,11 @@ func (s reportSite) annotate(results *store.Results, userID int64, seed uint64) 
 	queue := must(results.CreateQueue(ctx, "helpful", 12, 1))
 	for range 12 {
 		turn := must(results.Turn(ctx, queue, userID, must(results.NextTurn(ctx, queue, userID))))
-		for slot := range turn.Variants {
-			must(results.EditBlind(ctx, turn, slot, eval.Edit{Field: eval.FieldScore + "helpful", Value: fmt.Sprint(2 + dice.IntN(4))}))
+		for slot, variant := range turn.Slots {
+			if variant != store.NoOutput {
+				edit := eval.Edit{Field: eval.FieldScore + "helpful", Value: fmt.Sprint(2 + dice.IntN(4))}
+				must(results.EditBlind(ctx, turn, slot, edit))
+			}
 		}
 	}
 }
