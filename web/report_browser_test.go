@@ -27,6 +27,7 @@ func TestTrendInBrowser(t *testing.T) {
 	s := newReportSite(t)
 	b := s.analyst.Browser()
 	b.Open(s.trendPath())
+	b.Press("Figures and comparisons")
 	b.WaitText("#trend", "Compare with #1")
 	b.Audit("trend")
 }

@@ -62,6 +62,8 @@ func TestReportKeepsTheBreakdown(t *testing.T) {
 }
 
 func TestReportWithoutScores(t *testing.T) {
+	// The provider waits for its calls as it closes, so it must outlive the scheduler.
+	hanging := llmtest.New(t, func(llmtest.Call) llmtest.Response { return llmtest.Response{Hang: true} })
 	s := newReportSite(t)
 	spec := plainSpec("outputs only", "small")
 	spec.Scorers = nil
@@ -71,7 +73,6 @@ func TestReportWithoutScores(t *testing.T) {
 		t.Errorf("%d parts with nothing to say", empty.Length())
 	}
 
-	hanging := llmtest.New(t, func(llmtest.Call) llmtest.Response { return llmtest.Response{Hang: true} })
 	must(s.Workspace.SaveModel(t.Context(), hanging.Model("slow"), nil))
 	id := must(s.Jobs.Start(t.Context(), s.Workspace, store.Submission{Spec: plainSpec("running", "slow")}))
 	s.analyst.HTMX().Get(reportPath(eval.Task{ID: id})).WantText("#report[hx-get]", "This report is partial", "No score")
