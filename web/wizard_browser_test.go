@@ -1,8 +1,10 @@
 package web_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,4 +104,36 @@ func TestWizardUploadsAndEditsCodeInChromium(t *testing.T) {
 	if len(spec.Sets) != 2 || spec.App.Kind != eval.AppRecorded || !strings.HasSuffix(spec.Scorers[0].Code, `len(row["output"]) > 3`) {
 		t.Errorf("saved %+v", spec)
 	}
+}
+
+func TestWizardKeepsTypingThroughSlowRepliesInChromium(t *testing.T) {
+	s := newWizardSite(t)
+	id := s.draft(eval.Spec{Name: "two", Sets: []string{"faq"}, App: eval.App{Name: "bot"}, Scorers: []eval.Scorer{
+		{Name: "first", Kind: eval.ScorerJudge, Model: "small", Prompt: "One {{output}}"},
+		{Name: "second", Kind: eval.ScorerJudge, Model: "big", Prompt: "Two {{output}}"},
+	}})
+	b := s.analyst.Browser()
+	b.Open(fmt.Sprintf("/w/1/tasks/%d/edit", id))
+	b.Fill("#scorers-0-pass", "0.5")
+	b.Choose("#scorers-0-model", "small")
+	wizardAtRest(b)
+
+	// Replies are held back until the test lets them through.
+	b.Wait(`((send, gate) => (window.fetch = (...args) => send(...args).then((reply) => gate.then(() => reply)), true))(
+		fetch.bind(window), new Promise((resolve) => (window.release = resolve)))`)
+	b.Click(`[value^="remove-scorer scorers[0]"]`)
+	b.Press("Remove")
+	b.WaitFor("#wizard[data-busy]")
+	b.Fill("#scorers-1-name", "typed meanwhile")
+	b.Wait(`(release(), true)`)
+	b.WaitGone("#scorers-1")
+	got := []string{b.Value("#scorers-0-name"), b.Value("#scorers-0-model"), b.Value("#scorers-0-prompt"), b.Value("#scorers-0-pass")}
+	if want := []string{"typed meanwhile", "big", "Two {{output}}", ""}; !slices.Equal(got, want) {
+		t.Errorf("the scorer that is left has %q", got)
+	}
+
+	wizardClick(b, "#scorers-0 .wizard-picker")
+	b.Keys(kb.Tab + kb.Enter)
+	b.Press("Replace")
+	b.WaitText("#scorers-0", "Template: Correctness")
 }
