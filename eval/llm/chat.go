@@ -2,7 +2,6 @@ package llm
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
 )
 
 // completion is a reply as the server gave it, streamed or whole.
@@ -49,36 +49,36 @@ func (c *Client) complete(a *Attempt, request Request) (completion, error) {
 	call.Messages = append(call.Messages, openai.ChatCompletionMessage{Role: "user", Content: cmp.Or(request.User, " ")})
 
 	api, t := c.open(a, request.Params)
-	var response openai.ChatCompletionResponse
+	// Replies are read from the transport. The library loses errors that come in mid-stream, and refuses a whole
+	// reply for the type of a field that is of no interest, such as a time with a fraction.
 	var err error
 	if request.Stream {
-		// The events are read from the transport: the library's reader loses errors that come in mid-stream.
-		if _, err = api.CreateChatCompletionStream(a.ctx, call); err == nil && t.events == nil {
-			err = json.Unmarshal(t.document, &response)
-		}
+		_, err = api.CreateChatCompletionStream(a.ctx, call)
 	} else {
-		response, err = api.CreateChatCompletion(a.ctx, call)
+		_, err = api.CreateChatCompletion(a.ctx, call)
 	}
 	switch {
 	case t.events != nil:
 		return c.readStream(a, t.events)
-	case err != nil:
+	case err != nil && !t.whole:
 		return completion{}, t.explain(err)
-	case len(response.Choices) == 0:
+	}
+	return t.readWhole()
+}
+
+// readWhole reads a reply that was not streamed, which has the shape of one chunk.
+func (t *transport) readWhole() (completion, error) {
+	document := string(t.document)
+	if !gjson.Valid(document) {
+		return completion{}, ErrCutOff
+	}
+	if !gjson.Get(document, "choices.0").IsObject() {
 		return completion{}, t.notAModel()
 	}
-	message := response.Choices[0].Message
-	for _, part := range message.MultiContent {
-		if part.Type == openai.ChatMessagePartTypeText {
-			message.Content += part.Text
-		}
-	}
-	done := completion{
-		text: cmp.Or(message.Content, message.Refusal), finishReason: string(response.Choices[0].FinishReason),
-		fingerprint: response.SystemFingerprint, latency: a.Elapsed(),
-	}
-	done.count(int64(response.Usage.PromptTokens), int64(response.Usage.CompletionTokens), int64(response.Usage.TotalTokens))
-	return done, nil
+	s := stream{attempt: t.attempt, textKey: "message"}
+	err := s.readChunk(document)
+	s.text, s.latency, s.firstToken = s.pieces.String(), t.attempt.Elapsed(), 0
+	return s.completion, err
 }
 
 // count records the tokens. Gemini bills reasoning as output, but shows it only in the total.

@@ -33,6 +33,7 @@ func TestReadsEveryShapeOfReply(t *testing.T) {
 		"content in parts": `{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":"Hi"}]}}]}`,
 		"chunk content in parts": events(`{"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`,
 			stopChunk),
+		"loose types":                  `{"id":7,"created":1.5,"usage":{"prompt_tokens":"?"},` + hiReply[1:],
 		"a refusal":                    `{"choices":[{"message":{"content":null,"refusal":"Hi"}}]}`,
 		"a null error":                 events(`{"error":null,"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}`),
 		"no blank lines, CRLF, no end": "\uFEFFdata:" + hiChunk + "\r\ndata:" + stopChunk,

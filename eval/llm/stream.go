@@ -14,12 +14,14 @@ const lingerAfterDone = 250 * time.Millisecond
 type stream struct {
 	completion
 	attempt *Attempt
+	// textKey is where a choice holds its text.
+	textKey string
 	pieces  strings.Builder
 	ended   bool
 }
 
 func (c *Client) readStream(a *Attempt, body *Body) (completion, error) {
-	s := stream{attempt: a}
+	s := stream{attempt: a, textKey: "delta"}
 	err := body.ReadEvents(s.read)
 	s.text = s.pieces.String()
 	if !s.ended {
@@ -89,7 +91,7 @@ func (s *stream) readChunk(data string) error {
 
 func (s *stream) readChoice(key, value gjson.Result) bool {
 	switch {
-	case key.Str == "delta":
+	case key.Str == s.textKey:
 		value.ForEach(s.readDelta)
 	case key.Str == "finish_reason" && value.Str != "" && value.Str != "null":
 		s.finishReason = value.Str

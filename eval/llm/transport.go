@@ -22,6 +22,8 @@ type transport struct {
 	// events is set if the reply is a stream, and document if it is not.
 	events   *Body
 	document []byte
+	// whole says that the document was read to its end, and reports no error.
+	whole bool
 }
 
 func (c *Client) open(a *Attempt, params eval.Params) (*openai.Client, *transport) {
@@ -47,6 +49,7 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 	} else if err := t.checkDocument(); err != nil {
 		return nil, err
 	}
+	t.whole = t.events == nil
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(t.document))}, nil
 }
 
