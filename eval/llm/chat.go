@@ -20,17 +20,21 @@ type completion struct {
 }
 
 // chat makes one attempt at a request.
-func (c *Client) chat(a *Attempt, request Request) (Reply, error) {
+func (c *Client) chat(a *Attempt, request Request, plainer *guess) (Reply, error) {
 	a.Trace(Exchange{System: request.System, User: request.User})
-	sent := c.endpoint.quirks.current().shape(request, c.params)
+	q := *c.endpoint.quirks.current()
+	plainer.apply(&q)
+	sent := q.shape(request, c.params)
 	done, err := c.complete(a, sent)
 	a.Bill(done.input, done.output)
 	if err != nil {
 		if f, ok := errors.AsType[*failure](err); ok {
 			c.endpoint.quirks.learn(f, sent)
+			plainer.next(f, &q, sent)
 		}
 		return Reply{}, err
 	}
+	c.endpoint.quirks.confirm(*plainer, sent)
 	a.Trace(Exchange{System: request.System, User: request.User, Reply: done.text})
 	reply := Reply{
 		Text:    a.Scrub(StripReasoning(done.text)),

@@ -48,16 +48,17 @@ type Reply struct {
 // Chat asks the model for a reply.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var reply Reply
+	var plainer, plainerProbe guess
 	usage, err := c.endpoint.Do(ctx, Call{
 		Size: len(request.System) + len(request.User),
 		Try: func(a *Attempt) (err error) {
-			reply, err = c.chat(a, request)
+			reply, err = c.chat(a, request, &plainer)
 			return err
 		},
 		Probe: func(a *Attempt) error {
 			probe := request
 			probe.System, probe.User = "", "Reply with a very short JSON object."
-			_, err := c.chat(a, probe)
+			_, err := c.chat(a, probe, &plainerProbe)
 			return err
 		},
 	})

@@ -48,6 +48,9 @@ type failure struct {
 
 func (f *failure) Error() string { return f.explain("The server", 1).Error() }
 
+// rejected reports whether the server turned the request down for no cause that Assay knows.
+func (f *failure) rejected() bool { return f.kind == final && f.suspectAfter == manyCalls }
+
 func (f *failure) explain(subject string, attempts int) error {
 	var details []string
 	if f.status != 0 {

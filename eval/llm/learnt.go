@@ -52,7 +52,7 @@ func (c *Client) Ignored() []string { return slices.Clone(c.endpoint.quirks.curr
 // learn changes the quirks if a failure blames something in the request that can be done without. The failure then
 // calls for another attempt. If it blames a parameter's value, every row would fail, and it becomes fatal.
 func (l *learnt) learn(f *failure, sent Request) {
-	rejected := f.kind == final && f.suspectAfter == manyCalls
+	rejected := f.rejected()
 	if !rejected && f.kind != passing {
 		return
 	}

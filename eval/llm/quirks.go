@@ -27,6 +27,8 @@ type quirks struct {
 	maxCompletion, noThinking bool
 	mustStream, cannotStream  bool
 	noStreamUsage, noSystem   bool
+	// These say that a request with a response_format, and a streamed one, have been answered.
+	formatTaken, streamTaken bool
 }
 
 func setting(name string, value any) string { return fmt.Sprintf("%s=%v", name, value) }

@@ -75,6 +75,12 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 		{"DashScope, streams only", judge, []rule{
 			{"stream", "false", `{"error":{"message":"This model only support stream mode, please enable the stream parameter"}}`},
 		}, map[string]string{"stream": "true", "stream_options.include_usage": "true"}},
+		{"cannot stream, and does not say so", streamed, []rule{{"stream", "true", `{"detail":"Bad request"}`}},
+			map[string]string{"stream": "false"}},
+		{"no stream_options, and does not say so", streamed, []rule{{"stream_options", "", "Bad request"}},
+			map[string]string{"stream": "true", "stream_options": ""}},
+		{"no JSON mode, and does not say so", judge, []rule{{"response_format", "", "Bad request"}},
+			map[string]string{"response_format": "", "temperature": "0"}},
 		{"no system role", streamed, []rule{
 			{"messages.0.role", `"system"`, `{"error":{"message":"System role not supported"}}`},
 		}, map[string]string{"messages": `[{"role":"user","content":"Be fair.\n\nHi"}]`}},
@@ -214,6 +220,18 @@ func TestAPassingFaultTeachesNothing(t *testing.T) {
 		reply, err := b.ask(&Caller{}, Request{System: "S", User: "?", Stream: true, Schema: verdict})
 		if reply.Text != `S[true,"json_schema"]` {
 			b.Errorf("got %s, %v", reply.Text, err)
+		}
+	})
+}
+
+func TestARowThatIsRejectedInAnyFormTeachesNothing(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = enforce(rule{"messages.0.content", `"bad"`, "Bad request"})
+		_, err := b.ask(&Caller{}, Request{User: "bad", Stream: true, Schema: verdict})
+		wantError(b, err, false, "rejected the request")
+		reply, _ := b.ask(&Caller{}, Request{User: "good", Stream: true, Schema: verdict})
+		if got := gjson.Get(reply.Text, "[stream,response_format.type]").Raw; got != `[true,"json_schema"]` {
+			b.Errorf("the next row was sent with %s", got)
 		}
 	})
 }
