@@ -41,14 +41,15 @@ func newService(spec eval.App, env Env) (Application, error) {
 
 func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	var output eval.Output
+	doubted := false
 	usage, err := s.endpoint.Do(ctx, llm.Call{
 		Size: s.request.size(row),
 		Try: func(a *llm.Attempt) (err error) {
-			output, err = s.call(a, row)
+			output, err = s.call(a, row, &doubted)
 			return err
 		},
 		Probe: func(a *llm.Attempt) error {
-			_, err := s.call(a, s.harmless(row))
+			_, err := s.call(a, s.harmless(row), &doubted)
 			return err
 		},
 		RowInURL: !s.request.url.Constant(),
@@ -73,7 +74,7 @@ func (s *service) harmless(failed eval.Row) eval.Row {
 	return failed
 }
 
-func (s *service) call(a *llm.Attempt, row eval.Row) (eval.Output, error) {
+func (s *service) call(a *llm.Attempt, row eval.Row, doubted *bool) (eval.Output, error) {
 	var given []string
 	if s.request.usesPassages {
 		given = row.Passages()
@@ -86,7 +87,7 @@ func (s *service) call(a *llm.Attempt, row eval.Row) (eval.Output, error) {
 	if err != nil {
 		return eval.Output{}, err
 	}
-	output, err := s.format.read(a, body)
+	output, err := s.format.read(a, body, doubted)
 	if s.format.PassagesPath == "" {
 		output.Passages = given
 	}

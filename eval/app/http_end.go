@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -16,9 +17,30 @@ func (r *reply) watchForEnd(document gjson.Result) {
 	if reason.Str == "length" || reason.Str == "content_filter" || document.Get("done_reason").Str == "length" {
 		r.truncated = true
 	}
-	if reason.Str != "" || done.Type == gjson.True {
+	if reason.Str != "" || done.Type == gjson.True || isEnd(document.Get("type").Str) || isEnd(document.Get("event").Str) {
 		r.mayEnd()
 	}
+}
+
+// cutOff decides about a stream that closed with no mark of its end. While it is not known whether the service
+// sends one, the row is asked once more: a stream that is cut short closes before any whole one can show the mark.
+func (r *reply) cutOff(doubted *bool) bool {
+	switch {
+	case r.expectsEnd || r.EndMarker != "" || r.preset.marksEnd || r.marksEnd.Load():
+		return true
+	case !r.hasAnswer || r.attempt.Preview() || r.unmarked.Load():
+		return false
+	case *doubted:
+		r.unmarked.Store(true)
+		return false
+	}
+	*doubted = true
+	return true
+}
+
+// isEnd reports whether the name or type of an event is one that commonly closes a stream.
+func isEnd(name string) bool {
+	return slices.Contains([]string{"done", "end", "message_end", "message_stop", "response.completed"}, name)
 }
 
 // mayEnd takes the answer as whole unless more of it follows: an agent may mark the end of each of its steps.

@@ -18,6 +18,8 @@ type format struct {
 	answer, passages, usage path
 	// marksEnd is set once a stream has marked its end. From then on, one that does not was cut off.
 	marksEnd atomic.Bool
+	// unmarked is set once one row's stream has twice closed with no mark, which is then taken for the service's way.
+	unmarked atomic.Bool
 }
 
 func newFormat(spec eval.HTTP) *format {
@@ -45,7 +47,8 @@ type reply struct {
 	agentSpoke bool
 }
 
-func (f *format) read(a *llm.Attempt, body *llm.Body) (eval.Output, error) {
+// read makes the output of one attempt. doubted is kept between the attempts for a row.
+func (f *format) read(a *llm.Attempt, body *llm.Body, doubted *bool) (eval.Output, error) {
 	r := &reply{format: f, attempt: a, streamed: body.IsEvents()}
 	var err error
 	if r.streamed {
@@ -57,7 +60,7 @@ func (f *format) read(a *llm.Attempt, body *llm.Body) (eval.Output, error) {
 		return eval.Output{}, err
 	}
 	if !r.ended {
-		if r.streamed && (r.expectsEnd || f.EndMarker != "" || f.preset.marksEnd || f.marksEnd.Load()) {
+		if r.streamed && r.cutOff(doubted) {
 			return eval.Output{}, llm.ErrCutOff
 		}
 		r.output.Latency = a.Elapsed()
@@ -104,7 +107,7 @@ func (r *reply) event(name, data string) error {
 	if r.sample == "" {
 		r.sample = data
 	}
-	closing := data == "[DONE]" || name == "done" || name == "end"
+	closing := data == "[DONE]" || isEnd(name)
 	marked := r.EndMarker != "" && (name == r.EndMarker || strings.Contains(data, r.EndMarker))
 	var err error
 	switch {

@@ -166,3 +166,24 @@ func TestAWrongPathHaltsBeforeItSpendsTheSet(t *testing.T) {
 	}
 	t.Error("20 paid calls in a row were of no use, and none halted")
 }
+
+func TestAFirstStreamWithNoEndIsAskedForAgain(t *testing.T) {
+	cut, whole := events(`{"a":"Five"}`), events(`{"a":"Five"}`, `{"a":" days"}`)
+	for name, replies := range map[string][]string{
+		"it was cut off":           {cut, whole + events(`{"type":"done"}`), cut, cut, whole + events(`{"type":"done"}`)},
+		"the service marks no end": {whole, whole, whole},
+	} {
+		var calls atomic.Int64
+		application := serve(t, plain, func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, replies[min(int(calls.Add(1)), len(replies))-1])
+		})
+		for range 2 {
+			if output, err := application.Answer(t.Context(), rowOf("?")); output.Text != "Five days" {
+				t.Errorf("%s: got %+v, %v", name, output, err)
+			}
+		}
+		if int(calls.Load()) != len(replies) {
+			t.Errorf("%s: %d calls, want %d", name, calls.Load(), len(replies))
+		}
+	}
+}

@@ -56,6 +56,9 @@ func (a *Attempt) timeLimit() time.Duration {
 // Context returns the context that the attempt's request must have.
 func (a *Attempt) Context() context.Context { return a.ctx }
 
+// Preview reports whether the call is made to be looked at, as in a trial, rather than to be stored.
+func (a *Attempt) Preview() bool { return a.run.caller.Trace || a.run.caller.Impatient }
+
 // Elapsed returns the time since the attempt left the gate.
 func (a *Attempt) Elapsed() time.Duration { return time.Since(a.started) }
 
