@@ -55,6 +55,8 @@ const (
 	slowestPace = 4
 	// firstClimb is how many attempts a second the pace gains each second after a first refusal.
 	firstClimb = 25
+	// stepDown is the share of the pace that is kept after a refusal that follows closely on a pause.
+	stepDown = 0.85
 	// A refusal is cheap if its wait is shorter than dearWait. Cheap ones slow the pace only when there are
 	// manyRefusals among the last 32 attempts, since an overloaded server refuses a share of calls at any pace.
 	dearWait     = 100 * time.Millisecond
@@ -80,6 +82,7 @@ func (p *pace) rate(now time.Time) float64 {
 
 func (p *pace) delay(now time.Time) time.Duration {
 	if now.Before(p.resume) {
+		p.meter = meter{at: p.resume} // a pause saves nothing up
 		return p.resume.Sub(now)
 	}
 	return p.meter.delay(now, p.rate(now))
@@ -116,8 +119,9 @@ func (p *pace) refused(now, start time.Time, wait time.Duration) {
 
 func (p *pace) slowDown(now time.Time, wait time.Duration) {
 	// The first refusal ends a burst, whose size says little about the rate: the search starts at once.
+	rate, holding := p.rate(now), p.hold != 0
 	p.hold = 0
-	if p.rate(now) != 0 {
+	if rate != 0 {
 		p.hold = min(max(30*wait, 5*time.Second), 30*time.Second)
 	}
 	p.ceiling = 0
@@ -125,6 +129,10 @@ func (p *pace) slowDown(now time.Time, wait time.Duration) {
 		if taken.tick > tickOf(now)-ticks {
 			p.ceiling += float64(taken.count)
 		}
+	}
+	if holding && wait >= dearWait && now.Sub(p.resume) < time.Second {
+		// Part of that second was a pause, so the count is too low: step down from the pace instead.
+		p.ceiling = max(p.ceiling, stepDown*rate)
 	}
 	p.slowed, p.climb, p.refusals = now, now.Add(wait), 0
 }

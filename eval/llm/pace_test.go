@@ -69,6 +69,27 @@ func TestFindsTheRateThatAServerAllows(t *testing.T) {
 	}
 }
 
+func TestKeepsTheRateOfAServerThatAllowsLittleBurst(t *testing.T) {
+	const rows = 4000
+	for burst, want := range map[int]float64{1: 0.6, 5: 0.85} {
+		inBubble(t, func(b *bubble) {
+			limiter := rate.NewLimiter(50, burst)
+			b.limit(eval.Limits{Concurrency: 64})
+			b.respond = func(call) response {
+				if limiter.Allow() {
+					return response{Text: "ok", Delay: 100 * time.Millisecond}
+				}
+				return response{Status: 429, Header: http.Header{"Retry-After": {"1"}}, Delay: time.Millisecond}
+			}
+			start := time.Now()
+			_, errs := b.work(1, 64, rows, hello)
+			if share := rows / time.Since(start).Seconds() / 50; errors.Join(errs...) != nil || share < want {
+				b.Errorf("with a burst of %d: %.2f of the rate, errors: %v", burst, share, errors.Join(errs...))
+			}
+		})
+	}
+}
+
 func TestEveryoneHonoursAWaitThenSpeedsUpAgain(t *testing.T) {
 	inBubble(t, func(b *bubble) {
 		b.inTurn(response{Status: 429, Header: http.Header{"Retry-After": {"7"}}}, response{Text: "ok"})
