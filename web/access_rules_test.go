@@ -41,7 +41,7 @@ var rules = []struct {
 	{`\w+ W/(exports|notifications).*`, store.Analyst},
 
 	{`GET A/openapi.yaml`, anyone},
-	{`GET A/tasks(/:task)?`, store.Annotator},
+	{`GET A/tasks(/:task(/results)?)?|POST A/tasks/:task/annotations`, store.Annotator},
 	{`\w+ A/.*`, store.Analyst},
 }
 

@@ -63,7 +63,7 @@ func TestAPIRefusesBadInputByField(t *testing.T) {
 	wantJSON(t, c.send(200, "GET /sets", ""), "total", "1")
 }
 
-func TestAPIShowsAnnotatorsNoScoresAndNoDrafts(t *testing.T) {
+func TestAPIShowsAnnotatorsWhatThePagesDo(t *testing.T) {
 	site, c := withRecordedTask(t)
 	draft := apiTask(c.send(201, "POST /tasks/1/copy", ""))
 	wantJSON(t, c.send(200, "GET /tasks/1", ""), "headline", "1")
@@ -71,4 +71,12 @@ func TestAPIShowsAnnotatorsNoScoresAndNoDrafts(t *testing.T) {
 	wantJSON(t, annotator.send(200, "GET /tasks", ""), "items.#.name", `["done"]`, "items.0.headline", "")
 	wantJSON(t, annotator.send(200, "GET /tasks/1", ""), "name", "done", "headline", "", "spec", "")
 	annotator.send(404, "GET "+draft, "")
+
+	const rating = `{"position": 0, "rating": "good"}`
+	wantJSON(t, annotator.send(200, "GET /tasks/1/results", ""), "items.0.output", "yes")
+	wantJSON(t, annotator.send(200, "POST /tasks/1/annotations", rating), "annotations.0.user", annotator.client.User.Name)
+	must(must(site.Workspace.TaskResults(t.Context(), 1)).CreateQueue(t.Context(), "same", 1, 1))
+	annotator.client.Get("/w/1/tasks/1/reviews/1").WantStatus(200)
+	wantJSON(t, annotator.send(200, "GET /tasks/1/results", ""), "items", "[]")
+	annotator.send(409, "POST /tasks/1/annotations", rating)
 }

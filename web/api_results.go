@@ -28,11 +28,17 @@ func apiResults(r *request) error {
 	if err != nil {
 		return err
 	}
+	withheld, err := r.withheld(results)
+	if err != nil {
+		return err
+	}
 	return replyPage(r, func(offset, limit int) ([]api.Result, int, error) {
 		rows := results.Task().Frozen.Rows
 		var positions []int
 		for position := offset; position < min(offset+limit, rows); position++ {
-			positions = append(positions, position)
+			if !slices.Contains(withheld, position) {
+				positions = append(positions, position)
+			}
 		}
 		items, err := resultsAt(r, results, positions)
 		return items, rows, err
@@ -112,6 +118,9 @@ func apiAnnotate(r *request) error {
 	annotation, err := body.annotation(results.Task().Frozen)
 	if err != nil {
 		return err
+	}
+	if withheld, err := r.withheld(results); err != nil || slices.Contains(withheld, annotation.Position) {
+		return cmp.Or(err, error(errWithheld))
 	}
 	annotation.UserID = r.user.ID
 	if _, err := results.Annotate(r.ctx, annotation); err != nil {

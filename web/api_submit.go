@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"reflect"
 
@@ -114,6 +115,10 @@ func (s *Server) apiCopyTask(r *request) error {
 	}
 	if err != nil {
 		return err
+	}
+	// Where the task that it re-scored is gone, the copy makes its own outputs.
+	if _, err := r.workspace.Task(r.ctx, task.SourceID); errors.Is(err, eval.ErrNotFound) {
+		task.SourceID = 0
 	}
 	task.Spec.Name = body.Name
 	return s.submit(r, api.ModeDraft, store.Submission{SourceID: task.SourceID, Spec: task.Spec})

@@ -185,8 +185,8 @@ func (s *Server) routes() []route {
 		post(v1+"/tasks/:task/copy", analyst, s.apiCopyTask),
 		post(v1+"/tasks/:task/rescore", analyst, s.apiRescore),
 		get(v1+"/tasks/:task/summary", analyst, apiSummary),
-		get(v1+"/tasks/:task/results", analyst, apiResults),
-		post(v1+"/tasks/:task/annotations", analyst, apiAnnotate),
+		get(v1+"/tasks/:task/results", annotator, apiResults),
+		post(v1+"/tasks/:task/annotations", annotator, apiAnnotate),
 		get(v1+"/tasks/:task/export", analyst, s.apiExport),
 	}
 }

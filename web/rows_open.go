@@ -24,13 +24,22 @@ func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, 
 	if rows.Filter, err = grid.Parse(r.QueryParams()); err != nil {
 		return rows, nil, err
 	}
-	// An annotator cannot look up the scores of a row that they are reviewing blind. Other roles have the exports.
-	if rows.Person.ID = r.user.ID; r.role == store.Annotator {
-		if rows.Person.Withheld, err = results.UnfinishedRows(r.ctx, r.user.ID); err != nil {
-			return rows, nil, err
-		}
+	rows.Person.ID = r.user.ID
+	if rows.Person.Withheld, err = r.withheld(results); err != nil {
+		return rows, nil, err
 	}
 	return rows, results, rows.Filter.Check(rows.Frozen)
+}
+
+const errWithheld = eval.Conflict("You have this row open in a blind review. Score it there first.")
+
+// withheld lists the rows that an annotator is reviewing blind, whose scores they cannot look up.
+// Other roles have the exports.
+func (r *request) withheld(results *store.Results) ([]int, error) {
+	if r.role != store.Annotator {
+		return nil, nil
+	}
+	return results.UnfinishedRows(r.ctx, r.user.ID)
 }
 
 // openRow is openRows, with the row in the address read.
@@ -41,7 +50,7 @@ func (s *Server) openRow(r *request) (views.Rows, *store.Results, error) {
 	}
 	position := parseIndex(r.Param("position"))
 	if slices.Contains(rows.Person.Withheld, position) {
-		return rows, nil, eval.Conflict("You have this row open in a blind review. Score it there first.")
+		return rows, nil, errWithheld
 	}
 	err = r.readRows(&rows, results, position)
 	return rows, results, err

@@ -55,7 +55,7 @@ type Task struct {
 	StartedAt     time.Time     `json:"started_at,omitzero"`
 	FinishedAt    time.Time     `json:"finished_at,omitzero"`
 
-	// An annotator is given none of the rest, which could bias a blind review.
+	// An annotator is given none of the rest, as in the task list.
 	Cause    string     `json:"cause,omitempty"`
 	Headline *float64   `json:"headline,omitempty"`
 	SourceID int64      `json:"source_id,omitempty"`

@@ -222,6 +222,7 @@ paths:
     get:
       operationId: listResults
       summary: List the results in row order. Pages and the total count rows.
+      description: Annotators may, and do not get a row that they have open in a blind review.
       parameters:
         - {$ref: "#/components/parameters/page"}
         - {$ref: "#/components/parameters/per_page"}
@@ -235,6 +236,7 @@ paths:
     post:
       operationId: annotate
       summary: Save your annotation in place of your last on that output. An empty one takes it back.
+      description: Annotators may.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/NewAnnotation"}}}
