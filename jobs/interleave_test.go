@@ -2,7 +2,10 @@ package jobs_test
 
 import (
 	"context"
+	"fmt"
+	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -60,5 +63,60 @@ func TestRunningAgainContinuesTheLatestTaskPastADeletedOne(t *testing.T) {
 	r.ok(r.s.Delete(t.Context(), r.w, first))
 	if id, continued := again(); id != second || !continued {
 		t.Errorf("task %d was started in place of continuing task %d", id, second)
+	}
+}
+
+func TestCountsHoldUnderAnyOrderOfActions(t *testing.T) {
+	r := newRig(t, 4)
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		switch {
+		case call.Number%5 == 0:
+			return llmtest.Response{}
+		case call.Model == "judge":
+			return llmtest.Response{Text: fmt.Sprintf(`{"score": %d, "winner": "tie"}`, call.Number%3)}
+		}
+		return honest(call)
+	})
+	id := r.start(60, judged+`compare: {variants: [{app: {prompt: "{{query}}!"}}], judge: {model: judge}}`)
+	var people sync.WaitGroup
+	for seed := range uint64(3) {
+		people.Go(func() {
+			random := rand.New(rand.NewPCG(seed, 0))
+			for range 150 {
+				// Most actions are refused in the state that they find.
+				switch random.IntN(8) {
+				case 0:
+					_ = r.s.Suspend(t.Context(), r.w, id)
+				case 1:
+					_ = r.s.Resume(t.Context(), r.w, id, nil)
+				case 2:
+					_ = r.s.Retry(t.Context(), r.w, id, nil)
+				default:
+					r.summary(id)
+					r.lines(id)
+				}
+			}
+		})
+	}
+	people.Wait()
+	if must(r.s.Wait(t.Context(), r.w, id)).CanResume() {
+		r.ok(r.s.Resume(t.Context(), r.w, id, nil))
+	}
+	must(r.s.Wait(t.Context(), r.w, id))
+
+	failed := 0
+	for _, line := range r.lines(id) {
+		for _, result := range line.Results {
+			failed += min(len(result.Errors()), 1)
+		}
+	}
+	task := r.end(id, eval.Succeeded, failed)
+	if task.Progress.Done != 120 || task.Usage.Calls != int64(r.provider.Calls()) {
+		t.Errorf("%+v, with %d of %d calls counted", task.Progress, task.Usage.Calls, r.provider.Calls())
+	}
+	for _, variant := range r.summary(id).Variants {
+		if m := variant.Metrics["correct"]; m.Scored+m.Errors != 60 {
+			t.Errorf("%s has %d scored and %d errors", variant.Name, m.Scored, m.Errors)
+		}
 	}
 }
