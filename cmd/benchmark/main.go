@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 )
 
 // bench is one run of the benchmark.
@@ -21,95 +22,121 @@ type bench struct {
 	dir       string
 	promptfoo string
 	provider  string
+	// rows is the size of the scene, which the first part that needs it builds.
+	rows  int
+	scene *scene
 }
 
-type part struct {
+// The runs come first, while this process is small: a child's peak memory counts from its parent's.
+var parts = []struct {
 	name string
-	run  func(*bench) error
-}
-
-var parts = []part{
-	{"start", (*bench).oneRow},
-	{"throughput", (*bench).throughput},
-	{"chunks", (*bench).manyChunks},
-	{"latency", (*bench).slowProvider},
-	{"python", (*bench).python},
-	{"growth", (*bench).growth},
+	run  func(*bench)
+}{
+	{"run-start", (*bench).oneRow},
+	{"run-throughput", (*bench).throughput},
+	{"run-workbook", (*bench).toWorkbook},
+	{"run-chunks", (*bench).manyChunks},
+	{"run-latency", (*bench).slowProvider},
+	{"run-python", (*bench).python},
+	{"run-growth", (*bench).growth},
+	{"idle", (*bench).idle},
+	{"browser", (*bench).browser},
+	{"long-cells", (*bench).longCells},
+	{"knowledge", (*bench).knowledge},
+	{"scene-report", inScene((*scene).report)},
+	{"scene-pages", inScene((*scene).pages)},
+	{"scene-filters", inScene((*scene).filters)},
+	{"scene-annotators", inScene((*scene).annotators)},
+	{"scene-files", inScene((*scene).files)},
+	{"scene-delete", inScene((*scene).deletion)},
+	{"scene-rest", inScene((*scene).rest)},
 }
 
 func main() {
 	log.SetFlags(0)
+	b := &bench{}
 	only := flag.String("only", "", "run only the parts whose name matches this `pattern`")
-	promptfoo := flag.String("promptfoo", "promptfoo", "promptfoo's `command`; empty to leave it out")
+	flag.StringVar(&b.promptfoo, "promptfoo", "promptfoo", "promptfoo's `command`; empty to leave it out")
+	flag.IntVar(&b.rows, "rows", 100_000, "rows of the big task in the scene parts; the targets are for the default")
 	provider := flag.Bool("provider", false, "internal: be the fake provider")
-	isolated := flag.String("isolated", "", "internal: the prepared `folder`, in a network of its own")
+	flag.StringVar(&b.dir, "isolated", "", "internal: the prepared `folder`, in a network of its own")
 	flag.Parse()
-	var err error
-	switch {
-	case *provider:
-		err = serveProvider()
-	case *isolated != "":
-		err = (&bench{dir: *isolated, promptfoo: *promptfoo}).runIsolated(*only)
-	default:
-		err = prepare(*only, *promptfoo)
-	}
+	err := try(func() {
+		switch {
+		case *provider:
+			check(serveProvider())
+		case b.dir != "":
+			check(raiseLoopback())
+			b.run(*only)
+		default:
+			b.prepare(*only)
+		}
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
 // prepare builds Assay while the network is still there.
-func prepare(only, promptfoo string) error {
-	dir, err := os.MkdirTemp("", "assay-benchmark-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if output, err := exec.Command("go", "build", "-o", filepath.Join(dir, "assay"), "./cmd/assay").CombinedOutput(); err != nil {
-		return fmt.Errorf("build assay: %w\n%s", err, output)
-	}
-	path, err := exec.LookPath(promptfoo)
+func (b *bench) prepare(only string) {
+	b.dir = must(os.MkdirTemp("", "assay-benchmark-"))
+	defer os.RemoveAll(b.dir)
+	build := exec.Command("go", "build", "-o", b.binary(), "./cmd/assay")
+	build.Stderr = os.Stderr
+	check(build.Run())
+	path, err := exec.LookPath(b.promptfoo)
 	if err != nil {
 		fmt.Println("promptfoo was not found, so it is left out.")
-		return (&bench{dir: dir}).run(only)
+		b.promptfoo = ""
+		b.run(only)
+		return
 	}
-	if path, err = filepath.Abs(path); err != nil {
-		return err
-	}
-	return isolate("-isolated", dir, "-only", only, "-promptfoo", path)
+	check(isolate("-isolated", b.dir, "-only", only, "-rows", fmt.Sprint(b.rows), "-promptfoo", must(filepath.Abs(path))))
 }
 
-func (b *bench) runIsolated(only string) error {
-	if err := raiseLoopback(); err != nil {
-		return fmt.Errorf("bring up the loopback interface: %w", err)
-	}
-	return b.run(only)
-}
+func (b *bench) binary() string { return filepath.Join(b.dir, "assay") }
 
-func (b *bench) run(only string) error {
-	pattern, err := regexp.Compile(only)
-	if err != nil {
-		return err
-	}
-	stop, err := b.startProvider()
-	if err != nil {
-		return err
-	}
-	defer stop()
+func (b *bench) run(only string) {
+	pattern := must(regexp.Compile(only))
+	defer b.startProvider()()
 	var errs []error
 	for _, p := range parts {
-		if !pattern.MatchString(p.name) {
-			continue
-		}
-		fmt.Printf("\n%s\n", p.name)
-		if err := p.run(b); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", p.name, err))
+		if pattern.MatchString(p.name) {
+			fmt.Printf("\n%s\n", p.name)
+			if err := try(func() { p.run(b) }); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", p.name, err))
+			}
 		}
 	}
-	return errors.Join(errs...)
+	if b.scene != nil {
+		b.scene.stop()
+	}
+	fmt.Printf("\nTargets missed: %d\n", missed)
+	check(errors.Join(errs...))
 }
 
-// show prints one line of results.
-func show(what, format string, args ...any) {
-	fmt.Printf("  %-52s %s\n", what, fmt.Sprintf(format, args...))
+// check ends the part on an error: after one, its figures would mean nothing.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// try returns the error with which check ended do.
+func try(do func()) (err error) {
+	defer func() {
+		cause := recover()
+		if _, bug := cause.(runtime.Error); bug {
+			panic(cause)
+		} else if cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	do()
+	return nil
 }

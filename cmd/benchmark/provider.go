@@ -11,46 +11,47 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"assay/eval/llm/llmtest"
 )
 
 const answerLength = 600
 
-// serveProvider answers under /DELAY/CHUNKS/v1. An answer repeats its question, and so holds the row's reference.
+// serveProvider answers under /DELAY/CHUNKS/v1. The model bot repeats its question, and so holds the row's reference.
+// The model writer makes up a different answer to each prompt, and fails on one in a thousand by giving none.
 // A judge's reply has the keys of both Assay's format and promptfoo's.
 func serveProvider() error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	fmt.Printf("http://%s\n", listener.Addr())
 	padding := strings.Repeat(" Refunds reach the original payment method within five working days.", 10)
-	return http.Serve(listener, llmtest.Handler(func(call llmtest.Call) llmtest.Response {
+	return http.Serve(listener, llmtest.Handler(func(call llmtest.Call) (response llmtest.Response) {
 		segments := strings.Split(call.Path, "/")
-		response := llmtest.Response{Text: `{"reason": "The answer agrees with the reference.", "pass": true, "score": 1}`}
 		response.Delay, _ = time.ParseDuration(segments[1])
-		if call.Model != "judge" {
+		switch call.Model {
+		case "judge":
+			response.Text = `{"reason": "The answer agrees with the reference.", "pass": true, "score": 1}`
+		case "bot":
 			response.Text = (call.User + padding)[:answerLength]
 			response.Chunks, _ = strconv.Atoi(segments[2])
 			response.ChunkDelay = time.Nanosecond // so that each chunk is sent by itself
+		case "writer":
+			row, _ := strconv.Atoi(call.User[strings.LastIndex(call.User, "#")+1:])
+			if seed := xxhash.Sum64String(call.System + call.User); seed%1000 != 0 {
+				response.Text = answer(seed, row)
+			}
 		}
 		return response
 	}))
 }
 
-func (b *bench) startProvider() (stop func(), err error) {
+func (b *bench) startProvider() (stop func()) {
 	cmd := self("-provider")
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	address, err := bufio.NewReader(out).ReadString('\n')
-	b.provider = strings.TrimSpace(address)
+	out := must(cmd.StdoutPipe())
+	check(cmd.Start())
+	b.provider = strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
 	return func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-	}, err
+	}
 }

@@ -9,65 +9,66 @@ import (
 	"time"
 )
 
-// median runs work a few times, and returns the run that took the middle time.
-func median(times int, tool func(work) (cost, error), w work) (cost, error) {
-	costs := make([]cost, times)
-	for i := range costs {
-		var err error
-		if costs[i], err = tool(w); err != nil {
-			return cost{}, err
-		}
+// memoryTarget is in MiB.
+const memoryTarget = 100
+
+// ours shows Assay's median of three runs, or its one run where that takes over ten seconds.
+func (b *bench) ours(w work) cost {
+	costs := []cost{b.assay(w)}
+	if costs[0].elapsed < 10*time.Second {
+		costs = append(costs, b.assay(w), b.assay(w))
 	}
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.elapsed, b.elapsed) })
-	return costs[times/2], nil
+	show(fmt.Sprintf("Assay, %d rows", w.rows), "%s", costs[len(costs)/2])
+	return costs[len(costs)/2]
 }
 
-// both shows Assay's median of three runs, and then promptfoo's one run on theirRows rows.
-func (b *bench) both(w work, theirRows int, remark func(cost) string) error {
-	ours, err := median(3, b.assay, w)
-	if err != nil {
-		return err
+// versus shows promptfoo's one run, and how many times its rate Assay reached.
+func (b *bench) versus(ours cost, w work, target float64) {
+	if b.promptfoo == "" {
+		return
 	}
-	show(fmt.Sprintf("Assay, %d rows", w.rows), "%s%s", ours, remark(ours))
-	if b.promptfoo == "" || theirRows == 0 {
-		return nil
-	}
-	w.rows = theirRows
-	theirs, err := b.runPromptfoo(w)
-	if err != nil {
-		return err
-	}
-	show(fmt.Sprintf("promptfoo, %d rows", w.rows), "%s%s", theirs, remark(theirs))
-	show("Assay against promptfoo", "%.1fx the rows a second, in %.2fx the memory", ours.rate()/theirs.rate(), ours.mebibytes/theirs.mebibytes)
-	return nil
+	theirs := b.runPromptfoo(w)
+	show(fmt.Sprintf("promptfoo, %d rows", w.rows), "%s", theirs)
+	atLeast("rows a second, against promptfoo", ours.rate()/theirs.rate(), target, "x")
 }
 
-func plain(cost) string { return "" }
+func (b *bench) oneRow() {
+	w := work{rows: 1, chunks: 5}
+	c := b.ours(w)
+	within("time", c.elapsed, 150*time.Millisecond)
+	b.versus(c, w, 1)
+}
 
-func (b *bench) oneRow() error { return b.both(work{rows: 1, chunks: 5}, 1, plain) }
+func (b *bench) throughput() {
+	w := work{rows: 10_000, chunks: 5}
+	c := b.ours(w)
+	atMost("peak memory", c.mebibytes, memoryTarget, "MiB")
+	b.versus(c, w, 25)
+}
 
-func (b *bench) throughput() error { return b.both(work{rows: 10_000, chunks: 5}, 10_000, plain) }
+func (b *bench) toWorkbook() {
+	atMost("peak memory", b.ours(work{rows: 10_000, chunks: 5, workbook: true}).mebibytes, memoryTarget, "MiB")
+}
 
-func (b *bench) manyChunks() error { return b.both(work{rows: 10_000, chunks: 200}, 0, plain) }
+func (b *bench) manyChunks() {
+	atMost("peak memory, 200 chunks an answer", b.ours(work{rows: 10_000, chunks: 200}).mebibytes, memoryTarget, "MiB")
+}
 
 // promptfoo gets fewer rows where it would take a quarter of an hour.
-func (b *bench) python() error { return b.both(work{rows: 10_000, python: true}, 1000, plain) }
-
-func (b *bench) slowProvider() error {
-	const delay = 200 * time.Millisecond
-	return b.both(work{rows: 2000, chunks: 5, delay: delay}, 2000, func(c cost) string {
-		ideal := 2 * delay * time.Duration(c.rows) / callsInFlight
-		return fmt.Sprintf("  %.3fx the ideal time", c.elapsed.Seconds()/ideal.Seconds())
-	})
+func (b *bench) python() {
+	b.versus(b.ours(work{rows: 10_000, python: true}), work{rows: 1000, python: true}, 50)
 }
 
-func (b *bench) growth() error {
-	small, err := median(3, b.assay, work{rows: 10_000, chunks: 5})
-	if err != nil {
-		return err
-	}
-	return b.both(work{rows: 100_000, chunks: 5}, 0, func(c cost) string {
-		return fmt.Sprintf("  %.1fx the time and %.2fx the memory of 10000 rows",
-			c.elapsed.Seconds()/small.elapsed.Seconds(), c.mebibytes/small.mebibytes)
-	})
+func (b *bench) slowProvider() {
+	w := work{rows: 2000, chunks: 5, delay: 200 * time.Millisecond}
+	c, ideal := b.ours(w), 2*w.delay*time.Duration(w.rows)/callsInFlight
+	atMost("time, against the ideal for a 200 ms provider", c.elapsed.Seconds()/ideal.Seconds(), 1.05, "x")
+	b.versus(c, w, 1)
+}
+
+func (b *bench) growth() {
+	small, big := b.ours(work{rows: 10_000, chunks: 5}), b.ours(work{rows: 100_000, chunks: 5})
+	atMost("time, for ten times the rows", big.elapsed.Seconds()/small.elapsed.Seconds(), 11, "x")
+	atMost("memory, for ten times the rows", big.mebibytes/small.mebibytes, 1.5, "x")
 }

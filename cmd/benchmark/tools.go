@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -33,12 +32,15 @@ scorers:
           return row["reference"] in row["output"]
 `
 
-func (b *bench) assay(w work) (cost, error) {
+func (b *bench) assay(w work) cost {
 	task := fmt.Sprintf(assayTask, b.baseURL(w), callsInFlight/2)
 	if w.python {
 		task = assayPythonTask
 	}
-	cmd := exec.Command(filepath.Join(b.dir, "assay"), "run", "task.yaml", "--out", "results.jsonl")
+	cmd := exec.Command(b.binary(), "run", "task.yaml", "--out", "results.jsonl")
+	if w.workbook {
+		cmd.Args = append(cmd.Args, "--out", "results.xlsx")
+	}
 	return b.timeRun(w, map[string]string{"task.yaml": task}, cmd, func(line gjson.Result) bool {
 		return line.Get("scores.mentions").Int() == 1 && (w.python || line.Get("scores.correct").Int() == 1)
 	})
@@ -62,7 +64,7 @@ defaultTest:
   assert: [{type: python, value: "context['vars']['reference'] in output"}]
 `
 
-func (b *bench) runPromptfoo(w work) (cost, error) {
+func (b *bench) runPromptfoo(w work) cost {
 	task := fmt.Sprintf(promptfooTask, b.baseURL(w))
 	if w.python {
 		task = promptfooPythonTask

@@ -25,12 +25,14 @@ type work struct {
 	chunks int
 	// python scores recorded outputs with a Python function instead.
 	python bool
+	// workbook writes the results as xlsx too.
+	workbook bool
 }
 
 // cost is what one run took, start-up included.
 type cost struct {
-	rows    int
-	elapsed time.Duration
+	rows         int
+	elapsed, cpu time.Duration
 	// mebibytes is the peak resident memory of the run's largest process.
 	mebibytes float64
 }
@@ -38,7 +40,8 @@ type cost struct {
 func (c cost) rate() float64 { return float64(c.rows) / c.elapsed.Seconds() }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%8.3f s  %7.0f rows/s  %5.0f MiB", c.elapsed.Seconds(), c.rate(), c.mebibytes)
+	return fmt.Sprintf("%8.3f s  %7.0f rows/s  %5.0f MiB  %7.2f s of CPU",
+		c.elapsed.Seconds(), c.rate(), c.mebibytes, c.cpu.Seconds())
 }
 
 func (b *bench) baseURL(w work) string {
@@ -46,49 +49,39 @@ func (b *bench) baseURL(w work) string {
 }
 
 // timeRun runs a tool in a new folder that holds set.csv and files, and checks that every row of results.jsonl passed.
-func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed func(line gjson.Result) bool) (cost, error) {
-	dir, err := os.MkdirTemp(b.dir, "run-")
-	if err != nil {
-		return cost{}, err
-	}
+func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed func(line gjson.Result) bool) cost {
+	dir := must(os.MkdirTemp(b.dir, "run-"))
 	defer os.RemoveAll(dir)
-	err = writeSet(filepath.Join(dir, "set.csv"), w.rows)
+	writeSet(filepath.Join(dir, "set.csv"), w.rows)
 	for name, text := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	}
-	if err != nil {
-		return cost{}, err
+		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	var output bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
-	began := time.Now()
-	if err := cmd.Run(); err != nil {
-		return cost{}, fmt.Errorf("%s: %w\n%s", cmd, err, &output)
-	}
-	c := cost{w.rows, time.Since(began), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
-	return c, checkResults(filepath.Join(dir, "results.jsonl"), w.rows, passed)
+	elapsed := timed(func() {
+		if err := cmd.Run(); err != nil {
+			check(fmt.Errorf("%s: %w\n%s", cmd, err, &output))
+		}
+	})
+	checkResults(filepath.Join(dir, "results.jsonl"), w.rows, passed)
+	state := cmd.ProcessState
+	return cost{w.rows, elapsed, state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
 }
 
 // writeSet streams, because a child's peak memory counts from its parent's.
-func writeSet(path string, rows int) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
+func writeSet(path string, rows int) {
+	file := must(os.Create(path))
 	out := bufio.NewWriter(file)
 	fmt.Fprintln(out, "query,reference,recorded")
 	for i := range rows {
 		fmt.Fprintf(out, "What happens to the refund for order %[1]d if it was paid by card?,order %[1]d,"+
 			"The refund for order %[1]d goes back to the card.\n", i)
 	}
-	return errors.Join(out.Flush(), file.Close())
+	check(errors.Join(out.Flush(), file.Close()))
 }
 
-func checkResults(path string, rows int, passed func(gjson.Result) bool) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
+func checkResults(path string, rows int, passed func(gjson.Result) bool) {
+	file := must(os.Open(path))
 	defer file.Close()
 	count, lines := 0, bufio.NewScanner(file)
 	for lines.Scan() {
@@ -96,8 +89,7 @@ func checkResults(path string, rows int, passed func(gjson.Result) bool) error {
 			count++
 		}
 	}
-	if lines.Err() == nil && count != rows {
-		return fmt.Errorf("only %d of %d rows passed", count, rows)
+	if check(lines.Err()); count != rows {
+		check(fmt.Errorf("only %d of %d rows passed", count, rows))
 	}
-	return lines.Err()
 }
