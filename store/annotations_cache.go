@@ -14,7 +14,7 @@ import (
 // While people annotate, any copy is out of date within a second. So the last one is kept, and only the records
 // added since are read. Its revision is the id of the newest record that it has taken in.
 func (r *Results) Annotations(ctx context.Context) ([]eval.Annotation, error) {
-	known, _ := r.db.caches.annotations.entries.Get(r.task.ID)
+	known, _ := r.db.caches.annotations.last(r.task.ID)
 	added, err := all(ctx, r.db.read, scanAnnotation,
 		selectAnnotations+`WHERE task_id = ?1 AND a.id > ?2 AND (?2 OR counts) ORDER BY +a.id`, r.task.ID, known.revision)
 	if err != nil || len(added) == 0 {

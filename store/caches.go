@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
@@ -31,12 +34,12 @@ type columnKey struct {
 
 func newCaches() caches {
 	return caches{
-		measures:    newCache[int64, eval.Measures](4),
-		columns:     newCache[columnKey, []string](8),
+		measures:    newCache[int64, eval.Measures](4).fleeting(),
+		columns:     newCache[columnKey, []string](8).fleeting(),
 		errors:      newCache[int64, []report.CommonError](16),
-		vectors:     newCache[string, knowledge.Vectors](2),
-		annotations: newCache[int64, []eval.Annotation](4),
-		searches:    newCache[searchKey, []bool](16),
+		vectors:     newCache[string, knowledge.Vectors](2).fleeting(),
+		annotations: newCache[int64, []eval.Annotation](4).fleeting(),
+		searches:    newCache[searchKey, []bool](16).fleeting(),
 		summaries:   newCache[int64, *report.Summary](64),
 	}
 }
@@ -45,6 +48,8 @@ func newCaches() caches {
 type cache[K comparable, V any] struct {
 	entries *lru.Cache[K, revised[V]]
 	loading singleflight.Group
+	// expiry is nil in a cache whose values are small enough to keep.
+	expiry func() *time.Timer
 }
 
 type revised[V any] struct {
@@ -57,8 +62,30 @@ func newCache[K comparable, V any](size int) *cache[K, V] {
 	return &cache[K, V]{entries: entries}
 }
 
+// cacheLife is how long a fleeting cache outlasts its last use.
+const cacheLife = 3 * time.Minute
+
+// fleeting makes the cache give its memory back to the system once nobody uses it.
+func (c *cache[K, V]) fleeting() *cache[K, V] {
+	c.expiry = sync.OnceValue(func() *time.Timer {
+		return time.AfterFunc(cacheLife, func() {
+			c.entries.Purge()
+			debug.FreeOSMemory()
+		})
+	})
+	return c
+}
+
+// last returns whichever revision of a key's value the cache has.
+func (c *cache[K, V]) last(key K) (revised[V], bool) {
+	if c.expiry != nil {
+		c.expiry().Reset(cacheLife)
+	}
+	return c.entries.Get(key)
+}
+
 func (c *cache[K, V]) get(ctx context.Context, key K, revision int64, load func(context.Context) (V, error)) (V, error) {
-	if entry, ok := c.entries.Get(key); ok && entry.revision == revision {
+	if entry, ok := c.last(key); ok && entry.revision == revision {
 		return entry.value, nil
 	}
 	loaded, err, _ := c.loading.Do(fmt.Sprint(key, "@", revision), func() (any, error) {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"assay/eval"
 )
@@ -49,28 +50,55 @@ func (r *Results) Measures(ctx context.Context) (eval.Measures, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.db.caches.measures.get(ctx, r.task.ID, revision, r.readMeasures)
+	return r.db.caches.measures.get(ctx, r.task.ID, revision, func(ctx context.Context) (eval.Measures, error) {
+		return r.readMeasures(ctx, revision)
+	})
 }
 
 func (r *Results) resultsRevision(ctx context.Context) (int64, error) {
 	return one(ctx, r.db.read, value[int64], `SELECT results_revision FROM tasks WHERE id = ? AND NOT deleted`, r.task.ID)
 }
 
-func (r *Results) readMeasures(ctx context.Context) (eval.Measures, error) {
-	measures, metrics := make(eval.Measures, len(r.frozen.Variants)), len(r.frozen.Metrics)
+// readMeasures reads what has changed since the copy in the cache, where that is known, and else everything.
+func (r *Results) readMeasures(ctx context.Context, revision int64) (eval.Measures, error) {
+	known, cached := r.db.caches.measures.last(r.task.ID)
+	pages, partly := r.db.saver.changes.between(r.task.ID, known.revision, revision)
+	partly = partly && cached
+	measures := make(eval.Measures, len(r.frozen.Variants))
 	for variant := range measures {
-		measures[variant] = make([]eval.Measure, r.frozen.Rows)
+		if partly {
+			measures[variant] = slices.Clone(known.value[variant])
+		} else {
+			measures[variant] = make([]eval.Measure, r.frozen.Rows)
+		}
 	}
-	scores := make([]float64, len(measures)*r.frozen.Rows*metrics)
+	if !partly {
+		return measures, r.fillMeasures(ctx, measures, 0, r.frozen.Rows)
+	}
+	for _, page := range pages {
+		if err := r.fillMeasures(ctx, measures, page*pageRows, min((page+1)*pageRows, r.frozen.Rows)); err != nil {
+			return nil, err
+		}
+	}
+	return measures, nil
+}
+
+// fillMeasures replaces the measures of the rows from one position up to another.
+func (r *Results) fillMeasures(ctx context.Context, measures eval.Measures, from, to int) error {
+	for _, own := range measures {
+		clear(own[from:to])
+	}
+	metrics := len(r.frozen.Metrics)
+	scores := make([]float64, len(measures)*(to-from)*metrics)
 	var offset, flags int64
 	var packed sql.RawBytes
-	return measures, each(ctx, r.db.read, func(rows *sql.Rows) error {
+	return each(ctx, r.db.read, func(rows *sql.Rows) error {
 		if err := rows.Scan(&offset, &flags, &packed); err != nil {
 			return err
 		}
 		m := &measures[offset%idsPerRow][offset/idsPerRow]
 		m.Flags, m.Scores, scores = eval.Flags(flags), scores[:metrics:metrics], scores[metrics:]
 		return unpack(packed, m)
-	}, `SELECT id - ?1, flags, numbers FROM measures WHERE id >= ?1 AND id < ?2`,
-		r.resultID(0, 0), r.resultID(r.frozen.Rows, 0))
+	}, `SELECT id - ?, flags, numbers FROM measures WHERE id >= ? AND id < ?`,
+		r.resultID(0, 0), r.resultID(from, 0), r.resultID(to, 0))
 }

@@ -73,6 +73,7 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 }
 
 func (s *saveRequest) count(c Change, measure eval.Measure) {
+	s.positions = append(s.positions, c.Position)
 	if c.Reopened {
 		s.progress.Done--
 		s.progress.Errors--

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -28,7 +29,7 @@ var saveStatements = [...]string{
 	deleteOutput:  `DELETE FROM outputs WHERE id = ?`,
 	deleteMeasure: `DELETE FROM measures WHERE id = ?`,
 	addProgress: `UPDATE tasks SET done = done + ?, errors = errors + ?,
-		revision = revision + 1, results_revision = results_revision + 1 WHERE id = ?`,
+		revision = revision + 1, results_revision = results_revision + 1 WHERE id = ? RETURNING results_revision`,
 	addSpending: `INSERT INTO spending
 		(task_id, variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
@@ -57,6 +58,8 @@ type statement struct {
 type tally struct {
 	progress eval.Progress
 	spent    [eval.MaxVariants + 1]eval.Spending
+	// positions are the rows written to.
+	positions []int
 }
 
 func (s *saveRequest) add(which int, args ...any) {
@@ -67,13 +70,14 @@ func (s *saveRequest) add(which int, args ...any) {
 type saver struct {
 	db       *DB
 	prepared [len(saveStatements)]*sql.Stmt
+	changes  *changes
 
 	mu      sync.Mutex
 	waiting []*saveRequest
 	busy    bool
 }
 
-func newSaver(db *DB) *saver { return &saver{db: db} }
+func newSaver(db *DB) *saver { return &saver{db: db, changes: newChanges()} }
 
 func (s *saver) save(request *saveRequest) error {
 	s.mu.Lock()
@@ -116,7 +120,7 @@ func (s *saver) commit(group []*saveRequest) error {
 	}
 	return s.db.transact(context.Background(), func(tx *sql.Tx) error {
 		var bound [len(saveStatements)]*sql.Stmt
-		for _, request := range append(group, totals(group)) {
+		for _, request := range group {
 			if request.run != nil {
 				if err := request.run(tx); err != nil {
 					return err
@@ -129,6 +133,11 @@ func (s *saver) commit(group []*saveRequest) error {
 				if _, err := bound[st.which].Exec(st.args...); err != nil {
 					return err
 				}
+			}
+		}
+		for taskID, t := range totals(group) {
+			if err := s.count(tx, taskID, t); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -146,8 +155,8 @@ func (s *saver) prepare() (err error) {
 	return nil
 }
 
-// totals returns the statements that move each task's counters, once for the whole group.
-func totals(group []*saveRequest) *saveRequest {
+// totals sums a group's tallies by task, so that each task's counters move once.
+func totals(group []*saveRequest) map[int64]*tally {
 	tallies := map[int64]*tally{}
 	for _, request := range group {
 		if request.run != nil {
@@ -158,24 +167,35 @@ func totals(group []*saveRequest) *saveRequest {
 		}
 		tallies[request.taskID].add(&request.tally)
 	}
-	updates := &saveRequest{}
-	for taskID, t := range tallies {
-		updates.add(addProgress, t.progress.Done, t.progress.Errors, taskID)
-		for variant, spent := range t.spent {
-			for judge, u := range [...]eval.Usage{spent.App, spent.Judge} {
-				if u.Calls > 0 {
-					updates.add(addSpending, taskID, variant, judge,
-						u.Calls, u.InputTokens, u.OutputTokens, u.Cost, u.Uncounted, u.Unpriced)
-				}
+	return tallies
+}
+
+func (s *saver) count(tx *sql.Tx, taskID int64, t *tally) error {
+	var revision int64
+	err := tx.Stmt(s.prepared[addProgress]).QueryRow(t.progress.Done, t.progress.Errors, taskID).Scan(&revision)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	s.changes.note(taskID, revision, t.positions)
+	for variant, spent := range t.spent {
+		for judge, u := range [...]eval.Usage{spent.App, spent.Judge} {
+			if u.Calls == 0 {
+				continue
+			}
+			_, err := tx.Stmt(s.prepared[addSpending]).Exec(taskID, variant, judge,
+				u.Calls, u.InputTokens, u.OutputTokens, u.Cost, u.Uncounted, u.Unpriced)
+			if err != nil {
+				return err
 			}
 		}
 	}
-	return updates
+	return nil
 }
 
 func (t *tally) add(other *tally) {
 	t.progress.Done += other.progress.Done
 	t.progress.Errors += other.progress.Errors
+	t.positions = append(t.positions, other.positions...)
 	for variant, spent := range other.spent {
 		t.spent[variant].App.Add(spent.App)
 		t.spent[variant].Judge.Add(spent.Judge)
