@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
+	"strings"
 )
 
 // bench is one run of the benchmark.
@@ -27,11 +29,17 @@ type bench struct {
 	scene *scene
 }
 
-// The runs come first, while this process is small: a child's peak memory counts from its parent's.
+// The scene's server lies idle from scene-delete until scene-rest, so nobody has to wait for it.
 var parts = []struct {
 	name string
 	run  func(*bench)
 }{
+	{"scene-report", inScene((*scene).report)},
+	{"scene-pages", inScene((*scene).pages)},
+	{"scene-filters", inScene((*scene).filters)},
+	{"scene-annotators", inScene((*scene).annotators)},
+	{"scene-files", inScene((*scene).files)},
+	{"scene-delete", inScene((*scene).deletion)},
 	{"run-start", (*bench).oneRow},
 	{"run-throughput", (*bench).throughput},
 	{"run-workbook", (*bench).toWorkbook},
@@ -43,12 +51,6 @@ var parts = []struct {
 	{"browser", (*bench).browser},
 	{"long-cells", (*bench).longCells},
 	{"knowledge", (*bench).knowledge},
-	{"scene-report", inScene((*scene).report)},
-	{"scene-pages", inScene((*scene).pages)},
-	{"scene-filters", inScene((*scene).filters)},
-	{"scene-annotators", inScene((*scene).annotators)},
-	{"scene-files", inScene((*scene).files)},
-	{"scene-delete", inScene((*scene).deletion)},
 	{"scene-rest", inScene((*scene).rest)},
 }
 
@@ -103,7 +105,7 @@ func (b *bench) run(only string) {
 	for _, p := range parts {
 		if pattern.MatchString(p.name) {
 			fmt.Printf("\n%s\n", p.name)
-			if err := try(func() { p.run(b) }); err != nil {
+			if err := try(func() { b.runPart(p.name, p.run) }); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", p.name, err))
 			}
 		}
@@ -113,6 +115,16 @@ func (b *bench) run(only string) {
 	}
 	fmt.Printf("\nTargets missed: %d\n", missed)
 	check(errors.Join(errs...))
+}
+
+func (b *bench) runPart(name string, run func(*bench)) {
+	if b.scene != nil && b.scene.running != 0 && !strings.HasPrefix(name, "scene") {
+		b.scene.leave()
+	}
+	// A child's peak memory counts from its parent's.
+	debug.FreeOSMemory()
+	resetPeak(os.Getpid())
+	run(b)
 }
 
 // check ends the part on an error: after one, its figures would mean nothing.

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"net/url"
+	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -44,6 +45,9 @@ type scene struct {
 	people                []*person
 	// answered holds positions at which every variant of big has an output, spread over the task.
 	answered []int
+	// left is when its use ended, and inUse its memory then, in MiB.
+	left  time.Time
+	inUse float64
 }
 
 func inScene(part func(*scene)) func(*bench) {
@@ -121,15 +125,21 @@ func (s *scene) done(id int64) int64 {
 	return gjson.Get(task, "progress.done").Int()
 }
 
-// rest suspends the running task, and gives the server up to 100 seconds to hand its memory back.
-func (s *scene) rest() {
-	show("memory, in use", "%8.0f MiB", s.mebibytes("VmRSS"))
-	s.api(fmt.Sprintf("/tasks/%d/suspend", s.running), "")
-	began := time.Now()
-	for s.mebibytes("VmRSS") > idleTarget && time.Since(began) < 100*time.Second {
-		time.Sleep(time.Second)
+// leave suspends the running task, so that the server is idle from here on.
+func (s *scene) leave() {
+	if s.left.IsZero() {
+		s.api(fmt.Sprintf("/tasks/%d/suspend", s.running), "")
+		s.left, s.inUse = time.Now(), s.mebibytes("VmRSS")
+		syscall.Sync()
 	}
-	s.showIdle(fmt.Sprintf("%.0f s after heavy use", time.Since(began).Seconds()+5))
+}
+
+// rest looks at the server once its caches have had the time to expire.
+func (s *scene) rest() {
+	s.leave()
+	time.Sleep(time.Until(s.left.Add(185 * time.Second)))
+	show("memory, in use", "%8.0f MiB", s.inUse)
+	s.showIdle(fmt.Sprintf("%.0f s after heavy use", time.Since(s.left).Seconds()))
 }
 
 // together calls do for each number below count, so many at once.

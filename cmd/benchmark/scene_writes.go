@@ -3,11 +3,15 @@
 package main
 
 import (
+	"database/sql"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"time"
+
+	_ "modernc.org/sqlite" // the driver
 )
 
 // annotators has each person open a row, and rate its outputs one by one, a second apart on average.
@@ -30,26 +34,20 @@ func (s *scene) annotators() {
 	within("20 people, a rating a second each: save, p95", percentile(95, slices.Concat(saves[:]...)), pageTarget)
 }
 
-// deletion saves an annotation on another task every 10 ms, until the server's work has fallen back to what it was.
-// Nothing else shows from outside that the last of the deleted rows is gone.
+// deletion saves an annotation on another task every 10 ms until the last of the deleted rows is gone.
+// No page says when that is, so it looks in the database.
 func (s *scene) deletion() {
-	var times []time.Duration
-	busyFor := func(period time.Duration) time.Duration {
-		before := s.cpu()
-		for began := time.Now(); time.Since(began) < period; time.Sleep(10 * time.Millisecond) {
-			times = append(times, timed(func() { s.annotate(s.earlier, len(times)%s.rows, 0, "note", fmt.Sprint(len(times))) }))
-		}
-		return s.cpu() - before
-	}
-	usual := busyFor(2 * time.Second)
-	within("slowest write before", percentile(100, times), 0)
-	times = nil
+	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.dir, "assay.db")+"?mode=ro"))
+	defer db.Close()
 	within("delete the big task", timed(func() {
 		s.send(http.MethodDelete, fmt.Sprintf("/api/v1/tasks/%d", s.big), "", "")
 	}), 100*time.Millisecond)
-	seconds := 2
-	for busyFor(2*time.Second) > usual*5/4 && seconds < 30 || seconds < 10 {
-		seconds += 2
-	}
-	within(fmt.Sprintf("slowest of %d writes in the next %d s", len(times), seconds), percentile(100, times), 100*time.Millisecond)
+	var times []time.Duration
+	within("until its rows are gone", timed(func() {
+		for left := true; left; time.Sleep(10 * time.Millisecond) {
+			times = append(times, timed(func() { s.annotate(s.earlier, len(times)%s.rows, 0, "note", fmt.Sprint(len(times))) }))
+			check(db.QueryRow(`SELECT count(*) FROM tasks WHERE id = ?`, s.big).Scan(&left))
+		}
+	}), 0)
+	within(fmt.Sprintf("slowest of %d writes meanwhile", len(times)), percentile(100, times), 100*time.Millisecond)
 }

@@ -60,11 +60,14 @@ func (s *server) mebibytes(field string) float64 {
 
 // peakRise returns by how many MiB the server's memory rose, at most, during do.
 func (s *server) peakRise(do func()) float64 {
-	check(os.WriteFile(s.proc("clear_refs"), []byte("5"), 0)) // resets the peak
+	resetPeak(s.cmd.Process.Pid)
 	before := s.mebibytes("VmRSS")
 	do()
 	return s.mebibytes("VmHWM") - before
 }
+
+// resetPeak makes a process's present memory its peak.
+func resetPeak(pid int) { check(os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", pid), []byte("5"), 0)) }
 
 // cpu returns the processor time that the server has used, which Linux counts in hundredths of a second.
 func (s *server) cpu() time.Duration {

@@ -68,7 +68,7 @@ func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed f
 	return cost{w.rows, elapsed, state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
 }
 
-// writeSet streams, because a child's peak memory counts from its parent's.
+// writeSet streams, to keep this process small.
 func writeSet(path string, rows int) {
 	file := must(os.Create(path))
 	out := bufio.NewWriter(file)
