@@ -84,7 +84,7 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string) {
 			w.value(pair[1], t, path)
 		case t.Kind() == reflect.Map:
 			w.value(pair[1], t.Elem(), child)
-		case keys[key.Value+"s"] != nil && keys[key.Value+"s"].Kind() == reflect.Slice && pair[1].Kind == yaml.SequenceNode:
+		case keys[key.Value] != nil && keys[key.Value+"s"] != nil && pair[1].Kind == yaml.SequenceNode:
 			w.fail(key, path, "A list goes under “%ss”, not “%s”.", key.Value, key.Value)
 		case keys[key.Value] != nil:
 			w.value(pair[1], keys[key.Value], child)
@@ -112,7 +112,7 @@ func (w *walker) scalar(node *yaml.Node, t reflect.Type, path string) {
 	switch {
 	case t.Kind() == reflect.String && node.Kind != yaml.ScalarNode:
 		w.fail(node, path, `Expected text here. Text that starts with { or [ needs quotes: "{{query}}".`)
-	case node.Decode(reflect.New(t).Interface()) == nil && !(whole && node.Tag == "!!float"):
+	case node.Decode(reflect.New(t).Interface()) == nil && (!whole || node.Tag != "!!float"):
 		if t.Kind() == reflect.Float64 {
 			w.finite(node, path)
 		}
