@@ -53,7 +53,7 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 			arrived <- struct{}{}
 			<-gate
 		case broken.Load() && strings.HasPrefix(call.User, "refund two"):
-			return llmtest.Response{Status: http.StatusBadRequest, Text: "No."}
+			return llmtest.Response{Status: http.StatusBadRequest, Text: "Past the context length."}
 		}
 		return llmtest.Response{Text: call.User}
 	})

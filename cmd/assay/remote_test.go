@@ -37,7 +37,7 @@ func TestServerGivesWhatALocalRunGives(t *testing.T) {
 	provider := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
 		switch {
 		case broken.Load() && call.Model == "bot" && strings.HasSuffix(call.User, " 3."):
-			return llmtest.Response{Status: http.StatusBadRequest, Text: "No."}
+			return llmtest.Response{Status: http.StatusBadRequest, Text: "Past the context length."}
 		case strings.Contains(call.System+call.User, `"winner"`):
 			return llmtest.Response{Text: `{"reason": "Alike.", "winner": "tie"}`}
 		}
