@@ -90,7 +90,10 @@ func TestRunOutlivesARestartOfTheServer(t *testing.T) {
 	progress := bufio.NewScanner(must(cmd.StderrPipe()))
 	webtest.Check(t, cmd.Start())
 	await := func(text string) {
-		for progress.Scan() && !strings.Contains(progress.Text(), text) {
+		for !strings.Contains(progress.Text(), text) {
+			if !progress.Scan() {
+				t.Fatalf("the command ended without saying %q", text)
+			}
 		}
 	}
 	await("0/12")
