@@ -52,7 +52,7 @@ func (w Workspace) SetDisabled(ctx context.Context, adminID, userID int64, disab
 	})
 }
 
-// ChangePassword replaces a password with a new one if current is right, and ends the account's sign-ins.
+// ChangePassword replaces a password with a new one if current is right, and ends the account's sign-ins and tokens.
 func (db *DB) ChangePassword(ctx context.Context, user User, current string, password PasswordHash) error {
 	old, err := db.checkPassword(ctx, user.Name, current)
 	if err != nil {
@@ -67,17 +67,27 @@ func (db *DB) ChangePassword(ctx context.Context, user User, current string, pas
 		if err != nil {
 			return err
 		}
-		return shutOut(ctx, tx, user.ID)
+		return revokeAll(ctx, tx, user.ID)
 	})
 }
 
-// RecoverAccount enables an account, sets its password and ends its sign-ins. It is for whoever runs the server.
+// RecoverAccount enables an account, sets its password and ends its sign-ins and tokens.
+// It is for whoever runs the server.
 func (db *DB) RecoverAccount(ctx context.Context, userID int64, password PasswordHash) error {
 	return db.transact(ctx, func(tx *sql.Tx) error { return recoverAccount(ctx, tx, userID, password) })
 }
 
 func recoverAccount(ctx context.Context, tx *sql.Tx, userID int64, password PasswordHash) error {
-	if err := change(ctx, tx, `UPDATE users SET password_hash = ?, disabled = 0 WHERE id = ?`, password, userID); err != nil {
+	err := change(ctx, tx, `UPDATE users SET password_hash = ?, disabled = 0 WHERE id = ?`, password, userID)
+	if err != nil {
+		return err
+	}
+	return revokeAll(ctx, tx, userID)
+}
+
+// revokeAll ends all access that the old password gave. Whoever knew it could have made a token.
+func revokeAll(ctx context.Context, tx *sql.Tx, userID int64) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM tokens WHERE user_id = ?`, userID); err != nil {
 		return err
 	}
 	return shutOut(ctx, tx, userID)

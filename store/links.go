@@ -108,7 +108,7 @@ func (db *DB) ResetUser(ctx context.Context, code string) (User, error) {
 	return one(ctx, db.read, scanUser, selectResetUser, now(), digest(code))
 }
 
-// ResetPassword spends a reset link: it sets the password, enables the account and ends its sign-ins.
+// ResetPassword spends a reset link: it sets the password, enables the account and ends its sign-ins and tokens.
 func (db *DB) ResetPassword(ctx context.Context, code string, password PasswordHash) (user User, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {
 		if user, err = one(ctx, tx, scanUser, selectResetUser, now(), digest(code)); err != nil {

@@ -27,6 +27,6 @@ func (s *Server) changePassword(r *request) error {
 	if err := s.startSignIn(r, r.user.Name, password); err != nil {
 		return err
 	}
-	r.flash("Your password has been changed, and every other browser has been signed out.")
+	r.flash("Your password has been changed. Every other browser is signed out, and your API tokens are revoked.")
 	return r.redirect("/password")
 }

@@ -15,7 +15,7 @@ import (
 
 type userCommand struct {
 	List  userListCommand  `cmd:"" help:"List the accounts and their roles."`
-	Reset userResetCommand `cmd:"" help:"Give an account a new password, enable it and end its sign-ins."`
+	Reset userResetCommand `cmd:"" help:"Give an account a new password, enable it, and end its sign-ins and tokens."`
 	Admin userAdminCommand `cmd:"" help:"Make an account an admin of a workspace."`
 }
 
@@ -97,8 +97,8 @@ func (c *userResetCommand) Run(p *process) error {
 			err = db.RecoverAccount(p.ctx, user.ID, hash)
 		}
 		if err == nil {
-			fmt.Fprintf(p.stdout, "%s can now sign in with this password, and change it in the account menu:\n\n    %s\n",
-				user.Name, password)
+			fmt.Fprintf(p.stdout, "Any API tokens of the account have been revoked.\n"+
+				"%s can now sign in with this password, and change it in the account menu:\n\n    %s\n", user.Name, password)
 		}
 		return err
 	})
