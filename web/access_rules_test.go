@@ -1,10 +1,12 @@
 package web_test
 
 import (
-	"regexp"
+	"slices"
 	"strings"
+	"testing"
 
 	"assay/store"
+	"assay/web/webtest"
 )
 
 // The two kinds of visitor who have no role in a workspace.
@@ -13,45 +15,159 @@ const (
 	account store.Role = "any account"
 )
 
-// rules says, apart from the route table, who may use what. The first pattern that matches the whole of
-// "METHOD /path" decides. W stands for /w/:workspace, and A for /api/v1.
-var rules = []struct {
-	pattern string
-	least   store.Role
-}{
-	{`GET /(healthz|static/\*)`, anyone},
-	{`\w+ /(sign-in|sign-in/renew|sign-out|(setup|invitation|reset)/:\w+)`, anyone},
-	{`\w+ /(|password|sign-in/check)`, account},
-	{`GET W`, store.Annotator},
-	{`\w+ W/tokens.*`, store.Annotator},
-	{`\w+ W/(people|invitations|settings|delete|workspaces).*`, store.Admin},
-
-	{`GET W/models|POST W/models/:model/test`, store.Analyst},
-	{`\w+ W/models/.*`, store.Admin},
-
-	{`\w+ W/(sets|applications|knowledge|templates).*`, store.Analyst},
-
-	{`GET W/tasks(/:task/header)?`, store.Annotator},
-	{`\w+ W/tasks/:task/rows/set|POST W/tasks/:task/reviews(/:queue/delete)?`, store.Analyst},
-	{`\w+ W/tasks/:task/(rows|reviews).*`, store.Annotator},
-	// Or the task's owner, who is none of the walk's members.
-	{`\w+ W/tasks/:task/guidelines`, store.Admin},
-	{`\w+ W/tasks/.*`, store.Analyst},
-	{`GET W/compare`, store.Analyst},
-	{`\w+ W/(exports|notifications).*`, store.Analyst},
-
-	{`GET A/openapi.yaml`, anyone},
-	{`GET A/tasks(/:task(/results)?)?|POST A/tasks/:task/annotations`, store.Annotator},
-	{`\w+ A/.*`, store.Analyst},
+// rules says, apart from the route table, who may use what: each route by name, under the least role that may.
+// W stands for /w/:workspace, and A for /api/v1. A task's owner may write its guidelines too, but the walk has none.
+var rules = map[store.Role]string{
+	anyone: `
+		GET /healthz
+		GET /static/*
+		GET,POST /setup/:setup_code
+		GET,POST /sign-in
+		POST /sign-in/renew
+		POST /sign-out
+		GET,POST /invitation/:invitation_code
+		GET,POST /reset/:reset_code
+		GET A/openapi.yaml`,
+	account: `
+		GET /
+		GET /sign-in/check
+		GET,POST /password`,
+	store.Annotator: `
+		GET W
+		GET,POST W/tokens
+		POST W/tokens/:token/revoke
+		GET W/tasks
+		GET W/tasks/:task/header
+		GET W/tasks/:task/rows
+		GET W/tasks/:task/rows/figures
+		GET W/tasks/:task/rows/tags
+		GET W/tasks/:task/rows/values
+		POST W/tasks/:task/rows/search
+		GET W/tasks/:task/rows/:position
+		GET W/tasks/:task/rows/:position/next
+		GET W/tasks/:task/rows/:position/details
+		GET W/tasks/:task/rows/:position/history
+		POST W/tasks/:task/rows/:position/annotation
+		GET W/tasks/:task/reviews
+		GET W/tasks/:task/reviews/:queue
+		GET,POST W/tasks/:task/reviews/:queue/:item
+		GET A/tasks
+		GET A/tasks/:task
+		GET A/tasks/:task/results
+		POST A/tasks/:task/annotations`,
+	store.Analyst: `
+		GET W/models
+		POST W/models/:model/test
+		GET W/sets
+		GET,POST W/sets/new
+		GET W/sets/template
+		GET,POST W/sets/uploads/:upload
+		POST W/sets/uploads/:upload/import
+		POST W/sets/uploads/:upload/cancel
+		POST W/sets/uploads/:upload/discard
+		GET W/sets/:set
+		GET W/sets/:set/row
+		GET W/sets/:set/download
+		POST W/sets/:set/delete
+		GET W/applications
+		GET,POST W/applications/new
+		POST W/applications/new/try
+		GET W/applications/:application
+		POST W/applications/:application/try
+		GET,POST W/applications/:application/edit
+		POST W/applications/:application/edit/try
+		POST W/applications/:application/delete
+		GET W/knowledge
+		GET,POST W/knowledge/new
+		GET W/knowledge/:base
+		GET,POST W/knowledge/:base/settings
+		POST W/knowledge/:base/delete
+		POST W/knowledge/:base/search
+		POST W/knowledge/:base/upload
+		GET,POST W/knowledge/:base/documents/new
+		GET W/knowledge/:base/documents/:document
+		GET,POST W/knowledge/:base/documents/:document/edit
+		POST W/knowledge/:base/documents/:document/delete
+		GET,POST W/tasks/new
+		GET W/tasks/:task/edit
+		POST W/tasks/new/try
+		POST W/tasks/new/draft
+		POST W/tasks/new/start
+		GET,POST W/templates
+		POST W/templates/:template/delete
+		POST W/tasks/:task/start
+		POST W/tasks/:task/suspend
+		POST W/tasks/:task/resume
+		POST W/tasks/:task/retry
+		GET,POST W/tasks/:task/cap
+		GET W/tasks/:task/losses
+		POST W/tasks/:task/delete
+		GET W/tasks/:task
+		POST W/tasks/:task/breakdown
+		GET W/compare
+		GET W/applications/:application/trend
+		POST W/tasks/:task/exports
+		GET W/exports/:export
+		GET W/notifications
+		POST W/notifications/read
+		GET,POST W/tasks/:task/rows/set
+		POST W/tasks/:task/reviews
+		POST W/tasks/:task/reviews/:queue/delete
+		GET A/models
+		GET A/applications
+		GET A/knowledge-bases
+		GET,POST A/sets
+		POST A/check
+		POST A/try
+		POST A/tasks
+		PUT,DELETE A/tasks/:task
+		POST A/tasks/:task/start
+		POST A/tasks/:task/suspend
+		POST A/tasks/:task/resume
+		POST A/tasks/:task/retry
+		POST A/tasks/:task/copy
+		POST A/tasks/:task/rescore
+		GET A/tasks/:task/summary
+		GET A/tasks/:task/export`,
+	store.Admin: `
+		GET,POST W/people
+		POST W/people/:member/role
+		POST W/people/:member/reset
+		POST W/people/:member/disable
+		POST W/people/:member/enable
+		POST W/people/:member/remove
+		POST W/invitations
+		POST W/invitations/:invitation/revoke
+		GET,POST W/settings
+		POST W/delete
+		GET,POST W/workspaces/new
+		GET,POST W/models/new
+		POST W/models/new/try
+		GET,POST W/models/:model
+		POST W/models/:model/try
+		POST W/models/:model/delete
+		GET,POST W/tasks/:task/guidelines`,
 }
 
-// ruleFor returns who may use a route, or false if no rule says.
-func ruleFor(route string) (store.Role, bool) {
-	short := strings.NewReplacer("/w/:workspace", "W", "/api/v1", "A").Replace(route)
-	for _, rule := range rules {
-		if regexp.MustCompile(`^(` + rule.pattern + `)$`).MatchString(short) {
-			return rule.least, true
+// ruledRoutes returns the rules by "METHOD /path".
+func ruledRoutes() map[string]store.Role {
+	least, whole := map[string]store.Role{}, strings.NewReplacer("W", "/w/:workspace", "A", "/api/v1")
+	for role, lines := range rules {
+		for line := range strings.Lines(strings.TrimSpace(lines)) {
+			methods, path, _ := strings.Cut(strings.TrimSpace(line), " ")
+			for method := range strings.SplitSeq(methods, ",") {
+				least[method+" "+whole.Replace(path)] = role
+			}
 		}
 	}
-	return "", false
+	return least
+}
+
+func TestEveryRuleHasItsRoute(t *testing.T) {
+	registered := webtest.New(t).Server.RegisteredRoutes()
+	for route := range ruledRoutes() {
+		if !slices.Contains(registered, route) {
+			t.Errorf("the rule for %s names no route", route)
+		}
+	}
 }

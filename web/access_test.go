@@ -62,9 +62,10 @@ func TestEveryRouteKeepsItsRule(t *testing.T) {
 		members[role] = victim.member(role)
 	}
 
+	ruled := ruledRoutes()
 	for _, route := range slices.Sorted(slices.Values(site.Server.RegisteredRoutes())) {
 		t.Run(route, func(t *testing.T) {
-			least, ok := ruleFor(route)
+			least, ok := ruled[route]
 			if !ok {
 				t.Fatal("this route needs a line in rules")
 			}
