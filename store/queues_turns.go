@@ -92,14 +92,6 @@ func (r *Results) TurnBefore(ctx context.Context, q eval.Queue, userID int64, it
 		`SELECT ifnull(max(item), -1) FROM turns WHERE queue_id = ? AND user_id = ? AND item < ?`, q.ID, userID, item)
 }
 
-// UnfinishedRows returns the positions of the rows that have been served to a person and still need their scores.
-func (r *Results) UnfinishedRows(ctx context.Context, userID int64) ([]int, error) {
-	return all(ctx, r.db.read, value[int], `SELECT DISTINCT positions ->> own.item
-		FROM queues CROSS JOIN turns AS own ON own.queue_id = id AND own.user_id = ?2 AND own.done = 0
-		WHERE task_id = ?1 AND reviewers > (SELECT count(*) FROM turns WHERE queue_id = id AND item = own.item AND done)`,
-		r.task.ID, userID)
-}
-
 // EditBlind is Edit for the output that a turn shows in a slot, counted from 0. It takes the queue's score, or a note.
 func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) (eval.Annotation, error) {
 	if slot < 0 || slot >= len(t.Slots) || t.Slots[slot] == NoOutput {

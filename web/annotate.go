@@ -16,8 +16,10 @@ func (s *Server) focusPage(r *request) error {
 	if err != nil {
 		return err
 	}
-	if focus.Tags, err = results.Tags(r.ctx, tagsOffered); err != nil {
-		return err
+	if focus.Person.SeesAll() {
+		if focus.Tags, err = results.Tags(r.ctx, tagsOffered); err != nil {
+			return err
+		}
 	}
 	r.keepFresh()
 	return r.renderEither(views.FocusPage(focus), views.FocusRow(focus))

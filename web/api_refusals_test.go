@@ -76,7 +76,6 @@ func TestAPIShowsAnnotatorsWhatThePagesDo(t *testing.T) {
 	wantJSON(t, annotator.send(200, "GET /tasks/1/results", ""), "items.0.output", "yes")
 	wantJSON(t, annotator.send(200, "POST /tasks/1/annotations", rating), "annotations.0.user", annotator.client.User.Name)
 	must(must(site.Workspace.TaskResults(t.Context(), 1)).CreateQueue(t.Context(), "same", 1, 1))
-	annotator.client.Get("/w/1/tasks/1/reviews/1").WantStatus(200)
 	wantJSON(t, annotator.send(200, "GET /tasks/1/results", ""), "items", "[]")
 	annotator.send(409, "POST /tasks/1/annotations", rating)
 }

@@ -36,7 +36,7 @@ func apiResults(r *request) error {
 		rows := results.Task().Frozen.Rows
 		var positions []int
 		for position := offset; position < min(offset+limit, rows); position++ {
-			if !slices.Contains(withheld, position) {
+			if !withheld[position] {
 				positions = append(positions, position)
 			}
 		}
@@ -119,7 +119,7 @@ func apiAnnotate(r *request) error {
 	if err != nil {
 		return err
 	}
-	if withheld, err := r.withheld(results); err != nil || slices.Contains(withheld, annotation.Position) {
+	if withheld, err := r.withheld(results); err != nil || withheld[annotation.Position] {
 		return cmp.Or(err, error(errWithheld))
 	}
 	annotation.UserID = r.user.ID

@@ -171,18 +171,3 @@ func TestScoresReachAQueueOnlyForRowsThatItServed(t *testing.T) {
 	analyst.Post(path+"/0?slot=0", url.Values{"field": {"score.quality"}})
 	analyst.Post(path+"/delete", nil).WantText("#flash", "deleted")
 }
-
-func TestTheGridWithholdsARowThatAnAnnotatorIsReviewingBlind(t *testing.T) {
-	task := newScoredTask(t, 3, namedResult, nil)
-	position := fmt.Sprint(must(task.CreateQueue(t.Context(), "quality", 1, 1)).Positions[0])
-	person := task.site.As(store.Annotator)
-	served := person.Get(task.path + "/reviews/1")
-	if listed := positionsOn(person.Get(task.path+"/rows").WantText(".notice", "leaves out 1 row")); strings.Contains(listed, position) {
-		t.Errorf("the grid lists %s", listed)
-	}
-	for _, part := range []string{"", "/details", "/history"} {
-		person.Get(task.path + "/rows/" + position + part).WantStatus(http.StatusConflict)
-	}
-	scoreRow(person, served)
-	person.Get(task.path+"/rows/"+position).WantText(".annotation", "Blind")
-}

@@ -41,7 +41,7 @@ func (s *Server) gridAfter(r *request) error {
 }
 
 func (s *Server) gridFigures(r *request) error {
-	rows, results, err := s.openRows(r)
+	rows, results, err := s.openAllRows(r)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (s *Server) gridFigures(r *request) error {
 }
 
 func (s *Server) gridTags(r *request) error {
-	rows, results, err := s.openRows(r)
+	rows, results, err := s.openAllRows(r)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (s *Server) gridTags(r *request) error {
 }
 
 func (s *Server) gridValues(r *request) error {
-	rows, results, err := s.openRows(r)
+	rows, results, err := s.openAllRows(r)
 	if err != nil {
 		return err
 	}

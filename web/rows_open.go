@@ -1,7 +1,6 @@
 package web
 
 import (
-	"slices"
 	"strconv"
 
 	"assay/eval"
@@ -31,15 +30,24 @@ func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, 
 	return rows, results, rows.Filter.Check(rows.Frozen)
 }
 
-const errWithheld = eval.Conflict("You have this row open in a blind review. Score it there first.")
+const errWithheld = eval.Conflict("This row is in a blind review that you have not finished. Finish that first.")
 
-// withheld lists the rows that an annotator is reviewing blind, whose scores they cannot look up.
+// withheld returns the rows that an annotator is to review blind, whose scores they cannot look up.
 // Other roles have the exports.
-func (r *request) withheld(results *store.Results) ([]int, error) {
+func (r *request) withheld(results *store.Results) (map[int]bool, error) {
 	if r.role != store.Annotator {
 		return nil, nil
 	}
-	return results.UnfinishedRows(r.ctx, r.user.ID)
+	return results.WithheldRows(r.ctx, r.user.ID)
+}
+
+// openAllRows is openRows for a reply that draws on every row of the task.
+func (s *Server) openAllRows(r *request) (views.Rows, *store.Results, error) {
+	rows, results, err := s.openRows(r)
+	if err == nil && !rows.Person.SeesAll() {
+		err = eval.Conflict("This covers the rows of a blind review that you have not finished. Finish that first.")
+	}
+	return rows, results, err
 }
 
 // openRow is openRows, with the row in the address read.
@@ -49,7 +57,7 @@ func (s *Server) openRow(r *request) (views.Rows, *store.Results, error) {
 		return rows, nil, err
 	}
 	position := parseIndex(r.Param("position"))
-	if slices.Contains(rows.Person.Withheld, position) {
+	if rows.Person.Withheld[position] {
 		return rows, nil, errWithheld
 	}
 	err = r.readRows(&rows, results, position)

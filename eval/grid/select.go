@@ -21,9 +21,12 @@ type Source interface {
 // Person is who is looking at the rows.
 type Person struct {
 	ID int64
-	// Withheld lists the positions that no filter picks for them.
-	Withheld []int
+	// Withheld holds the positions that no filter picks for them.
+	Withheld map[int]bool
 }
+
+// SeesAll reports whether no row is withheld. Otherwise figures over the whole task would tell of those rows.
+func (p Person) SeesAll() bool { return len(p.Withheld) == 0 }
 
 // selection is a filter at work on one task. It reads only what its conditions need.
 type selection struct {
@@ -108,8 +111,8 @@ func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *sele
 			return nil, err
 		}
 	}
-	if person.Withheld != nil {
-		s.rows = append(s.rows, func(position int) bool { return !slices.Contains(person.Withheld, position) })
+	if !person.SeesAll() {
+		s.rows = append(s.rows, func(position int) bool { return !person.Withheld[position] })
 	}
 	return s, s.testText(ctx, src)
 }

@@ -222,7 +222,7 @@ paths:
     get:
       operationId: listResults
       summary: List the results in row order. Pages and the total count rows.
-      description: Annotators may, and do not get a row that they have open in a blind review.
+      description: Annotators may, and do not get the sample of a blind review that they have not finished.
       parameters:
         - {$ref: "#/components/parameters/page"}
         - {$ref: "#/components/parameters/per_page"}
