@@ -1,0 +1,59 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// layers has the top-level folders, lowest first. A package imports only from its own folder and earlier ones.
+var layers = []string{"testdata", "eval", "store", "jobs", "static", "views", "web", "cmd"}
+
+// keepers names the only folders that may import a library.
+var keepers = map[string][]string{
+	"database/sql":             {"store"},
+	"modernc.org/sqlite":       {"store"},
+	"github.com/pressly/goose": {"store"},
+	"github.com/labstack/echo": {"web"},
+	"github.com/a-h/templ":     {"views", "web"},
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	root := os.DirFS("../..")
+	for _, layer := range layers {
+		err := fs.WalkDir(root, layer, func(name string, _ fs.DirEntry, err error) error {
+			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+				return err
+			}
+			file := must(parser.ParseFile(token.NewFileSet(), name, must(fs.ReadFile(root, name)), parser.ImportsOnly))
+			for _, spec := range file.Imports {
+				if imported := must(strconv.Unquote(spec.Path.Value)); !mayImport(layer, path.Dir(name), imported) {
+					t.Errorf("%s imports %s", name, imported)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func mayImport(layer, folder, imported string) bool {
+	if own, ok := strings.CutPrefix(imported, "assay/"); ok {
+		top, _, _ := strings.Cut(own, "/")
+		return folder != "eval" && slices.Contains(layers[:slices.Index(layers, layer)+1], top)
+	}
+	for library, folders := range keepers {
+		if strings.HasPrefix(imported, library) {
+			return slices.Contains(folders, layer)
+		}
+	}
+	return true
+}
