@@ -119,3 +119,8 @@ func (f *Frozen) SetRows() int {
 func (f *Frozen) MetricIndex(name string) int {
 	return slices.IndexFunc(f.Metrics, func(m Metric) bool { return m.Name == name })
 }
+
+// VariantIndex returns a variant's place in Variants, or -1.
+func (f *Frozen) VariantIndex(name string) int {
+	return slices.IndexFunc(f.Variants, func(v Variant) bool { return v.Name == name })
+}

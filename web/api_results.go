@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"assay/eval"
 	"assay/eval/report"
@@ -79,7 +78,7 @@ func (b annotationBody) annotation(frozen *eval.Frozen) (eval.Annotation, error)
 	}
 	var problems eval.Problems
 	variant := func(field, name string) int {
-		i := slices.IndexFunc(frozen.Variants, func(v eval.Variant) bool { return v.Name == name })
+		i := frozen.VariantIndex(name)
 		if i < 0 && (field != "best" || name != report.BestName(frozen, eval.BestTie)) {
 			problems.Add(field, "This task has no variant “%s”.", eval.Shorten(name, eval.MaxNameLength))
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -34,17 +33,13 @@ func (r *request) editedApplication() (e editedApplication, err error) {
 		}
 	}
 	e.HasKey, e.SavedHeaders = e.secrets.Key != "", slices.Sorted(maps.Keys(e.secrets.Headers))
-	models, err := r.workspace.Models(r.ctx)
-	if err != nil {
+	if e.Models, err = r.modelNames(); err != nil {
 		return e, err
-	}
-	for _, model := range models {
-		e.Models = append(e.Models, model.Name)
 	}
 	bases, err := r.workspace.KnowledgeBases(r.ctx)
 	for _, base := range bases {
 		e.KnowledgeBases = append(e.KnowledgeBases, base.Name)
-		if e.saved.ID == 0 && r.QueryParam("knowledge") == strconv.FormatInt(base.ID, 10) {
+		if e.saved.ID == 0 && r.queryID("knowledge") == base.ID {
 			e.saved.Knowledge, e.saved.System = &eval.Knowledge{Name: base.Name}, views.PassagesPrompt
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/eval"
@@ -70,8 +69,7 @@ func (s *Server) identify(r *request) (workspaceID int64, err error) {
 
 // lastMembership returns the workspace to show where the address names none: the last one opened, else the first.
 func (r *request) lastMembership() store.Membership {
-	id, _ := strconv.ParseInt(r.cookie(workspaceCookie), 10, 64)
-	membership, ok := findMembership(r.viewer.Memberships, id)
+	membership, ok := findMembership(r.viewer.Memberships, parseID(r.cookie(workspaceCookie)))
 	if !ok && len(r.viewer.Memberships) > 0 {
 		return r.viewer.Memberships[0]
 	}

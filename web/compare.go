@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"assay/eval"
 	"assay/eval/report"
@@ -29,8 +28,7 @@ func (s *Server) compare(r *request) error {
 }
 
 func fillComparison(r *request, c *views.Comparison) (err error) {
-	afterID, _ := strconv.ParseInt(r.QueryParam("after"), 10, 64)
-	beforeID, _ := strconv.ParseInt(r.QueryParam("before"), 10, 64)
+	afterID, beforeID := r.queryID("after"), r.queryID("before")
 	if c.After.Choices, err = r.workspace.ComparableTasks(r.ctx, 0); err != nil {
 		return err
 	}
@@ -81,8 +79,7 @@ func pickRun(r *request, side *views.ComparedTask, id int64, variant string) (*s
 		return nil, err
 	}
 	task := results.Task()
-	index := slices.IndexFunc(task.Frozen.Variants, func(v eval.Variant) bool { return v.Name == variant })
-	side.Run = report.Run{Task: task, Source: results, Variant: max(index, 0)}
+	side.Run = report.Run{Task: task, Source: results, Variant: max(task.Frozen.VariantIndex(variant), 0)}
 	if own := (store.TaskName{ID: id, Name: task.Name}); !slices.Contains(side.Choices, own) {
 		side.Choices = append(side.Choices, own)
 	}
@@ -106,7 +103,7 @@ func fillChanges(r *request, c *views.Comparison, before, after *store.Results) 
 	}
 	c.Paging = r.paging(changesPerPage)
 	c.Paging.Total, c.Paging.URL.Fragment = len(changes), "changes"
-	changes = changes[min(c.Paging.Offset(), len(changes)):min(c.Paging.Offset()+changesPerPage, len(changes))]
+	changes = pageOf(changes, c.Paging)
 
 	var earlier, later []int
 	for _, change := range changes {

@@ -55,10 +55,7 @@ func (r *request) editedKnowledgeBase() (form views.KnowledgeBaseForm, err error
 			return form, err
 		}
 	}
-	models, err := r.workspace.Models(r.ctx)
-	for _, model := range models {
-		form.Models = append(form.Models, model.Name)
-	}
+	form.Models, err = r.modelNames()
 	return form, err
 }
 

@@ -31,8 +31,7 @@ func (s *Server) showDocument(r *request) error {
 	}
 	passages, paging := knowledge.Split(doc.Text), r.paging(passagesPerPage)
 	paging.Total = len(passages)
-	passages = passages[min(paging.Offset(), paging.Total):min(paging.Offset()+paging.Size, paging.Total)]
-	return r.render(views.DocumentPage(doc, passages, paging))
+	return r.render(views.DocumentPage(doc, pageOf(passages, paging), paging))
 }
 
 func (s *Server) documentForm(r *request) error {

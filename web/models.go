@@ -23,6 +23,14 @@ func (s *Server) listModels(r *request) error {
 	return r.render(views.ModelsPage(models, uses))
 }
 
+func (r *request) modelNames() (names []string, err error) {
+	models, err := r.workspace.Models(r.ctx)
+	for _, model := range models {
+		names = append(names, model.Name)
+	}
+	return names, err
+}
+
 // editedModel returns the model that the address names, or the zero model on the page that adds one.
 func (r *request) editedModel() (eval.Model, error) {
 	if r.Param("model") == "" {

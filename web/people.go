@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/eval"
@@ -48,7 +47,7 @@ func (s *Server) addMember(r *request) error {
 	if err != nil {
 		return err
 	}
-	id, _ := strconv.ParseInt(r.FormValue("member"), 10, 64)
+	id := parseID(r.FormValue("member"))
 	i := slices.IndexFunc(colleagues, func(user store.User) bool { return user.ID == id })
 	if i < 0 {
 		return eval.Invalid("member", "Choose someone from the list, or send them an invitation link.")

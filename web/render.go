@@ -2,7 +2,9 @@ package web
 
 import (
 	"bytes"
+	"mime"
 	"net/http"
+	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -32,7 +34,7 @@ func (r *request) renderProblems(err error, form func(eval.Problems) templ.Compo
 
 // renderOnce replies with a page that shows a new credential, which no cache may keep.
 func (r *request) renderOnce(view templ.Component) error {
-	r.Response().Header().Set("Cache-Control", "no-store")
+	r.keepFresh()
 	return r.render(view)
 }
 
@@ -48,6 +50,17 @@ func (r *request) renderStatus(status int, view templ.Component) error {
 	}
 	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type")
 	return r.HTMLBlob(status, page.Bytes())
+}
+
+// keepFresh makes Back ask for the page again, so that it never shows what has since been changed or spent.
+func (r *request) keepFresh() { r.Response().Header().Set("Cache-Control", "no-store") }
+
+// offerFile makes the reply a download.
+func (r *request) offerFile(name string, size int64) {
+	header := r.Response().Header()
+	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	header.Set("Content-Length", strconv.FormatInt(size, 10))
 }
 
 // redirect sends the browser to another page, also from an htmx request.

@@ -30,10 +30,17 @@ func (s *Server) newRequest(c echo.Context) *request {
 
 // id returns a path parameter as a record's id. What is not a number gives -1, which no record has.
 func (r *request) id(param string) int64 {
-	id, err := strconv.ParseInt(r.Param(param), 10, 64)
-	if err != nil || id < 1 {
-		return -1
+	if id := parseID(r.Param(param)); id > 0 {
+		return id
 	}
+	return -1
+}
+
+// queryID returns a query parameter as a record's id, or 0 if it is absent or no number.
+func (r *request) queryID(param string) int64 { return parseID(r.QueryParam(param)) }
+
+func parseID(text string) int64 {
+	id, _ := strconv.ParseInt(text, 10, 64)
 	return id
 }
 
@@ -46,6 +53,11 @@ func (r *request) url(format string, args ...any) string {
 func (r *request) paging(size int) views.Paging {
 	page, _ := strconv.Atoi(r.QueryParam("page"))
 	return views.Paging{Page: min(max(page, 1), eval.MaxTaskRows), Size: size, URL: *r.Request().URL}
+}
+
+// pageOf returns the items that are on a page of a list.
+func pageOf[T any](items []T, paging views.Paging) []T {
+	return items[min(paging.Offset(), len(items)):min(paging.Offset()+paging.Size, len(items))]
 }
 
 // scripted reports whether htmx or one of our scripts sent the request.

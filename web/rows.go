@@ -9,21 +9,17 @@ import (
 )
 
 func (s *Server) gridPage(r *request) error {
-	rows, results, err := s.openRows(r)
+	rows, results, positions, err := s.selectRows(r)
 	if rows.Status == eval.Draft {
 		return r.render(views.DraftTabPage(rows.State, views.RowsTab))
 	} else if err != nil {
-		return err
-	}
-	positions, err := rows.Filter.Select(r.ctx, results, rows.Person)
-	if err != nil {
 		return err
 	}
 	paging := r.paging(views.RowsPerPage)
 	paging.Total = len(positions)
 	// A list of unreviewed rows shrinks while it is worked on.
 	paging.Page = min(paging.Page, paging.Pages())
-	if err := r.readRows(&rows, results, positions[paging.Offset():min(paging.Offset()+paging.Size, paging.Total)]...); err != nil {
+	if err := r.readRows(&rows, results, pageOf(positions, paging)...); err != nil {
 		return err
 	}
 	r.keepFresh()

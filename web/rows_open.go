@@ -41,6 +41,14 @@ func (r *request) withheld(results *store.Results) (map[int]bool, error) {
 	return results.WithheldRows(r.ctx, r.user.ID)
 }
 
+// selectRows is openRows, with the positions that the filter picks.
+func (s *Server) selectRows(r *request) (rows views.Rows, results *store.Results, positions []int, err error) {
+	if rows, results, err = s.openRows(r); err == nil {
+		positions, err = rows.Filter.Select(r.ctx, results, rows.Person)
+	}
+	return rows, results, positions, err
+}
+
 // openAllRows is openRows for a reply that draws on every row of the task.
 func (s *Server) openAllRows(r *request) (views.Rows, *store.Results, error) {
 	rows, results, err := s.openRows(r)
@@ -92,6 +100,3 @@ func parseIndex(text string) int {
 	}
 	return index
 }
-
-// keepFresh makes Back ask for the page again, so that it never shows verdicts that have since been changed.
-func (r *request) keepFresh() { r.Response().Header().Set("Cache-Control", "no-store") }

@@ -16,11 +16,7 @@ import (
 )
 
 func (s *Server) saveSetForm(r *request) error {
-	rows, results, err := s.openRows(r)
-	if err != nil {
-		return err
-	}
-	positions, err := rows.Filter.Select(r.ctx, results, rows.Person)
+	rows, _, positions, err := s.selectRows(r)
 	if err != nil {
 		return err
 	}
@@ -28,11 +24,7 @@ func (s *Server) saveSetForm(r *request) error {
 }
 
 func (s *Server) saveRowsAsSet(r *request) error {
-	rows, results, err := s.openRows(r)
-	if err != nil {
-		return err
-	}
-	positions, err := rows.Filter.Select(r.ctx, results, rows.Person)
+	rows, results, positions, err := s.selectRows(r)
 	if err != nil {
 		return err
 	}

@@ -2,9 +2,7 @@ package web
 
 import (
 	"bytes"
-	"mime"
 	"net/http"
-	"strconv"
 
 	"assay/eval"
 	"assay/eval/sheet"
@@ -75,14 +73,6 @@ func (s *Server) showSetRow(r *request) error {
 		return eval.ErrNotFound
 	}
 	return r.render(views.SetRowPage(page, setRowsPerPage))
-}
-
-// offerFile makes the reply a download.
-func (r *request) offerFile(name string, size int64) {
-	header := r.Response().Header()
-	header.Set("Content-Type", "application/octet-stream")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	header.Set("Content-Length", strconv.FormatInt(size, 10))
 }
 
 func (s *Server) downloadSet(r *request) error {

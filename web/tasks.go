@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/eval"
@@ -32,7 +31,6 @@ func taskFilter(r *request) store.TaskFilter {
 	if status := eval.Status(r.QueryParam("status")); slices.Contains(eval.Statuses, status) {
 		filter.Status = status
 	}
-	filter.SetID, _ = strconv.ParseInt(r.QueryParam("set"), 10, 64)
-	filter.ApplicationID, _ = strconv.ParseInt(r.QueryParam("application"), 10, 64)
+	filter.SetID, filter.ApplicationID = r.queryID("set"), r.queryID("application")
 	return filter
 }

@@ -7,22 +7,15 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"assay/eval"
 	"assay/views"
 )
 
-// wizardID returns a query parameter as a record's id. What is not a number gives 0, which no record has.
-func (r *request) wizardID(param string) int64 {
-	id, _ := strconv.ParseInt(r.QueryParam(param), 10, 64)
-	return id
-}
-
 func (s *Server) newTask(r *request) error {
 	for param, open := range map[string]func(*request, eval.Task) error{"copy": s.copyTask, "rescore": s.rescoreTask} {
 		if r.QueryParam(param) != "" {
-			task, err := r.workspace.Task(r.ctx, r.wizardID(param))
+			task, err := r.workspace.Task(r.ctx, r.queryID(param))
 			if err != nil {
 				return err
 			}
@@ -34,12 +27,12 @@ func (s *Server) newTask(r *request) error {
 		return err
 	}
 	for _, set := range w.Catalog.Sets {
-		if set.ID == r.wizardID("set") || len(w.Catalog.Sets) == 1 {
+		if set.ID == r.queryID("set") || len(w.Catalog.Sets) == 1 {
 			w.Form.Sets = []string{set.Name}
 		}
 	}
 	for _, app := range w.Catalog.Applications {
-		if app.ID == r.wizardID("application") {
+		if app.ID == r.queryID("application") {
 			w.Form.App.From = views.FromSaved + app.Name
 		}
 	}

@@ -17,9 +17,7 @@ func (f Filter) MetricIn(task *eval.Frozen) int {
 }
 
 // VariantIn returns the index of the filter's variant, or -1 if it names none.
-func (f Filter) VariantIn(task *eval.Frozen) int {
-	return slices.IndexFunc(task.Variants, func(v eval.Variant) bool { return v.Name == f.Variant })
-}
+func (f Filter) VariantIn(task *eval.Frozen) int { return task.VariantIndex(f.Variant) }
 
 // Check refuses a filter that names what the task does not have.
 func (f Filter) Check(task *eval.Frozen) error {
