@@ -8,7 +8,7 @@ import (
 
 // TokensText writes the token count without claiming more than is known: "1,200", "at least 1,200" or "unknown".
 func (u Usage) TokensText() string {
-	return qualified(humanize.Comma(u.Tokens()), u.Uncounted, u.Calls)
+	return qualified(FormatCount(u.Tokens()), u.Uncounted, u.Calls)
 }
 
 // CostText writes the cost likewise. It has no currency sign: it is in whatever unit the prices were given in.

@@ -7,7 +7,6 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm"
-	"assay/eval/report"
 )
 
 // Estimate is a trial scaled up to all of a task's rows.
@@ -19,12 +18,12 @@ type Estimate struct {
 }
 
 func (e Estimate) String() string {
-	total, rows := e.Total(), report.FormatCount(e.Rows)
+	total, rows := e.Total(), eval.FormatCount(e.Rows)
 	if total.Calls == 0 {
 		return "The full run of " + rows + " rows makes no calls, and costs nothing."
 	}
 	return fmt.Sprintf("Estimate for all %s rows: %s calls; tokens %s; cost %s; about %s.",
-		rows, report.FormatCount(int(total.Calls)), total.TokensText(), total.CostText(), Roughly(e.Time()))
+		rows, eval.FormatCount(int(total.Calls)), total.TokensText(), total.CostText(), Roughly(e.Time()))
 }
 
 // Time returns Seconds as a duration.

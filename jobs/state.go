@@ -4,9 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"assay/eval"
 	"assay/store"
 )
@@ -27,9 +24,9 @@ func (s State) Changing() bool { return s.Status.Active() || s.Suspending }
 
 // ProgressText reads like "128/200, 3 errors, about 2 minutes left".
 func (s State) ProgressText() string {
-	text := humanize.Comma(int64(s.Progress.Done)) + "/" + humanize.Comma(int64(s.Progress.Total))
+	text := eval.FormatCount(s.Progress.Done) + "/" + eval.FormatCount(s.Progress.Total)
 	if errs := s.Progress.Errors; errs > 0 {
-		text += ", " + humanize.Comma(int64(errs)) + " " + english.PluralWord(errs, "error", "")
+		text += ", " + eval.Plural(errs, "error")
 	}
 	if s.Left > 0 {
 		text += ", about " + Roughly(s.Left) + " left"
@@ -45,7 +42,7 @@ func Roughly(span time.Duration) string {
 	} else if span >= 90*time.Second {
 		unit, word = time.Minute, "minute"
 	}
-	return english.Plural(max(int(span.Round(unit)/unit), 1), word, "")
+	return eval.Plural(max(int(span.Round(unit)/unit), 1), word)
 }
 
 // State returns a task's present state.

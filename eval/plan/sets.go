@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"assay/eval"
 )
 
@@ -79,7 +77,7 @@ func (c *checker) checkRows() {
 	c.frozen.Rows = c.frozen.SetRows()
 	if c.frozen.Rows > eval.MaxTaskRows {
 		c.problems.Add("sets", "A task's sets can have at most %s rows in all; these have %s.",
-			humanize.Comma(eval.MaxTaskRows), humanize.Comma(int64(c.frozen.Rows)))
+			eval.FormatCount(eval.MaxTaskRows), eval.FormatCount(c.frozen.Rows))
 	}
 	if sample := c.spec.Sample; sample < 0 {
 		c.problems.Add("sample", "A sample needs at least one row.")

@@ -34,7 +34,7 @@ type Group struct {
 func (g Group) Label() string {
 	switch text := strings.Join(strings.Fields(g.Value), " "); {
 	case g.Others > 0:
-		return "(" + plural(g.Others, "other value") + ")"
+		return "(" + eval.Plural(g.Others, "other value") + ")"
 	case text == "":
 		return "(blank)"
 	default:

@@ -60,10 +60,10 @@ func configuration(f *eval.Frozen) []Section {
 func setsSection(f *eval.Frozen) Section {
 	var pairs []string
 	for _, set := range f.Sets {
-		pairs = append(pairs, "Set", fmt.Sprintf("%s (%s)", set.File, plural(set.Rows, "row")))
+		pairs = append(pairs, "Set", fmt.Sprintf("%s (%s)", set.File, eval.Plural(set.Rows, "row")))
 	}
 	if f.Rows < f.SetRows() {
-		pairs = append(pairs, "Sample", fmt.Sprintf("%s at random, seed %d", plural(f.Rows, "row"), f.Seed))
+		pairs = append(pairs, "Sample", fmt.Sprintf("%s at random, seed %d", eval.Plural(f.Rows, "row"), f.Seed))
 	}
 	pairs = append(pairs, "Query column", f.Roles.Query, "Reference column", f.Roles.Reference)
 	for _, key := range slices.Sorted(maps.Keys(f.Labels)) {
@@ -83,7 +83,7 @@ func variantSection(variant eval.Variant) Section {
 		"Answer path", a.AnswerPath, "Passages path", a.PassagesPath,
 	}
 	if k := a.Knowledge; k != nil {
-		pairs = append(pairs, "Knowledge base", k.Name+k.Path, "Passages retrieved", FormatCount(k.TopK),
+		pairs = append(pairs, "Knowledge base", k.Name+k.Path, "Passages retrieved", eval.FormatCount(k.TopK),
 			"Embedding model", k.EmbeddingModel)
 	}
 	return section("Variant "+variant.Name, pairs...)

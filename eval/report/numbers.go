@@ -4,8 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 )
 
 // Missing stands where a figure does not exist.
@@ -48,9 +46,6 @@ func FormatMS(ms float64) string {
 	return strconv.FormatFloat(ms/1000, 'f', 2, 64) + " s"
 }
 
-// FormatCount writes "12,345".
-func FormatCount(n int) string { return humanize.Comma(int64(n)) }
-
 // Optional writes a figure in the given format, or Missing if it is nil.
 func Optional(value *float64, format func(float64) string) string {
 	if value == nil {
@@ -81,13 +76,6 @@ func unrounded(value float64, decimals int) string {
 // fixed rounds a half away from zero, as a spreadsheet does, so that the page and the workbook show the same digits.
 func fixed(value float64, decimals int) string {
 	return strconv.FormatFloat(value*(1+1e-12), 'f', decimals, 64)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return FormatCount(n) + " " + noun + "s"
 }
 
 // defined adapts a statistic that may not exist to the summary's nil.

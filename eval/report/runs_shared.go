@@ -28,7 +28,7 @@ func sharedSpec(before, after Run, rows int) *eval.Frozen {
 	f := &eval.Frozen{Rows: rows, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
 	if rows < max(earlier.Rows, later.Rows) {
 		f.Notes = append(f.Notes, fmt.Sprintf("The figures cover the %s that both tasks have, of %s and %s.",
-			plural(rows, "row"), FormatCount(earlier.Rows), FormatCount(later.Rows)))
+			eval.Plural(rows, "row"), eval.FormatCount(earlier.Rows), eval.FormatCount(later.Rows)))
 	}
 	for _, metric := range later.Metrics {
 		i := earlier.MetricIndex(metric.Name)

@@ -1,6 +1,10 @@
 package report
 
-import "strconv"
+import (
+	"strconv"
+
+	"assay/eval"
+)
 
 // table is a part of a summary laid out once for both the terminal and the workbook.
 type table struct {
@@ -22,7 +26,7 @@ func (t *table) add(cells ...cell) { t.rows = append(t.rows, cells) }
 
 func textCell(text string) cell { return cell{text, text, styleText} }
 
-func countCell(n int) cell { return cell{FormatCount(n), n, styleCount} }
+func countCell(n int) cell { return cell{eval.FormatCount(n), n, styleCount} }
 
 func figureCell(value *float64, format func(float64) string, s style) cell {
 	if value == nil {

@@ -55,7 +55,7 @@ func (s *Summary) pairwiseTable() table {
 		}
 		rank := textCell(Missing)
 		if i := slices.Index(s.Ranking, v.Name); i >= 0 {
-			rank = textCell(FormatCount(i+1) + " of " + FormatCount(len(s.Ranking)))
+			rank = textCell(eval.FormatCount(i+1) + " of " + eval.FormatCount(len(s.Ranking)))
 		}
 		t.add(textCell(v.Name), rank, differenceCell(p.NetWinRate), differenceCell(p.Low), differenceCell(p.High),
 			countCell(p.Wins), countCell(p.Ties), countCell(p.Losses), countCell(p.Errors), countCell(p.Flipped))

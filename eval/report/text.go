@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"assay/eval"
 )
 
 // WriteText writes the summary for a terminal.
@@ -27,12 +29,12 @@ func (s *Summary) WriteText(w io.Writer) error {
 
 // standfirst says how large the task is and where it stands.
 func (s *Summary) standfirst() string {
-	text := string(s.Status) + ", " + plural(s.Rows, "row")
+	text := string(s.Status) + ", " + eval.Plural(s.Rows, "row")
 	if len(s.Variants) > 1 {
-		text += " x " + plural(len(s.Variants), "variant")
+		text += " x " + eval.Plural(len(s.Variants), "variant")
 	}
 	if s.Progress.Errors > 0 {
-		text += ", " + plural(s.Progress.Errors, "output") + " with errors"
+		text += ", " + eval.Plural(s.Progress.Errors, "output") + " with errors"
 	}
 	if s.Cause != "" {
 		text += ". " + s.Cause

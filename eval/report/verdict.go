@@ -38,7 +38,7 @@ func (s *Summary) verdict() Verdict {
 	}
 	if s.Partial {
 		v.Headline = fmt.Sprintf("Partial result, %s of %s done. %s",
-			FormatCount(s.Progress.Done), plural(s.Progress.Total, "output"), v.Headline)
+			eval.FormatCount(s.Progress.Done), eval.Plural(s.Progress.Total, "output"), v.Headline)
 	}
 	return v
 }
@@ -49,7 +49,7 @@ func (s *Summary) loneVerdict(metric Metric) Verdict {
 		v.Headline = fmt.Sprintf("Nothing has a score on %s.", s.Primary)
 	}
 	v.Detail = fmt.Sprintf("%s of %s scored, %s.",
-		FormatCount(metric.Scored), plural(s.Rows, "row"), plural(metric.Errors, "error"))
+		eval.FormatCount(metric.Scored), eval.Plural(s.Rows, "row"), eval.Plural(metric.Errors, "error"))
 	return v
 }
 
@@ -59,7 +59,7 @@ func (s *Summary) unscoredVerdict() Verdict {
 		answered += v.Answered
 	}
 	return Verdict{
-		Headline: fmt.Sprintf("%s for %s, with no scorer.", plural(answered, "output"), plural(s.Rows, "row")),
+		Headline: fmt.Sprintf("%s for %s, with no scorer.", eval.Plural(answered, "output"), eval.Plural(s.Rows, "row")),
 		Detail:   s.errorsSentence(""),
 	}
 }
@@ -127,14 +127,14 @@ func (s *Summary) errorsSentence(metric string) string {
 		if m, ok := v.Metrics[metric]; ok {
 			errors = m.Errors
 		}
-		counts[i] = FormatCount(errors) + " for " + v.Name
+		counts[i] = eval.FormatCount(errors) + " for " + v.Name
 		if metric == eval.NamePairwise && v.Pairwise != nil {
 			undecided += v.Pairwise.Errors
 		}
 	}
-	sentence := fmt.Sprintf("Errors in %s: %s.", plural(s.Rows, "row"), strings.Join(counts, ", "))
+	sentence := fmt.Sprintf("Errors in %s: %s.", eval.Plural(s.Rows, "row"), strings.Join(counts, ", "))
 	if undecided > 0 {
-		sentence += fmt.Sprintf(" The judge has no verdict on %s.", plural(undecided, "pair"))
+		sentence += fmt.Sprintf(" The judge has no verdict on %s.", eval.Plural(undecided, "pair"))
 	}
 	return sentence
 }

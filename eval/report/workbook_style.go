@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
 )
 
 // style is how a cell looks.
@@ -78,7 +80,7 @@ func fit(text string) string {
 	if len(text) <= excelize.TotalCellChars {
 		return text
 	}
-	mark := fmt.Sprintf("… [cut: the text has %s %s", FormatCount(utf8.RuneCountInString(text)), cutMarkEnd)
+	mark := fmt.Sprintf("… [cut: the text has %s %s", eval.FormatCount(utf8.RuneCountInString(text)), cutMarkEnd)
 	units, end := 0, 0
 	for i, r := range text {
 		if units <= excelize.TotalCellChars-len(mark) {
