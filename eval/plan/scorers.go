@@ -40,7 +40,7 @@ func (c *checker) checkScorers(ctx context.Context) {
 			spec.Name = eval.NameRAG
 			c.checkReferences(field, spec)
 		}
-		if spec.Kind == eval.ScorerJudge || spec.Kind == eval.ScorerRAG {
+		if score.Calls(spec) > 0 {
 			c.useModel(field+".model", spec.Model)
 		}
 		checked, metrics, err := score.Check(ctx, spec, env)
