@@ -8,6 +8,8 @@ import (
 	"io"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"assay/eval"
 )
 
@@ -24,6 +26,8 @@ type SetWriter struct {
 	written int64
 	pending []pendingRow
 	bytes   int
+	// storing holds the one batch that is on its way to disk while the next is read. It alone touches written.
+	storing errgroup.Group
 }
 
 type pendingRow struct {
@@ -51,23 +55,30 @@ func (s *SetWriter) AddRow(ctx context.Context, number int, cells []string) erro
 	if len(s.pending) < batchRows && s.bytes < batchBytes {
 		return nil
 	}
-	return s.w.db.transact(ctx, func(tx *sql.Tx) error { return s.flush(ctx, tx) })
+	if err := s.storing.Wait(); err != nil {
+		return err
+	}
+	batch := s.pending
+	s.pending, s.bytes = nil, 0
+	s.storing.Go(func() error {
+		return s.w.db.transact(ctx, func(tx *sql.Tx) error { return s.insert(ctx, tx, batch) })
+	})
+	return nil
 }
 
-func (s *SetWriter) flush(ctx context.Context, tx *sql.Tx) error {
+func (s *SetWriter) insert(ctx context.Context, tx *sql.Tx, batch []pendingRow) error {
 	insert, err := tx.PrepareContext(ctx, `INSERT INTO rows (id, number, cells) VALUES (?, ?, ?)`)
 	if err != nil {
 		return err
 	}
 	defer insert.Close()
-	for _, row := range s.pending {
+	for _, row := range batch {
 		// Without ctx: the driver would start a goroutine to watch it for every row.
 		if _, err := insert.Exec(s.id*idsPerSet+s.written, row.number, row.cells); err != nil {
 			return err
 		}
 		s.written++
 	}
-	s.pending, s.bytes = s.pending[:0], 0
 	return nil
 }
 
@@ -91,6 +102,9 @@ func (s *SetWriter) AddFile(ctx context.Context, file io.Reader) error {
 // Finish makes the set visible, under a numbered name if its own is taken.
 // If a set with the same hash has appeared in the meantime, it returns that one instead.
 func (s *SetWriter) Finish(ctx context.Context, set eval.Set) (eval.Set, error) {
+	if err := s.storing.Wait(); err != nil {
+		return set, err
+	}
 	err := s.w.db.transact(ctx, func(tx *sql.Tx) error {
 		twin, err := one(ctx, tx, scanSet, selectSets+`AND hash = ?`, s.w.ID, set.Hash)
 		if err == nil {
@@ -100,7 +114,7 @@ func (s *SetWriter) Finish(ctx context.Context, set eval.Set) (eval.Set, error) 
 		if !errors.Is(err, eval.ErrNotFound) {
 			return err
 		}
-		if err := s.flush(ctx, tx); err != nil {
+		if err := s.insert(ctx, tx, s.pending); err != nil {
 			return err
 		}
 		set.ID, set.Rows, set.CreatedAt = s.id, int(s.written), time.Now()
@@ -117,6 +131,7 @@ func (s *SetWriter) Finish(ctx context.Context, set eval.Set) (eval.Set, error) 
 
 // Abandon leaves an unfinished set to Purge. It does nothing after Finish.
 func (s *SetWriter) Abandon() error {
+	_ = s.storing.Wait() // a row stored after the purge would stay for ever
 	_, err := s.w.db.write.Exec(`UPDATE sets SET state = 'deleted' WHERE id = ? AND state = 'importing'`, s.id)
 	return err
 }

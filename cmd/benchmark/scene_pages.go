@@ -34,7 +34,7 @@ func (s *scene) report() {
 	within("report of the running task, again, p95", s.whileRunning("/tasks/%d"), again)
 	compare := func(turn int) { s.get("/compare?before=%d&after=%d&page=%d", s.earlier, s.big, turn+1) }
 	within("run over run, first time", timed(func() { compare(0) }), first)
-	within("run over run, next pages, p95", percentile(95, repeat(10, compare)), again)
+	within("run over run, next pages, p95", percentile(95, repeat(10, compare)), filterTarget)
 }
 
 // whileRunning returns the p95 of a page of the running task. It waits for new results before each request.

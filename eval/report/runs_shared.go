@@ -10,6 +10,13 @@ import (
 
 // sharedRows returns the positions, in each task, of the rows that both have.
 func sharedRows(before, after []int64) (positions [2][]int) {
+	if slices.Equal(before, after) {
+		all := make([]int, len(before))
+		for position := range all {
+			all[position] = position
+		}
+		return [2][]int{all, all}
+	}
 	earlier := make(map[int64]int, len(before))
 	for position, id := range before {
 		earlier[id] = position
