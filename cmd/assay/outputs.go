@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"assay/eval"
 	"assay/eval/report"
@@ -59,6 +60,11 @@ func writeOutput(path string, export func(*os.File, report.Format) error) error 
 	format, err := report.ParseFormat(filepath.Ext(path))
 	if err != nil {
 		return err
+	}
+	if format == report.XLSX {
+		// excelize holds a 32 MB buffer, and by default the collector would let as much garbage pile up beside it.
+		defer debug.SetGCPercent(debug.SetGCPercent(20))
+		debug.FreeOSMemory()
 	}
 	file, err := createBeside(path)
 	if err != nil {

@@ -52,7 +52,7 @@ func (s *server) addModel(name string, delay time.Duration) {
 
 func (s *server) proc(name string) string { return fmt.Sprintf("/proc/%d/%s", s.cmd.Process.Pid, name) }
 
-// mebibytes reads VmRSS, the resident memory, or VmHWM, its peak.
+// mebibytes reads a field of the process's status, such as VmRSS, the resident memory, or VmHWM, its peak.
 func (s *server) mebibytes(field string) float64 {
 	line := find(field+`:\s+\d+`, string(must(os.ReadFile(s.proc("status")))))
 	return must(strconv.ParseFloat(strings.Fields(line)[1], 64)) / 1024
@@ -82,6 +82,7 @@ func (s *server) showIdle(when string) {
 	before := s.cpu()
 	time.Sleep(5 * time.Second)
 	atMost("memory, "+when, s.mebibytes("VmRSS"), idleTarget, "MiB")
+	show("of which not the binary's own pages", "%8.3f MiB", s.mebibytes("RssAnon"))
 	atMost("CPU in the last 5 s", (s.cpu()-before).Seconds()*1000, 10, "ms")
 }
 
