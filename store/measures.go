@@ -6,7 +6,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"assay/eval"
 )
@@ -72,15 +75,14 @@ func (r *Results) readMeasures(ctx context.Context, revision int64) (eval.Measur
 			measures[variant] = make([]eval.Measure, r.frozen.Rows)
 		}
 	}
-	if !partly {
-		return measures, r.fillMeasures(ctx, measures, 0, r.frozen.Rows)
-	}
-	for _, page := range pages {
-		if err := r.fillMeasures(ctx, measures, page*pageRows, min((page+1)*pageRows, r.frozen.Rows)); err != nil {
-			return nil, err
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), maxReaders/2))
+	for from := 0; from < r.frozen.Rows; from += pageRows {
+		if !partly || pages[from/pageRows] {
+			group.Go(func() error { return r.fillMeasures(ctx, measures, from, min(from+pageRows, r.frozen.Rows)) })
 		}
 	}
-	return measures, nil
+	return measures, group.Wait()
 }
 
 // fillMeasures replaces the measures of the rows from one position up to another.

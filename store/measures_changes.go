@@ -41,18 +41,17 @@ func (c *changes) note(taskID, revision int64, positions []int) {
 	}
 }
 
-// between returns at least the pages written after one revision and up to another. ok is false if that is not known.
-func (c *changes) between(taskID, from, to int64) (pages []int, ok bool) {
+// between marks at least the pages written after one revision and up to another. ok is false if that is not known.
+func (c *changes) between(taskID, from, to int64) (pages map[int]bool, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	t, ok := c.byTask.Get(taskID)
 	if !ok || from < t.from || t.to < to {
 		return nil, false
 	}
+	pages = make(map[int]bool, len(t.pages))
 	for page, revision := range t.pages {
-		if revision > from {
-			pages = append(pages, page)
-		}
+		pages[page] = revision > from
 	}
 	return pages, true
 }
