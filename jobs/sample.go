@@ -12,7 +12,13 @@ import (
 	"assay/testdata"
 )
 
-const sampleSetName = "Sample: support questions"
+// SampleSetName is the name of the set that AddSample imports.
+const SampleSetName = "Sample: support questions"
+
+// IsSample says whether a task is the one that AddSample started: a server's first, on the sample set.
+func IsSample(task eval.Task) bool {
+	return task.ID == 1 && task.Frozen != nil && task.Frozen.Sets[0].Name == SampleSetName
+}
 
 // AddSample gives a new server's Default workspace the sample set, and starts the sample task on it.
 // It does nothing where the sample is there already or someone may have deleted it.
@@ -33,7 +39,7 @@ func (s *Scheduler) AddSample(ctx context.Context) error {
 		return err
 	}
 	defer staged.Discard()
-	staged.Choose(sampleSetName, sheet.Options{Roles: spec.Columns})
+	staged.Choose(SampleSetName, sheet.Options{Roles: spec.Columns})
 	set, err := s.Import(ctx, w, staged.State().Upload)
 	if err != nil {
 		return err

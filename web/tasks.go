@@ -1,10 +1,12 @@
 package web
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"assay/eval"
+	"assay/jobs"
 	"assay/store"
 	"assay/views"
 )
@@ -22,7 +24,22 @@ func (s *Server) listTasks(r *request) error {
 	if list.States, err = s.jobs.States(r.ctx, tasks...); err != nil {
 		return err
 	}
+	if total == 1 && len(tasks) == 1 && jobs.IsSample(tasks[0]) && !list.Filtered() && r.role.Includes(store.Analyst) {
+		if list.FirstSteps, err = firstSteps(r, tasks[0]); err != nil {
+			return err
+		}
+	}
 	return r.renderEither(views.TasksPage(list), views.TaskTable(list))
+}
+
+func firstSteps(r *request, sample eval.Task) (*views.FirstSteps, error) {
+	sets, setsErr := r.workspace.Sets(r.ctx)
+	models, modelsErr := r.workspace.Models(r.ctx)
+	apps, appsErr := r.workspace.Applications(r.ctx)
+	return &views.FirstSteps{
+		SampleID: sample.ID, HasModel: len(models) > 0, HasApplication: len(apps) > 0,
+		HasSet: slices.ContainsFunc(sets, func(set eval.Set) bool { return set.Name != jobs.SampleSetName }),
+	}, errors.Join(setsErr, modelsErr, appsErr)
 }
 
 // taskFilter reads the list's filters. One that cannot be read is left out.
