@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -11,13 +12,24 @@ import (
 	"assay/views"
 )
 
-// cameFrom returns the page of this workspace from which a form was sent, or else the task list.
-func (r *request) cameFrom() string {
+// referringPage returns the page of this workspace from which a form was sent, or "".
+func (r *request) referringPage() string {
 	from, err := url.Parse(r.Request().Referer())
 	if err != nil || !strings.HasPrefix(from.Path, r.url("/")) {
-		return r.url("/tasks")
+		return ""
 	}
 	return from.RequestURI()
+}
+
+func (r *request) cameFrom() string { return cmp.Or(r.referringPage(), r.url("/tasks")) }
+
+// unlessDeleted returns err, except where a page still showed a task that has gone: that leads to the list.
+func (r *request) unlessDeleted(err error) error {
+	if !errors.Is(err, eval.ErrNotFound) || r.referringPage() == "" {
+		return err
+	}
+	r.flashAs(views.Info, "That task has already been deleted.")
+	return r.redirect(r.url("/tasks"))
 }
 
 // afterAction goes on to a page that says what was done to a task. A Conflict is no failure: it means that
@@ -28,7 +40,7 @@ func (r *request) afterAction(err error, task eval.Task, done, next string) erro
 	case overtaken:
 		r.flashAs(views.Info, "Nothing was changed in “%s”. %s", task.Name, conflict)
 	case err != nil:
-		return err
+		return r.unlessDeleted(err)
 	default:
 		r.flash("%s “%s”.", done, task.Name)
 	}
@@ -39,7 +51,7 @@ func (r *request) afterAction(err error, task eval.Task, done, next string) erro
 func (s *Server) startDraft(r *request) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return err
+		return r.unlessDeleted(err)
 	}
 	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
 	if problems := eval.ProblemsIn(err); problems != nil {
@@ -52,7 +64,7 @@ func (s *Server) startDraft(r *request) error {
 func (s *Server) suspendTask(r *request) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return err
+		return r.unlessDeleted(err)
 	}
 	return r.afterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, "Suspended", r.cameFrom())
 }
@@ -65,7 +77,7 @@ func (s *Server) retryTask(r *request) error { return s.continueTask(r, true) }
 func (s *Server) continueTask(r *request, retry bool) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return err
+		return r.unlessDeleted(err)
 	}
 	if !jobs.NeedsNewCap(state.Task, retry) {
 		return r.afterAction(s.requeue(r, state.ID, retry, nil), state.Task, continued(retry), r.cameFrom())
@@ -103,7 +115,7 @@ func (s *Server) taskLosses(r *request) error {
 func (s *Server) deleteTask(r *request) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return err
+		return r.unlessDeleted(err)
 	}
 	next := r.cameFrom()
 	if !strings.HasPrefix(next, r.url("/tasks?")) {

@@ -111,4 +111,8 @@ func TestDeletingATaskNamesWhatIsLost(t *testing.T) {
 		t.Error("the task or its notification is still there")
 	}
 	r.analyst.Post(taskPath(id, "/delete"), nil).WantStatus(http.StatusNotFound).WantText("main", "may have been deleted")
+	for _, action := range []string{"/delete", "/suspend", "/resume"} {
+		stalePage := r.analyst.With("Referer", r.URL+taskPath(id, ""))
+		stalePage.Post(taskPath(id, action), nil).WantStatus(http.StatusOK).WantText("#flash", "already been deleted")
+	}
 }
