@@ -12,8 +12,8 @@ import (
 // It reads the means stored at each task's end, and none of its results.
 func (w Workspace) Trend(ctx context.Context, applicationID int64, limit int) (report.Trend, error) {
 	trend, err := all(ctx, w.db.read, func(rows *sql.Rows, p *report.TrendPoint) error {
-		return rows.Scan(&p.TaskID, &p.Name, asTime{&p.FinishedAt}, asJSON{&p.Means}, asJSON{&p.Sets})
-	}, `SELECT id, name, finished_at, means, frozen -> '$.sets' FROM tasks JOIN task_specs ON task_id = id
+		return rows.Scan(&p.TaskID, &p.Name, asTime{&p.FinishedAt}, asJSON{&p.Means}, asJSON{&p.Frozen})
+	}, `SELECT id, name, finished_at, means, frozen FROM tasks JOIN task_specs ON task_id = id
 		WHERE workspace_id = ? AND application_id = ? AND status = 'succeeded' AND means IS NOT NULL AND NOT deleted
 		ORDER BY id DESC LIMIT ?`, w.ID, applicationID, limit)
 	slices.Reverse(trend)

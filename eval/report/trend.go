@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"assay/eval"
@@ -34,7 +35,7 @@ type TrendPoint struct {
 	TaskID     int64
 	Name       string
 	FinishedAt time.Time
-	Sets       []eval.TaskSet
+	Frozen     *eval.Frozen
 	Means      []Mean
 }
 
@@ -65,14 +66,38 @@ func (p TrendPoint) On(metric eval.Metric) Scores {
 	return Scores{}
 }
 
-// Previous returns the index of the latest task before the ith that ran on the same sets and has a mean on the
-// metric, or -1. Means on other questions are not steps of one line.
+// Previous returns the index of the latest task before the ith that measured the metric in the same way, or -1.
+// Means on other questions, or from another scorer, are not steps of one line.
 func (t Trend) Previous(i int, metric eval.Metric) int {
 	for earlier, point := range slices.Backward(t[:i]) {
-		sameSets := slices.EqualFunc(point.Sets, t[i].Sets, func(a, b eval.TaskSet) bool { return a.ID == b.ID })
-		if sameSets && point.On(metric).Mean != nil {
+		if point.On(metric).Mean != nil && t[i].changeFrom(point, metric) == "" {
 			return earlier
 		}
 	}
 	return -1
+}
+
+// Change says what keeps the ith task's mean from being compared with the one before it, or "" if nothing does.
+func (t Trend) Change(i int, metric eval.Metric) string {
+	for _, point := range slices.Backward(t[:i]) {
+		if point.On(metric).Mean != nil && t[i].On(metric).Mean != nil {
+			return t[i].changeFrom(point, metric)
+		}
+	}
+	return ""
+}
+
+func (p TrendPoint) changeFrom(earlier TrendPoint, metric eval.Metric) string {
+	before, after := earlier.Frozen, p.Frozen
+	var changes []string
+	switch {
+	case !slices.EqualFunc(before.Sets, after.Sets, func(a, b eval.TaskSet) bool { return a.ID == b.ID }):
+		changes = append(changes, "other sets")
+	case before.Rows != after.Rows || after.Rows < after.SetRows() && before.Seed != after.Seed:
+		changes = append(changes, "another sample")
+	}
+	if redefined(before, after, metric.Scorer) {
+		changes = append(changes, "a changed scorer")
+	}
+	return strings.Join(changes, " and ")
 }
