@@ -72,8 +72,11 @@ func (w *Wizard) UsualModel() string {
 			return scorer.Model
 		}
 	}
-	if len(w.Catalog.Models) == 1 {
-		return w.Catalog.Models[0].Name
+	chatModels := slices.DeleteFunc(slices.Clone(w.Catalog.Models), func(m eval.Model) bool {
+		return slices.ContainsFunc(w.Catalog.KnowledgeBases, func(k eval.KnowledgeBase) bool { return k.EmbeddingModel == m.Name })
+	})
+	if len(chatModels) == 1 {
+		return chatModels[0].Name
 	}
 	return ""
 }

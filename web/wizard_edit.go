@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/python"
+	"assay/jobs"
 	"assay/views"
 )
 
@@ -36,6 +37,8 @@ func editForm(w *views.Wizard, verb, path, argument string) {
 	form := &w.Form
 	switch verb {
 	case "add-set":
+		// The sample is ticked for a newcomer only for want of another set, and its columns would clash.
+		form.Sets = slices.DeleteFunc(form.Sets, func(name string) bool { return name == jobs.SampleSetName })
 		form.Sets = uniqueInOrder(append(form.Sets, argument))
 	case "add-scorer":
 		if scorer, ok := w.NewScorer(eval.ScorerKind(argument)); ok {

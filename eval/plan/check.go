@@ -95,9 +95,9 @@ func (c *checker) checkOwnModels() {
 	}
 }
 
-// useModel puts a named model into the frozen spec.
+// useModel puts a named model into the frozen spec. A missing name is for the check of whatever needs the model.
 func (c *checker) useModel(field, name string) {
-	if _, used := c.frozen.Models[name]; used {
+	if _, used := c.frozen.Models[name]; used || name == "" {
 		return
 	}
 	if model, ok := c.spec.Models[name]; ok {

@@ -67,7 +67,7 @@ func TestCheckRefuses(t *testing.T) {
 		{"compare: {judge: {model: big}}", "compare.judge", "needs a variant"},
 		{"scorers: [" + rule + ", " + rule + "]", "scorers[1].name", "Two scorers"},
 		{"scorers: [{name: app, kind: rule, rules: [{op: contains, value: a}]}]", "scorers[0].name", "meaning of its own"},
-		{"scorers: [{kind: rag}]", "scorers[0].model", "Choose a model"},
+		{"scorers: [{kind: rag}]", "scorers[0].model", "Choose the model that judges"},
 		{"sets: [faq, gaps]\napp: {kind: recorded}\nscorers: [{kind: rag, model: big}]", "scorers[0].references", "rows 4, 9 of “gaps”"},
 		{"scorers: [" + rule + "]\nprimary: y", "primary", "no metric named “y”"},
 		{"scorers: [" + rule + "]\nlabels: {x: human}", "labels.x", "no column named “human”"},
