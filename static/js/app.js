@@ -3,6 +3,7 @@ import "./forms.js";
 import "./htmx.js";
 import "./bell.js";
 import "./copy.js";
+import "./keep.js";
 import "./times.js";
 
 document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
