@@ -257,7 +257,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if answer.Error == "" {
+		} else if answer.Error == "" && try.Kind == eval.AppHTTP {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"hint\">No passages.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

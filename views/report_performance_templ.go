@@ -17,8 +17,8 @@ func hasSpending(v report.Variant) bool { return v.Spending.App.Calls+v.Spending
 const timesLead = "The application's own time, without waiting in Assay's queue. Half of the outputs came faster " +
 	"than the median, and 19 in 20 faster than the 95th percentile."
 
-const spendingLead = "The application's share is what it costs to run; the judges' is what it cost to evaluate. " +
-	"Cost is in the unit of each model's prices, and unknown for a model without any."
+const spendingLead = "The application's share is what it costs to run, with any calls that embed its questions; the " +
+	"judges' is what it cost to evaluate. Cost is in the unit of each model's prices, and unknown without them."
 
 func (f figures) performance() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

@@ -133,8 +133,8 @@ func (r Rows) metrics() []eval.Metric {
 func (o rowOutput) lead(metric eval.Metric) string {
 	own, ok := o.Score(metric)
 	baseline, also := o.line.Results[0].Score(metric)
-	switch lead := report.FormatValue(own.Value - baseline.Value); {
-	case !ok || !also || lead == "0":
+	switch lead := report.FormatOn(metric, own.Value-baseline.Value); {
+	case !ok || !also || lead == report.FormatOn(metric, 0):
 		return ""
 	case own.Value > baseline.Value:
 		return "+" + lead

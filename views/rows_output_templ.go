@@ -165,9 +165,9 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(report.FormatValue(score.Value))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(report.FormatOn(metric, score.Value))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_output.templ`, Line: 45, Col: 44}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_output.templ`, Line: 45, Col: 49}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -610,7 +610,7 @@ func outputReasons(o rowOutput) templ.Component {
 		}
 		for _, metric := range o.metrics() {
 			if score, _ := o.Score(metric); score.Reason != "" {
-				templ_7745c5c3_Err = reasonLine(metric.Name+" "+report.FormatValue(score.Value), score.Reason).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = reasonLine(metric.Name+" "+report.FormatOn(metric, score.Value), score.Reason).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

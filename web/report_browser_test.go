@@ -11,6 +11,8 @@ func TestReportInBrowser(t *testing.T) {
 	b := s.analyst.Browser()
 	b.Open(reportPath(rich))
 	b.Audit("report-rich")
+	b.Click(`#contents [href="#distributions"]`)
+	b.WaitText("#contents [aria-current]", "Distributions")
 
 	b.Open(reportPath(plain))
 	b.Choose("#column", "topic & area")

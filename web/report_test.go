@@ -75,7 +75,7 @@ func TestReportWithoutScores(t *testing.T) {
 
 	must(s.Workspace.SaveModel(t.Context(), hanging.Model("slow"), nil))
 	id := must(s.Jobs.Start(t.Context(), s.Workspace, store.Submission{Spec: plainSpec("running", "slow")}))
-	s.analyst.HTMX().Get(reportPath(eval.Task{ID: id})).WantText("#report[hx-get]", "This report is partial", "No score")
+	s.analyst.HTMX().Get(reportPath(eval.Task{ID: id})).WantText("#report[hx-get]", "No results yet")
 
 	id = must(s.Workspace.SaveDraft(t.Context(), store.Submission{Spec: plainSpec("draft", "big")}))
 	path := reportPath(eval.Task{ID: id})
@@ -123,4 +123,17 @@ func TestApplicationTrend(t *testing.T) {
 	mean := must(s.Workspace.TaskNamed(t.Context(), "second")).Headline
 	trend.WantText(".mean", fmt.Sprintf("%.2f", *mean))
 	s.analyst.Get(trend.Find("td a").AttrOr("href", "")).WantText("#verdict", "No clear difference between second and first")
+
+	resampled, rescored := plainSpec("resampled", ""), plainSpec("rescored", "")
+	resampled.App, resampled.Sample = eval.App{Name: "bot"}, 2
+	rescored.App, rescored.Scorers = resampled.App, []eval.Scorer{
+		{Name: rescored.Scorers[0].Name, Kind: eval.ScorerRule, Rules: []eval.Rule{{Op: "contains", Value: "e"}}},
+	}
+	rescored.Sample = resampled.Sample
+	s.run(resampled)
+	s.run(rescored)
+	trend = s.analyst.HTMX().Get(trend.Path).WantText(".trend-changes", "#3 has another sample; #4 has a changed scorer.")
+	if steps := trend.Find(".step").Length(); steps != 1 {
+		t.Errorf("%d steps, want only that from the first task to the second", steps)
+	}
 }

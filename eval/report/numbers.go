@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"assay/eval"
 )
 
 // Missing stands where a figure does not exist.
@@ -24,6 +26,15 @@ func FormatDifference(value float64) string {
 // FormatValue writes a single score, or a point on a scale, without trailing zeros: "4", "0.5", "0.667".
 func FormatValue(value float64) string {
 	return strings.TrimSuffix(strings.TrimRight(unrounded(value, 3), "0"), ".")
+}
+
+// FormatOn writes one output's score so that a metric's scores look alike: as a point on its scale if it has steps,
+// and otherwise as a mean is written.
+func FormatOn(metric eval.Metric, value float64) string {
+	if metric.Step > 0 {
+		return FormatValue(value)
+	}
+	return FormatScore(value)
 }
 
 // FormatPercent writes a share as "82%". Only none reads as 0% and only all as 100%.

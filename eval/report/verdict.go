@@ -132,7 +132,7 @@ func (s *Summary) errorsSentence(metric string) string {
 			undecided += v.Pairwise.Errors
 		}
 	}
-	sentence := fmt.Sprintf("Errors in %s: %s.", eval.Plural(s.Rows, "row"), strings.Join(counts, ", "))
+	sentence := fmt.Sprintf("%s. Errors: %s.", eval.Plural(s.Rows, "row"), strings.Join(counts, ", "))
 	if undecided > 0 {
 		sentence += fmt.Sprintf(" The judge has no verdict on %s.", eval.Plural(undecided, "pair"))
 	}

@@ -38,7 +38,7 @@ func TestVerdict(t *testing.T) {
 		"partial": {partial, NotCompared,
 			[]string{"Partial result, 3 of 4 outputs done.", "3 of 4 rows scored, 0 errors."}},
 		"better": {compared(half, runs(30, 0, 70, 1)), Better,
-			[]string{"big is better than baseline on correct: +0.20 (95%: +0.11 to +0.28). Errors in 100 rows: 0 for baseline, 0 for big."}},
+			[]string{"big is better than baseline on correct: +0.20 (95%: +0.11 to +0.28). 100 rows. Errors: 0 for baseline, 0 for big."}},
 		"worse": {compared(half, runs(70, 0, 30, 1)), Worse,
 			[]string{"big is worse than baseline on correct: -0.20 (95%: -0.28 to -0.11)."}},
 		"unclear": {compared(half, runs(48, 0, 52, 1)), Unclear,
