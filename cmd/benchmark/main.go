@@ -84,7 +84,7 @@ func (b *bench) prepare(only string) {
 	b.dir = must(os.MkdirTemp("", "assay-benchmark-"))
 	defer os.RemoveAll(b.dir)
 	build := exec.Command("go", "build", "-o", b.binary(), "./cmd/assay")
-	build.Stderr = os.Stderr
+	build.Stderr, build.Env = os.Stderr, append(os.Environ(), "CGO_ENABLED=0") // as it is released
 	check(build.Run())
 	path, err := exec.LookPath(b.promptfoo)
 	if err != nil {

@@ -29,7 +29,8 @@ func signUp(link, name string) *person {
 	address := must(url.Parse(link))
 	p := &person{origin: "http://" + address.Host}
 	p.client = &http.Client{Jar: must(cookiejar.New(nil)), Transport: &http.Transport{}}
-	reply := must(p.client.PostForm(link, url.Values{"name": {name}, "password": {"only for the benchmark"}}))
+	reply, err := p.client.PostForm(link, url.Values{"name": {name}, "password": {"only for the benchmark"}})
+	check(err)
 	defer reply.Body.Close()
 	copyReply(io.Discard, reply)
 	return p
@@ -49,7 +50,8 @@ func (p *person) stream(out io.Writer, method, path, contentType string, body io
 	request := must(http.NewRequest(method, p.origin+path, body))
 	request.Header.Set("Content-Type", contentType)
 	request.Header.Set("Authorization", "Bearer "+p.token)
-	reply := must(p.client.Do(request))
+	reply, err := p.client.Do(request)
+	check(err)
 	defer reply.Body.Close()
 	copyReply(out, reply)
 }

@@ -93,6 +93,7 @@ func (s *scene) filters() {
 	} {
 		filter(query, query)
 	}
+	// The first of these also copies the task's text, which a browser asks for when the search box gets the focus.
 	for _, term := range []string{"#4242", "refund", "no such words", "保修", "退款订单银行卡", "Warranty Exchange Bank"} {
 		filter("search for "+term, "search="+url.QueryEscape(term))
 	}
