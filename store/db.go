@@ -22,8 +22,9 @@ import (
 const FileName = "assay.db"
 
 const (
+	// Every write waits while the log is folded into the file, so that is done 8 MB at a time rather than 16.
 	writerOptions = "_busy_timeout=5000&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL" +
-		"&_foreign_keys=1&_txlock=immediate&_dqs=0&_pragma=journal_size_limit(67108864)"
+		"&_foreign_keys=1&_txlock=immediate&_dqs=0&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(512)"
 	readerOptions = "mode=ro&_busy_timeout=5000&_dqs=0"
 	maxReaders    = 8
 )
