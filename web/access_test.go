@@ -138,6 +138,13 @@ func keepsWorkspacesApart(t *testing.T, v visit, victim, outsider *world) {
 		}
 	}
 	hidden(v.send(client, outsider.fill(v.path)))
+	if strings.HasSuffix(v.path, "/compare") || strings.Contains(v.path, "/tasks/new") {
+		// These name a task in other words. They go one by one, since each can end the request before the next is read.
+		for _, key := range []string{"draft", "copy", "rescore", "before", "after"} {
+			v.form = url.Values{"name": {key}, key: {victim.fill(":task")}}
+			hidden(v.send(client, outsider.fill(v.path)))
+		}
+	}
 	if dump := storetest.Dump(t, outsider.site.DB, outsider.ID); strings.Contains(dump, victim.mark) {
 		t.Errorf("a form copied another workspace's record:\n%s", dump)
 	}

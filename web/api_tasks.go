@@ -35,15 +35,11 @@ func (s *Server) apiListTasks(r *request) error {
 }
 
 func (s *Server) replyTask(r *request, status int, id int64) error {
-	state, err := s.jobs.State(r.ctx, r.workspace, id)
+	state, err := s.stateOf(r, id)
 	if err != nil {
 		return err
 	}
-	whole := r.role.Includes(store.Analyst)
-	if state.Status == eval.Draft && !whole {
-		return eval.ErrNotFound
-	}
-	return r.JSON(status, api.NewTask(state, whole))
+	return r.JSON(status, api.NewTask(state, r.role.Includes(store.Analyst)))
 }
 
 // apiShowTask holds its reply back, if asked to, until the task is at rest.
