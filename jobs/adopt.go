@@ -48,7 +48,8 @@ func adoptModel(task eval.Task, name string, saved []eval.Model) {
 	}
 	now := saved[i]
 	if now.BaseURL != then.BaseURL || now.Model != then.Model {
-		note(task, fmt.Sprintf("the model “%s” changed from %s at %s to %s at %s", name, then.Model, then.BaseURL, now.Model, now.BaseURL))
+		note(task, fmt.Sprintf("the model “%s” changed from %s at %s to %s at %s",
+			name, then.Model, then.BaseURL, now.Model, now.BaseURL))
 	}
 	then.ID, then.HasKey, then.BaseURL, then.Model = now.ID, now.HasKey, now.BaseURL, now.Model
 	task.Frozen.Models[name] = then

@@ -14,7 +14,9 @@ import (
 
 // StartOrContinue runs a task file. If the latest task of the same name and work is unfinished or has errors,
 // it continues that one and retries the errors. Otherwise it starts a new one, under a numbered name if need be.
-func (s *Scheduler) StartOrContinue(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) (id int64, continued bool, err error) {
+func (s *Scheduler) StartOrContinue(
+	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen,
+) (id int64, continued bool, err error) {
 	task, found, err := latestTwin(ctx, w, sub.Spec.Name, frozen)
 	if err != nil {
 		return 0, false, err

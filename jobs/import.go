@@ -80,7 +80,9 @@ func contentHash(file io.Reader, table *sheet.Table, upload Upload) (string, int
 	return hex.EncodeToString(hash.Sum(nil)), size, err
 }
 
-func (s *Scheduler) storeSet(ctx context.Context, w store.Workspace, set eval.Set, table *sheet.Table, file io.Reader) (Imported, error) {
+func (s *Scheduler) storeSet(
+	ctx context.Context, w store.Workspace, set eval.Set, table *sheet.Table, file io.Reader,
+) (Imported, error) {
 	writer, err := w.NewSet(ctx)
 	if err != nil {
 		return Imported{}, err

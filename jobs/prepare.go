@@ -58,7 +58,9 @@ func withoutErrors(result eval.Result) (store.Change, bool) {
 }
 
 // rewrite saves, in batches, the change that edit makes of each result in lines.
-func (r *run) rewrite(results *store.Results, lines iter.Seq2[eval.Line, error], edit func(eval.Result) (store.Change, bool)) error {
+func (r *run) rewrite(
+	results *store.Results, lines iter.Seq2[eval.Line, error], edit func(eval.Result) (store.Change, bool),
+) error {
 	var batch []store.Change
 	bytes := 0
 	flush := func() error {

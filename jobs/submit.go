@@ -99,7 +99,9 @@ func (s *Scheduler) Start(ctx context.Context, w store.Workspace, sub store.Subm
 }
 
 // StartFrozen is Start for a caller that already has the result of Freeze.
-func (s *Scheduler) StartFrozen(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) (int64, error) {
+func (s *Scheduler) StartFrozen(
+	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen,
+) (int64, error) {
 	id, err := w.StartTask(ctx, sub, frozen)
 	if err == nil {
 		s.enqueue(id)

@@ -30,7 +30,9 @@ type TrialLine struct {
 
 // Try runs a frozen spec on up to rows of its rows, spread over the sets, and estimates the full run.
 // What would fail the task, such as a bad key, comes back as an eval.Conflict.
-func (s *Scheduler) Try(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rows int) (*Trial, error) {
+func (s *Scheduler) Try(
+	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rows int,
+) (*Trial, error) {
 	if rows < 1 || rows > MaxTrialRows {
 		return nil, eval.Invalid("", "A trial takes from 1 to %d rows.", MaxTrialRows)
 	}

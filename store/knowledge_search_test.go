@@ -39,7 +39,8 @@ func TestSearchInSmallAndLargeIndexes(t *testing.T) {
 	for _, size := range []int{30, candidateBudget * 3 / 2} {
 		var text strings.Builder
 		for i := range size {
-			fmt.Fprintf(&text, "The shop has %s %s.\n\n", []string{"red", "green", "blue"}[i%3], []string{"tea", "soap", "ink", "jam", "oil"}[i%5])
+			fmt.Fprintf(&text, "The shop has %s %s.\n\n",
+				[]string{"red", "green", "blue"}[i%3], []string{"tea", "soap", "ink", "jam", "oil"}[i%5])
 		}
 		s := newShelf(t)
 		s.write(0, "a", text.String()+"The shop won't sell red saffron.\n\nThe shop won't sell blue saffron.")

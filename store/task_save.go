@@ -118,5 +118,6 @@ func (w Workspace) takeRowsOf(ctx context.Context, tx *sql.Tx, id, sourceID int6
 	if err != nil {
 		return err
 	}
-	return change(ctx, tx, `INSERT INTO task_sets (task_id, set_id) SELECT ?, set_id FROM task_sets WHERE task_id = ?`, id, sourceID)
+	return change(ctx, tx, `INSERT INTO task_sets (task_id, set_id) SELECT ?, set_id FROM task_sets WHERE task_id = ?`,
+		id, sourceID)
 }

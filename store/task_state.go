@@ -64,7 +64,8 @@ func (w Workspace) AddNotes(ctx context.Context, id int64, notes []string) error
 		return true
 	}
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		if err := change(ctx, tx, `UPDATE tasks SET revision = revision + 1 WHERE workspace_id = ? AND id = ?`, w.ID, id); err != nil {
+		err := change(ctx, tx, `UPDATE tasks SET revision = revision + 1 WHERE workspace_id = ? AND id = ?`, w.ID, id)
+		if err != nil {
 			return err
 		}
 		return rewrite(ctx, tx, add,

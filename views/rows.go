@@ -112,7 +112,8 @@ func (o rowOutput) name() string { return o.Frozen.Variants[o.variant].Name }
 func (o rowOutput) id() string { return fmt.Sprintf("output-%d-%d", o.position(), o.variant) }
 
 func (o rowOutput) detailsURL(ctx context.Context) string {
-	return filtered(URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), grid.Filter{Variant: o.name(), Metric: o.Filter.Metric})
+	own := grid.Filter{Variant: o.name(), Metric: o.Filter.Metric}
+	return filtered(URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), own)
 }
 
 // tested reports whether the output is one that the filter is about, and can be rated. Moving on stops at those.

@@ -114,7 +114,8 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	}
 
 	calls := provider.Calls()
-	again := c.send(201, "POST "+task+"/rescore", `{"scorers": [{"name": "two", "kind": "rule", "rules": [{"op": "contains", "value": "two"}]}]}`)
+	again := c.send(201, "POST "+task+"/rescore",
+		`{"scorers": [{"name": "two", "kind": "rule", "rules": [{"op": "contains", "value": "two"}]}]}`)
 	wantJSON(t, finish(apiTask(again)), "name", "refunds 😀 (2)", "progress.done", "6", "headline", fmt.Sprint(1.0/3))
 	wantJSON(t, c.send(201, "POST "+task+"/copy", `{"name": "twin"}`), "status", "draft", "spec.breakdown", "Topic")
 	if provider.Calls() != calls {

@@ -68,7 +68,8 @@ func TestBlindPagesGiveNothingAway(t *testing.T) {
 		}
 	}
 	results := must(task.site.Workspace.TaskResults(t.Context(), task.Task().ID))
-	if people := must(results.Summary(t.Context())).Variants[2].Metrics["quality"].People; people.Blind != 40 || *people.Corrected.Mean != 3 {
+	people := must(results.Summary(t.Context())).Variants[2].Metrics["quality"].People
+	if people.Blind != 40 || *people.Corrected.Mean != 3 {
 		t.Errorf("the report has %d blind outputs and the estimate %v", people.Blind, people.Corrected)
 	}
 }

@@ -24,7 +24,8 @@ func waitAt(b *webtest.Browser, position, variant int) {
 func awkwardResult(position, variant int) eval.Result {
 	result := mixedResult(position, variant)
 	if texts := []string{
-		"## Refunds\n\n- **Card:** five days\n- Transfer: `ten` days\n\n| Way | Days |\n|-|-:|\n| Card | 5 |\n\n![chart](https://example.com/a.png)",
+		"## Refunds\n\n- **Card:** five days\n- Transfer: `ten` days\n\n" +
+			"| Way | Days |\n|-|-:|\n| Card | 5 |\n\n![chart](https://example.com/a.png)",
 		strings.Repeat("يصل المبلغ المسترد خلال خمسة أيام عمل. ", 12), strings.Repeat("W", 3000),
 	}; position == 1 {
 		result.Output.Text = texts[variant]

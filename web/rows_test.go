@@ -78,7 +78,8 @@ func TestSearchFindsOutputsThatArriveLater(t *testing.T) {
 		t.Errorf("found %s before there were outputs", got)
 	}
 	person.Get(task.path+"/rows/299").WantText("#output-299-2", "No output yet.")
-	webtest.Check(t, task.Save(store.Change{Position: 299, Variant: 2, NewOutput: true, Result: eval.Result{Output: &eval.Output{Text: "Late"}}}))
+	late := eval.Result{Output: &eval.Output{Text: "Late"}}
+	webtest.Check(t, task.Save(store.Change{Position: 299, Variant: 2, NewOutput: true, Result: late}))
 	for _, text := range []string{"late", "ate", "299"} {
 		if got := positionsOn(person.Get(task.path + "/rows?search=" + text)); got != "299" {
 			t.Errorf("%s picks %q", text, got)

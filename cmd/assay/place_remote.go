@@ -66,7 +66,8 @@ func (r *remote) importSet(ctx context.Context, upload jobs.Upload) (jobs.Import
 
 func (r *remote) check(ctx context.Context, _ *taskFile, spec eval.Spec) (*eval.Frozen, error) {
 	for _, name := range slices.Sorted(maps.Keys(spec.Models)) {
-		fmt.Fprintf(r.stderr, "models.%s stands for the server's model of that name. The file's settings for it are not used.\n", name)
+		fmt.Fprintf(r.stderr,
+			"models.%s stands for the server's model of that name. The file's settings for it are not used.\n", name)
 	}
 	spec.Models = nil
 	r.spec = spec

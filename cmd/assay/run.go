@@ -87,7 +87,8 @@ func (c *runCommand) place(p *process) (place, error) {
 func (c *runCommand) gates() (report.Gates, error) {
 	gates := report.Gates{Min: map[string]float64{}, NoRegression: c.FailOnRegression}
 	if c.Try != nil && len(c.Out)+len(c.Min)+len(c.FailOnRegression) > 0 {
-		return gates, eval.Invalid("--try", "A trial has no results to write or gate on. Leave out --out, --min and --fail-on-regression.")
+		return gates, eval.Invalid("--try",
+			"A trial has no results to write or gate on. Leave out --out, --min and --fail-on-regression.")
 	}
 	for _, gate := range c.Min {
 		cut := strings.LastIndex(gate, "=")

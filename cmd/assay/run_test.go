@@ -39,7 +39,8 @@ func TestRunWritesSummaryAndResults(t *testing.T) {
 		line.Columns["Question"] != "Question 9." || len(line.Scores) != 2 || line.Reasons["correct"] != "It differs." {
 		t.Errorf("of %d lines, the tenth is %s (%v)", len(lines), lines[9], err)
 	}
-	if sheets := must(excelize.OpenFile(f.path("r.xlsx"))).GetSheetList(); !slices.Equal(sheets, []string{"Evaluation Task", "Task Details"}) {
+	sheets := must(excelize.OpenFile(f.path("r.xlsx"))).GetSheetList()
+	if !slices.Equal(sheets, []string{"Evaluation Task", "Task Details"}) {
 		t.Errorf("the sheets are %q", sheets)
 	}
 	if again := f.run(0, "--json").summary(); again.Name != "refunds (2)" {

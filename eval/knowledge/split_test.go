@@ -28,7 +28,8 @@ func TestSplit(t *testing.T) {
 			[]string{"Run this.\n\n```sh\n# install\n\nmake\n```", "Done."},
 		},
 		"question and answer": {"Can I pay cash?\n\nNo.\n\n能退货吗？\n\n可以。", []string{"Can I pay cash?\n\nNo.", "能退货吗？\n\n可以。"}},
-		"list":                {"Bring these.\n\n1. A pen.\n\n2. A card.\n\nThen wait.", []string{"Bring these.\n\n1. A pen.\n\n2. A card.", "Then wait."}},
+		"list": {"Bring these.\n\n1. A pen.\n\n2. A card.\n\nThen wait.",
+			[]string{"Bring these.\n\n1. A pen.\n\n2. A card.", "Then wait."}},
 	} {
 		if got := knowledge.Split(c.text); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

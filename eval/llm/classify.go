@@ -49,7 +49,8 @@ func (c complaint) meaning(isModel bool) failure {
 			fix: "Check the base URL, which usually ends in /v1, and the model name."}
 	case missing:
 		return failure{suspectAfter: 1, cause: "was not found at its URL", fix: "Check the URL and the method."}
-	case c.status >= 500 && c.status != http.StatusNotImplemented, c.status == http.StatusRequestTimeout, c.status == http.StatusConflict,
+	case c.status >= 500 && c.status != http.StatusNotImplemented,
+		c.status == http.StatusRequestTimeout, c.status == http.StatusConflict,
 		c.status == 0 && isModel && !c.says("invalid_request"):
 		return failure{kind: passing, suspectAfter: fewCalls, cause: "failed with a server error", fix: fixTryLater}
 	case c.status == 0:

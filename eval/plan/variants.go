@@ -52,7 +52,8 @@ func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (
 		var ok bool
 		base, ok = find(c.catalog.Applications, func(a eval.App) bool { return a.Name == changes.Name })
 		if !ok {
-			c.unknown(field+".name", "application", changes.Name, names(c.catalog.Applications, func(a eval.App) string { return a.Name }))
+			known := names(c.catalog.Applications, func(a eval.App) string { return a.Name })
+			c.unknown(field+".name", "application", changes.Name, known)
 			return base, false
 		}
 	} else if changes.Kind != "" && changes.Kind != base.Kind {
