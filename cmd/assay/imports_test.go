@@ -15,10 +15,11 @@ import (
 // layers has the top-level folders, lowest first. A package imports only from its own folder and earlier ones.
 var layers = []string{"testdata", "eval", "store", "jobs", "static", "views", "web", "cmd"}
 
-// keepers names the only folders that may import a library.
+// keepers names the only folders that may import a library. The benchmark, which is not shipped, reads the
+// database of the server that it times.
 var keepers = map[string][]string{
-	"database/sql":             {"store"},
-	"modernc.org/sqlite":       {"store"},
+	"database/sql":             {"store", "cmd/benchmark"},
+	"modernc.org/sqlite":       {"store", "cmd/benchmark"},
 	"github.com/pressly/goose": {"store"},
 	"github.com/labstack/echo": {"web"},
 	"github.com/a-h/templ":     {"views", "web"},
@@ -52,7 +53,7 @@ func mayImport(layer, folder, imported string) bool {
 	}
 	for library, folders := range keepers {
 		if strings.HasPrefix(imported, library) {
-			return slices.Contains(folders, layer)
+			return slices.Contains(folders, layer) || slices.Contains(folders, folder)
 		}
 	}
 	return true
