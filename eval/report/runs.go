@@ -48,13 +48,6 @@ type Change struct {
 	Standing Standing `json:"standing,omitempty"`
 }
 
-// CompareRuns compares two tasks' baselines.
-func CompareRuns(
-	ctx context.Context, before eval.Task, beforeSrc Source, after eval.Task, afterSrc Source,
-) (*RunComparison, error) {
-	return CompareVariants(ctx, Run{Task: before, Source: beforeSrc}, Run{Task: after, Source: afterSrc})
-}
-
 // CompareVariants compares any variant of one task with any of another.
 // Runs that share no row, or no metric, give an eval.Conflict.
 func CompareVariants(ctx context.Context, before, after Run) (*RunComparison, error) {

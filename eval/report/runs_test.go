@@ -13,7 +13,7 @@ func TestRunsAreComparedOnWhatTheyShare(t *testing.T) {
 	before := newFixture(8, 1, correct, overlap, quality).score(0, quality, 1, 1, 3, 3, 3, 5, 2, failed)
 	after := newFixture(7, 1, quality, wider).score(0, quality, 3, 4, 2, 1, failed, 4, 5)
 	after.task.Name, after.firstID = "refunds 2", 2
-	c, err := CompareRuns(t.Context(), before.task, before, after.task, after)
+	c, err := CompareVariants(t.Context(), Run{Task: before.task, Source: before}, Run{Task: after.task, Source: after})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,7 @@ func TestARedefinedScorerIsPointedOut(t *testing.T) {
 		run("renamed", "qwen3", "Right?"): false, run("judge", "llama", "Right?"): true,
 		run("judge", "qwen3", "True?"): true,
 	} {
-		c, err := CompareRuns(t.Context(), before.task, before, after.task, after)
+		c, err := CompareVariants(t.Context(), Run{Task: before.task, Source: before}, Run{Task: after.task, Source: after})
 		if err != nil || strings.Contains(c.Verdict.String(), "defined differently") != want {
 			t.Errorf("%+v: got %+v, %v", after.task.Frozen.Scorers, c, err)
 		}
@@ -52,7 +52,7 @@ func TestRunsWithNothingInCommonAreRefused(t *testing.T) {
 	before, otherRows := compared(runs(3, 1)), compared(runs(3, 1))
 	otherRows.firstID = 100
 	for _, after := range []*fixture{otherRows, newFixture(3, 1, quality)} {
-		_, err := CompareRuns(t.Context(), before.task, before, after.task, after)
+		_, err := CompareVariants(t.Context(), Run{Task: before.task, Source: before}, Run{Task: after.task, Source: after})
 		if _, ok := errors.AsType[eval.Conflict](err); !ok {
 			t.Errorf("got %v", err)
 		}
