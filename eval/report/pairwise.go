@@ -55,15 +55,36 @@ func pairwise(baseline, variant []eval.Measure, comparisons int) *Pairwise {
 	return &p
 }
 
-// ranking leaves out the variants that were never compared, and is nil if none was.
-func ranking(variants []Variant) []string {
-	names, rates := []string{variants[0].Name}, map[string]float64{}
+// Rank returns a variant's place in the Ranking, from 1, or 0 if it has none. Equal net win rates share a place.
+func (s *Summary) Rank(name string) int {
+	if !slices.Contains(s.Ranking, name) {
+		return 0
+	}
+	rates := netWinRates(s.Variants)
+	return 1 + slices.IndexFunc(s.Ranking, func(other string) bool { return rates[other] == rates[name] })
+}
+
+// netWinRates has the baseline at 0, and lacks the variants that were never compared.
+func netWinRates(variants []Variant) map[string]float64 {
+	rates := map[string]float64{variants[0].Name: 0}
 	for _, v := range variants[1:] {
 		if v.Pairwise != nil && v.Pairwise.NetWinRate != nil {
-			names, rates[v.Name] = append(names, v.Name), *v.Pairwise.NetWinRate
+			rates[v.Name] = *v.Pairwise.NetWinRate
 		}
 	}
-	if len(rates) == 0 {
+	return rates
+}
+
+// ranking leaves out the variants that were never compared, and is nil if none was.
+func ranking(variants []Variant) []string {
+	var names []string
+	rates := netWinRates(variants)
+	for _, v := range variants {
+		if _, compared := rates[v.Name]; compared {
+			names = append(names, v.Name)
+		}
+	}
+	if len(names) == 1 {
 		return nil
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rates[b], rates[a]) })

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"assay/eval"
 )
 
@@ -54,8 +52,8 @@ func (s *Summary) pairwiseTable() table {
 			continue
 		}
 		rank := textCell(Missing)
-		if i := slices.Index(s.Ranking, v.Name); i >= 0 {
-			rank = textCell(eval.FormatCount(i+1) + " of " + eval.FormatCount(len(s.Ranking)))
+		if place := s.Rank(v.Name); place > 0 {
+			rank = textCell(eval.FormatCount(place) + " of " + eval.FormatCount(len(s.Ranking)))
 		}
 		t.add(textCell(v.Name), rank, differenceCell(p.NetWinRate), differenceCell(p.Low), differenceCell(p.High),
 			countCell(p.Wins), countCell(p.Ties), countCell(p.Losses), countCell(p.Errors), countCell(p.Flipped))
