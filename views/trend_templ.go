@@ -321,7 +321,7 @@ func trendChart(t report.Trend, metric eval.Metric) templ.Component {
 			}
 			if s.Mean != nil {
 				y := trendY(metric, *s.Mean)
-				if before := t.Previous(i, metric); before >= 0 {
+				if before := t.Previous(i, metric); before >= 0 && t.Change(i, metric) == "" {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<line class=\"step\" x1=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

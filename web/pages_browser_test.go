@@ -15,12 +15,14 @@ import (
 func TestOtherPagesPassTheAudit(t *testing.T) {
 	s := newWizardSite(t)
 	base := must(s.Workspace.SaveKnowledgeBase(t.Context(), eval.KnowledgeBase{Name: "Help"}))
-	b := s.analyst.Browser()
+	admin := s.As(store.Admin)
+	b := admin.Browser()
 	for name, path := range map[string]string{
 		"templates":      "/w/1/templates",
 		"compare-empty":  "/w/1/compare",
 		"knowledge-form": "/w/1/knowledge/new",
 		"document-form":  fmt.Sprintf("/w/1/knowledge/%d/documents/new", base),
+		"reset":          shownLink(t, s.Site, admin.Post(memberPath(s.analyst, "reset"), nil)),
 		"not-found":      "/w/1/tasks/99",
 	} {
 		b.Open(path)

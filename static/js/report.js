@@ -11,6 +11,8 @@ function link(section) {
 function markCurrent() {
   const current = sections().findLast((section) => section.getBoundingClientRect().top < innerHeight / 3);
   for (const a of contents.children) a.ariaCurrent = a.hash === `#${current?.id}` ? "location" : null;
+  // On a phone, the links scroll sideways.
+  contents.scrollLeft = (contents.querySelector("[aria-current]")?.offsetLeft ?? 0) - innerWidth / 4;
 }
 
 function list() {
