@@ -218,7 +218,10 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Input(form.code("answer_path", "Answer path", form.AnswerPath, "Where the answer is in the JSON, such as data.answer. Blank for a plain-text reply.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(form.code(
+				"answer_path", "Answer path", form.AnswerPath,
+				"Where the answer is in the JSON, such as data.answer. Blank for a plain-text reply.",
+			)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -374,7 +377,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 					var templ_7745c5c3_Var10 string
 					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(store.ErrLocked.Error())
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 133, Col: 29}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 136, Col: 29}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 					if templ_7745c5c3_Err != nil {

@@ -311,7 +311,10 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("timeout_seconds", "Seconds for a call", NumberValue(form.TimeoutSeconds), strconv.Itoa(eval.DefaultTimeoutSeconds), "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number(
+				"timeout_seconds", "Seconds for a call", NumberValue(form.TimeoutSeconds),
+				strconv.Itoa(eval.DefaultTimeoutSeconds), "any",
+			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
