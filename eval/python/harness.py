@@ -48,7 +48,7 @@ class Scorer:
         module = sys.modules["scorer"] = ModuleType("scorer")
         try:
             return self.run(module, row)
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 - even sys.exit fails only this row
             if is_out_of_memory(error):
                 self.reserve = b""
                 return {**fault("the scorer needs more than 256 MB of memory", line_of(error)), "spent": True}
@@ -57,7 +57,7 @@ class Scorer:
 
     def run(self, module: ModuleType, row: Row | None) -> Reply:
         self.code = self.code or compile(self.source, FILENAME, "exec")
-        exec(self.code, vars(module))
+        exec(self.code, vars(module))  # noqa: S102 - running the user's code is the point
         score = vars(module).get("score")
         if not callable(score):
             raise ContractError("the code must define a function named score, starting with: def score(row):")
@@ -101,7 +101,7 @@ def describe(error: BaseException, row: Row | None) -> str:
     name = type(error).__name__
     try:
         text = cut(str(error), MAX_MESSAGE)
-    except BaseException:
+    except BaseException:  # noqa: BLE001 - the user's __str__ can raise anything
         text = ""
     match error:
         case ContractError():

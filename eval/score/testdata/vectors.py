@@ -70,14 +70,8 @@ def main() -> None:
             "token_f1": rouges["rouge1"].fmeasure,
         }
         lines.append(vector)
-    made_with = (
-        f"sacrebleu {version('sacrebleu')}, rouge-score {version('rouge-score')}"
-    )
-    print(
-        json.dumps(
-            {"made_with": made_with, "vectors": lines}, indent=2, ensure_ascii=False
-        )
-    )
+    made_with = f"sacrebleu {version('sacrebleu')}, rouge-score {version('rouge-score')}"
+    print(json.dumps({"made_with": made_with, "vectors": lines}, indent=2, ensure_ascii=False))
 
 
 if __name__ == "__main__":
