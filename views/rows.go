@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"assay/eval"
@@ -158,6 +159,9 @@ func scoreTone(metric eval.Metric, score float64) Tone {
 func (o rowOutput) reason() string {
 	for _, metric := range o.metrics() {
 		if score, _ := o.Score(metric); score.Reason != "" {
+			if metric.Scorer == eval.NameRAG && metric.Name == eval.MetricComprehensive {
+				return o.weakestRAGReason()
+			}
 			return score.Reason
 		} else if problem := o.Verdicts[metric.Scorer].Error; problem != "" {
 			return problem
@@ -167,6 +171,17 @@ func (o rowOutput) reason() string {
 		return p.Reason
 	}
 	return "Details"
+}
+
+// weakestRAGReason stands in for the reason of comprehensive, which only lists the scores shown beside it.
+func (o rowOutput) weakestRAGReason() string {
+	weakest := eval.Score{Value: math.Inf(1)}
+	for _, metric := range o.Frozen.Metrics {
+		if score, ok := o.Score(metric); ok && metric.Scorer == eval.NameRAG && score.Value < weakest.Value {
+			weakest = score
+		}
+	}
+	return weakest.Reason
 }
 
 // timing reads like "412 ms, 96 tokens".

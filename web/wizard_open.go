@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"assay/eval"
@@ -51,9 +52,12 @@ func (s *Server) editDraft(r *request) error {
 	return s.openTask(r, task, views.WizardForm{DraftID: task.ID, SourceID: task.SourceID}, "")
 }
 
+// copyNumber ends the name of a task that is itself a copy.
+var copyNumber = regexp.MustCompile(` \(\d\d?\)$`)
+
 // copyTask keeps a re-score a re-score, so that a copy never pays for outputs where the original did not.
 func (s *Server) copyTask(r *request, task eval.Task) error {
-	return s.openTask(r, task, views.WizardForm{SourceID: task.SourceID}, task.Name)
+	return s.openTask(r, task, views.WizardForm{SourceID: task.SourceID}, copyNumber.ReplaceAllString(task.Name, ""))
 }
 
 func (s *Server) rescoreTask(r *request, task eval.Task) error {
