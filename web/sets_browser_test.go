@@ -43,8 +43,11 @@ func TestUploadingASetInTheBrowser(t *testing.T) {
 	b.Click("#set-header_row")
 	b.Keys("2" + kb.Enter)
 	b.WaitText("thead", "Can I return it?")
+	// The new field shows a moment before htmx has given it the focus and its listeners.
+	b.Wait(`document.activeElement.id === "set-header_row" && !document.querySelector(".htmx-request, .htmx-settling")`)
 	b.Keys(kb.End + kb.Backspace + kb.Enter)
 	b.WaitText("thead", "Prompt")
+	b.WaitGone(".htmx-request, .htmx-settling")
 	b.Choose("#set-columns-query", "Prompt")
 	b.WaitText("#set-import", "Import 2 rows")
 	b.Fill("#set-name", "Returns")
