@@ -12,6 +12,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"assay/eval"
 )
 
@@ -38,6 +40,8 @@ func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error)
 	if directory.left = math.MaxInt64; err != nil {
 		return a, a.damaged(errors.New("its end is missing"))
 	}
+	// A sheet is unpacked twice, so a faster inflater counts double.
+	reader.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	// archive/zip fails a part that outgrows its declared size, so the declarations can be trusted.
 	room := uint64(eval.MaxUnpackedBytes)
 	for _, part := range reader.File {
