@@ -100,6 +100,11 @@ func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) 
 	if e.Field != eval.FieldScore+t.Queue.Metric && e.Field != eval.FieldNote {
 		return eval.Annotation{}, eval.Invalid("field", "This review takes a score for %s, and a note.", t.Queue.Metric)
 	}
+	if e.Field != eval.FieldNote {
+		if err := r.stillBlind(ctx, t); err != nil {
+			return eval.Annotation{}, err
+		}
+	}
 	key := eval.Annotation{Position: t.Position(), Variant: t.Slots[slot], UserID: t.UserID, QueueID: t.Queue.ID}
 	outputs := slices.DeleteFunc(slices.Clone(t.Slots), func(variant int) bool { return variant == NoOutput })
 	return r.edit(ctx, key, e, func(tx *sql.Tx) error {

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+
+	"assay/eval"
 )
 
 // sharingOutputs selects task ?1 and every task that re-scores join it to. They hold the same output at each position.
@@ -31,4 +33,21 @@ func (r *Results) WithheldRows(ctx context.Context, userID int64) (map[int]bool,
 				FROM turns WHERE queue_id = queues.id AND done GROUP BY item)
 			WHERE mine OR reviews >= reviewers)`, r.task.ID, userID)
 	return withheld, err
+}
+
+// stillBlind refuses to change a score once its author has finished, and so may have looked up the machine's.
+// Their last row stays open, so that the keystroke that ended the review can be undone.
+func (r *Results) stillBlind(ctx context.Context, t Turn) error {
+	settled, err := one(ctx, r.db.read, value[bool], `SELECT done AND EXISTS (
+			SELECT 1 FROM turns AS later WHERE later.queue_id = ?1 AND later.user_id = ?2
+			AND (later.served_at, later.item) > (turns.served_at, turns.item))
+		FROM turns WHERE queue_id = ?1 AND user_id = ?2 AND item = ?3`, t.Queue.ID, t.UserID, t.Item)
+	if err != nil || !settled {
+		return err
+	}
+	withheld, err := r.WithheldRows(ctx, t.UserID)
+	if err == nil && !withheld[t.Position()] {
+		return eval.Conflict("You have finished this review, so its scores are final. Correct the row in the grid instead.")
+	}
+	return err
 }

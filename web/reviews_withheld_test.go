@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -80,4 +81,18 @@ func TestRescoresOfTheSameOutputsWithholdTheSampleToo(t *testing.T) {
 		person.Get(fmt.Sprintf("/w/1/tasks/%d/rows/0", id)).WantStatus(http.StatusConflict)
 	}
 	person.Get(fmt.Sprintf("/w/1/tasks/%d/rows/0", unrelated)).WantStatus(http.StatusOK)
+}
+
+func TestBlindScoresAreFinalOnceTheSampleCanBeSeen(t *testing.T) {
+	task := newScoredTask(t, 5, namedResult, nil)
+	must(task.CreateQueue(t.Context(), "quality", 3, 1))
+	person, path := task.site.As(store.Annotator), task.path+"/reviews/1"
+	score := url.Values{"field": {"score.quality"}, "value": {"5"}}
+	scoreRow(person, person.Get(path))
+	scoreRow(person, person.Get(path))
+	person.Post(path+"/0?slot=0", score).WantStatus(http.StatusOK)
+
+	scoreRow(person, person.Get(path))
+	person.Post(path+"/1?slot=0", score).WantStatus(http.StatusConflict)
+	person.Post(path+"/2?slot=0", score).WantStatus(http.StatusOK)
 }
