@@ -44,7 +44,7 @@ func (b *bench) longCells() {
 
 // knowledge has so few different words that each is in most passages, which is the slowest case.
 func (b *bench) knowledge() {
-	const documents, passagesEach = 20, 1000
+	const documents, passagesEach, target = 20, 1000, 20 * time.Millisecond
 	s := b.serve()
 	defer s.stop()
 	base := find(`/knowledge/\d+`, s.post("/knowledge/new", url.Values{"name": {"manuals"}}))
@@ -59,7 +59,7 @@ func (b *bench) knowledge() {
 	}), 0)
 	search := func(query string) { find(`part\d+`, s.post(base+"/search", url.Values{"query": {query}})) }
 	within("first search, which builds the index", timed(func() { search("refund") }), 0)
-	p95("search for a rare word", filterTarget, func(turn int) { search(fmt.Sprint("part", turn*400)) })
-	p95("search for an English question", filterTarget, func(turn int) { search(prose(uint64(turn), 60, false)) })
-	p95("search for a Chinese question", filterTarget, func(turn int) { search(prose(uint64(turn), 20, true)) })
+	p95("search for a rare word", target, func(turn int) { search(fmt.Sprint("part", turn*400)) })
+	p95("search for an English question", target, func(turn int) { search(prose(uint64(turn), 60, false)) })
+	p95("search for a Chinese question", target, func(turn int) { search(prose(uint64(turn), 20, true)) })
 }

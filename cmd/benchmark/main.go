@@ -29,17 +29,12 @@ type bench struct {
 	scene *scene
 }
 
-// The scene's server lies idle from scene-delete until scene-rest, so nobody has to wait for it.
+// The runs come first: Linux counts a child's peak memory from its parent's, and the scene makes this process big.
+// The scene's server lies idle from scene-delete until scene-rest.
 var parts = []struct {
 	name string
 	run  func(*bench)
 }{
-	{"scene-report", inScene((*scene).report)},
-	{"scene-pages", inScene((*scene).pages)},
-	{"scene-filters", inScene((*scene).filters)},
-	{"scene-annotators", inScene((*scene).annotators)},
-	{"scene-files", inScene((*scene).files)},
-	{"scene-delete", inScene((*scene).deletion)},
 	{"run-start", (*bench).oneRow},
 	{"run-throughput", (*bench).throughput},
 	{"run-workbook", (*bench).toWorkbook},
@@ -47,6 +42,12 @@ var parts = []struct {
 	{"run-latency", (*bench).slowProvider},
 	{"run-python", (*bench).python},
 	{"run-growth", (*bench).growth},
+	{"scene-report", inScene((*scene).report)},
+	{"scene-pages", inScene((*scene).pages)},
+	{"scene-filters", inScene((*scene).filters)},
+	{"scene-annotators", inScene((*scene).annotators)},
+	{"scene-files", inScene((*scene).files)},
+	{"scene-delete", inScene((*scene).deletion)},
 	{"idle", (*bench).idle},
 	{"browser", (*bench).browser},
 	{"long-cells", (*bench).longCells},
