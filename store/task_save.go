@@ -55,11 +55,16 @@ func (w Workspace) updateTask(ctx context.Context, q querier, id int64, refusal,
 	if !errors.Is(err, eval.ErrNotFound) {
 		return err
 	}
-	if _, err := one(ctx, q, value[int64],
-		`SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, id); err != nil {
+	if err := w.requireTask(ctx, q, id); err != nil {
 		return err
 	}
 	return eval.Conflict(refusal)
+}
+
+// requireTask returns eval.ErrNotFound unless the workspace has the task.
+func (w Workspace) requireTask(ctx context.Context, q querier, id int64) error {
+	_, err := one(ctx, q, value[int64], `SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, id)
+	return err
 }
 
 // StartTask stores a task with its frozen spec and queues it, all or nothing, and returns its ID.
@@ -109,11 +114,10 @@ func (w Workspace) holdSets(ctx context.Context, tx *sql.Tx, id, sourceID int64,
 
 // takeRowsOf gives a re-score the very rows of its source.
 func (w Workspace) takeRowsOf(ctx context.Context, tx *sql.Tx, id, sourceID int64) error {
-	_, err := one(ctx, tx, value[int64], `SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, sourceID)
-	if err != nil {
+	if err := w.requireTask(ctx, tx, sourceID); err != nil {
 		return err
 	}
-	err = change(ctx, tx, `UPDATE task_specs SET sample = (SELECT sample FROM task_specs WHERE task_id = ?)
+	err := change(ctx, tx, `UPDATE task_specs SET sample = (SELECT sample FROM task_specs WHERE task_id = ?)
 		WHERE task_id = ?`, sourceID, id)
 	if err != nil {
 		return err
