@@ -124,6 +124,8 @@ func TestAFailureIsNeverAnAnswer(t *testing.T) {
 		{dify, events(`{"event":"message","answer":"Five"}`, `{"event":"error","status":400,"message":"no model"}`),
 			"no model"},
 		{dify, events(`{"event":"workflow_finished","data":{"status":"failed","error":"no model"}}`, difyEnd), "no model"},
+		{dify, events(`{"event":"message","answer":"Fi"}`, `{"event":"workflow_finished","data":{"status":"stopped"}}`, difyEnd),
+			"stopped before the end"},
 		{ragflow, `{"code":102,"message":"Chat not found!"}`, "Chat not found"},
 		{ragflow, `{"code":0,"data":{"answer":"**ERROR**: no model"}}`, "no model"},
 		{fastGPT, `{"error":"no model","choices":[{"message":{"content":"Fi"}}]}`, "no model"},

@@ -13,8 +13,9 @@ var dify = Preset{
 	Hint: "Use the app's API key. Turn on Citations and Attributions in the app, or it sends no passages.",
 	Fields: eval.HTTP{
 		Method: http.MethodPost,
-		// Agent apps answer only by streaming.
-		Body:       `{"query": "{{query}}", "inputs": {}, "response_mode": "streaming", "user": "assay"}`,
+		// Agent apps answer only by streaming. Naming a conversation would cost Dify one more model call for each row.
+		Body: `{"query": "{{query}}", "inputs": {}, "response_mode": "streaming", "user": "assay", ` +
+			`"auto_generate_name": false}`,
 		AnswerPath: "answer", PassagesPath: "metadata.retriever_resources[].content", UsagePath: "metadata.usage",
 	},
 	path: "/v1/chat-messages", marksEnd: true,
@@ -28,6 +29,8 @@ var dify = Preset{
 			r.pieces, r.agentSpoke = nil, false
 		case event == "agent_message":
 			r.agentSpoke = true
+		case event == "workflow_finished" && document.Get("data.status").Str == "stopped":
+			r.truncated = true
 		case event == "message_end":
 			r.end()
 		}
