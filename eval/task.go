@@ -110,3 +110,9 @@ type Spending struct {
 	App   Usage `json:"app"`
 	Judge Usage `json:"judge"`
 }
+
+// Total returns what the application and the judges cost together.
+func (s Spending) Total() Usage {
+	s.App.Add(s.Judge)
+	return s.App
+}

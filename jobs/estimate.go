@@ -29,13 +29,6 @@ func (e Estimate) String() string {
 // Time returns Seconds as a duration.
 func (e Estimate) Time() time.Duration { return time.Duration(e.Seconds * float64(time.Second)) }
 
-// Total returns the estimate for applications and judges together.
-func (e Estimate) Total() eval.Usage {
-	total := e.App
-	total.Add(e.Judge)
-	return total
-}
-
 // tally adds up what a trial used.
 type tally struct {
 	frozen *eval.Frozen

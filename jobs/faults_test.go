@@ -86,6 +86,34 @@ func TestApplicationThatNeverAnswersDoesNotBurnThroughTheSet(t *testing.T) {
 	}
 }
 
+func TestJudgeThatNeverGivesAVerdictStopsTheTaskOnce(t *testing.T) {
+	r := newRig(t, 2)
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		if call.Model == "judge" {
+			return llmtest.Response{Text: "It looks fine."}
+		}
+		return honest(call)
+	})
+	id := r.start(120, judged)
+	task := must(r.s.Wait(t.Context(), r.w, id))
+	if task.Status != eval.Failed || task.Progress.Done > 60 || !strings.Contains(task.Cause, "“correct” gave no usable") {
+		t.Fatalf("the task is %s with %+v: %s", task.Status, task.Progress, task.Cause)
+	}
+
+	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
+	r.end(id, eval.Succeeded, 120)
+	if scored := r.summary(id).Variants[0].Metrics["same"].Scored; scored != 120 {
+		t.Errorf("the rule scored %d rows", scored)
+	}
+}
+
+func TestRowsThatNeverReachTheJudgeDoNotStopTheTask(t *testing.T) {
+	r := newRig(t, 2)
+	set := r.importText("late.csv", "query,reference\n"+strings.Repeat("Question 1.,\n", 70)+"Question 1.,Answer 1.\n")
+	r.end(r.start(0, judged+"sets: ["+set.Name+"]"), eval.Succeeded, 70)
+	r.wantCalls(71, 1)
+}
+
 func TestFaultOfOneRowIsThatRowsError(t *testing.T) {
 	for name, body := range map[string]string{
 		"too long": `{"error": {"code": "context_length_exceeded", "message": "This model's maximum context length is 8192 tokens."}}`,

@@ -97,9 +97,10 @@ func (r *run) work(preparation store.Preparation) error {
 	task := results.Task()
 	r.watch.begin(task)
 	w := &worker{
-		caller: llm.Caller{Owner: task.ID, Stop: r.going.Done()},
-		stop:   r.stop,
-		save:   func(change store.Change) error { return r.save(results, change) },
+		caller:  llm.Caller{Owner: task.ID, Stop: r.going.Done()},
+		stop:    r.stop,
+		observe: r.watch.observe,
+		save:    func(change store.Change) error { return r.save(results, change) },
 	}
 	b, err := r.build(results)
 	if err != nil {
@@ -117,7 +118,7 @@ func (r *run) build(results *store.Results) (*built, error) {
 	defer caller.Release()
 	b, err := r.s.build(llm.WithCaller(r.calls, caller), r.w, results.Task().Frozen)
 	if usage := caller.TakeUsage(); usage.Calls > 0 {
-		r.watch.spend(usage)
+		r.spend(usage)
 		if err := results.Charge(usage); err != nil {
 			r.stop(storeError{err})
 		}
@@ -126,10 +127,14 @@ func (r *run) build(results *store.Results) (*built, error) {
 }
 
 func (r *run) save(results *store.Results, change store.Change) error {
-	if cause := r.watch.see(change); cause != nil {
+	r.spend(change.Spent.Total())
+	return results.Save(change)
+}
+
+func (r *run) spend(usage eval.Usage) {
+	if cause := r.watch.spend(usage); cause != nil {
 		r.stop(cause)
 	}
-	return results.Save(change)
 }
 
 // feed streams the unfinished rows through a pool of goroutines, which grows if the limits are raised.

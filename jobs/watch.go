@@ -5,10 +5,9 @@ import (
 	"sync"
 
 	"assay/eval"
-	"assay/store"
 )
 
-// hopelessOutputs is how many of a task's very first calls to its applications must all fail for it to stop.
+// hopelessOutputs is on how many of its very first outputs an application or a judge must fail for a task to stop.
 const hopelessOutputs = 50
 
 // watch follows a run's results for the reasons that it has to stop itself.
@@ -16,45 +15,65 @@ type watch struct {
 	// prepared is set before the first row, by the run's own goroutine.
 	prepared bool
 
-	mu     sync.Mutex
-	frozen *eval.Frozen
-	limit  eval.Cap
-	spent  eval.Usage
-	// failures counts the called applications' errors for as long as none has ever answered.
-	failures int
-	answered bool
+	mu    sync.Mutex
+	limit eval.Cap
+	spent eval.Usage
+	// unproven counts the errors of each step, the application's or a scorer's, for as long as it has never worked.
+	unproven map[string]int
 }
 
 func (w *watch) begin(task eval.Task) {
-	w.prepared, w.frozen, w.limit, w.spent = true, task.Frozen, task.Spec.Cap, task.Usage
-	w.answered = task.Progress.Done > task.Progress.Errors || task.SourceID != 0
+	w.prepared, w.limit, w.spent, w.unproven = true, task.Spec.Cap, task.Usage, map[string]int{}
+	if task.Progress.Done == task.Progress.Errors {
+		w.unproven[eval.NameApp] = 0
+	}
+	// Judges are watched on a task's first run only, so that one who resumes it can have the other scores.
+	if task.Progress.Done == 0 {
+		w.unproven[eval.NamePairwise] = 0
+		for _, scorer := range task.Frozen.Scorers {
+			w.unproven[scorer.Name] = 0
+		}
+	}
 }
 
-func (w *watch) spend(usage eval.Usage) {
+// spend adds to the task's spending, and returns a reason to stop if that has reached its cap.
+func (w *watch) spend(usage eval.Usage) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.spent.Add(usage)
-}
-
-// see returns a reason to stop, if the change gives one.
-func (w *watch) see(change store.Change) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.spent.Add(change.Spent.App)
-	w.spent.Add(change.Spent.Judge)
 	if reached := CapReached(w.limit, w.spent); reached != "" {
 		return capError(reached)
 	}
-	variant := w.frozen.Variants[change.Variant]
-	if w.answered || !change.NewOutput || variant.App.Kind == eval.AppRecorded {
-		return nil
+	return nil
+}
+
+// observe stops the run when a step that calls a model or a service has only ever failed.
+func (w *watch) observe(u *unit, step string, endpoints []string) {
+	// A judge that was not called, as on a blank reference or identical outputs, has shown nothing.
+	if len(endpoints) == 0 || step != eval.NameApp && !u.paid {
+		return
 	}
-	if w.answered = change.Result.Output.Error == ""; w.answered {
-		return nil
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	failures, unproven := w.unproven[step]
+	if !unproven {
+		return
 	}
-	if w.failures++; w.failures < hopelessOutputs {
-		return nil
+	last, failed := u.change.Result.Errors()[step]
+	if !failed {
+		delete(w.unproven, step)
+		return
 	}
-	return blame(eval.Halt{Cause: fmt.Errorf("The application's first %d calls all failed, so the rest were not made. "+
-		"The last one: %s", hopelessOutputs, change.Result.Output.Error)}, endpointsOf(variant)...)
+	if w.unproven[step]++; failures+1 == hopelessOutputs {
+		u.stop(blame(eval.Halt{Cause: hopeless(step, last)}, endpoints...))
+	}
+}
+
+func hopeless(step, lastError string) error {
+	if step == eval.NameApp {
+		return fmt.Errorf("The application's first %d calls all failed, so the rest were not made. The last one: %s",
+			hopelessOutputs, lastError)
+	}
+	return fmt.Errorf("The judge of “%s” gave no usable verdict on its first %d outputs, so the task stopped. "+
+		"Copy it and change the judge, or resume it to go on regardless. The last error: %s", step, hopelessOutputs, lastError)
 }

@@ -20,7 +20,7 @@ type worker struct {
 	// save stores a change, and stop ends the whole run. stop is called before the failed call's slot is freed.
 	save func(store.Change) error
 	stop func(error)
-	// observe, if not nil, is told of each finished step: the application's or a scorer's.
+	// observe is told of each finished step: the application's or a scorer's.
 	observe func(u *unit, step string, endpoints []string)
 }
 
@@ -107,7 +107,7 @@ func (u *unit) answer(ctx context.Context) error {
 	}
 	output.Usage = usage
 	u.change.Result.Output, u.change.NewOutput, u.dirty = &output, true, true
-	u.finished(eval.NameApp, endpoints)
+	u.observe(u, eval.NameApp, endpoints)
 	return nil
 }
 
@@ -150,7 +150,7 @@ func (u *unit) settle(ctx context.Context, scorer, model string, verdict eval.Ve
 		verdict = eval.Verdict{Error: err.Error(), Steps: u.change.Result.Verdicts[scorer].Steps}
 	}
 	u.setVerdict(scorer, verdict)
-	u.finished(scorer, endpoints)
+	u.observe(u, scorer, endpoints)
 	return nil
 }
 
@@ -164,10 +164,4 @@ func (u *unit) setVerdict(scorer string, verdict eval.Verdict) {
 		u.change.Result.Verdicts = map[string]eval.Verdict{}
 	}
 	u.change.Result.Verdicts[scorer], u.dirty = verdict, true
-}
-
-func (u *unit) finished(step string, endpoints []string) {
-	if u.observe != nil {
-		u.observe(u, step, endpoints)
-	}
 }
