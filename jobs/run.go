@@ -26,6 +26,7 @@ type run struct {
 
 	pace       pace
 	watch      watch
+	worker     atomic.Pointer[worker]
 	unrecorded atomic.Pointer[store.Ending]
 }
 
@@ -108,6 +109,7 @@ func (r *run) work(preparation store.Preparation) error {
 	}
 	defer b.Close()
 	w.Plan = b.Plan
+	r.worker.Store(w)
 	r.pace.begin(task.Progress)
 	return errors.Join(r.feed(results, w, b.width), r.w.AddNotes(context.Background(), task.ID, b.refusals()))
 }

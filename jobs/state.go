@@ -15,6 +15,8 @@ type State struct {
 	Suspending bool
 	// QueuePosition counts from 1 for a queued task that waits for a place, and is 0 otherwise.
 	QueuePosition int
+	// Scoring counts a running task's outputs that have been made, and are waiting for their scores.
+	Scoring int
 	// Left estimates a running task's remaining time. It is 0 while there is too little to go on.
 	Left time.Duration
 }
@@ -22,11 +24,14 @@ type State struct {
 // Changing reports whether the state will move on by itself.
 func (s State) Changing() bool { return s.Status.Active() || s.Suspending }
 
-// ProgressText reads like "128/200, 3 errors, about 2 minutes left".
+// ProgressText reads like "128/200, 3 errors, 8 being scored, about 2 minutes left".
 func (s State) ProgressText() string {
 	text := eval.FormatCount(s.Progress.Done) + "/" + eval.FormatCount(s.Progress.Total)
 	if errs := s.Progress.Errors; errs > 0 {
 		text += ", " + eval.Plural(errs, "error")
+	}
+	if s.Scoring > 0 {
+		text += ", " + eval.FormatCount(s.Scoring) + " being scored"
 	}
 	if s.Left > 0 {
 		text += ", about " + Roughly(s.Left) + " left"
@@ -67,6 +72,9 @@ func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, er
 		states[i] = State{Task: r.overlay(task), Suspending: r != nil && task.Status == eval.Suspended}
 		if r != nil && states[i].Status == eval.Running {
 			states[i].Left = r.pace.left(task.Progress)
+			if w := r.worker.Load(); w != nil {
+				states[i].Scoring = int(w.scoring.Load())
+			}
 		}
 		if r != nil || task.Status != eval.Queued {
 			continue

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 
 	"assay/eval"
 	"assay/eval/llm"
@@ -22,6 +23,8 @@ type worker struct {
 	stop func(error)
 	// observe is told of each finished step: the application's or a scorer's.
 	observe func(u *unit, step string, endpoints []string)
+	// scoring counts the outputs in hand that have been made, and wait for a score or a comparison.
+	scoring atomic.Int64
 }
 
 // unit is one output on its way to done.
@@ -32,6 +35,8 @@ type unit struct {
 	caller *llm.Caller
 	// dirty says that there is something to store, and paid that some of it came from a call.
 	dirty, paid bool
+	// counted says that the worker's scoring includes this output.
+	counted bool
 }
 
 // line finishes a row for every variant, updating line.Results. Its error is one that must stop the run.
@@ -51,6 +56,7 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 		})
 	}
 	for variant, u := range units {
+		u.countAsScoring(false)
 		line.Results[variant] = u.change.Result
 	}
 	return err
@@ -81,6 +87,7 @@ func (u *unit) answerAndScore(ctx context.Context) error {
 		}
 	}
 	failed := result.Output.Error != ""
+	u.countAsScoring(!failed && (len(u.Scorers) > 0 || u.Pairwise != nil))
 	for _, scorer := range u.Scorers {
 		if failed || result.Verdicts[scorer.Spec.Name].Settled() {
 			continue
@@ -90,7 +97,7 @@ func (u *unit) answerAndScore(ctx context.Context) error {
 		}
 	}
 	if failed || u.Pairwise == nil || u.change.Variant == 0 {
-		result.Done, u.dirty = true, true
+		u.markDone()
 	}
 	return nil
 }
@@ -131,8 +138,23 @@ func (u *unit) compare(ctx context.Context, baseline *unit) error {
 			return err
 		}
 	}
-	u.change.Result.Done, u.dirty = true, true
+	u.markDone()
 	return nil
+}
+
+// markDone leaves the count before the result is stored, so that no output is ever shown as both scoring and done.
+func (u *unit) markDone() {
+	u.countAsScoring(false)
+	u.change.Result.Done, u.dirty = true, true
+}
+
+func (u *unit) countAsScoring(counted bool) {
+	if counted && !u.counted {
+		u.scoring.Add(1)
+	} else if !counted && u.counted {
+		u.scoring.Add(-1)
+	}
+	u.counted = counted
 }
 
 // settle records a scorer's verdict, or its error in place of one.
