@@ -38,6 +38,16 @@ func (l *list) open(b *book) (err error) {
 	if _, err := b.file.NewSheet(name); err != nil {
 		return err
 	}
+	for i := range l.headings {
+		h := &l.headings[i]
+		// A header's words stay whole, beside the filter's button.
+		for word := range strings.FieldsSeq(h.name) {
+			h.width = min(wide, max(h.width, displayWidth(word)+4))
+		}
+	}
+	if err := b.setUpListPages(name, l.headings); err != nil {
+		return err
+	}
 	extent := ""
 	if l.expected > 0 {
 		extent = "A1:" + address(len(l.headings), min(b.rowLimit, 1+l.expected-(l.sheets-1)*(b.rowLimit-1)))
@@ -46,12 +56,7 @@ func (l *list) open(b *book) (err error) {
 		return err
 	}
 	header, lines := make([]any, len(l.headings)), 1
-	for i := range l.headings {
-		h := &l.headings[i]
-		// A header's words stay whole, beside the filter's button.
-		for word := range strings.FieldsSeq(h.name) {
-			h.width = min(wide, max(h.width, displayWidth(word)+4))
-		}
+	for i, h := range l.headings {
 		err = errors.Join(err, l.stream.SetColWidth(i+1, i+1, float64(h.width)))
 		header[i], lines = fit(h.name), max(lines, linesFor(h.name, h.width-3, maxHeaderLines))
 	}

@@ -154,3 +154,27 @@ func TestAFullSheetGoesOnInAnother(t *testing.T) {
 		t.Errorf("got %q", numbers)
 	}
 }
+
+func TestWorkbookListsPrintInLandscapeWithTheirHeaders(t *testing.T) {
+	book := openBook(t, randomFixture(rand.New(rand.NewPCG(1, 1)), 5, 3).export(t, XLSX))
+	titles := map[string]string{}
+	for _, name := range book.GetDefinedName() {
+		if name.Name == "_xlnm.Print_Titles" {
+			titles[name.Scope] = name.RefersTo
+		}
+	}
+	for sheet, wide := range map[string]bool{sheetDetails: true, sheetClaims: false} {
+		layout, err := book.GetPageLayout(sheet)
+		props, also := book.GetSheetProps(sheet)
+		if err != nil || also != nil {
+			t.Fatal(err, also)
+		}
+		if *layout.Orientation != "landscape" || !*props.FitToPage || *layout.FitToHeight != 0 ||
+			(*layout.FitToWidth > 1) != wide {
+			t.Errorf("%s prints in %s, %d pages across", sheet, *layout.Orientation, *layout.FitToWidth)
+		}
+		if !strings.HasSuffix(titles[sheet], "'"+sheet+"'!$1:$1") {
+			t.Errorf("%s repeats %q", sheet, titles[sheet])
+		}
+	}
+}
