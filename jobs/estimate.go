@@ -52,13 +52,18 @@ func (t *tally) spend(spent eval.Spending) {
 	t.spent.Judge.Add(spent.Judge)
 }
 
-// occupy charges a step's calls to its first endpoint, which is the one that writes the reply.
+// occupy charges a step's calls to its first endpoint, which writes the reply. A call without a prompt embeds the
+// query, and goes to the last.
 func (t *tally) occupy(endpoints []string, exchanges []llm.Exchange) {
 	for _, exchange := range exchanges {
-		if t.loads[endpoints[0]] == nil {
-			t.loads[endpoints[0]] = &load{}
+		endpoint := endpoints[0]
+		if exchange.User == "" {
+			endpoint = endpoints[len(endpoints)-1]
 		}
-		l := t.loads[endpoints[0]]
+		if t.loads[endpoint] == nil {
+			t.loads[endpoint] = &load{}
+		}
+		l := t.loads[endpoint]
 		l.calls, l.tokens, l.busy = l.calls+1, l.tokens+exchange.Tokens, l.busy+exchange.Latency
 	}
 }

@@ -69,11 +69,15 @@ func (p *Plan) Close() {
 	}
 }
 
-// Calls returns how many calls to applications and judges a task makes if none is repeated or spared.
-func Calls(frozen *eval.Frozen) (apps, judges int) {
+// Calls returns how many calls a task makes if none is repeated or spared: to applications, to embed the queries that
+// search a knowledge base, and to judges.
+func Calls(frozen *eval.Frozen) (apps, embeddings, judges int) {
 	for _, variant := range frozen.Variants {
 		if variant.App.Kind != eval.AppRecorded {
 			apps++
+		}
+		if k := variant.App.Knowledge; k != nil && k.EmbeddingModel != "" {
+			embeddings++
 		}
 		for _, spec := range frozen.Scorers {
 			judges += score.Calls(spec)
@@ -82,5 +86,5 @@ func Calls(frozen *eval.Frozen) (apps, judges int) {
 	if frozen.Judge != nil {
 		judges += 2 * (len(frozen.Variants) - 1)
 	}
-	return apps * frozen.Rows, judges * frozen.Rows
+	return apps * frozen.Rows, embeddings * frozen.Rows, judges * frozen.Rows
 }

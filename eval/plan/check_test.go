@@ -101,7 +101,7 @@ compare:
 		frozen.MetricIndex(eval.MetricCredibility) < 0 || frozen.MetricIndex("conciseness") < 0 {
 		t.Errorf("the frozen spec is %+v", frozen)
 	}
-	if apps, judges := plan.Calls(frozen); apps != 20 || judges != 90 {
+	if apps, _, judges := plan.Calls(frozen); apps != 20 || judges != 90 {
 		t.Errorf("expected calls are %d and %d", apps, judges)
 	}
 }
