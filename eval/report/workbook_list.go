@@ -95,7 +95,7 @@ func (l *list) add(b *book, row []any) error {
 	}
 	l.rows++
 	return l.stream.SetRow(address(1, l.rows), row,
-		excelize.RowOpts{StyleID: b.styles[styleText], Height: float64(lines * lineHeight)})
+		excelize.RowOpts{StyleID: b.styles[styleListed], Height: float64(lines * lineHeight)})
 }
 
 func (l *list) close(b *book) error {

@@ -22,6 +22,7 @@ const (
 	stylePercent
 	styleMS
 	styleCost
+	styleListed
 	styleTime
 	styleFraction
 	styleCut
@@ -36,6 +37,8 @@ const (
 func (b *book) addStyles() (err error) {
 	wrapped := &excelize.Alignment{Vertical: "top", WrapText: true, Horizontal: "left"}
 	right := &excelize.Alignment{Vertical: "top", WrapText: true, Horizontal: "right"}
+	// A line under each row of a list keeps the rows apart on paper, where there are no gridlines.
+	ruled := []excelize.Border{{Type: "bottom", Style: 1, Color: "D0D5DD"}}
 	number := func(format string) excelize.Style { return excelize.Style{Alignment: right, CustomNumFmt: &format} }
 	font := func(size float64, colour string) *excelize.Font {
 		return &excelize.Font{Family: "Calibri", Bold: true, Size: size, Color: colour}
@@ -51,9 +54,10 @@ func (b *book) addStyles() (err error) {
 		stylePercent:     number("0.0%"),
 		styleMS:          number("#,##0.0"),
 		styleCost:        number("#,##0.00####"),
-		styleTime:        {Alignment: wrapped, CustomNumFmt: new("yyyy-mm-dd hh:mm")},
-		styleFraction:    {Alignment: wrapped, CustomNumFmt: new("0.0###")},
-		styleCut:         {Alignment: wrapped, Fill: fill("FFF2CC")},
+		styleListed:      {Alignment: wrapped, Border: ruled},
+		styleTime:        {Alignment: wrapped, Border: ruled, CustomNumFmt: new("yyyy-mm-dd hh:mm")},
+		styleFraction:    {Alignment: wrapped, Border: ruled, CustomNumFmt: new("0.0###")},
+		styleCut:         {Alignment: wrapped, Border: ruled, Fill: fill("FFF2CC")},
 		styleHeader:      {Alignment: wrapped, Font: font(11, "FFFFFF"), Fill: fill("2F3E55")},
 		styleHeaderRight: {Alignment: right, Font: font(11, "FFFFFF"), Fill: fill("2F3E55")},
 		styleTitle:       {Font: font(18, "1B2533")},
