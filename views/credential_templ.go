@@ -32,7 +32,7 @@ func ResetLink(user store.User, address string) NewCredential {
 
 // NewToken presents a new API token.
 func NewToken(name, credential string) NewCredential {
-	return NewCredential{"Token “" + name + "”", "Copy it now: it is not shown again.", credential}
+	return NewCredential{"Token " + quoted(name), "Copy it now: it is not shown again.", credential}
 }
 
 // show takes the address of the page that it is on.

@@ -73,7 +73,7 @@ func InvitationPage(invitation store.Invitation, form AccountForm) templ.Compone
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PlainLayout("Join "+invitation.Workspace).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = PlainLayout("Join "+isolated(invitation.Workspace)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -145,7 +145,7 @@ func JoinPage(invitation store.Invitation, member bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PlainLayout("Join "+invitation.Workspace).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = PlainLayout("Join "+isolated(invitation.Workspace)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -122,7 +122,7 @@ func (f figures) agreements() templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = Card(a.title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Card(f.sentence(a.title)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

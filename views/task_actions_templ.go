@@ -232,7 +232,7 @@ func taskMenuItems(task eval.Task) templ.Component {
 		templ_7745c5c3_Err = PostButton(Action{
 			Label: "Delete", Icon: "trash", Class: "danger", URL: URL(ctx, "/tasks/%d/delete", task.ID),
 			Confirm: Confirm{
-				Title: "Delete “" + task.Name + "”?", TextURL: URL(ctx, "/tasks/%d/losses", task.ID), Button: "Delete task",
+				Title: "Delete " + quoted(task.Name) + "?", TextURL: URL(ctx, "/tasks/%d/losses", task.ID), Button: "Delete task",
 			},
 			Attrs: templ.Attributes{"id": fmt.Sprintf("task-%d-delete", task.ID)},
 		}).Render(ctx, templ_7745c5c3_Buffer)

@@ -55,7 +55,7 @@ func CapPage(state jobs.State, form CapForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Header{Title: "Raise the cap of “" + state.Name + "”", Back: Link{Label: "Back", URL: form.Next}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHeader(Header{Title: "Raise the cap of " + quoted(state.Name), Back: Link{Label: "Back", URL: form.Next}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

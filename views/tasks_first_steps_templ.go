@@ -9,12 +9,24 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "assay/store"
+import (
+	"context"
+
+	"assay/store"
+)
 
 // FirstSteps guides a workspace that has no task but the sample.
 type FirstSteps struct {
 	SampleID                         int64
 	HasSet, HasModel, HasApplication bool
+}
+
+// addModelPath leads to the form, or to the list for those who may not use the form.
+func addModelPath(ctx context.Context) string {
+	if Can(ctx, store.Admin) {
+		return "/models/new"
+	}
+	return "/models"
 }
 
 func firstSteps(steps FirstSteps) templ.Component {
@@ -92,7 +104,7 @@ func firstSteps(steps FirstSteps) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = firstStep("Add a model", "/models", steps.HasModel).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = firstStep("Add a model", addModelPath(ctx), steps.HasModel).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -173,7 +185,7 @@ func firstStep(label, path string, done bool) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "%s", path)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 46, Col: 33}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 58, Col: 33}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -186,7 +198,7 @@ func firstStep(label, path string, done bool) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 46, Col: 43}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 58, Col: 43}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {

@@ -51,7 +51,7 @@ func taskSubject(task eval.Task) string {
 		app = task.Frozen.Variants[0].App
 	}
 	unnamed := map[eval.AppKind]string{eval.AppHTTP: "HTTP application", eval.AppRecorded: "Recorded outputs"}
-	subject := cmp.Or(app.Name, app.Model, unnamed[app.Kind], "No application yet")
+	subject := isolated(cmp.Or(app.Name, app.Model, unnamed[app.Kind], "No application yet"))
 	if variants := len(task.Spec.Compare.Variants); variants > 0 {
 		subject += " + " + Plural(variants, "variant")
 	}
@@ -438,7 +438,7 @@ func taskScore(task eval.Task) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(task.Frozen.Variants) > 1 {
-				templ_7745c5c3_Err = taskDetail("baseline’s "+task.Frozen.Primary).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = taskDetail("baseline’s "+isolated(task.Frozen.Primary)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

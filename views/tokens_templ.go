@@ -65,7 +65,7 @@ func TokensPage(tokens Tokens) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(tokens.List) == 0 {
-				templ_7745c5c3_Err = Empty("key", "No tokens yet", "Create one to use the JSON API, or to run a task file here with assay run --server.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Empty("key", "No tokens yet", "Create one to use the JSON API, or to run task files on this server from the command line.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -147,7 +147,7 @@ func TokensPage(tokens Tokens) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<button class=\"button primary\">Create token</button><p class=\"hint\">Send it in the header <code>Authorization: Bearer TOKEN</code>.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<button class=\"button primary\">Create token</button><p class=\"hint\">Send it in the header <code class=\"nowrap\">Authorization: Bearer TOKEN</code>.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -196,7 +196,7 @@ func tokenRow(token store.Token) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</th><td>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</th><td data-label=\"Acts as\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -204,7 +204,7 @@ func tokenRow(token store.Token) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</td><td>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</td><td data-label=\"Created\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -212,7 +212,7 @@ func tokenRow(token store.Token) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</td><td>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</td><td data-label=\"Last used\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -227,7 +227,7 @@ func tokenRow(token store.Token) templ.Component {
 		templ_7745c5c3_Err = PostButton(Action{
 			Label: "Revoke", Class: "small", URL: URL(ctx, "/tokens/%d/revoke", token.ID),
 			Confirm: Confirm{
-				Title: "Revoke “" + token.Name + "”?", Text: "Whatever uses this token stops working at once.", Button: "Revoke token",
+				Title: "Revoke " + quoted(token.Name) + "?", Text: "Whatever uses this token stops working at once.", Button: "Revoke token",
 			},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

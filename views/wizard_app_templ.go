@@ -67,6 +67,15 @@ func (w *Wizard) savedFacts(app WizardApp) string {
 	return appFacts(WholeApp(eval.App{Name: name}, w.Catalog.Applications))
 }
 
+// applicationField also carries the problem that no application has been chosen, whose path is the application's own.
+func (w *Wizard) applicationField(path, label string, app WizardApp) Field {
+	field := w.field(path+".name", label, app.From, withHint(w.savedFacts(app)))
+	if unchosen := w.Problems.For(path); unchosen != "" && app.From == "" && w.Form.Attempted {
+		w.placed[path], field.Problems = true, eval.Problems{{Field: field.Name, Message: unchosen}}
+	}
+	return field
+}
+
 // application picks where the baseline's or a variant's outputs come from.
 func (w *Wizard) application(path, label string, app WizardApp) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -92,7 +101,7 @@ func (w *Wizard) application(path, label string, app WizardApp) templ.Component 
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 63, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 72, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -102,7 +111,7 @@ func (w *Wizard) application(path, label string, app WizardApp) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Select(w.field(path+".name", label, app.From, withHint(w.savedFacts(app))), w.applicationOptions(app)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Select(w.applicationField(path, label, app), w.applicationOptions(app)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -149,7 +158,7 @@ func (w *Wizard) application(path, label string, app WizardApp) templ.Component 
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/applications/new")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 83, Col: 43}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 92, Col: 43}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {

@@ -205,7 +205,7 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\" autocomplete=\"off\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -277,6 +277,9 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 }
 
 func workspaceLoss(c store.Contents) string {
+	if c == (store.Contents{}) {
+		return "It has no tasks, sets, applications, knowledge bases or models. Deleting it cannot be undone."
+	}
 	return fmt.Sprintf("This deletes %s, %s, %s, %s and %s, with every result, annotation and key. "+
 		"Running tasks stop. It cannot be undone.", Plural(c.Tasks, "task"), Plural(c.Sets, "set"),
 		Plural(c.Applications, "application"), Plural(c.KnowledgeBases, "knowledge base"), Plural(c.Models, "model"))

@@ -39,6 +39,7 @@ var (
 var errorTitles = map[int]string{
 	http.StatusForbidden:             "Not allowed",
 	http.StatusNotFound:              "Not found",
+	http.StatusGone:                  "This link no longer works",
 	http.StatusRequestEntityTooLarge: "Too large",
 	http.StatusInternalServerError:   "Something went wrong",
 }

@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"testing"
 
@@ -30,26 +29,20 @@ func TestOtherPagesPassTheAudit(t *testing.T) {
 	}
 }
 
-func TestReloadKeepsInputButNoSecret(t *testing.T) {
-	b := webtest.New(t).As(store.Admin).Browser()
-	b.Open("/w/1/applications/new?kind=http")
-	b.Choose("#preset", "RAGFlow")
-	b.Fill("#name", "Typed")
-	b.Fill("#body", "{}")
-	b.Fill("#key", "a-secret-key")
-	b.Wait(`(window.stale = true, location.reload(), true)`)
-	b.Wait(`!window.stale && document.querySelector("#name").value === "Typed"`)
-	b.WaitFor("#chat")
-	stored := webtest.Eval[string](b, "JSON.stringify(sessionStorage)")
-	if body := b.Value("#body"); body != "{}" || strings.Contains(stored, "a-secret-key") {
-		t.Errorf("the body is %q, and the browser has stored %s", body, stored)
-	}
-	b.Press("A prompt on a model")
-	b.WaitFor("#system")
-	b.Press("Your own service (HTTP)")
-	b.WaitFor("#preset")
-	if name := b.Value("#name"); name != "" {
-		t.Errorf("a new form starts with the name %q", name)
+func TestListsFitAPhone(t *testing.T) {
+	s := newWizardSite(t)
+	must(s.Workspace.SaveKnowledgeBase(t.Context(), eval.KnowledgeBase{Name: "Help", EmbeddingModel: "small"}))
+	admin := s.As(store.Admin)
+	admin.Token()
+	b := admin.Browser()
+	b.Resize(390, 844)
+	for _, list := range []string{"sets", "models", "applications", "knowledge", "people", "tokens"} {
+		b.Open("/w/1/" + list)
+		b.WaitFor("tbody tr")
+		excess := webtest.Eval[int](b, `((e) => e.scrollWidth - e.clientWidth)(document.querySelector(".table-frame"))`)
+		if excess > 0 {
+			t.Errorf("the list of %s scrolls sideways by %d pixels", list, excess)
+		}
 	}
 }
 

@@ -16,7 +16,6 @@ func TestReportInBrowser(t *testing.T) {
 
 	b.Open(reportPath(plain))
 	b.Choose("#column", "topic & area")
-	b.Press("Show")
 	b.WaitText("#breakdown table", "Shipping")
 	b.Audit("report-plain")
 

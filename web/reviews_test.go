@@ -142,7 +142,7 @@ func TestAReviewerResumesAndAnAbandonedRowIsServedAgain(t *testing.T) {
 	if !scoreRow(second, second.Get(path)) {
 		t.Error("the abandoned row was not served again")
 	}
-	first.Get(path).WantText(".empty", "Nothing left").WantText("#review-progress", "2 of 2")
+	first.Get(path).WantText(".empty", "Nothing left", "Back to the tasks").WantText("#review-progress", "2 of 2")
 }
 
 func TestScoresReachAQueueOnlyForRowsThatItServed(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"assay/eval"
 	"assay/store"
@@ -37,6 +38,9 @@ func (s *Server) wizard(handle func(*request, *views.Wizard) error) func(*reques
 	}
 }
 
+// taskFileKeys takes out what a problem tells the author of a task file to write. The form has a control for each.
+var taskFileKeys = strings.NewReplacer(" (kind: recorded)", "", " (references: ignore)", "")
+
 // showWizard replies with the form as it stands. If cause is about bad input, its problems join the form's own.
 func (s *Server) showWizard(r *request, w *views.Wizard, cause error) error {
 	problems, status := eval.ProblemsIn(cause), http.StatusOK
@@ -50,6 +54,9 @@ func (s *Server) showWizard(r *request, w *views.Wizard, cause error) error {
 		status, w.Focus = http.StatusUnprocessableEntity, problems[0].Field
 		others := slices.DeleteFunc(w.Problems, func(p eval.Problem) bool { return slices.Contains(problems, p) })
 		w.Problems = slices.Concat(problems, others)
+	}
+	for i, problem := range w.Problems {
+		w.Problems[i].Message = taskFileKeys.Replace(problem.Message)
 	}
 	if r.wantsFragment() {
 		return r.renderStatus(status, views.WizardFields(w))

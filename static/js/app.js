@@ -6,7 +6,10 @@ import "./copy.js";
 import "./keep.js";
 import "./times.js";
 
-document.querySelector("[data-back]")?.addEventListener("click", () => history.back());
+const back = document.querySelector("[data-back]");
+back?.addEventListener("click", () => history.back());
+// In a new tab there is nowhere to go back to.
+if (back) back.hidden = history.length === 1;
 
 // On a phone, the top bar's links scroll sideways.
 const section = document.querySelector(".bar-links [aria-current]");

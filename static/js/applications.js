@@ -29,6 +29,7 @@ function addHeaderRow(list) {
   const last = list.lastElementChild;
   if (!last.querySelector("input").value) return;
   const row = last.cloneNode(true);
+  row.querySelector(".lost")?.remove();
   for (const element of row.querySelectorAll("input, label")) {
     for (const name of ["id", "name", "for"].filter((name) => element.hasAttribute(name))) {
       element.setAttribute(name, element.getAttribute(name).replace(/\d+/, list.children.length));

@@ -1,39 +1,85 @@
-// Keeps what was typed into a form marked data-keep across Back and reload. Secrets are never kept.
-const form = () => document.querySelector("form[data-keep]");
-const key = `form ${location.pathname}${location.search}`;
-const keepable = "[name]:not([type=password], [type=hidden], [type=file], [type=checkbox], [type=radio])";
-let changed = false;
+// Keeps what was entered in forms across Back, a reload, and the sign-in page that either may lead to.
+// A form opts out with autocomplete="off". Of a secret or a file, only the fact that there was one is kept.
+const kept = "form:is([method=post], [hx-post]):not([autocomplete=off])";
+const keepable = "[name]:is(input, select, textarea):not([type=hidden], [autocomplete=current-password])";
+const account = document.querySelector("#sign-in-dialog [name=account]")?.value ?? "";
+const changed = new Set();
 
-function restore(values) {
-  // A choice may fill in or reveal other fields, so the choices go first.
-  for (const select of form().querySelectorAll("select[name]")) {
-    if (select.value === (values[select.name] ?? select.value)) continue;
-    select.value = values[select.name];
-    select.dispatchEvent(new Event("change", { bubbles: true }));
+/** Names a page's place in the tab's storage. Whoever signs in next does not get what another person typed. */
+export const storageKey = (purpose) => `${purpose} ${account} ${location.pathname}${location.search}`;
+
+/** Whether the sign-in page stood in for this one, and has sent the person on. */
+export const afterSignIn = document.referrer.startsWith(`${location.origin}/sign-in`);
+
+const nameOf = (form) => form.getAttribute("action") ?? form.getAttribute("hx-post") ?? "";
+const isTicked = (field) => ["checkbox", "radio"].includes(field.type);
+const isPrivate = (field) => ["password", "file"].includes(field.type);
+const fieldName = (field) => (isTicked(field) ? `${field.name}=${field.value}` : field.name);
+
+const markedLost = (field) => field.nextElementSibling?.matches(".lost") ?? false;
+
+function read(field) {
+  if (isTicked(field)) return field.checked;
+  return isPrivate(field) ? field.value !== "" || markedLost(field) : field.value;
+}
+
+function initial(field) {
+  if (field.matches("select")) return (field.querySelector("[selected]") ?? field.options[0])?.value;
+  return isTicked(field) ? field.defaultChecked : field.defaultValue;
+}
+
+// The event is sent even if the browser has restored the value itself, since it tells no script of that.
+function write(field, value) {
+  if (isPrivate(field)) return value && !read(field) && markLost(field);
+  if (value === read(field) && value === initial(field)) return;
+  if (field.matches("select") && ![...field.options].some((option) => option.value === value)) return;
+  field[isTicked(field) ? "checked" : "value"] = value;
+  field.dispatchEvent(new Event(field.matches("select") ? "change" : "input", { bubbles: true }));
+}
+
+function markLost(field) {
+  const textContent = "Secrets and files are cleared when you leave the page. If this was not saved, enter it again.";
+  const note = Object.assign(document.createElement("p"), { className: "hint lost", role: "status", textContent });
+  field.after(note);
+  field.addEventListener("input", () => note.remove(), { once: true });
+}
+
+// A choice may fill in other fields, so the choices go first. Typing may add fields, so each is looked up in its turn.
+function restore(form, values) {
+  for (const select of form.querySelectorAll("select[name]")) write(select, values[select.name] ?? select.value);
+  for (const [name, value] of Object.entries(values)) {
+    const field = [...form.querySelectorAll(keepable)].find((field) => fieldName(field) === name);
+    if (field) write(field, value);
   }
-  for (const field of form().querySelectorAll(keepable)) field.value = values[field.name] ?? field.value;
-  changed = true;
+  changed.add(nameOf(form));
 }
 
 function keep() {
-  const values = [...form().querySelectorAll(keepable)].map(({ name, value }) => [name, value]);
+  const forms = [...document.querySelectorAll(kept)].filter((form) => changed.has(nameOf(form)));
+  if (forms.length === 0) return;
+  const valuesIn = (form) =>
+    Object.fromEntries([...form.querySelectorAll(keepable)].map((f) => [fieldName(f), read(f)]));
   try {
-    sessionStorage.setItem(key, JSON.stringify(Object.fromEntries(values)));
+    sessionStorage.setItem(
+      storageKey("forms"),
+      JSON.stringify(Object.fromEntries(forms.map((f) => [nameOf(f), valuesIn(f)]))),
+    );
   } catch {
     // Storage is full, and an older copy would only mislead.
-    sessionStorage.removeItem(key);
+    sessionStorage.removeItem(storageKey("forms"));
   }
 }
 
-if (form()) {
-  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") sessionStorage.removeItem(key);
-  // By then the page's own scripts are listening, and the browser has restored what it will.
-  window.addEventListener("pageshow", () => {
-    const kept = sessionStorage.getItem(key);
-    if (kept) restore(JSON.parse(kept));
-  });
-  document.addEventListener("input", ({ target }) => {
-    changed ||= target.form === form();
-  });
-  window.addEventListener("pagehide", () => changed && keep());
-}
+// By then the page's own scripts are listening, and the browser has restored what it will.
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (!document.querySelector(kept)) return;
+  const anew = !persisted && !afterSignIn && performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  const forms = (!anew && JSON.parse(sessionStorage.getItem(storageKey("forms")))) || {};
+  sessionStorage.removeItem(storageKey("forms"));
+  for (const form of document.querySelectorAll(kept)) {
+    if (forms[nameOf(form)]) restore(form, forms[nameOf(form)]);
+  }
+});
+
+document.addEventListener("input", ({ target }) => target.form && changed.add(nameOf(target.form)));
+window.addEventListener("pagehide", keep);

@@ -1,10 +1,14 @@
 // Keeps the wizard's form across Back and reload. It belongs to the history entry, so a new task starts clean.
+import { afterSignIn, storageKey } from "./keep.js";
 import { form, serialize } from "./wizard_form.js";
 
 // Otherwise htmx would put its own state in the history entry at each swap.
 window.htmx.config.history = false;
 
-const key = history.state?.wizard ?? `wizard-${Date.now()}-${Math.random()}`;
+// The sign-in page takes the place of the history entry, so the storage names the latest key too.
+const latest = storageKey("wizard");
+const interrupted = afterSignIn ? sessionStorage.getItem(latest) : null;
+const key = history.state?.wizard ?? interrupted ?? `wizard-${Date.now()}-${Math.random()}`;
 history.replaceState({ wizard: key, step: history.state?.step ?? form.elements.step.value }, "");
 let finished = false;
 
@@ -21,6 +25,7 @@ export function remember() {
   if (finished) return;
   try {
     sessionStorage.setItem(key, serialize());
+    sessionStorage.setItem(latest, key);
   } catch {
     // Storage is full. The form itself is unharmed, and an older copy would only mislead.
     sessionStorage.removeItem(key);
