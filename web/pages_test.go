@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -69,8 +70,18 @@ func TestDeadEndsOfferTheNextStep(t *testing.T) {
 	s.Stranger().Get("/invitation/spent").WantText("h1", "no longer works")
 }
 
-func TestApplicationFormSaysWhoCanAddAModel(t *testing.T) {
+func TestAnEmptyWorkspaceSaysWhoCanAddAModel(t *testing.T) {
 	site := webtest.New(t)
 	site.As(store.Admin).Get("/w/1/applications/new").WantText(`.notice [href="/w/1/models/new"]`, "Add a model")
 	site.As(store.Analyst).Get("/w/1/applications/new").WantText(".notice", "Ask an admin")
+}
+
+func TestCountsReadPlainly(t *testing.T) {
+	s := newWizardSite(t)
+	if place := s.analyst.Get("/w/1/sets/1/row?page=2").Text("[aria-label=Pages] > span"); place != "2 of 4" {
+		t.Errorf("the second row is at %q", place)
+	}
+	admin := s.As(store.Admin)
+	admin.Post("/w/1/workspaces/new", url.Values{"name": {"Empty"}})
+	admin.Get("/w/2/settings").WantText("#delete", "It has no tasks")
 }

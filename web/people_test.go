@@ -42,7 +42,7 @@ func TestInvitationCreatesOneAccount(t *testing.T) {
 	site := webtest.New(t)
 	admin, guest := site.As(store.Admin), site.Stranger()
 	link := shownLink(t, site, admin.Get("/w/1/people").Submit("#invite", url.Values{"role": {"annotator"}, "note": {"reviewer"}}))
-	admin.Get("/w/1/people").WantText("#invitations", "reviewer", "annotator")
+	admin.Get("/w/1/people").WantText("#invitations", "reviewer", "Annotator")
 	admin.Get(link).WantText("main", "member already")
 	admin.Post(link, nil)
 

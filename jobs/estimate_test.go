@@ -1,0 +1,19 @@
+package jobs
+
+import (
+	"testing"
+
+	"assay/eval"
+	"assay/eval/llm"
+)
+
+func TestEstimateChargesEmbeddingCallsToTheEmbeddingModel(t *testing.T) {
+	frozen := &eval.Frozen{Rows: 120, Models: map[string]eval.Model{
+		"chat": {Limits: eval.Limits{RequestsPerMinute: 60}}, "embed": {},
+	}}
+	tally := newTally(frozen, 1)
+	tally.occupy([]string{modelEndpoint("chat"), modelEndpoint("embed")}, []llm.Exchange{{}, {User: "Why?"}})
+	if seconds := tally.estimate().Seconds; seconds != 120 {
+		t.Errorf("120 chat calls at 60 a minute take %v seconds", seconds)
+	}
+}
