@@ -24,6 +24,7 @@ type caches struct {
 	summaries   *cache[int64, *report.Summary]
 	errors      *cache[int64, []report.CommonError]
 	vectors     *cache[string, knowledge.Vectors]
+	frequencies *cache[termKey, int]
 }
 
 type columnKey struct {
@@ -40,6 +41,7 @@ func newCaches() caches {
 		vectors:     newCache[string, knowledge.Vectors](2).fleeting(),
 		annotations: newCache[int64, []eval.Annotation](4).fleeting(),
 		searches:    newCache[searchKey, []bool](16).fleeting(),
+		frequencies: newCache[termKey, int](10_000).fleeting(),
 		summaries:   newCache[int64, *report.Summary](64),
 	}
 }

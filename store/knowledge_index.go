@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // Passage is a piece of a document, as it is retrieved.
@@ -19,16 +17,13 @@ type Index struct {
 	w        Workspace
 	version  int64
 	passages int
-	// frequencies remembers in how many passages a term occurs.
-	frequencies *lru.Cache[string, int]
 }
 
 // Index opens a version that has been pinned.
 func (w Workspace) Index(ctx context.Context, version int64) (*Index, error) {
 	passages, err := one(ctx, w.db.read, value[int],
 		`SELECT passages FROM knowledge_versions WHERE workspace_id = ? AND id = ? AND ready`, w.ID, version)
-	frequencies, _ := lru.New[string, int](10_000) // fails only for a size below 1
-	return &Index{w: w, version: version, passages: passages, frequencies: frequencies}, err
+	return &Index{w: w, version: version, passages: passages}, err
 }
 
 // Passages returns the passages at some positions, in that order.

@@ -87,13 +87,20 @@ func within(budget int, terms []string, frequency map[string]int) []string {
 	return terms
 }
 
+// termKey names a term of one version, in which its count never changes.
+type termKey struct {
+	version int64
+	term    string
+}
+
 // count returns in how many passages each term occurs. It stops counting once that is more than half of them.
 func (x *Index) count(ctx context.Context, terms []string) (map[string]int, error) {
 	frequency := make(map[string]int, len(terms))
+	cached := x.w.db.caches.frequencies
 	var unknown []string
 	for _, term := range terms {
-		var known bool
-		if frequency[term], known = x.frequencies.Get(term); !known {
+		entry, known := cached.last(termKey{x.version, term})
+		if frequency[term] = entry.value; !known {
 			unknown = append(unknown, term)
 		}
 	}
@@ -108,7 +115,7 @@ func (x *Index) count(ctx context.Context, terms []string) (map[string]int, erro
 	}
 	for i, term := range unknown {
 		frequency[term] = counts[i]
-		x.frequencies.Add(term, counts[i])
+		cached.entries.Add(termKey{x.version, term}, revised[int]{value: counts[i]})
 	}
 	return frequency, nil
 }
