@@ -11,18 +11,18 @@ import (
 
 // finish makes the output of a whole reply, or says what the reply lacks.
 func (r *reply) finish() (eval.Output, error) {
-	const fixPath = "Use Try it to see the whole reply, then correct %s."
-	missing := func(key, path string) error {
-		return llm.Unusable(fmt.Sprintf("sent a reply with nothing at %q", path), r.sample, fmt.Sprintf(fixPath, key))
+	const fixPath = "Use Try it to see the whole reply, then correct the %[1]s path (%[1]s_path)."
+	missing := func(what, path string) error {
+		return llm.Unusable(fmt.Sprintf("sent a reply with nothing at %q", path), r.sample, fmt.Sprintf(fixPath, what))
 	}
 	text := llm.StripReasoning(r.pieces.join(r.Events))
 	// The presets' services leave out their passages and counts when they have none.
 	switch own := r.preset.Fields; {
 	case !r.hasAnswer && r.answer == "":
 		return eval.Output{}, llm.Unusable("sent a reply that is not plain text", r.sample,
-			"Set answer_path to where the answer is in it.")
+			"Set the answer path (answer_path) to where the answer is in it.")
 	case !r.hasAnswer:
-		return eval.Output{}, missing("answer_path", r.AnswerPath)
+		return eval.Output{}, missing("answer", r.AnswerPath)
 	case r.truncated:
 		return eval.Output{}, llm.Unusable("stopped before the end of its answer", "",
 			"Check its token limit and its filter.")
@@ -31,9 +31,9 @@ func (r *reply) finish() (eval.Output, error) {
 	case r.preset.failedIn != nil && r.preset.failedIn(text):
 		return eval.Output{}, r.attempt.Reported(0, text, true)
 	case !r.hasPassages && r.PassagesPath != "" && r.PassagesPath != own.PassagesPath:
-		return eval.Output{}, missing("passages_path", r.PassagesPath)
+		return eval.Output{}, missing("passages", r.PassagesPath)
 	case !r.hasUsage && r.UsagePath != "" && r.UsagePath != own.UsagePath:
-		return eval.Output{}, missing("usage_path", r.UsagePath)
+		return eval.Output{}, missing("usage", r.UsagePath)
 	}
 	r.output.Text = r.attempt.Scrub(text)
 	for i, passage := range r.output.Passages {

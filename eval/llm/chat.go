@@ -100,7 +100,7 @@ func (c *completion) check(reply Reply, request Request) error {
 	case reply.Cut && strings.TrimSpace(reply.Text) == "":
 		return &failure{
 			cause: "reached its token limit before it gave an answer",
-			fix:   "Raise max_tokens: a reasoning model spends tokens on thinking first.",
+			fix:   "Raise that limit (max_tokens): a reasoning model spends tokens on thinking first.",
 		}
 	case c.fingerprint == "fp_ollama" && c.promptWasCut(request):
 		return &failure{

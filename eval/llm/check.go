@@ -23,7 +23,7 @@ func CheckModel(model eval.Model) error {
 		problems.Add("temperature", "The temperature must be a number, 0 or more.")
 	}
 	if p := model.TopP; p != nil && !within(*p, 1) {
-		problems.Add("top_p", "top_p must be between 0 and 1.")
+		problems.Add("top_p", "Top p must be between 0 and 1.")
 	}
 	if model.MaxTokens < 0 {
 		problems.Add("max_tokens", "The token limit cannot be negative.")

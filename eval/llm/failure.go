@@ -96,7 +96,7 @@ func (a *Attempt) diagnose(err error) *failure {
 	case errors.Is(context.Cause(a.ctx), errDeadline):
 		a.billed = true
 		f.kind, f.cause = costly, "did not finish within "+a.timeLimit().String()
-		f.fix = "Raise its time limit (timeout_seconds) or lower its concurrency."
+		f.fix = "Allow it more seconds for a call (timeout_seconds), or fewer calls at once (concurrency)."
 	case errors.Is(err, errTooLong):
 		f.kind, f.cause = costly, fmt.Sprintf("sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
 		f.fix = "Limit the length of its replies."
