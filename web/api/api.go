@@ -50,6 +50,7 @@ type Task struct {
 	Progress      eval.Progress `json:"progress"`
 	Suspending    bool          `json:"suspending,omitempty"`
 	QueuePosition int           `json:"queue_position,omitempty"`
+	Scoring       int           `json:"scoring,omitempty"`
 	SecondsLeft   float64       `json:"seconds_left,omitempty"`
 	CreatedAt     time.Time     `json:"created_at"`
 	StartedAt     time.Time     `json:"started_at,omitzero"`
@@ -65,7 +66,7 @@ type Task struct {
 // NewTask describes a task, with what only analysts may see if whole is set.
 func NewTask(state jobs.State, whole bool) Task {
 	task := Task{
-		ID: state.ID, Name: state.Name, Status: state.Status, Progress: state.Progress,
+		ID: state.ID, Name: state.Name, Status: state.Status, Progress: state.Progress, Scoring: state.Scoring,
 		Suspending: state.Suspending, QueuePosition: state.QueuePosition, SecondsLeft: state.Left.Seconds(),
 		CreatedAt: state.CreatedAt, StartedAt: state.StartedAt, FinishedAt: state.FinishedAt,
 	}
@@ -79,7 +80,8 @@ func NewTask(state jobs.State, whole bool) Task {
 func (t Task) State() jobs.State {
 	return jobs.State{
 		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause, Progress: t.Progress},
-		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Left: time.Duration(t.SecondsLeft * float64(time.Second)),
+		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Scoring: t.Scoring,
+		Left: time.Duration(t.SecondsLeft * float64(time.Second)),
 	}
 }
 

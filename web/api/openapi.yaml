@@ -417,6 +417,7 @@ components:
         progress: {$ref: "#/components/schemas/Progress"}
         suspending: {type: boolean}
         queue_position: {type: integer}
+        scoring: {type: integer, description: Outputs that have been made and wait for their scores.}
         seconds_left: {type: number}
         created_at: {type: string, format: date-time}
         started_at: {type: string, format: date-time}
