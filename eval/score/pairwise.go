@@ -55,10 +55,15 @@ func NewPairwise(spec eval.PairwiseJudge, env Env) (*Pairwise, error) {
 		prompt: p,
 		format: "\n\n" + promptText("pairwise_format"),
 		question: question[choice]{
-			client: env.Model(spec.Model), params: judgeParams(spec.Params), key: "winner",
-			schema: objectSchema(field{"reason", stringSchema}, field{"winner", `{"type":"string","enum":["A","B","tie"]}`}),
+			client: env.Model(spec.Model), params: judgeParams(spec.Params), key: "winner", schema: choiceSchema(),
 		},
 	}, nil
+}
+
+// choiceSchema has two reviews that are never read: a judge that has not weighed each output alone favours the first.
+func choiceSchema() json.RawMessage {
+	return objectSchema(field{"review_a", stringSchema}, field{"review_b", stringSchema}, field{"reason", stringSchema},
+		field{"winner", `{"type":"string","enum":["A","B","tie"]}`})
 }
 
 // Compare judges a variant's output against the baseline's in both orders. Only orders that agree give a win or a loss.

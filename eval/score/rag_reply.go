@@ -18,8 +18,11 @@ type ragReport struct {
 	references bool
 }
 
+// groundingSchema has a check that is never read: a small judge that goes straight from a quote to its verdict takes
+// any quote on the topic for proof.
 func groundingSchema() json.RawMessage {
-	claim := objectSchema(field{"claim", stringSchema}, field{"evidence", stringSchema}, field{"supported", booleanSchema})
+	claim := objectSchema(field{"claim", stringSchema}, field{"evidence", stringSchema}, field{"check", stringSchema},
+		field{"supported", booleanSchema})
 	return objectSchema(field{"claims", listSchema(claim)}, field{"refusal", booleanSchema})
 }
 
@@ -29,7 +32,8 @@ func retrievalSchema(references bool) json.RawMessage {
 		return objectSchema(useful)
 	}
 	fact := objectSchema(field{"fact", stringSchema}, field{"in_passages", booleanSchema}, field{"in_answer", booleanSchema})
-	return objectSchema(useful, field{"facts", listSchema(fact)}, field{"contradicts_reference", booleanSchema})
+	// The facts come first, since they are the reason why a passage is useful.
+	return objectSchema(field{"facts", listSchema(fact)}, useful, field{"contradicts_reference", booleanSchema})
 }
 
 // withGrounding adds the first call's verdict. Where there are no passages nothing is supported, whatever it says.
