@@ -63,6 +63,11 @@ func TestReloadKeepsTicksButNotWhatWasSent(t *testing.T) {
 	reload(b)
 	b.WaitFor("#remove_key:checked")
 
+	b.Open("/w/1/models/new")
+	b.Click(".providers button")
+	reload(b)
+	waitValue(b, "#base_url", "https://api.openai.com/v1")
+
 	b.Open("/w/1/people")
 	b.Click("#invite [value=annotator]")
 	b.Fill("#note", "Typed")
@@ -90,4 +95,31 @@ func TestReloadingAfterTheSignInHasEndedLosesNoInput(t *testing.T) {
 		b.WaitFor(".bar")
 		waitValue(b, "#name", "Typed")
 	}
+}
+
+func TestTabKeepsNothingOfAStrangerOrAfterSigningOut(t *testing.T) {
+	site := webtest.New(t)
+	admin := site.As(store.Admin)
+	link := "/invitation/" + must(site.Workspace.Invite(t.Context(), admin.User.ID, store.Analyst, ""))
+	b := admin.Browser()
+	wantNothingStored := func() {
+		t.Helper()
+		if stored := webtest.Eval[string](b, "JSON.stringify(sessionStorage)"); stored != "{}" {
+			t.Errorf("at %s the browser has stored %s", b.Path(), stored)
+		}
+	}
+	b.Open("/w/1/applications/new?kind=http")
+	b.Fill("#headers", "Authorization: Bearer a-misplaced-key")
+	b.Open("/w/1/knowledge/new")
+	b.Fill("#name", "Typed")
+	b.Click("[popovertarget=user-menu]")
+	b.Press("Sign out")
+	b.WaitText("h1", "Sign in")
+	wantNothingStored()
+
+	b.Open(link)
+	b.Fill("#name", "Newcomer")
+	b.Press("Sign in to join")
+	b.WaitText("h1", "Sign in")
+	wantNothingStored()
 }

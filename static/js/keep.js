@@ -81,5 +81,11 @@ window.addEventListener("pageshow", ({ persisted }) => {
   }
 });
 
-document.addEventListener("input", ({ target }) => target.form && changed.add(nameOf(target.form)));
+// A stranger's page keeps nothing: its address may hold a one-time code, and the next stranger would share its place.
+document.addEventListener("input", ({ target }) => account && target.form && changed.add(nameOf(target.form)));
+// Whoever signs out leaves nothing in the tab, not even a key that they pasted into the wrong field.
+document.querySelector("[action='/sign-out']")?.addEventListener("submit", () => {
+  changed.clear();
+  sessionStorage.clear();
+});
 window.addEventListener("pagehide", keep);

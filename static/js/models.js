@@ -4,5 +4,6 @@ document.querySelector(".providers").addEventListener("click", ({ target }) => {
   if (!provider) return;
   const field = document.querySelector("#base_url");
   field.value = provider.dataset.baseUrl;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
   field.focus();
 });
