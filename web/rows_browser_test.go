@@ -207,3 +207,21 @@ func TestBlindReviewByKeyboard(t *testing.T) {
 		t.Errorf("%d scores are stored, want 5", scores)
 	}
 }
+
+func TestChangingTheMetricDropsThePlacesOnItsScale(t *testing.T) {
+	task := newScoredTask(t, 30, mixedResult, nil)
+	b := task.site.As(store.Analyst).Browser()
+	for query, want := range map[string]string{
+		"bin=4&review=none":                "Unreviewed",
+		"agreement=score&people=4&judge=4": "",
+		"agreement=score&disagree=true":    "People disagree with the judge",
+	} {
+		b.Open(task.path + "/rows?" + query)
+		b.Choose("[name=metric]", "faithfulness")
+		b.Wait(`location.search.includes("metric=faithfulness") && document.querySelector(".rows-toolbar") !== null`)
+		left := webtest.Eval[string](b, `[...document.querySelectorAll(".rows-conditions bdi")].map((c) => c.textContent).join()`)
+		if left != want {
+			t.Errorf("of %s, the conditions %q are left, want %q", query, left, want)
+		}
+	}
+}

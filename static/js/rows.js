@@ -66,6 +66,14 @@ document.addEventListener("click", ({ target }) => {
   link.href = address;
 });
 
+// A bar of a distribution and a cell of a confusion table are places on one metric's scale, and mean nothing on another.
+document.querySelector(".rows-toolbar [name=metric]")?.addEventListener("change", ({ target: { form } }) => {
+  const { bin, agreement, people, judge, disagree } = form.elements;
+  bin?.remove();
+  if (["pairwise", "rating"].includes(agreement?.value)) return;
+  for (const field of disagree ? [people, judge] : [agreement, people, judge]) field?.remove();
+});
+
 const search = document.querySelector("[data-prepare]");
 const prepare = () => request(search.dataset.prepare, { method: "POST" }).catch(() => null);
 search.addEventListener("focus", prepare, { once: true });
