@@ -77,7 +77,9 @@ func TestTaskAtItsCapAsksForANewOne(t *testing.T) {
 	r := newTaskRig(t)
 	id := r.capped("thrifty")
 	page := r.analyst.Post(taskPath(id, "/resume"), nil).WantText("main", "cap of 300 tokens", "Used so far")
-	for tokens, problem := range map[string]string{"300": "Raise or remove", "-1": "negative", "1.5": "not a number"} {
+	for tokens, problem := range map[string]string{
+		"300": "Raise or remove", "0": "above 0", "-1": "negative", "1.5": "not a whole number",
+	} {
 		refused := page.Submit("#cap-form", url.Values{"tokens": {tokens}}).WantStatus(http.StatusUnprocessableEntity)
 		if refused.WantText("#tokens-problem", problem).Form("#cap-form").Get("tokens") != tokens {
 			t.Errorf("the form lost %q", tokens)

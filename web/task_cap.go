@@ -35,10 +35,7 @@ func (s *Server) continueWithCap(r *request) error {
 	if err != nil {
 		return err
 	}
-	var limit eval.Cap
-	if err = r.bind(&limit); err == nil {
-		err = checkRaised(limit, state.Usage)
-	}
+	limit, err := raisedCap(form, state.Usage)
 	if err == nil {
 		err = s.requeue(r, state.ID, form.Retry, &limit)
 	}
@@ -51,14 +48,19 @@ func (s *Server) continueWithCap(r *request) error {
 	})
 }
 
-// checkRaised refuses, under its own field, each part of a cap that the spending has already reached.
-func checkRaised(limit eval.Cap, spent eval.Usage) error {
+// raisedCap reads the form's cap. It refuses, under its own field, each part that the spending has already reached.
+func raisedCap(form views.CapForm, spent eval.Usage) (eval.Cap, error) {
+	var read numberReader
+	limit := eval.Cap{Cost: read.capped("cost", form.Cost), Tokens: read.count("tokens", form.Tokens)}
 	var problems eval.Problems
+	for _, unread := range read.unread {
+		problems = append(problems, unread.Problem)
+	}
 	if reached := jobs.CapReached(eval.Cap{Cost: limit.Cost}, spent); reached != "" {
 		problems.Add("cost", "%s", reached)
 	}
 	if reached := jobs.CapReached(eval.Cap{Tokens: limit.Tokens}, spent); reached != "" {
 		problems.Add("tokens", "%s", reached)
 	}
-	return problems.Err()
+	return limit, problems.Err()
 }

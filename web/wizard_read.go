@@ -13,7 +13,7 @@ import (
 // specReader turns the wizard's form into a spec. It judges nothing: what it cannot read goes into Spec.Unread.
 type specReader struct {
 	*views.Wizard
-	unread []eval.Unread
+	numberReader
 }
 
 // readWizard sets a wizard's spec and scope from its form.

@@ -10,12 +10,15 @@ import (
 	"assay/eval"
 )
 
-func (r *specReader) refuse(path, text, message string) {
+// numberReader reads the numbers that a form holds as text, and collects what it cannot read.
+type numberReader struct{ unread []eval.Unread }
+
+func (r *numberReader) refuse(path, text, message string) {
 	r.unread = append(r.unread, eval.Unread{Problem: eval.Problem{Field: path, Message: message}, Text: text})
 }
 
 // optional reads a number, or nil for a blank.
-func (r *specReader) optional(path, text string) *float64 {
+func (r *numberReader) optional(path, text string) *float64 {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
@@ -27,11 +30,11 @@ func (r *specReader) optional(path, text string) *float64 {
 	return &number
 }
 
-func (r *specReader) number(path, text string, blank float64) float64 {
+func (r *numberReader) number(path, text string, blank float64) float64 {
 	return *cmp.Or(r.optional(path, text), &blank)
 }
 
-func (r *specReader) whole(path, text string) int64 {
+func (r *numberReader) whole(path, text string) int64 {
 	number, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(text), "0"), 10, 64)
 	if err != nil {
 		r.refuse(path, text, fmt.Sprintf("“%s” is not a whole number. Use digits alone.", eval.Shorten(text, 40)))
@@ -41,17 +44,17 @@ func (r *specReader) whole(path, text string) int64 {
 }
 
 // count and capped read fields in which the spec takes 0 for "no limit", which nobody who types 0 means.
-func (r *specReader) count(path, text string) int64 {
+func (r *numberReader) count(path, text string) int64 {
 	r.refuseZero(path, text)
 	return r.whole(path, text)
 }
 
-func (r *specReader) capped(path, text string) float64 {
+func (r *numberReader) capped(path, text string) float64 {
 	r.refuseZero(path, text)
 	return r.number(path, text, 0)
 }
 
-func (r *specReader) refuseZero(path, text string) {
+func (r *numberReader) refuseZero(path, text string) {
 	if number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && number == 0 {
 		r.refuse(path, text, "This must be above 0.")
 	}
