@@ -41,7 +41,7 @@ var errorTitles = map[int]string{
 	http.StatusNotFound:              "Not found",
 	http.StatusGone:                  "This link no longer works",
 	http.StatusRequestEntityTooLarge: "Too large",
-	http.StatusInternalServerError:   "Something went wrong",
+	http.StatusInternalServerError:   "Server error",
 }
 
 // explain says what the sender may be told about an error.
