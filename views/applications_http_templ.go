@@ -79,8 +79,9 @@ func (f ApplicationForm) presetField() (Field, []Option) {
 	}, options
 }
 
-func (f ApplicationForm) chosenPreset() app.Preset {
-	if i := slices.IndexFunc(app.Presets, func(p app.Preset) bool { return p.Name == f.Preset }); i >= 0 {
+// presetNamed returns the zero preset if none has the name.
+func presetNamed(name string) app.Preset {
+	if i := slices.IndexFunc(app.Presets, func(p app.Preset) bool { return p.Name == name }); i >= 0 {
 		return app.Presets[i]
 	}
 	return app.Preset{}
@@ -142,9 +143,9 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(form.chosenPreset().Hint)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(presetNamed(form.Preset).Hint)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 86, Col: 91}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 87, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -167,7 +168,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !form.chosenPreset().NeedsChatID && form.ChatID == "" {
+			if !presetNamed(form.Preset).NeedsChatID && form.ChatID == "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " hidden")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -377,7 +378,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 					var templ_7745c5c3_Var10 string
 					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(store.ErrLocked.Error())
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 136, Col: 29}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 137, Col: 29}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 					if templ_7745c5c3_Err != nil {

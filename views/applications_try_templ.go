@@ -13,6 +13,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"assay/eval"
 	"assay/eval/report"
@@ -44,9 +45,9 @@ func (c TryCell) field(i int) Field {
 	return field
 }
 
-func (t ApplicationTry) figures() string {
-	usage := t.Answer.Usage
-	figures := report.FormatMS(t.Answer.Latency.Seconds()*1000) + " · Tokens: " + usage.TokensText()
+// callFigures reads like "412 ms · Tokens: 96 · Cost: 0.002".
+func callFigures(latency time.Duration, usage eval.Usage) string {
+	figures := report.FormatMS(latency.Seconds()*1000) + " · Tokens: " + usage.TokensText()
 	if usage.Unpriced == 0 {
 		figures += " · Cost: " + usage.CostText()
 	}
@@ -94,7 +95,7 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(try.URL).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 54, Col: 21}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 55, Col: 21}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -213,9 +214,9 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(try.figures())
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(callFigures(answer.Latency, answer.Usage))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 94, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 95, Col: 64}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -234,7 +235,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(Plural(len(answer.Passages), "passage"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 99, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 100, Col: 66}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {

@@ -46,17 +46,6 @@ func (t ComparedTask) options() []Option {
 	return options
 }
 
-func (t ComparedTask) variantOptions() []Option {
-	if t.Task.Frozen == nil {
-		return nil
-	}
-	var options []Option
-	for _, variant := range t.Task.Frozen.Variants {
-		options = append(options, Option{Value: variant.Name})
-	}
-	return options
-}
-
 // changesURL is the address of the same comparison with another list of changes.
 func (c Comparison) changesURL(ctx context.Context, metric string, only report.Standing) string {
 	query := url.Values{"metric": {metric}}

@@ -222,8 +222,8 @@ func (t ComparedTask) fields(name, label string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if variants := t.variantOptions(); len(variants) > 1 {
-			templ_7745c5c3_Err = Select(Field{Name: name + "_variant", Label: label + ": variant", Value: t.variantName()}, variants).Render(ctx, templ_7745c5c3_Buffer)
+		if frozen := t.Task.Frozen; frozen != nil && len(frozen.Variants) > 1 {
+			templ_7745c5c3_Err = Select(Field{Name: name + "_variant", Label: label + ": variant", Value: t.variantName()}, variantChoices(frozen)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -17,8 +17,6 @@ const iconRing = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z"
 var icons = map[string]string{
 	"alert":         "M12 4 2.5 20h19zM12 10v4M12 17v.1",
 	"application":   "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5",
-	"arrow-down":    "M12 5v14M6 13l6 6 6-6",
-	"arrow-up":      "M12 19V5M6 11l6-6 6 6",
 	"bell":          "M4.5 17h15L18 14v-4a6 6 0 0 0-12 0v4zM10 20.5h4",
 	"chart":         "M4 4v16h16M9 16v-5M13.5 16V7M18 16v-3",
 	"check":         "m5 12.5 4.5 4.5L19 7",
@@ -89,7 +87,7 @@ func Icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(iconPath(name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icons.templ`, Line: 60, Col: 82}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icons.templ`, Line: 58, Col: 82}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

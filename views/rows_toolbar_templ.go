@@ -34,8 +34,7 @@ func (r Rows) sortOptions() []Option {
 		Option{Value: string(grid.Gains), Label: "Biggest gain first"})
 }
 
-func variantChoices(f *eval.Frozen) []Option {
-	options := []Option{{Label: "Any variant"}}
+func variantChoices(f *eval.Frozen) (options []Option) {
 	for _, variant := range f.Variants {
 		options = append(options, Option{Value: variant.Name})
 	}
@@ -85,7 +84,7 @@ func rowsToolbar(r Rows, total int) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(r.gridURL(ctx, grid.Filter{})).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_toolbar.templ`, Line: 57, Col: 72}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_toolbar.templ`, Line: 56, Col: 72}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -106,7 +105,7 @@ func rowsToolbar(r Rows, total int) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(r.Filter.Search).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_toolbar.templ`, Line: 63, Col: 27}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_toolbar.templ`, Line: 62, Col: 27}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -119,7 +118,7 @@ func rowsToolbar(r Rows, total int) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/tasks/%d/rows/search", r.ID)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_toolbar.templ`, Line: 68, Col: 58}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows_toolbar.templ`, Line: 67, Col: 58}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -130,7 +129,8 @@ func rowsToolbar(r Rows, total int) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if r.compared() {
-			templ_7745c5c3_Err = toolbarSelect("variant", "Variant that the filters test", variantChoices(r.Frozen), r.Filter.Variant).Render(ctx, templ_7745c5c3_Buffer)
+			variants := append([]Option{{Label: "Any variant"}}, variantChoices(r.Frozen)...)
+			templ_7745c5c3_Err = toolbarSelect("variant", "Variant that the filters test", variants, r.Filter.Variant).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,5 +1,4 @@
 // Makes htmx requests survive an expired sign-in, and fail visibly without touching the page.
-import { askFirst } from "./confirm.js";
 import { showFirstProblem } from "./forms.js";
 import { failureText, request } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
@@ -37,11 +36,4 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
 
 document.addEventListener("htmx:error", ({ detail }) => {
   if (detail.ctx && detail.ctx.text === undefined) fail({ ...detail.ctx, response: undefined });
-});
-
-document.addEventListener("htmx:confirm", async (event) => {
-  event.preventDefault();
-  const { ctx, issueRequest, dropRequest } = event.detail;
-  if (await askFirst({ confirmText: ctx.confirm, ...ctx.sourceElement.dataset })) issueRequest();
-  else dropRequest();
 });
