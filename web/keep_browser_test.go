@@ -116,6 +116,9 @@ func TestTabKeepsNothingOfAStrangerOrAfterSigningOut(t *testing.T) {
 	b.Press("Sign out")
 	b.WaitText("h1", "Sign in")
 	wantNothingStored()
+	b.Wait(`(history.back(), true)`)
+	b.Wait(`location.search.includes("knowledge") && document.querySelector("h1")?.innerText === "Sign in"`)
+	wantNothingStored()
 
 	b.Open(link)
 	b.Fill("#name", "Newcomer")

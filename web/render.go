@@ -48,7 +48,8 @@ func (r *request) renderStatus(status int, view templ.Component) error {
 	if err := view.Render(views.WithViewer(r.ctx, r.viewer), &page); err != nil {
 		return err
 	}
-	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type")
+	// With Cookie, Back after signing out cannot take the page from the browser's cache.
+	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type, Cookie")
 	return r.HTMLBlob(status, page.Bytes())
 }
 

@@ -87,5 +87,13 @@ document.addEventListener("input", ({ target }) => account && target.form && cha
 document.querySelector("[action='/sign-out']")?.addEventListener("submit", () => {
   changed.clear();
   sessionStorage.clear();
+  localStorage.setItem("signed out", Date.now());
+});
+// Back would otherwise show the next person a page that the browser has kept in memory.
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted || !account || Number(localStorage.getItem("signed out")) < performance.timeOrigin) return;
+  changed.clear();
+  document.body.replaceChildren();
+  location.reload();
 });
 window.addEventListener("pagehide", keep);
