@@ -49,23 +49,21 @@ func (w *watch) spend(usage eval.Usage) error {
 
 // observe stops the run when a step that calls a model or a service has only ever failed.
 func (w *watch) observe(u *unit, step string, endpoints []string) {
-	// A judge that was not called, as on a blank reference or identical outputs, has shown nothing.
-	if len(endpoints) == 0 || step != eval.NameApp && !u.paid {
-		return
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	failures, unproven := w.unproven[step]
-	if !unproven {
+	if _, unproven := w.unproven[step]; !unproven || len(endpoints) == 0 {
 		return
 	}
 	last, failed := u.change.Result.Errors()[step]
-	if !failed {
+	switch preference := u.change.Result.Verdicts[step].Preference; {
+	case preference != nil && preference.Identical, failed && step != eval.NameApp && !u.paid:
+		// A judge that was not called, as on identical outputs or a blank reference, has shown nothing.
+	case !failed:
 		delete(w.unproven, step)
-		return
-	}
-	if w.unproven[step]++; failures+1 == hopelessOutputs {
-		u.stop(blame(eval.Halt{Cause: hopeless(step, last)}, endpoints...))
+	default:
+		if w.unproven[step]++; w.unproven[step] == hopelessOutputs {
+			u.stop(blame(eval.Halt{Cause: hopeless(step, last)}, endpoints...))
+		}
 	}
 }
 
