@@ -75,7 +75,7 @@ func TestPrompt(t *testing.T) {
 		t.Errorf("got %+v, %v", output, err)
 	}
 	output, err = fromRow.Answer(t.Context(), rowOf("long"))
-	wantRowError(t, output, err, "Raise max_tokens")
+	wantRowError(t, output, err, "Raise that limit (max_tokens)")
 	output, err = fromRow.Answer(t.Context(), rowOf("blank"))
 	wantRowError(t, output, err, "blank answer")
 

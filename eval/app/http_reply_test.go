@@ -110,7 +110,7 @@ func TestAFailureIsNeverAnAnswer(t *testing.T) {
 		{plain, events(`{"a":"Five"}`) + `data: {"a":" da`, "broke off"},
 		{plain, events(`{"a":"Five"}`) + "event: error\n" + events("index offline"), "index offline"},
 		{plain, events(`{"a":"Step one.","done":true}`, `{"a":"Fi","done":false}`), "broke off"},
-		{eval.HTTP{}, `{"a":"x"}`, "Set answer_path"},
+		{eval.HTTP{}, `{"a":"x"}`, "Set the answer path (answer_path)"},
 		{eval.HTTP{}, "<!DOCTYPE html><p>Sign in", "not plain text"},
 		{eval.HTTP{}, "", "blank"},
 		{eval.HTTP{AnswerPath: "a[].t"}, `{"a":[{"x":1}]}`, "nothing at"},

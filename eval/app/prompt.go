@@ -100,7 +100,7 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 		return output, err
 	case reply.Cut:
 		return output, fmt.Errorf("The model %q reached its token limit before the end of its answer. "+
-			"Raise that limit (max_tokens), or ask for shorter answers.", p.spec.Model)
+			"Raise that limit (max_tokens), which counts any reasoning too, or ask for shorter answers.", p.spec.Model)
 	case blank(reply.Text):
 		return output, fmt.Errorf("The model %q gave a blank answer.", p.spec.Model)
 	}

@@ -41,7 +41,7 @@ func (c *Client) chat(a *Attempt, request Request, plainer *guess) (Reply, error
 		Cut:     done.finishReason == "length" || done.finishReason == "max_tokens" || done.finishReason == "model_length",
 		Latency: done.latency, FirstToken: done.firstToken,
 	}
-	return reply, done.check(reply, request)
+	return reply, done.check(request)
 }
 
 func (c *Client) complete(a *Attempt, request Request) (completion, error) {
@@ -91,17 +91,12 @@ func (c *completion) count(input, output, total int64) {
 }
 
 // check finds the replies that are well formed but are no answer.
-func (c *completion) check(reply Reply, request Request) error {
+func (c *completion) check(request Request) error {
 	switch {
 	case c.finishReason == "content_filter" || c.finishReason == "sensitive":
 		return &failure{cause: causeFiltered, fix: fixFiltered}
 	case c.finishReason == "error" || c.finishReason == "abort" || c.finishReason == "insufficient_system_resource":
 		return fmt.Errorf("its finish reason was %q", c.finishReason)
-	case reply.Cut && strings.TrimSpace(reply.Text) == "":
-		return &failure{
-			cause: "reached its token limit before it gave an answer",
-			fix:   "Raise that limit (max_tokens): a reasoning model spends tokens on thinking first.",
-		}
 	case c.fingerprint == "fp_ollama" && c.promptWasCut(request):
 		return &failure{
 			cause: fmt.Sprintf("read only %d tokens of a longer prompt", c.input),

@@ -50,7 +50,6 @@ func TestNamesTheCauseOfAFailure(t *testing.T) {
 			false, "this much text", 0},
 		{"over a minute's tokens", response{Status: 429, Text: "Request too large for m"}, false, "this much text", 0},
 		{"error under 200", response{Body: `{"error":{"code":402,"message":"Top up."}}`}, true, "Top up.", 0},
-		{"all tokens spent thinking", response{Text: "<think>Hm", FinishReason: "length"}, false, "Raise max_tokens", 0},
 		{"other rejection", response{Status: 422, Body: `{"detail":"odd row"}`}, false, "HTTP 422: odd row", 0},
 		{"one row's 500", response{Status: 500}, false, "after 14 attempts", 20 * time.Second},
 		{"hang", response{Hang: true}, false, "within 5m0s, after 3 attempts", forever},

@@ -92,7 +92,7 @@ func verdictIn(reply llm.Reply, key string) (json.RawMessage, error) {
 func unusable(reply llm.Reply, problem error) error {
 	message := fmt.Sprintf("The judge was asked twice, and its reply could not be used: %v.", problem)
 	if reply.Cut {
-		message += " Raise the judge's token limit (max_tokens)."
+		message += " Raise the judge's token limit (max_tokens), which counts any reasoning too."
 	}
 	if !blank(reply.Text) {
 		message += " It replied: " + quote(reply.Text)

@@ -50,6 +50,7 @@ func TestJudgeIsAskedOnceMore(t *testing.T) {
 		"nested verdict":   {`{"result": ` + draft + `}`, "", "no JSON object"},
 		"several verdicts": {"[" + draft + "," + draft + "]", "", "no JSON object"},
 		"token limit":      {draft, "length", "cut off"},
+		"only thinking":    {"<think>Hm", "length", "max_tokens"},
 		"unfinished":       {draft + ` No: {"reason": "it is`, "", "cut off"},
 		"quoted verdict":   {`{"reason": "it says "` + draft + `", "score": 1}`, "", "not valid"},
 		"Python's quotes":  {`{'reason': 'it says ` + draft + `', 'score': 1}`, "", "not valid"},
