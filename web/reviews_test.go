@@ -146,7 +146,7 @@ func TestAReviewerResumesAndAnAbandonedRowIsServedAgain(t *testing.T) {
 }
 
 func TestScoresReachAQueueOnlyForRowsThatItServed(t *testing.T) {
-	task := newScoredTask(t, 5, smallResult, nil)
+	task := newScoredTask(t, 5, namedResult, nil)
 	analyst, path := task.site.As(store.Analyst), task.path+"/reviews/1"
 	form := analyst.Get(task.path + "/reviews")
 	form.Submit("#new-review", url.Values{"rows": {"6"}, "reviewers": {"0"}}).WantStatus(http.StatusUnprocessableEntity).
