@@ -31,6 +31,8 @@ type Request struct {
 type Schema struct {
 	Name string
 	JSON json.RawMessage
+	// Form, if not empty, shows the shape in words. It ends the system prompt wherever the schema is not sent.
+	Form string
 }
 
 // Reply is a model's answer.

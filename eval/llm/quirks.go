@@ -64,6 +64,9 @@ func (q *quirks) shape(request Request, base eval.Params) Request {
 	if request.Schema != nil && !unformatted {
 		q.askForJSON(params, request.Schema)
 	}
+	if s := request.Schema; s != nil && s.Form != "" && (unformatted || q.noSchema || q.noJSON) {
+		request.System += "\n\n" + s.Form
+	}
 	if q.noSystem && request.System != "" {
 		request.System, request.User = "", request.System+"\n\n"+request.User
 	}

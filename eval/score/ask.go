@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"assay/eval"
 	"assay/eval/llm"
@@ -16,6 +17,8 @@ type question[T any] struct {
 	params eval.Params
 	system string
 	schema json.RawMessage
+	// form spells out a nested reply for a judge that is not held to the schema. It may be empty.
+	form string
 	// key is the field that marks the verdict's object in a reply.
 	key string
 }
@@ -57,7 +60,8 @@ func (q question[T]) askOnce(ctx context.Context, memo Memo, step, user string, 
 
 func (q question[T]) call(ctx context.Context, user string, read reader[T]) (T, json.RawMessage, error) {
 	var none T
-	request := llm.Request{System: q.system, User: user, Params: q.params, Schema: &llm.Schema{Name: q.key, JSON: q.schema}}
+	schema := &llm.Schema{Name: q.key, JSON: q.schema, Form: q.form}
+	request := llm.Request{System: q.system, User: user, Params: q.params, Schema: schema}
 	for second := false; ; second = true {
 		reply, err := q.client.Chat(ctx, request)
 		if err != nil {
@@ -73,8 +77,9 @@ func (q question[T]) call(ctx context.Context, user string, read reader[T]) (T, 
 		if second {
 			return none, nil, unusable(reply, problem)
 		}
-		request.User += fmt.Sprintf("\n\nYour last reply could not be used: %v. Reply with the JSON object alone, "+
-			"and keep it short.", problem)
+		// Some servers accept a schema and ignore it, so the form is given here too.
+		request.User += strings.TrimRight(fmt.Sprintf("\n\nYour last reply could not be used: %v. "+
+			"Reply with the JSON object alone, and keep it short. %s", problem, q.form), " ")
 	}
 }
 

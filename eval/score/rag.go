@@ -59,7 +59,7 @@ func newRAGCall(spec eval.Scorer, env Env, name, key string, schema json.RawMess
 	row, err := parsePrompt(promptText("rag/"+name+"_row"), env.Scope)
 	return ragCall{row: row, question: question[eval.RAGDetail]{
 		client: env.Model(spec.Model), params: judgeParams(spec.Params),
-		system: promptText("rag/" + name), key: key, schema: schema,
+		system: promptText("rag/" + name), form: promptText("rag/" + name + "_form"), key: key, schema: schema,
 	}}, err
 }
 

@@ -179,3 +179,20 @@ func TestRAGPromptsAreShort(t *testing.T) {
 		t.Error("the two prompts must stay within 8,400 characters")
 	}
 }
+
+func TestRAGJudgeThatNoSchemaHoldsIsShownTheForm(t *testing.T) {
+	const form = `"claims": [{"claim"`
+	for spec, fromTheStart := range map[string]bool{
+		withoutReferences: false,
+		"{kind: rag, model: j, references: ignore, params: {response_format: null}}": true,
+	} {
+		judge := replies(t, `{"claims": ["Seven days."], "refusal": false}`, grounding("y", false), relevance("1"))
+		if _, err := build(t, spec, judge.env).Score(t.Context(), newCase("Seven days.", "", "Seven."), memo{}); err != nil {
+			t.Fatal(err)
+		}
+		calls := judge.wantCalls(t, 3)
+		if strings.Contains(calls[0].System, form) != fromTheStart || !strings.Contains(calls[1].User, form) {
+			t.Errorf("%s: the judge was told %q, then %q", spec, calls[0].System, calls[1].User)
+		}
+	}
+}
