@@ -52,12 +52,12 @@ func (t *tally) spend(spent eval.Spending) {
 	t.spent.Judge.Add(spent.Judge)
 }
 
-// occupy charges a step's calls to its first endpoint, which writes the reply. A call without a prompt embeds the
-// query, and goes to the last.
+// occupy charges a step's calls to its first endpoint, which writes the reply. One that embeds the query goes to
+// the last.
 func (t *tally) occupy(endpoints []string, exchanges []llm.Exchange) {
 	for _, exchange := range exchanges {
 		endpoint := endpoints[0]
-		if exchange.User == "" {
+		if exchange.Embeds() {
 			endpoint = endpoints[len(endpoints)-1]
 		}
 		if t.loads[endpoint] == nil {

@@ -41,6 +41,9 @@ type Exchange struct {
 	Tokens  int64         `json:"-"`
 }
 
+// Embeds reports whether the call embedded a query. Such a call has no prompt, and its reply is a vector.
+func (e Exchange) Embeds() bool { return e.User == "" }
+
 type callerKey struct{}
 
 // WithCaller returns a context whose calls are made by caller.
