@@ -28,6 +28,8 @@ type Set struct {
 	Columns []string `json:"columns"`
 	Roles   Roles    `json:"roles"`
 	Rows    int      `json:"rows"`
+	// ReferenceList says what a reference that is a list means.
+	ReferenceList ReferenceList `json:"reference_list,omitempty"`
 	// WithoutReference lists the rows whose reference is blank, in a set that has a reference column.
 	WithoutReference RowNumbers `json:"without_reference,omitzero"`
 	// Skipped lists the rows that were left out for their empty query.
@@ -49,7 +51,9 @@ func Fold(header string) string {
 type Header struct {
 	Columns []string
 	Roles   Roles
-	index   map[string]int
+	// ReferenceList says what a reference that is a list means.
+	ReferenceList ReferenceList
+	index         map[string]int
 }
 
 // NewHeader indexes columns by name.

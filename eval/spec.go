@@ -13,6 +13,8 @@ type Spec struct {
 	Sheet     string `json:"sheet,omitempty" yaml:"sheet"`
 	HeaderRow int    `json:"header_row,omitempty" yaml:"header_row"`
 	Encoding  string `json:"encoding,omitempty" yaml:"encoding"`
+	// ReferenceList says what a reference that is a list means. If it is empty, the sets' own choice holds.
+	ReferenceList ReferenceList `json:"reference_list,omitempty" yaml:"reference_list"`
 	// Sample, if not 0, is how many rows to draw. The same Seed draws the same rows from the same sets.
 	Sample int   `json:"sample,omitempty" yaml:"sample"`
 	Seed   int64 `json:"seed,omitempty" yaml:"seed"`
@@ -71,6 +73,8 @@ type Frozen struct {
 	// Columns and Roles are the first set's; the other sets' cells are arranged to match.
 	Columns []string `json:"columns"`
 	Roles   Roles    `json:"roles"`
+	// ReferenceList says what a reference that is a list means.
+	ReferenceList ReferenceList `json:"reference_list,omitempty"`
 	// Rows is how many rows the task has: fewer than its sets hold if it takes a sample.
 	Rows int   `json:"rows"`
 	Seed int64 `json:"seed,omitempty"`
@@ -104,7 +108,11 @@ type TaskSet struct {
 }
 
 // Header returns the task's columns, indexed.
-func (f *Frozen) Header() *Header { return NewHeader(f.Columns, f.Roles) }
+func (f *Frozen) Header() *Header {
+	header := NewHeader(f.Columns, f.Roles)
+	header.ReferenceList = f.ReferenceList
+	return header
+}
 
 // SetRows returns how many rows the task's sets hold in all.
 func (f *Frozen) SetRows() int {
