@@ -7,10 +7,12 @@ type contest struct {
 	paired stats.Sample
 	// signs counts the negative, zero and positive leads.
 	signs [3]int
+	// unpaired holds the rows that an error keeps from being compared.
+	unpaired unscored
 	// forfeits holds the leads on rows where one side failed, were that side given the lowest score.
-	// They only ever withhold a finding, and enter no reported figure.
-	forfeits                      []float64
-	baselineFailed, variantFailed bool
+	// They only ever withhold a finding.
+	forfeits                            []float64
+	baselineForfeited, variantForfeited bool
 }
 
 func (c *contest) add(lead float64) {
@@ -18,10 +20,16 @@ func (c *contest) add(lead float64) {
 	c.signs[1+sign(lead)]++
 }
 
-func (c *contest) forfeit(lead float64, byVariant bool) {
-	c.forfeits = append(c.forfeits, lead)
-	c.variantFailed = c.variantFailed || byVariant
-	c.baselineFailed = c.baselineFailed || !byVariant
+// variantFailed adds a row that only the baseline has a result for, with the leads that the row could have had.
+func (c *contest) variantFailed(lowest, highest float64) {
+	c.unpaired.add(1, lowest, highest)
+	c.forfeits, c.variantForfeited = append(c.forfeits, lowest), true
+}
+
+// baselineFailed is variantFailed for a row that only the variant has a result for.
+func (c *contest) baselineFailed(lowest, highest float64) {
+	c.unpaired.add(1, lowest, highest)
+	c.forfeits, c.baselineForfeited = append(c.forfeits, highest), true
 }
 
 // difference sums up leads that lie within span of 0, as one of so many comparisons.
@@ -38,20 +46,34 @@ func (c *contest) finding(span float64, comparisons int) Finding {
 		return Finding{}
 	}
 	alpha := stats.Alpha / float64(comparisons)
+	adjusted, p := estimate(c.paired, -span, span, alpha), c.pValue(span)
+	finding := Finding{
+		AdjustedLow: adjusted.Low, AdjustedHigh: adjusted.High, Standing: Unclear, PValue: &p,
+		ErrorRange: c.unpaired.rangeBeyond(adjusted, c.paired),
+	}
+	switch {
+	case p >= alpha:
+		finding.ErrorsCouldExplain = c.paired.PValue(span) < alpha
+	case c.paired.Sum > 0:
+		finding.Standing = Better
+	default:
+		finding.Standing = Worse
+	}
+	return finding
+}
+
+// pValue tests the lead. Where the leader has errors, the lead must also hold with every forfeit counted.
+func (c *contest) pValue(span float64) float64 {
+	p, variantLeads := c.paired.PValue(span), c.paired.Sum > 0
+	if variantLeads && !c.variantForfeited || !variantLeads && !c.baselineForfeited {
+		return p
+	}
 	all := c.paired
 	for _, lead := range c.forfeits {
 		all.Add(lead)
 	}
-	paired, withErrors := c.paired.Interval(-span, span, alpha), all.Interval(-span, span, alpha)
-	finding := Finding{AdjustedLow: &paired.Low, AdjustedHigh: &paired.High, Standing: Unclear}
-	switch {
-	case paired.Low > 0 && c.variantFailed && withErrors.Low <= 0,
-		paired.High < 0 && c.baselineFailed && withErrors.High >= 0:
-		finding.ErrorsCouldExplain = true
-	case paired.Low > 0:
-		finding.Standing = Better
-	case paired.High < 0:
-		finding.Standing = Worse
+	if (all.Sum > 0) != variantLeads {
+		return 1
 	}
-	return finding
+	return max(p, all.PValue(span))
 }

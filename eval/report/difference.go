@@ -35,6 +35,10 @@ type Finding struct {
 	// ErrorsCouldExplain says that the bounds exclude 0, but the leader's errors could account for its lead.
 	// The standing is then Unclear.
 	ErrorsCouldExplain bool `json:"errors_could_explain,omitempty"`
+	// PValue is the chance of so clear a lead where there is no real one, before any allowance for several comparisons.
+	PValue *float64 `json:"p_value,omitempty"`
+	// ErrorRange is nil unless the errors could move the lead out of the adjusted bounds.
+	ErrorRange *ErrorRange `json:"error_range,omitempty"`
 }
 
 // Difference is a variant's score less the baseline's, over the rows that both have scored.
@@ -71,14 +75,17 @@ func differences(metrics []eval.Metric, baseline, variant []eval.Measure, compar
 	for position := range variant {
 		old, own := &baseline[position], &variant[position]
 		for i := range contests {
+			lowest, highest := metrics[i].Min, metrics[i].Max
 			before, hasBefore := old.Score(i)
 			switch after, hasAfter := own.Score(i); {
 			case hasBefore && hasAfter:
 				contests[i].add(after - before)
 			case hasBefore && own.Failed(i):
-				contests[i].forfeit(metrics[i].Min-before, true)
+				contests[i].variantFailed(lowest-before, highest-before)
 			case hasAfter && old.Failed(i):
-				contests[i].forfeit(after-metrics[i].Min, false)
+				contests[i].baselineFailed(after-highest, after-lowest)
+			case old.Failed(i) && own.Failed(i):
+				contests[i].unpaired.add(1, lowest-highest, highest-lowest)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/stats"
 )
 
 // Gates are the conditions that a pipeline sets on a task's result.
@@ -66,14 +67,33 @@ func (g Gates) Missed(s *Summary) []string {
 			}
 		}
 	}
-	for _, name := range g.NoRegression {
+	regressions, _ := g.regressions(s)
+	return append(missed, regressions...)
+}
+
+// Tolerated returns a sentence for each variant that the report calls worse on a gated metric, but that misses no gate.
+func (g Gates) Tolerated(s *Summary) []string {
+	_, tolerated := g.regressions(s)
+	return tolerated
+}
+
+// regressions shares the chance of a false alarm among every gated metric of every variant,
+// so that gating on more metrics makes a pipeline fail by chance no more often.
+func (g Gates) regressions(s *Summary) (missed, tolerated []string) {
+	metrics := slices.Compact(slices.Sorted(slices.Values(g.NoRegression)))
+	alpha := stats.Alpha / float64(len(metrics)*(len(s.Variants)-1))
+	for _, name := range metrics {
 		for _, v := range s.Variants[1:] {
-			if lead, finding := v.lead(name); lead == nil || finding.Standing == Worse {
+			switch lead, finding := v.lead(name); {
+			case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha:
+				tolerated = append(tolerated, fmt.Sprintf(
+					"%s looks worse on %s, but with %d gated metrics chance could explain that.", v.Name, name, len(metrics)))
+			case finding.Standing == Worse || lead == nil:
 				missed = append(missed, s.findingSentence(v, name))
 			}
 		}
 	}
-	return missed
+	return missed, tolerated
 }
 
 // formatBelow writes a mean with enough digits to show that it is under a minimum.

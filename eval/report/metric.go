@@ -43,6 +43,8 @@ type Scores struct {
 // Metric is one variant's figures on one metric.
 type Metric struct {
 	Scores
+	// ErrorRange is nil unless the errors could move the mean out of its interval.
+	ErrorRange *ErrorRange `json:"error_range,omitempty"`
 	// Pass is nil unless the metric has a pass mark.
 	Pass         *PassRate `json:"pass,omitempty"`
 	Distribution []Bin     `json:"distribution,omitempty"`
@@ -114,6 +116,9 @@ func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure) map[string
 	summaries := make(map[string]Metric, len(metrics))
 	for i, t := range tallies {
 		summary := Metric{Scores: t.result(metrics[i]), Distribution: t.bins}
+		var failed unscored
+		failed.add(t.errors, metrics[i].Min, metrics[i].Max)
+		summary.ErrorRange = failed.rangeBeyond(summary.Estimate, t.scores)
 		if passed := int(t.passes.Sum); metrics[i].Pass != nil {
 			summary.Pass = &PassRate{estimate(t.passes, 0, 1, stats.Alpha), passed, t.passes.N - passed}
 		}

@@ -43,9 +43,11 @@ func pairwise(baseline, variant []eval.Measure, comparisons int) *Pairwise {
 		case place >= 0:
 			c.add(float64(place - 1))
 		case m.Is(eval.AppFailed) && baseline[i].Is(eval.Answered):
-			c.forfeit(-1, true)
+			c.variantFailed(-1, 1)
 		case m.Is(eval.Answered) && baseline[i].Is(eval.AppFailed):
-			c.forfeit(1, false)
+			c.baselineFailed(-1, 1)
+		case m.Outcome == eval.Undecided:
+			c.unpaired.add(1, -1, 1)
 		}
 	}
 	net, judged := c.difference(1, comparisons), c.paired.N-p.Identical

@@ -11,9 +11,11 @@ import (
 
 // Verdict is the report's opening, written to be forwarded.
 type Verdict struct {
-	// Headline is the finding, a sentence for each variant compared. Detail states the rows behind it and the errors.
+	// Headline is Lines as one text. Detail states the rows behind it and the errors.
 	Headline string `json:"headline"`
 	Detail   string `json:"detail,omitempty"`
+	// Lines holds the finding on each variant compared, and whatever else a reader must know to trust it.
+	Lines []string `json:"lines"`
 	// Standing is Better if some variant clearly beats the baseline, else Worse if one clearly trails it, else Unclear.
 	// It is NotCompared where there is no comparison.
 	Standing Standing `json:"standing,omitempty"`
@@ -37,16 +39,21 @@ func (s *Summary) verdict() Verdict {
 		v = s.unscoredVerdict()
 	}
 	if s.Partial {
-		v.Headline = fmt.Sprintf("Partial result, %s of %s done. %s",
-			eval.FormatCount(s.Progress.Done), eval.Plural(s.Progress.Total, "output"), v.Headline)
+		v.Lines = slices.Insert(v.Lines, 0, fmt.Sprintf("Partial result, %s of %s done.",
+			eval.FormatCount(s.Progress.Done), eval.Plural(s.Progress.Total, "output")))
 	}
+	v.Headline = strings.Join(v.Lines, " ")
 	return v
 }
 
 func (s *Summary) loneVerdict(metric Metric) Verdict {
-	v := Verdict{Headline: fmt.Sprintf("The mean of %s is %s.", s.Primary, metric.Estimate)}
+	v := Verdict{Lines: []string{fmt.Sprintf("The mean of %s is %s.", s.Primary, metric.Estimate)}}
 	if metric.Mean == nil {
-		v.Headline = fmt.Sprintf("Nothing has a score on %s.", s.Primary)
+		v.Lines[0] = fmt.Sprintf("Nothing has a score on %s.", s.Primary)
+	}
+	if r := metric.ErrorRange; r != nil {
+		v.Lines = append(v.Lines, fmt.Sprintf("With its %s, it could be anywhere from %s to %s.",
+			eval.Plural(metric.Errors, "error"), FormatScore(r.Low), FormatScore(r.High)))
 	}
 	v.Detail = fmt.Sprintf("%s of %s scored, %s.",
 		eval.FormatCount(metric.Scored), eval.Plural(s.Rows, "row"), eval.Plural(metric.Errors, "error"))
@@ -59,8 +66,8 @@ func (s *Summary) unscoredVerdict() Verdict {
 		answered += v.Answered
 	}
 	return Verdict{
-		Headline: fmt.Sprintf("%s for %s, with no scorer.", eval.Plural(answered, "output"), eval.Plural(s.Rows, "row")),
-		Detail:   s.errorsSentence(""),
+		Lines:  []string{fmt.Sprintf("%s for %s, with no scorer.", eval.Plural(answered, "output"), eval.Plural(s.Rows, "row"))},
+		Detail: s.errorsSentence(""),
 	}
 }
 
@@ -85,12 +92,12 @@ func (s *Summary) comparedVerdict(metric string) Verdict {
 		}
 		return slices.Index(newsFirst, findingA.Standing) - slices.Index(newsFirst, findingB.Standing)
 	})
-	sentences := make([]string, len(variants))
-	for i, v := range variants {
-		sentences[i] = s.findingSentence(v, metric)
+	var lines []string
+	for _, v := range variants {
+		lines = append(append(lines, s.findingSentence(v, metric)), s.caveats(v, metric)...)
 	}
 	_, first := variants[0].lead(metric)
-	verdict := Verdict{Headline: strings.Join(sentences, " "), Detail: s.errorsSentence(metric), Standing: first.Standing}
+	verdict := Verdict{Lines: lines, Detail: s.errorsSentence(metric), Standing: first.Standing}
 	if first.Standing == Better {
 		verdict.Winner = variants[0].Name
 	}
@@ -117,6 +124,25 @@ func (s *Summary) findingSentence(v Variant, metric string) string {
 		return unclear + "."
 	}
 	return fmt.Sprintf("%s is %s than %s %s: %s.", v.Name, finding.Standing, baseline, basis, figure)
+}
+
+// caveats says what could overturn a variant's finding: its errors, and a pairwise judge that clearly finds otherwise.
+func (s *Summary) caveats(v Variant, metric string) []string {
+	var lines []string
+	_, finding := v.lead(metric)
+	if r := finding.ErrorRange; r != nil {
+		lines = append(lines, fmt.Sprintf("With the errors, that difference could be anywhere from %s to %s.",
+			FormatDifference(r.Low), FormatDifference(r.High)))
+	}
+	if p := v.Pairwise; p != nil && p.Standing != finding.Standing && (p.Standing == Better || p.Standing == Worse) {
+		preferred, other := v.Name, s.Variants[0].Name
+		if p.Standing == Worse {
+			preferred, other = other, preferred
+		}
+		lines = append(lines, fmt.Sprintf("But the pairwise judge prefers %s to %s: the net win rate of %s is %s.",
+			preferred, other, v.Name, formatLead(p.NetWinRate, p.AdjustedLow, p.AdjustedHigh)))
+	}
+	return lines
 }
 
 // errorsSentence states each variant's errors on a metric. Given no metric of the task, it states the applications'.

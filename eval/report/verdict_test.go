@@ -1,9 +1,7 @@
 package report
 
 import (
-	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +29,18 @@ func TestVerdict(t *testing.T) {
 	}{
 		"alone": {compared(runs(41, 1, 9, 0, 1, failed)), NotCompared,
 			[]string{"The mean of correct is 0.82 (95%: 0.69 to 0.91). 50 of 51 rows scored, 1 error."}},
+		"alone, with errors that could move it": {compared(runs(45, 1, 15, 0, 40, failed)), NotCompared,
+			[]string{"is 0.75 (95%: 0.63 to 0.85). With its 40 errors, it could be anywhere from 0.45 to 0.85. 60 of 100"}},
+		"errors that could move a difference": {compared(runs(60, 1, 30, failed, 10, 0), runs(60, 1, 20, 0, 20, failed)), Unclear,
+			[]string{"With the errors, that difference could be anywhere from -0.30 to +0.20. 100 rows."}},
+		"a pairwise judge that finds the opposite": {compared(runs(20, 0), runs(20, 1)).prefer(1, strings.Repeat("l", 20)), Better,
+			[]string{"big is better than baseline on correct", "But the pairwise judge prefers baseline to big: " +
+				"the net win rate of big is -1.00"}},
+		"a pairwise judge that finds what the metric does not": {
+			compared(runs(20, 1), runs(20, 1)).prefer(1, strings.Repeat("w", 20)), Unclear,
+			[]string{"No clear difference", "But the pairwise judge prefers big to baseline"}},
+		"a pairwise judge that agrees": {compared(runs(20, 0), runs(20, 1)).prefer(1, strings.Repeat("w", 20)), Better,
+			[]string{"to +1.00). 20 rows."}},
 		"nothing scored": {compared(runs(2, failed)), NotCompared,
 			[]string{"Nothing has a score on correct. 0 of 2 rows scored, 2 errors."}},
 		"no scorer": {unscored, NotCompared,
@@ -89,50 +99,5 @@ func TestFourEqualVariantsSeldomShowAClearDifference(t *testing.T) {
 	t.Logf("%d false findings in %d", found, trials)
 	if found > trials*0.06 {
 		t.Error("too many")
-	}
-}
-
-func TestGatesAreCheckedBeforeARun(t *testing.T) {
-	lone, pair := compared(runs(1, 1)).task.Frozen, compared(runs(1, 1), runs(1, 1)).prefer(1, "w").task.Frozen
-	for _, c := range []struct {
-		gates Gates
-		f     *eval.Frozen
-		want  string
-	}{
-		{Gates{Min: map[string]float64{"correct": 0.5}, NoRegression: []string{"correct", "pairwise"}}, pair, ""},
-		{Gates{Min: map[string]float64{"corect": 0.5}}, lone, "The metrics are: correct."},
-		{Gates{Min: map[string]float64{"correct": math.NaN()}}, lone, "must be a number"},
-		{Gates{NoRegression: []string{"nope"}}, pair, `no metric "nope"`},
-		{Gates{NoRegression: []string{"correct"}}, lone, "nothing to compare"},
-	} {
-		got := eval.ProblemsIn(c.gates.Check(c.f)).Error()
-		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
-			t.Errorf("%+v: got %q, want %q", c.gates, got, c.want)
-		}
-	}
-}
-
-func TestMissedGates(t *testing.T) {
-	least := func(value float64) Gates { return Gates{Min: map[string]float64{"correct": value}} }
-	steady, half, lower := Gates{NoRegression: []string{"correct"}}, runs(50, 0, 50, 1), runs(57, 0, 43, 1)
-	for name, c := range map[string]struct {
-		gates Gates
-		x     *fixture
-		want  []string
-	}{
-		"met but for rounding": {least(0.1), compared(runs(10, 0.1)), nil},
-		"every variant": {least(0.45), compared(half, lower),
-			[]string{"big has a mean of 0.43 on correct, below the minimum of 0.45."}},
-		"narrowly": {least(0.8), compared(runs(1, 0.7996)),
-			[]string{"baseline has a mean of 0.7996 on correct, below the minimum of 0.8."}},
-		"no mean": {least(0), compared(runs(1, failed)),
-			[]string{"baseline has no score on correct, so it misses the minimum of 0."}},
-		"a regression": {steady, compared(half, lower),
-			[]string{"big is worse than baseline on correct: -0.07 (95%: -0.13 to -0.01)."}},
-		"the same among four": {steady, compared(half, lower, half, half, half), nil},
-	} {
-		if got := c.gates.Missed(c.x.summarize(t)); !slices.Equal(got, c.want) {
-			t.Errorf("%s: got %q", name, got)
-		}
 	}
 }

@@ -56,11 +56,22 @@ func (s Sample) Variance() float64 {
 // Interval returns the mean of a non-empty sample whose values lie between lowest and highest, with bounds that
 // miss the true mean with probability alpha. The bounds are Student's, on the padded sample.
 func (s Sample) Interval(lowest, highest, alpha float64) Interval {
+	centre, standardError, df := s.padded(lowest, highest)
+	return bounded(s.Mean(), centre, StudentT(alpha, df)*standardError, lowest, highest)
+}
+
+// PValue returns the smallest alpha at which Interval excludes 0, for differences that lie within span of 0.
+func (s Sample) PValue(span float64) float64 {
+	centre, standardError, df := s.padded(-span, span)
+	return mathext.RegIncBeta(df/2, 0.5, df/(df+square(centre/standardError)))
+}
+
+// padded returns the mean, its standard error and the degrees of freedom once the padding is added.
+func (s Sample) padded(lowest, highest float64) (centre, standardError, df float64) {
 	n := float64(s.N) + 2*padding
-	centre := (s.Sum + padding*(lowest+highest)) / n
+	centre = (s.Sum + padding*(lowest+highest)) / n
 	spread := s.spread(centre) + padding*(square(lowest-centre)+square(highest-centre))
-	margin := StudentT(alpha, n-1) * math.Sqrt(spread/(n-1)/n)
-	return bounded(s.Mean(), centre, margin, lowest, highest)
+	return centre, math.Sqrt(spread / (n - 1) / n), n - 1
 }
 
 // bounded keeps an interval inside the range and around its estimate.
