@@ -80,10 +80,8 @@ func (a Annotation) checkWholeRow(f *Frozen, p *Problems) {
 
 func badTag(tag string) bool {
 	return utf8.RuneCountInString(tag) > MaxTagLength ||
-		strings.ContainsFunc(tag, func(r rune) bool { return tagSeparator(r) || unicode.IsControl(r) })
+		strings.ContainsFunc(tag, func(r rune) bool { return r == ',' || r == '，' || unicode.IsControl(r) })
 }
-
-func tagSeparator(r rune) bool { return r == ',' || r == '，' }
 
 // CheckLength refuses a text of more than limit characters. what begins the message: "A note".
 func CheckLength(what, text string, limit int) error {

@@ -104,3 +104,6 @@ func (a Annotation) With(field, value string) (Annotation, error) {
 	a.Tidy()
 	return a, nil
 }
+
+// tagSeparator reports whether a character is a comma between typed tags, in Latin, Chinese, Japanese or Arabic script.
+func tagSeparator(r rune) bool { return strings.ContainsRune(",，、､،", r) }

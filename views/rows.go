@@ -157,6 +157,12 @@ func scoreTone(metric eval.Metric, score float64) Tone {
 
 // reason returns the one line that best says why the output stands as it does.
 func (o rowOutput) reason() string {
+	// A row that was found by what a person wrote shows that, so that the list can be read without unfolding it.
+	for _, a := range o.on(o.position(), o.variant) {
+		if remark := o.Filter.RemarkIn(a); remark != "" {
+			return isolated(a.User) + ": " + remark
+		}
+	}
 	for _, metric := range o.metrics() {
 		if score, _ := o.Score(metric); score.Reason != "" {
 			if metric.Scorer == eval.NameRAG && metric.Name == eval.MetricComprehensive {

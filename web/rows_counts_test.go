@@ -23,6 +23,7 @@ func (s scoredTask) annotateAtRandom(t testing.TB, count int) {
 		} else {
 			a.Rating, a.Tags = []eval.Rating{eval.Good, eval.Bad, ""}[random.IntN(3)], []string{"long", "rude"}[random.IntN(3):]
 			a.Scores = map[string]float64{"quality": float64(1 + random.IntN(5)), "overlap": random.Float64()}
+			a.Note, a.Correction = []string{"", "Too vague."}[random.IntN(2)], []string{"", "", "Five days."}[random.IntN(3)]
 		}
 		// An output that is missing takes no verdict.
 		if _, err := s.Annotate(t.Context(), a); eval.ProblemsIn(err) == nil {
@@ -100,6 +101,8 @@ func (c counter) wantVariant(variant report.Variant) {
 	c.want(variant.Ratings.Good, grid.Filter{Rating: eval.Good})
 	c.want(variant.Ratings.Bad, grid.Filter{Rating: eval.Bad})
 	c.wantAgreement(variant.Ratings.VersusPrimary, grid.OnRating)
+	c.want(variant.Noted, grid.Filter{Has: report.Note})
+	c.want(variant.Corrected, grid.Filter{Has: report.Correction})
 	for _, tag := range variant.Tags {
 		c.want(tag.Count, grid.Filter{Tag: tag.Tag})
 	}

@@ -43,6 +43,7 @@ func (f Filter) Check(task *eval.Frozen) error {
 		{"judge", within(f.Judge, 0, categories)},
 		{"review", oneOf(f.Review, Unreviewed, NotByMe, Reviewed) || scored && f.Review == PeopleScored},
 		{"rating", oneOf(f.Rating, eval.Good, eval.Bad)},
+		{"has", oneOf(f.Has, report.Note, report.Correction)},
 		{"best", within(f.Best, eval.BestTie, len(task.Variants))},
 		{"column", task.Header().Index(f.Column) >= 0},
 		{"sort", scored && oneOf(f.Sort, Lowest, Highest, Losses, Gains)},

@@ -18,6 +18,7 @@ type Condition struct {
 var (
 	scoreLabels   = map[ScoreTest]string{Scored: "Scored on ", Passed: "Passes ", Failed: "Fails ", Low: "Low score on "}
 	versusLabels  = map[report.Standing]string{report.Better: "Better than", report.Same: "Same as", report.Worse: "Worse than"}
+	remarkLabels  = map[report.Remark]string{report.Note: "Has a note", report.Correction: "Has a corrected answer"}
 	agreementTail = map[Agreement]string{OnPairwise: " on the better output", OnRating: " on good or bad"}
 )
 
@@ -60,6 +61,7 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 		add("Best: "+report.BestName(task, *f.Best), "best")
 	}
 	add("Tag: "+f.Tag, "tag")
+	add(remarkLabels[f.Has], "has")
 	if value := (report.Group{Value: f.Value}).Label(); f.Others {
 		add(f.Column+": the rarer values", "column", "value", "others")
 	} else if f.Column != "" {
@@ -84,7 +86,10 @@ func (f Filter) agreementLabel(task *eval.Frozen) string {
 // Offers lists the conditions that suit a task, in groups. Each is a filter of that one condition.
 func Offers(task *eval.Frozen, metric int) [][]Filter {
 	scored, compared := metric >= 0, len(task.Variants) > 1
-	people := []Filter{{Review: Unreviewed}, {Review: NotByMe}, {Review: Reviewed}, {Rating: eval.Good}, {Rating: eval.Bad}}
+	people := []Filter{
+		{Review: Unreviewed}, {Review: NotByMe}, {Review: Reviewed}, {Rating: eval.Good}, {Rating: eval.Bad},
+		{Has: report.Note}, {Has: report.Correction},
+	}
 	machine := []Filter{{Errors: AnyError}}
 	var comparison, diagnoses []Filter
 	if scored || task.Judge != nil {

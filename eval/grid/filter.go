@@ -54,13 +54,15 @@ type Filter struct {
 	// Best is the index of the variant that people preferred, or eval.BestTie.
 	Best *int   `form:"best,omitempty"`
 	Tag  string `form:"tag,omitempty"`
+	// Has picks the outputs that someone gave a note, or a corrected answer.
+	Has report.Remark `form:"has,omitempty"`
 
 	// Column picks the rows whose cell is exactly Value or, with Others, those of a breakdown's last, pooled group.
 	Column string `form:"column,omitempty"`
 	Value  string `form:"value,omitempty"`
 	Others bool   `form:"others,omitempty"`
 
-	// Search is a part of the query or of any output, in any case.
+	// Search is a part of the query, of any output, or of a note or corrected answer, in any case.
 	Search string `form:"search,omitempty"`
 	Sort   Order  `form:"sort,omitempty"`
 

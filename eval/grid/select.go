@@ -123,7 +123,17 @@ func (s *selection) testText(ctx context.Context, src Source) error {
 		if err != nil {
 			return err
 		}
-		s.rows = append(s.rows, func(position int) bool { return found[position] })
+		annotations, err := src.Annotations(ctx)
+		if err != nil {
+			return err
+		}
+		remarked := map[int]bool{}
+		for _, a := range annotations {
+			if s.searchedRemark(a) != "" {
+				remarked[a.Position] = true
+			}
+		}
+		s.rows = append(s.rows, func(position int) bool { return found[position] || remarked[position] })
 	}
 	if s.Column == "" {
 		return nil

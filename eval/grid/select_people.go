@@ -1,7 +1,9 @@
 package grid
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 
 	"assay/eval"
 	"assay/eval/report"
@@ -14,6 +16,9 @@ func (s *selection) testPeople() {
 	})
 	s.when(s.Tag != "", func(_ *eval.Measure, position, variant int) bool {
 		return slices.Contains(s.reviews.Tags(position, variant), s.Tag)
+	})
+	s.when(s.Has != "", func(_ *eval.Measure, position, variant int) bool {
+		return s.reviews.HasRemark(position, variant, s.Has)
 	})
 	s.when(s.Review == PeopleScored, func(_ *eval.Measure, position, variant int) bool {
 		_, ok := s.reviews.Opinion(position, variant, s.metric)
@@ -33,6 +38,25 @@ func (s *selection) testPeople() {
 	if s.Review != "" && s.Review != PeopleScored {
 		s.rows = append(s.rows, func(position int) bool { return s.annotated(position) == (s.Review == Reviewed) })
 	}
+}
+
+// RemarkIn returns the note or corrected answer for which the filter would pick an annotation's output, or "".
+func (f Filter) RemarkIn(a eval.Annotation) string {
+	if f.Has != "" {
+		return a.Field(string(f.Has))
+	}
+	return f.searchedRemark(a)
+}
+
+// searchedRemark returns the annotation's note or corrected answer if it holds the text searched for.
+func (f Filter) searchedRemark(a eval.Annotation) string {
+	wanted := strings.TrimSpace(f.Search)
+	for _, text := range [...]string{a.Note, a.Correction} {
+		if wanted != "" && text != "" && bytes.Contains(AppendFolded(nil, []byte(text)), AppendFolded(nil, []byte(wanted))) {
+			return text
+		}
+	}
+	return ""
 }
 
 func (s *selection) annotated(position int) bool {

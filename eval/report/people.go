@@ -68,6 +68,7 @@ func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
 			variant.Metrics[metric.Name] = summary
 		}
 		variant.Ratings, variant.Tags = r.ratings(measures[v], v), r.tags(v)
+		variant.Noted, variant.Corrected = r.remarks(v, Note), r.remarks(v, Correction)
 		if variant.Pairwise != nil {
 			variant.Pairwise.People = r.pairwiseAgreement(measures[v], v)
 		}

@@ -72,6 +72,9 @@ type Variant struct {
 	Spending       Spending              `json:"spending"`
 	Ratings        *Ratings              `json:"ratings,omitempty"`
 	Tags           []Tag                 `json:"tags,omitempty"`
+	// Noted and Corrected count the outputs that someone gave a note, and a corrected answer.
+	Noted     int `json:"noted,omitempty"`
+	Corrected int `json:"corrected,omitempty"`
 }
 
 var errDraft = eval.Conflict("This task is a draft. Start it to get a report.")

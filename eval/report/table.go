@@ -50,7 +50,7 @@ func (s *Summary) tables() []table {
 	var tables []table
 	for _, t := range append([]table{
 		s.meansTable(), s.passTable(), s.differencesTable(), s.pairwiseTable(), s.diagnosisTable(),
-		s.reviewedTable(), s.agreementTable(), s.ratingsTable(), s.preferencesTable(), s.tagsTable(),
+		s.reviewedTable(), s.agreementTable(), s.ratingsTable(), s.preferencesTable(), s.tagsTable(), s.remarksTable(),
 		s.breakdownTable(), s.timingTable(), s.spendingTable(), s.distributionTable(),
 	}, s.confusionTables()...) {
 		if len(t.rows) > 0 {

@@ -105,3 +105,13 @@ func (s *Summary) tagsTable() table {
 	}
 	return t
 }
+
+func (s *Summary) remarksTable() table {
+	t := table{title: "Notes and corrected answers", header: []string{"Variant", "With a note", "Corrected"}}
+	for _, v := range s.Variants {
+		if v.Noted+v.Corrected > 0 {
+			t.add(textCell(v.Name), countCell(v.Noted), countCell(v.Corrected))
+		}
+	}
+	return t
+}

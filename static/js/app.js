@@ -1,5 +1,6 @@
 // What every page does.
 import "./forms.js";
+import "./autosubmit.js";
 import "./htmx.js";
 import "./bell.js";
 import "./copy.js";

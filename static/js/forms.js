@@ -45,10 +45,6 @@ window.addEventListener("submit", (event) => {
   send(form, event.submitter).finally(() => sending.delete(form));
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
-});
-
 // The second half of a double click may land on the next page, or under a menu that has closed: on another button.
 document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest(".action .button, .actions a, .destructive, .bell-action"))

@@ -67,11 +67,21 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // A bar of a distribution and a cell of a confusion table are places on one metric's scale, and mean nothing on another.
-document.querySelector(".rows-toolbar [name=metric]")?.addEventListener("change", ({ target: { form } }) => {
-  const { bin, agreement, people, judge, disagree } = form.elements;
-  bin?.remove();
-  if (["pairwise", "rating"].includes(agreement?.value)) return;
-  for (const field of disagree ? [people, judge] : [agreement, people, judge]) field?.remove();
+function dropPlacesOnScale(filter) {
+  filter.delete("bin");
+  if (["pairwise", "rating"].includes(filter.get("agreement"))) return;
+  for (const key of filter.has("disagree") ? ["people", "judge"] : ["agreement", "people", "judge"]) filter.delete(key);
+}
+
+// A filter's form has the other conditions in its address. Hidden fields would change the line breaks in their values.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches("[data-filter]")) return;
+  event.preventDefault();
+  const address = new URL(form.action);
+  for (const [key, value] of new FormData(form)) if (value) address.searchParams.set(key, value);
+  if (form.elements.metric?.selectedOptions[0].defaultSelected === false) dropPlacesOnScale(address.searchParams);
+  leave(address);
 });
 
 const search = document.querySelector("[data-prepare]");

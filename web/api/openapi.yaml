@@ -743,6 +743,7 @@ components:
       required: [headline]
       properties:
         headline: {type: string}
+        lines: {type: array, items: {type: string}, description: "The headline, a sentence at a time."}
         detail: {type: string}
         standing: {type: string}
         winner: {type: string}
@@ -763,6 +764,15 @@ components:
         spending: {$ref: "#/components/schemas/ReportedSpending"}
         ratings: {$ref: "#/components/schemas/Ratings"}
         tags: {type: array, items: {$ref: "#/components/schemas/Tag"}}
+        noted: {type: integer, description: Outputs with a note.}
+        corrected: {type: integer, description: Outputs with a corrected answer.}
+    ErrorRange:
+      type: object
+      description: The lowest and highest figure that the rows with errors allow. Given only if it reaches outside the interval.
+      required: [low, high]
+      properties:
+        low: {type: number}
+        high: {type: number}
     MetricSummary:
       type: object
       required: [mean, low, high, scored, errors]
@@ -772,6 +782,7 @@ components:
         high: {type: [number, "null"]}
         scored: {type: integer}
         errors: {type: integer}
+        error_range: {$ref: "#/components/schemas/ErrorRange"}
         pass: {$ref: "#/components/schemas/PassRate"}
         distribution: {type: array, items: {$ref: "#/components/schemas/Bin"}}
         people: {$ref: "#/components/schemas/People"}
@@ -833,6 +844,8 @@ components:
         adjusted_high: {type: [number, "null"]}
         standing: {type: string}
         errors_could_explain: {type: boolean}
+        p_value: {type: number}
+        error_range: {$ref: "#/components/schemas/ErrorRange"}
     Pairwise:
       type: object
       required: [wins, ties, losses, errors, flipped, identical, flip_rate, net_win_rate, low, high, adjusted_low,
@@ -852,6 +865,8 @@ components:
         adjusted_high: {type: [number, "null"]}
         standing: {type: string}
         errors_could_explain: {type: boolean}
+        p_value: {type: number}
+        error_range: {$ref: "#/components/schemas/ErrorRange"}
         people: {$ref: "#/components/schemas/Agreement"}
     Agreement:
       type: object
