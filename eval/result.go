@@ -9,7 +9,9 @@ import (
 type Output struct {
 	Text     string
 	Passages []string
-	Error    string
+	// Reasoning is what the model thought before it answered. It is shown, and never scored.
+	Reasoning string
+	Error     string
 	// Latency and FirstToken are the provider's, without queueing or backoff. Zero means not measured.
 	Latency, FirstToken time.Duration
 	Usage               Usage

@@ -37,6 +37,8 @@ type Attempt struct {
 	// billed says that the server took the call, so that it was probably paid for.
 	billed        bool
 	input, output int64
+	// kept is the most bytes of text that the reply's reader has held.
+	kept int
 }
 
 func newAttempt(ctx context.Context, r *run, access eval.Access) *Attempt {
@@ -70,13 +72,26 @@ func (a *Attempt) Send(request *http.Request) (*Body, error) {
 	if err != nil {
 		return nil, a.unsent(request, err)
 	}
-	a.body.ReadCloser = response.Body
+	a.body.Closer = response.Body
+	a.body.Reader, err = decoded(response)
 	if response.StatusCode >= http.StatusMultipleChoices {
 		text, _ := io.ReadAll(io.LimitReader(&a.body, maxErrorBytes))
 		return nil, a.refusal(response, text)
 	}
 	a.billed = true
+	if err != nil {
+		return nil, err
+	}
 	return newBody(&a.body), nil
+}
+
+// Keep is told how many bytes of answer, reasoning and passages the reply's reader holds so far. It returns the
+// attempt's error once that is more than eval.MaxReplyBytes. A stream's framing and repetition do not count.
+func (a *Attempt) Keep(size int) error {
+	if a.kept = max(a.kept, size); size > eval.MaxReplyBytes {
+		return errTooLong
+	}
+	return nil
 }
 
 func (a *Attempt) authorize(header http.Header) {
@@ -122,37 +137,35 @@ func (a *Attempt) finish(err error) *failure {
 	var f *failure
 	if err != nil {
 		f = a.diagnose(err)
-		f.said = eval.Shorten(strings.Join(strings.Fields(a.scrub(f.said, inMessage)), " "), 300)
+		f.said = eval.Shorten(strings.Join(strings.Fields(a.Hide(f.said)), " "), 300)
 	}
-	if a.body.ReadCloser != nil {
+	if a.body.Closer != nil {
 		a.body.Close()
 	}
 	a.timer.Stop()
 	a.cancel(nil)
 	if a.body.trace != nil {
-		reply := a.scrub(cmp.Or(a.request.Reply, a.body.trace.String()), inMessage)
+		reply := a.Hide(cmp.Or(a.request.Reply, a.body.trace.String()))
 		a.run.exchange = Exchange{
-			System: a.Scrub(a.request.System), User: a.Scrub(a.request.User), Reply: eval.Shorten(reply, maxTraceBytes),
+			System: a.Hide(a.request.System), User: a.Hide(a.request.User), Reply: eval.Shorten(reply, maxTraceBytes),
 			Latency: a.Elapsed(), Tokens: a.input + a.output,
 		}
 	}
 	return f
 }
 
-// replyBody caps a reply's size, and copies it for a trace.
+// replyBody copies the start of a reply for a trace.
 type replyBody struct {
-	io.ReadCloser
-	size  int
+	io.Reader
+	io.Closer
 	trace *bytes.Buffer
 }
 
 func (b *replyBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	if b.trace != nil {
+	n, err := b.Reader.Read(p)
+	// More is copied than is shown, so that no secret is cut in two before it is hidden.
+	if b.trace != nil && b.trace.Len() < eval.MaxReplyBytes {
 		b.trace.Write(p[:n])
-	}
-	if b.size += n; b.size > eval.MaxReplyBytes {
-		return 0, errTooLong
 	}
 	return n, err
 }

@@ -6,7 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"mime"
+	"net/http"
+	"strings"
 	"sync"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"assay/eval"
 )
 
 // Body is a successful reply: one document, or server-sent events. It can be read once.
@@ -15,6 +22,21 @@ type Body struct{ reader *bufio.Reader }
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 16<<10) }}
 
 var byteOrderMark = []byte("\uFEFF")
+
+// decoded returns a response's body in UTF-8, going by the charset that it declares. With the error for a charset
+// that does not exist, it returns the body as it is.
+func decoded(response *http.Response) (io.Reader, error) {
+	_, params, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	charset := params["charset"]
+	if charset == "" || strings.EqualFold(charset, "utf-8") {
+		return response.Body, nil
+	}
+	encoding, err := htmlindex.Get(charset)
+	if err != nil {
+		return response.Body, Unusable("sent a reply in an unknown charset", charset, "Have it send UTF-8.")
+	}
+	return encoding.NewDecoder().Reader(response.Body), nil
+}
 
 func newBody(source io.Reader) *Body {
 	reader := readers.Get().(*bufio.Reader)
@@ -60,15 +82,37 @@ func (b *Body) IsEvents() bool {
 	return false
 }
 
-// ReadAll returns the whole reply.
+// ReadAll returns the whole reply, which may have up to eval.MaxReplyBytes.
 func (b *Body) ReadAll() ([]byte, error) {
 	defer b.recycle()
 	whole := bytes.NewBuffer(make([]byte, 0, b.reader.Buffered()+bytes.MinRead))
-	_, err := b.reader.WriteTo(whole)
+	size, err := whole.ReadFrom(io.LimitReader(b.reader, eval.MaxReplyBytes+1))
+	if size > eval.MaxReplyBytes {
+		err = errTooLong
+	}
 	return whole.Bytes(), err
 }
 
+// ReadLines calls handle with each line and its ending, until the reply ends or handle fails. Only a line's size is
+// limited, so handle must tell Attempt.Keep what it keeps.
+func (b *Body) ReadLines(handle func(line string) error) error {
+	defer b.recycle()
+	for {
+		line, err := b.readLine()
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if len(line) == 0 {
+			return nil
+		}
+		if err := handle(string(line)); err != nil {
+			return err
+		}
+	}
+}
+
 // ReadEvents calls handle with the name and data of each event, until the reply ends or handle fails.
+// Only an event's size is limited, so handle must tell Attempt.Keep what it keeps.
 func (b *Body) ReadEvents(handle func(name, data string) error) error {
 	defer b.recycle()
 	var name string
@@ -78,6 +122,10 @@ func (b *Body) ReadEvents(handle func(name, data string) error) error {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
+		if len(data) > eval.MaxReplyBytes {
+			return errTooLong
+		}
+		line = bytes.TrimRight(line, "\r\n")
 		switch field, value, _ := bytes.Cut(line, []byte(":")); string(field) {
 		case "event":
 			name = string(bytes.TrimSpace(value))
@@ -108,14 +156,19 @@ func (b *Body) ReadEvents(handle func(name, data string) error) error {
 	}
 }
 
-// readLine returns a line without its ending. It is valid until the next read.
+// readLine returns a line with its ending. It is valid until the next read.
 func (b *Body) readLine() ([]byte, error) {
-	line, err := b.reader.ReadSlice('\n')
-	if errors.Is(err, bufio.ErrBufferFull) {
-		line = bytes.Clone(line)
-		var rest []byte
-		rest, err = b.reader.ReadBytes('\n')
-		line = append(line, rest...)
+	var start []byte
+	for len(start) <= eval.MaxReplyBytes {
+		part, err := b.reader.ReadSlice('\n')
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			start = append(start, part...)
+		case start == nil:
+			return part, err
+		default:
+			return append(start, part...), err
+		}
 	}
-	return bytes.TrimRight(line, "\r\n"), err
+	return nil, errTooLong
 }

@@ -14,9 +14,9 @@ import (
 
 // completion is a reply as the server gave it, streamed or whole.
 type completion struct {
-	text, finishReason, fingerprint string
-	input, output                   int64
-	latency, firstToken             time.Duration
+	text, reasoning, finishReason, fingerprint string
+	input, output                              int64
+	latency, firstToken                        time.Duration
 }
 
 // chat makes one attempt at a request.
@@ -36,12 +36,12 @@ func (c *Client) chat(a *Attempt, request Request, plainer *guess) (Reply, error
 	}
 	c.endpoint.quirks.confirm(*plainer, sent)
 	a.Trace(Exchange{System: request.System, User: request.User, Reply: done.text})
+	text, reasoning := SplitReasoning(done.text)
 	reply := Reply{
-		Text:    a.Scrub(StripReasoning(done.text)),
-		Cut:     done.finishReason == "length" || done.finishReason == "max_tokens" || done.finishReason == "model_length",
+		Text: text, Reasoning: a.Hide(joinReasoning(done.reasoning, reasoning)), Cut: reachedTokenLimit(done.finishReason),
 		Latency: done.latency, FirstToken: done.firstToken,
 	}
-	return reply, done.check(request)
+	return reply, cmp.Or(done.check(request), a.CheckText(text))
 }
 
 func (c *Client) complete(a *Attempt, request Request) (completion, error) {
@@ -81,7 +81,8 @@ func (t *transport) readWhole() (completion, error) {
 	}
 	s := stream{attempt: t.attempt, textKey: "message"}
 	err := s.readChunk(document)
-	s.text, s.latency, s.firstToken = s.pieces.String(), t.attempt.Elapsed(), 0
+	s.text, s.reasoning = s.pieces.String(), s.thoughts.String()
+	s.latency, s.firstToken = t.attempt.Elapsed(), 0
 	return s.completion, err
 }
 
@@ -93,17 +94,15 @@ func (c *completion) count(input, output, total int64) {
 // check finds the replies that are well formed but are no answer.
 func (c *completion) check(request Request) error {
 	switch {
-	case c.finishReason == "content_filter" || c.finishReason == "sensitive":
-		return &failure{cause: causeFiltered, fix: fixFiltered}
-	case c.finishReason == "error" || c.finishReason == "abort" || c.finishReason == "insufficient_system_resource":
-		return fmt.Errorf("its finish reason was %q", c.finishReason)
 	case c.fingerprint == "fp_ollama" && c.promptWasCut(request):
 		return &failure{
 			cause: fmt.Sprintf("read only %d tokens of a longer prompt", c.input),
 			fix:   "Raise Ollama's context length (OLLAMA_CONTEXT_LENGTH), or shorten the prompt.",
 		}
+	case reachedTokenLimit(c.finishReason):
+		return nil // Reply.Cut says so.
 	}
-	return nil
+	return CheckFinish(c.finishReason)
 }
 
 // promptWasCut notices that Ollama dropped part of a prompt, which it does without a word: it counted fewer tokens

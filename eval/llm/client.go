@@ -37,8 +37,8 @@ type Schema struct {
 
 // Reply is a model's answer.
 type Reply struct {
-	// Text is without the model's reasoning. It may be empty.
-	Text string
+	// Text is the answer without the Reasoning. Either may be empty.
+	Text, Reasoning string
 	// Cut says that the token limit ended the text.
 	Cut bool
 	// Latency and FirstToken are those of the attempt that succeeded. FirstToken is 0 unless the reply was streamed.

@@ -153,28 +153,3 @@ func TestEmbed(t *testing.T) {
 		wantError(b, err, false, "different lengths")
 	})
 }
-
-func TestStripReasoning(t *testing.T) {
-	for text, want := range map[string]string{
-		"<think>a</think>\nb":                          "b",
-		"a\n</think>\n\nb":                             "b",
-		"<think>never closed":                          "",
-		"<thinking>a</thinking>c":                      "c",
-		"<think>a</think>\n<think>b</think>\nc":        "c",
-		`{"score":0}</think>{"score":1}`:               `{"score":1}`,
-		`{"score":1} <think>{"score":0}</think>`:       `{"score":1}`,
-		"<think>it ends at `</think>`, so</think>b":    "b",
-		`<think>a</think>{"reason":"has </think> in"}`: `{"reason":"has </think> in"}`,
-		`{"reason":"a stray </think> tag","score":0}`:  "=",
-		"Models write <think> and </think> tags.":      "=",
-		"Close it with `</think>`.":                    "=",
-		" <th>Name</th> ":                              "=",
-	} {
-		if want == "=" {
-			want = text
-		}
-		if got := StripReasoning(text); got != want {
-			t.Errorf("StripReasoning(%q) = %q, want %q", text, got, want)
-		}
-	}
-}

@@ -1,6 +1,8 @@
 package llm
 
 import (
+	"cmp"
+	"errors"
 	"strings"
 	"time"
 
@@ -15,20 +17,20 @@ type stream struct {
 	completion
 	attempt *Attempt
 	// textKey is where a choice holds its text.
-	textKey string
-	pieces  strings.Builder
-	ended   bool
+	textKey          string
+	pieces, thoughts strings.Builder
+	ended            bool
 }
 
 func (c *Client) readStream(a *Attempt, body *Body) (completion, error) {
 	s := stream{attempt: a, textKey: "delta"}
 	err := body.ReadEvents(s.read)
-	s.text = s.pieces.String()
+	s.text, s.reasoning = s.pieces.String(), s.thoughts.String()
 	if !s.ended {
 		s.latency = a.Elapsed()
 	}
 	switch {
-	case IsFailure(err):
+	case IsFailure(err), errors.Is(err, errTooLong):
 		return s.completion, err
 	case s.finishReason != "":
 		// Whatever went wrong after the finish reason, the text is whole.
@@ -86,34 +88,52 @@ func (s *stream) readChunk(data string) error {
 	if failed {
 		return s.attempt.Reported(0, data, s.firstToken > 0)
 	}
-	return nil
+	return s.attempt.Keep(s.pieces.Len() + s.thoughts.Len())
 }
 
 func (s *stream) readChoice(key, value gjson.Result) bool {
 	switch {
 	case key.Str == s.textKey:
-		value.ForEach(s.readDelta)
+		s.readDelta(value)
 	case key.Str == "finish_reason" && value.Str != "" && value.Str != "null":
-		s.finishReason = value.Str
+		// A proxy may add a "stop" of its own after the server's reason.
+		if s.finishReason == "" || Finished(s.finishReason) {
+			s.finishReason = value.Str
+		}
 	}
 	return true
 }
 
-func (s *stream) readDelta(key, value gjson.Result) bool {
-	switch key.Str {
-	case "content", "refusal":
-		s.pieces.WriteString(value.Str)
-		if value.IsArray() {
-			for _, text := range value.Get(`#(type=="text")#.text`).Array() {
-				s.pieces.WriteString(text.Str)
+func (s *stream) readDelta(delta gjson.Result) {
+	var thought string
+	for key, value := range delta.ForEach {
+		switch key.Str {
+		case "content", "refusal":
+			s.pieces.WriteString(value.Str)
+			if value.IsArray() {
+				s.readParts(value)
 			}
+		case "reasoning", "reasoning_content":
+			// vLLM sends the same text under both names.
+			thought = cmp.Or(thought, value.Str)
 		}
-	case "reasoning", "reasoning_content":
-	default:
-		return true
 	}
-	if s.firstToken == 0 && (value.Str != "" || value.IsArray()) {
+	s.thoughts.WriteString(thought)
+	if s.firstToken == 0 && s.pieces.Len()+s.thoughts.Len() > 0 {
 		s.firstToken = max(s.attempt.Elapsed(), 1)
 	}
-	return true
+}
+
+// readParts reads content that is a list of parts, as Mistral's is.
+func (s *stream) readParts(parts gjson.Result) {
+	for _, part := range parts.ForEach {
+		switch part.Get("type").Str {
+		case "text":
+			s.pieces.WriteString(part.Get("text").Str)
+		case "thinking":
+			for _, thought := range part.Get("thinking").Array() {
+				s.thoughts.WriteString(cmp.Or(thought.Str, thought.Get("text").Str))
+			}
+		}
+	}
 }

@@ -93,7 +93,7 @@ func (t *transport) explain(err error) error {
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
 		return t.notAModel()
 	}
-	if _, ours := errors.AsType[*failure](err); !ours && t.attempt.body.ReadCloser == nil && t.attempt.ctx.Err() == nil {
+	if _, ours := errors.AsType[*failure](err); !ours && t.attempt.body.Closer == nil && t.attempt.ctx.Err() == nil {
 		return &failure{kind: fatal, cause: "cannot be called", said: err.Error(), fix: "Check its base URL and model name."}
 	}
 	return err

@@ -1,0 +1,42 @@
+package llm
+
+import (
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// finishedReasons are the ways in which servers say that a model ended its reply by its own choice.
+var finishedReasons = []string{
+	"stop", "stop_sequence", "end_turn", "eos", "eos_token", "complete", "completed", "finished", "normal",
+	"tool_calls", "tool_use", "function_call",
+}
+
+// Finished reports whether a finish reason is known to mean that the answer is whole.
+func Finished(reason string) bool { return slices.Contains(finishedReasons, strings.ToLower(reason)) }
+
+// CheckFinish returns the attempt's error for a reply whose finish reason is not known to mean that the answer is
+// whole. It returns nil for one that is, and for "", which is no reason.
+func CheckFinish(reason string) error {
+	if reason == "" || Finished(reason) {
+		return nil
+	}
+	f := &failure{cause: "stopped before the end of its answer", said: "finish reason " + eval.Shorten(reason, 100)}
+	switch reason = strings.ToLower(reason); {
+	case reachedTokenLimit(reason):
+		f.fix = "Raise its token limit, or ask for shorter answers."
+	case mentions(reason, "filter", "sensitive", "safety", "recitation", "prohibited", "blocklist", "refusal", "guardrail"):
+		f.cause, f.fix = causeFiltered, fixFiltered
+	case mentions(reason, "error", "abort", "insufficient_system_resource"):
+		f.kind, f.suspectAfter, f.fix = passing, fewCalls, fixTryLater
+	default:
+		f.cause, f.suspectAfter = "did not say that its answer is whole", manyCalls
+		f.fix = `Look that reason up in its documentation. A whole answer ends with "stop".`
+	}
+	return f
+}
+
+func reachedTokenLimit(reason string) bool {
+	return slices.Contains([]string{"length", "max_tokens", "max_output_tokens", "model_length"}, strings.ToLower(reason))
+}
