@@ -44,7 +44,8 @@ func (e *Endpoint) Do(ctx context.Context, call Call) (eval.Usage, error) {
 		defer caller.Release()
 	}
 	r := &run{Endpoint: e, caller: caller, size: call.Size}
-	err := r.persist(ctx, call.Try, maxStrikes)
+	e.follow(ctx)
+	err := r.persistThroughOutage(ctx, call)
 	if caller.Trace && r.exchange != (Exchange{}) {
 		caller.exchanges = append(caller.exchanges, r.exchange)
 	}
@@ -68,6 +69,8 @@ type run struct {
 	exchange Exchange
 	// failingAt is the endpoint's count of successes when this call last joined the failing ones, plus one.
 	failingAt int64
+	// absent says that the latest attempt failed as if the server were away.
+	absent bool
 }
 
 // attempt waits at the gate and makes one attempt. The caller keeps the slot if the server took the call.
@@ -98,7 +101,10 @@ func (r *run) attempt(ctx context.Context, try func(*Attempt) error) error {
 	f := a.finish(try(a))
 	usage := a.usage()
 	r.usage.Add(usage)
-	r.gate.settle(t, usage, f)
+	if r.absent = ctx.Err() == nil && r.seemsAbsent(a, f); r.absent {
+		r.health.absences.Add(1)
+	}
+	r.gate.settle(t, usage, f, r.absent)
 	if usage.Calls == 0 {
 		r.caller.Release()
 	}
@@ -122,7 +128,7 @@ func (r *run) conclude(ctx context.Context, f *failure, probe func(*Attempt) err
 	case f.suspectAfter == 0 || r.health.failing(&r.failingAt) < f.suspectAfter || r.caller.Impatient:
 		return err
 	}
-	probeErr := r.persist(ctx, probe, probeStrikes)
+	probeErr := r.persist(ctx, probe, budget{strikes: probeStrikes})
 	second, failed := errors.AsType[*failure](probeErr)
 	switch {
 	case failed && (second.kind == fatal || second.suspectAfter > 0):

@@ -31,6 +31,7 @@ type gate struct {
 	// usualOutput is a running mean of the tokens in a reply, which are charged before they are known.
 	usualOutput float64
 	pace        pace
+	holdup      holdup
 }
 
 type line struct {
@@ -168,8 +169,8 @@ func (g *gate) admit(now time.Time, t *ticket) {
 	g.pace.started(now)
 }
 
-// settle records how an attempt ended: what it was billed, and whether the server said to slow down.
-func (g *gate) settle(t *ticket, usage eval.Usage, f *failure) {
+// settle records how an attempt ended: what it was billed, and whether the server said to slow down or is away.
+func (g *gate) settle(t *ticket, usage eval.Usage, f *failure, absent bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if usage.Uncounted == 0 {
@@ -178,8 +179,10 @@ func (g *gate) settle(t *ticket, usage eval.Usage, f *failure) {
 	if usage.OutputTokens > 0 {
 		g.usualOutput += (float64(usage.OutputTokens) - g.usualOutput) / 4
 	}
+	now := time.Now()
+	g.holdup.record(now, f, absent)
 	if f != nil && f.kind == throttled {
-		g.pace.refused(time.Now(), t.admitted, f.wait)
+		g.pace.refused(now, t.admitted, f.wait)
 	} else {
 		g.pace.accepted()
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -19,16 +20,16 @@ const (
 	// maxAdjustments bounds the attempts that a call spends on learning what the server accepts.
 	maxAdjustments = 12
 
-	// downAfter and stuckAfter are how long no call may connect, or get past a rate limit, before the task halts.
-	downAfter  = 5 * time.Second
+	// downAfter is how long a server that has never answered may be unreachable before the task halts.
+	downAfter = 5 * time.Second
+	// stuckAfter is how long no call may get past a rate limit, or a server that has answered may be away.
 	stuckAfter = 3 * time.Minute
 	// longestWait is the longest wait that a server may ask for without halting the task.
 	longestWait = 10 * time.Minute
 )
 
 // persist makes attempts until one succeeds or a failure is final.
-func (r *run) persist(ctx context.Context, try func(*Attempt) error, strikes int) error {
-	b := budget{strikes: strikes}
+func (r *run) persist(ctx context.Context, try func(*Attempt) error, b budget) error {
 	for {
 		began, successes := time.Now(), r.health.successes()
 		err := r.attempt(ctx, try)
@@ -43,7 +44,7 @@ func (r *run) persist(ctx context.Context, try func(*Attempt) error, strikes int
 			b.since, b.kind, b.successes = began, f.kind, successes
 		}
 		b.watch(f, r.health.successes())
-		wait, again := b.spend(f)
+		wait, again := b.spend(f, r.absent && (f.kind == unreachable || b.probing))
 		if r.caller.Impatient && f.kind != adjusted {
 			again = again && b.retries <= 1 && wait <= impatientPause && time.Since(began) < impatientPause
 			if f.kind == unreachable && !again {
@@ -63,6 +64,8 @@ func (r *run) persist(ctx context.Context, try func(*Attempt) error, strikes int
 // budget decides whether a call is tried again, and when.
 type budget struct {
 	strikes, retries, refusals, adjustments int
+	// probing says that the request is one that should work, so that no failure is a row's fault.
+	probing bool
 	// since is when failures of this kind began, with no call to the endpoint succeeding after it.
 	since     time.Time
 	kind      kind
@@ -76,13 +79,14 @@ func (b *budget) watch(f *failure, successes int64) {
 }
 
 // spend charges a failure to the budget. It makes the failure fatal if it has lasted too long for every call.
-func (b *budget) spend(f *failure) (wait time.Duration, again bool) {
+// A server that is away is waited for like one that is over its rate limit.
+func (b *budget) spend(f *failure, away bool) (wait time.Duration, again bool) {
 	lasted := time.Since(b.since)
-	switch f.kind {
-	case adjusted:
+	switch {
+	case f.kind == adjusted:
 		b.adjustments++
 		return 0, b.adjustments <= maxAdjustments
-	case throttled:
+	case f.kind == throttled, away:
 		if lasted >= stuckAfter && b.refusals >= fewCalls {
 			f.kind = fatal
 			return 0, false
@@ -90,9 +94,9 @@ func (b *budget) spend(f *failure) (wait time.Duration, again bool) {
 		b.retries++
 		b.refusals++
 		return max(f.wait, backoff(b.refusals+2, 4*time.Second)), b.refusals < maxRefusals
-	case unreachable, passing:
+	case f.kind == unreachable, f.kind == passing:
 		b.strikes--
-	case costly:
+	case f.kind == costly:
 		b.strikes -= costlyStrikes
 	default:
 		return 0, false
@@ -116,6 +120,8 @@ type health struct {
 	mu     sync.Mutex
 	total  int64
 	failed int
+	// absences counts the attempts that found the server away.
+	absences atomic.Int64
 }
 
 func (h *health) succeeded() {
