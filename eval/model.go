@@ -4,10 +4,11 @@ import (
 	"log/slog"
 	"maps"
 	"net/url"
+	"slices"
 	"strings"
 )
 
-// Params are extra keys of a chat request's body, such as temperature or seed.
+// Params are extra keys of a request's body, such as temperature or seed.
 type Params map[string]any
 
 // With returns p with the entries of other laid over it.
@@ -16,6 +17,15 @@ func (p Params) With(other Params) Params {
 	maps.Copy(merged, p)
 	maps.Copy(merged, other)
 	return merged
+}
+
+// ForEmbedding returns the parameters that go with an embedding request: all but those of writing a reply.
+func (p Params) ForEmbedding() Params {
+	params := p.With(nil)
+	maps.DeleteFunc(params, func(name string, value any) bool {
+		return value == nil || slices.Contains([]string{"temperature", "top_p", "max_tokens", "max_completion_tokens"}, name)
+	})
+	return params
 }
 
 // Limits bound the load on a model or an HTTP application. Zero means the default: no rate limit,
@@ -75,6 +85,9 @@ type Model struct {
 	MaxTokens   int      `json:"max_tokens,omitempty" yaml:"max_tokens"`
 	Params      Params   `json:"params,omitempty" yaml:"params"`
 	Limits      `yaml:",inline"`
+	// An embedding model gets QueryPrefix before each query, and PassagePrefix before each passage.
+	QueryPrefix   string `json:"query_prefix,omitempty" yaml:"query_prefix"`
+	PassagePrefix string `json:"passage_prefix,omitempty" yaml:"passage_prefix"`
 	// Prices are for a million tokens. Without them, cost is unknown rather than 0.
 	InputPrice  *float64 `json:"input_price,omitempty" yaml:"input_price"`
 	OutputPrice *float64 `json:"output_price,omitempty" yaml:"output_price"`

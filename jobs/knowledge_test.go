@@ -79,7 +79,7 @@ func TestEmbeddingsFindWhatWordsMiss(t *testing.T) {
 	}
 }
 
-func TestNoPassageIsEmbeddedTwice(t *testing.T) {
+func TestStoredPassagesAreNotPaidForAgain(t *testing.T) {
 	var embedded atomic.Int64
 	l := newLibrary(t, func(call llmtest.Call) llmtest.Response {
 		if call.Number == 3 {
@@ -109,8 +109,9 @@ func TestNoPassageIsEmbeddedTwice(t *testing.T) {
 	}
 	tasks.Wait()
 	l.mustOpen(append(texts, "One more.")...)
-	if embedded.Load() != 96 {
-		t.Errorf("embedded %d passages, want 96", embedded.Load())
+	// Each of the four openings that found stored vectors checked two of them.
+	if want := int64(96 + 4*2); embedded.Load() != want {
+		t.Errorf("embedded %d passages, want %d", embedded.Load(), want)
 	}
 }
 

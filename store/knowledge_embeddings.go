@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
@@ -13,9 +14,15 @@ import (
 	"assay/eval/knowledge"
 )
 
-// embeddingKey names what decides a text's embedding. Assay's own name for the model does not.
+// embeddingKey names what decides a passage's embedding. Assay's own name for the model does not.
 func embeddingKey(model eval.Model) string {
-	return fmt.Sprintf("%s %s %v", strings.TrimRight(model.BaseURL, "/"), model.Model, model.Params["dimensions"])
+	params := model.Params.ForEmbedding()
+	key := fmt.Sprintf("%s %s %v", strings.TrimRight(model.BaseURL, "/"), model.Model, params["dimensions"])
+	if delete(params, "dimensions"); len(params) > 0 || model.PassagePrefix != "" {
+		others, _ := json.Marshal(params) // a model is stored as JSON
+		key += fmt.Sprintf(" %s %q", others, model.PassagePrefix)
+	}
+	return key
 }
 
 const passagesWithEmbeddings = ` FROM passages p
@@ -75,12 +82,29 @@ func (x *Index) Vectors(
 	})
 }
 
-// ForgetEmbeddings removes the model's embeddings that do not have this many dimensions.
-func (x *Index) ForgetEmbeddings(ctx context.Context, model eval.Model, dimensions int) error {
+// OldestAndNewestEmbeddings returns the positions and vectors of the passages that were embedded first and last:
+// two, one or none. If the model behind a name has changed since any passage was embedded, one of these shows it.
+func (x *Index) OldestAndNewestEmbeddings(
+	ctx context.Context, model eval.Model,
+) (positions []int, vectors knowledge.Vectors, err error) {
+	err = each(ctx, x.w.db.read, func(rows *sql.Rows) error {
+		var position int
+		var packed sql.RawBytes
+		err := rows.Scan(&position, &packed)
+		positions, vectors = append(positions, position), append(vectors, unpackVector(packed))
+		return err
+	}, `WITH stored AS MATERIALIZED (SELECT e.id, p.id - ?3 AS position`+passagesWithEmbeddings+`AND e.id IS NOT NULL)
+		SELECT min(position), vector FROM stored JOIN embeddings USING (id)
+		WHERE id IN ((SELECT min(id) FROM stored), (SELECT max(id) FROM stored)) GROUP BY id`,
+		x.w.ID, embeddingKey(model), x.version*idsPerVersion, x.passages)
+	return positions, vectors, err
+}
+
+// ForgetEmbeddings removes all of the model's embeddings in the workspace.
+func (x *Index) ForgetEmbeddings(ctx context.Context, model eval.Model) error {
 	defer x.w.db.caches.vectors.entries.Purge()
 	return x.w.db.inSteps(ctx, `DELETE FROM embeddings WHERE id IN (SELECT id FROM embeddings
-		WHERE workspace_id = ? AND model = ? AND length(vector) != 4 * ? LIMIT 200)`,
-		x.w.ID, embeddingKey(model), dimensions)
+		WHERE workspace_id = ? AND model = ? LIMIT 200)`, x.w.ID, embeddingKey(model))
 }
 
 func scanVector(rows *sql.Rows, vector *[]float32) error {
@@ -91,10 +115,15 @@ func scanVector(rows *sql.Rows, vector *[]float32) error {
 	if len(packed) == 0 {
 		return fmt.Errorf("a passage's embedding: %w", eval.ErrNotFound)
 	}
-	*vector = make([]float32, len(packed)/4)
-	for i := range *vector {
-		(*vector)[i] = math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
-	}
-	knowledge.Normalize(*vector)
+	*vector = unpackVector(packed)
 	return nil
+}
+
+func unpackVector(packed []byte) []float32 {
+	vector := make([]float32, len(packed)/4)
+	for i := range vector {
+		vector[i] = math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
+	}
+	knowledge.Normalize(vector)
+	return vector
 }

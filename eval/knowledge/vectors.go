@@ -17,6 +17,19 @@ func Normalize(vector []float32) {
 	}
 }
 
+// sameCosine is the least cosine between two embeddings of one text by one model. Rounding and batching move an
+// embedding by far less.
+const sameCosine = 0.98
+
+// SameEmbedding reports whether two vectors can be one model's embeddings of one text.
+func SameEmbedding(a, b []float32) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	lengths := blas32.Nrm2(strided(a)) * blas32.Nrm2(strided(b))
+	return slices.Equal(a, b) || lengths > 0 && blas32.Dot(strided(a), strided(b)) >= sameCosine*lengths
+}
+
 // Fit reports whether every vector has the size of query, as Nearest requires.
 func (v Vectors) Fit(query []float32) bool {
 	return !slices.ContainsFunc(v, func(vector []float32) bool { return len(vector) != len(query) })

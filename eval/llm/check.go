@@ -52,7 +52,7 @@ func CheckParams(params eval.Params) error {
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		// Servers written in Go match keys without regard to case.
 		switch strings.ToLower(name) {
-		case "model", "messages", "stream", keyStreamOptions, "n":
+		case "model", "messages", "input", "stream", keyStreamOptions, "n":
 			problems.Add("", "Remove the parameter %q: Assay sets it itself.", name)
 		default:
 			if IsCredential(name) {

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,45 +12,90 @@ import (
 	"assay/eval"
 )
 
-// embedBatch is how many texts go in one call: the most that DashScope takes, which has the lowest limit.
-const embedBatch = 10
+// embedBatchSize is how many texts go in one call: the most that DashScope takes, which has the lowest limit.
+const embedBatchSize = 10
+
+// RefusedText is the error for a text that a server will not embed, whole or in parts.
+type RefusedText struct {
+	error
+	// filtered says that a content filter refused it.
+	filtered bool
+}
 
 // Embed returns a vector for each text, in order and all of one length. It makes as many calls as that takes.
+// A text that is too long for the model is embedded in parts. With an error, Embed returns the vectors of the texts
+// before the one that failed.
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return c.EmbedPrefixed(ctx, "", texts)
+}
+
+// EmbedPrefixed is Embed for a model that wants a prefix before each text, and so before each part of one.
+func (c *Client) EmbedPrefixed(ctx context.Context, prefix string, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, 0, len(texts))
-	for batch := range slices.Chunk(texts, embedBatch) {
+	for batch := range slices.Chunk(texts, embedBatchSize) {
 		var found [][]float32
-		_, err := c.endpoint.Do(ctx, Call{
-			Size: len(strings.Join(batch, "")),
-			Try: func(a *Attempt) (err error) {
-				found, err = c.embed(a, batch)
-				return err
-			},
-			Probe: func(a *Attempt) error {
-				_, err := c.embed(a, []string{"Hello"})
-				return err
-			},
-		})
-		if err != nil {
-			return nil, err
+		var err error
+		if len(batch) > 1 {
+			found, err = c.embedBatch(ctx, prefix, batch)
+		}
+		if _, refused := errors.AsType[RefusedText](err); refused || len(batch) == 1 {
+			found, err = c.embedApart(ctx, prefix, batch)
 		}
 		vectors = append(vectors, found...)
-	}
-	if slices.ContainsFunc(vectors, func(vector []float32) bool { return len(vector) != len(vectors[0]) }) {
-		return nil, fmt.Errorf("%s gave vectors of different lengths. %s", c.endpoint.subject, fixEmbedding)
+		if err := c.checkLengths(vectors); err != nil {
+			return nil, err
+		}
+		if err != nil {
+			return vectors, err
+		}
 	}
 	return vectors, nil
 }
 
+// embedBatch makes one call. Its error is a RefusedText if the server may object to one of the texts.
+func (c *Client) embedBatch(ctx context.Context, prefix string, texts []string) (vectors [][]float32, err error) {
+	inputs := make([]string, len(texts))
+	for i, text := range texts {
+		inputs[i] = prefix + text
+	}
+	var last *failure
+	_, err = c.endpoint.Do(ctx, Call{
+		Size: len(strings.Join(inputs, "")),
+		Try: func(a *Attempt) (err error) {
+			vectors, err = c.embed(a, inputs)
+			last, _ = errors.AsType[*failure](err)
+			return err
+		},
+		Probe: func(a *Attempt) error {
+			_, err := c.embed(a, []string{prefix + "Hello"})
+			return err
+		},
+	})
+	if last != nil && last.kind == final && last.status != 0 && !eval.Halts(err) && callerOf(ctx).interrupted(ctx) == nil {
+		return nil, RefusedText{err, last.cause == causeFiltered}
+	}
+	return vectors, err
+}
+
 const fixEmbedding = "Check that it is an embedding model."
 
+func (c *Client) checkLengths(vectors [][]float32) error {
+	if slices.ContainsFunc(vectors, func(vector []float32) bool { return len(vector) != len(vectors[0]) }) {
+		return fmt.Errorf("%s gave vectors of different lengths. %s", c.endpoint.subject, fixEmbedding)
+	}
+	return nil
+}
+
 func (c *Client) embed(a *Attempt, texts []string) ([][]float32, error) {
-	params := eval.Params{}
-	if dimensions := c.params["dimensions"]; dimensions != nil {
-		params["dimensions"] = dimensions
+	request := openai.EmbeddingRequest{Input: texts, Model: openai.EmbeddingModel(c.model)}
+	params := c.params.ForEmbedding()
+	// The library decodes the reply by the format that its own request names.
+	if format, ok := params["encoding_format"].(string); ok {
+		request.EncodingFormat = openai.EmbeddingEncodingFormat(format)
+		delete(params, "encoding_format")
 	}
 	api, t := c.open(a, params)
-	response, err := api.CreateEmbeddings(a.ctx, openai.EmbeddingRequest{Input: texts, Model: openai.EmbeddingModel(c.model)})
+	response, err := api.CreateEmbeddings(a.ctx, request)
 	if err != nil {
 		return nil, t.explain(err)
 	}

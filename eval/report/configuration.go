@@ -51,6 +51,7 @@ func configuration(f *eval.Frozen) []Section {
 		m := f.Models[name]
 		sections = append(sections, section("Model "+name,
 			"Model name", m.Model, "Base URL", publicURL(m.BaseURL), "Parameters", paramsText(m.Parameters()),
+			"Query prefix", m.QueryPrefix, "Passage prefix", m.PassagePrefix,
 			"Price of 1M input tokens", optionalText(m.InputPrice),
 			"Price of 1M output tokens", optionalText(m.OutputPrice)))
 	}

@@ -470,6 +470,8 @@ components:
         requests_per_minute: {type: integer}
         tokens_per_minute: {type: integer}
         timeout_seconds: {type: number}
+        query_prefix: {type: string, description: Put before each query that the model embeds.}
+        passage_prefix: {type: string, description: Put before each passage that the model embeds.}
         input_price: {type: number}
         output_price: {type: number}
     Application:

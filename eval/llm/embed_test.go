@@ -1,0 +1,84 @@
+package llm
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"assay/eval"
+	"assay/eval/llm/llmtest"
+)
+
+func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
+	for _, refusal := range []response{
+		{Status: 400, Text: "This model's maximum context length is 512 tokens."},
+		{Status: 500, Text: "input is too large to process. increase the physical batch size"},
+		{Status: 413, Text: "`inputs` must have less than 512 tokens. Given: 1062"},
+		{Status: 400, Text: "Bad parameter."},
+	} {
+		inBubble(t, func(b *bubble) {
+			var taken []string
+			b.respond = func(c call) response {
+				if slices.ContainsFunc(c.Input, func(text string) bool { return len(text) > 400 }) {
+					return refusal
+				}
+				for _, input := range c.Input {
+					text, prefixed := strings.CutPrefix(input, "passage: ")
+					if taken = append(taken, text); !prefixed || !utf8.ValidString(text) {
+						b.Errorf("was sent %q", input)
+					}
+				}
+				return response{}
+			}
+			texts := []string{"Tea.", strings.Repeat("退款", 100) + strings.Repeat(" refund", 120), "Milk."}
+			vectors, err := b.client().EmbedPrefixed(b.Context(), "passage: ", texts)
+			if err != nil || len(vectors) != 3 || !slices.Equal(vectors[2], llmtest.Embedding("passage: Milk.")) {
+				b.Fatalf("%s: %d vectors, %v", refusal.Text, len(vectors), err)
+			}
+			if strings.Join(taken, "") != strings.Join(texts, "") {
+				b.Errorf("the parts are not the texts, each once: %q", taken)
+			}
+			if word := slices.Index(llmtest.Embedding("refund"), 1); vectors[1][word] != slices.Max(vectors[1]) {
+				b.Errorf("the end of the text is lost from its vector: %v", vectors[1])
+			}
+		})
+	}
+}
+
+func TestAFilteredTextIsNotCutUpToPassTheFilter(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.inTurn(response{Status: 400, Text: "content_filter"}, response{}, response{Status: 400, Text: "content_filter"})
+		vectors, err := b.client().Embed(b.Context(), []string{"Tea.", strings.Repeat("word ", 100)})
+		if _, refused := errors.AsType[RefusedText](err); !refused || len(vectors) != 1 || b.calls.Load() != 3 {
+			b.Errorf("%d vectors after %d calls, %v", len(vectors), b.calls.Load(), err)
+		}
+	})
+}
+
+func TestAnEmbeddingCallCarriesTheModelsParameters(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.model.Temperature, b.model.MaxTokens = new(0.5), 9
+		b.model.Params = eval.Params{"task": "retrieval", "dimensions": 2, "encoding_format": "base64", "user": nil}
+		b.respond = func(c call) response {
+			keys := strings.Fields("dimensions encoding_format input model task")
+			var sent []string
+			for key := range gjson.ParseBytes(c.Body).ForEach {
+				sent = append(sent, key.Str)
+			}
+			if !slices.Equal(slices.Sorted(slices.Values(sent)), keys) {
+				b.Errorf("sent %s", c.Body)
+			}
+			packed, _ := binary.Append(nil, binary.LittleEndian, []float32{3, 4})
+			return response{Body: `{"data":[{"embedding":"` + base64.StdEncoding.EncodeToString(packed) + `"}]}`}
+		}
+		if vectors, err := b.client().Embed(b.Context(), []string{"Tea."}); err != nil || !slices.Equal(vectors[0], []float32{3, 4}) {
+			b.Errorf("got %v, %v", vectors, err)
+		}
+	})
+}
