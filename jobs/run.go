@@ -26,6 +26,7 @@ type run struct {
 
 	pace       pace
 	watch      watch
+	waits      llm.Waits
 	worker     atomic.Pointer[worker]
 	unrecorded atomic.Pointer[store.Ending]
 }
@@ -33,7 +34,7 @@ type run struct {
 func newRun(s *Scheduler, task eval.Task) *run {
 	r := &run{s: s, w: s.db.In(task.WorkspaceID), task: task}
 	r.going, r.stop = context.WithCancelCause(s.closing)
-	r.calls, r.cutCalls = context.WithCancel(s.calls)
+	r.calls, r.cutCalls = context.WithCancel(llm.WithWaits(s.calls, &r.waits))
 	return r
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/store"
 )
 
@@ -19,6 +20,8 @@ type State struct {
 	Scoring int
 	// Left estimates a running task's remaining time. It is 0 while there is too little to go on.
 	Left time.Duration
+	// Waits says which models and services hold a running task up, and why.
+	Waits []llm.Wait
 }
 
 // Changing reports whether the state will move on by itself.
@@ -71,7 +74,7 @@ func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, er
 		r := s.runOf(task.ID)
 		states[i] = State{Task: r.overlay(task), Suspending: r != nil && task.Status == eval.Suspended}
 		if r != nil && states[i].Status == eval.Running {
-			states[i].Left = r.pace.left(task.Progress)
+			states[i].Left, states[i].Waits = r.pace.left(task.Progress), r.waits.Current()
 			if w := r.worker.Load(); w != nil {
 				states[i].Scoring = int(w.scoring.Load())
 			}
