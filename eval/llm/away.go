@@ -12,7 +12,7 @@ func (r *run) seemsAbsent(a *Attempt, f *failure) bool {
 	if f == nil || f.kind != unreachable && f.kind != passing {
 		return false
 	}
-	return r.health.successes() > 0 && (a.body.ReadCloser == nil || f.status >= http.StatusBadGateway)
+	return r.health.successes() > 0 && (a.body.Closer == nil || f.status >= http.StatusBadGateway)
 }
 
 // persistThroughOutage makes a call. A proxy's error or a closed connection may be the fault of this row alone, so
