@@ -93,6 +93,9 @@ type Frozen struct {
 	// Notes are facts that a reader of the report needs: a corrected URL adopted on resuming, or outputs that
 	// were copied from another task.
 	Notes []string `json:"notes,omitempty"`
+	// Streams holds, by variant, what the task has learnt of its services' streams, so that a later run of it
+	// reads them in the same way.
+	Streams map[string]StreamShape `json:"streams,omitempty"`
 }
 
 // TaskSet is a set as one task uses it.

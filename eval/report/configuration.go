@@ -82,6 +82,7 @@ func variantSection(variant eval.Variant) Section {
 		"Preset", a.Preset, "Method", a.Method, "URL", publicURL(a.URL),
 		"Headers", strings.Join(slices.Sorted(maps.Keys(a.Headers)), ", "), "Body", a.Body,
 		"Answer path", a.AnswerPath, "Passages path", a.PassagesPath,
+		"Stream events", a.Events, "Answer events", a.AnswerEvents,
 	}
 	if k := a.Knowledge; k != nil {
 		pairs = append(pairs, "Knowledge base", k.Name+k.Path, "Passages retrieved", eval.FormatCount(k.TopK),

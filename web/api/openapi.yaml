@@ -491,6 +491,7 @@ components:
         url: {type: string}
         preset: {type: string}
         chat_id: {type: string}
+        app_id: {type: string}
         method: {type: string}
         headers: {type: object, additionalProperties: {type: string}}
         api_key_env: {type: string}
@@ -500,6 +501,7 @@ components:
         passages_path: {type: string}
         usage_path: {type: string}
         events: {type: string}
+        answer_events: {type: string}
         end_marker: {type: string}
         concurrency: {type: integer}
         requests_per_minute: {type: integer}
@@ -590,6 +592,10 @@ components:
         judge: {$ref: "#/components/schemas/PairwiseJudge"}
         breakdown: {type: string}
         notes: {type: array, items: {type: string}}
+        streams:
+          type: object
+          description: What a started task has learnt of each variant's streams.
+          additionalProperties: {type: object, properties: {events: {type: string}, ends: {type: string}}}
     TaskSet:
       type: object
       required: [id, name, file, hash, rows]
