@@ -39,10 +39,11 @@ type Attempt struct {
 	input, output int64
 	// kept is the most bytes of text that the reply's reader has held.
 	kept int
+	room room
 }
 
 func newAttempt(ctx context.Context, r *run, access eval.Access) *Attempt {
-	a := &Attempt{run: r, access: access, started: time.Now()}
+	a := &Attempt{run: r, access: access, started: time.Now(), room: room{share: shareOf(ctx), call: ctx}}
 	a.ctx, a.cancel = context.WithCancelCause(ctx)
 	a.timer = time.AfterFunc(a.timeLimit(), func() { a.cancel(errDeadline) })
 	if r.caller.Trace {
@@ -61,8 +62,14 @@ func (a *Attempt) Context() context.Context { return a.ctx }
 // Preview reports whether the call is made to be looked at, as in a trial, rather than to be stored.
 func (a *Attempt) Preview() bool { return a.run.caller.Trace || a.run.caller.Impatient }
 
-// Elapsed returns the time since the attempt left the gate.
-func (a *Attempt) Elapsed() time.Duration { return time.Since(a.started) }
+// Elapsed returns the time since the attempt left the gate. For a reply that has waited on disk, the time ends when
+// the part that was last read arrived.
+func (a *Attempt) Elapsed() time.Duration {
+	if a.room.spool != nil {
+		return a.room.spool.arrived.Sub(a.started)
+	}
+	return time.Since(a.started)
+}
 
 // Send adds the secrets to a request and sends it. Any status but success is an error.
 // The body needs no closing.
@@ -82,7 +89,7 @@ func (a *Attempt) Send(request *http.Request) (*Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newBody(&a.body), nil
+	return newBody(&a.body, a.hold), nil
 }
 
 // Keep is told how many bytes of answer, reasoning and passages the reply's reader holds so far. It returns the
@@ -91,7 +98,7 @@ func (a *Attempt) Keep(size int) error {
 	if a.kept = max(a.kept, size); size > eval.MaxReplyBytes {
 		return errTooLong
 	}
-	return nil
+	return a.hold(size)
 }
 
 func (a *Attempt) authorize(header http.Header) {
@@ -144,6 +151,11 @@ func (a *Attempt) finish(err error) *failure {
 	}
 	a.timer.Stop()
 	a.cancel(nil)
+	if f == nil {
+		a.room.close(a.kept)
+	} else {
+		a.room.close(0)
+	}
 	if a.body.trace != nil {
 		reply := a.Hide(cmp.Or(a.request.Reply, a.body.trace.String()))
 		a.run.exchange = Exchange{
@@ -164,7 +176,7 @@ type replyBody struct {
 func (b *replyBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	// More is copied than is shown, so that no secret is cut in two before it is hidden.
-	if b.trace != nil && b.trace.Len() < eval.MaxReplyBytes {
+	if b.trace != nil && b.trace.Len() < 8*maxTraceBytes {
 		b.trace.Write(p[:n])
 	}
 	return n, err

@@ -17,7 +17,11 @@ import (
 )
 
 // Body is a successful reply: one document, or server-sent events. It can be read once.
-type Body struct{ reader *bufio.Reader }
+type Body struct {
+	reader *bufio.Reader
+	// hold is told the size of a document or an event as it grows, and may wait for memory.
+	hold func(size int) error
+}
 
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 16<<10) }}
 
@@ -38,13 +42,13 @@ func decoded(response *http.Response) (io.Reader, error) {
 	return encoding.NewDecoder().Reader(response.Body), nil
 }
 
-func newBody(source io.Reader) *Body {
+func newBody(source io.Reader, hold func(size int) error) *Body {
 	reader := readers.Get().(*bufio.Reader)
 	reader.Reset(&stickyReader{Reader: source})
 	if start, _ := reader.Peek(len(byteOrderMark)); bytes.Equal(start, byteOrderMark) {
 		_, _ = reader.Discard(len(byteOrderMark))
 	}
-	return &Body{reader}
+	return &Body{reader, hold}
 }
 
 func (b *Body) recycle() {
@@ -86,8 +90,13 @@ func (b *Body) IsEvents() bool {
 func (b *Body) ReadAll() ([]byte, error) {
 	defer b.recycle()
 	whole := bytes.NewBuffer(make([]byte, 0, b.reader.Buffered()+bytes.MinRead))
-	size, err := whole.ReadFrom(io.LimitReader(b.reader, eval.MaxReplyBytes+1))
-	if size > eval.MaxReplyBytes {
+	_, err := whole.ReadFrom(io.LimitReader(b.reader, smallReply+1))
+	if err == nil && whole.Len() > smallReply {
+		if err = b.hold(whole.Len()); err == nil {
+			_, err = whole.ReadFrom(io.LimitReader(b.reader, eval.MaxReplyBytes-smallReply))
+		}
+	}
+	if whole.Len() > eval.MaxReplyBytes {
 		err = errTooLong
 	}
 	return whole.Bytes(), err
@@ -124,6 +133,9 @@ func (b *Body) ReadEvents(handle func(name, data string) error) error {
 		}
 		if len(data) > eval.MaxReplyBytes {
 			return errTooLong
+		}
+		if err := b.hold(len(data)); err != nil {
+			return err
 		}
 		line = bytes.TrimRight(line, "\r\n")
 		switch field, value, _ := bytes.Cut(line, []byte(":")); string(field) {
@@ -164,6 +176,9 @@ func (b *Body) readLine() ([]byte, error) {
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			start = append(start, part...)
+			if err := b.hold(len(start)); err != nil {
+				return nil, err
+			}
 		case start == nil:
 			return part, err
 		default:

@@ -83,7 +83,7 @@ func (r *run) attempt(ctx context.Context, try func(*Attempt) error) error {
 	if err != nil {
 		return err
 	}
-	t := &ticket{tokens: float64(r.size) / 4, retry: r.attempts > 0}
+	t := &ticket{tokens: float64(r.size) / 4, retry: r.attempts > 0, share: shareOf(ctx)}
 	waited, err := r.gate.enter(ctx, r.caller, access.Limits, t)
 	if errors.Is(err, errBusy) {
 		return fmt.Errorf("%s is at its limit with other calls. Try again in a moment.", r.subject)

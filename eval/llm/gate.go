@@ -23,6 +23,8 @@ type gate struct {
 	mu     sync.Mutex
 	limits eval.Limits
 	held   int
+	// parked counts the held slots whose replies wait for memory.
+	parked int
 	// lines has an entry for each owner that waits, the next to be served first.
 	lines []*line
 	timer *time.Timer
@@ -44,6 +46,7 @@ type ticket struct {
 	tokens float64
 	// retry puts the ticket at the head of its owner's line.
 	retry    bool
+	share    *share
 	admitted time.Time
 	ready    chan struct{}
 }
@@ -125,16 +128,21 @@ func (g *gate) leave() {
 
 // dispatch admits as many waiting tickets as the limits allow, and sets the timer if a rate holds up the next.
 func (g *gate) dispatch(now time.Time) {
-	for len(g.lines) > 0 && g.held < g.limits.Slots() {
+	for {
+		i, j, found := g.next()
+		if !found {
+			return
+		}
 		if delay := g.delay(now); delay > 0 {
 			g.wakeAfter(delay)
 			return
 		}
-		next := g.lines[0]
-		t := next.tickets[0]
-		g.lines = slices.Delete(g.lines, 0, 1)
-		if next.tickets = next.tickets[1:]; len(next.tickets) > 0 {
-			g.lines = append(g.lines, next)
+		served := g.lines[i]
+		t := served.tickets[j]
+		g.lines = slices.Delete(g.lines, i, i+1)
+		copy(served.tickets[1:], served.tickets[:j])
+		if served.tickets = served.tickets[1:]; len(served.tickets) > 0 {
+			g.lines = append(g.lines, served)
 		}
 		g.admit(now, t)
 		close(t.ready)

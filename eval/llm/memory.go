@@ -1,0 +1,100 @@
+package llm
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// smallReply is how much of a reply may be held without asking for room. Few replies are larger.
+	smallReply = 256 << 10
+	// largeReplyRoom is how many bytes of larger replies may be held at once. Reading and storing one takes
+	// several times its size.
+	largeReplyRoom = 32 << 20
+)
+
+// Memory bounds the bytes of large replies that a process holds, from when they are read until their rows are done.
+// A reply that finds no room waits on disk, so its call ends on time and is never made again.
+//
+// The row that asked first never waits. So a row that holds one reply and needs room for another cannot deadlock.
+type Memory struct {
+	// dir is where replies wait.
+	dir string
+
+	mu   sync.Mutex
+	used int
+	// shares has the rows that have asked for room, oldest first.
+	shares []*share
+	// changed is closed, and replaced, whenever room is taken or given back.
+	changed chan struct{}
+}
+
+// NewMemory returns a Memory whose replies wait in temporary files in dir. A process needs one.
+func NewMemory(dir string) *Memory { return &Memory{dir: dir, changed: make(chan struct{})} }
+
+// share is one row's part of a Memory.
+type share struct {
+	memory *Memory
+	// asked says that the share is in memory.shares.
+	asked atomic.Bool
+	bytes atomic.Int64
+}
+
+type shareKey struct{}
+
+// ForRow returns the context for one row's calls. Call release once they have ended and the row's text is let go.
+func (m *Memory) ForRow(ctx context.Context) (_ context.Context, release func()) {
+	s := &share{memory: m}
+	return context.WithValue(ctx, shareKey{}, s), s.release
+}
+
+// shareOf returns the context's share, or nil if its replies are not bounded.
+func shareOf(ctx context.Context) *share {
+	s, _ := ctx.Value(shareKey{}).(*share)
+	return s
+}
+
+// holdsRoom reports whether others may be waiting for this row to end.
+func (s *share) holdsRoom() bool { return s != nil && s.bytes.Load() > 0 }
+
+// take takes room and returns nil, or else returns a channel that is closed when it is worth asking again.
+func (s *share) take(bytes int) (later <-chan struct{}) {
+	m := s.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !s.asked.Swap(true) {
+		m.shares = append(m.shares, s)
+	}
+	if m.shares[0] != s && m.used+bytes > largeReplyRoom {
+		return m.changed
+	}
+	s.add(bytes)
+	return nil
+}
+
+func (s *share) giveBack(bytes int) {
+	s.memory.mu.Lock()
+	defer s.memory.mu.Unlock()
+	s.add(-bytes)
+}
+
+func (s *share) release() {
+	if !s.asked.Load() {
+		return
+	}
+	m := s.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.shares = slices.DeleteFunc(m.shares, func(other *share) bool { return other == s })
+	s.add(-int(s.bytes.Load()))
+}
+
+// add needs the memory's lock held.
+func (s *share) add(bytes int) {
+	s.bytes.Add(int64(bytes))
+	s.memory.used += bytes
+	close(s.memory.changed)
+	s.memory.changed = make(chan struct{})
+}
