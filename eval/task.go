@@ -40,7 +40,12 @@ type Task struct {
 	Frozen *Frozen
 	// SourceID is the task whose outputs this one scores again, or 0.
 	SourceID int64
-	Progress Progress
+	// SourceDeleted says that the task named by SourceID has been deleted.
+	SourceDeleted bool
+	Progress      Progress
+	// Reopened says that the task once ran to its end, and was then queued again to retry its errors.
+	Reopened bool
+	Kept     Kept
 	// Usage is what the task has spent, on applications and judges together.
 	Usage Usage
 	// Headline is the baseline's mean on the primary metric, once the task has ended with one.
@@ -63,6 +68,21 @@ type Progress struct {
 
 // Finished reports whether no work is left.
 func (p Progress) Finished() bool { return p.Total > 0 && p.Done == p.Total }
+
+// Kept is what a task already held when it was last resumed, retried or continued.
+type Kept struct {
+	// Outputs counts the outputs that the application had given, scored or not.
+	Outputs int `json:"outputs"`
+	// Finished counts those of them that were done without an error.
+	Finished int `json:"finished"`
+}
+
+// SourceDeletedText says why an Orphaned draft cannot start.
+const SourceDeletedText = "The task whose outputs this draft would score has been deleted. " +
+	"Copy the draft to run it as a whole task, which calls the application."
+
+// Orphaned reports whether the task is a re-score draft whose outputs have been deleted with their task.
+func (t Task) Orphaned() bool { return t.Status == Draft && t.SourceDeleted }
 
 // CanSuspend reports whether Suspend makes sense.
 func (t Task) CanSuspend() bool { return t.Status.Active() }

@@ -26,7 +26,7 @@ func (r *run) prepare(preparation store.Preparation) (*store.Results, error) {
 		}
 	}
 	if preparation.Retry {
-		if err := r.rewrite(results, results.LinesWithErrors(r.going), withoutErrors); err != nil {
+		if err := r.rewrite(results, results.LinesWithErrors(r.going), r.withoutErrors); err != nil {
 			return nil, err
 		}
 	}
@@ -45,10 +45,15 @@ func (r *run) copyOutputs(results *store.Results) error {
 }
 
 // withoutErrors takes the errors out of a result, and keeps everything that worked.
-func withoutErrors(result eval.Result) (store.Change, bool) {
+// A re-score keeps the application's errors too, since it never calls the application.
+func (r *run) withoutErrors(result eval.Result) (store.Change, bool) {
 	errs := result.Errors()
+	_, appFailed := errs[eval.NameApp]
+	if appFailed && r.task.SourceID != 0 {
+		return store.Change{}, false
+	}
 	change := store.Change{Reopened: result.Done}
-	if _, failed := errs[eval.NameApp]; !failed {
+	if !appFailed {
 		for name := range errs {
 			result.Verdicts[name] = eval.Verdict{Steps: result.Verdicts[name].Steps}
 		}

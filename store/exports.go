@@ -34,16 +34,19 @@ type Export struct {
 	Size       int64
 	Partial    bool
 	FinishedAt time.Time
+	// Outdated says that the task has changed since its file was written.
+	Outdated bool
 }
 
 const selectExports = `
-	SELECT e.id, t.workspace_id, t.id, t.name, t.total, format, e.status, e.cause, size, partial, e.finished_at
+	SELECT e.id, t.workspace_id, t.id, t.name, t.total, format, e.status, e.cause, size, partial, e.finished_at,
+		e.status = 'ready' AND e.revision != t.revision
 	FROM exports AS e JOIN tasks AS t ON t.id = task_id
 	WHERE NOT deleted `
 
 func scanExport(rows *sql.Rows, e *Export) error {
 	return rows.Scan(&e.ID, &e.WorkspaceID, &e.TaskID, &e.TaskName, &e.Outputs, &e.Format, &e.Status, &e.Cause,
-		&e.Size, &e.Partial, asTime{&e.FinishedAt})
+		&e.Size, &e.Partial, asTime{&e.FinishedAt}, &e.Outdated)
 }
 
 // Export returns an export of a task that has not been deleted.
@@ -84,7 +87,8 @@ func (w Workspace) RequestExport(
 // It returns eval.ErrNotFound, and leaves the export preparing, if a later revision has been asked for since.
 func (w Workspace) EndExport(ctx context.Context, e Export, revision int64) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		err := change(ctx, tx, `UPDATE exports SET status = ?1, cause = ?2, size = ?3, partial = ?4, finished_at = ?5
+		err := change(ctx, tx, `UPDATE exports SET status = ?1, cause = ?2, size = ?3, partial = ?4, finished_at = ?5,
+			revision = max(revision, ?7)
 			WHERE id = ?6 AND status = 'preparing' AND (revision <= ?7 OR ?1 = 'failed')
 			AND task_id IN (SELECT id FROM tasks WHERE workspace_id = ?8 AND NOT deleted)`,
 			e.Status, e.Cause, e.Size, e.Partial, now(), e.ID, revision, w.ID)

@@ -8,7 +8,11 @@ import (
 )
 
 // Losses counts what goes with a task when it is deleted.
-type Losses struct{ Outputs, Annotations, Exports int }
+type Losses struct {
+	Outputs, Annotations, Exports int
+	// Drafts names the drafts that would score the task's outputs again.
+	Drafts []string
+}
 
 // Losses returns what deleting a task would lose.
 func (w Workspace) Losses(ctx context.Context, task eval.Task) (Losses, error) {
@@ -23,8 +27,13 @@ func (w Workspace) Losses(ctx context.Context, task eval.Task) (Losses, error) {
 	if err != nil {
 		return Losses{}, err
 	}
+	drafts, err := all(ctx, w.db.read, value[string], `SELECT name FROM tasks
+		WHERE workspace_id = ? AND source_id = ? AND status = 'draft' AND NOT deleted ORDER BY id`, w.ID, task.ID)
+	if err != nil {
+		return Losses{}, err
+	}
 	return one(ctx, w.db.read, func(rows *sql.Rows, l *Losses) error {
-		l.Annotations = len(annotations)
+		l.Annotations, l.Drafts = len(annotations), drafts
 		return rows.Scan(&l.Outputs, &l.Exports)
 	}, `SELECT (SELECT count(*) FROM measures WHERE id >= ? AND id < ?),
 		(SELECT count(*) FROM exports WHERE task_id = ? AND status != 'failed')`,

@@ -15,20 +15,30 @@ func (w Workspace) SuspendTask(ctx context.Context, id int64) error {
 		`status = 'suspended', revision = revision + 1 WHERE status IN ('queued', 'running')`)
 }
 
-// RequeueTask queues a task that is at rest, storing its Spec and Frozen, which may hold a new cap or
-// a corrected address. With retry, the run begins by clearing the task's errors.
+// RequeueTask queues a task that is at rest, storing its Kept, and its Spec and Frozen, which may hold a new cap or
+// changed settings. With retry, the run begins by clearing the task's errors.
 func (w Workspace) RequeueTask(ctx context.Context, task eval.Task, retry bool) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		err := w.updateTask(ctx, tx, task.ID, "This task is already running.", `
 			status = 'queued', cause = '', queued_at = ?, finished_at = NULL, headline = NULL,
+			reopened = reopened OR (status != 'suspended' AND done = total), kept = ?,
 			retrying = retrying OR ?, revision = revision + 1
-			WHERE status IN ('suspended', 'failed', 'succeeded')`, now(), retry)
+			WHERE status IN ('suspended', 'failed', 'succeeded')`, now(), asJSON{task.Kept}, retry)
 		if err != nil {
+			return err
+		}
+		if err := w.holdKnowledge(ctx, tx, task.ID, task.Frozen); err != nil {
 			return err
 		}
 		return change(ctx, tx, `UPDATE task_specs SET spec = ?, frozen = ? WHERE task_id = ?`,
 			asJSON{task.Spec}, asJSON{task.Frozen}, task.ID)
 	})
+}
+
+// SetKept records what a running task held when a second command joined it.
+func (w Workspace) SetKept(ctx context.Context, id int64, kept eval.Kept) error {
+	return change(ctx, w.db.write, `UPDATE tasks SET kept = ?, revision = revision + 1 WHERE workspace_id = ? AND id = ?`,
+		asJSON{kept}, w.ID, id)
 }
 
 // Preparation is what must happen before a run's first call.
@@ -40,8 +50,9 @@ type Preparation struct {
 // BeginRun marks a task as running. It returns eval.ErrNotFound if the task is no longer queued or running.
 func (w Workspace) BeginRun(ctx context.Context, id int64) (Preparation, error) {
 	return one(ctx, w.db.write, func(rows *sql.Rows, p *Preparation) error { return rows.Scan(&p.Copy, &p.Retry) }, `
-		UPDATE tasks SET status = 'running', started_at = ifnull(started_at, ?), revision = revision + 1
-		WHERE workspace_id = ? AND id = ? AND status IN ('queued', 'running') AND NOT deleted
+		UPDATE tasks SET status = 'running', started_at = ifnull(started_at, ?1), revision = revision + 1,
+			outputs_at = coalesce(outputs_at, (SELECT outputs_at FROM tasks AS source WHERE source.id = tasks.source_id), ?1)
+		WHERE workspace_id = ?2 AND id = ?3 AND status IN ('queued', 'running') AND NOT deleted
 		RETURNING copying, retrying`, now(), w.ID, id)
 }
 

@@ -9,13 +9,14 @@ import (
 )
 
 // Trend returns the latest succeeded tasks, up to limit, that have a saved application as their baseline.
+// They are in the order in which their outputs were made, so a re-score stands beside the task that it copied.
 // It reads the means stored at each task's end, and none of its results.
 func (w Workspace) Trend(ctx context.Context, applicationID int64, limit int) (report.Trend, error) {
 	trend, err := all(ctx, w.db.read, func(rows *sql.Rows, p *report.TrendPoint) error {
-		return rows.Scan(&p.TaskID, &p.Name, asTime{&p.FinishedAt}, asJSON{&p.Means}, asJSON{&p.Frozen})
-	}, `SELECT id, name, finished_at, means, frozen FROM tasks JOIN task_specs ON task_id = id
+		return rows.Scan(&p.TaskID, &p.Name, asTime{&p.OutputsAt}, &p.Rescore, asJSON{&p.Means}, asJSON{&p.Frozen})
+	}, `SELECT id, name, outputs_at, source_id IS NOT NULL, means, frozen FROM tasks JOIN task_specs ON task_id = id
 		WHERE workspace_id = ? AND application_id = ? AND status = 'succeeded' AND means IS NOT NULL AND NOT deleted
-		ORDER BY id DESC LIMIT ?`, w.ID, applicationID, limit)
+		ORDER BY outputs_at DESC, id DESC LIMIT ?`, w.ID, applicationID, limit)
 	slices.Reverse(trend)
 	return trend, err
 }

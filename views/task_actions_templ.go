@@ -40,7 +40,7 @@ func retryComesFirst(task eval.Task) bool {
 // nextStep returns the action that moves a task on from its state, if there is one.
 func nextStep(ctx context.Context, task eval.Task, class string) (step Action, ok bool) {
 	switch {
-	case task.Status == eval.Draft:
+	case task.Status == eval.Draft && !task.Orphaned():
 		step = taskAction(ctx, task.ID, "start", "Start", "play")
 	case task.CanSuspend():
 		step = taskAction(ctx, task.ID, "suspend", "Suspend", "pause")
@@ -203,7 +203,7 @@ func taskMenuItems(task eval.Task) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if task.Status == eval.Draft {
+		if task.Status == eval.Draft && !task.Orphaned() {
 			templ_7745c5c3_Err = LinkButton(Action{Label: "Edit", Icon: "edit", URL: URL(ctx, "/tasks/%d/edit", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

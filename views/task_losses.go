@@ -1,6 +1,7 @@
 package views
 
 import (
+	"fmt"
 	"strings"
 
 	"assay/eval"
@@ -21,6 +22,9 @@ func LossesText(task eval.Task, losses store.Losses) string {
 	}
 	if losses.Exports > 0 {
 		lines = append(lines, "• "+Plural(losses.Exports, "export")+" in the bell")
+	}
+	for _, name := range losses.Drafts {
+		lines = append(lines, fmt.Sprintf("• the outputs that the draft %s would score, so it could only be copied", quoted(name)))
 	}
 	lines = append(lines, "")
 	if task.Status.Active() {

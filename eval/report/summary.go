@@ -38,8 +38,10 @@ type Summary struct {
 	// Partial says that work is left, so the figures cover only the outputs done so far.
 	Partial  bool          `json:"partial"`
 	Progress eval.Progress `json:"progress"`
-	Verdict  Verdict       `json:"verdict"`
-	Primary  string        `json:"primary,omitempty"`
+	// OldOutputs counts the outputs that a continued task kept from its earlier runs.
+	OldOutputs int     `json:"old_outputs,omitempty"`
+	Verdict    Verdict `json:"verdict"`
+	Primary    string  `json:"primary,omitempty"`
 	// Metrics gives the order and the scales of the entries in each variant's maps.
 	Metrics []eval.Metric `json:"metrics,omitempty"`
 	// Variants starts with the baseline.
@@ -101,6 +103,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	s.Name, s.Status, s.Cause = task.Name, task.Status, task.Cause
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), f.Notes
+	s.addOldOutputs(task)
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
 	}

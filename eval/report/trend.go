@@ -27,16 +27,18 @@ func (s *Summary) Means() []Mean {
 	return means
 }
 
-// Trend is one application's tasks, oldest first.
+// Trend is one application's tasks, those with the oldest outputs first.
 type Trend []TrendPoint
 
 // TrendPoint is one task of a Trend.
 type TrendPoint struct {
-	TaskID     int64
-	Name       string
-	FinishedAt time.Time
-	Frozen     *eval.Frozen
-	Means      []Mean
+	TaskID int64
+	Name   string
+	// OutputsAt is when the outputs began to be made: by an earlier task, if this one is a Rescore.
+	OutputsAt time.Time
+	Rescore   bool
+	Frozen    *eval.Frozen
+	Means     []Mean
 }
 
 // Metrics lists the metrics of all the tasks, the newest task's first. A name on another scale is another metric.
