@@ -1,64 +1,87 @@
 package eval
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
 // passageKeys are the keys under which retrieval libraries keep a passage's text, the likeliest first.
-var passageKeys = []string{"page_content", "content", "text", "passage", "chunk", "snippet", "body"}
+var passageKeys = []string{"page_content", "content", "text", "passage", "chunk", "snippet", "body", "kwargs.page_content"}
 
-// ParsePassages reads a passages cell: a JSON array, a Python list as pandas or numpy print it,
-// or text with blank lines between passages. Blank passages are left out.
+// ParsePassages reads a passages cell: a JSON array of strings or objects, a Python list as pandas, numpy or LangChain
+// print it, lines numbered [1], [2] and so on, or text with blank lines between passages. Blank passages are left out.
 func ParsePassages(cell string) []string {
-	cell = strings.TrimSpace(cell)
+	var found []string
+	if list, ok := parseList(cell); ok {
+		for _, item := range list {
+			found = append(found, passageText(item))
+		}
+	} else {
+		found = textPassages(cell)
+	}
 	var passages []string
-	add := func(passage string) {
+	for _, passage := range found {
 		if strings.TrimSpace(passage) != "" {
 			passages = append(passages, passage)
-		}
-	}
-	if strings.HasPrefix(cell, "[") {
-		if list, ok := asJSON(cell); ok {
-			addPassages(gjson.Parse(list), add)
-			return passages
-		}
-	}
-	var lines []string
-	cell = strings.ReplaceAll(strings.ReplaceAll(cell, "\r\n", "\n"), "\r", "\n")
-	for line := range strings.SplitSeq(cell+"\n", "\n") {
-		if strings.TrimSpace(line) != "" {
-			lines = append(lines, line)
-		} else {
-			add(strings.TrimSpace(strings.Join(lines, "\n")))
-			lines = lines[:0]
 		}
 	}
 	return passages
 }
 
-// addPassages takes one passage from each item of a list: an object gives its text if it has one, and else its JSON.
-func addPassages(list gjson.Result, add func(string)) {
-	list.ForEach(func(_, item gjson.Result) bool {
-		switch item.Type {
-		case gjson.String:
-			add(item.Str)
-		case gjson.Null:
-		default:
-			add(passageText(item))
-		}
-		return true
-	})
-}
-
+// passageText returns the passage that an item of a list stands for. An object with no known key gives its JSON.
 func passageText(item gjson.Result) string {
-	if item.IsObject() {
+	object := item
+	// A search with scores gives pairs of a document and a number.
+	if pair := item.Array(); item.IsArray() && len(pair) == 2 && pair[1].Type == gjson.Number {
+		object = pair[0]
+	}
+	if object.IsObject() {
 		for _, key := range passageKeys {
-			if text := item.Get(key); text.Type == gjson.String {
+			if text := object.Get(key); text.Type == gjson.String {
 				return text.Str
 			}
 		}
 	}
+	if item.Type == gjson.String || item.Type == gjson.Null {
+		return item.Str
+	}
 	return item.Raw
+}
+
+// textPassages splits text at its numbers if it starts with one, and otherwise at its blank lines.
+// The numbers are taken off, since Assay numbers passages itself.
+func textPassages(cell string) (passages []string) {
+	cell = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(cell), "\r\n", "\n"), "\r", "\n")
+	first, _, numbered := cutNumber(cell)
+	numbered = numbered && first <= 1
+	var lines []string
+	end := func() {
+		passages, lines = append(passages, strings.TrimSpace(strings.Join(lines, "\n"))), lines[:0]
+	}
+	next, afterBlank := first, false
+	for line := range strings.SplitSeq(cell, "\n") {
+		blank := strings.TrimSpace(line) == ""
+		// Any other number at the start of a line is a citation within a passage.
+		if n, rest, ok := cutNumber(line); numbered && ok && (n == next || n > next && afterBlank) {
+			end()
+			line, next = rest, n+1
+		} else if blank && !numbered {
+			end()
+		}
+		lines, afterBlank = append(lines, line), blank
+	}
+	end()
+	return passages
+}
+
+// cutNumber takes a mark such as [2] off the start of a line. A Markdown link, as in [2](url), is no mark.
+func cutNumber(line string) (number int, rest string, ok bool) {
+	if line, ok = strings.CutPrefix(strings.TrimLeft(line, " \t"), "["); !ok {
+		return 0, "", false
+	}
+	digits, rest, closed := strings.Cut(line, "]")
+	n, err := strconv.ParseUint(digits, 10, 16)
+	return int(n), rest, closed && err == nil && !strings.HasPrefix(rest, "(") && !strings.HasPrefix(rest, "[")
 }

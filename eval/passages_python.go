@@ -4,7 +4,22 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
+
+// parseList returns the items of a JSON or Python list. It reports false for any other text.
+func parseList(text string) ([]gjson.Result, bool) {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "[") || !strings.HasSuffix(text, "]") {
+		return nil, false
+	}
+	list, ok := asJSON(text)
+	if !ok {
+		return nil, false
+	}
+	return gjson.Parse(list).Array(), true
+}
 
 // asJSON returns a list as JSON, given as JSON or as Python prints it. It reports false for any other text.
 func asJSON(list string) (string, bool) {
@@ -46,11 +61,8 @@ func pythonToken(text string) (string, int) {
 	case '\'', '"':
 		return pythonString(text)
 	}
-	// numpy 2 prints the strings in a list as np.str_('…').
-	if inner, ok := strings.CutPrefix(text, "np.str_("); ok && strings.IndexAny(inner, `'"`) == 0 {
-		if token, length := pythonString(inner); length > 0 && strings.HasPrefix(inner[length:], ")") {
-			return token, len("np.str_()") + length
-		}
+	if name := pythonName(text); name != "" && strings.HasPrefix(text[len(name):], "(") {
+		return pythonObject(text, len(name)+1)
 	}
 	end := strings.IndexAny(text, " \t\r\n,]})")
 	if end < 0 {
@@ -65,16 +77,69 @@ func pythonToken(text string) (string, int) {
 	return text[:end], end
 }
 
+// pythonName returns the dotted name that text starts with, or "".
+func pythonName(text string) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool {
+		return r == '_' || r == '.' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	})
+	return text[:len(text)-len(rest)]
+}
+
+// pythonObject reads an object that prints as a call, whose arguments start at an offset.
+// A wrapper such as np.str_('a') or np.float32(0.5) gives its one value. Document(page_content='a', metadata={…}) gives
+// a JSON object of its named strings, and whatever else it holds is passed over. Any other call stays text.
+func pythonObject(text string, start int) (string, int) {
+	var fields []string
+	at := start
+	for depth := 1; depth > 0; {
+		if at == len(text) {
+			return "", 0
+		}
+		switch text[at] {
+		case '\'', '"':
+			value, length := pythonString(text[at:])
+			if length == 0 {
+				return "", 0
+			}
+			if at == start && strings.HasPrefix(text[at+length:], ")") {
+				return value, at + length + 1
+			}
+			if text[at-1] == '=' {
+				key := text[strings.LastIndexAny(text[:at], "(, \n'\"")+1 : at-1]
+				fields = append(fields, jsonString(key)+":"+value)
+			}
+			at += length - 1
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		at++
+	}
+	switch number := text[start : at-1]; {
+	case fields != nil:
+		return "{" + strings.Join(fields, ",") + "}", at
+	case strings.HasPrefix(text, "np.") && gjson.Parse(number).Type == gjson.Number && gjson.Valid(number):
+		return number, at
+	}
+	return jsonString(text[:at]), at
+}
+
+// jsonString writes text as JSON, leaving <, > and & as they are.
+func jsonString(text string) string {
+	var token strings.Builder
+	encoder := json.NewEncoder(&token)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // A string always encodes.
+	return strings.TrimSpace(token.String())
+}
+
 func pythonString(text string) (string, int) {
 	var value strings.Builder
 	quote := text[0]
 	for rest := text[1:]; rest != ""; {
 		if rest[0] == quote {
-			var token strings.Builder
-			encoder := json.NewEncoder(&token)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(value.String()) // A string always encodes.
-			return strings.TrimSpace(token.String()), len(text) - len(rest) + 1
+			return jsonString(value.String()), len(text) - len(rest) + 1
 		}
 		char, _, tail, err := strconv.UnquoteChar(rest, quote)
 		if err != nil {

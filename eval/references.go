@@ -18,6 +18,20 @@ const (
 	ReferenceWhole ReferenceList = "whole"
 )
 
+// Check refuses any value but "", ReferenceAny and ReferenceWhole. Its problem is on the field "reference_list".
+func (l ReferenceList) Check() error {
+	if l != "" && l != ReferenceAny && l != ReferenceWhole {
+		return Invalid("reference_list", "Write any if each item of a list is a right answer, or whole if the list is one answer.")
+	}
+	return nil
+}
+
+// IsList reports whether text is a JSON or Python list.
+func IsList(text string) bool {
+	_, ok := parseList(text)
+	return ok
+}
+
 // References returns the row's acceptable answers: the items of a reference that is a list, under ReferenceAny,
 // and otherwise the one cell. The result is never empty.
 func (r Row) References() []string {
@@ -33,16 +47,9 @@ func (r Row) References() []string {
 // ListItems returns the items of a JSON or Python list, and reports false for any other text.
 // An item that is not a string is given as its JSON. Nulls and blank strings are left out.
 func ListItems(text string) ([]string, bool) {
-	text = strings.TrimSpace(text)
-	if !strings.HasPrefix(text, "[") || !strings.HasSuffix(text, "]") {
-		return nil, false
-	}
-	list, ok := asJSON(text)
-	if !ok {
-		return nil, false
-	}
+	list, ok := parseList(text)
 	var items []string
-	for _, item := range gjson.Parse(list).Array() {
+	for _, item := range list {
 		switch {
 		case item.Type == gjson.String && strings.TrimSpace(item.Str) != "":
 			items = append(items, item.Str)
@@ -50,5 +57,5 @@ func ListItems(text string) ([]string, bool) {
 			items = append(items, item.Raw)
 		}
 	}
-	return items, true
+	return items, ok
 }

@@ -27,3 +27,12 @@ func TestReferencesAreAListsItemsOnlyUnderAny(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyListOfAcceptableAnswersIsNoReference(t *testing.T) {
+	for choice, want := range map[ReferenceList]string{ReferenceAny: "", ReferenceWhole: "[]"} {
+		frozen := Frozen{Columns: []string{"a"}, Roles: Roles{Reference: "a"}, ReferenceList: choice}
+		if got := (Row{Header: frozen.Header(), Cells: []string{"[]"}}).Reference(); got != want {
+			t.Errorf("under %q: got %q, want %q", choice, got, want)
+		}
+	}
+}

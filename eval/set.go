@@ -28,8 +28,9 @@ type Set struct {
 	Columns []string `json:"columns"`
 	Roles   Roles    `json:"roles"`
 	Rows    int      `json:"rows"`
-	// ReferenceList says what a reference that is a list means.
-	ReferenceList ReferenceList `json:"reference_list,omitempty"`
+	// ListReferences counts the rows whose reference is a list, and ReferenceList says what such a list means.
+	ListReferences int           `json:"list_references"`
+	ReferenceList  ReferenceList `json:"reference_list,omitempty"`
 	// WithoutReference lists the rows whose reference is blank, in a set that has a reference column.
 	WithoutReference RowNumbers `json:"without_reference,omitzero"`
 	// Skipped lists the rows that were left out for their empty query.
@@ -114,8 +115,16 @@ func (r Row) Cell(column string) string {
 // Query returns the row's question.
 func (r Row) Query() string { return r.Cell(r.Header.Roles.Query) }
 
-// Reference returns the row's reference answer, or "".
-func (r Row) Reference() string { return r.Cell(r.Header.Roles.Reference) }
+// Reference returns the row's reference answer, or "". An empty list of acceptable answers is no reference.
+func (r Row) Reference() string {
+	cell := r.Cell(r.Header.Roles.Reference)
+	if r.Header.ReferenceList == ReferenceAny {
+		if items, ok := ListItems(cell); ok && items == nil {
+			return ""
+		}
+	}
+	return cell
+}
 
 // Passages returns the passages recorded in the row.
 func (r Row) Passages() []string { return ParsePassages(r.Cell(r.Header.Roles.Passages)) }

@@ -1,6 +1,7 @@
 package knowledge_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,12 +53,13 @@ func TestEachPairOfATableIsOnePassage(t *testing.T) {
 	}
 }
 
-func TestEverySheetWithPairsIsRead(t *testing.T) {
+func TestEverySheetWithPairsIsReadEvenIfHidden(t *testing.T) {
 	book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "faq.xlsx")
 	for _, s := range [][]string{
 		{"Notes", "Made by", "When", "us", "May"},
 		{"English", "question", "answer", "When?", "At nine."},
 		{"Chinese", "问题", "答案", "几点？", "九点。"},
+		{"Blank form", "question", "answer", "", ""},
 	} {
 		if _, err := book.NewSheet(s[0]); err != nil {
 			t.Fatal(err)
@@ -68,7 +70,7 @@ func TestEverySheetWithPairsIsRead(t *testing.T) {
 			}
 		}
 	}
-	if err := book.SaveAs(path); err != nil {
+	if err := errors.Join(book.SetSheetVisible("Chinese", false), book.SaveAs(path)); err != nil {
 		t.Fatal(err)
 	}
 	docs, err := knowledge.ReadPath(path)

@@ -10,14 +10,14 @@ import (
 )
 
 // readTable turns a table of questions and answers into Markdown, each question a heading above its answer.
-// Of a workbook it reads every sheet that has both columns.
+// Of a workbook it reads every sheet that has both columns, hidden ones too.
 func readTable(ctx context.Context, path, name string) (string, error) {
 	var text strings.Builder
 	glimpse, _ := sheet.Preview(ctx, path, name, sheet.Options{}) // its error comes again below
-	if len(glimpse.Sheets) == 0 {
-		glimpse.Sheets = []string{""}
+	if len(glimpse.AllSheets) == 0 {
+		glimpse.AllSheets = []string{""}
 	}
-	for _, sheetName := range glimpse.Sheets {
+	for _, sheetName := range glimpse.AllSheets {
 		err := appendPairs(ctx, &text, path, name, sheetName)
 		if problems := eval.ProblemsIn(err); problems.For("encoding") != "" {
 			return "", notUTF8(name)
@@ -46,7 +46,7 @@ func appendPairs(ctx context.Context, text *strings.Builder, path, name, sheetNa
 	}
 	defer table.Close()
 	answers := cmp.Or(table.Roles.Reference, table.Roles.Output)
-	if answers == "" {
+	if answers == "" || !table.HasRows() {
 		return nil
 	}
 	row := eval.Row{Header: eval.NewHeader(table.Columns, table.Roles)}

@@ -28,6 +28,8 @@ const (
 type archive struct {
 	fileName string
 	parts    map[string]*zip.File
+	// unpacked is the size of all the parts.
+	unpacked int64
 }
 
 func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error) {
@@ -51,6 +53,7 @@ func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error)
 		room -= part.UncompressedSize64
 		a.parts[partKey(part.Name)] = part
 	}
+	a.unpacked = eval.MaxUnpackedBytes - int64(room)
 	return a, nil
 }
 

@@ -18,6 +18,8 @@ type columns struct {
 	// slots has, for each of the file's columns, its index in names plus one, or 0.
 	slots []int
 	taken map[string]bool
+	// fields lists the paths, such as input.question, of the values inside a JSON file's objects. See nestedFields.
+	fields []string
 }
 
 func newColumns(header record, sample []record) (*columns, error) {
@@ -26,7 +28,7 @@ func newColumns(header record, sample []record) (*columns, error) {
 		texts = header.keys
 	}
 	used := make([]bool, maxFileColumns)
-	c := &columns{taken: map[string]bool{}}
+	c := &columns{taken: map[string]bool{}, fields: nestedFields(sample)}
 	for i, text := range texts {
 		used[i] = !blank(text) || header.keyed()
 	}

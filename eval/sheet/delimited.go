@@ -10,8 +10,8 @@ import (
 	"assay/eval"
 )
 
-// noSeparator makes each line one cell. No text has it.
-const noSeparator = 0
+// noSeparator makes each line one cell. No UTF-8 text has this byte.
+const noSeparator = 0xff
 
 // delimited is a CSV or TSV file. Its rows are numbered as a spreadsheet program would show them.
 type delimited struct {

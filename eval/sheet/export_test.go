@@ -117,3 +117,13 @@ func TestExportedWorkbookWithACutCell(t *testing.T) {
 	_, err := read(t, export(t, set, []string{eval.BaselineName}, 0, report.XLSX), Options{})
 	wantProblem(t, err, "", `Cell C2, under "query", was cut`)
 }
+
+func TestAnExportThatHoldsANULUploadsAgain(t *testing.T) {
+	set := mustRead(t, `{"query":"a\u0000b"}`, Options{})
+	for _, format := range []report.Format{report.CSV, report.JSONL} {
+		again := mustRead(t, export(t, set, []string{eval.BaselineName}, 0, format), Options{})
+		row := eval.Row{Header: eval.NewHeader(again.Columns, again.Roles), Cells: again.rows[0]}
+		equal(t, []string{row.Query(), row.Cell(again.Roles.Output)}, []string{"a\x00b", "=baseline0a\x00b"})
+	}
+	equal(t, mustRead(t, "\ufeffquery\na\x00b", Options{Encoding: "gb18030"}).rows, [][]string{{"a\x00b"}})
+}

@@ -57,7 +57,7 @@ func (t *Table) openSource(ctx context.Context) (top, error) {
 			return top{}, t.refuse(format.kind)
 		}
 	}
-	return t.openText(ctx, info.Size())
+	return t.openText(ctx, info.Size(), bytes.HasPrefix(start, []byte("\ufeff")))
 }
 
 func (t *Table) refuse(kind string) error {

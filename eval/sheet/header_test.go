@@ -38,10 +38,6 @@ func TestHeader(t *testing.T) {
 			name: "given far down", content: strings.Repeat("note\n", 80) + "query,a\nq,x",
 			opts: Options{HeaderRow: 81}, want: "query|a\n82 q|x",
 		},
-		{
-			name: "note below", content: "query,a\nq,x\n\nChecked in May",
-			want: "query|a\n2 q|x\n4 Checked in May|", note: "below the table was read as queries: row 4",
-		},
 	})
 	testRefusals(t, []refusal{
 		{name: "no query", content: "Prompt,Gold\nq,x", field: "columns.query", want: `"Prompt", "Gold"`},
@@ -85,6 +81,14 @@ func TestRoles(t *testing.T) {
 		{"input,query,expected,reference\n1,2,3,4", eval.Roles{}, "query|reference||"},
 		{"query,reference,expected\n1, ,3", eval.Roles{}, "query|expected||"},
 		{"question,standard_answer,recall_docs,model_answer\n1,,,", eval.Roles{}, "question|||"},
+		{"question,contexts,answer\n1,2,3", eval.Roles{}, "question||answer|contexts"},
+		{"问题,召回文档,答案\n1,2,3", eval.Roles{}, "问题||答案|召回文档"},
+		{"question,docs,answer\n1,2,3", eval.Roles{Passages: "docs"}, "question||answer|docs"},
+		{"question,contexts,answer,response\n1,2,3,4", eval.Roles{}, "question|answer|response|contexts"},
+		{"question,contexts,answer\n1,2,3", eval.Roles{Reference: "answer"}, "question|answer||contexts"},
+		{"question,contexts,answer\n1,2,3", eval.Roles{Output: None}, "question|answer||contexts"},
+		{"input,context,retrieval_context\n1,2,3", eval.Roles{}, "input|||retrieval_context"},
+		{"input,context,retrieved_contexts\n1,2,3", eval.Roles{}, "input|||retrieved_contexts"},
 		{"query,context\n1,2", eval.Roles{Query: "context"}, "context|||"},
 	} {
 		names := mustRead(t, c.content, Options{Roles: c.given}).Roles.Names()
@@ -104,4 +108,39 @@ func TestStats(t *testing.T) {
 	r = mustRead(t, "query,reference\na,\nb,", Options{})
 	equal(t, r.WithoutReference, eval.RowNumbers{})
 	wantNote(t, r.Notes, "no reference")
+}
+
+func TestAColumnHasOneRole(t *testing.T) {
+	_, err := read(t, "question,answer\n1,2", Options{Roles: eval.Roles{Reference: "answer", Output: "ANSWER"}})
+	wantProblem(t, err, "columns.output", `"answer" cannot be both the reference and the output`)
+	wantNote(t, mustRead(t, "question,contexts,answer\n1,2,3", Options{}).Notes, `"answer" was taken as the recorded output`)
+}
+
+func TestNotesUnderTheTable(t *testing.T) {
+	const table, rows = "query,a\nq,x\nr,y\n", "query|a\n2 q|x\n3 r|y"
+	testReads(t, []readCase{
+		{name: "one", content: table + "\nChecked in May", want: rows, note: "note under the table: row 5"},
+		{name: "several", content: table + ",\nNotes:,\n\n* By Ann\n", want: rows, note: "note under the table: rows 5, 7"},
+		{name: "after a total", content: table + "\nTotal,2\nIn euros", want: rows, note: "note under the table: row 6"},
+		{name: "in a workbook", content: oneSheet(grid("query|a", "q|x", "r|y", "|", "* Note")).String(), want: rows, note: "row 5"},
+		{name: "no blank row", content: table + "s", want: rows + "\n4 s|"},
+		{name: "the table goes on", content: table + "\ns\nt,z", want: rows + "\n5 s|\n6 t|z"},
+		{name: "one column", content: "query\nq\n\nr", want: "query\n2 q\n4 r"},
+		{name: "JSON", content: `{"query":"q","a":1}` + "\n\n" + `{"query":"r"}`, want: "query|a\n1 q|1\n3 r|"},
+		{
+			name: "most rows are as bare", content: "query,a\nq,x\nr\ns\n\nt",
+			want: "query|a\n2 q|x\n3 r|\n4 s|\n6 t|", note: "read as queries: row 6",
+		},
+	})
+	r := mustRead(t, table+"\n"+strings.Repeat("s\n", maxFootnotes+2), Options{})
+	equal(t, r.Rows, maxFootnotes+4)
+	wantNote(t, r.Notes, "read as queries: rows 5, 6, 7")
+}
+
+func TestReferencesThatAreListsAreCounted(t *testing.T) {
+	const lines = `{"query":"a","reference":"","expected":["x","y"],"contexts":["c"]}
+		{"query":"b","expected":"['x']"}
+		{"query":"c","expected":"[citation needed]"}`
+	equal(t, mustRead(t, lines, Options{}).ListReferences, 2)
+	equal(t, mustRead(t, lines, Options{Roles: eval.Roles{Reference: None}}).ListReferences, 0)
 }

@@ -16,17 +16,26 @@ import (
 )
 
 // jsonFile is JSON Lines, whose rows are numbered by line, or a JSON array, whose rows are numbered from 1.
-type jsonFile struct{ textFile }
+type jsonFile struct {
+	textFile
+	// list is the array that holds the rows, if it lies inside an object.
+	list *objectList
+}
 
 func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
 	reader := f.reader(ctx)
 	start, _ := reader.Peek(1024)
 	first, _, _ := strings.Cut(strings.TrimSpace(string(start)), "\n")
 	values := f.scanLines
-	if strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
+	if f.list != nil {
+		if _, err := reader.Discard(int(f.list.offset)); err != nil {
+			return f.explain(1, "", err)
+		}
+		values = f.scanValues
+	} else if strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
 		values = f.scanValues
 	}
-	rows := newObjectRows(each)
+	rows := newObjectRows(each, f.opts.Roles)
 	var only gjson.Result
 	count := 0
 	err := values(reader, func(number int, text string) error {
@@ -41,7 +50,7 @@ func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
 		only, count = value, count+1
 		return rows.add(number, value)
 	})
-	if err == nil && count == 1 && holdsColumns(only) {
+	if err == nil && count == 1 && f.list == nil && holdsColumns(only, f.opts) {
 		return eval.Invalid("", "The file %s is one JSON object, not a list of rows. Save it as an array of objects, "+
 			`or one object a line (in pandas: orient="records").`, f.name)
 	}
@@ -51,31 +60,25 @@ func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
 	return rows.flush()
 }
 
-// holdsColumns reports whether an object has no plain values, like a table that was saved column by column.
-func holdsColumns(object gjson.Result) bool {
-	nested := false
-	object.ForEach(func(_, value gjson.Result) bool {
-		nested = value.Type == gjson.JSON
-		return nested
-	})
-	return nested
+// holdsColumns reports whether an object is like a table that was saved column by column: it has no plain values,
+// or a list in place of its query. The user's naming of a nested field as the query shows that it is a row.
+func holdsColumns(object gjson.Result, opts Options) bool {
+	if _, found := fieldAt(object, opts.Roles.Query); found {
+		return false
+	}
+	plain, queries := false, false
+	for key, value := range object.ForEach {
+		plain = plain || value.Type != gjson.JSON
+		queries = queries || namesRole(key.Str, query, opts) && value.Get("0").Type == gjson.String
+	}
+	return queries || !plain && len(object.Map()) > 0
 }
 
 // scanValues reads an array, or objects that are spread over several lines each.
 func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text string) error) error {
 	start, _ := reader.Peek(1024)
 	inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
-	// Short reads keep the decoder from running far past the row that it is on.
-	const step = 64 << 10
-	ahead := 0
-	decoder := json.NewDecoder(readerFunc(func(p []byte) (int, error) {
-		if ahead > maxRowBytes {
-			return 0, bufio.ErrTooLong
-		}
-		n, err := reader.Read(p[:min(len(p), step)])
-		ahead += n
-		return n, err
-	}))
+	decoder := newBoundedDecoder(reader)
 	if inArray {
 		if _, err := decoder.Token(); err != nil {
 			return f.explain(1, "", err)
@@ -83,11 +86,10 @@ func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text st
 	}
 	number := 1
 	for ; decoder.More(); number++ {
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
+		value, err := decoder.value()
+		if err != nil {
 			return f.explain(number, "", err)
 		}
-		ahead = 0
 		if err := each(number, string(value)); err != nil {
 			return err
 		}
@@ -97,12 +99,38 @@ func (f jsonFile) scanValues(reader *bufio.Reader, each func(number int, text st
 			return f.explain(number, "", err)
 		}
 	}
+	if f.list != nil {
+		return nil // findLists has been through the rest
+	}
 	if _, err := decoder.Token(); err == nil {
 		return eval.Invalid("", "The file %s goes on after the end of its JSON array. Put all rows in one array.", f.name)
 	} else if !errors.Is(err, io.EOF) {
 		return f.explain(number, "", err)
 	}
 	return nil
+}
+
+// boundedDecoder is a JSON decoder that fails rather than hold a value that is larger than a row may be.
+type boundedDecoder struct{ *json.Decoder }
+
+func newBoundedDecoder(reader io.Reader) *boundedDecoder {
+	// Short reads keep the decoder from running far past the value that it is on.
+	const step = 64 << 10
+	d, read := &boundedDecoder{}, int64(0)
+	d.Decoder = json.NewDecoder(readerFunc(func(p []byte) (int, error) {
+		if read-d.InputOffset() > maxRowBytes {
+			return 0, bufio.ErrTooLong
+		}
+		n, err := reader.Read(p[:min(len(p), step)])
+		read += int64(n)
+		return n, err
+	}))
+	return d
+}
+
+func (d *boundedDecoder) value() (value json.RawMessage, err error) {
+	err = d.Decode(&value)
+	return value, err
 }
 
 func (f jsonFile) explain(number int, text string, err error) error {

@@ -13,7 +13,9 @@ import (
 // objectRows turns JSON objects into records, with a column for each key.
 // A record is held back until the next begins, because in Assay's own results each variant of a row has a line.
 type objectRows struct {
-	each  func(record) error
+	each func(record) error
+	// paths are the names that the user gave to roles. Each that leads to a nested field makes a column.
+	paths [4]string
 	keys  []string
 	exact map[objectKey][]int
 	// folded lets "Question" on one line and "question" on another share a column.
@@ -31,8 +33,8 @@ type objectKey struct {
 	ours bool
 }
 
-func newObjectRows(each func(record) error) *objectRows {
-	return &objectRows{each: each, exact: map[objectKey][]int{}, folded: map[objectKey][]int{}}
+func newObjectRows(each func(record) error, roles eval.Roles) *objectRows {
+	return &objectRows{each: each, paths: roles.Names(), exact: map[objectKey][]int{}, folded: map[objectKey][]int{}}
 }
 
 func (o *objectRows) add(number int, object gjson.Result) error {
@@ -49,6 +51,11 @@ func (o *objectRows) add(number int, object gjson.Result) error {
 		o.putResult(object, continues)
 	} else {
 		o.putAll(object)
+		for i, path := range o.paths {
+			if value, found := fieldAt(object, path); found && slices.Index(o.paths[:], path) == i {
+				o.put(objectKey{name: path}, value)
+			}
+		}
 	}
 	if len(o.keys) > eval.MaxSetColumns {
 		return errManyColumns()
@@ -80,7 +87,9 @@ func (o *objectRows) put(key objectKey, value gjson.Result) {
 		o.row.cells[i] = value.Str
 	case gjson.Null:
 	case gjson.JSON:
-		o.row.cells[i] = plainJSON(value.Raw)
+		if o.row.cells[i] = plainJSON(value.Raw); value.IsObject() && o.result == "" {
+			o.row.objects = append(o.row.objects, i)
+		}
 	default:
 		o.row.cells[i] = value.Raw
 	}

@@ -61,3 +61,63 @@ func TestJSONRefusals(t *testing.T) {
 		{name: "many keys", content: keys.String(), want: "100 columns"},
 	})
 }
+
+func TestRowsUnderAKey(t *testing.T) {
+	const rows, plain = `[{"query":"a","n":1}, {"query":"b","n":2}]`, "query|n\n1 a|1\n2 b|2"
+	const split = `{"train":[{"query":"t"}],"test":` + rows + `}`
+	const either = `{"input":"file.csv","results":` + rows + `}`
+	testReads(t, []readCase{
+		{name: "alone", content: `{"data":` + rows + `}`, want: plain, note: `under the key "data"`},
+		{name: "beside values", content: "\ufeff{\n\"名\": \"é\",\n\"data\" :\n " + rows + ",\n\"more\": false}\n", want: plain},
+		{name: "deeper", content: `{"a":{"b":{"c":{"d":{"e":[]}}},"items":` + rows + `}}`, want: plain, note: `"a.items"`},
+		{name: "beside another list", content: `{"schema":{"fields":[{"name":"n"}]},"data":` + rows + `}`, want: plain},
+		{name: "named as a query is", content: `{"input":` + rows + `}`, want: plain},
+		{name: "chosen", content: split, opts: Options{RowsKey: "test"}, want: plain},
+		{name: "one row", content: `{"query":"q","contexts":[{"text":"c"}]}`, want: "query|contexts\n" + `1 q|[{"text":"c"}]`},
+		{name: "one row, chosen", content: either, opts: Options{RowsKey: None}, want: "input|results\n1 file.csv|" + strings.ReplaceAll(rows, " ", "")},
+		{name: "lines", content: `{"query":"q","v":[{"query":"x"}]}` + "\n" + `{"query":"r"}`, want: "query|v\n" + `1 q|[{"query":"x"}]` + "\n2 r|"},
+	})
+	testRefusals(t, []refusal{
+		{name: "two lists", content: split, field: "rows_key", want: `"train", "test"`},
+		{name: "two lists without queries", content: `{"a":[{"x":1}],"b":[{"y":1}]}`, field: "rows_key", want: `"a", "b"`},
+		{name: "a row or a list", content: either, field: "rows_key", want: "could be one row"},
+		{name: "no such key", content: split, opts: Options{RowsKey: "dev"}, field: "rows_key", want: `no list of objects under "dev"`},
+		{name: "no query", content: `{"data":[{"prompt":"p"}]}`, field: "columns.query", want: `"prompt"`},
+		{name: "not all objects", content: `{"data":[{"query":"q"},7]}`, want: "Row 2 of set is not a JSON object"},
+		{name: "by column, beside a value", content: `{"version":1,"query":["a","b"]}`, want: "records"},
+	})
+}
+
+func TestRowsUnderAKeyMayPassTheLimitForOneRow(t *testing.T) {
+	row := `{"query":"` + strings.Repeat("x", 1<<20) + `"}`
+	content := `{"data":[` + strings.Repeat(row+",", maxRowBytes>>20+1) + row + `]}`
+	equal(t, mustRead(t, content, Options{}).Rows, maxRowBytes>>20+2)
+	_, err := read(t, content[:len(content)-9], Options{})
+	wantProblem(t, err, "", "not valid JSON")
+}
+
+func TestNestedFields(t *testing.T) {
+	const row = `{"input":{"question":"q"},"output":{"gold":["x","y"],"a.b":{"c":7}}}`
+	const lines = row + "\n" + row
+	for _, content := range []string{lines, row, `{"examples":[` + row + `]}`} {
+		r := mustRead(t, content, Options{Roles: eval.Roles{
+			Query: "input.Question", Reference: "output.gold.1", Passages: "output.a.b.c",
+		}})
+		// The object that holds the reference is not guessed to be the output.
+		equal(t, r.Roles, eval.Roles{Query: "input.Question", Reference: "output.gold.1", Passages: "output.a.b.c"})
+		equal(t, r.rows[0][2:], []string{"q", "y", "7"})
+	}
+
+	g, err := Preview(t.Context(), save(t, lines), "set", Options{})
+	wantProblem(t, err, "columns.query", `such as "input.question"`)
+	equal(t, g.Fields, []string{"input.question", "output.gold", "output.a.b.c"})
+
+	r := mustRead(t, lines, Options{Roles: eval.Roles{Query: "input"}})
+	equal(t, r.Columns, []string{"input", "output"})
+	wantNote(t, r.Notes, `"output" holds objects`)
+
+	_, err = read(t, lines, Options{Roles: eval.Roles{Query: "input.text"}})
+	wantProblem(t, err, "columns.query", `no column "input.text"`)
+	equal(t, mustRead(t, `{"a.b":"own","a":{"b":"inner"}}`, Options{Roles: eval.Roles{Query: "a.b"}}).rows[0],
+		[]string{"own", `{"b":"inner"}`})
+}

@@ -22,10 +22,9 @@ type Glimpse struct {
 	Partial bool
 	// First holds the first ten rows, each with a cell for every column.
 	First []Row
-	// Sheets, Sheet and HeaderRow are as in Table.
-	Sheets    []string
-	Sheet     string
-	HeaderRow int
+	Layout
+	// Fields lists the values inside a JSON file's objects, by their dotted paths. A role can name one.
+	Fields []string
 	// Text says that the file is text, so that an encoding applies.
 	Text bool
 }
@@ -39,10 +38,13 @@ type Row struct {
 // Preview looks at a file with a bounded amount of work. Even with an error it returns what it has learnt,
 // so that the user can be asked for the option that is the fix.
 func Preview(ctx context.Context, path, fileName string, opts Options) (Glimpse, error) {
-	t := &Table{name: fileName, opts: opts}
+	t := &Table{name: fileName, opts: opts, glance: previewWork}
 	defer t.Close()
 	err := t.open(ctx, path)
-	g := Glimpse{Partial: true, Sheets: t.Sheets, Sheet: t.Sheet, HeaderRow: t.HeaderRow, Text: t.text}
+	g := Glimpse{Partial: true, Layout: t.Layout, Text: t.text}
+	if t.columns != nil {
+		g.Fields = t.columns.fields
+	}
 	if err == nil {
 		err = g.read(ctx, t)
 	} else if t.columns != nil {

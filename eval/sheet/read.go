@@ -13,8 +13,33 @@ import (
 // After an error the rows already given are not a set: the rest of the file is missing from them.
 func (t *Table) Read(ctx context.Context, each func(number int, cells []string) error) (Stats, error) {
 	r := t.newReading(each)
-	err := t.source.scan(ctx, r.take)
-	return r.finish(err)
+	measured := t.book == nil
+	return r.finish(t.source.scan(ctx, func(row record) error {
+		// A workbook with more text than XML repeats shared or merged cells, and may be of any size.
+		if !measured && r.bytes > max(t.book.unpacked, unmeasuredBytes) {
+			if err := t.measure(ctx); err != nil {
+				return err
+			}
+			measured = true
+		}
+		return r.take(row)
+	}))
+}
+
+// unmeasuredBytes is so little text that storing it in vain does no harm.
+const unmeasuredBytes = 4 << 20
+
+// measure refuses a workbook whose text is over the limit. It is far quicker than storing the rows to find that out.
+func (t *Table) measure(ctx context.Context) error {
+	t.book.meter = new(meter) // this pass is no progress
+	defer func() { t.book.meter = &t.meter }()
+	var size int64
+	return t.source.scan(ctx, func(row record) error {
+		if size += int64(row.size()); size > eval.MaxUnpackedBytes {
+			return errUnpacked(t.name)
+		}
+		return nil
+	})
 }
 
 // reading is one pass through a table.
@@ -24,10 +49,13 @@ type reading struct {
 	each  func(number int, cells []string) error
 	query int // the file's column
 	bytes int64
+	tail  tail
 }
 
 func (t *Table) newReading(each func(int, []string) error) *reading {
-	return &reading{Table: t, each: each, query: t.columns.position(t.Roles.Query)}
+	return &reading{
+		Table: t, tally: tally{lists: map[int]int{}}, each: each, query: t.columns.position(t.Roles.Query),
+	}
 }
 
 func (r *reading) take(row record) error {
@@ -37,6 +65,7 @@ func (r *reading) take(row record) error {
 	if err := r.check(row); err != nil {
 		return err
 	}
+	r.tail.see(row)
 	if blank(row.cell(r.query)) {
 		r.skipped.Add(row.number)
 		return nil
@@ -45,18 +74,30 @@ func (r *reading) take(row record) error {
 		r.trimmings.Add(row.number)
 		return nil
 	}
+	if r.tail.hold(row) {
+		return nil
+	}
+	for _, held := range r.tail.release(row) {
+		if err := r.give(held); err != nil {
+			return err
+		}
+	}
+	return r.give(row)
+}
+
+// give hands a row over as one of the set's.
+func (r *reading) give(row record) error {
 	if r.rows.Count == eval.MaxSetRows {
 		return eval.Invalid("", "%s has more than 200,000 rows, the limit for a set. Split it into several.", r.place())
 	}
-	// One long string can be shared by every cell of a small workbook.
-	if r.bytes += int64(row.size()); r.bytes > eval.MaxUnpackedBytes {
-		return errUnpacked(r.name)
-	}
+	r.bytes += int64(row.size())
 	if err := r.columns.admit(row); err != nil {
 		return err
 	}
 	cells := r.columns.arrange(row)
+	r.bars.split(cells)
 	r.count(row, cells)
+	r.countLists(cells)
 	return r.each(row.number, cells)
 }
 

@@ -32,8 +32,16 @@ func TestTextThatMultiplies(t *testing.T) {
 	const size = 1 << 20
 	lines := slices.Concat([]string{"query|a", "q|" + strings.Repeat("x", size)},
 		slices.Repeat([]string{"q"}, eval.MaxUnpackedBytes/size))
-	_, err := read(t, merged(grid(lines...), "B2:B9999"), Options{})
-	wantProblem(t, err, "", "unpacks to more than 1 GB")
+	shared := oneSheet(grid(slices.Concat(lines[:1], slices.Repeat([]string{`q|<c t="s"><v>0</v></c>`}, len(lines)))...))
+	shared.strings = "<si><t>" + strings.Repeat("x", size) + "</t></si>"
+	for _, content := range []string{merged(grid(lines...), "B2:B9999"), shared.String()} {
+		r, err := read(t, content, Options{})
+		wantProblem(t, err, "", "unpacks to more than 1 GB")
+		if len(r.rows) > 5 {
+			t.Errorf("%d rows were given out before the refusal", len(r.rows))
+		}
+	}
+	equal(t, mustRead(t, merged(grid(lines[:20]...), "B2:B9999"), Options{}).Rows, 19)
 }
 
 func TestProgressAndStopping(t *testing.T) {
@@ -128,6 +136,7 @@ func readAnything(t *testing.T, content string) {
 func FuzzText(f *testing.F) {
 	for _, seed := range []string{
 		"T\nquery,a,a\n\"q\"\"\",x\r\n,y", "query;\tb\rq; \"x\"", `{"query":"q","v":["\u4e09"],"n":NaN}`, `[{"input":1},{}]`,
+		`{"a":{"b":[{"input":{"c":1},"retrieval_context":"a|b\n|-|\n|c"}]}}`, "query,a\nq,x\n\nnote",
 		`{"set":"s","row":1,"variant":"v","columns":{"query":"q"},"output":"o"}`,
 	} {
 		f.Add(seed)

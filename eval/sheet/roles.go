@@ -25,10 +25,11 @@ var roleHeaders = [4][]string{
 	{"query", "question", "input", "userinput", "问题", "用户问题"},
 	{"referenceoutput", "standardanswer", "reference", "groundtruth", "expected", "expectedoutput", "参考答案", "标准答案"},
 	{"modelanswer", "output", "response", "actualoutput", "模型回答"},
-	{"recalldocs", "contexts", "context", "retrievedcontexts", "召回文档", "passages"},
+	// Beside a column that says "retrieved", a context is the ideal text or a part of the input.
+	{"recalldocs", "retrievalcontext", "retrievedcontexts", "contexts", "召回文档", "passages", "context"},
 }
 
-// answerHeaders name the output in a table that has a reference column, and otherwise the reference.
+// answerHeaders name the output or the reference, as the other columns decide: see answerRole.
 var answerHeaders = []string{"answer", "答案"}
 
 // assign gives the roles their columns: those that the user named, and guesses for the rest.
@@ -38,15 +39,23 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 	var chosen [4]string
 	wanted, header := given.Names(), eval.NewHeader(c.names, eval.Roles{})
 	for role, name := range wanted {
-		if i := header.Index(name); i >= 0 && name != None {
+		switch i := header.Index(name); {
+		case name == "" || name == None:
+		case i < 0:
+			problems.Add("columns."+roleKeys[role], "There is no column %q. The columns are %s.",
+				name, quoted(slices.Concat(c.names, c.fields)))
+		case slices.Contains(chosen[:], c.names[i]):
+			problems.Add("columns."+roleKeys[role], "The column %q cannot be both the %s and the %s. Give it one of the two roles.",
+				c.names[i], roleKeys[slices.Index(chosen[:], c.names[i])], roleKeys[role])
+		default:
 			chosen[role] = c.names[i]
-		} else if name != "" && name != None {
-			problems.Add("columns."+roleKeys[role], "There is no column %q. The columns are %s.", name, quoted(c.names))
 		}
 	}
-	for role, claimants := range claims(c, chosen) {
+	for role, claimants := range claims(c, wanted) {
 		claimants = slices.DeleteFunc(claimants, func(name string) bool {
-			return slices.Contains(chosen[:], name) || slices.Contains(empty, name)
+			return slices.Contains(empty, name) || slices.ContainsFunc(chosen[:], func(taken string) bool {
+				return taken == name || c.holdsField(name, taken)
+			})
 		})
 		if wanted[role] != "" || len(claimants) == 0 {
 			continue
@@ -56,10 +65,17 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 				roleKeys[role], claimants[0], quoted(claimants[1:])))
 		}
 	}
+	// The query is then likelier to be that field than the JSON around it, but only the user knows.
+	if field := c.queryField(chosen[query]); wanted[query] == "" && field != "" {
+		problems.Add("columns.query", "The column %q holds objects. Say whether the query is one of their fields, "+
+			"such as %q, or the whole of %[1]q.", chosen[query], field)
+		chosen[query] = ""
+	}
 	if chosen[query] == "" && problems.For("columns.query") == "" {
 		problems.Add("columns.query", "No column is headed query, question or input. "+
-			"Say which column holds the queries: %s.", quoted(c.names))
+			"Say which column holds the queries: %s.", quoted(slices.Concat(c.names, c.fields)))
 	}
+	notes = append(notes, guessNotes(c, chosen, wanted)...)
 	for role, name := range chosen {
 		if slices.Contains(empty, name) {
 			chosen[role] = ""
@@ -70,8 +86,24 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 	}, notes, problems.Err()
 }
 
+// guessNotes points out the guesses that the user is likeliest to want changed.
+func guessNotes(c *columns, chosen, wanted [4]string) (notes []string) {
+	if wanted[output] == "" && chosen[reference] == "" && slices.Contains(answerHeaders, eval.Fold(chosen[output])) {
+		notes = append(notes, fmt.Sprintf("The column %q was taken as the recorded output. "+
+			"If it holds the right answers, choose it as the reference.", chosen[output]))
+	}
+	for _, role := range []int{reference, output} {
+		at := slices.IndexFunc(c.fields, func(field string) bool { return c.holdsField(chosen[role], field) })
+		if wanted[role] == "" && at >= 0 {
+			notes = append(notes, fmt.Sprintf("The column %q holds objects, which are taken whole, as JSON. "+
+				"To take one field, choose it: %q, for example.", chosen[role], c.fields[at]))
+		}
+	}
+	return notes
+}
+
 // claims lists, for each role, the columns whose headers claim it, the strongest first.
-func claims(c *columns, chosen [4]string) [4][]string {
+func claims(c *columns, wanted [4]string) [4][]string {
 	folded := make([]string, len(c.headers))
 	for i, header := range c.headers {
 		folded[i] = eval.Fold(header)
@@ -90,10 +122,7 @@ func claims(c *columns, chosen [4]string) [4][]string {
 	for role, headers := range roleHeaders {
 		claims[role] = headed(headers)
 	}
-	answerIs := reference
-	if len(claims[reference]) > 0 || chosen[reference] != "" {
-		answerIs = output
-	}
+	answerIs := answerRole(claims, wanted)
 	claims[answerIs] = append(claims[answerIs], headed(answerHeaders)...)
 	for _, role := range []int{output, passages} {
 		if i := exportedColumn(c.headers, roleKeys[role]); i >= 0 {
@@ -101,4 +130,14 @@ func claims(c *columns, chosen [4]string) [4][]string {
 		}
 	}
 	return claims
+}
+
+// answerRole says what a column headed answer is. Beside a reference it is the output. Beside passages it is too,
+// since such a table is the record of a run, unless the output is accounted for. Otherwise it is the reference.
+func answerRole(claims [4][]string, wanted [4]string) int {
+	has := func(role int) bool { return len(claims[role]) > 0 || wanted[role] != "" && wanted[role] != None }
+	if has(reference) || has(passages) && !has(output) && wanted[output] != None {
+		return output
+	}
+	return reference
 }

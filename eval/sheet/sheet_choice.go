@@ -81,6 +81,7 @@ func (t *Table) candidateSheets() ([]*worksheet, error) {
 	}
 	var visible []*worksheet
 	for i, sheet := range all {
+		t.AllSheets = append(t.AllSheets, sheet.name)
 		if !sheet.hidden || i == named {
 			visible, t.Sheets = append(visible, sheet), append(t.Sheets, sheet.name)
 		}

@@ -30,6 +30,8 @@ type record struct {
 	cells  []string
 	// keys names the cells in JSON, which has no header. It only grows from one record to the next.
 	keys []string
+	// objects lists the cells of a JSON row that are objects.
+	objects []int
 	// split is the separator of a text row that looks as if one of its cells was cut in two at it.
 	split byte
 	// A workbook's cells that were filled from a merged cell above, that hold a formula without a value,

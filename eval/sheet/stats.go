@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/eval"
 )
@@ -15,6 +16,8 @@ type Stats struct {
 	Rows  int
 	// Skipped lists the rows left out for their empty query, and WithoutReference those whose reference is blank.
 	Skipped, WithoutReference eval.RowNumbers
+	// ListReferences counts the rows whose reference is a JSON or Python list.
+	ListReferences int
 	// Notes are sentences for the user about choices that were made and things that were passed over.
 	Notes []string
 }
@@ -26,32 +29,36 @@ type tally struct {
 	trimmings eval.RowNumbers
 	// blanks has, for each column, the rows in which it is blank.
 	blanks []eval.RowNumbers
-	// footer is the last rows, if a gap parts them from the table and each has a single cell.
-	footer eval.RowNumbers
-	last   int
+	// lists has, for each column, how many of its cells are lists. Only columns that may be the reference are counted.
+	lists map[int]int
 }
 
 func (t *tally) count(row record, cells []string) {
 	for len(t.blanks) < len(cells) {
 		t.blanks = append(t.blanks, eval.RowNumbers{Count: t.rows.Count, First: slices.Clone(t.rows.First)})
 	}
-	width := len(cells)
 	for i, cell := range cells {
 		if blank(cell) {
 			t.blanks[i].Add(row.number)
-			width--
 		}
-	}
-	if width > 1 || len(cells) == 1 || row.keyed() {
-		t.footer = eval.RowNumbers{}
-	} else if t.footer.Count > 0 || t.last > 0 && row.number > t.last+1 {
-		t.footer.Add(row.number)
 	}
 	if row.hidden {
 		t.hidden.Add(row.number)
 	}
 	t.rows.Add(row.number)
-	t.last = row.number
+}
+
+// countLists spares the columns that cannot end up as the reference: passages are often long lists, slow to parse.
+func (r *reading) countLists(cells []string) {
+	for i, cell := range cells {
+		if strings.HasPrefix(strings.TrimSpace(cell), "[") && r.mayBeReference(i) && eval.IsList(cell) {
+			r.lists[i]++
+		}
+	}
+}
+
+func (r *reading) mayBeReference(column int) bool {
+	return r.columns.names[column] == r.Roles.Reference || namesRole(r.columns.headers[column], reference, r.opts)
 }
 
 // stats sums up the rows so far. Only a whole table shows that a column is blank.
@@ -72,6 +79,7 @@ func (r *reading) stats(whole bool) Stats {
 		roles, notes, _ = assign(r.columns, given, empty)
 	}
 	s.Roles, s.Notes, s.WithoutReference = roles, append(s.Notes, notes...), blanks[roles.Reference]
+	s.ListReferences = r.lists[slices.Index(s.Columns, roles.Reference)]
 
 	for role, name := range r.Roles.Names() {
 		if slices.Contains(empty, name) && roles.Names()[role] == "" {
@@ -89,7 +97,8 @@ func (r *reading) stats(whole bool) Stats {
 	s.note("Left out as a total, a repeated header or a code fence: %s.", r.trimmings)
 	s.note("Rows that are hidden or filtered out in the workbook were read too: %s.", r.hidden)
 	if whole {
-		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.footer)
+		s.note("Left out as a note under the table: %s. If that is a query, remove the blank row above it.", r.tail.footnotes())
+		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.tail.kept)
 	}
 	return s
 }

@@ -1,4 +1,4 @@
-// Package sheet reads the tables that users bring (workbooks, CSV, TSV, JSON Lines and JSON arrays), finds their
+// Package sheet reads the tables that users bring (workbooks, CSV, TSV, JSON Lines and JSON), finds their
 // header and gives the columns their roles. It also writes the workbooks that users start a set from.
 //
 // A file gives the rows that its author sees in it, or an eval.Problems that names the cause and the fix.
@@ -21,8 +21,28 @@ type Options struct {
 	HeaderRow int
 	// Encoding is that of a text file without a byte-order mark. The default is UTF-8.
 	Encoding string
-	// Roles replace the guesses, one by one. None switches a role off.
+	// RowsKey is the key, or the dotted path, of the list that holds a JSON object's rows.
+	// None makes the object itself the one row. By default the list is found, unless two could be it.
+	RowsKey string
+	// Roles replace the guesses, one by one. None switches a role off. In JSON a name can be a dotted path.
 	Roles eval.Roles
+	// PassageSeparator is SeparatorBar or SeparatorBlankLine. By default the file's headers and cells settle it.
+	PassageSeparator string
+}
+
+// Layout is how a file is read, with what else it could be read as.
+type Layout struct {
+	// Sheets lists a workbook's visible sheets, AllSheets the hidden ones too, and Sheet is the one that is read.
+	// A hidden sheet that is read counts as visible. Other formats have none.
+	Sheets, AllSheets []string
+	Sheet             string
+	// HeaderRow is 0 in JSON, which has no header.
+	HeaderRow int
+	// RowsKeys lists the choices for Options.RowsKey, and RowsKey is the list that is read, or "".
+	RowsKeys []string
+	RowsKey  string
+	// PassageSeparator is "" unless the passages hold bars that could be separators.
+	PassageSeparator string
 }
 
 // Table is an open file whose header has been found.
@@ -30,11 +50,7 @@ type Table struct {
 	// Columns and Roles are as the first rows show them. The Stats of Read have the last word.
 	Columns []string
 	Roles   eval.Roles
-	// Sheets lists a workbook's sheets, and Sheet is the one that is read. Other formats have none.
-	Sheets []string
-	Sheet  string
-	// HeaderRow is 0 in JSON, which has no header.
-	HeaderRow int
+	Layout
 
 	name    string
 	opts    Options
@@ -47,6 +63,9 @@ type Table struct {
 	sample  []record // the first rows under the header
 	columns *columns
 	notes   []string
+	bars    bars
+	// glance limits how much of the file is read to settle a choice, in bytes of text. 0 is no limit.
+	glance int
 }
 
 // Open finds the table in the file at path. fileName is the user's name for the file; the content decides the format.
@@ -97,8 +116,14 @@ func (t *Table) open(ctx context.Context, path string) (err error) {
 	if t.Roles.Query == "" && !t.header.keyed() {
 		return t.suggestHeader(eval.ProblemsIn(err))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return t.settleBars(ctx)
 }
+
+// HasRows reports whether there is anything under the header.
+func (t *Table) HasRows() bool { return len(t.sample) > 0 }
 
 // suggestHeader adds to the problems of a table without a query column that another row may be its header.
 func (t *Table) suggestHeader(problems eval.Problems) error {

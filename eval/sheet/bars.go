@@ -1,0 +1,112 @@
+package sheet
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/eval"
+)
+
+// This file settles whether a file's passages are joined with "|", as DeepEval saves them. A single cell cannot tell.
+
+// The choices for Options.PassageSeparator.
+const (
+	SeparatorBar       = "bar"
+	SeparatorBlankLine = "blank_line"
+)
+
+// bars says which columns hold passages that are joined with bars.
+type bars struct {
+	columns []int
+	// spaced says that the file writes "a | b". Where it writes "a|b", a bar between spaces is part of a passage.
+	spaced bool
+}
+
+// settleBars looks through the passages for the first cell that shows how they are written.
+func (t *Table) settleBars(ctx context.Context) error {
+	chosen := t.opts.PassageSeparator
+	if chosen != "" && chosen != SeparatorBar && chosen != SeparatorBlankLine {
+		return eval.Invalid("passage_separator", "The passage separator is %s or %s.", SeparatorBar, SeparatorBlankLine)
+	}
+	if t.Roles.Passages == "" {
+		return nil
+	}
+	// Only where the answer changes the set is it worth a pass through the whole file.
+	deepEval := t.headedLikeDeepEval()
+	if t.glance == 0 && (chosen == SeparatorBlankLine || chosen == "" && !deepEval) {
+		t.glance = previewWork / 4
+	}
+	tight, spaced := t.findBars(ctx)
+	switch {
+	case !tight && !spaced:
+	case chosen == SeparatorBar || chosen == "" && deepEval && tight:
+		t.PassageSeparator, t.bars = SeparatorBar, bars{columns: t.passageColumns(), spaced: !tight}
+		t.notes = append(t.notes, fmt.Sprintf(`The passages under %q were split at each "|" outside a table.`, t.Roles.Passages))
+	case chosen == "":
+		t.notes = append(t.notes, fmt.Sprintf(`Each "|" under %q was read as part of a passage. If it separates passages, `+
+			"set the passage separator to %s.", t.Roles.Passages, SeparatorBar))
+		fallthrough
+	default:
+		t.PassageSeparator = SeparatorBlankLine
+	}
+	return ctx.Err()
+}
+
+// headedLikeDeepEval reports whether the passages have DeepEval's own header, or stand beside its input and outputs.
+func (t *Table) headedLikeDeepEval() bool {
+	has := func(name string) bool { return eval.NewHeader(t.Columns, t.Roles).Index(name) >= 0 }
+	return has("retrieval_context") || has("input") && (has("actual_output") || has("expected_output"))
+}
+
+// passageColumns lists the passages' column and those named like it, such as another variant's. All are read alike.
+func (t *Table) passageColumns() (columns []int) {
+	others := []string{t.Roles.Query, t.Roles.Reference, t.Roles.Output}
+	for i, name := range t.Columns {
+		alike := strings.Contains(eval.Fold(name), eval.Fold(t.Roles.Passages)) || namesRole(name, passages, Options{})
+		if alike && !slices.Contains(others, name) {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
+
+// findBars reports whether the passages have a bar that touches text, or else one between spaces.
+// It reports neither if they turn out to be written as lists.
+func (t *Table) findBars(ctx context.Context) (tight, spaced bool) {
+	column, work := t.columns.position(t.Roles.Passages), 0
+	// A fault in the file comes up again when its rows are read.
+	_ = t.source.scan(ctx, func(row record) error {
+		cell := row.cell(column)
+		if work += row.size() + cellWork*len(row.cells); row.number <= t.HeaderRow {
+			return nil
+		}
+		if items, _ := eval.ListItems(cell); items != nil {
+			spaced = false
+			return errEnough
+		}
+		tight = len(splitAtBars(cell, false)) > 1
+		spaced = spaced || len(splitAtBars(cell, true)) > 1
+		if tight || t.glance > 0 && work > t.glance {
+			return errEnough
+		}
+		return nil
+	})
+	return tight, spaced
+}
+
+// split writes a row's joined passages as JSON lists, so that nothing after the import needs to know of the bars.
+func (b bars) split(cells []string) {
+	for _, i := range b.columns {
+		if blank(cells[i]) || eval.IsList(cells[i]) {
+			continue
+		}
+		var list strings.Builder
+		encoder := json.NewEncoder(&list)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(splitAtBars(cells[i], b.spaced)) // Strings always encode.
+		cells[i] = strings.TrimSpace(list.String())
+	}
+}
