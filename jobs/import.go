@@ -37,9 +37,9 @@ type Imported struct {
 
 // Import reads a file into a set, all or nothing. Bad input is eval.Problems.
 func (s *Scheduler) Import(ctx context.Context, w store.Workspace, upload Upload) (Imported, error) {
-	set := eval.Set{FileName: upload.FileName, Name: strings.TrimSpace(upload.Name)}
+	set := eval.Set{FileName: upload.FileName, Name: strings.TrimSpace(upload.Name), ReferenceList: upload.Options.ReferenceList}
 	set.Name = cmp.Or(set.Name, eval.Shorten(upload.FileName, eval.MaxNameLength))
-	if err := eval.CheckName(set.Name); err != nil {
+	if err := cmp.Or(eval.CheckName(set.Name), upload.Options.ReferenceList.Check()); err != nil {
 		return Imported{}, err
 	}
 	table, err := sheet.Open(upload.Path, upload.FileName, upload.Options)
@@ -58,10 +58,29 @@ func (s *Scheduler) Import(ctx context.Context, w store.Workspace, upload Upload
 	if set.Hash, set.Size, err = contentHash(file, table, upload); err != nil {
 		return Imported{}, err
 	}
-	if twin, err := w.SetWithHash(ctx, set.Hash); !errors.Is(err, eval.ErrNotFound) {
-		return Imported{Set: twin, Existed: true}, err
+	if twin, err := findTwin(ctx, w, set.Hash, table); twin.Existed || err != nil {
+		return twin, err
 	}
 	return s.storeSet(ctx, w, set, table, io.NewSectionReader(file, 0, set.Size))
+}
+
+// findTwin looks for the set that the same file and choices have given before. It reads the file again, for the
+// remarks and because another version of Assay may have found other rows in it. Such a set stays, but is no twin.
+func findTwin(ctx context.Context, w store.Workspace, hash string, table *sheet.Table) (Imported, error) {
+	twin, err := w.SetWithHash(ctx, hash)
+	if errors.Is(err, eval.ErrNotFound) {
+		return Imported{}, nil
+	} else if err != nil {
+		return Imported{}, err
+	}
+	stats, err := table.Read(ctx, func(int, []string) error { return nil })
+	if err != nil {
+		return Imported{}, err
+	}
+	if stats.Rows != twin.Rows || stats.Roles != twin.Roles {
+		return Imported{}, w.RetireSetHash(ctx, twin.ID)
+	}
+	return Imported{Set: twin, Notes: stats.Notes, Existed: true}, nil
 }
 
 // contentHash covers the file's name as well, since results name each row by it.
@@ -77,6 +96,10 @@ func contentHash(file io.Reader, table *sheet.Table, upload Upload) (string, int
 	}
 	fmt.Fprintf(hash, "\n%q %q %d %q %q", upload.FileName, table.Sheet, table.HeaderRow,
 		cmp.Or(strings.ToLower(upload.Options.Encoding), "utf-8"), late)
+	// These add nothing where they do not apply, which keeps the hashes of stored sets valid.
+	if bars := table.PassageSeparator == sheet.SeparatorBar; bars || table.RowsKey != "" || upload.Options.ReferenceList != "" {
+		fmt.Fprintf(hash, " %t %q %q", bars, table.RowsKey, upload.Options.ReferenceList)
+	}
 	return hex.EncodeToString(hash.Sum(nil)), size, err
 }
 
@@ -93,6 +116,7 @@ func (s *Scheduler) storeSet(
 	}
 	if err == nil {
 		set.Columns, set.Roles, set.Skipped, set.WithoutReference = stats.Columns, stats.Roles, stats.Skipped, stats.WithoutReference
+		set.ListReferences = stats.ListReferences
 		set, err = writer.Finish(ctx, set)
 	}
 	if err != nil {

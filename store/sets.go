@@ -51,6 +51,11 @@ func (w Workspace) SetWithHash(ctx context.Context, hash string) (eval.Set, erro
 	return one(ctx, w.db.read, scanSet, selectSets+`AND hash = ?`, w.ID, hash)
 }
 
+// RetireSetHash keeps SetWithHash from finding a set, so that its file can give a new one.
+func (w Workspace) RetireSetHash(ctx context.Context, id int64) error {
+	return change(ctx, w.db.write, `UPDATE sets SET hash = 'retired ' || id WHERE workspace_id = ? AND id = ?`, w.ID, id)
+}
+
 // SetUses counts, by set ID, the tasks that have been started on each set.
 func (w Workspace) SetUses(ctx context.Context) (map[int64]int, error) {
 	uses := map[int64]int{}

@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"assay/eval"
@@ -46,7 +47,7 @@ func setPreview(u SetUpload) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.address(ctx, "/import")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 13, Col: 95}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 14, Col: 95}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -137,6 +138,10 @@ func setPreview(u SetUpload) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
+			templ_7745c5c3_Err = setReferenceQuestion(u).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -186,7 +191,7 @@ func setPreview(u SetUpload) templ.Component {
 					var templ_7745c5c3_Var4 string
 					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(row.Number)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 46, Col: 44}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 48, Col: 44}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 					if templ_7745c5c3_Err != nil {
@@ -307,7 +312,7 @@ func setPreview(u SetUpload) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(setImportLabel(u))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 71, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 73, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -329,7 +334,7 @@ func setPreview(u SetUpload) templ.Component {
 // hasChoices reports whether the file might be read, now or in some other way.
 func (u SetUpload) hasChoices() bool {
 	g := u.Glimpse
-	return len(g.Columns) > 0 || len(g.Sheets) > 1 || u.Options != (sheet.Options{}) || u.Problems.For("encoding") != ""
+	return len(g.Columns) > 0 || len(g.Sheets) > 1 || len(g.RowsKeys) > 1 || u.Options != (sheet.Options{}) || u.Problems.For("encoding") != ""
 }
 
 func setImportLabel(u SetUpload) string {
@@ -438,6 +443,17 @@ func (u SetUpload) headerRowField() Field {
 	return field
 }
 
+func (u SetUpload) rowsKeyOptions() []Option {
+	options := namedOptions(u.Glimpse.RowsKeys)
+	if last := &options[len(options)-1]; last.Value == sheet.None {
+		last.Label = "No key: the file is one row"
+	}
+	if u.Options.RowsKey == "" && u.Glimpse.RowsKey == "" {
+		return append([]Option{{Label: "Choose a key"}}, options...)
+	}
+	return withGuess(options, u.Options.RowsKey, u.Glimpse.RowsKey)
+}
+
 func setReading(u SetUpload) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -472,9 +488,23 @@ func setReading(u SetUpload) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if len(g.RowsKeys) > 1 {
+			templ_7745c5c3_Err = Select(u.choice("rows_key", "Rows are under", chosen.RowsKey), u.rowsKeyOptions()).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if g.Text {
 			templ_7745c5c3_Err = Select(u.choice("encoding", "Encoding", chosen.Encoding),
 				withGuess(encodingOptions(), chosen.Encoding, sheet.Encodings[0].Name)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		if g.PassageSeparator != "" {
+			templ_7745c5c3_Err = Select(u.choice("passage_separator", "Passage separator", chosen.PassageSeparator), withGuess([]Option{
+				{Value: sheet.SeparatorBar, Label: "Bar (|)"}, {Value: sheet.SeparatorBlankLine, Label: "Blank line"},
+			}, chosen.PassageSeparator, g.PassageSeparator)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -492,7 +522,11 @@ func (u SetUpload) roleOptions(role int) []Option {
 	if role == 0 {
 		none = Option{Value: sheet.None, Label: "Choose a column"}
 	}
-	options := namedOptions(u.Glimpse.Columns)
+	// A nested field that has a role is among the columns already.
+	fields := slices.DeleteFunc(slices.Clone(u.Glimpse.Fields), func(field string) bool {
+		return slices.Contains(u.Glimpse.Columns, field)
+	})
+	options := namedOptions(slices.Concat(u.Glimpse.Columns, fields))
 	if role > 0 || u.Glimpse.Roles.Query == "" {
 		options = append([]Option{none}, options...)
 	}

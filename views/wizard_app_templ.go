@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"assay/eval"
@@ -40,6 +41,12 @@ func (w *Wizard) defaultColumns(path string) (output, passages string) {
 		return column + " (default)"
 	}
 	return label(roles.Output, "Choose a column"), label(roles.Passages, "None")
+}
+
+// outputOptions leaves out the reference, which would be scored against itself.
+func (w *Wizard) outputOptions(blank, value string) []Option {
+	isReference := func(column string) bool { return column == w.Outline.Roles.Reference }
+	return wizardOptions(blank, value, slices.DeleteFunc(slices.Clone(w.Outline.Columns), isReference))
 }
 
 // appFacts describes an application in a few words.
@@ -101,7 +108,7 @@ func (w *Wizard) application(path, label string, app WizardApp) templ.Component 
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 72, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 79, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -117,7 +124,7 @@ func (w *Wizard) application(path, label string, app WizardApp) templ.Component 
 		}
 		if app.From == FromRecorded {
 			output, passages := w.defaultColumns(path)
-			templ_7745c5c3_Err = Select(w.field(path+".column", "Output column", app.Column), w.columnOptions(output, app.Column)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Select(w.field(path+".column", "Output column", app.Column), w.outputOptions(output, app.Column)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -158,7 +165,7 @@ func (w *Wizard) application(path, label string, app WizardApp) templ.Component 
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/applications/new")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 92, Col: 43}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_app.templ`, Line: 99, Col: 43}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {

@@ -31,6 +31,8 @@ type WizardForm struct {
 	Breakdown string       `form:"breakdown"`
 	Cap       WizardCap    `form:"cap"`
 	Compare   CompareForm  `form:"compare"`
+
+	ReferenceList eval.ReferenceList `form:"reference_list"`
 }
 
 // SuggestedName is a name that follows the other choices until its author changes it.

@@ -58,8 +58,8 @@ func readChoice(part *multipart.Part, upload *jobs.Upload) error {
 		return nil
 	}
 	if name != "header_row" {
-		return eval.Invalid(name, "Unknown field. The fields are file, name, sheet, header_row, encoding, "+
-			"columns.query, columns.reference, columns.output and columns.passages.")
+		return eval.Invalid(name, "Unknown field. The fields are file, name, sheet, header_row, encoding, rows_key, "+
+			"passage_separator, reference_list, columns.query, columns.reference, columns.output and columns.passages.")
 	}
 	if upload.Options.HeaderRow, err = strconv.Atoi(string(value)); err != nil {
 		return eval.Invalid(name, "The header row must be a whole number.")

@@ -3,6 +3,8 @@ package web
 import (
 	"errors"
 	"io"
+	"io/fs"
+	"mime"
 	"mime/multipart"
 	"net/http"
 	"os"
@@ -48,6 +50,7 @@ func (r *request) takeDocuments() (added int, err error) {
 	}
 	var problems eval.Problems
 	var replace bool
+	taken := map[string]bool{}
 	for added+len(problems) <= knowledge.MaxDocuments {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut off
@@ -59,10 +62,14 @@ func (r *request) takeDocuments() (added int, err error) {
 		if replace = replace || part.FormName() == "replace"; part.FileName() == "" {
 			continue
 		}
-		if err := r.takeDocument(part, replace); err == nil {
-			added++
+		name := documentName(part)
+		if taken[name] {
+			problems.Add("", "Two files in this upload are named “%s”, and only the first was added. "+
+				"Rename the other, and upload it again.", name)
+		} else if err := r.takeDocument(part, name, replace); err == nil {
+			added, taken[name] = added+1, true
 		} else if eval.ProblemsIn(err) != nil {
-			problems.Add("", "%s", namingFile(part.FileName(), eval.ProblemsIn(err)[0].Message))
+			problems.Add("", "%s", namingFile(name, eval.ProblemsIn(err)[0].Message))
 		} else {
 			return added, err
 		}
@@ -80,8 +87,18 @@ func namingFile(name, message string) string {
 	return "“" + name + "” was left out. " + message
 }
 
-func (r *request) takeDocument(part *multipart.Part, replace bool) error {
-	name := strings.ToValidUTF8(part.FileName(), "\uFFFD")
+// documentName keeps the folders that were sent with a file's name, since they tell billing/README.md from
+// shipping/README.md. The name is only a label: no file is ever opened by it.
+func documentName(part *multipart.Part) string {
+	name := part.FileName()
+	_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName has parsed it too
+	if path := params["filename"]; fs.ValidPath(path) && eval.CheckName(path) == nil {
+		name = path
+	}
+	return strings.ToValidUTF8(name, "\uFFFD")
+}
+
+func (r *request) takeDocument(part *multipart.Part, name string, replace bool) error {
 	id, err := r.workspace.DocumentID(r.ctx, r.id("base"), name)
 	if err != nil && !errors.Is(err, eval.ErrNotFound) {
 		return err

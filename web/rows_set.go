@@ -60,7 +60,12 @@ func (s *Server) importRows(
 		return jobs.Imported{}, 0, err
 	}
 	set, err := s.jobs.Import(r.ctx, r.workspace, jobs.Upload{
-		Path: file.Name(), FileName: name + ".xlsx", Name: name, Options: sheet.Options{HeaderRow: 1, Roles: written.Roles},
+		Path: file.Name(), FileName: name + ".xlsx", Name: name,
+		// The cells are a set's already, so any bars that are left in them are text.
+		Options: sheet.Options{
+			HeaderRow: 1, Roles: written.Roles, PassageSeparator: sheet.SeparatorBlankLine,
+			ReferenceList: results.Task().Frozen.ReferenceList,
+		},
 	})
 	return set, written.Corrected, err
 }

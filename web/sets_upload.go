@@ -122,12 +122,17 @@ func (r *request) bindChoices(upload *jobs.Staged) error {
 		HeaderRow int        `form:"header_row"`
 		Encoding  string     `form:"encoding"`
 		Columns   eval.Roles `form:"columns"`
+
+		RowsKey          string             `form:"rows_key"`
+		PassageSeparator string             `form:"passage_separator"`
+		ReferenceList    eval.ReferenceList `form:"reference_list"`
 	}
 	if err := r.bind(&form); err != nil {
 		return err
 	}
 	upload.Choose(form.Name, sheet.Options{
 		Sheet: form.Sheet, HeaderRow: form.HeaderRow, Encoding: form.Encoding, Roles: form.Columns,
+		RowsKey: form.RowsKey, PassageSeparator: form.PassageSeparator, ReferenceList: form.ReferenceList,
 	})
 	return nil
 }

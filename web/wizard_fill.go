@@ -18,6 +18,7 @@ func fillWizard(w *views.Wizard, spec eval.Spec) {
 	w.Spec = spec
 	form, fill := &w.Form, formFiller{w}
 	form.Name, form.Sets, form.Primary, form.Breakdown = spec.Name, uniqueInOrder(spec.Sets), spec.Primary, spec.Breakdown
+	form.ReferenceList = spec.ReferenceList
 	form.Sample, form.Seed = fill.whole("sample", int64(spec.Sample)), fill.whole("seed", spec.Seed)
 	form.Sampled = spec.Sample != 0 || slices.ContainsFunc(spec.Unread, func(u eval.Unread) bool { return u.Field == "sample" })
 	form.App = fill.app("app", eval.Variant{App: spec.App}, true)

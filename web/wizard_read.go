@@ -21,7 +21,8 @@ func readWizard(w *views.Wizard) {
 	form, read := w.Form, &specReader{Wizard: w}
 	w.Spec = eval.Spec{
 		Name: strings.TrimSpace(form.Name), Primary: form.Primary, Breakdown: form.Breakdown, Labels: read.labels(),
-		Cap: eval.Cap{Cost: read.capped("cap.cost", form.Cap.Cost), Tokens: read.count("cap.tokens", form.Cap.Tokens)},
+		ReferenceList: form.ReferenceList,
+		Cap:           eval.Cap{Cost: read.capped("cap.cost", form.Cap.Cost), Tokens: read.count("cap.tokens", form.Cap.Tokens)},
 	}
 	read.outputs()
 	for i, scorer := range form.Scorers {

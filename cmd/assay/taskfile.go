@@ -70,8 +70,12 @@ func (f *taskFile) submit(p *process, at place) (*eval.Frozen, error) {
 // withSets returns the spec with the name of a stored set in place of each path.
 func (f *taskFile) withSets(p *process, at place) (eval.Spec, error) {
 	spec := f.Spec
-	options := sheet.Options{Sheet: spec.Sheet, HeaderRow: spec.HeaderRow, Encoding: spec.Encoding, Roles: spec.Columns}
-	spec.Sheet, spec.HeaderRow, spec.Encoding, spec.Columns = "", 0, "", eval.Roles{}
+	options := sheet.Options{
+		Sheet: spec.Sheet, HeaderRow: spec.HeaderRow, Encoding: spec.Encoding, RowsKey: spec.RowsKey,
+		Roles: spec.Columns, PassageSeparator: spec.PassageSeparator,
+	}
+	spec.Sheet, spec.HeaderRow, spec.Encoding, spec.RowsKey = "", 0, "", ""
+	spec.Columns, spec.PassageSeparator = eval.Roles{}, ""
 	if len(spec.Sets) > eval.MaxTaskSets {
 		return spec, nil // plan.Check refuses it, with nothing read in vain
 	}

@@ -53,6 +53,7 @@ func Outline(ctx context.Context, spec eval.Spec, catalog Catalog) (*eval.Frozen
 	if c.frozen.Columns != nil {
 		c.checkScorers(ctx)
 		c.checkPairwise()
+		c.requireReferenceList()
 		c.checkColumnUses()
 	}
 	c.checkCap()
@@ -78,10 +79,11 @@ func inputs(spec eval.Spec, catalog Catalog) *checker {
 	c.checkOwnModels()
 	if catalog.Source != nil {
 		c.takeSource()
-		return c
+	} else {
+		c.checkSets()
+		c.checkVariants()
 	}
-	c.checkSets()
-	c.checkVariants()
+	c.settleReferenceList()
 	return c
 }
 

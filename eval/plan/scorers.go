@@ -49,6 +49,7 @@ func (c *checker) checkScorers(ctx context.Context) {
 			continue
 		}
 		c.checkScorerName(field, checked, metrics)
+		c.checkSelfComparison(field, checked)
 		c.frozen.Scorers, c.frozen.Metrics = append(c.frozen.Scorers, checked), append(c.frozen.Metrics, metrics...)
 	}
 }
@@ -103,6 +104,7 @@ func (c *checker) checkPairwise() {
 	c.useModel("compare.judge.model", judge.Model)
 	checked, err := score.CheckPairwise(*judge, c.scoreEnv())
 	c.problems.Nest("compare.judge", err)
+	c.checkSelfComparison("compare.judge", eval.Scorer{Prompt: checked.Prompt})
 	c.frozen.Judge = &checked
 }
 

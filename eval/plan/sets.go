@@ -11,8 +11,9 @@ import (
 
 // checkSets fills the frozen spec's sets, columns and rows. Columns stay nil if the sets cannot be used together.
 func (c *checker) checkSets() {
-	if s := c.spec; s.Columns != (eval.Roles{}) || s.Sheet != "" || s.HeaderRow != 0 || s.Encoding != "" {
-		c.problems.Add("sets", "columns, sheet, header_row and encoding are chosen when a set is uploaded, not in its tasks.")
+	if s := c.spec; s.Columns != (eval.Roles{}) || s.HeaderRow != 0 || s.Sheet+s.Encoding+s.RowsKey+s.PassageSeparator != "" {
+		c.problems.Add("sets", "columns, sheet, header_row, encoding, rows_key and passage_separator are chosen "+
+			"when a set is uploaded, not in its tasks.")
 	}
 	sets := c.findSets()
 	if sets == nil {
@@ -143,6 +144,9 @@ func mergeRoles(first, other eval.Set, order []int, roles *eval.Roles) error {
 	for role, name := range other.Roles.Names() {
 		if name == "" {
 			continue
+		}
+		if names := other.Roles.Names(); slices.Index(names[:], name) != role {
+			return fmt.Errorf("The column “%s” has two roles in “%s”. Upload the file again with one role for it.", name, other.Name)
 		}
 		column := first.Columns[slices.Index(order, slices.Index(other.Columns, name))]
 		if at := slices.Index(merged[:], column); cmp.Or(merged[role], column) != column || at >= 0 && at != role {

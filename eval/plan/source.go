@@ -16,6 +16,9 @@ func (c *checker) takeSource() {
 	from, to := source.Frozen, c.frozen
 	to.Sets, to.Columns, to.Roles, to.Rows, to.Seed = from.Sets, from.Columns, from.Roles, from.Rows, from.Seed
 	to.Variants = slices.Clone(from.Variants)
+	for _, variant := range to.Variants {
+		c.checkRecordedColumns("", variant.App)
+	}
 	to.Notes = append(slices.Clone(from.Notes),
 		fmt.Sprintf("The outputs and their timings are copied from the task “%s”, which paid for them.", source.Name))
 }

@@ -90,6 +90,7 @@ func (c *checker) addVariant(field, name string, spec eval.App) bool {
 		c.problems.Nest(field, err)
 		return false
 	}
+	c.checkRecordedColumns(field, checked)
 	if checked.Kind == eval.AppPrompt {
 		c.useModel(field+".model", checked.Model)
 	}

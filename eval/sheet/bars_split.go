@@ -86,8 +86,10 @@ func barsOutsideTables(text string) (outside []int) {
 		} else if len(bars) < width && !strings.HasPrefix(line.text, "|") {
 			width = 0
 		}
-		switch ends := len(bars) > width && (next.ruleBars() > 0 || !strings.HasPrefix(next.text, "|")); {
-		case width > 0 && ends:
+		// A row with too many bars ends the table, unless it looks like a ragged row with more of the table under it.
+		goesOn := next.ruleBars() == 0 && strings.HasSuffix(line.text, "|") && strings.HasPrefix(next.text, "|")
+		switch {
+		case width > 0 && len(bars) > width && (!goesOn || bars[width] == bars[width-1]+1):
 			bars, width = bars[width:], 0
 		case width > 0:
 			bars = nil

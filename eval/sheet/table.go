@@ -28,6 +28,8 @@ type Options struct {
 	Roles eval.Roles
 	// PassageSeparator is SeparatorBar or SeparatorBlankLine. By default the file's headers and cells settle it.
 	PassageSeparator string
+	// ReferenceList changes nothing in the reading. It is kept with the set.
+	ReferenceList eval.ReferenceList
 }
 
 // Layout is how a file is read, with what else it could be read as.

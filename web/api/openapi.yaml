@@ -296,6 +296,9 @@ components:
         sheet: {type: string}
         header_row: {type: integer}
         encoding: {type: string}
+        rows_key: {type: string}
+        passage_separator: {type: string, enum: [bar, blank_line]}
+        reference_list: {type: string, enum: [any, whole]}
         columns.query: {type: string}
         columns.reference: {type: string}
         columns.output: {type: string}
@@ -379,6 +382,8 @@ components:
         columns: {type: array, items: {type: string}}
         roles: {$ref: "#/components/schemas/Roles"}
         rows: {type: integer}
+        list_references: {type: integer}
+        reference_list: {type: string, enum: [any, whole]}
         without_reference: {$ref: "#/components/schemas/RowNumbers"}
         skipped: {$ref: "#/components/schemas/RowNumbers"}
         created_at: {type: string, format: date-time}
@@ -442,6 +447,9 @@ components:
         sheet: {type: string}
         header_row: {type: integer}
         encoding: {type: string}
+        rows_key: {type: string}
+        passage_separator: {type: string, enum: [bar, blank_line]}
+        reference_list: {type: string, enum: [any, whole]}
         sample: {type: integer}
         seed: {type: integer}
         models: {type: object, additionalProperties: {$ref: "#/components/schemas/Model"}}
@@ -581,6 +589,7 @@ components:
         sets: {type: array, items: {$ref: "#/components/schemas/TaskSet"}}
         columns: {type: array, items: {type: string}}
         roles: {$ref: "#/components/schemas/Roles"}
+        reference_list: {type: string, enum: [any, whole]}
         rows: {type: integer}
         seed: {type: integer}
         models: {type: object, additionalProperties: {$ref: "#/components/schemas/Model"}}
