@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"crypto/subtle"
 	"errors"
 	"net/http"
@@ -34,38 +35,83 @@ type allowance struct {
 	every   time.Duration
 }
 
-// attempts limits password attempts, in bounded memory.
+func (a allowance) whole() *rate.Limiter { return rate.NewLimiter(rate.Every(a.every), a.burst) }
+
+// attempts limits wrong passwords, in bounded memory. A right one costs nothing.
 type attempts struct {
 	mu       sync.Mutex
-	limiters *simplelru.LRU[guesser, *rate.Limiter]
+	accounts *simplelru.LRU[guesser, *attemptAccount]
+	// ended is closed, and replaced, whenever a check ends.
+	ended chan struct{}
+}
+
+// attemptAccount is what is left of an allowance.
+type attemptAccount struct {
+	left *rate.Limiter
+	// checking counts the passwords being checked, each of which may turn out to be wrong.
+	checking int
 }
 
 func newAttempts() *attempts {
-	limiters, _ := simplelru.NewLRU[guesser, *rate.Limiter](10_000, nil) // fails only for a size below 1
-	return &attempts{limiters: limiters}
+	accounts, _ := simplelru.NewLRU[guesser, *attemptAccount](10_000, nil) // fails only for a size below 1
+	return &attempts{accounts: accounts, ended: make(chan struct{})}
 }
 
-// take spends an attempt from each allowance in turn, and stops at the first that has none.
-func (a *attempts) take(allowances []allowance) bool {
+// begin sets an attempt aside in each allowance, or returns errTooManyAttempts if one is used up.
+// Where all that is left is set aside already, it waits to see how those checks end.
+func (a *attempts) begin(ctx context.Context, allowances []allowance) ([]*attemptAccount, error) {
+	for {
+		accounts, ended, err := a.tryBegin(allowances)
+		if ended == nil {
+			return accounts, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-ended:
+		}
+	}
+}
+
+// tryBegin returns a channel to wait on where begin must wait.
+func (a *attempts) tryBegin(allowances []allowance) (accounts []*attemptAccount, wait <-chan struct{}, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, allowance := range allowances {
-		limiter, ok := a.limiters.Get(allowance.guesser)
+		account, ok := a.accounts.Get(allowance.guesser)
 		if !ok {
-			limiter = rate.NewLimiter(rate.Every(allowance.every), allowance.burst)
-			a.limiters.Add(allowance.guesser, limiter)
+			account = &attemptAccount{left: allowance.whole()}
+			a.accounts.Add(allowance.guesser, account)
 		}
-		if !limiter.Allow() {
-			return false
+		switch left := int(account.left.Tokens()); {
+		case left < 1:
+			return nil, nil, errTooManyAttempts
+		case left <= account.checking:
+			return nil, a.ended, nil
 		}
+		accounts = append(accounts, account)
 	}
-	return true
+	for _, account := range accounts {
+		account.checking++
+	}
+	return accounts, nil, nil
 }
 
-func (a *attempts) forgive(who guesser) {
+// end spends the attempt if the password was wrong. A right one restores the narrowest allowance.
+func (a *attempts) end(accounts []*attemptAccount, narrowest allowance, outcome error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.limiters.Remove(who)
+	for _, account := range accounts {
+		account.checking--
+		if errors.Is(outcome, store.ErrWrongPassword) {
+			account.left.Reserve()
+		}
+	}
+	if outcome == nil {
+		accounts[0].left = narrowest.whole()
+	}
+	close(a.ended)
+	a.ended = make(chan struct{})
 }
 
 // allowancesOf lists the narrowest first. The last bounds a peer that makes up its forwarded addresses.
@@ -92,7 +138,7 @@ func network(address netip.Addr) string {
 	return prefix.String()
 }
 
-// attempt runs a check of an account's password, unless the sender has had too many.
+// attempt runs a check of an account's password, unless the sender has sent too many wrong ones.
 func (s *Server) attempt(r *request, name string, check func() error) error {
 	mark, err := s.db.BrowserMark(r.ctx, name)
 	if err != nil {
@@ -102,15 +148,15 @@ func (s *Server) attempt(r *request, name string, check func() error) error {
 		mark = ""
 	}
 	allowances := allowancesOf(r.Request(), name, mark)
-	if !s.attempts.take(allowances) {
+	accounts, err := s.attempts.begin(r.ctx, allowances)
+	if err != nil {
 		r.Response().Header().Set("Retry-After", "30")
-		return errTooManyAttempts
+		return err
 	}
-	err = check()
-	if err == nil {
-		s.attempts.forgive(allowances[0].guesser)
-	} else if errors.Is(err, store.ErrWrongPassword) {
+	outcome := store.ErrWrongPassword // which is what a check that panics counts as
+	defer func() { s.attempts.end(accounts, allowances[0], outcome) }()
+	if outcome = check(); errors.Is(outcome, store.ErrWrongPassword) {
 		s.log.Warn("wrong password", "from", r.Request().RemoteAddr)
 	}
-	return err
+	return outcome
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,4 +85,34 @@ func TestMadeUpForwardedAddressesAreLimitedToo(t *testing.T) {
 		}
 	}
 	t.Error("1,000 guesses went through")
+}
+
+// signInTogether signs in under each name at once, from one address, and counts the replies by status.
+func signInTogether(site *webtest.Site, names []string, password string) map[int]int {
+	statuses := make(chan int)
+	for _, name := range names {
+		go func() { statuses <- signIn(site.Stranger(), name, password).Status }()
+	}
+	counts := map[int]int{}
+	for range names {
+		counts[<-statuses]++
+	}
+	return counts
+}
+
+func TestAWholeOfficeSignsInAtOnceButGuessesAtOnceAreStillLimited(t *testing.T) {
+	site := webtest.New(t)
+	var office []string
+	for range 50 {
+		office = append(office, site.As(store.Annotator).User.Name)
+	}
+	oneAccount := slices.Repeat(office[:1], 50)
+	for _, names := range [][]string{office, office, oneAccount} {
+		if got := signInTogether(site, names, webtest.Password); got[http.StatusSeeOther] != len(names) {
+			t.Errorf("right passwords got %v", got)
+		}
+	}
+	if got := signInTogether(site, oneAccount, "guess"); got[http.StatusUnprocessableEntity] != 5 {
+		t.Errorf("guesses got %v", got)
+	}
 }
