@@ -30,6 +30,8 @@ type (
 
 func (e capError) Error() string { return string(e) }
 
+func (e storeError) Unwrap() error { return e.error }
+
 func (b blamed) Unwrap() error { return b.error }
 
 func blame(err error, endpoints ...string) error { return blamed{err, endpoints} }
@@ -45,9 +47,13 @@ func endingFor(cause error) (store.Ending, bool) {
 	if reached, ok := errors.AsType[capError](cause); ok {
 		return store.Ending{Status: eval.Suspended, Cause: string(reached)}, true
 	}
+	if fault, ok := store.DiskFaultIn(cause, ""); ok {
+		failed.Cause = fault.Error()
+		return failed, true
+	}
 	if unsaved, ok := errors.AsType[storeError](cause); ok {
 		failed.Cause = fmt.Sprintf("The task stopped because its results could not be saved (%v). "+
-			"Everything saved before is kept. Check the free space on the data directory's disk, then resume.", unsaved.error)
+			"Everything saved before is kept. Check the data directory's disk, then resume.", unsaved.error)
 		return failed, true
 	}
 	if errors.Is(cause, errAsked) || errors.Is(cause, context.Canceled) || errors.Is(cause, llm.ErrStopped) {

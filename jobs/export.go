@@ -109,7 +109,7 @@ func (s *Scheduler) makeExport(ctx context.Context, export store.Export) error {
 		s.log.Error("write an export", "export", export.ID, "task", export.TaskID, "error", err)
 	}
 	if err != nil {
-		export.Status, export.Cause = store.ExportFailed, exportFailure(err)
+		export.Status, export.Cause = store.ExportFailed, s.exportFailure(err)
 	}
 	if err := w.EndExport(ctx, export, task.Revision); ctx.Err() == nil && !errors.Is(err, eval.ErrNotFound) {
 		return err
@@ -139,12 +139,15 @@ func writeExport(ctx context.Context, results *store.Results, format report.Form
 }
 
 // exportFailure explains an error without showing the server's paths.
-func exportFailure(err error) string {
+func (s *Scheduler) exportFailure(err error) string {
 	if problems := eval.ProblemsIn(err); problems != nil {
 		return problems[0].Message
 	}
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
 		return string(conflict)
+	}
+	if fault, ok := store.DiskFaultIn(err, s.db.Dir()); ok {
+		return fault.Error()
 	}
 	if disk, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Sprintf("The file could not be written (%v). Check the server's disk, then try again.", disk.Err)

@@ -80,7 +80,7 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 	}
 	s.clearStage()
 	s.whenWoken(s.wakeDispatch, "start tasks", s.dispatch)
-	s.whenWoken(s.wakePurge, "purge deleted records", func(ctx context.Context) error { return db.Purge(ctx, s.running) })
+	s.servePurges()
 	return s, nil
 }
 
@@ -101,12 +101,6 @@ func (s *Scheduler) UseEnvironment(lookup func(string) (string, bool)) { s.env =
 
 // Pool returns the process's one pool of model clients, whose limits every caller shares.
 func (s *Scheduler) Pool() *llm.Pool { return s.pool }
-
-// Purge removes in the background whatever has been marked as deleted.
-func (s *Scheduler) Purge() {
-	wake(s.wakePurge)
-	wake(s.wakeExports)
-}
 
 // Stop starts no more calls, and cuts off those that are still in flight after the Grace.
 // Running tasks stay marked as running, so that the next server continues them.

@@ -5,6 +5,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/sheet"
+	"assay/store"
 )
 
 // StagedState is an upload at one moment.
@@ -98,6 +99,7 @@ func (u *Staged) end(ctx context.Context, imported Imported, err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.state.Importing, u.progress = false, nil
+	fault, unwritable := store.DiskFaultIn(err, u.scheduler.db.Dir())
 	switch {
 	case err == nil:
 		u.state.Imported = &imported
@@ -105,6 +107,8 @@ func (u *Staged) end(ctx context.Context, imported Imported, err error) {
 	case ctx.Err() != nil: // cancelled, so the upload waits as it did before
 	case eval.ProblemsIn(err) != nil:
 		u.state.Problems = eval.ProblemsIn(err)
+	case unwritable:
+		u.state.Problems.Add("", "%s", fault)
 	default:
 		u.scheduler.log.Error("import a set", "error", err)
 		u.state.Problems.Add("", "The set could not be saved. Try again; if it keeps happening, the server's log has the cause.")

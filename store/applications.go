@@ -47,7 +47,7 @@ func (w Workspace) SaveApplication(ctx context.Context, app eval.App, secrets *e
 	var sealed []byte
 	if secrets != nil {
 		var err error
-		if sealed, err = w.db.seal(*secrets, app.URL); err != nil {
+		if sealed, err = w.db.seal(ctx, *secrets, app.URL); err != nil {
 			return 0, err
 		}
 	}
@@ -60,6 +60,9 @@ func (w Workspace) SaveApplication(ctx context.Context, app eval.App, secrets *e
 		}
 		old, err := one(ctx, tx, scanApplication, selectApplications+`AND id = ?`, w.ID, app.ID)
 		if err != nil {
+			return err
+		}
+		if err := w.recordEdit(ctx, tx, ApplicationRecord, app.ID); err != nil {
 			return err
 		}
 		if secrets == nil && old.HasSecrets && eval.Origin(old.URL) != eval.Origin(app.URL) {

@@ -11,6 +11,7 @@ import (
 
 // Backup writes a consistent copy of the database in dir to a new, private file, without holding up its writers.
 // It only reads, so the database may be of any release's format. A failure leaves no file.
+// What a killed backup had written is removed by the next backup to that folder.
 func Backup(ctx context.Context, dir, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("write %s: %w", path, fs.ErrExist)
@@ -19,19 +20,19 @@ func Backup(ctx context.Context, dir, path string) error {
 	if err != nil {
 		return err
 	}
-	part, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	part, err := newBackupPart(filepath.Dir(path))
 	if err != nil {
-		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(part.Name())
-	if err := errors.Join(copyDatabase(ctx, source, part.Name()), part.Sync(), part.Close()); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
+	}
+	defer part.remove() //nolint:errcheck // the backup is whole, or has failed for a better reason
+	if err := copyDatabase(ctx, source, part.file()); err != nil {
+		return fmt.Errorf("write %s: %w", path, openingFault(err))
 	}
 	// Renaming would replace a file that has appeared since, so the name is claimed first.
 	if err := createPrivate(path); err != nil {
 		return err
 	}
-	if err := os.Rename(part.Name(), path); err != nil {
+	if err := os.Rename(part.file(), path); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil
@@ -47,7 +48,14 @@ func copyDatabase(ctx context.Context, source, target string) error {
 		return err
 	}
 	_, err = reader.ExecContext(ctx, `VACUUM INTO ?`, target)
-	return errors.Join(err, reader.Close())
+	if err := errors.Join(err, reader.Close()); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(target, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // createPrivate creates an empty file for its owner alone, or fails with fs.ErrExist.

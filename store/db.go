@@ -3,7 +3,6 @@ package store
 
 import (
 	"context"
-	"crypto/cipher"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -22,10 +21,12 @@ import (
 const FileName = "assay.db"
 
 const (
+	busyMilliseconds = "5000"
 	// Every write waits while the log is folded into the file, so that is done 8 MB at a time rather than 16.
-	writerOptions = "_busy_timeout=5000&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL" +
-		"&_foreign_keys=1&_txlock=immediate&_dqs=0&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(512)"
-	readerOptions = "mode=ro&_busy_timeout=5000&_dqs=0"
+	writerOptions = "_busy_timeout=" + busyMilliseconds + "&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL" +
+		"&_foreign_keys=1&_txlock=immediate&_dqs=0&_pragma=secure_delete(1)" +
+		"&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(512)"
+	readerOptions = "mode=ro&_dqs=0&_busy_timeout=" + busyMilliseconds
 	maxReaders    = 8
 )
 
@@ -36,10 +37,11 @@ type DB struct {
 	write *sql.DB
 	read  *sql.DB
 
-	cipher      func() (cipher.AEAD, error)
 	saver       *saver
 	caches      caches
 	searchFiles searchFiles
+	// keyCreation keeps two first secrets from each making a key.
+	keyCreation sync.Mutex
 	// indexing is held while a version of a knowledge base is made or purged.
 	indexing sync.Mutex
 	// embedding holds the channels of Index.EmbeddingTurn.
@@ -60,7 +62,6 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 		return nil, fmt.Errorf("create the database: %w", err)
 	}
 	db := &DB{dir: dir, caches: newCaches(), searchFiles: searchFiles{dir: dir}}
-	db.cipher = sync.OnceValues(db.loadCipher)
 	if db.write, err = connect(filepath.Join(dir, FileName), writerOptions, 1); err != nil {
 		return nil, err
 	}
@@ -70,7 +71,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	db.read.SetConnMaxIdleTime(time.Minute)
 	db.saver = newSaver(db)
 	if err := db.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", filepath.Join(dir, FileName), err), db.Close())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", filepath.Join(dir, FileName), openingFault(err)), db.Close())
 	}
 	return db, nil
 }
@@ -100,6 +101,8 @@ func (db *DB) Close() error {
 type Workspace struct {
 	db *DB
 	ID int64
+	// edit is set by Editing.
+	edit Edit
 }
 
 // DefaultWorkspaceID is the workspace that exists from the first start.

@@ -44,6 +44,9 @@ func (w Workspace) SaveKnowledgeBase(ctx context.Context, base eval.KnowledgeBas
 		if err != nil {
 			return err
 		}
+		if err := w.recordEdit(ctx, tx, KnowledgeBaseRecord, base.ID); err != nil {
+			return err
+		}
 		err = change(ctx, tx, `UPDATE knowledge_bases SET name = ?, embedding_model = ? WHERE id = ?`,
 			base.Name, base.EmbeddingModel, base.ID)
 		if err != nil {
@@ -57,7 +60,7 @@ func (w Workspace) SaveKnowledgeBase(ctx context.Context, base eval.KnowledgeBas
 // DeleteKnowledgeBase deletes a knowledge base and leaves its documents to Purge. Tasks keep their versions.
 func (w Workspace) DeleteKnowledgeBase(ctx context.Context, id int64) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		if err := releaseVersion(ctx, tx, id); err != nil {
+		if err := releaseVersion(ctx, tx, id, withoutGrace); err != nil {
 			return err
 		}
 		return change(ctx, tx, `DELETE FROM knowledge_bases WHERE workspace_id = ? AND id = ?`, w.ID, id)

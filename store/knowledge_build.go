@@ -20,7 +20,9 @@ const (
 	indexBatchBytes    = 128 << 10
 )
 
-func indexTable(version int64) string { return fmt.Sprint("passage_index_", version) }
+const indexTablePrefix = "passage_index_"
+
+func indexTable(version int64) string { return fmt.Sprint(indexTablePrefix, version) }
 
 // buildVersion stores and indexes passages in short transactions. Until the last, nothing can use the version,
 // and if that never comes Purge removes it.

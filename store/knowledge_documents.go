@@ -59,6 +59,11 @@ func (w Workspace) SaveDocument(ctx context.Context, baseID, id int64, doc knowl
 		if id == 0 {
 			statement = `INSERT INTO documents (base_id, name, size, passages, updated_at, text)
 				VALUES (?2, ?3, ?4, ?5, ?6, ?7) RETURNING id`
+		} else if err := w.recordEdit(ctx, tx, DocumentRecord, id); err != nil {
+			return err
+		}
+		if err := releaseVersion(ctx, tx, baseID, now()); err != nil {
+			return err
 		}
 		id, err = one(ctx, tx, value[int64], statement, id, baseID, doc.Name, len(doc.Text), passages, now(), doc.Text)
 		if err != nil {
@@ -76,6 +81,9 @@ func (w Workspace) SaveDocument(ctx context.Context, baseID, id int64, doc knowl
 // DeleteDocument removes a document from a knowledge base.
 func (w Workspace) DeleteDocument(ctx context.Context, baseID, id int64) error {
 	return w.changeDocuments(ctx, baseID, func(tx *sql.Tx) error {
+		if err := releaseVersion(ctx, tx, baseID, withoutGrace); err != nil {
+			return err
+		}
 		return change(ctx, tx, `DELETE FROM documents WHERE base_id = ? AND id = ?`, baseID, id)
 	})
 }

@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+
+	"assay/eval"
 )
 
 // Passage is a piece of a document, as it is retrieved.
@@ -28,7 +31,25 @@ func (w Workspace) Index(ctx context.Context, version int64) (*Index, error) {
 
 // Passages returns the passages at some positions, in that order.
 func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error) {
-	return all(ctx, x.w.db.read, func(rows *sql.Rows, p *Passage) error { return rows.Scan(&p.Document, &p.Text) },
+	passages, err := all(ctx, x.w.db.read, func(rows *sql.Rows, p *Passage) error { return rows.Scan(&p.Document, &p.Text) },
 		`SELECT document, text FROM json_each(?) wanted CROSS JOIN passages p ON p.id = ? + wanted.value
-		ORDER BY wanted.key`, asJSON{positions}, x.version*idsPerVersion)
+		WHERE (SELECT ready FROM knowledge_versions WHERE id = ?) ORDER BY wanted.key`,
+		asJSON{positions}, x.version*idsPerVersion, x.version)
+	if err == nil && len(passages) < len(positions) {
+		return nil, errVersionPurged
+	}
+	return passages, err
+}
+
+// errVersionPurged meets a search or a trial under way when a document is deleted. A task holds its version.
+var errVersionPurged = eval.Conflict("The knowledge base has just been changed or deleted. Try again.")
+
+// orPurged returns errVersionPurged in place of an error that came of the version being purged.
+func (x *Index) orPurged(ctx context.Context, err error) error {
+	if err != nil {
+		if _, gone := x.w.Index(ctx, x.version); errors.Is(gone, eval.ErrNotFound) {
+			return errVersionPurged
+		}
+	}
+	return err
 }

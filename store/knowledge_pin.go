@@ -16,8 +16,9 @@ func (w Workspace) PinKnowledge(ctx context.Context, name string) (version int64
 	type state struct{ id, revision, version int64 }
 	base, err := one(ctx, w.db.read, func(rows *sql.Rows, s *state) error {
 		return rows.Scan(&s.id, &s.revision, &s.version)
-	}, `SELECT id, revision, iif(version_revision = revision, version_id, 0) FROM knowledge_bases
-		WHERE workspace_id = ? AND name = ?`, w.ID, name)
+	}, `SELECT b.id, revision, iif(version_revision = revision AND ready, version_id, 0)
+		FROM knowledge_bases b LEFT JOIN knowledge_versions v ON v.id = version_id
+		WHERE b.workspace_id = ? AND name = ?`, w.ID, name)
 	if errors.Is(err, eval.ErrNotFound) {
 		return 0, eval.Invalid("", "There is no knowledge base named “%s”.", name)
 	}
@@ -38,7 +39,7 @@ func (w Workspace) PinKnowledge(ctx context.Context, name string) (version int64
 		return 0, err
 	}
 	return version, w.db.transact(ctx, func(tx *sql.Tx) error {
-		if err := releaseVersion(ctx, tx, base.id); err != nil {
+		if err := releaseVersion(ctx, tx, base.id, now()); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `UPDATE knowledge_bases SET version_id = ?, version_revision = ? WHERE id = ?`,
@@ -47,10 +48,11 @@ func (w Workspace) PinKnowledge(ctx context.Context, name string) (version int64
 	})
 }
 
-// releaseVersion comes before a knowledge base lets go of its version, which someone may have pinned a moment ago.
-func releaseVersion(ctx context.Context, tx *sql.Tx, baseID int64) error {
+// releaseVersion comes before a knowledge base changes or lets go of its version. Someone may have pinned that a moment
+// ago, so Purge spares it for pinGrace from the time given.
+func releaseVersion(ctx context.Context, tx *sql.Tx, baseID, graceFrom int64) error {
 	_, err := tx.ExecContext(ctx, `UPDATE knowledge_versions SET pinned_at = ?
-		WHERE id = (SELECT version_id FROM knowledge_bases WHERE id = ?)`, now(), baseID)
+		WHERE id = (SELECT version_id FROM knowledge_bases WHERE id = ?)`, graceFrom, baseID)
 	return err
 }
 

@@ -3,32 +3,51 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
+	"math"
 	"time"
 )
 
-// pinGrace is how long a version outlives its last pin with nothing holding it: time to start the task that will.
-const pinGrace = 10 * time.Minute
+const (
+	// pinGrace is how long a version outlives its last pin with nothing holding it: time to start the task that will.
+	pinGrace = 10 * time.Minute
+	// withoutGrace is a time so long ago that a version pinned then is purged at once. Deleted text does not wait.
+	withoutGrace = 0
+)
 
-// purgeKnowledge removes the documents of deleted knowledge bases, and the versions that nothing holds.
+const (
+	// versionUnused holds for a version that no task retrieves from, and that shows no knowledge base as it is now.
+	versionUnused = `id NOT IN (SELECT version_id FROM task_knowledge)
+		AND id NOT IN (SELECT version_id FROM knowledge_bases WHERE version_revision = revision)`
+	// versionHeld holds for the version that a knowledge base pinned last.
+	versionHeld = `id IN (SELECT version_id FROM knowledge_bases WHERE version_id IS NOT NULL)`
+)
+
+// NextPurge returns when something that Purge has spared for a while is due to go, or the zero time.
+func (db *DB) NextPurge(ctx context.Context) (time.Time, error) {
+	return one(ctx, db.read, func(rows *sql.Rows, due *time.Time) error { return rows.Scan(asTime{due}) },
+		`SELECT min(pinned_at) + ? FROM knowledge_versions WHERE ready AND `+versionUnused, pinGrace.Milliseconds()+1)
+}
+
+// purgeKnowledge removes the documents of deleted knowledge bases, and the versions that nothing uses.
 func (db *DB) purgeKnowledge(ctx context.Context) error {
-	err := db.inSteps(ctx, `DELETE FROM documents WHERE id IN (
-		SELECT id FROM (SELECT id, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS before FROM (
-			SELECT id, size FROM documents WHERE base_id NOT IN (SELECT id FROM knowledge_bases) LIMIT 200
-		)) WHERE before < ?)`, batchBytes)
-	if err != nil {
+	if err := db.purgeRows(ctx, "documents", `base_id NOT IN (SELECT id FROM knowledge_bases)`); err != nil {
 		return err
 	}
 	// With the lock, a version that is not ready is one that nobody is still indexing.
 	db.indexing.Lock()
 	defer db.indexing.Unlock()
+	// A held version whose index is gone has been stripped already.
 	versions, err := all(ctx, db.write, value[int64], `UPDATE knowledge_versions SET ready = 0
-		WHERE (NOT ready OR pinned_at < ? OR workspace_id IS NULL)
-		AND id NOT IN (SELECT version_id FROM task_knowledge)
-		AND id NOT IN (SELECT version_id FROM knowledge_bases WHERE version_id IS NOT NULL)
-		RETURNING id`, now()-pinGrace.Milliseconds())
+		WHERE (NOT ready OR pinned_at < ? OR workspace_id IS NULL) AND `+versionUnused+`
+		AND (NOT `+versionHeld+` OR ? || id IN (SELECT name FROM sqlite_schema))
+		RETURNING id`, now()-pinGrace.Milliseconds(), indexTablePrefix)
 	if err != nil || len(versions) == 0 {
 		return err
+	}
+	for _, version := range versions {
+		if err := db.stripVersion(ctx, version); err != nil {
+			return err
+		}
 	}
 	if err := db.purgeEmbeddings(ctx); err != nil {
 		return err
@@ -41,34 +60,34 @@ func (db *DB) purgeKnowledge(ctx context.Context) error {
 	return nil
 }
 
-// purgeEmbeddings removes the embeddings of texts that no version in use has.
+// purgeEmbeddings removes the embeddings of texts that no version in use has, and no knowledge base.
 func (db *DB) purgeEmbeddings(ctx context.Context) error {
 	ids, err := all(ctx, db.read, value[int64], `SELECT id FROM embeddings WHERE id NOT IN (
-		SELECT e.id FROM knowledge_versions v
+		SELECT e.id FROM (SELECT id, workspace_id FROM knowledge_versions WHERE ready OR `+versionHeld+`) v
 		CROSS JOIN (SELECT DISTINCT workspace_id, model FROM embeddings) m ON m.workspace_id = v.workspace_id
 		CROSS JOIN passages p ON p.id >= v.id * ?1 AND p.id < (v.id + 1) * ?1
 		CROSS JOIN embeddings e ON e.workspace_id = m.workspace_id AND e.model = m.model AND e.hash = p.hash
-		WHERE ready)`, idsPerVersion)
+	)`, idsPerVersion)
 	if err != nil {
 		return err
 	}
-	for step := range slices.Chunk(ids, 200) {
-		err := db.inSteps(ctx, `DELETE FROM embeddings WHERE id IN (SELECT value FROM json_each(?))`, asJSON{step})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return db.forIDs(ctx, `DELETE FROM embeddings WHERE`, ids)
 }
 
+// purgeVersion drops a stripped version's index, and the version too unless a knowledge base holds it.
 func (db *DB) purgeVersion(ctx context.Context, version int64) error {
-	if err := db.purgeRange(ctx, "passages", version*idsPerVersion, idsPerVersion, 500); err != nil {
+	// Dropping a full index would be one long write. FTS5 keeps its own records in the rows up to 10.
+	const firstIndexPage = 11
+	if err := db.purgeRange(ctx, indexTable(version)+"_data", firstIndexPage, math.MaxInt64-firstIndexPage); err != nil {
 		return err
 	}
 	return db.transact(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `DROP TABLE `+indexTable(version)); err != nil {
+		if _, err := tx.ExecContext(ctx, `DROP TABLE IF EXISTS `+indexTable(version)); err != nil {
 			return err
 		}
-		return change(ctx, tx, `DELETE FROM knowledge_versions WHERE id = ?`, version)
+		// If its base has let go of it since it was stripped, it has passages left, and waits for the next purge.
+		_, err := tx.ExecContext(ctx, `DELETE FROM knowledge_versions WHERE id = ?1 AND NOT `+versionHeld+`
+			AND NOT EXISTS (SELECT 1 FROM passages WHERE id >= ?1 * ?2 AND id < (?1 + 1) * ?2)`, version, idsPerVersion)
+		return err
 	})
 }

@@ -21,11 +21,11 @@ const (
 )
 
 // Search ranks passages by BM25 and returns the positions of the best k. Of two that tie, the earlier comes first.
-func (x *Index) Search(ctx context.Context, query string, k int) ([]int, error) {
+func (x *Index) Search(ctx context.Context, query string, k int) (_ []int, err error) {
+	defer func() { err = x.orPurged(ctx, err) }()
 	terms := quotedTerms(query)
 	scored, candidates := anyOf(terms), ""
 	if x.passages > candidateBudget {
-		var err error
 		if scored, candidates, err = x.narrow(ctx, terms); err != nil {
 			return nil, err
 		}

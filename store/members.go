@@ -63,13 +63,25 @@ func (w Workspace) Members(ctx context.Context, adminID int64) ([]Member, error)
 		FROM users JOIN members ON user_id = id WHERE workspace_id = ?2 ORDER BY name`, adminID, w.ID)
 }
 
-// Colleagues lists the people whom an admin can add without an invitation: the members of their other workspaces.
-func (w Workspace) Colleagues(ctx context.Context, adminID int64) ([]User, error) {
-	return all(ctx, w.db.read, scanUser, selectUsers+`WHERE NOT disabled
-		AND id NOT IN (SELECT user_id FROM members WHERE workspace_id = ?)
-		AND id IN (SELECT user_id FROM members WHERE workspace_id IN (
-			SELECT workspace_id FROM members WHERE user_id = ? AND role = 'admin'))
-		ORDER BY name`, w.ID, adminID)
+// Colleague is a person whom an admin can add to a workspace.
+type Colleague struct {
+	User
+	// Removed says that the person is in no workspace.
+	Removed bool
+}
+
+// Colleagues lists the people whom an admin can add without an invitation: the members of their other workspaces,
+// and people who are left in no workspace. Adding one of those lets the admin reset the account, so it must have been
+// removed from this workspace last, or else the admin must be one of every workspace.
+func (w Workspace) Colleagues(ctx context.Context, adminID int64) ([]Colleague, error) {
+	return all(ctx, w.db.read, func(rows *sql.Rows, c *Colleague) error {
+		return rows.Scan(&c.ID, &c.Name, &c.Disabled, &c.Removed)
+	}, `WITH own AS (SELECT workspace_id FROM members WHERE user_id = ?2 AND role = 'admin')
+		SELECT id, name, disabled, id NOT IN (SELECT user_id FROM members) AS removed FROM users
+		WHERE id NOT IN (SELECT user_id FROM members WHERE workspace_id = ?1) AND iif(removed,
+			removed_from = ?1 OR NOT EXISTS (SELECT 1 FROM workspaces WHERE NOT deleted AND workspaces.id NOT IN own),
+			NOT disabled AND id IN (SELECT user_id FROM members WHERE workspace_id IN own))
+		ORDER BY removed, name`, w.ID, adminID)
 }
 
 // AddMember makes a person a member. One who is a member already keeps their role.
@@ -82,18 +94,29 @@ func (w Workspace) SetRole(ctx context.Context, userID int64, role Role) error {
 	if err := role.check(); err != nil {
 		return err
 	}
-	return w.changeMember(ctx, `UPDATE members SET role = ? WHERE workspace_id = ? AND user_id = ?`, role, w.ID, userID)
+	return w.changeMember(ctx, func(tx *sql.Tx) error {
+		if err := w.recordEdit(ctx, tx, RoleRecord, userID); err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE members SET role = ? WHERE workspace_id = ? AND user_id = ?`, role, w.ID, userID)
+	})
 }
 
 // RemoveMember ends a membership and revokes its tokens. The account and its annotations stay.
 func (w Workspace) RemoveMember(ctx context.Context, userID int64) error {
-	return w.changeMember(ctx, `DELETE FROM members WHERE workspace_id = ? AND user_id = ?`, w.ID, userID)
+	return w.changeMember(ctx, func(tx *sql.Tx) error {
+		if err := change(ctx, tx, `DELETE FROM members WHERE workspace_id = ? AND user_id = ?`, w.ID, userID); err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE users SET removed_from = iif(id IN (SELECT user_id FROM members), NULL, ?)
+			WHERE id = ?`, w.ID, userID)
+	})
 }
 
-// changeMember runs a statement, unless that leaves the workspace without an admin.
-func (w Workspace) changeMember(ctx context.Context, query string, args ...any) error {
+// changeMember runs do, unless that leaves the workspace without an admin.
+func (w Workspace) changeMember(ctx context.Context, do func(*sql.Tx) error) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		if err := change(ctx, tx, query, args...); err != nil {
+		if err := do(tx); err != nil {
 			return err
 		}
 		admins, err := one(ctx, tx, value[int], `SELECT count(*) FROM members JOIN users ON id = user_id
@@ -112,6 +135,7 @@ func (w Workspace) join(ctx context.Context, tx *sql.Tx, userID int64, role Role
 	if err := role.check(); err != nil {
 		return err
 	}
-	_, err := tx.ExecContext(ctx, `INSERT INTO members VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, userID, w.ID, role)
+	_, err := tx.ExecContext(ctx, `INSERT INTO members VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING;
+		UPDATE users SET removed_from = NULL WHERE id = ?1`, userID, w.ID, role)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -20,8 +21,18 @@ var migrations embed.FS
 // LockFileName is the file that the process whose scheduler owns the data directory keeps locked.
 const LockFileName = "scheduler.lock"
 
+// openingLockFileName is the file that a process keeps locked while it checks, creates or upgrades the database.
+const openingLockFileName = "opening.lock"
+
 // migrate refuses a database from a newer release, and copies an older one before changing it.
 func (db *DB) migrate(ctx context.Context) error {
+	// Without this, a second process would take a half-created database for one in an older format.
+	opening := flock.New(filepath.Join(db.dir, openingLockFileName))
+	if _, err := opening.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return fmt.Errorf("lock the data directory: %w", err)
+	}
+	defer opening.Close()
+	removeAbandonedParts(db.dir)
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -58,14 +69,25 @@ func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64)
 			"Stop that one first, or use its release for this command.")
 	}
 	defer lock.Close()
+	name := fmt.Sprintf("assay-format%d-%s.db", from, time.Now().UTC().Format("20060102-150405"))
 	if from > 0 {
-		name := fmt.Sprintf("assay-format%d-%s.db", from, time.Now().UTC().Format("20060102-150405"))
 		if err := Backup(ctx, db.dir, filepath.Join(db.dir, name)); err != nil {
 			return fmt.Errorf("copy the database before upgrading it: %w", err)
 		}
+	}
+	if err := db.makeShrinkable(ctx); err != nil {
+		// Nothing has changed, and the next attempt needs the room that the copy takes.
+		_ = os.Remove(filepath.Join(db.dir, name))
+		return fmt.Errorf("rewrite the database: %w", err)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("upgrade the format: %w", err)
 	}
 	return nil
+}
+
+// UpgradeCopies names the copies that upgrades have left in the data directory. Deleting data does not reach them.
+func (db *DB) UpgradeCopies() []string {
+	names, _ := fs.Glob(os.DirFS(db.dir), "assay-format*.db") // fails only for a bad pattern
+	return names
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
+	"golang.org/x/sync/errgroup"
 
 	"assay/store"
 	"assay/store/storetest"
@@ -105,6 +106,26 @@ func TestDatabaseIsPrivate(t *testing.T) {
 		info, err := os.Stat(filepath.Join(dir, name))
 		if succeed(t, err); info.Mode().Perm() != 0o600 {
 			t.Errorf("%s has the mode %v", name, info.Mode())
+		}
+	}
+}
+
+func TestManyCanOpenANewDirectoryAtOnce(t *testing.T) {
+	for range 5 {
+		dir := filepath.Join(t.TempDir(), "data")
+		var opening errgroup.Group
+		for range 4 {
+			opening.Go(func() error {
+				db, err := store.Open(t.Context(), dir)
+				if err != nil {
+					return err
+				}
+				return db.Close()
+			})
+		}
+		succeed(t, opening.Wait())
+		if copies, _ := filepath.Glob(filepath.Join(dir, "assay-format*")); copies != nil {
+			t.Errorf("a new database was upgraded: %q", copies)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (w Workspace) SaveModel(ctx context.Context, model eval.Model, key *eval.Se
 	var sealed []byte
 	if key != nil {
 		var err error
-		if sealed, err = w.db.seal(eval.Secrets{Key: *key}, model.BaseURL); err != nil {
+		if sealed, err = w.db.seal(ctx, eval.Secrets{Key: *key}, model.BaseURL); err != nil {
 			return 0, err
 		}
 	}
@@ -60,6 +60,9 @@ func (w Workspace) SaveModel(ctx context.Context, model eval.Model, key *eval.Se
 		}
 		old, err := one(ctx, tx, scanModel, selectModels+`AND id = ?`, w.ID, model.ID)
 		if err != nil {
+			return err
+		}
+		if err := w.recordEdit(ctx, tx, ModelRecord, model.ID); err != nil {
 			return err
 		}
 		if key == nil && old.HasKey && old.BaseURL != model.BaseURL {

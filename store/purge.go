@@ -2,12 +2,8 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"time"
-
-	"assay/eval"
 )
 
 // AbandonImports gives up the sets that an earlier process was still importing. Only the scheduler's owner may call it.
@@ -51,7 +47,7 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 			continue
 		}
 		for _, table := range []string{"outputs", "verdicts", "measures"} {
-			if err := db.purgeRange(ctx, table, id*idsPerTask, idsPerTask, 500); err != nil {
+			if err := db.purgeRange(ctx, table, id*idsPerTask, idsPerTask); err != nil {
 				return err
 			}
 		}
@@ -73,10 +69,10 @@ func (db *DB) purgeSets(ctx context.Context) error {
 		return err
 	}
 	for _, id := range ids {
-		if err := db.purgeRange(ctx, "rows", id*idsPerSet, idsPerSet, 500); err != nil {
+		if err := db.purgeRange(ctx, "rows", id*idsPerSet, idsPerSet); err != nil {
 			return err
 		}
-		if err := db.purgeRange(ctx, "file_pieces", id*idsPerSet, idsPerSet, 2); err != nil {
+		if err := db.purgeRange(ctx, "file_pieces", id*idsPerSet, idsPerSet); err != nil {
 			return err
 		}
 		if _, err := db.write.ExecContext(ctx, `DELETE FROM sets WHERE id = ?`, id); err != nil {
@@ -84,24 +80,4 @@ func (db *DB) purgeSets(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (db *DB) purgeRange(ctx context.Context, table string, first, width int64, step int) error {
-	return db.inSteps(ctx, `DELETE FROM `+table+` WHERE id IN (
-		SELECT id FROM `+table+` WHERE id >= ? AND id < ? LIMIT ?)`, first, first+width, step)
-}
-
-// inSteps repeats a statement until it affects no row, leaving the writer free for as long as each step held it.
-func (db *DB) inSteps(ctx context.Context, query string, args ...any) error {
-	for {
-		began := time.Now()
-		err := change(ctx, db.write, query, args...)
-		if errors.Is(err, eval.ErrNotFound) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		time.Sleep(min(time.Since(began), 20*time.Millisecond))
-	}
 }

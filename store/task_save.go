@@ -43,6 +43,11 @@ func (w Workspace) saveDraft(ctx context.Context, tx *sql.Tx, s Submission) (id 
 	if err != nil {
 		return 0, nameTaken(err, "task", s.Spec.Name)
 	}
+	if s.DraftID != 0 {
+		if err := w.recordEdit(ctx, tx, DraftRecord, id); err != nil {
+			return 0, err
+		}
+	}
 	return id, change(ctx, tx, `INSERT INTO task_specs (task_id, spec) VALUES (?1, ?2)
 		ON CONFLICT DO UPDATE SET spec = ?2`, id, asJSON{s.Spec})
 }

@@ -57,6 +57,9 @@ func (db *DB) UseToken(ctx context.Context, credential string) (Token, error) {
 	token, err := one(ctx, db.read, scanToken, selectTokens+`WHERE hash = ? AND NOT disabled`, digest(credential))
 	if err == nil && time.Since(token.UsedAt) > tokenUseStep {
 		err = change(ctx, db.write, `UPDATE tokens SET used_at = ? WHERE id = ?`, now(), token.ID)
+		if _, unwritable := DiskFaultIn(err, db.dir); unwritable {
+			return token, nil // reading must go on
+		}
 	}
 	return token, err
 }

@@ -35,7 +35,12 @@ func (w Workspace) Rename(ctx context.Context, name string) error {
 	if err := eval.CheckName(name); err != nil {
 		return err
 	}
-	err := change(ctx, w.db.write, `UPDATE workspaces SET name = ? WHERE id = ? AND NOT deleted`, name, w.ID)
+	err := w.db.transact(ctx, func(tx *sql.Tx) error {
+		if err := w.recordEdit(ctx, tx, WorkspaceRecord, w.ID); err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE workspaces SET name = ? WHERE id = ? AND NOT deleted`, name, w.ID)
+	})
 	return nameTaken(err, "workspace", name)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"assay/eval"
+	"assay/store"
 	"assay/views"
 	"assay/web/api"
 )
@@ -42,6 +43,7 @@ var errorTitles = map[int]string{
 	http.StatusGone:                  "This link no longer works",
 	http.StatusRequestEntityTooLarge: "Too large",
 	http.StatusInternalServerError:   "Server error",
+	http.StatusInsufficientStorage:   "The server cannot save",
 }
 
 // explain says what the sender may be told about an error.
@@ -85,6 +87,9 @@ func (s *Server) handleError(r *request, err error) {
 	}
 	reply := explain(err)
 	if reply == errInternal {
+		if fault, ok := store.DiskFaultIn(err, s.db.Dir()); ok {
+			reply = refusal{http.StatusInsufficientStorage, fault.Error()}
+		}
 		s.log.Error("request failed", "method", r.Request().Method, "route", r.Path(), "error", err)
 	}
 	if r.Response().Committed {

@@ -37,7 +37,7 @@ func (c *backupCommand) Run(p *process) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return eval.Invalid("", "There is no folder %s. Create it first.", filepath.Dir(c.File))
 	case err != nil:
-		return err
+		return namingDisk(err, filepath.Dir(c.File))
 	}
 	fmt.Fprintf(p.stdout, "Wrote %s. It does not hold %s: keep a copy of that apart.\n", c.File, store.KeyFileName)
 	return nil

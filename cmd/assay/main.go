@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"syscall"
 
@@ -55,6 +57,7 @@ type commands struct {
 	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
 	Run    runCommand    `cmd:"" help:"Run a task file and print its summary."`
 	Backup backupCommand `cmd:"" help:"Write a consistent copy of the database."`
+	Key    keyCommand    `cmd:"" help:"Recover from a lost secret.key."`
 	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is well, else with 1."`
 	User   userCommand   `cmd:"" help:"List accounts, or recover a locked-out admin."`
 }
@@ -104,9 +107,22 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		}
 	}
 	if exit.cause != nil {
-		fmt.Fprintf(stderr, "assay: %v\n", exit.cause)
+		fmt.Fprintf(stderr, "assay: %v\n", namingDisk(exit.cause, cli.Data))
 	}
 	return exit.status
+}
+
+// namingDisk returns, for an error that comes of a full disk or a read-only folder, one that says so and where.
+// The error is about dir unless it names a file. Any other error is returned as it is.
+func namingDisk(err error, dir string) error {
+	fault, ok := store.DiskFaultIn(err, dir)
+	if !ok {
+		return err
+	}
+	if file, ok := errors.AsType[*fs.PathError](err); ok {
+		dir = filepath.Dir(file.Path)
+	}
+	return fmt.Errorf("Cannot write to %s. %s", dir, fault.Error())
 }
 
 // open takes the data directory for this process's scheduler. Call closeAll when done.

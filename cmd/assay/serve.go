@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/jobs"
+	"assay/store"
 	"assay/web"
 )
 
@@ -55,6 +56,7 @@ func (c *serveCommand) Run(p *process) error {
 	if err := scheduler.AddSample(starting); err != nil {
 		log.Error("add the sample", "error", err)
 	}
+	warnOfDataDirectory(starting, db, log)
 	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version()})
 	if err := greet(starting, p.stdout, site, listener); err != nil {
 		return err
@@ -82,6 +84,19 @@ func (c *serveCommand) Run(p *process) error {
 		return err
 	}
 	return server.Close()
+}
+
+// warnOfDataDirectory logs what whoever runs the server should see to, but which does not keep it from serving.
+func warnOfDataDirectory(ctx context.Context, db *store.DB, log *slog.Logger) {
+	if locked, err := db.LockedSecrets(ctx); err != nil {
+		log.Error("check the saved keys", "error", err)
+	} else if len(locked) > 0 {
+		log.Warn(store.ErrLocked.Error(), "locked", len(locked))
+	}
+	for _, name := range db.UpgradeCopies() {
+		log.Warn("The copy made before an upgrade still holds whatever has been deleted since. "+
+			"Delete it once you trust the upgrade.", "file", name)
+	}
 }
 
 func greet(ctx context.Context, out io.Writer, site *web.Server, listener net.Listener) error {
