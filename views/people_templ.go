@@ -19,7 +19,7 @@ import (
 type People struct {
 	Members     []store.Member
 	Invitations []store.Invitation
-	Colleagues  []store.User
+	Colleagues  []store.Colleague
 	Link        NewCredential
 }
 

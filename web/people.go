@@ -48,14 +48,19 @@ func (s *Server) addMember(r *request) error {
 		return err
 	}
 	id := parseID(r.FormValue("member"))
-	i := slices.IndexFunc(colleagues, func(user store.User) bool { return user.ID == id })
+	i := slices.IndexFunc(colleagues, func(c store.Colleague) bool { return c.ID == id })
 	if i < 0 {
 		return eval.Invalid("member", "Choose someone from the list, or send them an invitation link.")
 	}
 	if err := r.workspace.AddMember(r.ctx, id, store.Role(r.FormValue("role"))); err != nil {
 		return err
 	}
-	r.flash("%s is now a member.", colleagues[i].Name)
+	if colleagues[i].Disabled {
+		r.flashAs(views.Warn, "%s is a member again, but the account is disabled. "+
+			"Choose “Enable account” in their menu to let them sign in.", colleagues[i].Name)
+	} else {
+		r.flash("%s is now a member.", colleagues[i].Name)
+	}
 	return r.redirect(r.url("/people"))
 }
 
