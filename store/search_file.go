@@ -81,10 +81,10 @@ func (f *searchFile) append(text []byte) (offset int64, err error) {
 	return offset, err
 }
 
-// read returns a block's text, in buffer if that has room.
-func (f *searchFile) read(b *block, buffer []byte) ([]byte, error) {
-	size := b.ends[len(b.ends)-1]
+// read returns a part's text, in buffer if that has room.
+func (f *searchFile) read(p part, buffer []byte) ([]byte, error) {
+	size := p.ends[len(p.ends)-1]
 	text := slices.Grow(buffer[:0], size)[:size]
-	_, err := f.file.ReadAt(text, b.offset)
+	_, err := f.file.ReadAt(text, p.offset)
 	return text, err
 }

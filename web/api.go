@@ -12,17 +12,11 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
-	"assay/views"
 	"assay/web/api"
 )
 
 // v1 begins every address of the JSON API.
 const v1 = api.Prefix
-
-const (
-	apiPageSize    = 100
-	apiMaxPageSize = 1000
-)
 
 func serveOpenAPI(r *request) error { return r.Blob(http.StatusOK, "application/yaml", api.OpenAPI) }
 
@@ -36,27 +30,6 @@ func (r *request) number(name string, absent, least, most int) (int, error) {
 		return 0, eval.Invalid(name, "%s must be a whole number from %d to %d.", name, least, most)
 	}
 	return n, nil
-}
-
-// replyPage replies with the page that the query asks for. read returns its items and the length of the whole list.
-func replyPage[T any](r *request, read func(offset, limit int) ([]T, int, error)) error {
-	var paging views.Paging
-	var err error
-	if paging.Page, err = r.number("page", 1, 1, eval.MaxTaskRows); err != nil {
-		return err
-	}
-	if paging.Size, err = r.number("per_page", apiPageSize, 1, apiMaxPageSize); err != nil {
-		return err
-	}
-	var items []T
-	if items, paging.Total, err = read(paging.Offset(), paging.Size); err != nil {
-		return err
-	}
-	list := api.List[T]{Items: append([]T{}, items...), Total: paging.Total}
-	if paging.Page < paging.Pages() {
-		list.NextPage = paging.Page + 1
-	}
-	return r.JSON(http.StatusOK, list)
 }
 
 // replyAll replies with the whole of a short list.

@@ -31,32 +31,44 @@ func apiResults(r *request) error {
 	if err != nil {
 		return err
 	}
-	return replyPage(r, func(offset, limit int) ([]api.Result, int, error) {
-		rows := results.Task().Frozen.Rows
-		var positions []int
-		for position := offset; position < min(offset+limit, rows); position++ {
-			if !withheld[position] {
-				positions = append(positions, position)
+	paging, err := r.apiPaging()
+	if err != nil {
+		return err
+	}
+	paging.Total = results.Task().Frozen.Rows
+	var positions []int
+	for position := paging.Offset(); position < min(paging.Offset()+paging.Size, paging.Total); position++ {
+		if !withheld[position] {
+			positions = append(positions, position)
+		}
+	}
+	annotations, err := results.AnnotationsAt(r.ctx, positions)
+	if err != nil {
+		return err
+	}
+	return streamPage(r, paging, func(yield func(api.Result, error) bool) {
+		for line, err := range results.StreamAt(r.ctx, positions) {
+			if err != nil {
+				yield(api.Result{}, err)
+				return
+			}
+			for _, result := range report.ResultLines(results.Task(), line, annotations) {
+				if !yield(api.Result{Position: line.Row.Position, ResultLine: result}, nil) {
+					return
+				}
 			}
 		}
-		items, err := resultsAt(r, results, positions)
-		return items, rows, err
 	})
 }
 
-func resultsAt(r *request, results *store.Results, positions []int) ([]api.Result, error) {
-	lines, err := results.LinesAt(r.ctx, positions)
+// resultAt returns one variant's result on one row.
+func resultAt(r *request, results *store.Results, position, variant int) (api.Result, error) {
+	lines, err := results.LinesAt(r.ctx, []int{position})
 	if err != nil {
-		return nil, err
+		return api.Result{}, err
 	}
-	annotations, err := results.AnnotationsAt(r.ctx, positions)
-	var items []api.Result
-	for _, line := range lines {
-		for _, result := range report.ResultLines(results.Task(), line, annotations) {
-			items = append(items, api.Result{Position: line.Row.Position, ResultLine: result})
-		}
-	}
-	return items, err
+	annotations, err := results.AnnotationsAt(r.ctx, []int{position})
+	return api.Result{Position: position, ResultLine: report.ResultLines(results.Task(), lines[0], annotations)[variant]}, err
 }
 
 // annotationBody is an annotation with its variants by name.
@@ -125,11 +137,11 @@ func apiAnnotate(r *request) error {
 	if _, err := results.Annotate(r.ctx, annotation); err != nil {
 		return err
 	}
-	items, err := resultsAt(r, results, []int{annotation.Position})
+	result, err := resultAt(r, results, annotation.Position, max(annotation.Variant, 0))
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, items[max(annotation.Variant, 0)])
+	return r.JSON(http.StatusOK, result)
 }
 
 // apiExport waits for the file. It goes on being written if the sender gives up, and asking again finds it.

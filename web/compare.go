@@ -109,11 +109,11 @@ func fillChanges(r *request, c *views.Comparison, before, after *store.Results) 
 	for _, change := range changes {
 		earlier, later = append(earlier, change.BeforePosition), append(later, change.AfterPosition)
 	}
-	beforeLines, err := before.LinesAt(r.ctx, earlier)
+	beforeLines, err := before.ExcerptsAt(r.ctx, earlier)
 	if err != nil {
 		return err
 	}
-	afterLines, err := after.LinesAt(r.ctx, later)
+	afterLines, err := after.ExcerptsAt(r.ctx, later)
 	if err != nil {
 		return err
 	}

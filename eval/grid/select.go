@@ -142,7 +142,8 @@ func (s *selection) testText(ctx context.Context, src Source) error {
 	if err != nil {
 		return err
 	}
-	test := func(position int) bool { return cells[position] == s.Value }
+	key := eval.CellKey(s.Value)
+	test := func(position int) bool { return cells[position] == key }
 	if s.Others {
 		test = report.Pooled(cells)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 
 	"assay/eval"
@@ -13,7 +14,7 @@ import (
 // RowReader reads some of a task's rows, and the annotations that count on them.
 type RowReader interface {
 	Task() eval.Task
-	Rows(ctx context.Context, positions []int) ([]eval.Row, error)
+	StreamAt(ctx context.Context, positions []int) iter.Seq2[eval.Line, error]
 	AnnotationsAt(ctx context.Context, positions []int) ([]eval.Annotation, error)
 }
 
@@ -49,20 +50,17 @@ func (f Filter) WriteSet(ctx context.Context, w io.Writer, src RowReader, positi
 		}
 	}
 	return NewSet{roles, len(corrections)}, sheet.Write(w, columns, func(yield func([]string, error) bool) {
-		for page := range slices.Chunk(positions, 256) {
-			rows, err := src.Rows(ctx, page)
+		for line, err := range src.StreamAt(ctx, positions) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, row := range rows {
-				cells := append(row.Cells, "")[:len(columns)]
-				if a, ok := corrections[row.Position]; ok {
-					cells[reference] = a.Correction
-				}
-				if !yield(cells, nil) {
-					return
-				}
+			cells := append(line.Row.Cells, "")[:len(columns)]
+			if a, ok := corrections[line.Row.Position]; ok {
+				cells[reference] = a.Correction
+			}
+			if !yield(cells, nil) {
+				return
 			}
 		}
 	})

@@ -20,7 +20,7 @@ type Groups struct {
 	Groups []Group `json:"groups"`
 }
 
-// Group is the rows whose cell is exactly Value.
+// Group is the rows that have one cell. Value is its eval.CellKey, which is the cell itself unless that is long.
 type Group struct {
 	Value string `json:"value"`
 	// Others, if not 0, marks the last group and counts the values that it pools.

@@ -1,0 +1,52 @@
+package eval
+
+// Size returns about how many bytes of text the output holds.
+func (o *Output) Size() int {
+	if o == nil {
+		return 0
+	}
+	return len(o.Text) + len(o.Reasoning) + len(o.Error) + totalLength(o.Passages)
+}
+
+// Size returns about how many bytes of text the line's row and outputs hold.
+func (l Line) Size() int {
+	size := totalLength(l.Row.Cells)
+	for _, result := range l.Results {
+		size += result.Output.Size()
+	}
+	return size
+}
+
+func totalLength(texts []string) (length int) {
+	for _, text := range texts {
+		length += len(text)
+	}
+	return length
+}
+
+// Shorten cuts, in place, each cell of the row to limit characters.
+func (r Row) Shorten(limit int) { shortenEach(r.Cells, limit) }
+
+// Shorten cuts, in place, each text of the line to limit characters. It is for a line that will only be shown.
+func (l Line) Shorten(limit int) {
+	l.Row.Shorten(limit)
+	for _, result := range l.Results {
+		if out := result.Output; out != nil {
+			out.Text, out.Reasoning = Shorten(out.Text, limit), Shorten(out.Reasoning, limit)
+			shortenEach(out.Passages, limit)
+		}
+		for _, verdict := range result.Verdicts {
+			for i := range verdict.Scores {
+				verdict.Scores[i].Reason = Shorten(verdict.Scores[i].Reason, limit)
+			}
+		}
+	}
+}
+
+func shortenEach(texts []string, limit int) {
+	for i, text := range texts {
+		if len(text) > limit {
+			texts[i] = Shorten(text, limit)
+		}
+	}
+}

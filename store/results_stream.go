@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"assay/eval"
+)
+
+// pageBytes is how much text a stream reads with one query, unless a single row has more.
+const pageBytes = 2 << 20
+
+// excerptLength is more characters of any one text than a list of rows shows or compares.
+const excerptLength = 4000
+
+// StreamAt streams the rows at the positions with their results, in that order. It holds few long rows at once.
+func (r *Results) StreamAt(ctx context.Context, positions []int) iter.Seq2[eval.Line, error] {
+	return func(yield func(eval.Line, error) bool) {
+		for page := range slices.Chunk(positions, pageRows) {
+			if !r.yieldLines(ctx, page, yield) {
+				return
+			}
+		}
+	}
+}
+
+// ExcerptsAt is LinesAt for a list of rows, which shows only the start of each text.
+func (r *Results) ExcerptsAt(ctx context.Context, positions []int) ([]eval.Line, error) {
+	lines := make([]eval.Line, 0, len(positions))
+	for line, err := range r.StreamAt(ctx, positions) {
+		if err != nil {
+			return nil, err
+		}
+		line.Shorten(excerptLength)
+		lines = append(lines, line)
+	}
+	return lines, nil
+}
+
+// yieldLines yields the lines at the positions, halving them until each read fits in pageBytes. It reports whether
+// the stream goes on.
+func (r *Results) yieldLines(ctx context.Context, positions []int, yield func(eval.Line, error) bool) bool {
+	fits, err := r.fitsInPage(ctx, positions)
+	if err == nil && !fits {
+		half := len(positions) / 2
+		return r.yieldLines(ctx, positions[:half], yield) && r.yieldLines(ctx, positions[half:], yield)
+	}
+	var lines []eval.Line
+	if err == nil {
+		lines, err = r.LinesAt(ctx, positions)
+	}
+	if err != nil {
+		yield(eval.Line{}, err)
+		return false
+	}
+	for _, line := range lines {
+		if !yield(line, nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// fitsInPage is quick, since SQLite knows the octet_length of a text without reading it.
+func (r *Results) fitsInPage(ctx context.Context, positions []int) (bool, error) {
+	if len(positions) == 1 {
+		return true, nil
+	}
+	rowIDs, firstIDs := make([]int64, len(positions)), make([]int64, len(positions))
+	for i, position := range positions {
+		if position < 0 || position >= r.frozen.Rows {
+			return false, eval.ErrNotFound
+		}
+		rowIDs[i], firstIDs[i] = r.id(position), r.resultID(position, 0)
+	}
+	return one(ctx, r.db.read, value[bool], `SELECT ?4 >=
+		(SELECT total(octet_length(cells)) FROM json_each(?1) AS wanted CROSS JOIN rows ON rows.id = wanted.value) +
+		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(by_scorer))
+		FROM json_each(?2) AS wanted
+		CROSS JOIN outputs AS o ON o.id >= wanted.value AND o.id < wanted.value + ?3
+		LEFT JOIN verdicts AS v ON v.id = o.id)`, asJSON{rowIDs}, asJSON{firstIDs}, idsPerRow, pageBytes)
+}

@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"assay/eval"
+)
+
+// Column returns the eval.CellKey of each of one column's cells, by position.
+func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
+	column := t.header.Index(name)
+	if column < 0 {
+		return nil, eval.Invalid("column", "This task has no column “%s”.", name)
+	}
+	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, column: column}
+	return t.db.caches.columns.get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
+		keys := make([]string, t.frozen.Rows)
+		return keys, t.eachCell(ctx, column, 0, t.frozen.Rows, func(position int, cell string) error {
+			keys[position] = eval.CellKey(cell)
+			return nil
+		})
+	})
+}
+
+// eachCell calls visit with a column's cells, one at a time, from the position first up to end.
+func (t *TaskRows) eachCell(ctx context.Context, column, first, end int, visit func(position int, cell string) error) error {
+	for position := first; position < end; {
+		set, last := t.setOf(t.id(position)), position
+		for last+1 < end && t.id(last+1)/idsPerSet == set.ID && t.id(last+1) > t.id(last) {
+			last++
+		}
+		index := column
+		if set.Order != nil {
+			index = set.Order[column]
+		}
+		err := each(ctx, t.db.read, func(rows *sql.Rows) error {
+			var id int64
+			var cell sql.NullString
+			if err := rows.Scan(&id, &cell); err != nil || id != t.id(position) {
+				return err // a row that the sample leaves out is skipped
+			}
+			position++
+			return visit(position-1, cell.String)
+		}, `SELECT id, cells ->> ? FROM rows WHERE id BETWEEN ? AND ? ORDER BY id`, index, t.id(position), t.id(last))
+		if err != nil {
+			return err
+		}
+		if position <= last {
+			return fmt.Errorf("read the task's rows: %w", eval.ErrNotFound)
+		}
+	}
+	return nil
+}
