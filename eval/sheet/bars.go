@@ -55,10 +55,11 @@ func (t *Table) settleBars(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// headedLikeDeepEval reports whether the passages have DeepEval's own header, or stand beside its input and outputs.
+// headedLikeDeepEval reports whether the passages have DeepEval's own header, or stand beside its other columns.
 func (t *Table) headedLikeDeepEval() bool {
 	has := func(name string) bool { return eval.NewHeader(t.Columns, t.Roles).Index(name) >= 0 }
-	return has("retrieval_context") || has("input") && (has("actual_output") || has("expected_output"))
+	return has("retrieval_context") || has("input") && (has("actual_output") || has("expected_output")) ||
+		has("scenario") && has("expected_outcome")
 }
 
 // passageColumns lists the passages' column and those named like it, such as another variant's. All are read alike.

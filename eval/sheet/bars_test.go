@@ -43,6 +43,7 @@ func TestBarsAreSettledForTheWholeColumn(t *testing.T) {
 			[][]string{{"one\n\npassage"}, {"a", "b <c>"}, {markdownTable}, {"Home | About", "d"}, nil}, "were split",
 		},
 		{"DeepEval's context", "input,expected_output,context", "", []string{"a|b"}, [][]string{{"a", "b"}}, "were split"},
+		{"DeepEval's conversations", "scenario,expected_outcome,context", "", []string{"a|b"}, [][]string{{"a", "b"}}, ""},
 		{"only tables", deepEval, "", []string{"a\n\n" + markdownTable}, [][]string{{"a", markdownTable}}, ""},
 		{"lists", deepEval, "", []string{`["a|b"]`, "c|d"}, [][]string{{"a|b"}, {"c|d"}}, ""},
 		{"only spaced bars", deepEval, "", []string{"Home | About"}, [][]string{{"Home | About"}}, "set the passage separator"},
@@ -51,7 +52,8 @@ func TestBarsAreSettledForTheWholeColumn(t *testing.T) {
 		{"blank lines chosen", deepEval, SeparatorBlankLine, []string{"a|b\n\nc"}, [][]string{{"a|b", "c"}}, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got, r := passagesOf(t, c.header, Options{PassageSeparator: c.separator}, c.cells...)
+			opts := Options{PassageSeparator: c.separator, Roles: eval.Roles{Query: strings.Split(c.header, ",")[0]}}
+			got, r := passagesOf(t, c.header, opts, c.cells...)
 			equal(t, got, c.want)
 			wantNote(t, r.Notes, c.note)
 		})

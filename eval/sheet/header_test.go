@@ -89,6 +89,7 @@ func TestRoles(t *testing.T) {
 		{"question,contexts,answer\n1,2,3", eval.Roles{Output: None}, "question|answer||contexts"},
 		{"input,context,retrieval_context\n1,2,3", eval.Roles{}, "input|||retrieval_context"},
 		{"input,context,retrieved_contexts\n1,2,3", eval.Roles{}, "input|||retrieved_contexts"},
+		{"query,answer,retriever_resources\n1,2,3", eval.Roles{}, "query||answer|retriever_resources"},
 		{"query,context\n1,2", eval.Roles{Query: "context"}, "context|||"},
 	} {
 		names := mustRead(t, c.content, Options{Roles: c.given}).Roles.Names()

@@ -54,7 +54,7 @@ func (t *Table) chooseList(found outline) (*objectList, error) {
 		return nil, nil
 	}
 	paths := listPaths(found.lists)
-	if t.RowsKeys = paths; found.hasQuery {
+	if t.RowsKeys = paths; found.hasQuery || len(likely) == 0 {
 		t.RowsKeys = append(t.RowsKeys, None)
 	}
 	switch key := t.opts.RowsKey; {

@@ -26,7 +26,7 @@ var roleHeaders = [4][]string{
 	{"referenceoutput", "standardanswer", "reference", "groundtruth", "expected", "expectedoutput", "参考答案", "标准答案"},
 	{"modelanswer", "output", "response", "actualoutput", "模型回答"},
 	// Beside a column that says "retrieved", a context is the ideal text or a part of the input.
-	{"recalldocs", "retrievalcontext", "retrievedcontexts", "contexts", "召回文档", "passages", "context"},
+	{"recalldocs", "retrievalcontext", "retrievedcontexts", "contexts", "召回文档", "passages", "retrieverresources", "context"},
 }
 
 // answerHeaders name the output or the reference, as the other columns decide: see answerRole.
