@@ -37,9 +37,12 @@ type Scheduler struct {
 	log    *slog.Logger
 	lock   *flock.Flock
 	pool   *llm.Pool
+	memory *llm.Memory
 	python *python.Runtime
 	env    func(string) (string, bool)
 	stage  stage
+	// trials has the person of each trial in progress, by the trial's *llm.Waits.
+	trials sync.Map
 
 	// closing ends when Stop is called, and calls when the grace that follows is over.
 	closing, calls         context.Context
@@ -68,7 +71,8 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 			". Stop it, choose another directory with --data, or send the task to that server with --server.")
 	}
 	s := &Scheduler{
-		db: db, log: log, lock: lock, pool: llm.NewPool(), python: python.NewRuntime(filepath.Join(db.Dir(), "cache")),
+		memory: llm.NewMemory(db.Dir()),
+		db:     db, log: log, lock: lock, pool: llm.NewPool(), python: python.NewRuntime(filepath.Join(db.Dir(), "cache")),
 		wakeDispatch: make(chan struct{}, 1), wakePurge: make(chan struct{}, 1), wakeExports: make(chan struct{}, 1),
 		runs: map[int64]*run{}, own: map[int64]bool{}, ended: make(chan struct{}),
 	}

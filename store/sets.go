@@ -83,7 +83,8 @@ func (w Workspace) SetDrafts(ctx context.Context) (map[string][]eval.Task, error
 		ORDER BY tasks.id DESC`, w.ID)
 }
 
-// SetRows returns up to limit of a set's rows, from the one at index offset.
+// SetRows returns up to limit of a set's rows, from the one at index offset. Unless limit is 1, they are for a list,
+// and long cells are cut.
 func (w Workspace) SetRows(ctx context.Context, set eval.Set, offset, limit int) ([]eval.Row, error) {
 	header, first := eval.NewHeader(set.Columns, set.Roles), set.ID*idsPerSet
 	offset = min(max(offset, 0), set.Rows)
@@ -91,6 +92,9 @@ func (w Workspace) SetRows(ctx context.Context, set eval.Set, offset, limit int)
 		*row = eval.Row{Set: set.FileName, Header: header}
 		err := rows.Scan(&row.Position, &row.Number, asJSON{&row.Cells})
 		row.Cells = padded(row.Cells, len(set.Columns))
+		if limit > 1 {
+			row.Shorten(excerptLength)
+		}
 		return err
 	}, `SELECT id - ?1, number, cells FROM rows WHERE id >= ?1 + ?2 AND id < ?1 + ?3 ORDER BY id`,
 		first, offset, min(offset+limit, set.Rows))
