@@ -59,7 +59,8 @@ func savedAccess(what string, then endpoint, read func() (endpoint, error)) eval
 		case !then.hasSecrets:
 			return then.access, nil
 		case gone:
-			return eval.Access{}, eval.Halt{Cause: fmt.Errorf("%s has been deleted, and its key with it.", what)}
+			return eval.Access{}, eval.Halt{Cause: fmt.Errorf(
+				"%s has been deleted, and its key with it. Add it again under that name, then resume.", what)}
 		}
 		return eval.Access{}, eval.Halt{Cause: fmt.Errorf(
 			"%s has moved from %s to %s, and its key with it. Resume to go on there.", what, then.url, now.url)}
@@ -90,7 +91,7 @@ func (s *Scheduler) environmentAccess(what string, limits eval.Limits, key strin
 		}
 		if s.env == nil {
 			return access, eval.Halt{Cause: fmt.Errorf("%s takes its key from an environment variable, "+
-				"which the server does not read. Continue this task with assay run.", what)}
+				"which the server does not read. Continue this task with assay run --continue.", what)}
 		}
 		access.Key, access.Headers = s.secret(key), map[string]eval.Secret{}
 		for header, variable := range headers {

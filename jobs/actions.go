@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"assay/eval"
-	"assay/eval/plan"
 	"assay/store"
 )
 
@@ -21,54 +20,9 @@ func (s *Scheduler) Suspend(ctx context.Context, w store.Workspace, id int64) er
 	return nil
 }
 
-// Resume continues a task that stopped short of its end. A limit that is not nil replaces its cap.
-func (s *Scheduler) Resume(ctx context.Context, w store.Workspace, id int64, limit *eval.Cap) error {
-	return s.requeue(ctx, w, id, limit, false)
-}
-
-// Retry does again the calls that ended in errors, and any other work that is left. Scores are kept.
-func (s *Scheduler) Retry(ctx context.Context, w store.Workspace, id int64, limit *eval.Cap) error {
-	return s.requeue(ctx, w, id, limit, true)
-}
-
-func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, limit *eval.Cap, retry bool) error {
-	task, err := w.Task(ctx, id)
-	switch {
-	case err != nil:
-		return err
-	case task.Status.Active():
-		return eval.Conflict("This task is already running.")
-	case retry && !task.CanRetry():
-		return eval.Conflict("This task has no errors to retry.")
-	case !retry && !task.CanResume():
-		return eval.Conflict("This task has no work left to resume.")
-	}
-	if limit != nil {
-		task.Spec.Cap = *limit
-	}
-	if err := adoptCorrections(ctx, w, task); err != nil {
-		return err
-	}
-	return s.queueAgain(ctx, w, task, retry)
-}
-
-func (s *Scheduler) queueAgain(ctx context.Context, w store.Workspace, task eval.Task, retry bool) error {
-	if err := plan.CheckCap(task.Spec.Cap, task.Frozen); err != nil {
-		return err
-	}
-	if capBlocks(task, retry) {
-		return eval.Conflict(CapReached(task.Spec.Cap, task.Usage))
-	}
-	if err := w.RequeueTask(ctx, task, retry); err != nil {
-		return err
-	}
-	s.enqueue(task.ID)
-	return nil
-}
-
 // NeedsNewCap reports whether only its cap keeps a task from being resumed or, with retry, from being retried.
 func NeedsNewCap(task eval.Task, retry bool) bool {
-	return capBlocks(task, retry) && (retry && task.CanRetry() || !retry && task.CanResume())
+	return capBlocks(task, retry) && canGoOn(task, retry)
 }
 
 func capBlocks(task eval.Task, retry bool) bool {

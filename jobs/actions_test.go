@@ -88,7 +88,7 @@ func TestCapSuspendsTheTask(t *testing.T) {
 			if err := r.s.Resume(t.Context(), r.w, id, nil); !isConflict(err) {
 				t.Errorf("resuming past the cap gave %v", err)
 			}
-			r.ok(r.s.Resume(t.Context(), r.w, id, &eval.Cap{}))
+			r.ok(r.s.Resume(t.Context(), r.w, id, &jobs.Terms{Cap: &eval.Cap{}}))
 			r.end(id, eval.Succeeded, 0)
 			r.wantCalls(30, 0)
 		})
@@ -161,7 +161,7 @@ func TestEditsElsewhereDoNotChangeATask(t *testing.T) {
 	r.editModel("bot", nil, func(m *eval.Model) { m.Name, m.Model = "renamed", "another" })
 	r.ok(r.w.DeleteSet(t.Context(), must(r.w.Sets(t.Context()))[0].ID))
 	r.ok(r.db.Purge(t.Context(), func() []int64 { return nil }))
-	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
+	r.ok(r.s.Resume(t.Context(), r.w, id, &jobs.Terms{Changes: jobs.IgnoreChanges}))
 	r.end(id, eval.Succeeded, 0)
 	r.wantPerfect(id, 20)
 	r.wantCalls(20, 20)
@@ -183,12 +183,14 @@ func TestKeyGoesOnlyToTheOriginItWasSavedWith(t *testing.T) {
 		return honest(call)
 	})
 	r.editModel("bot", new(eval.Secret("new-key")), func(m *eval.Model) { m.BaseURL = moved.URL })
-	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
-	r.end(id, eval.Failed, 0)
-	r.wantCalls(1, 0)
-
-	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
+	for _, choice := range []jobs.Choice{"", jobs.IgnoreChanges} {
+		if err := r.s.Resume(t.Context(), r.w, id, &jobs.Terms{Changes: choice}); !isConflict(err) {
+			t.Errorf("resuming with the choice %q gave %v", choice, err)
+		}
+	}
+	r.ok(r.s.Resume(t.Context(), r.w, id, &jobs.Terms{Changes: jobs.TakeChanges}))
 	if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; len(notes) != 1 || !strings.Contains(notes[0], moved.URL) || moved.Calls() != 4 {
 		t.Errorf("the report's notes are %q, after %d calls", notes, moved.Calls())
 	}
+	r.wantCalls(1, 0)
 }

@@ -9,20 +9,43 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/plan"
 	"assay/store"
 )
 
-// StartOrContinue runs a task file. If the latest task of the same name and work is unfinished or has errors,
-// it continues that one and retries the errors. Otherwise it starts a new one, under a numbered name if need be.
+// Rerun says which earlier task, if any, a spec that is run again may continue. Continuing retries its errors too.
+type Rerun string
+
+// The ways to run a spec again. Each continues what the one before it does, and more.
+const (
+	// RerunNew continues nothing.
+	RerunNew Rerun = "new"
+	// RerunResume continues the latest task that does the same work, if it has never run to its end.
+	RerunResume Rerun = "resume"
+	// RerunContinue continues it also if it ran to its end with errors.
+	RerunContinue Rerun = "continue"
+	// RerunTakeChanges continues it even if the settings of its models, applications or judges' models differ.
+	RerunTakeChanges Rerun = "take-changes"
+)
+
+// Reruns lists every Rerun.
+var Reruns = []Rerun{RerunNew, RerunResume, RerunContinue, RerunTakeChanges}
+
+// StartOrContinue runs a task file. It continues an earlier task of the same name, as far as rerun allows.
+// Otherwise it starts a new one, under a numbered name if need be.
 func (s *Scheduler) StartOrContinue(
-	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen,
+	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rerun Rerun,
 ) (id int64, continued bool, err error) {
-	task, found, err := latestTwin(ctx, w, sub.Spec.Name, frozen)
+	describe := workOf
+	if rerun == RerunTakeChanges {
+		describe = outlineOf
+	}
+	task, found, err := latestTwin(ctx, w, sub.Spec.Name, frozen, describe)
 	if err != nil {
 		return 0, false, err
 	}
-	if found && (task.Status != eval.Succeeded || task.Progress.Errors > 0) {
-		return task.ID, true, s.takeUp(ctx, w, task, sub.Spec, frozen)
+	if found && rerun.continues(task) {
+		return task.ID, true, s.continueAs(ctx, w, task, sub.Spec, frozen)
 	}
 	if sub.Spec.Name, err = w.FreeTaskName(ctx, sub.Spec.Name); err != nil {
 		return 0, false, err
@@ -31,31 +54,63 @@ func (s *Scheduler) StartOrContinue(
 	return id, false, err
 }
 
-func (s *Scheduler) takeUp(ctx context.Context, w store.Workspace, task eval.Task, spec eval.Spec, frozen *eval.Frozen) error {
-	if task.Status.Active() {
+func (r Rerun) continues(task eval.Task) bool {
+	switch r {
+	case RerunNew:
+		return false
+	case RerunResume:
+		return !task.Finished() && !task.Reopened
+	}
+	return task.Status != eval.Succeeded || task.Progress.Errors > 0
+}
+
+// continueAs continues a task under a task file's present spec, and notes for the report how that differs.
+func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval.Task, spec eval.Spec, frozen *eval.Frozen) error {
+	left, err := readWorkLeft(ctx, w, task, true)
+	if err != nil {
+		return err
+	}
+	if task.Kept = left.kept(); task.Status.Active() {
 		if s.runOf(task.ID) != nil {
-			return nil
+			return join(ctx, w, task, frozen)
 		}
 		// A process that was killed left it so.
 		if err := w.SuspendTask(ctx, task.ID); err != nil {
 			return err
 		}
 	}
-	spec.Name, frozen.Notes = task.Name, task.Frozen.Notes
-	task.Spec, task.Frozen = spec, frozen
+	changes, err := changesBetween(ctx, w, task, frozen)
+	if err != nil {
+		return err
+	}
+	for i, change := range changes {
+		changes[i].Left, changes[i].Total = left.count(frozen, change.Part)
+	}
+	spec.Name = task.Name
+	task.Spec, task.Frozen = spec, withHistory(frozen, task, changes)
 	return s.queueAgain(ctx, w, task, true)
 }
 
-// latestTwin looks through the series "name", "name (2)"… for the newest task that does the same work.
+// join lets a second command follow a task that is running.
+func join(ctx context.Context, w store.Workspace, task eval.Task, frozen *eval.Frozen) error {
+	if workOf(task.Frozen) != workOf(frozen) {
+		return eval.Conflict("The task is still running, so it cannot take up changes. Suspend it first.")
+	}
+	return w.SetKept(ctx, task.ID, task.Kept)
+}
+
+// latestTwin looks through the series "name", "name (2)"… for the newest task that describe cannot tell from frozen.
 // The series has gaps where tasks have been deleted.
-func latestTwin(ctx context.Context, w store.Workspace, name string, frozen *eval.Frozen) (eval.Task, bool, error) {
+func latestTwin(
+	ctx context.Context, w store.Workspace, name string, frozen *eval.Frozen, describe func(*eval.Frozen) string,
+) (eval.Task, bool, error) {
 	// A long name loses its end to the number.
 	start := []rune(name)
 	start = start[:min(len(start), eval.MaxNameLength/2)]
 	tasks, _, err := w.Tasks(ctx, store.TaskFilter{Search: string(start), Started: true})
-	wanted := workOf(frozen)
+	wanted := describe(frozen)
 	for _, task := range tasks {
-		if inSeries(task.Name, name) && task.SourceID == 0 && workOf(task.Frozen) == wanted {
+		if inSeries(task.Name, name) && task.SourceID == 0 && describe(task.Frozen) == wanted {
 			return task, true, err
 		}
 	}
@@ -70,15 +125,38 @@ func inSeries(candidate, name string) bool {
 // workOf describes a frozen spec without its keys and limits, which can change with no effect on results.
 func workOf(frozen *eval.Frozen) string {
 	work := *frozen
-	work.Notes, work.Models, work.Variants = nil, maps.Clone(work.Models), slices.Clone(work.Variants)
+	work.Notes, work.Streams = nil, nil
+	work.Models, work.Variants = maps.Clone(work.Models), slices.Clone(work.Variants)
 	work.Breakdown = "" // a reader of the report may have picked another
+	if work.ReferenceList == eval.ReferenceWhole {
+		work.ReferenceList = "" // which scores in the same way
+	}
 	for name, model := range work.Models {
-		model.Limits, model.APIKeyEnv, model.HasKey = eval.Limits{}, "", false
+		model.ID, model.Limits, model.APIKeyEnv, model.HasKey = 0, eval.Limits{}, "", false
 		work.Models[name] = model
 	}
-	for i := range work.Variants {
-		work.Variants[i].App.Limits = eval.Limits{}
+	for i, variant := range work.Variants {
+		app := plan.Comparable(variant.App)
+		app.ID, app.APIKeyEnv, app.SecretHeadersEnv, app.HasSecrets = 0, "", nil, false
+		work.Variants[i].App = app
 	}
 	text, _ := json.Marshal(work) // it has been, or is about to be, stored as JSON
 	return string(text)
+}
+
+// outlineOf is workOf without the settings that a task can take up: it keeps the rows, and what is asked of each output.
+func outlineOf(frozen *eval.Frozen) string {
+	outline := *frozen
+	outline.Models, outline.Variants, outline.Scorers = nil, slices.Clone(frozen.Variants), slices.Clone(frozen.Scorers)
+	for i, variant := range outline.Variants {
+		outline.Variants[i].App = eval.App{Kind: variant.App.Kind}
+	}
+	for i := range outline.Scorers {
+		outline.Scorers[i].Model, outline.Scorers[i].Params = "", nil
+	}
+	if frozen.Judge != nil {
+		outline.Judge = new(*frozen.Judge)
+		outline.Judge.Model, outline.Judge.Params = "", nil
+	}
+	return workOf(&outline)
 }

@@ -93,7 +93,7 @@ func TestExportIsMadeOnceUntilItsTaskChanges(t *testing.T) {
 	if entries := must(r.w.Notifications(t.Context(), r.user, 10)); len(entries) != 2 {
 		t.Errorf("want the task's entry and one export's, got %+v", entries)
 	}
-	if losses := must(r.w.Losses(t.Context(), r.task)); losses != (store.Losses{Outputs: 20, Annotations: 1, Exports: 1}) {
+	if losses := must(r.w.Losses(t.Context(), r.task)); losses.Outputs != 20 || losses.Annotations != 1 || losses.Exports != 1 {
 		t.Errorf("deleting the task would lose %+v", losses)
 	}
 }

@@ -69,7 +69,7 @@ func TestFaultOfEveryRowFailsEarlyAndResumesAfterTheFix(t *testing.T) {
 			r.answer(honest)
 			r.editModel("bot", key, func(m *eval.Model) { m.BaseURL, m.Model = r.provider.URL, "bot" })
 			r.ok(r.s.Resume(t.Context(), r.w, id, nil))
-			if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; (len(notes) == 1) != (test.breaks != nil) {
+			if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; len(notes) != 1 || strings.Contains(notes[0], "Model “bot”: key") != (test.breaks == nil) {
 				t.Errorf("the report's notes are %q", notes)
 			}
 			r.wantPerfect(id, 500)

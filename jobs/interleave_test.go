@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
+	"assay/jobs"
 	"assay/store"
 )
 
@@ -51,7 +52,7 @@ func TestRunningAgainContinuesTheLatestTaskPastADeletedOne(t *testing.T) {
 	r := newRig(t, 2)
 	sub := r.submission(3, outputsOnly)
 	again := func() (int64, bool) {
-		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)))
+		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), jobs.RerunContinue)
 		r.ok(err)
 		return id, continued
 	}

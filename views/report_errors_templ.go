@@ -15,7 +15,23 @@ import (
 	"assay/eval/report"
 )
 
-const errorsLead = "An error is never a score. Once its cause is fixed, Retry errors runs only these rows again."
+func errorsLead(task eval.Task) string {
+	if task.SourceID != 0 {
+		return "An error is never a score. Once its cause is fixed, Retry errors scores these rows again. " +
+			"A re-score never calls the application, so the application's errors stay."
+	}
+	return "An error is never a score. Once its cause is fixed, Retry errors runs only these rows again."
+}
+
+// failedVariants lists the variants that have an error.
+func failedVariants(e report.CommonError) (variants []int) {
+	for variant, positions := range e.Positions {
+		if len(positions) > 0 {
+			variants = append(variants, variant)
+		}
+	}
+	return variants
+}
 
 func errorSource(e report.CommonError) string {
 	switch e.Source {
@@ -86,7 +102,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 						var templ_7745c5c3_Var4 string
 						templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(errorSource(e))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `report_errors.templ`, Line: 34, Col: 47}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `report_errors.templ`, Line: 50, Col: 47}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 						if templ_7745c5c3_Err != nil {
@@ -97,6 +113,10 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						templ_7745c5c3_Err = Text(eval.Shorten(e.Message, 400)).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
+						templ_7745c5c3_Err = fixes(stepLinks(ctx, r.State.Task, e.Source, failedVariants(e)...)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -137,7 +157,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("errors", "Commonest errors", errorsLead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("errors", "Commonest errors", errorsLead(r.State.Task)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

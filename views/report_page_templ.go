@@ -405,6 +405,9 @@ func reportSection(id, title, lead string) templ.Component {
 
 func longSetting(setting report.Setting) bool { return len(setting.Value) > 200 }
 
+const configurationLead = "The task's own settings. An edit elsewhere changes them only if it is taken up on resuming " +
+	"or retrying, which is noted at the top."
+
 func reportConfiguration(r TaskReport) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -564,7 +567,7 @@ func reportConfiguration(r TaskReport) templ.Component {
 							var templ_7745c5c3_Var23 string
 							templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(setting.Name)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report_page.templ`, Line: 127, Col: 31}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report_page.templ`, Line: 130, Col: 31}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 							if templ_7745c5c3_Err != nil {
@@ -577,7 +580,7 @@ func reportConfiguration(r TaskReport) templ.Component {
 							var templ_7745c5c3_Var24 string
 							templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(setting.Value)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report_page.templ`, Line: 128, Col: 39}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report_page.templ`, Line: 131, Col: 39}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 							if templ_7745c5c3_Err != nil {
@@ -602,7 +605,7 @@ func reportConfiguration(r TaskReport) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = reportSection("configuration", "Configuration", "The task as it was started. Later edits elsewhere do not change it.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reportSection("configuration", "Configuration", configurationLead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -99,7 +99,8 @@ var rules = map[store.Role]string{
 		POST W/tasks/:task/suspend
 		POST W/tasks/:task/resume
 		POST W/tasks/:task/retry
-		GET,POST W/tasks/:task/cap
+		GET,POST W/tasks/:task/continue
+		GET W/tasks/:task/part
 		GET W/tasks/:task/losses
 		POST W/tasks/:task/delete
 		GET W/tasks/:task
@@ -123,6 +124,7 @@ var rules = map[store.Role]string{
 		PUT,DELETE A/tasks/:task
 		POST A/tasks/:task/start
 		POST A/tasks/:task/suspend
+		GET A/tasks/:task/changes
 		POST A/tasks/:task/resume
 		POST A/tasks/:task/retry
 		POST A/tasks/:task/copy

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"reflect"
+	"slices"
 
 	"assay/eval"
 	"assay/jobs"
@@ -48,8 +49,8 @@ func (s *Server) apiTry(r *request) error {
 }
 
 func (s *Server) apiCreateTask(r *request) error {
-	if r.QueryParam("mode") == api.ModeContinue {
-		return s.apiStartOrContinue(r)
+	if rerun := jobs.Rerun(r.QueryParam("mode")); slices.Contains(jobs.Reruns, rerun) {
+		return s.apiStartOrContinue(r, rerun)
 	}
 	spec, err := r.bindSpec()
 	if err != nil {
@@ -67,7 +68,7 @@ func (s *Server) submit(r *request, usual string, sub store.Submission) (err err
 	case api.ModeDraft:
 		id, err = r.workspace.SaveDraft(r.ctx, sub)
 	default:
-		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes continue.")
+		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes new, resume, continue and take-changes.")
 	}
 	if err != nil {
 		return err
@@ -75,12 +76,12 @@ func (s *Server) submit(r *request, usual string, sub store.Submission) (err err
 	return s.replyTask(r, http.StatusCreated, id)
 }
 
-func (s *Server) apiStartOrContinue(r *request) error {
+func (s *Server) apiStartOrContinue(r *request, rerun jobs.Rerun) error {
 	sub, frozen, err := s.freezeBody(r)
 	if err != nil {
 		return err
 	}
-	id, continued, err := s.jobs.StartOrContinue(r.ctx, r.workspace, sub, frozen)
+	id, continued, err := s.jobs.StartOrContinue(r.ctx, r.workspace, sub, frozen, rerun)
 	switch {
 	case err != nil:
 		return err

@@ -1,11 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
 
 	"assay/eval"
+	"assay/jobs"
 	"assay/store"
 	"assay/web/api"
 )
@@ -67,20 +69,35 @@ func (s *Server) apiAction(act func(context.Context, store.Workspace, int64) err
 	}
 }
 
-// apiContinue resumes or retries a task, under the body's cap if it has one.
-func (s *Server) apiContinue(act func(context.Context, store.Workspace, int64, *eval.Cap) error) func(*request) error {
+// apiContinue resumes or retries a task, on the terms in the body.
+func (s *Server) apiContinue(act func(context.Context, store.Workspace, int64, *jobs.Terms) error) func(*request) error {
 	return func(r *request) error {
-		var body struct {
-			Cap *eval.Cap `json:"cap"`
-		}
-		if err := r.bindJSON(&body); err != nil {
+		var terms jobs.Terms
+		if err := r.bindJSON(&terms); err != nil {
 			return err
 		}
-		if err := act(r.ctx, r.workspace, r.id("task"), body.Cap); err != nil {
+		if err := act(r.ctx, r.workspace, r.id("task"), &terms); err != nil {
 			return err
 		}
 		return s.replyTask(r, http.StatusOK, r.id("task"))
 	}
+}
+
+// apiChanges lists what resuming a task, or retrying its errors, could take up.
+func (s *Server) apiChanges(r *request) error {
+	state, err := s.taskState(r)
+	if err != nil {
+		return err
+	}
+	action := cmp.Or(r.QueryParam("for"), "retry")
+	if action != "retry" && action != "resume" {
+		return eval.Invalid("for", "Say retry or resume.")
+	}
+	changes, err := s.jobs.Changes(r.ctx, r.workspace, state.Task, action == "retry" && state.CanRetry())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, api.List[eval.Change]{Items: append([]eval.Change{}, changes...), Total: len(changes)})
 }
 
 func (s *Server) apiDeleteTask(r *request) error {

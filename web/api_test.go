@@ -97,6 +97,7 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	wantJSON(t, c.send(200, "POST /tasks?mode=continue", fullSpec), "name", "refunds 😀")
 	wantJSON(t, finish(task), "progress.errors", "2")
 	broken.Store(false)
+	wantJSON(t, c.send(200, "GET "+task+"/changes", ""), "total", "0")
 	c.send(200, "POST "+task+"/retry", "")
 	wantJSON(t, finish(task), "progress.errors", "0")
 

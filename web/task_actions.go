@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"assay/eval"
-	"assay/jobs"
 	"assay/views"
 )
 
@@ -67,36 +66,6 @@ func (s *Server) suspendTask(r *request) error {
 		return r.unlessDeleted(err)
 	}
 	return r.afterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, "Suspended", r.cameFrom())
-}
-
-func (s *Server) resumeTask(r *request) error { return s.continueTask(r, false) }
-
-func (s *Server) retryTask(r *request) error { return s.continueTask(r, true) }
-
-// continueTask resumes a task or retries its errors, unless its cap must be raised first.
-func (s *Server) continueTask(r *request, retry bool) error {
-	state, err := s.taskState(r)
-	if err != nil {
-		return r.unlessDeleted(err)
-	}
-	if !jobs.NeedsNewCap(state.Task, retry) {
-		return r.afterAction(s.requeue(r, state.ID, retry, nil), state.Task, continued(retry), r.cameFrom())
-	}
-	return r.redirect(r.url("/tasks/%d/cap?retry=%t&next=%s", state.ID, retry, url.QueryEscape(r.cameFrom())))
-}
-
-func (s *Server) requeue(r *request, id int64, retry bool, limit *eval.Cap) error {
-	if retry {
-		return s.jobs.Retry(r.ctx, r.workspace, id, limit)
-	}
-	return s.jobs.Resume(r.ctx, r.workspace, id, limit)
-}
-
-func continued(retry bool) string {
-	if retry {
-		return "Retrying the errors of"
-	}
-	return "Resumed"
 }
 
 // taskLosses gives the text of the question that comes before deleteTask.

@@ -80,12 +80,12 @@ func TestTaskAtItsCapAsksForANewOne(t *testing.T) {
 	for tokens, problem := range map[string]string{
 		"300": "Raise or remove", "0": "above 0", "-1": "negative", "1.5": "not a whole number",
 	} {
-		refused := page.Submit("#cap-form", url.Values{"tokens": {tokens}}).WantStatus(http.StatusUnprocessableEntity)
-		if refused.WantText("#tokens-problem", problem).Form("#cap-form").Get("tokens") != tokens {
+		refused := page.Submit("#continue-form", url.Values{"tokens": {tokens}}).WantStatus(http.StatusUnprocessableEntity)
+		if refused.WantText("#tokens-problem", problem).Form("#continue-form").Get("tokens") != tokens {
 			t.Errorf("the form lost %q", tokens)
 		}
 	}
-	page.Submit("#cap-form", url.Values{"tokens": {""}, "cost": {"5"}}).WantText("#flash", "Resumed")
+	page.Submit("#continue-form", url.Values{"tokens": {""}, "cost": {"5"}}).WantText("#flash", "Resumed")
 	if task := r.rest(id); task.Status != eval.Succeeded || task.Spec.Cap != (eval.Cap{Cost: 5}) {
 		t.Errorf("the task is %s with the cap %+v", task.Status, task.Spec.Cap)
 	}
@@ -95,7 +95,7 @@ func TestTaskAtItsCapAsksForANewOne(t *testing.T) {
 	r.tooLong.Store(true)
 	id = r.run(spec)
 	r.tooLong.Store(false)
-	r.analyst.Post(taskPath(id, "/retry"), nil).Submit("#cap-form", url.Values{"tokens": {"2000"}}).WantText("#flash", "Retrying")
+	r.analyst.Post(taskPath(id, "/retry"), nil).Submit("#continue-form", url.Values{"tokens": {"2000"}}).WantText("#flash", "Retrying")
 	if task := r.rest(id); task.Progress != (eval.Progress{Total: 10, Done: 10}) {
 		t.Errorf("after the retry: %+v", task.Progress)
 	}

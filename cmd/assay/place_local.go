@@ -59,8 +59,8 @@ func (l *local) try(ctx context.Context, rows int) (api.Trial, error) {
 	return api.NewTrial(trial), nil
 }
 
-func (l *local) start(ctx context.Context) (int64, bool, error) {
-	return l.scheduler.StartOrContinue(ctx, l.workspace, l.submission, l.frozen)
+func (l *local) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {
+	return l.scheduler.StartOrContinue(ctx, l.workspace, l.submission, l.frozen, rerun)
 }
 
 func (l *local) state(ctx context.Context, id int64) (jobs.State, error) {

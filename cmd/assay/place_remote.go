@@ -79,8 +79,8 @@ func (r *remote) try(ctx context.Context, rows int) (api.Trial, error) {
 	return r.client.Try(ctx, r.spec, rows)
 }
 
-func (r *remote) start(ctx context.Context) (int64, bool, error) {
-	return r.client.StartOrContinue(ctx, r.spec)
+func (r *remote) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {
+	return r.client.StartOrContinue(ctx, r.spec, rerun)
 }
 
 func (r *remote) poll(ctx context.Context, id int64, seconds int) (jobs.State, error) {
@@ -144,7 +144,7 @@ func (r *remote) patiently(ctx context.Context, request func() error) error {
 	limit := time.Now().Add(outageLimit)
 	for pause := 100 * time.Millisecond; errors.Is(err, api.ErrUnreachable); pause = min(2*pause, 3*time.Second) {
 		if time.Now().After(limit) {
-			return fmt.Errorf("%w\nThe task stays on the server. Run the same command again when it is back.", err)
+			return fmt.Errorf("%w\nThe task stays on the server. When that is back, run the command again with --continue.", err)
 		}
 		select {
 		case <-ctx.Done():

@@ -26,7 +26,7 @@ func equip(t *testing.T, w store.Workspace, provider *llmtest.Server) {
 }
 
 // clockwork matches what differs between any two runs: times of day, and spans of time.
-var clockwork = regexp.MustCompile(`"(\w+_at|\w+_ms|seconds)": ?[^,}\n]+|(whole output|first token) .*|\d+ seconds?`)
+var clockwork = regexp.MustCompile(`"(\w+_at|\w+_ms|seconds)": ?[^,}\n]+|(whole output|first token) .*|\d+ seconds?|started on .* UTC`)
 
 func steady(text string) string {
 	return strings.Join(strings.Fields(clockwork.ReplaceAllString(text, "")), " ")
@@ -58,7 +58,7 @@ compare: {variants: [{name: "cheap 😀", app: {model: worse}}], judge: {model: 
 		{false, 0, []string{"--try", "2"}, "It agrees."},
 		{true, 3, []string{"--try", "10", "--json"}, "The trial had errors."},
 		{true, 3, []string{"--min", "correct=1", "--out", f.path("r.jsonl")}, "2 of 60 outputs have errors"},
-		{false, 1, []string{"--fail-on-regression", "correct", "--out", f.path("r.jsonl")}, "Continuing"},
+		{false, 1, []string{"--continue", "--fail-on-regression", "correct", "--out", f.path("r.jsonl")}, "Continuing"},
 		{false, 0, []string{"--json", "--out", f.path("r.jsonl"), "--out", f.path("r.xlsx")}, `"refunds (2)"`},
 		{false, 0, []string{"--name", "nightly"}, "nightly: 60/60"},
 	} {

@@ -3,11 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
@@ -24,12 +22,15 @@ type runCommand struct {
 	JSON             bool     `name:"json" help:"Print the summary as JSON."`
 	Min              []string `sep:"none" placeholder:"METRIC=VALUE" help:"Exit with 1 unless every variant's mean reaches the value. Repeatable."`
 	FailOnRegression []string `sep:"none" placeholder:"METRIC" help:"Exit with 1 if a variant is clearly worse than the baseline. Repeatable."`
+	Continue         bool     `help:"Continue the last task with this spec and retry its errors, even if it ran to its end or a gate is given."`
+	TakeChanges      bool     `help:"Continue as --continue does, even if the settings of a model or the application have changed."`
 	Try              *int     `placeholder:"N" help:"Run only N rows, show every prompt and reply, and estimate the full run. No task is stored."`
 }
 
 // Help is the longer text of assay run --help.
 func (runCommand) Help() string {
-	return `Run again on the same data directory or server, an unfinished task continues and its errors are retried.
+	return `Run again on the same data directory or server, an unfinished task continues, unless a gate is given.
+Otherwise a new task starts. With --continue, the last task keeps its outputs and only its errors are retried.
 
 Exit status: 0 all scored; 1 a gate was missed; 2 bad input, and nothing was run; 3 stopped, or finished with errors.
 
@@ -70,10 +71,11 @@ func (c *runCommand) Run(p *process) error {
 	if c.Try != nil {
 		return c.try(p, at)
 	}
-	task, err := runToEnd(p, at)
+	task, err := c.runToEnd(p, at)
 	if err != nil {
 		return err
 	}
+	task.Frozen = frozen // a server does not send it with a task
 	return c.finish(p, at, task, gates)
 }
 
@@ -90,6 +92,9 @@ func (c *runCommand) gates() (report.Gates, error) {
 		return gates, eval.Invalid("--try",
 			"A trial has no results to write or gate on. Leave out --out, --min and --fail-on-regression.")
 	}
+	if c.Try != nil && (c.Continue || c.TakeChanges) {
+		return gates, eval.Invalid("--try", "A trial continues no task. Leave out --continue and --take-changes.")
+	}
 	for _, gate := range c.Min {
 		cut := strings.LastIndex(gate, "=")
 		value, err := strconv.ParseFloat(strings.TrimSpace(gate[cut+1:]), 64)
@@ -105,20 +110,46 @@ func (c *runCommand) gates() (report.Gates, error) {
 	return gates, nil
 }
 
+// rerun says which earlier task may be continued. A gate judges only fresh outputs, unless the user asks otherwise.
+func (c *runCommand) rerun() jobs.Rerun {
+	switch {
+	case c.TakeChanges:
+		return jobs.RerunTakeChanges
+	case c.Continue:
+		return jobs.RerunContinue
+	case len(c.Min)+len(c.FailOnRegression) > 0:
+		return jobs.RerunNew
+	}
+	return jobs.RerunResume
+}
+
+// tellStart says how much of a continued task is old, or that a task which was to be continued is not there.
+func (c *runCommand) tellStart(ctx context.Context, p *process, at place, id int64, continued bool) {
+	if !continued {
+		if c.Continue || c.TakeChanges {
+			fmt.Fprintln(p.stderr, "No task with this spec has work left or errors, so a new one starts.")
+		}
+		return
+	}
+	// A server that is away is waited for afterwards, and the summary has the count too.
+	if state, err := at.state(ctx, id); err == nil {
+		fmt.Fprintf(p.stderr, "Continuing “%s”, and retrying its errors. Old outputs, kept from before: %s of %s.\n",
+			state.Name, eval.FormatCount(state.Kept.Outputs), eval.FormatCount(state.Progress.Total))
+	}
+}
+
 // runToEnd returns the task when it is at rest. A signal suspends it, and gives the calls in flight their grace.
-func runToEnd(p *process, at place) (eval.Task, error) {
+func (c *runCommand) runToEnd(p *process, at place) (eval.Task, error) {
 	if err := p.ctx.Err(); err != nil {
 		return eval.Task{}, err
 	}
 	// A start that was cut off could leave a task running that nobody knows of.
 	ctx := context.WithoutCancel(p.ctx)
-	id, continued, err := at.start(ctx)
+	id, continued, err := at.start(ctx, c.rerun())
 	if err != nil {
 		return eval.Task{}, err
 	}
-	if continued {
-		fmt.Fprintln(p.stderr, "Continuing the unfinished task, and retrying its errors.")
-	}
+	c.tellStart(ctx, p, at, id, continued)
 	meter := startMeter(p.stderr, func() (jobs.State, error) { return at.state(ctx, id) })
 	defer meter.stop()
 	task, err := at.wait(p.ctx, id)
@@ -132,52 +163,4 @@ func runToEnd(p *process, at place) (eval.Task, error) {
 	}
 	fmt.Fprintln(p.stderr, "\nStopping. Calls in flight get a few seconds to finish.")
 	return at.settle(ctx, id)
-}
-
-func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.Gates) error {
-	ctx := context.WithoutCancel(p.ctx)
-	summary, err := at.summary(ctx, task)
-	if err != nil {
-		return exitError{exitIncomplete, err}
-	}
-	unwritten := writeOutputs(c.Out, func(file *os.File, format report.Format) error {
-		return at.export(ctx, task, format, file)
-	})
-	if err := errors.Join(unwritten, c.print(p, summary)); err != nil {
-		return exitError{exitIncomplete, err}
-	}
-	return conclude(p, task, gates.Missed(summary))
-}
-
-func (c *runCommand) print(p *process, summary *report.Summary) error {
-	if c.JSON {
-		return printJSON(p, summary)
-	}
-	return summary.WriteText(p.stdout)
-}
-
-func printJSON(p *process, value any) error {
-	encoder := json.NewEncoder(p.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// conclude gives the exit status. An incomplete result outranks a missed gate, which it may have caused.
-func conclude(p *process, task eval.Task, missed []string) error {
-	for _, sentence := range missed {
-		fmt.Fprintln(p.stderr, "Gate missed:", sentence)
-	}
-	switch {
-	case task.Cause != "":
-		return exitError{exitIncomplete, errors.New(task.Cause)}
-	case task.Status != eval.Succeeded:
-		return exitError{exitIncomplete, errors.New("Stopped. Run the same command again to continue.")}
-	case task.Progress.Errors > 0:
-		return exitError{exitIncomplete, fmt.Errorf("%d of %d outputs have errors. Run the same command again to retry them.",
-			task.Progress.Errors, task.Progress.Total)}
-	case len(missed) > 0:
-		return exitError{status: exitGateMissed}
-	}
-	return nil
 }

@@ -61,7 +61,7 @@ func TestGates(t *testing.T) {
 	f.run(0, "--min", "correct=0")
 }
 
-func TestErrorsOutrankGatesAndAreRetriedByTheNextRun(t *testing.T) {
+func TestErrorsOutrankGatesAndAreRetriedOnContinuing(t *testing.T) {
 	var broken atomic.Bool
 	broken.Store(true)
 	provider := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
@@ -83,7 +83,7 @@ func TestErrorsOutrankGatesAndAreRetriedByTheNextRun(t *testing.T) {
 	broken.Store(false)
 	before := provider.Calls()
 	f.write("task.yaml", strings.ReplaceAll(string(must(os.ReadFile(f.path("task.yaml")))), "concurrency: 4", "concurrency: 2"))
-	if s := f.run(0, "--json").summary(); s.Name != "refunds" || provider.Calls() != before+1 {
+	if s := f.run(0, "--json", "--continue").summary(); s.Name != "refunds" || provider.Calls() != before+1 {
 		t.Errorf("%q made %d more calls", s.Name, provider.Calls()-before)
 	}
 }

@@ -20,11 +20,10 @@ const Prefix = "/api/v1"
 //go:embed openapi.yaml
 var OpenAPI []byte
 
-// The ways in which a new task can begin.
+// The ways in which a new task can begin. Each jobs.Rerun is a mode too.
 const (
-	ModeStart    = "start"
-	ModeDraft    = "draft"
-	ModeContinue = "continue"
+	ModeStart = "start"
+	ModeDraft = "draft"
 )
 
 // Failure is the body of every reply that is no success.
@@ -59,6 +58,7 @@ type Task struct {
 	// An annotator is given none of the rest, as in the task list.
 	Cause    string     `json:"cause,omitempty"`
 	Headline *float64   `json:"headline,omitempty"`
+	Kept     eval.Kept  `json:"kept,omitzero"`
 	SourceID int64      `json:"source_id,omitempty"`
 	Spec     *eval.Spec `json:"spec,omitempty"`
 }
@@ -72,6 +72,7 @@ func NewTask(state jobs.State, whole bool) Task {
 	}
 	if whole {
 		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause, state.Headline, state.SourceID, &state.Spec
+		task.Kept = state.Kept
 	}
 	return task
 }
@@ -79,7 +80,7 @@ func NewTask(state jobs.State, whole bool) Task {
 // State returns as much of the scheduler's state as it takes to follow the task.
 func (t Task) State() jobs.State {
 	return jobs.State{
-		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause, Progress: t.Progress},
+		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause, Progress: t.Progress, Kept: t.Kept},
 		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Scoring: t.Scoring,
 		Left: time.Duration(t.SecondsLeft * float64(time.Second)),
 	}

@@ -69,9 +69,9 @@ func (c *Client) Try(ctx context.Context, spec eval.Spec, rows int) (trial Trial
 }
 
 // StartOrContinue is the scheduler's method of that name.
-func (c *Client) StartOrContinue(ctx context.Context, spec eval.Spec) (id int64, continued bool, err error) {
+func (c *Client) StartOrContinue(ctx context.Context, spec eval.Spec, rerun jobs.Rerun) (id int64, continued bool, err error) {
 	var task Task
-	status, err := c.postSpec(ctx, "/tasks?mode="+ModeContinue, spec, &task)
+	status, err := c.postSpec(ctx, "/tasks?mode="+string(rerun), spec, &task)
 	return task.ID, status == http.StatusOK, err
 }
 

@@ -112,10 +112,11 @@ paths:
       operationId: createTask
       summary: Start a task, or save a draft.
       description: >-
-        With continue, the latest task of the same name and work is taken up if it is unfinished or has errors.
-        Otherwise a new one starts, under a numbered name if need be.
+        With resume, the latest task of the same name and work goes on if it has never run to its end. With continue,
+        it also does if it ended with errors; with take-changes, even if the settings of its models or application differ.
+        Otherwise, and with new, a new task starts, under a numbered name if need be.
       parameters:
-        - {name: mode, in: query, schema: {enum: [start, draft, continue], default: start}}
+        - {name: mode, in: query, schema: {enum: [start, draft, new, resume, continue, take-changes], default: start}}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200":
@@ -165,12 +166,27 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/changes:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: listChanges
+      summary: List what has changed since the task started, as far as it bears on the work that is left.
+      parameters:
+        - name: for
+          in: query
+          description: With retry, the errors count as work that is left.
+          schema: {enum: [retry, resume], default: retry}
+      responses:
+        "200":
+          description: The changes. There are none for a task that can be neither resumed nor retried.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ChangeList"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/resume:
     parameters: [{$ref: "#/components/parameters/task"}]
     post:
       operationId: resumeTask
       summary: Continue a task that stopped short of its end.
-      requestBody: {$ref: "#/components/requestBodies/NewCap"}
+      requestBody: {$ref: "#/components/requestBodies/Terms"}
       responses:
         "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Failure"}
@@ -179,7 +195,7 @@ paths:
     post:
       operationId: retryTask
       summary: Make again the calls that ended in errors.
-      requestBody: {$ref: "#/components/requestBodies/NewCap"}
+      requestBody: {$ref: "#/components/requestBodies/Terms"}
       responses:
         "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Failure"}
@@ -275,9 +291,13 @@ components:
       content:
         application/json: {schema: {$ref: "#/components/schemas/Spec"}}
         application/yaml: {schema: {$ref: "#/components/schemas/Spec"}}
-    NewCap:
-      description: A cap in place of the task's. An empty cap removes it; without one, it stays.
-      content: {application/json: {schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}}}}}
+    Terms:
+      description: >-
+        A cap in place of the task's: an empty cap removes it; without one, it stays.
+        And whether to take up what /changes lists: if that calls for a choice and there is none, the reply is 409.
+      content:
+        application/json:
+          schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}, changes: {enum: [take, ignore]}}}
   responses:
     Task:
       description: The task as it is now.
@@ -430,7 +450,39 @@ components:
         cause: {type: string}
         headline: {type: number}
         source_id: {type: integer}
+        kept: {$ref: "#/components/schemas/Kept"}
         spec: {$ref: "#/components/schemas/Spec"}
+    Kept:
+      type: object
+      description: What the task already held when it was last resumed, retried or continued.
+      required: [outputs, finished]
+      properties:
+        outputs: {type: integer}
+        finished: {type: integer, description: The outputs that were done without an error.}
+    ChangeList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        total: {type: integer}
+    Change:
+      type: object
+      required: [kind, name, left, total]
+      properties:
+        kind: {enum: [model, app, scorer]}
+        name: {type: string, description: "The model's, the variant's or the scorer's."}
+        settings: {type: array, items: {$ref: "#/components/schemas/ChangedSetting"}}
+        left: {type: integer, description: The outputs that would be made or scored with the change.}
+        total: {type: integer, description: The outputs that use what has changed.}
+        required: {type: boolean, description: "The old key is gone, so the change cannot be ignored."}
+        problem: {type: string, description: Why the change cannot be taken up.}
+    ChangedSetting:
+      type: object
+      required: [name, before, after]
+      properties:
+        name: {type: string}
+        before: {type: string}
+        after: {type: string}
     Progress:
       type: object
       required: [total, done, errors]
@@ -744,6 +796,7 @@ components:
         rows: {type: integer}
         partial: {type: boolean}
         progress: {$ref: "#/components/schemas/Progress"}
+        old_outputs: {type: integer, description: The outputs that a continued task kept from its earlier runs.}
         verdict: {$ref: "#/components/schemas/Verdict"}
         primary: {type: string}
         metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/report"
+)
+
+// finish writes the files and the summary of a task at rest, and gives the exit status.
+func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.Gates) error {
+	ctx := context.WithoutCancel(p.ctx)
+	summary, err := at.summary(ctx, task)
+	if err != nil {
+		return exitError{exitIncomplete, err}
+	}
+	paths := c.Out
+	if !producedAnything(task, summary) {
+		paths = withoutExisting(p, paths)
+	}
+	unwritten := writeOutputs(paths, func(file *os.File, format report.Format) error {
+		return at.export(ctx, task, format, file)
+	})
+	if err := errors.Join(unwritten, c.print(p, summary)); err != nil {
+		return exitError{exitIncomplete, err}
+	}
+	for _, sentence := range gates.Tolerated(summary) {
+		fmt.Fprintln(p.stderr, "Gate met:", sentence)
+	}
+	return conclude(p, task, gates.Missed(summary))
+}
+
+// producedAnything reports whether the run brought its task to a good end, finished an output without an error,
+// or got one from an application. Outputs that are only read from the set count once they are scored.
+func producedAnything(task eval.Task, summary *report.Summary) bool {
+	answered, called := 0, false
+	for i, variant := range summary.Variants {
+		answered += variant.Answered
+		called = called || variant.Answered > 0 && task.Frozen.Variants[i].App.Kind != eval.AppRecorded
+	}
+	return task.Status == eval.Succeeded || task.Progress.Done-task.Progress.Errors > task.Kept.Finished ||
+		called && answered > task.Kept.Outputs
+}
+
+// withoutExisting leaves out the paths that already hold a file, and says so.
+func withoutExisting(p *process, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, err := os.Stat(path)
+		if err == nil {
+			fmt.Fprintf(p.stderr, "This run produced nothing, so %s is left as it was. It holds an earlier run's results.\n", path)
+		}
+		return err == nil
+	})
+}
+
+func (c *runCommand) print(p *process, summary *report.Summary) error {
+	if c.JSON {
+		return printJSON(p, summary)
+	}
+	return summary.WriteText(p.stdout)
+}
+
+func printJSON(p *process, value any) error {
+	encoder := json.NewEncoder(p.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// howToContinue ends the message of a run that left work or errors.
+const howToContinue = "To keep the finished outputs and do only the rest, run the command again with --continue. " +
+	"If you first change a model or the application, use --take-changes instead."
+
+// conclude gives the exit status. An incomplete result outranks a missed gate, which it may have caused.
+func conclude(p *process, task eval.Task, missed []string) error {
+	for _, sentence := range missed {
+		fmt.Fprintln(p.stderr, "Gate missed:", sentence)
+	}
+	cause := task.Cause
+	switch {
+	case cause != "":
+	case task.Status != eval.Succeeded:
+		cause = "Stopped."
+	case task.Progress.Errors > 0:
+		cause = fmt.Sprintf("%d of %d outputs have errors.", task.Progress.Errors, task.Progress.Total)
+	case len(missed) > 0:
+		return exitError{status: exitGateMissed}
+	default:
+		return nil
+	}
+	return exitError{exitIncomplete, fmt.Errorf("%s\n%s", cause, howToContinue)}
+}

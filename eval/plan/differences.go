@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"encoding/json"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assay/eval"
+	"assay/eval/app"
+)
+
+// Differences lists the models, applications and judges whose settings differ between two frozen specs with the same
+// variants and scorers. A model that only one of them has shows in the part that names it. Limits are left out,
+// since they change no result.
+func Differences(then, now *eval.Frozen) []eval.Change {
+	var changes []eval.Change
+	add := func(kind eval.PartKind, name string, before, after any) {
+		if settings := changedSettings(settingsOf(before), settingsOf(after)); settings != nil {
+			changes = append(changes, eval.Change{Part: eval.Part{Kind: kind, Name: name}, Settings: settings})
+		}
+	}
+	for i, variant := range then.Variants {
+		add(eval.PartApp, variant.Name, Comparable(variant.App), Comparable(now.Variants[i].App))
+	}
+	for _, name := range slices.Sorted(maps.Keys(then.Models)) {
+		if after, used := now.Models[name]; used {
+			before := then.Models[name]
+			before.Limits, after.Limits = eval.Limits{}, eval.Limits{}
+			add(eval.PartModel, name, before, after)
+		}
+	}
+	for i, scorer := range then.Scorers {
+		add(eval.PartScorer, scorer.Name, scorer, now.Scorers[i])
+	}
+	if then.Judge != nil {
+		add(eval.PartScorer, eval.NamePairwise, then.Judge, now.Judge)
+	}
+	return changes
+}
+
+// Comparable returns a frozen application as this release would call it, without its limits.
+func Comparable(spec eval.App) eval.App {
+	if checked, err := app.Check(spec, nil); err == nil {
+		spec = checked
+	}
+	spec.Limits = eval.Limits{}
+	return spec
+}
+
+// settingsOf reads the settings from a value's JSON, so that a new field is compared without being listed here.
+// The entries of a mapping have keys such as "params.seed".
+func settingsOf(value any) map[string]string {
+	text, _ := json.Marshal(value) // a frozen spec is stored as JSON
+	settings := map[string]string{}
+	for key, field := range gjson.ParseBytes(text).ForEach {
+		if !field.IsObject() {
+			settings[key.Str] = field.String()
+			continue
+		}
+		for inner, entry := range field.ForEach {
+			settings[key.Str+"."+inner.Str] = entry.String()
+		}
+	}
+	// These say which record the settings came from, and never reach a request.
+	for _, key := range []string{"id", "name", "has_key", "has_secrets", "knowledge.name"} {
+		delete(settings, key)
+	}
+	return settings
+}
+
+func changedSettings(before, after map[string]string) (changed []eval.ChangedSetting) {
+	all := maps.Clone(before)
+	maps.Copy(all, after)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if before[name] == after[name] {
+			continue
+		}
+		setting := eval.ChangedSetting{Name: name, Before: shown(name, before[name]), After: shown(name, after[name])}
+		if name == "knowledge.version" {
+			setting.Name = "knowledge"
+		}
+		if setting.Before == setting.After {
+			setting.After += ", changed"
+		}
+		changed = append(changed, setting)
+	}
+	return changed
+}
+
+// shown returns a setting's value for a report, without the places in which services take credentials.
+func shown(name, value string) string {
+	switch {
+	case value == "":
+		return "not set"
+	case name == "knowledge.version":
+		return "its documents"
+	case strings.HasPrefix(name, "headers."):
+		return "a value"
+	case name == "url" || name == "base_url":
+		address, _, _ := strings.Cut(value, "?")
+		if u, err := url.Parse(address); err == nil {
+			return u.Scheme + "://" + u.Host + u.Path
+		}
+		return "an address"
+	}
+	return value
+}

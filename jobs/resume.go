@@ -1,0 +1,151 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/plan"
+	"assay/store"
+)
+
+// Terms say how a task is to go on. Nil changes nothing.
+type Terms struct {
+	// Cap, unless it is nil, replaces the task's.
+	Cap *eval.Cap `json:"cap"`
+	// Changes answers what Scheduler.Changes lists. Without an answer, changes that call for one are a Conflict.
+	Changes Choice `json:"changes"`
+}
+
+// Choice says whether a task takes up what has changed since it was frozen.
+type Choice string
+
+// The choices.
+const (
+	TakeChanges   Choice = "take"
+	IgnoreChanges Choice = "ignore"
+)
+
+// Resume continues a task that stopped short of its end.
+func (s *Scheduler) Resume(ctx context.Context, w store.Workspace, id int64, terms *Terms) error {
+	return s.requeue(ctx, w, id, *cmp.Or(terms, &Terms{}), false)
+}
+
+// Retry does again the calls that ended in errors, and any other work that is left. Scores are kept.
+func (s *Scheduler) Retry(ctx context.Context, w store.Workspace, id int64, terms *Terms) error {
+	return s.requeue(ctx, w, id, *cmp.Or(terms, &Terms{}), true)
+}
+
+func canGoOn(task eval.Task, retry bool) bool {
+	return retry && task.CanRetry() || !retry && task.CanResume()
+}
+
+func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, terms Terms, retry bool) error {
+	task, err := w.Task(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case terms.Changes != "" && terms.Changes != TakeChanges && terms.Changes != IgnoreChanges:
+		return eval.Invalid("changes", "Say “%s” or “%s”.", TakeChanges, IgnoreChanges)
+	case task.Status.Active():
+		return eval.Conflict("This task is already running.")
+	case retry && !task.CanRetry():
+		return eval.Conflict("This task has no errors to retry.")
+	case !retry && !task.CanResume():
+		return eval.Conflict("This task has no work left to resume.")
+	}
+	left, err := readWorkLeft(ctx, w, task, retry)
+	if err != nil {
+		return err
+	}
+	if outputs, _ := left.count(task.Frozen, eval.Part{}); outputs == 0 && task.Finished() {
+		return eval.Conflict("Its errors are the application's, which a re-score never calls. " +
+			"Retry them in the original task, then re-score that again.")
+	}
+	now, changes, err := s.updated(ctx, w, task, left)
+	if err != nil {
+		return err
+	}
+	if take, err := decide(task, changes, terms.Changes); err != nil {
+		return err
+	} else if take {
+		task.Frozen = withHistory(now, task, changes)
+	}
+	task.Spec.Cap, task.Kept = *cmp.Or(terms.Cap, &task.Spec.Cap), left.kept()
+	return s.queueAgain(ctx, w, task, retry)
+}
+
+// decide reports whether changes are to be taken up, or refuses a choice that is missing or cannot work.
+func decide(task eval.Task, changes []eval.Change, choice Choice) (take bool, err error) {
+	required := slices.IndexFunc(changes, func(c eval.Change) bool { return c.Required })
+	switch {
+	case choice == IgnoreChanges && required >= 0:
+		return false, eval.Conflict(fmt.Sprintf(
+			"The task cannot go on as it started, because the key that it used is gone. %s.", changes[required]))
+	case choice == IgnoreChanges:
+		return false, nil
+	case choice == TakeChanges || !NeedsChoice(changes) || onlyMendsFailure(task, changes):
+		return true, nil
+	}
+	listed := make([]string, len(changes))
+	for i, change := range changes {
+		listed[i] = change.String()
+	}
+	return false, eval.Conflict(fmt.Sprintf("Settings have changed since the task started. %s. "+
+		`Ask again with "changes": "take" to use them, or "ignore" to go on as before.`, strings.Join(listed, "; ")))
+}
+
+// NeedsChoice reports whether a task could go on both with and without some of the changes, or must move to another
+// server. A new key alone needs none: keys are always read as they are now.
+func NeedsChoice(changes []eval.Change) bool {
+	return slices.ContainsFunc(changes, func(c eval.Change) bool { return !touchesOnly(c, eval.SettingKey) })
+}
+
+// onlyMendsFailure reports whether the changes do no more than say where to find what a task failed to reach.
+func onlyMendsFailure(task eval.Task, changes []eval.Change) bool {
+	return task.Status == eval.Failed && !slices.ContainsFunc(changes, func(c eval.Change) bool {
+		failed := task.Usage.Calls == 0 || slices.Contains(task.HaltedBy, c.Key())
+		address := touchesOnly(c, eval.SettingKey, eval.SettingRecord, "url") ||
+			c.Kind == eval.PartModel && touchesOnly(c, eval.SettingKey, eval.SettingRecord, "base_url", "model")
+		return !failed || !address
+	})
+}
+
+func touchesOnly(change eval.Change, names ...string) bool {
+	return change.Problem == "" &&
+		!slices.ContainsFunc(change.Settings, func(s eval.ChangedSetting) bool { return !slices.Contains(names, s.Name) })
+}
+
+// withHistory gives a task's new frozen spec what the old one had noted and learnt, and a note of each change.
+func withHistory(now *eval.Frozen, task eval.Task, changes []eval.Change) *eval.Frozen {
+	now.Notes, now.Streams = slices.Clone(task.Frozen.Notes), maps.Clone(task.Frozen.Streams)
+	for _, change := range changes {
+		if change.Problem != "" {
+			continue
+		}
+		now.Notes = append(now.Notes, fmt.Sprintf("A change was taken up with %s of %s left to do. %s.",
+			eval.FormatCount(change.Left), eval.Plural(change.Total, "output"), change))
+		if change.Kind == eval.PartApp {
+			delete(now.Streams, change.Name) // the changed application may stream in another way
+		}
+	}
+	return now
+}
+
+func (s *Scheduler) queueAgain(ctx context.Context, w store.Workspace, task eval.Task, retry bool) error {
+	if err := plan.CheckCap(task.Spec.Cap, task.Frozen); err != nil {
+		return err
+	}
+	if capBlocks(task, retry) {
+		return eval.Conflict(CapReached(task.Spec.Cap, task.Usage))
+	}
+	if err := w.RequeueTask(ctx, task, retry); err != nil {
+		return err
+	}
+	s.enqueue(task.ID)
+	return nil
+}
