@@ -66,4 +66,6 @@ type Queue struct {
 	// Reviewers is how many people should rate each row.
 	Reviewers int
 	CreatedAt time.Time
+	// Closed says that an analyst ended the review. It then takes no scores and withholds no rows.
+	Closed bool
 }

@@ -46,8 +46,9 @@ func (r *Results) Edit(ctx context.Context, userID int64, position, variant int,
 	return r.edit(ctx, eval.Annotation{UserID: userID, Position: position, Variant: variant}, e, nil)
 }
 
-// edit applies e to the annotation that key names. then, if not nil, runs in the same transaction.
-func (r *Results) edit(ctx context.Context, key eval.Annotation, e eval.Edit, then func(*sql.Tx) error) (eval.Annotation, error) {
+// edit applies e to the annotation that key names. If that changes the field, changed runs in the same transaction,
+// and undoes the edit by failing. It may be nil.
+func (r *Results) edit(ctx context.Context, key eval.Annotation, e eval.Edit, changed func(*sql.Tx) error) (eval.Annotation, error) {
 	// Each field is valid or not on its own, so the check need not hold up the writer.
 	alone, err := key.With(e.Field, e.Value)
 	if err == nil {
@@ -69,10 +70,10 @@ func (r *Results) edit(ctx context.Context, key eval.Annotation, e eval.Edit, th
 		if next.Annotation, err = last.With(e.Field, e.Value); err != nil {
 			return err
 		}
-		if err := r.putRecord(tx, last, &next); err != nil || then == nil {
+		if err := r.putRecord(tx, last, &next); err != nil || changed == nil || next.ID == last.ID {
 			return err
 		}
-		return then(tx)
+		return changed(tx)
 	})
 	return next.Annotation, err
 }

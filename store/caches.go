@@ -25,6 +25,7 @@ type caches struct {
 	errors      *cache[int64, []report.CommonError]
 	vectors     *cache[string, knowledge.Vectors]
 	frequencies *cache[termKey, int]
+	samples     *cache[sampleKey, []int]
 }
 
 type columnKey struct {
@@ -42,6 +43,7 @@ func newCaches() caches {
 		annotations: newCache[int64, []eval.Annotation](4).fleeting(),
 		searches:    newCache[searchKey, []bool](16).fleeting(),
 		frequencies: newCache[termKey, int](10_000).fleeting(),
+		samples:     newCache[sampleKey, []int](256),
 		summaries:   newCache[int64, *report.Summary](64),
 	}
 }

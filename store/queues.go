@@ -16,10 +16,11 @@ const (
 	MaxReviewers = 10
 )
 
-const selectQueues = `SELECT id, metric, reviewers, created_at, positions FROM queues WHERE task_id = ? `
+const selectQueues = `SELECT id, metric, reviewers, created_at, positions, closed_at IS NOT NULL
+	FROM queues WHERE task_id = ? `
 
 func scanQueue(rows *sql.Rows, q *eval.Queue) error {
-	return rows.Scan(&q.ID, &q.Metric, &q.Reviewers, asTime{&q.CreatedAt}, asJSON{&q.Positions})
+	return rows.Scan(&q.ID, &q.Metric, &q.Reviewers, asTime{&q.CreatedAt}, asJSON{&q.Positions}, &q.Closed)
 }
 
 // Queues lists the task's blind reviews, oldest first.
@@ -81,37 +82,28 @@ func (r *Results) answeredRows(ctx context.Context) ([]int, error) {
 	return positions, nil
 }
 
+// CloseQueue ends a blind review for good, and keeps its scores. Closing it again changes nothing.
+func (r *Results) CloseQueue(ctx context.Context, id int64) error {
+	return change(ctx, r.db.write,
+		`UPDATE queues SET closed_at = ifnull(closed_at, ?) WHERE task_id = ? AND id = ?`, now(), r.task.ID, id)
+}
+
 // DeleteQueue removes a blind review in which nobody has scored anything.
 func (r *Results) DeleteQueue(ctx context.Context, id int64) error {
 	return r.db.transact(ctx, func(tx *sql.Tx) error {
 		if err := change(ctx, tx, `DELETE FROM queues WHERE task_id = ? AND id = ?`, r.task.ID, id); err != nil {
 			return err
 		}
-		used, err := one(ctx, tx, value[bool],
-			`SELECT EXISTS (SELECT 1 FROM annotations WHERE task_id = ? AND queue_id = ? AND counts)`, r.task.ID, id)
+		used, err := r.queueUsed(ctx, tx, id)
 		if err == nil && used {
-			return eval.Conflict("People have scored rows in this review, so it stays.")
+			return eval.Conflict("People have scored rows in this review, so it cannot be deleted. Close it instead.")
 		}
 		return err
 	})
 }
 
-// QueueProgress is how far a blind review has come. A review is one person's scores for all of one row's outputs.
-type QueueProgress struct {
-	// Done counts the reviews given, up to as many on each row as it needs, and Total those needed.
-	Done, Total int
-	// Mine counts one person's reviews, and Left the rows that still need one and lack theirs.
-	Mine, Left int
-}
-
-// QueueProgress counts a blind review's work, as one person sees it.
-func (r *Results) QueueProgress(ctx context.Context, q eval.Queue, userID int64) (QueueProgress, error) {
-	return one(ctx, r.db.read, func(rows *sql.Rows, p *QueueProgress) error {
-		var closed int
-		err := rows.Scan(&p.Done, &p.Mine, &closed)
-		p.Total, p.Left = len(q.Positions)*q.Reviewers, len(q.Positions)-closed
-		return err
-	}, `SELECT ifnull(sum(min(reviews, ?3)), 0), ifnull(sum(mine), 0), ifnull(sum(mine OR reviews >= ?3), 0)
-		FROM (SELECT count(*) AS reviews, max(user_id = ?2) AS mine FROM turns WHERE queue_id = ?1 AND done GROUP BY item)`,
-		q.ID, userID, q.Reviewers)
+// queueUsed reports whether a blind review holds anyone's score or note.
+func (r *Results) queueUsed(ctx context.Context, q querier, id int64) (bool, error) {
+	return one(ctx, q, value[bool],
+		`SELECT EXISTS (SELECT 1 FROM annotations WHERE task_id = ? AND queue_id = ? AND counts)`, r.task.ID, id)
 }

@@ -1,20 +1,16 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"assay/eval"
 )
-
-// TurnHold is how long a row is kept for a person who has opened it and not finished it.
-const TurnHold = 30 * time.Minute
 
 // NoOutput stands in a turn's slot for a variant that gave none.
 const NoOutput = -1
@@ -32,40 +28,6 @@ type Turn struct {
 
 // Position returns the position of the turn's row.
 func (t Turn) Position() int { return t.Queue.Positions[t.Item] }
-
-// NextTurn serves a person the row that they left unfinished, or else the first that needs another reviewer.
-// It returns the row's item, or eval.ErrNotFound if there is none for them now.
-func (r *Results) NextTurn(ctx context.Context, q eval.Queue, userID int64) (item int, err error) {
-	ctx = context.WithoutCancel(ctx)
-	err = r.db.saver.join(func(tx *sql.Tx) (err error) {
-		if item, err = freeItem(ctx, tx, q, userID); err != nil {
-			return err
-		}
-		return change(ctx, tx, `INSERT INTO turns (queue_id, item, user_id, served_at) VALUES (?1, ?2, ?3, ?4)
-			ON CONFLICT DO UPDATE SET served_at = ?4`, q.ID, item, userID, now())
-	})
-	return item, err
-}
-
-func freeItem(ctx context.Context, tx *sql.Tx, q eval.Queue, userID int64) (int, error) {
-	const othersOn = `SELECT count(*) FROM turns AS other WHERE other.queue_id = ?1 AND other.item = wanted.item
-		AND other.user_id != ?2 AND (other.done OR other.served_at > ?3)`
-	args := []any{q.ID, userID, now() - TurnHold.Milliseconds(), q.Reviewers}
-	item, err := one(ctx, tx, value[int], `SELECT item FROM turns AS wanted
-		WHERE queue_id = ?1 AND user_id = ?2 AND done = 0 AND (`+othersOn+`) < ?4 ORDER BY item LIMIT 1`, args...)
-	if !errors.Is(err, eval.ErrNotFound) {
-		return item, err
-	}
-	// Rows are served in order, so those with turns are the first of the queue, without gaps.
-	item, err = one(ctx, tx, value[int], `SELECT ifnull(
-		(SELECT item FROM turns WHERE queue_id = ?1 GROUP BY item
-			HAVING NOT max(user_id = ?2) AND sum(done OR served_at > ?3) < ?4 ORDER BY item LIMIT 1),
-		(SELECT ifnull(max(item) + 1, 0) FROM turns WHERE queue_id = ?1))`, args...)
-	if err == nil && item == len(q.Positions) {
-		err = eval.ErrNotFound
-	}
-	return item, err
-}
 
 // Turn returns a row that has been served to a person, or eval.ErrNotFound.
 func (r *Results) Turn(ctx context.Context, q eval.Queue, userID int64, item int) (Turn, error) {
@@ -86,13 +48,8 @@ func (r *Results) Turn(ctx context.Context, q eval.Queue, userID int64, item int
 	return t, err
 }
 
-// TurnBefore returns the last item before another that has been served to a person, or -1.
-func (r *Results) TurnBefore(ctx context.Context, q eval.Queue, userID int64, item int) (int, error) {
-	return one(ctx, r.db.read, value[int],
-		`SELECT ifnull(max(item), -1) FROM turns WHERE queue_id = ? AND user_id = ? AND item < ?`, q.ID, userID, item)
-}
-
 // EditBlind is Edit for the output that a turn shows in a slot, counted from 0. It takes the queue's score, or a note.
+// It refuses to change a row that is final.
 func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) (eval.Annotation, error) {
 	if slot < 0 || slot >= len(t.Slots) || t.Slots[slot] == NoOutput {
 		return eval.Annotation{}, eval.ErrNotFound
@@ -100,18 +57,38 @@ func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) 
 	if e.Field != eval.FieldScore+t.Queue.Metric && e.Field != eval.FieldNote {
 		return eval.Annotation{}, eval.Invalid("field", "This review takes a score for %s, and a note.", t.Queue.Metric)
 	}
-	if e.Field != eval.FieldNote {
-		if err := r.stillBlind(ctx, t); err != nil {
-			return eval.Annotation{}, err
-		}
-	}
 	key := eval.Annotation{Position: t.Position(), Variant: t.Slots[slot], UserID: t.UserID, QueueID: t.Queue.ID}
 	outputs := slices.DeleteFunc(slices.Clone(t.Slots), func(variant int) bool { return variant == NoOutput })
 	return r.edit(ctx, key, e, func(tx *sql.Tx) error {
-		return change(context.Background(), tx, `UPDATE turns SET done = ?1 <= (
+		ctx := context.WithoutCancel(ctx)
+		if final, err := isFinal(ctx, tx, t); err != nil || final {
+			return cmp.Or(err, error(errFinal))
+		}
+		return change(ctx, tx, `UPDATE turns SET edited_at = ?7, done = ?1 <= (
 				SELECT count(*) FROM annotations AS a WHERE task_id = ?2 AND position = ?3 AND counts
 				AND a.user_id = ?4 AND a.queue_id = ?5 AND scores != '{}')
 			WHERE queue_id = ?5 AND item = ?6 AND user_id = ?4`,
-			len(outputs), r.task.ID, key.Position, t.UserID, t.Queue.ID, t.Item)
+			len(outputs), r.task.ID, key.Position, t.UserID, t.Queue.ID, t.Item, now())
 	})
+}
+
+const errFinal = eval.Conflict("This review has ended for you, so its scores and notes are final. " +
+	"Discard this change, and annotate the row under Rows instead.")
+
+// IsFinal reports whether a turn's scores and notes can no longer be changed.
+func (r *Results) IsFinal(ctx context.Context, t Turn) (bool, error) {
+	return isFinal(ctx, r.db.read, t)
+}
+
+// isFinal holds for the rows that a person has finished, once none is left for them. The row that they edited last
+// stays open until they are unblinded, so that the keystroke that ended the review can be undone.
+func isFinal(ctx context.Context, q querier, t Turn) (bool, error) {
+	return one(ctx, q, value[bool], `SELECT CASE
+		WHEN NOT (`+stillBlind+`) THEN 1
+		WHEN NOT own.done OR NOT EXISTS (SELECT 1 FROM turns AS later WHERE later.queue_id = :queue AND later.user_id = :user
+			AND (later.edited_at, later.served_at) > (own.edited_at, own.served_at)) THEN 0
+		ELSE `+rowsLeft+` = 0 END
+		FROM queues JOIN turns AS own ON own.queue_id = queues.id
+		WHERE queues.id = :queue AND own.user_id = :user AND own.item = :item`,
+		sql.Named("queue", t.Queue.ID), sql.Named("user", t.UserID), sql.Named("item", t.Item))
 }

@@ -19,7 +19,7 @@ var (
 	outputKeys  = keyUse{"← →", "Previous and next output"}
 	ratingKeys  = keyUse{"G B", "Good or bad"}
 	bestKeys    = keyUse{"V =", "This output is the best, or the row is a tie"}
-	scoreKeys   = keyUse{"0–9", "Your score. Where it is typed, end with Enter"}
+	scoreKeys   = keyUse{"0–9", "Type your score. Where more could follow, end with Enter"}
 	onwardKeys  = keyUse{"Ctrl+Enter", "Move on, also while typing"}
 	undoKeys    = keyUse{"U", "Undo"}
 	displayKeys = keyUse{"D R", "Word differences, raw text"}
@@ -33,7 +33,8 @@ var (
 		undoKeys, displayKeys, {"H", "History"}, {"Esc", "Stop typing, or go back to the grid"},
 	}
 	blindKeys = []keyUse{
-		scoreKeys, rowKeys, outputKeys, {"N", "Note"}, onwardKeys, undoKeys, {"R", "Raw text"},
+		scoreKeys, {"J K", "Next and previous row. A row that you leave unscored is put off"}, outputKeys,
+		{"N", "Note"}, onwardKeys, undoKeys, {"R", "Raw text"},
 		{"Esc", "Stop typing, or leave the review"},
 	}
 )
@@ -72,7 +73,7 @@ func keysDialog(uses []keyUse) templ.Component {
 				var templ_7745c5c3_Var2 string
 				templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(key)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_keys.templ`, Line: 40, Col: 17}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_keys.templ`, Line: 41, Col: 17}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 				if templ_7745c5c3_Err != nil {
@@ -85,7 +86,7 @@ func keysDialog(uses []keyUse) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_keys.templ`, Line: 40, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_keys.templ`, Line: 41, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -99,7 +100,7 @@ func keysDialog(uses []keyUse) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(use.use)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_keys.templ`, Line: 43, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `annotate_keys.templ`, Line: 44, Col: 18}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {

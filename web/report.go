@@ -22,6 +22,9 @@ func (s *Server) showReport(r *request) error {
 	if err != nil {
 		return err
 	}
+	if err := r.workspace.Unblind(r.ctx, r.user.ID); err != nil {
+		return err
+	}
 	view := views.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
 	if view.Summary, err = results.Summary(r.ctx); err != nil {
 		return err

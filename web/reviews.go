@@ -4,7 +4,6 @@ import (
 	"net/http"
 
 	"assay/eval"
-	"assay/store"
 	"assay/views"
 )
 
@@ -27,14 +26,8 @@ func (s *Server) renderReviews(r *request, form *views.QueueForm, problems eval.
 		return err
 	}
 	page := views.Reviews{State: state, Problems: problems}
-	if page.Queues, err = results.Queues(r.ctx); err != nil {
+	if page.Queues, err = results.QueueStatuses(r.ctx, r.user.ID); err != nil {
 		return err
-	}
-	page.Counts = make([]store.QueueProgress, len(page.Queues))
-	for i, queue := range page.Queues {
-		if page.Counts[i], err = results.QueueProgress(r.ctx, queue, r.user.ID); err != nil {
-			return err
-		}
 	}
 	if form != nil {
 		page.Form = *form
@@ -60,6 +53,18 @@ func (s *Server) createReview(r *request) error {
 		return err
 	}
 	r.flash("The sample has been drawn. Send this page's address to your reviewers.")
+	return r.redirect(r.url("/tasks/%d/reviews", r.id("task")))
+}
+
+func (s *Server) closeReview(r *request) error {
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	if err := results.CloseQueue(r.ctx, r.id("queue")); err != nil {
+		return err
+	}
+	r.flash("The blind review has been closed.")
 	return r.redirect(r.url("/tasks/%d/reviews", r.id("task")))
 }
 

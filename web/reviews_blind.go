@@ -1,12 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/http"
 	"slices"
 
 	"assay/eval"
+	"assay/eval/score"
 	"assay/store"
 	"assay/views"
 )
@@ -21,7 +23,7 @@ func (r *request) openQueue() (*store.Results, eval.Queue, error) {
 	return results, queue, err
 }
 
-// blindPage shows the row in the address if it has been served to the sender, and otherwise serves their next.
+// blindPage shows one row of a blind review, or says that none is left.
 func (s *Server) blindPage(r *request) error {
 	results, queue, err := r.openQueue()
 	if err != nil {
@@ -29,44 +31,71 @@ func (s *Server) blindPage(r *request) error {
 	}
 	task := results.Task()
 	page := views.Blind{
-		Task:    eval.Task{ID: task.ID, OwnerID: task.OwnerID, Name: task.Name, Guidelines: task.Guidelines},
-		QueueID: queue.ID, Metric: task.Frozen.Metrics[task.Frozen.MetricIndex(queue.Metric)], Raw: r.QueryParam("raw") == "true",
+		QueueID: queue.ID, Closed: queue.Closed, Raw: r.QueryParam("raw") == "true",
+		Metric: task.Frozen.Metrics[task.Frozen.MetricIndex(queue.Metric)],
 	}
-	turn, err := results.Turn(r.ctx, queue, r.user.ID, parseIndex(r.Param("item")))
-	if errors.Is(err, eval.ErrNotFound) {
-		turn, err = r.nextTurn(results, queue)
-	}
-	if errors.Is(err, eval.ErrNotFound) {
-		page.Previous, err = results.TurnBefore(r.ctx, queue, r.user.ID, len(queue.Positions))
-	} else if err == nil {
-		err = r.readTurn(&page, results, turn)
-	}
-	if err != nil {
-		return err
-	}
+	guidelines := cmp.Or(task.Guidelines, views.JudgeGuidelines(score.Criteria(task.Frozen, page.Metric)))
+	page.Task = eval.Task{ID: task.ID, OwnerID: task.OwnerID, Name: task.Name, Guidelines: guidelines}
 	if page.Counts, err = results.QueueProgress(r.ctx, queue, r.user.ID); err != nil {
 		return err
+	}
+	if err := r.chooseItem(&page, results, queue); err != nil {
+		return err
+	}
+	if page.Item >= 0 {
+		if err := r.readTurn(&page, results, queue); err != nil {
+			return err
+		}
 	}
 	r.keepFresh()
 	return r.renderEither(views.BlindPage(page), views.BlindRow(page))
 }
 
-func (r *request) nextTurn(results *store.Results, queue eval.Queue) (store.Turn, error) {
-	item, err := results.NextTurn(r.ctx, queue, r.user.ID)
+// chooseItem picks the row to show: the one in the address or the one that follows ?after, if the sender has been
+// served it, and otherwise their next. Going on from a row that is not finished puts it off.
+func (r *request) chooseItem(page *views.Blind, results *store.Results, queue eval.Queue) error {
+	served, err := results.ServedItems(r.ctx, queue, r.user.ID)
 	if err != nil {
-		return store.Turn{}, err
+		return err
 	}
-	return results.Turn(r.ctx, queue, r.user.ID, item)
+	place, after := slices.Index(served, parseIndex(r.Param("item"))), parseIndex(r.QueryParam("after"))
+	if from := slices.Index(served, after); from >= 0 {
+		if place = from + 1; page.Counts.Left > 0 {
+			if page.PutOff, err = results.PutOff(r.ctx, queue, r.user.ID, after); err != nil {
+				return err
+			}
+		}
+	}
+	var before []int
+	if place >= 0 && place < len(served) {
+		page.Item, before = served[place], served[:place]
+	} else {
+		if page.Item, err = results.NextTurn(r.ctx, queue, r.user.ID); errors.Is(err, eval.ErrNotFound) {
+			page.Item = -1
+		} else if err != nil {
+			return err
+		}
+		page.Served, page.Again = true, page.Item == after
+		before = slices.DeleteFunc(served, func(item int) bool { return item == page.Item })
+	}
+	if page.Previous = -1; len(before) > 0 {
+		page.Previous = before[len(before)-1]
+	}
+	return nil
 }
 
-// readTurn copies to the page the little of a row that a reviewer may see.
-func (r *request) readTurn(page *views.Blind, results *store.Results, turn store.Turn) (err error) {
+// readTurn copies to the page the little of its row that a reviewer may see.
+func (r *request) readTurn(page *views.Blind, results *store.Results, queue eval.Queue) error {
+	turn, err := results.Turn(r.ctx, queue, r.user.ID, page.Item)
+	if err != nil {
+		return err
+	}
 	var rows views.Rows
 	if err := r.readRows(&rows, results, turn.Position()); err != nil {
 		return err
 	}
 	line, frozen := rows.Lines[0], results.Task().Frozen
-	page.Item, page.Query = turn.Item, line.Row.Query()
+	page.Query = line.Row.Query()
 	isReference := func(column string) bool { return eval.Fold(column) == eval.Fold(frozen.Roles.Reference) }
 	if !slices.ContainsFunc(slices.Collect(maps.Values(frozen.Labels)), isReference) {
 		page.Reference = line.Row.Reference()
@@ -84,7 +113,7 @@ func (r *request) readTurn(page *views.Blind, results *store.Results, turn store
 		}
 		page.Outputs = append(page.Outputs, output)
 	}
-	page.Previous, err = results.TurnBefore(r.ctx, turn.Queue, turn.UserID, turn.Item)
+	page.Final, err = results.IsFinal(r.ctx, turn)
 	return err
 }
 

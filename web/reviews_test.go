@@ -32,6 +32,15 @@ func scoreRow(person *webtest.Client, page *webtest.Reply) bool {
 	return page.Find("[data-output]").Length() > 0
 }
 
+// wantItem checks which row of its review a blind page shows.
+func wantItem(t *testing.T, page *webtest.Reply, item int) *webtest.Reply {
+	t.Helper()
+	if address := page.Find("#focus").AttrOr("data-address", ""); !strings.HasSuffix(address, fmt.Sprint("/reviews/1/", item)) {
+		t.Fatalf("the page is at %s, want item %d", address, item)
+	}
+	return page
+}
+
 func TestBlindPagesGiveNothingAway(t *testing.T) {
 	task := newScoredTask(t, 40, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 40, 2))
@@ -41,7 +50,7 @@ func TestBlindPagesGiveNothingAway(t *testing.T) {
 		task.edit(person, position, 1, "score.quality", "5")
 	}
 	// With its texts and its own place taken out, every page must be the same page.
-	varying := regexp.MustCompile(`text\d|refund \d+|reviews/1/\d+|You: [^<]+`)
+	varying := regexp.MustCompile(`text\d|refund \d+|reviews/1/\d+|after=\d+|You: [^<]+`)
 	orders, frames := map[string]bool{}, map[string]bool{}
 	for item := range 40 {
 		scoreRow(rival, rival.Get(task.path+"/reviews/1"))
@@ -117,32 +126,31 @@ func TestEachRowGoesToSoManyReviewers(t *testing.T) {
 	for _, a := range must(task.Annotations(t.Context())) {
 		scores[a.Position]++
 	}
+	// Nobody waits at the end, so the rows that were open then may have more.
 	for _, position := range queue.Positions {
-		if scores[position] != 2*3 || len(scores) != 12 {
+		if scores[position] < 2*3 || len(scores) != 12 {
 			t.Fatalf("the rows have these numbers of scores: %v", scores)
 		}
 	}
-	task.site.As(store.Annotator).Get(task.path+"/reviews").WantText("table", "24 of 24 reviews", "Nothing left for you")
+	task.site.As(store.Annotator).Get(task.path+"/reviews").WantText("table", "24 of 24 reviews", "Finished")
 }
 
 func TestAReviewerResumesAndAnAbandonedRowIsServedAgain(t *testing.T) {
 	task := newScoredTask(t, 5, namedResult, nil)
-	must(task.CreateQueue(t.Context(), "quality", 2, 1))
+	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	first, second, path := task.site.As(store.Annotator), task.site.As(store.Annotator), task.path+"/reviews/1"
 	began := first.Get(path)
 	first.Post(path+"/0?slot=1", url.Values{"field": {"score.quality"}, "value": {"4"}}).WantStatus(http.StatusOK)
 	first.Get(path).WantText(".focus-text", began.Text(".focus-text")).WantText("#slot-1 [aria-pressed=true]", "4").
-		WantText("#review-progress", "You: 0 done, 2 left", "0 of 2")
-	scoreRow(second, second.Get(path))
-	second.Get(path).WantText(".empty", "Others have the last rows open")
+		WantText("#review-progress", "You: 0 done, 3 left", "0 of 3")
+	scoreRow(second, wantItem(t, second.Get(path), 1))
 
 	raw := must(sql.Open("sqlite", filepath.Join(task.site.DB.Dir(), store.FileName)))
 	defer raw.Close()
 	must(raw.Exec(`UPDATE turns SET served_at = served_at - ?`, store.TurnHold.Milliseconds()+1))
-	if !scoreRow(second, second.Get(path)) {
-		t.Error("the abandoned row was not served again")
-	}
-	first.Get(path).WantText(".empty", "Nothing left", "Back to the tasks").WantText("#review-progress", "2 of 2")
+	scoreRow(second, wantItem(t, second.Get(path), 0))
+	scoreRow(second, wantItem(t, second.Get(path), 2))
+	first.Get(path).WantText(".empty", "Nothing left", "Back to the tasks").WantText("#review-progress", "3 of 3")
 }
 
 func TestScoresReachAQueueOnlyForRowsThatItServed(t *testing.T) {

@@ -62,37 +62,91 @@ func TestAReviewThatOthersHaveFinishedWithholdsNothing(t *testing.T) {
 	person.Get(row).WantStatus(http.StatusOK)
 }
 
-func TestRescoresOfTheSameOutputsWithholdTheSampleToo(t *testing.T) {
+func TestEveryTaskThatHoldsASampledOutputWithholdsIt(t *testing.T) {
 	site := webtest.New(t)
 	site.ImportSet(t, site.Workspace, "faq", "query,reference,output\nfirst,yes,yes\n")
-	run := func(name string, source int64) int64 {
+	site.ImportSet(t, site.Workspace, "longer", "query,reference,output\nsecond,yes,yes\nfirst,yes,no\nfirst,no,yes\n")
+	run := func(name, set string, source int64) int64 {
 		rules := []eval.Rule{{Op: "equals", Value: "{{reference}}"}}
 		id := must(site.Jobs.Start(t.Context(), site.Workspace, store.Submission{SourceID: source, Spec: eval.Spec{
-			Name: name, Sets: []string{"faq"}, App: eval.App{Kind: eval.AppRecorded},
+			Name: name, Sets: []string{set}, App: eval.App{Kind: eval.AppRecorded},
 			Scorers: []eval.Scorer{{Name: "same", Kind: "rule", Rules: rules}},
 		}}))
 		return must(site.Jobs.Wait(t.Context(), site.Workspace, id)).ID
 	}
-	source, unrelated := run("source", 0), run("unrelated", 0)
-	reviewed, sibling := run("reviewed", source), run("sibling", source)
+	source, longer := run("source", "faq", 0), run("longer", "longer", 0)
+	reviewed, sibling := run("reviewed", "faq", source), run("sibling", "faq", source)
 	must(must(site.Workspace.TaskResults(t.Context(), reviewed)).CreateQueue(t.Context(), "same", 1, 1))
 	person := site.As(store.Annotator)
-	for _, id := range []int64{source, reviewed, sibling} {
+	for _, id := range []int64{source, reviewed, sibling, run("copy", "faq", 0)} {
 		person.Get(fmt.Sprintf("/w/1/tasks/%d/rows/0", id)).WantStatus(http.StatusConflict)
+		person.Get(fmt.Sprintf("/w/1/tasks/%d/rows/figures", id)).WantStatus(http.StatusConflict)
+		if body := person.API().Get(fmt.Sprintf("/api/v1/tasks/%d/results", id)).WantStatus(http.StatusOK).Body; strings.Contains(body, "first") {
+			t.Errorf("the results of task %d hold the sample: %s", id, body)
+		}
 	}
-	person.Get(fmt.Sprintf("/w/1/tasks/%d/rows/0", unrelated)).WantStatus(http.StatusOK)
+	// Another query with that output, and that query with another output, tell nothing of the sample.
+	for position, status := range []int{http.StatusOK, http.StatusOK, http.StatusConflict} {
+		person.Get(fmt.Sprintf("/w/1/tasks/%d/rows/%d", longer, position)).WantStatus(status)
+	}
+}
+
+// blindScore gives the first output of a row of the task's first review a score, or takes it back.
+func (s scoredTask) blindScore(person *webtest.Client, item int, value string) *webtest.Reply {
+	return person.Post(fmt.Sprintf("%s/reviews/1/%d?slot=0", s.path, item), url.Values{"field": {"score.quality"}, "value": {value}})
 }
 
 func TestBlindScoresAreFinalOnceTheSampleCanBeSeen(t *testing.T) {
-	task := newScoredTask(t, 5, namedResult, nil)
-	must(task.CreateQueue(t.Context(), "quality", 3, 1))
-	person, path := task.site.As(store.Annotator), task.path+"/reviews/1"
-	score := url.Values{"field": {"score.quality"}, "value": {"5"}}
-	scoreRow(person, person.Get(path))
-	scoreRow(person, person.Get(path))
-	person.Post(path+"/0?slot=0", score).WantStatus(http.StatusOK)
+	for _, look := range []struct {
+		role store.Role
+		path string
+	}{
+		{store.Annotator, "/w/1/tasks/1/rows"}, {store.Annotator, "/w/1/tasks/1/rows/0/details"},
+		{store.Annotator, "/w/1/tasks/1/rows/figures"}, {store.Annotator, "/api/v1/tasks/1/results"},
+		{store.Analyst, "/w/1/tasks/1/rows"}, {store.Analyst, "/w/1/tasks/1"},
+	} {
+		task := newScoredTask(t, 3, namedResult, nil)
+		must(task.CreateQueue(t.Context(), "quality", 3, 1))
+		person, path := task.site.As(look.role), task.path+"/reviews/1"
+		scoreRow(person, person.Get(path))
+		scoreRow(person, person.Get(path))
+		task.blindScore(person, 0, "5").WantStatus(http.StatusOK)
+		scoreRow(person, person.Get(path))
+		task.blindScore(person, 1, "5").WantStatus(http.StatusConflict)
+		task.blindScore(person, 2, "5").WantStatus(http.StatusOK)
 
-	scoreRow(person, person.Get(path))
-	person.Post(path+"/1?slot=0", score).WantStatus(http.StatusConflict)
-	person.Post(path+"/2?slot=0", score).WantStatus(http.StatusOK)
+		if strings.HasPrefix(look.path, "/api") {
+			person.API().Get(look.path).WantStatus(http.StatusOK)
+		} else {
+			person.Get(look.path).WantStatus(http.StatusOK)
+		}
+		task.blindScore(person, 2, "").WantStatus(http.StatusConflict)
+		task.blindScore(person, 2, "4").WantStatus(http.StatusConflict)
+		// A browser that missed the reply sends a saved edit again.
+		task.blindScore(person, 2, "5").WantStatus(http.StatusOK)
+		// Another review of the same rows hides them again, and reopens nothing.
+		must(task.CreateQueue(t.Context(), "overlap", 3, 1))
+		task.blindScore(person, 0, "4").WantStatus(http.StatusConflict)
+	}
+}
+
+func TestAScoreTakenBackReopensNothingForThoseWhoHaveLooked(t *testing.T) {
+	task := newScoredTask(t, 2, namedResult, nil)
+	must(task.CreateQueue(t.Context(), "quality", 2, 1))
+	early, last, bystander := task.site.As(store.Annotator), task.site.As(store.Annotator), task.site.As(store.Annotator)
+	path := task.path + "/reviews/1"
+	scoreRow(early, early.Get(path))
+	wantItem(t, bystander.Get(path), 1)
+	scoreRow(last, wantItem(t, last.Get(path), 1))
+	for _, person := range []*webtest.Client{early, bystander} {
+		person.Get(task.path + "/rows/0").WantStatus(http.StatusOK)
+	}
+	task.blindScore(last, 1, "").WantStatus(http.StatusOK)
+
+	last.Get(task.path + "/rows/0").WantStatus(http.StatusConflict)
+	for item, person := range []*webtest.Client{early, bystander} {
+		task.blindScore(person, item, "5").WantStatus(http.StatusConflict)
+		person.Get(path).WantText(".empty", "Nothing left for you")
+	}
+	wantItem(t, last.Get(path), 1)
 }

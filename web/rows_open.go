@@ -33,10 +33,10 @@ func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, 
 const errWithheld = eval.Conflict("This row is in a blind review that you have not finished. Finish that first.")
 
 // withheld returns the rows that an annotator is to review blind, whose scores they cannot look up.
-// Other roles have the exports.
+// Other roles have the exports. Anyone's finished reviews become final, since their rows are about to be shown.
 func (r *request) withheld(results *store.Results) (map[int]bool, error) {
-	if r.role != store.Annotator {
-		return nil, nil
+	if err := r.workspace.Unblind(r.ctx, r.user.ID); err != nil || r.role != store.Annotator {
+		return nil, err
 	}
 	return results.WithheldRows(r.ctx, r.user.ID)
 }

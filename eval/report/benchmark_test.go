@@ -40,6 +40,7 @@ func BenchmarkSummarize(b *testing.B) {
 	reviewed := func(x *fixture) {
 		x.queues = []eval.Queue{{ID: 1, Metric: "correct"}}
 		for position := range 2000 {
+			x.queues[0].Positions = append(x.queues[0].Positions, 50*position)
 			randomAnnotations(rand.New(rand.NewPCG(1, uint64(position))), x, 50*position)
 		}
 	}

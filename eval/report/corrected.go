@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"assay/eval"
 	"assay/eval/stats"
 )
@@ -8,20 +10,15 @@ import (
 // MinBlindRows is how many outputs a blind review must have rated before there is a corrected estimate.
 const MinBlindRows = 10
 
-// corrected returns how many outputs were rated blind on a metric, and the estimate that they give.
+// rowsPerGap limits the unscored rows in a sample to one in so many.
+const rowsPerGap = 10
+
+// corrected returns how many outputs rated blind on a metric form a random sample, and the estimate that they give.
 func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine Scores) (int, *Estimate) {
-	metric, blind := r.frozen.Metrics[index], map[int64]bool{}
-	for _, queue := range r.queues {
-		if queue.Metric == metric.Name {
-			blind[queue.ID] = true
-		}
-	}
-	if len(blind) == 0 {
+	metric := r.frozen.Metrics[index]
+	sample := r.blindSample(measures, variant, metric.Name)
+	if len(sample) == 0 {
 		return 0, nil
-	}
-	blindScore := func(a *eval.Annotation) (float64, bool) {
-		score, ok := a.Scores[metric.Name]
-		return score, ok && blind[a.QueueID]
 	}
 	// The method holds for any prediction, so a constant one keeps outputs that the judge failed on in the estimate.
 	guess := metric.Min
@@ -29,6 +26,7 @@ func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine
 		guess = *machine.Mean
 	}
 	var pairs []stats.Pair
+	var gaps []float64
 	var rest stats.Sample
 	for position, m := range measures {
 		if !m.Is(eval.Answered) {
@@ -38,14 +36,66 @@ func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine
 		if !ok {
 			prediction = guess
 		}
-		if scores := votes(r.Annotations(position), variant, blindScore); len(scores) > 0 {
-			pairs = append(pairs, stats.Pair{Person: mean(scores), Judge: prediction})
-		} else {
+		switch scores, sampled := sample[position]; {
+		case !sampled:
 			rest.Add(prediction)
+		case len(scores) == 0:
+			gaps = append(gaps, prediction)
+		default:
+			pairs = append(pairs, stats.Pair{Person: mean(scores), Judge: prediction})
 		}
 	}
 	if len(pairs) < MinBlindRows {
 		return len(pairs), nil
 	}
-	return len(pairs), new(newEstimate(stats.Corrected(pairs, rest, metric.Min, metric.Max)))
+	return len(pairs), new(newEstimate(correctedAroundGaps(pairs, gaps, rest, metric)))
+}
+
+// blindSample returns people's blind scores by position, for the outputs that form a random sample.
+// An output of the sample that nobody has scored is there without scores.
+//
+// A review's rows lie in random order, so any number of its first rows are a random sample, however early it ends.
+// The rows that people chose to score are not: they may have put off the hard ones. So each review gives its first
+// rows, with the gaps, up to the last scored row at which the gaps are still few.
+func (r *Reviews) blindSample(measures []eval.Measure, variant int, metric string) map[int][]float64 {
+	queues := slices.DeleteFunc(slices.Clone(r.queues), func(q eval.Queue) bool { return q.Metric != metric })
+	blindScore := func(a *eval.Annotation) (float64, bool) {
+		score, ok := a.Scores[metric]
+		return score, ok && slices.ContainsFunc(queues, func(q eval.Queue) bool { return q.ID == a.QueueID })
+	}
+	sample := map[int][]float64{}
+	for _, queue := range queues {
+		answered := slices.DeleteFunc(slices.Clone(queue.Positions), func(p int) bool { return !measures[p].Is(eval.Answered) })
+		scores, end, gaps := make([][]float64, len(answered)), 0, 0
+		for i, position := range answered {
+			if scores[i] = votes(r.Annotations(position), variant, blindScore); len(scores[i]) == 0 {
+				gaps++
+			} else if gaps*rowsPerGap <= i+1 {
+				end = i + 1
+			}
+		}
+		for i, position := range answered[:end] {
+			sample[position] = scores[i]
+		}
+	}
+	return sample
+}
+
+// correctedAroundGaps widens the interval to hold whatever people would have given the sample's unscored outputs.
+// gaps holds the judge's scores for those.
+func correctedAroundGaps(pairs []stats.Pair, gaps []float64, rest stats.Sample, metric eval.Metric) stats.Interval {
+	supposing := func(score float64) stats.Interval {
+		filled := slices.Clone(pairs)
+		for _, prediction := range gaps {
+			filled = append(filled, stats.Pair{Person: score, Judge: prediction})
+		}
+		return stats.Corrected(filled, rest, metric.Min, metric.Max)
+	}
+	low, high := supposing(metric.Min).Low, supposing(metric.Max).High
+	for _, prediction := range gaps {
+		rest.Add(prediction)
+	}
+	interval := stats.Corrected(pairs, rest, metric.Min, metric.Max)
+	interval.Low, interval.High = min(interval.Low, low), max(interval.High, high)
+	return interval
 }

@@ -42,7 +42,10 @@ func randomFixture(random *rand.Rand, rows, variants int) *fixture {
 	for i, line := range x.lines {
 		line.Row.Cells[1] = []string{"billing", "退货", "shipping", ""}[random.IntN(4)]
 		line.Row.Cells[2] = []string{"yes", "0", "", ""}[random.IntN(4)]
-		randomAnnotations(random, x, i)
+		before := len(x.annotations)
+		if randomAnnotations(random, x, i); len(x.annotations) > before {
+			x.queues[0].Positions = append(x.queues[0].Positions, i)
+		}
 		switch v := random.IntN(variants); random.IntN(30) {
 		case 0:
 			x.failApp(i, v)

@@ -52,8 +52,8 @@ type People struct {
 	// ReviewedMean is the mean with people's score in place of the machine's wherever there is one.
 	// It has no interval, since people choose what to review.
 	ReviewedMean float64 `json:"reviewed_mean"`
-	// Blind counts the outputs rated in blind reviews. From MinBlindRows on, they give Corrected: the mean that
-	// people would have given every output.
+	// Blind counts the outputs rated in blind reviews, as far as they form a random sample. From MinBlindRows on,
+	// they give Corrected: the mean that people would have given every output.
 	Blind     int       `json:"blind"`
 	Corrected *Estimate `json:"corrected,omitempty"`
 }

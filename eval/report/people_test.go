@@ -32,7 +32,7 @@ func TestPeoplesScoresStandBesideTheJudges(t *testing.T) {
 
 func TestOnlyBlindScoresCorrectTheJudge(t *testing.T) {
 	x := compared(runs(100, 1))
-	x.queues = []eval.Queue{{ID: 1, Metric: "correct"}, {ID: 2, Metric: "quality"}}
+	x.queues = []eval.Queue{{ID: 1, Metric: "correct", Positions: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 99}}, {ID: 2, Metric: "quality"}}
 	for position := range MinBlindRows - 1 {
 		x.rate(position, 1, 1, float64(position%2))
 	}
@@ -49,8 +49,8 @@ func TestOnlyBlindScoresCorrectTheJudge(t *testing.T) {
 func TestCorrectedEstimateUndoesAGenerousJudge(t *testing.T) {
 	random, scores := rand.New(rand.NewPCG(5, 5)), runs(1500, 1, 400, 0, 100, failed)
 	x := compared(scores)
-	x.queues = []eval.Queue{{ID: 1, Metric: "correct"}}
-	for _, position := range random.Perm(len(scores))[:300] {
+	x.queues = []eval.Queue{{ID: 1, Metric: "correct", Positions: random.Perm(len(scores))[:300]}}
+	for _, position := range x.queues[0].Positions {
 		x.rate(position, 1, 1, float64(count(position < 1200)))
 	}
 	m := x.summarize(t).Variants[0].Metrics["correct"]

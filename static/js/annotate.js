@@ -1,5 +1,5 @@
 // The controls of an annotation: they save themselves, say how that is going, and can be undone.
-import { failure, flush, forget, keyOf, outbox, save, unsaved } from "./outbox.js";
+import { flush, forget, keyOf, outbox, retry, save, unsaved } from "./outbox.js";
 import { request } from "./request.js";
 
 const typingPause = 700;
@@ -8,6 +8,7 @@ const saved = new Map();
 const undoable = [];
 let progress = { at: 0 };
 let typingIn;
+let shownRefusal;
 
 const controlsIn = (root) => [...root.querySelectorAll("[data-field]")];
 const fieldOf = (control) => ({ url: control.closest("[data-save]").dataset.save, field: control.dataset.field });
@@ -29,7 +30,8 @@ function paint(edit) {
 /** Lays over the page what the server did not know when it was asked for it, at the time since. */
 export function catchUp(since) {
   for (const edit of saved.values()) if (edit.at >= since) paint(edit);
-  for (const edit of unsaved.values()) paint(edit);
+  // A final row shows what counts, not what was refused.
+  for (const edit of unsaved.values()) if (!controlsOf(edit)[0]?.matches("button:disabled")) paint(edit);
   if (progress.at > since) document.querySelector("#review-progress").textContent = progress.text;
   showStatus();
 }
@@ -68,27 +70,27 @@ function statusButton(text, action) {
 function showStatus() {
   const status = document.querySelector("#save-status");
   const own = [...unsaved.values()].filter((edit) => edit.url.startsWith(status.dataset.task));
-  const refused = own.find((edit) => edit.refusal);
-  const state = refused || failure ? "failed" : own.length ? "saving" : saved.size ? "saved" : "";
-  const problem = refused?.refusal ?? failure;
+  const failed = own.find((edit) => edit.refused) ?? own.find((edit) => edit.problem);
+  const state = failed ? "failed" : own.length ? "saving" : saved.size ? "saved" : "";
+  const problem = failed?.problem ?? "";
+  const refused = failed?.refused ? failed : undefined;
   document.querySelector("[data-undo]").disabled = undoable.length === 0;
   for (const control of document.querySelectorAll(".input[data-field]")) {
-    control.ariaInvalid = Boolean(unsaved.get(keyOf(fieldOf(control)))?.refusal);
+    control.ariaInvalid = Boolean(unsaved.get(keyOf(fieldOf(control)))?.refused);
   }
-  if (status.dataset.state === state && status.title === problem) return;
+  if (status.dataset.state === state && status.title === problem && shownRefusal === refused) return;
+  shownRefusal = refused;
   status.dataset.state = state;
   status.title = problem;
   status.textContent = { failed: `Not saved. ${problem}`, saving: "Saving…", saved: "Saved" }[state] ?? "";
-  if (refused) {
-    if (!controlsOf(refused).length) status.append(statusButton("Show", () => location.assign(refused.address)));
-    status.append(statusButton("Discard", () => discard(refused)));
-  } else if (failure) {
-    status.append(statusButton("Try now", flush));
-  }
+  if (failed) status.append(statusButton("Try again", retry));
+  if (!refused) return;
+  if (!controlsOf(refused).length) status.append(statusButton("Show", () => location.assign(refused.address)));
+  status.append(statusButton("Discard", () => discard(refused)));
 }
 
 function discard(edit) {
-  forget(unsaved.get(keyOf(edit)) ?? edit);
+  forget(edit);
   refresh();
 }
 
@@ -104,10 +106,15 @@ export async function fetchPart(address) {
 /** Takes in what the person has changed in another tab, so that typing here does not start from an old text. */
 async function refresh() {
   if (!document.querySelector("[data-field]") || document.querySelector(":modal")) return;
-  const { asked, content } = await fetchPart(location.href);
+  const address = location.href;
+  const { asked, content } = await fetchPart(address);
   for (const field of new Map(controlsIn(content).map((c) => [keyOf(fieldOf(c)), fieldOf(c)])).values()) {
     const newer = unsaved.has(keyOf(field)) || saved.get(keyOf(field))?.at >= asked;
     if (!newer) paint({ ...field, value: shownValue(field, content) });
+  }
+  // The row may have become final meanwhile.
+  if (content.querySelector(".focus-form:disabled") && location.href === address) {
+    for (const form of document.querySelectorAll(".focus-form")) form.disabled = true;
   }
 }
 
@@ -125,13 +132,14 @@ outbox.addEventListener("saved", ({ detail: { edit, reply } }) => {
   showStatus();
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button[data-field]");
-  if (button) choose(button, button.ariaPressed === "true" ? "" : button.value);
+  // The second half of a double click would take back the first.
+  if (button && clicks < 2) choose(button, button.ariaPressed === "true" ? "" : button.value);
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (!target.matches("[data-field]") || target.validity.badInput) return;
+  if (!target.matches("[data-field]")) return;
   change(target, target.value, typingPause);
   target.defaultValue = target.value;
   typingIn = target;

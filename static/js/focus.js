@@ -1,12 +1,12 @@
 // The focus view and the blind review: one row at a time, swapped in place.
 import { catchUp, fetchPart, undo } from "./annotate.js";
 import { current, listen, nextStop, select } from "./keys.js";
-import { failure, settled } from "./outbox.js";
+import { settled } from "./outbox.js";
 import { failureText } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 
 const freshMilliseconds = 60_000;
-/** The rows that led here. Under a filter such as Unreviewed, the server no longer lists them. */
+/** The rows that led here, outside a blind review. Under a filter such as Unreviewed, the server no longer lists them. */
 const trail = [];
 let ahead;
 let loading = false;
@@ -14,20 +14,25 @@ let loading = false;
 const view = () => document.querySelector("#focus");
 const addressOf = (rel) => view().querySelector(`a[rel=${rel}]`)?.getAttribute("href");
 /** A blind review serves its next row only once it has this one's scores, so nothing is fetched ahead there. */
-const prefetches = () => view().matches("[data-prefetch]");
+const blind = () => !view().matches("[data-prefetch]");
+const hasScore = (output) =>
+  output.querySelector("[aria-pressed=true], .focus-form:disabled") || output.querySelector("[data-min]")?.value;
+/** The outputs that a blind row still needs a score for. */
+const unscored = () => (blind() ? [...view().querySelectorAll("[data-output]")].filter((o) => !hasScore(o)) : []);
 
 function arrive(outputID) {
   history.replaceState(null, "", view().dataset.address);
   const wanted = view().querySelector(`[data-output][id="${CSS.escape(outputID ?? "")}"]`);
   const first = view().querySelector("[data-stop]") ?? view().querySelector("[data-output]");
-  select(wanted ?? first, { preventScroll: true });
+  const resumed = view().matches("[data-resume]") ? unscored()[0] : undefined;
+  select(wanted ?? resumed ?? first, { preventScroll: true });
   scrollTo(0, 0);
   const next = addressOf("next");
-  ahead = next && prefetches() ? { address: next, at: performance.now(), part: fetchPart(next) } : undefined;
+  ahead = next && !blind() ? { address: next, at: performance.now(), part: fetchPart(next) } : undefined;
 }
 
 async function load(address) {
-  if (!prefetches()) await settled();
+  if (blind()) await settled();
   const fresh = ahead?.address === address && performance.now() - ahead.at < freshMilliseconds;
   const part = fresh && (await ahead.part);
   return part?.content?.firstElementChild ? part : fetchPart(address);
@@ -55,13 +60,15 @@ async function go(address, outputID) {
   return true;
 }
 
-async function nextRow() {
+async function nextRow(event) {
+  // A held key or a double click must not put off rows unseen.
+  if ((event?.repeat || event?.detail > 1) && unscored().length) return;
   const [from, next] = [view().dataset.address, addressOf("next")];
   const end = view().querySelector("#focus-end");
   if (!next && end) {
     end.hidden = false;
     scrollTo(0, 0);
-  } else if (next && (prefetches() || !failure) && (await go(next)) && from !== view().dataset.address) {
+  } else if (next && (await go(next)) && !blind()) {
     trail.push(from);
   }
 }
@@ -71,11 +78,17 @@ async function previousRow() {
   if (address && (await go(address))) trail.pop();
 }
 
+/** Goes to the next output, then to any of a blind row that was passed over, then to the next row. */
+function moveOn() {
+  const output = nextStop(view()) ?? unscored().find((other) => other !== current());
+  return select(output, { preventScroll: true }) ?? nextRow();
+}
+
 listen({
   nextRow,
   previousRow,
   busy: () => loading,
-  moveOn: () => select(nextStop(view()), { preventScroll: true }) ?? nextRow(),
+  moveOn,
   async undo() {
     const edit = undo();
     if (!edit) return;
@@ -88,7 +101,7 @@ document.addEventListener("click", async (event) => {
   const link = event.target.closest("#focus a:is([rel=next], [rel=prev], [data-toggle], [data-leave])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.rel) return link.rel === "next" ? nextRow() : previousRow();
+  if (link.rel) return link.rel === "next" ? nextRow(event) : previousRow();
   if (link.matches("[data-toggle]")) return go(link.getAttribute("href"), current()?.id);
   await settled();
   location.assign(link.href);

@@ -1,6 +1,7 @@
 // The keyboard of the grid and the focus view. An element names its keys in data-key.
 import { choose } from "./annotate.js";
 import { stored } from "./outbox.js";
+import { checkScore, endScore, isScoreKey, missScoreKey, typeScore } from "./scores.js";
 
 const moveOnBox = document.querySelector("#move-on");
 moveOnBox.checked = !stored((storage) => storage.assayStay);
@@ -46,17 +47,16 @@ function nameOf({ key, code }) {
 function find(key) {
   const row = current()?.closest("tr");
   const reachable = (e) => (e.closest("[data-output]") ?? current()) === current() && (e.closest("tr") ?? row) === row;
-  return [...document.querySelectorAll(`[data-key~="${CSS.escape(key)}"]`)].find(reachable);
+  return [...document.querySelectorAll(`[data-key~="${CSS.escape(key)}"]`)].find(
+    (element) => reachable(element) && !element.matches(":disabled"),
+  );
 }
 
 function press(element, event, view) {
   if (element.matches("input, textarea")) {
     element.focus();
-    if (element.type !== "number") return event.preventDefault();
-    // The digit that was pressed begins the score.
-    element.select();
-    if (!/\d/.test(event.key)) event.preventDefault();
-    return;
+    if (element.dataset.min) element.select();
+    return event.preventDefault();
   }
   event.preventDefault();
   if (event.repeat) return; // a held key must not rate rows unseen
@@ -68,15 +68,30 @@ function press(element, event, view) {
   if (moveOnBox.checked) element.dataset.field === "best" ? view.nextRow() : view.moveOn();
 }
 
+/** Takes a key as a part of the current output's score, and returns whether it was one. */
+function scoreByKey(key, event, view) {
+  const control = current()?.querySelector("[data-keyed], [data-min][data-key]");
+  if (!control || control.closest(":disabled") || key === "shift") return false;
+  let whole;
+  if (isScoreKey(key)) {
+    whole = !event.repeat && typeScore(key, control); // a held key must not rate rows unseen
+  } else {
+    whole = endScore(control) && key === "enter";
+    if (!whole) return false;
+  }
+  if (whole && moveOnBox.checked) view.moveOn();
+  return true;
+}
+
 function whileTyping(event, view) {
   const field = event.target;
   if (event.key === "Escape") {
     if (!select(field.closest("[data-output]"))) field.blur();
   } else if (event.key === "Enter" && field.dataset.field) {
-    const onward = event.ctrlKey || event.metaKey || (field.type === "number" && moveOnBox.checked);
+    const onward = event.ctrlKey || event.metaKey || (field.dataset.min && moveOnBox.checked);
     if (!onward && field.matches("textarea")) return;
     event.preventDefault();
-    if (!field.reportValidity()) return;
+    if (field.dataset.min && !checkScore(field)) return;
     select(field.closest("[data-output]"));
     if (onward) view.moveOn();
   }
@@ -96,14 +111,16 @@ export function listen(view) {
   };
   document.addEventListener("click", ({ target }) => target.closest("[data-undo]") && view.undo());
   document.addEventListener("keydown", (event) => {
-    if (!event.key || event.isComposing || event.altKey || view.busy?.()) return;
+    if (!event.key || event.isComposing || event.altKey) return;
+    const key = nameOf(event);
+    if (view.busy?.()) return missScoreKey(key);
     if (document.querySelector(":modal, :popover-open:not(#toast)")) return;
     if (event.target.matches("input, textarea, select")) return whileTyping(event, view);
-    const key = nameOf(event);
+    if (!event.ctrlKey && !event.metaKey && scoreByKey(key, event, view)) return event.preventDefault();
     const action = event.ctrlKey || event.metaKey ? { enter: view.moveOn, z: view.undo }[key] : keys[key];
     if (action && !(action === keys.enter && event.target.closest("a, button, summary"))) {
       event.preventDefault();
-      action();
+      action(event);
     } else if (!event.ctrlKey && !event.metaKey && find(key)) {
       press(find(key), event, view);
     }

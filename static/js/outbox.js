@@ -9,10 +9,11 @@ const longestWait = 15_000;
 
 /** Says "change" when the state changes, and "saved" with each edit and the server's reply to it. */
 export const outbox = new EventTarget();
-/** The edits that are not saved, by key: the newest for each field. A refused one has a refusal, and is not resent. */
+/**
+ * The edits that are not saved, by key: the newest for each field. One that failed has a problem, in words.
+ * If it is also refused, it is not sent again unless the person asks. No edit's problem holds up another.
+ */
 export const unsaved = new Map();
-/** Why the last attempt failed, while it is being retried. */
-export let failure = "";
 
 let sending = false;
 let timer;
@@ -21,7 +22,10 @@ let lastTick = 0;
 let storageWorks = true;
 
 export const keyOf = ({ url, field }) => `${url} ${field}`;
-const due = () => [...unsaved.values()].find((edit) => !edit.refusal);
+const unrefused = () => [...unsaved.values()].filter((edit) => !edit.refused);
+const untried = () => unrefused().some((edit) => !edit.problem);
+/** Whether a status says that sending the same again cannot help. */
+const refuses = (status) => status >= 400 && status < 500 && ![401, 408, 429].includes(status);
 
 /** Runs an action on the storage, which may be switched off or full. */
 export function stored(action) {
@@ -71,24 +75,22 @@ function post({ url, field, value, tick, made }) {
   return request(url, { method: "POST", body, signal, keepalive: value.length < 4000 });
 }
 
+/** Sends an edit, and resolves to the reply's status, or to undefined if none came. */
 async function send(edit) {
   const response = await post(edit).catch(() => null);
   const reply = response?.ok && (await response.json().catch(() => null));
-  failure = "";
   if (reply) {
-    wait = 0;
     forget(edit);
     outbox.dispatchEvent(new CustomEvent("saved", { detail: { edit, reply } }));
   } else if (response?.status === 404 && !edit.url.startsWith(task)) {
     forget(edit);
-  } else if ([403, 404, 413, 422].includes(response?.status)) {
-    edit.refusal = await failureText(response);
   } else {
-    failure = await failureText(response);
-    wait = Math.min(2 * wait || 1000, longestWait);
-    // Trying again by itself would keep asking for a password that the person has declined to give.
-    if (response?.status !== 401) sendAfter(wait);
+    edit.refused = refuses(response?.status);
+    edit.problem = await failureText(response);
+    edit.failedAt = performance.now();
+    outbox.dispatchEvent(new Event("change"));
   }
+  return response?.status;
 }
 
 /** Sends what is unsaved now. */
@@ -96,19 +98,33 @@ export async function flush() {
   if (sending) return;
   sending = true;
   clearTimeout(timer);
-  for (const edit of [...unsaved.values()].filter((edit) => !edit.refusal)) {
-    await send(edit);
-    if (failure) break;
+  // What has failed goes last, in case it is the edit itself that breaks the connection.
+  const edits = unrefused().sort((a, b) => (a.failedAt ?? 0) - (b.failedAt ?? 0));
+  let status;
+  while (edits.length) {
+    const edit = edits.shift();
+    if (unsaved.get(keyOf(edit)) !== edit) continue;
+    status = await send(edit);
+    if (!status || status === 401) for (const skipped of edits.splice(0)) skipped.problem = edit.problem;
   }
   sending = false;
-  if (!failure && due()) sendAfter(0);
+  wait = unrefused().some((edit) => edit.problem) ? Math.min(2 * wait || 1000, longestWait) : 0;
+  // Trying again by itself would keep asking for a password that the person has declined to give.
+  if (status !== 401 && unrefused().length) sendAfter(untried() ? 0 : wait);
   outbox.dispatchEvent(new Event("change"));
 }
 
-/** Resolves once every edit is saved or refused, or saving fails. */
+/** Sends everything that is unsaved again, even what was refused. */
+export function retry() {
+  for (const edit of unsaved.values()) edit.refused = false;
+  flush();
+}
+
+/** Resolves once every edit is saved or has a problem. */
 export async function settled() {
-  for (flush(); sending || (due() && !failure); ) {
+  for (flush(); sending || untried(); ) {
     await new Promise((resolve) => outbox.addEventListener("change", resolve, { once: true }));
+    if (untried()) flush();
   }
 }
 
@@ -119,6 +135,6 @@ sendAfter(0);
 
 addEventListener("online", flush);
 addEventListener("pagehide", () => {
-  for (const edit of unsaved.values()) if (!edit.refusal) post(edit).catch(() => null);
+  for (const edit of unrefused()) post(edit).catch(() => null);
 });
 addEventListener("beforeunload", (event) => unsaved.size > 0 && !storageWorks && event.preventDefault());

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"assay/eval"
+)
+
+func TestRowsThatWerePutOffDoNotFlatterTheCorrectedEstimate(t *testing.T) {
+	// The judge passes all 100 rows. The review serves them in order, and people pass each one that they score.
+	reviewed := func(served int, putOff func(position int) bool) *People {
+		x := compared(runs(100, 1))
+		x.queues = []eval.Queue{{ID: 1, Metric: "correct"}}
+		for position := range 100 {
+			x.queues[0].Positions = append(x.queues[0].Positions, position)
+			if position < served && !putOff(position) {
+				x.rate(position, 1, 1, 1)
+			}
+		}
+		return x.summarize(t).Variants[0].Metrics["correct"].People
+	}
+	whole := reviewed(38, func(int) bool { return false })
+	wantJSON(t, whole, map[string]string{"blind": "38", "corrected.mean": "1"})
+
+	gapped := reviewed(40, func(position int) bool { return position == 0 || position == 20 })
+	if gapped.Blind != 38 || *gapped.Corrected.Low > *whole.Corrected.Low-2.0/40 {
+		t.Errorf("38 rows give %s without gaps, and %d give %s with two", whole.Corrected, gapped.Blind, gapped.Corrected)
+	}
+	picked := reviewed(100, func(position int) bool { return position%3 == 2 })
+	wantJSON(t, picked, map[string]string{"reviewed": "67", "blind": "2", "corrected": ""})
+	pickedLater := reviewed(100, func(position int) bool { return position >= 20 && position%10 != 9 })
+	wantJSON(t, pickedLater, map[string]string{"reviewed": "28", "blind": "20"})
+}
+
+func TestTheCorrectedIntervalHoldsThoughEveryWrongRowIsPutOff(t *testing.T) {
+	const rows, trials = 400, 200
+	random := rand.New(rand.NewPCG(15, 5))
+	for _, wrong := range []int{20, 40, 80, 160} {
+		truth, missed := 1-float64(wrong)/rows, 0
+		for range trials {
+			x := compared(runs(rows, 1))
+			x.queues = []eval.Queue{{ID: 1, Metric: "correct", Positions: random.Perm(rows)[:200]}}
+			for _, position := range x.queues[0].Positions[:100] {
+				if position >= wrong {
+					x.rate(position, 1, 1, 1)
+				}
+			}
+			c := x.summarize(t).Variants[0].Metrics["correct"].People.Corrected
+			missed += count(c != nil && *c.Low > truth)
+		}
+		if missed > trials/20 {
+			t.Errorf("the interval missed %g in %d of %d reviews", truth, missed, trials)
+		}
+	}
+}
