@@ -90,7 +90,7 @@ var rules = map[store.Role]string{
 		POST W/knowledge/:base/documents/:document/delete
 		GET,POST W/tasks/new
 		GET W/tasks/:task/edit
-		POST W/tasks/new/try
+		GET,POST W/tasks/new/try
 		POST W/tasks/new/draft
 		POST W/tasks/new/start
 		GET,POST W/templates
@@ -119,7 +119,7 @@ var rules = map[store.Role]string{
 		GET A/knowledge-bases
 		GET,POST A/sets
 		POST A/check
-		POST A/try
+		GET,POST A/try
 		POST A/tasks
 		PUT,DELETE A/tasks/:task
 		POST A/tasks/:task/start

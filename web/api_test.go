@@ -83,6 +83,7 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	wantJSON(t, c.send(200, "GET /sets?per_page=1", ""), "items.0.name", "faq", "total", "1", "next_page", "")
 
 	wantJSON(t, c.send(200, "POST /check", fullSpec), "variants.1.app.model", "bot")
+	c.send(200, "GET /try", "")
 	wantJSON(t, c.send(200, "POST /try?rows=1", fullSpec), "tried.1.result.output", "Briefly: refund café", "estimate.rows", "3")
 	wantJSON(t, c.send(200, "GET /tasks", ""), "items", "[]")
 

@@ -19,7 +19,11 @@ func (s *Server) gridPage(r *request) error {
 	paging.Total = len(positions)
 	// A list of unreviewed rows shrinks while it is worked on.
 	paging.Page = min(paging.Page, paging.Pages())
-	if err := r.readRows(&rows, results, pageOf(positions, paging)...); err != nil {
+	positions = pageOf(positions, paging)
+	if rows.Lines, err = results.ExcerptsAt(r.ctx, positions); err != nil {
+		return err
+	}
+	if err := r.readOpinions(&rows, results, positions...); err != nil {
 		return err
 	}
 	r.keepFresh()

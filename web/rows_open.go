@@ -80,11 +80,16 @@ func (s *Server) openFocus(r *request) (focus views.Focus, results *store.Result
 	return focus, results, err
 }
 
-// readRows fills in the rows at some positions, with what people said of them.
+// readRows fills in the whole of the rows at a few positions, with what people said of them.
 func (r *request) readRows(rows *views.Rows, results *store.Results, positions ...int) (err error) {
 	if rows.Lines, err = results.LinesAt(r.ctx, positions); err != nil {
 		return err
 	}
+	return r.readOpinions(rows, results, positions...)
+}
+
+// readOpinions fills in what people said of the rows at some positions.
+func (r *request) readOpinions(rows *views.Rows, results *store.Results, positions ...int) (err error) {
 	if rows.Annotations, err = results.AnnotationsAt(r.ctx, positions); err != nil {
 		return err
 	}

@@ -57,6 +57,7 @@ type Task struct {
 
 	// An annotator is given none of the rest, as in the task list.
 	Cause    string     `json:"cause,omitempty"`
+	Waiting  []llm.Wait `json:"waiting,omitempty"`
 	Headline *float64   `json:"headline,omitempty"`
 	Kept     eval.Kept  `json:"kept,omitzero"`
 	SourceID int64      `json:"source_id,omitempty"`
@@ -71,6 +72,7 @@ func NewTask(state jobs.State, whole bool) Task {
 		CreatedAt: state.CreatedAt, StartedAt: state.StartedAt, FinishedAt: state.FinishedAt,
 	}
 	if whole {
+		task.Waiting = state.Waits
 		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause, state.Headline, state.SourceID, &state.Spec
 		task.Kept = state.Kept
 	}
@@ -82,7 +84,7 @@ func (t Task) State() jobs.State {
 	return jobs.State{
 		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause, Progress: t.Progress, Kept: t.Kept},
 		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Scoring: t.Scoring,
-		Left: time.Duration(t.SecondsLeft * float64(time.Second)),
+		Left: time.Duration(t.SecondsLeft * float64(time.Second)), Waits: t.Waiting,
 	}
 }
 
@@ -98,6 +100,11 @@ type Trial struct {
 	Metrics  []eval.Metric `json:"metrics,omitempty"`
 	Tried    []Tried       `json:"tried"`
 	Estimate jobs.Estimate `json:"estimate"`
+}
+
+// Trying is the state of a person's trials in progress.
+type Trying struct {
+	Waiting []llm.Wait `json:"waiting,omitempty"`
 }
 
 // Tried is one output of a trial, with what was sent and received at each step.

@@ -68,6 +68,12 @@ func (c *Client) Try(ctx context.Context, spec eval.Spec, rows int) (trial Trial
 	return trial, err
 }
 
+// Trying says what holds up the trials that the token's owner has in progress.
+func (c *Client) Trying(ctx context.Context) (trying Trying, err error) {
+	_, err = c.do(ctx, call{method: http.MethodGet, path: "/try", read: decodeInto(&trying)})
+	return trying, err
+}
+
 // StartOrContinue is the scheduler's method of that name.
 func (c *Client) StartOrContinue(ctx context.Context, spec eval.Spec, rerun jobs.Rerun) (id int64, continued bool, err error) {
 	var task Task

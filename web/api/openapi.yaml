@@ -81,9 +81,17 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Frozen"}}}
         default: {$ref: "#/components/responses/Failure"}
   /try:
+    get:
+      operationId: showTrials
+      summary: Say what holds up your trials in progress.
+      responses:
+        "200":
+          description: The models and services that they wait for, if any.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Trying"}}}
+        default: {$ref: "#/components/responses/Failure"}
     post:
       operationId: trySpec
-      summary: Run a spec on a few rows, storing no task.
+      summary: Run a spec on a few rows, storing no task. Closing the connection cancels it.
       parameters:
         - {name: rows, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 3}}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
@@ -444,6 +452,7 @@ components:
         queue_position: {type: integer}
         scoring: {type: integer, description: Outputs that have been made and wait for their scores.}
         seconds_left: {type: number}
+        waiting: {type: array, items: {$ref: "#/components/schemas/Wait"}}
         created_at: {type: string, format: date-time}
         started_at: {type: string, format: date-time}
         finished_at: {type: string, format: date-time}
@@ -483,6 +492,18 @@ components:
         name: {type: string}
         before: {type: string}
         after: {type: string}
+    Trying:
+      type: object
+      properties:
+        waiting: {type: array, items: {$ref: "#/components/schemas/Wait"}}
+    Wait:
+      type: object
+      description: A model or service that holds calls up.
+      required: [reason, message]
+      properties:
+        reason: {type: string, enum: [rate_limit, busy, away, own_limit]}
+        seconds: {type: integer, description: What is left of a pause that the server asked for.}
+        message: {type: string}
     Progress:
       type: object
       required: [total, done, errors]

@@ -1,0 +1,42 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"assay/eval"
+	"assay/eval/llm"
+	"assay/eval/llm/llmtest"
+	"assay/store"
+	"assay/web/api"
+)
+
+const overItsLimit = `The model "bot" is over its rate limit, so its calls go on in`
+
+// replaceProvider points the rig's model at another provider.
+func (r *taskRig) replaceProvider(respond func(llmtest.Call) llmtest.Response) {
+	model := must(r.Workspace.Models(r.t.Context()))[0]
+	moved := llmtest.New(r.t, respond).Model(model.Name)
+	moved.ID = model.ID
+	must(r.Workspace.SaveModel(r.t.Context(), moved, new(eval.Secret(""))))
+}
+
+func rateLimited() llmtest.Response {
+	return llmtest.Response{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"300"}}}
+}
+
+func TestARateLimitShowsWhereverTheTaskDoes(t *testing.T) {
+	r := newTaskRig(t)
+	r.replaceProvider(func(llmtest.Call) llmtest.Response { return rateLimited() })
+	id := must(r.Jobs.Start(t.Context(), r.Workspace, store.Submission{Spec: r.spec("slow")}))
+	var task api.Task
+	for client := r.analyst.API(); task.Waiting == nil; {
+		client.Get(fmt.Sprintf("/api/v1/tasks/%d?wait=1", id)).WantStatus(http.StatusOK).Decode(&task)
+	}
+	if wait := task.State().Waits[0]; wait.Reason != llm.WaitRateLimit || wait.Seconds < 200 {
+		t.Errorf("the API gives %+v", wait)
+	}
+	r.analyst.Get(taskPath(id, "")).WantText("#task-header", "Running, held up", overItsLimit)
+	r.analyst.Get("/w/1/tasks").WantText(taskRow(id), overItsLimit)
+}
