@@ -120,7 +120,7 @@ func (s *Scheduler) storeSet(
 		set, err = writer.Finish(ctx, set)
 	}
 	if err != nil {
-		if err := writer.Abandon(); err != nil {
+		if err := writer.Abandon(ctx); err != nil {
 			s.log.Error("give up an import", "error", err)
 		}
 		s.Purge()

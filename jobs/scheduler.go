@@ -82,6 +82,10 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 		s.Close()
 		return nil, fmt.Errorf("give up interrupted imports: %w", err)
 	}
+	if err := db.CountListReferences(s.closing); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("look for lists among the sets' references: %w", err)
+	}
 	s.clearStage()
 	s.whenWoken(s.wakeDispatch, "start tasks", s.dispatch)
 	s.servePurges()

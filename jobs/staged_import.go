@@ -48,7 +48,8 @@ func (u *Staged) Choose(name string, options sheet.Options) {
 	if options.Sheet != before.Sheet {
 		options.HeaderRow = 0
 	}
-	if options.Sheet != before.Sheet || options.HeaderRow != before.HeaderRow || options.Encoding != before.Encoding {
+	if options.Sheet != before.Sheet || options.HeaderRow != before.HeaderRow || options.Encoding != before.Encoding ||
+		options.RowsKey != before.RowsKey {
 		options.Roles = eval.Roles{}
 	}
 	u.state.Name, u.state.Options, u.state.Problems = name, options, nil

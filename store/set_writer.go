@@ -129,9 +129,14 @@ func (s *SetWriter) Finish(ctx context.Context, set eval.Set) (eval.Set, error) 
 	return set, err
 }
 
-// Abandon leaves an unfinished set to Purge. It does nothing after Finish.
-func (s *SetWriter) Abandon() error {
+// Abandon gives up an unfinished set. It removes the rows itself, because a command may exit before Purge gets to them,
+// but leaves them to Purge once ctx has ended. It must not be called after Finish has succeeded.
+func (s *SetWriter) Abandon(ctx context.Context) error {
 	_ = s.storing.Wait() // a row stored after the purge would stay for ever
+	purged := s.w.db.purgeRange(ctx, "rows", s.id*idsPerSet, idsPerSet)
+	if ctx.Err() != nil {
+		purged = nil
+	}
 	_, err := s.w.db.write.Exec(`UPDATE sets SET state = 'deleted' WHERE id = ? AND state = 'importing'`, s.id)
-	return err
+	return errors.Join(purged, err)
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -36,10 +37,11 @@ func (t *Table) settleBars(ctx context.Context) error {
 	}
 	// Only where the answer changes the set is it worth a pass through the whole file.
 	deepEval := t.headedLikeDeepEval()
-	if t.glance == 0 && (chosen == SeparatorBlankLine || chosen == "" && !deepEval) {
-		t.glance = previewWork / 4
+	limit := cmp.Or(t.glance, eval.MaxUnpackedBytes)
+	if chosen == SeparatorBlankLine || chosen == "" && !deepEval {
+		limit = previewWork
 	}
-	tight, spaced := t.findBars(ctx)
+	tight, spaced := t.findBars(ctx, limit)
 	switch {
 	case !tight && !spaced:
 	case chosen == SeparatorBar || chosen == "" && deepEval && tight:
@@ -75,8 +77,8 @@ func (t *Table) passageColumns() (columns []int) {
 }
 
 // findBars reports whether the passages have a bar that touches text, or else one between spaces.
-// It reports neither if they turn out to be written as lists.
-func (t *Table) findBars(ctx context.Context) (tight, spaced bool) {
+// It reports neither if they turn out to be written as lists. It stops after about limit bytes.
+func (t *Table) findBars(ctx context.Context, limit int) (tight, spaced bool) {
 	column, work := t.columns.position(t.Roles.Passages), 0
 	// A fault in the file comes up again when its rows are read.
 	_ = t.source.scan(ctx, func(row record) error {
@@ -90,7 +92,7 @@ func (t *Table) findBars(ctx context.Context) (tight, spaced bool) {
 		}
 		tight = len(splitAtBars(cell, false)) > 1
 		spaced = spaced || len(splitAtBars(cell, true)) > 1
-		if tight || t.glance > 0 && work > t.glance {
+		if tight || work > limit {
 			return errEnough
 		}
 		return nil

@@ -13,10 +13,10 @@ import (
 // After an error the rows already given are not a set: the rest of the file is missing from them.
 func (t *Table) Read(ctx context.Context, each func(number int, cells []string) error) (Stats, error) {
 	r := t.newReading(each)
-	measured := t.book == nil
+	measured, size := t.book == nil, int64(0)
 	return r.finish(t.source.scan(ctx, func(row record) error {
 		// A workbook with more text than XML repeats shared or merged cells, and may be of any size.
-		if !measured && r.bytes > max(t.book.unpacked, unmeasuredBytes) {
+		if size += int64(row.size()); !measured && size > max(t.book.unpacked, unmeasuredBytes) {
 			if err := t.measure(ctx); err != nil {
 				return err
 			}
@@ -36,7 +36,8 @@ func (t *Table) measure(ctx context.Context) error {
 	var size int64
 	return t.source.scan(ctx, func(row record) error {
 		if size += int64(row.size()); size > eval.MaxUnpackedBytes {
-			return errUnpacked(t.name)
+			return eval.Invalid("", "The file %s unpacks to more than %d GB, the limit for a set, because many rows repeat "+
+				"a long cell. Shorten that cell, or split the file into several.", t.name, eval.MaxUnpackedBytes>>30)
 		}
 		return nil
 	})
@@ -48,7 +49,6 @@ type reading struct {
 	tally
 	each  func(number int, cells []string) error
 	query int // the file's column
-	bytes int64
 	tail  tail
 }
 
@@ -90,7 +90,6 @@ func (r *reading) give(row record) error {
 	if r.rows.Count == eval.MaxSetRows {
 		return eval.Invalid("", "%s has more than 200,000 rows, the limit for a set. Split it into several.", r.place())
 	}
-	r.bytes += int64(row.size())
 	if err := r.columns.admit(row); err != nil {
 		return err
 	}
