@@ -33,6 +33,7 @@ const (
 	HasError                    // the application, a scorer or the pairwise judge gave an error
 	Flipped                     // the pairwise judge's two orders disagreed
 	Identical                   // the pairwise tie needed no call
+	Reasoned                    // the output has reasoning beside it
 )
 
 // Is reports whether the measure has a flag.
@@ -82,6 +83,7 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 		m.Outcome = Undecided
 	}
 	m.Flags |= Answered.when(!appFailed) | AppFailed.when(appFailed) | Done.when(r.Done) | HasError.when(r.Errors() != nil)
+	m.Flags |= Reasoned.when(r.Output.Reasoning != "")
 	return m
 }
 

@@ -91,6 +91,8 @@ type Model struct {
 	// Prices are for a million tokens. Without them, cost is unknown rather than 0.
 	InputPrice  *float64 `json:"input_price,omitempty" yaml:"input_price"`
 	OutputPrice *float64 `json:"output_price,omitempty" yaml:"output_price"`
+	// CachedInputPrice is for the input tokens that the server had in its prompt cache. nil means InputPrice.
+	CachedInputPrice *float64 `json:"cached_input_price,omitempty" yaml:"cached_input_price"`
 }
 
 // Parameters returns everything that the model adds to a request.

@@ -110,6 +110,10 @@ type Usage struct {
 	Uncounted int64 `json:"uncounted,omitempty"`
 	// Unpriced is how many of the calls have no known cost, for want of counts or of prices.
 	Unpriced int64 `json:"unpriced,omitempty"`
+	// EstimatedTokens and EstimatedCost are what the Uncounted calls probably used. They count toward a cap, and are
+	// part of no total.
+	EstimatedTokens int64   `json:"estimated_tokens,omitempty"`
+	EstimatedCost   float64 `json:"estimated_cost,omitempty"`
 }
 
 // Add adds other to u.
@@ -120,6 +124,8 @@ func (u *Usage) Add(other Usage) {
 	u.Cost += other.Cost
 	u.Uncounted += other.Uncounted
 	u.Unpriced += other.Unpriced
+	u.EstimatedTokens += other.EstimatedTokens
+	u.EstimatedCost += other.EstimatedCost
 }
 
 // Tokens returns the counted tokens, in and out.

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/store"
 )
 
@@ -40,8 +41,21 @@ func (r *run) copyOutputs(results *store.Results) error {
 	return r.rewrite(results, results.SourceLines(r.going), func(result eval.Result) (store.Change, bool) {
 		// Only a failed output is ever taken away. Left missing, it would be paid for here as well as in the source.
 		output := cmp.Or(result.Output, &eval.Output{Error: "This output had failed, and was being retried when it was copied."})
-		return store.Change{Result: eval.Result{Output: output}, NewOutput: true}, true
+		return store.Change{Result: eval.Result{Output: withReasoningApart(output)}, NewOutput: true}, true
 	})
+}
+
+// withReasoningApart keeps a re-score from scoring reasoning that an earlier version stored as part of an output.
+func withReasoningApart(output *eval.Output) *eval.Output {
+	if output == nil || output.Reasoning != "" {
+		return output
+	}
+	answer, reasoning := llm.SplitReasoning(output.Text)
+	if answer == "" && reasoning != "" {
+		return &eval.Output{Error: "This output holds only reasoning, with no answer after it.", Usage: output.Usage}
+	}
+	output.Text, output.Reasoning = answer, reasoning
+	return output
 }
 
 // withoutErrors takes the errors out of a result, and keeps everything that worked.
@@ -83,7 +97,7 @@ func (r *run) rewrite(
 			if change, ok := edit(result); ok {
 				change.Position, change.Variant = line.Row.Position, variant
 				if batch = append(batch, change); change.NewOutput {
-					bytes += len(change.Result.Output.Text)
+					bytes += len(change.Result.Output.Text) + len(change.Result.Output.Reasoning)
 				}
 			}
 		}

@@ -74,7 +74,7 @@ func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *
 	stored, err := source.LinesAt(ctx, positions)
 	for i, line := range stored {
 		for variant, result := range line.Results {
-			lines[i].Results[variant].Output = result.Output
+			lines[i].Results[variant].Output = withReasoningApart(result.Output)
 		}
 	}
 	return lines, err

@@ -59,7 +59,8 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 		if err != nil {
 			return err
 		}
-		request.add(putOutput, id, out.Error, out.Latency.Microseconds(), out.FirstToken.Microseconds(), usage, out.Text, passages)
+		request.add(putOutput, id, out.Error, out.Latency.Microseconds(), out.FirstToken.Microseconds(), usage,
+			out.Text, passages, out.Reasoning)
 	}
 	if len(c.Result.Verdicts) > 0 || c.Reopened {
 		verdicts, err := asJSON{c.Result.Verdicts}.Value()

@@ -77,13 +77,14 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 		var flags eval.Flags
 		result := eval.Result{Output: &eval.Output{}}
 		out := result.Output
-		err := rows.Scan(&line, &variant, &flags, &out.Text, asJSON{&out.Passages}, &out.Error,
+		err := rows.Scan(&line, &variant, &flags, &out.Text, asJSON{&out.Passages}, &out.Reasoning, &out.Error,
 			&out.Latency, &out.FirstToken, asJSON{&out.Usage}, asJSON{&result.Verdicts})
 		out.Latency, out.FirstToken = out.Latency*time.Microsecond, out.FirstToken*time.Microsecond
 		result.Done = flags&eval.Done != 0
 		lines[line].Results[variant] = result
 		return err
-	}, `SELECT wanted.key, o.id - wanted.value, flags, text, passages, error, latency_us, first_token_us, usage, by_scorer
+	}, `SELECT wanted.key, o.id - wanted.value, flags, text, passages, reasoning, error,
+			latency_us, first_token_us, usage, by_scorer
 		FROM json_each(?1) AS wanted
 		CROSS JOIN outputs AS o ON o.id >= wanted.value AND o.id < wanted.value + ?2
 		JOIN measures AS m ON m.id = o.id
@@ -164,13 +165,14 @@ func (r *Results) Spending(ctx context.Context) ([]eval.Spending, error) {
 		var variant int
 		var judge bool
 		var u eval.Usage
-		err := rows.Scan(&variant, &judge, &u.Calls, &u.InputTokens, &u.OutputTokens, &u.Cost, &u.Uncounted, &u.Unpriced)
+		err := rows.Scan(&variant, &judge, &u.Calls, &u.InputTokens, &u.OutputTokens, &u.Cost, &u.Uncounted, &u.Unpriced,
+			&u.EstimatedTokens, &u.EstimatedCost)
 		if judge {
 			spending[variant].Judge = u
 		} else {
 			spending[variant].App = u
 		}
 		return err
-	}, `SELECT variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced
+	}, `SELECT variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced, estimated_tokens, estimated_cost
 		FROM spending WHERE task_id = ?`, r.task.ID)
 }

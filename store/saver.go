@@ -22,8 +22,8 @@ const (
 )
 
 var saveStatements = [...]string{
-	putOutput: `INSERT INTO outputs (id, error, latency_us, first_token_us, usage, text, passages)
-		VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	putOutput: `INSERT INTO outputs (id, error, latency_us, first_token_us, usage, text, passages, reasoning)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 	putVerdicts:   `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
 	putMeasure:    `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
 	deleteOutput:  `DELETE FROM outputs WHERE id = ?`,
@@ -31,10 +31,11 @@ var saveStatements = [...]string{
 	addProgress: `UPDATE tasks SET done = done + ?, errors = errors + ?,
 		revision = revision + 1, results_revision = results_revision + 1 WHERE id = ? RETURNING results_revision`,
 	addSpending: `INSERT INTO spending
-		(task_id, variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+		(task_id, variant, judge, calls, input_tokens, output_tokens, cost, uncounted, unpriced, estimated_tokens, estimated_cost)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
 		ON CONFLICT DO UPDATE SET calls = calls + ?4, input_tokens = input_tokens + ?5,
-		output_tokens = output_tokens + ?6, cost = cost + ?7, uncounted = uncounted + ?8, unpriced = unpriced + ?9`,
+		output_tokens = output_tokens + ?6, cost = cost + ?7, uncounted = uncounted + ?8, unpriced = unpriced + ?9,
+		estimated_tokens = estimated_tokens + ?10, estimated_cost = estimated_cost + ?11`,
 }
 
 // maxGroup bounds how long one commit keeps other writes waiting.
@@ -183,7 +184,7 @@ func (s *saver) count(tx *sql.Tx, taskID int64, t *tally) error {
 				continue
 			}
 			_, err := tx.Stmt(s.prepared[addSpending]).Exec(taskID, variant, judge,
-				u.Calls, u.InputTokens, u.OutputTokens, u.Cost, u.Uncounted, u.Unpriced)
+				u.Calls, u.InputTokens, u.OutputTokens, u.Cost, u.Uncounted, u.Unpriced, u.EstimatedTokens, u.EstimatedCost)
 			if err != nil {
 				return err
 			}

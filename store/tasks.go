@@ -14,7 +14,8 @@ const selectTasks = `
 			AND NOT EXISTS (SELECT 1 FROM tasks AS source WHERE source.id = tasks.source_id AND NOT source.deleted),
 		(SELECT json_object('calls', sum(calls), 'input_tokens', sum(input_tokens),
 				'output_tokens', sum(output_tokens), 'cost', sum(cost),
-				'uncounted', sum(uncounted), 'unpriced', sum(unpriced))
+				'uncounted', sum(uncounted), 'unpriced', sum(unpriced),
+				'estimated_tokens', sum(estimated_tokens), 'estimated_cost', sum(estimated_cost))
 			FROM spending WHERE task_id = id)
 	FROM tasks JOIN task_specs ON task_id = id
 	WHERE NOT deleted `

@@ -21,7 +21,7 @@ func keyedProvider(t *testing.T) *llmtest.Server {
 		if got := call.Header.Get("Authorization"); got != "Bearer "+modelKey {
 			return llmtest.Response{Status: http.StatusUnauthorized, Text: "Incorrect API key: " + got}
 		}
-		return llmtest.Response{Text: "<b>Here</b> with " + modelKey}
+		return llmtest.Response{Text: "<think>I was called with " + modelKey + ".</think><b>Here</b>"}
 	})
 }
 
@@ -38,7 +38,7 @@ func TestModelFormKeepsEverySetting(t *testing.T) {
 		"name": {"小模型"}, "base_url": {"http://127.0.0.1:1/v1"}, "model": {"qwen"}, "temperature": {"0"}, "top_p": {""},
 		"max_tokens": {"200"}, "params_text": {"{\n  \"stop\": \"<end>\"\n}"}, "concurrency": {"8"},
 		"requests_per_minute": {"60"}, "tokens_per_minute": {"9000"}, "timeout_seconds": {"2.5"},
-		"input_price": {"0"}, "output_price": {"0.6"},
+		"input_price": {"0"}, "output_price": {"0.6"}, "cached_input_price": {"0.01"},
 	}
 	list := admin.Get("/w/1/models/new").Submit("#model-form", entered).WantText("tbody", "小模型", "0 / 0.6")
 	again := admin.Get(list.Find("tbody th a").AttrOr("href", "")).Form("#model-form")
@@ -64,6 +64,7 @@ func TestModelFormRefusals(t *testing.T) {
 		{"temperature", "NaN", "temperature", "must be a number"},
 		{"params_text", "[1]", "params", "JSON object"},
 		{"input_price", "1", "output_price", "both prices"},
+		{"cached_input_price", "1", "cached_input_price", "input and output tokens too"},
 	} {
 		form := url.Values{"base_url": {"http://127.0.0.1:1/v1"}, "model": {"m"}, "key": {modelKey}, "max_tokens": {"77"}}
 		form.Set(c.field, c.value)

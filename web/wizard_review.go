@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/eval/plan"
 	"assay/store"
 	"assay/views"
@@ -68,7 +69,8 @@ func exampleCase(r *request, outline eval.Frozen) (*eval.Case, error) {
 	row := rows[0]
 	output := func(variant int, standIn string) string {
 		if variant < len(outline.Variants) && outline.Variants[variant].App.Kind == eval.AppRecorded {
-			return row.Cell(outline.Variants[variant].App.Column)
+			answer, _ := llm.SplitReasoning(row.Cell(outline.Variants[variant].App.Column))
+			return answer
 		}
 		return standIn
 	}

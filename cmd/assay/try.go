@@ -40,6 +40,7 @@ func printTrial(out io.Writer, trial api.Trial) {
 		fmt.Fprintf(out, "%s, row %d, %s\n", result.Set, result.Row, result.Variant)
 		printBlock(out, "query", tried.Query)
 		printPrompts(out, eval.NameApp, tried.Exchanges)
+		printBlock(out, "reasoning (not scored)", result.Reasoning)
 		printBlock(out, "output", result.Output)
 		printBlock(out, "error", result.Errors[eval.NameApp])
 		for i, metric := range trial.Metrics {

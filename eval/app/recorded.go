@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/llm"
 )
 
 var recordedKind = kind{
@@ -49,8 +50,12 @@ func checkRecorded(spec *eval.App, header *eval.Header) (problems eval.Problems)
 type recorded struct{ column, passagesColumn string }
 
 func (r recorded) Answer(_ context.Context, row eval.Row) (eval.Output, error) {
-	output := eval.Output{Text: row.Cell(r.column)}
-	if blank(output.Text) {
+	var output eval.Output
+	output.Text, output.Reasoning = llm.SplitReasoning(row.Cell(r.column))
+	switch {
+	case blank(output.Text) && output.Reasoning != "":
+		return eval.Output{}, fmt.Errorf("The column %q holds only reasoning in this row, with no answer after it.", r.column)
+	case blank(output.Text):
 		return eval.Output{}, fmt.Errorf("The column %q is blank in this row.", r.column)
 	}
 	if r.passagesColumn != "" {

@@ -2,11 +2,10 @@ package llm
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/sashabaranov/go-openai"
 
 	"assay/eval"
 )
@@ -14,8 +13,6 @@ import (
 // objection is what a server said against a request.
 type objection struct {
 	words, param string
-	// rejected is true for a plain rejection, and false for a server error, which some servers use for the same.
-	rejected bool
 }
 
 // names reports whether the objection is about a parameter.
@@ -37,10 +34,12 @@ func (o objection) blamed(params eval.Params) string {
 	return ""
 }
 
+var onlyOneValue = regexp.MustCompile(`only \S+ is allowed`)
+
 // unsupported tells "there is no such thing here" from "that value is out of range".
 func (o objection) unsupported() bool {
-	return o.lacksSupport() || mentions(o.words, "only support", "unrecognized", "unknown", "not permitted", "not allowed",
-		"unexpected", "deprecated", "only the default", "only 1 is allowed", "cannot both be")
+	return o.lacksSupport() || onlyOneValue.MatchString(o.words) || mentions(o.words, "only support", "unrecognized",
+		"unknown", "not permitted", "not allowed", "unexpected", "deprecated", "only the default", "cannot both be")
 }
 
 // lacksSupport has only the words that no passing fault would use.
@@ -48,38 +47,50 @@ func (o objection) lacksSupport() bool {
 	return mentions(o.words, "unsupported", "not support", "n't support", "not enabled", "not implemented")
 }
 
-// adapt changes q to meet an objection to a request, and reports whether it found a way.
-// It goes by what was sent, so that calls in flight together learn one lesson, not one each.
-func (q *quirks) adapt(o objection, sent Request) bool {
-	if !o.rejected && !o.lacksSupport() {
-		return false
-	}
-	format, asked := sent.Params[keyFormat].(openai.ChatCompletionResponseFormat)
+// aboutFormat reports whether the objection may be to being asked for JSON.
+func (o objection) aboutFormat() bool {
+	return mentions(o.words+o.param, keyFormat, "response format", "schema", "json_object", "json mode", "grammar",
+		"structured output", "guided")
+}
+
+// remedy returns the change that would meet an objection to a request shaped by q, or nil if it knows none.
+func (o objection) remedy(q *quirks, sent Request) change {
 	_, limited := sent.Params[keyMaxTokens]
-	_, thinkingChosen := sent.Params[keyThinking]
-	switch name := o.blamed(sent.Params); {
+	_, thinkingSent := sent.Params[keyThinking]
+	name := o.blamed(sent.Params)
+	_, optional := sent.Params[name].(Optional)
+	switch {
 	case limited && (o.names(keyMaxTokens) || o.names(keyMaxCompletion)) && o.unsupported():
-		q.maxCompletion = true
-	case !sent.Stream && !thinkingChosen && o.names(keyThinking):
-		q.noThinking = true
-	case !sent.Stream && mentions(o.words, "only support stream", "only supports stream", "enable the stream",
-		"stream must be", "non-stream"):
-		q.mustStream, q.cannotStream = true, false
-	case asked && mentions(o.words+o.param, keyFormat, "response format", "schema", "json_object", "json mode",
-		"grammar", "structured output", "guided"):
-		q.noSchema, q.noJSON = true, q.noJSON || format.JSONSchema == nil
+		return func(q *quirks) { q.maxCompletion = true }
+	case !sent.Stream && !thinkingSent && o.names(keyThinking):
+		return func(q *quirks) { q.noThinking = true }
+	case !sent.Stream && (q.noThinking && name == keyThinking || mentions(o.words, "only support stream",
+		"only supports stream", "enable the stream", "stream must be", "non-stream", "stream=false")):
+		return func(q *quirks) { q.mustStream, q.cannotStream, q.noThinking = true, false, false }
 	case sent.Params[keyStreamOptions] != nil && mentions(o.words+o.param, keyStreamOptions, "include_usage"):
-		q.noStreamUsage = true
+		return withoutStreamUsage
 	case sent.Stream && (o.param == "stream" || (o.names("stream") || o.names("streaming")) && o.lacksSupport()):
-		q.cannotStream = true
+		return withoutStream
 	case sent.System != "" && (o.names("system") || mentions(o.words, "developer instruction")) && o.lacksSupport():
-		q.noSystem = true
-	case name != "" && o.unsupported():
-		if refused := setting(name, sent.Params[name]); !slices.Contains(q.refused, refused) {
+		return func(q *quirks) { q.noSystem = true }
+	case optional || name != "" && o.unsupported():
+		return without(name, sent.Params[name])
+	}
+	return nil
+}
+
+// change is one thing to learn about a server.
+type change func(*quirks)
+
+func withoutStreamUsage(q *quirks) { q.noStreamUsage = true }
+
+func withoutStream(q *quirks) { q.cannotStream = true }
+
+func without(name string, value any) change {
+	refused := setting(name, value)
+	return func(q *quirks) {
+		if !slices.Contains(q.refused, refused) {
 			q.refused = append(slices.Clone(q.refused), refused)
 		}
-	default:
-		return false
 	}
-	return true
 }

@@ -34,12 +34,12 @@ type Attempt struct {
 
 	body    replyBody
 	request Exchange
-	// billed says that the server took the call, so that it was probably paid for.
-	billed        bool
-	input, output int64
+	bill
 	// kept is the most bytes of text that the reply's reader has held.
 	kept int
 	room room
+	// explainRefusal is set by OnRefusal.
+	explainRefusal func(status int, body string) error
 }
 
 func newAttempt(ctx context.Context, r *run, access eval.Access) *Attempt {
@@ -118,26 +118,8 @@ func (a *Attempt) authorize(header http.Header) {
 // Linger gives the server only so much longer to end a reply that is already complete.
 func (a *Attempt) Linger(wait time.Duration) { a.timer.Reset(wait) }
 
-// Bill records the tokens that the server counted. Without it, or with no input tokens, they are unknown.
-func (a *Attempt) Bill(input, output int64) { a.input, a.output = input, max(output, 0) }
-
 // Trace records what was sent, for a Caller that keeps exchanges. With no Reply, the raw reply is kept.
 func (a *Attempt) Trace(exchange Exchange) { a.request = exchange }
-
-func (a *Attempt) usage() eval.Usage {
-	switch {
-	case a.input > 0:
-	case a.billed:
-		return eval.Usage{Calls: 1, Uncounted: 1, Unpriced: 1}
-	default:
-		return eval.Usage{}
-	}
-	usage := eval.Usage{Calls: 1, InputTokens: a.input, OutputTokens: a.output, Unpriced: 1}
-	if prices := a.run.prices; prices != nil {
-		usage.Cost, usage.Unpriced = (float64(a.input)*prices[0]+float64(a.output)*prices[1])/1e6, 0
-	}
-	return usage
-}
 
 // finish ends the attempt, and returns the failure that err stands for, if any.
 func (a *Attempt) finish(err error) *failure {

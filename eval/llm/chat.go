@@ -3,9 +3,6 @@ package llm
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math/bits"
-	"strings"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
@@ -15,33 +12,37 @@ import (
 // completion is a reply as the server gave it, streamed or whole.
 type completion struct {
 	text, reasoning, finishReason, fingerprint string
-	input, output                              int64
+	input, cached, output                      int64
 	latency, firstToken                        time.Duration
 }
 
 // chat makes one attempt at a request.
-func (c *Client) chat(a *Attempt, request Request, plainer *guess) (Reply, error) {
+func (c *Client) chat(a *Attempt, request Request, j *adjustments) (completion, error) {
 	a.Trace(Exchange{System: request.System, User: request.User})
 	q := *c.endpoint.quirks.current()
-	plainer.apply(&q)
-	sent := q.shape(request, c.params)
+	j.apply(&q)
+	format := q.formatFor(request, c.params, j)
+	sent, ignored := q.shape(request, c.params, format)
 	done, err := c.complete(a, sent)
 	a.Bill(done.input, done.output)
+	a.cached = done.cached
 	if err != nil {
 		if f, ok := errors.AsType[*failure](err); ok {
-			c.endpoint.quirks.learn(f, sent)
-			plainer.next(f, &q, sent)
+			j.meet(f, &q, format, sent)
 		}
-		return Reply{}, err
+		return done, err
 	}
-	c.endpoint.quirks.confirm(*plainer, sent)
+	c.endpoint.quirks.confirm(j, format, sent)
+	for _, setting := range ignored {
+		c.ignored.Store(setting, true)
+	}
 	a.Trace(Exchange{System: request.System, User: request.User, Reply: done.text})
-	text, reasoning := SplitReasoning(done.text)
-	reply := Reply{
-		Text: text, Reasoning: a.Hide(joinReasoning(done.reasoning, reasoning)), Cut: reachedTokenLimit(done.finishReason),
-		Latency: done.latency, FirstToken: done.firstToken,
+	answer, reasoning := SplitReasoning(done.text)
+	done.text, done.reasoning = answer, a.Hide(joinReasoning(done.reasoning, reasoning))
+	if reachedTokenLimit(done.finishReason) {
+		return done, a.CheckText(answer) // Reply.Cut tells the caller, who knows what to advise.
 	}
-	return reply, cmp.Or(done.check(request), a.CheckText(text))
+	return done, cmp.Or(CheckFinish(done.finishReason), a.CheckText(answer))
 }
 
 func (c *Client) complete(a *Attempt, request Request) (completion, error) {
@@ -61,13 +62,19 @@ func (c *Client) complete(a *Attempt, request Request) (completion, error) {
 	} else {
 		_, err = api.CreateChatCompletion(a.ctx, call)
 	}
-	switch {
-	case t.events != nil:
+	if t.events != nil {
 		return c.readStream(a, t.events)
-	case err != nil && !t.whole:
-		return completion{}, t.explain(err)
 	}
-	return t.readWhole()
+	var done completion
+	if err != nil && !t.whole {
+		err = t.explain(err)
+	} else {
+		done, err = t.readWhole()
+	}
+	if err != nil {
+		a.written = max(a.written, a.unseenTokens(len(t.document), request.Params))
+	}
+	return done, err
 }
 
 // readWhole reads a reply that was not streamed, which has the shape of one chunk.
@@ -87,32 +94,9 @@ func (t *transport) readWhole() (completion, error) {
 }
 
 // count records the tokens. Gemini bills reasoning as output, but shows it only in the total.
-func (c *completion) count(input, output, total int64) {
-	c.input, c.output = input, max(output, total-input)
-}
-
-// check finds the replies that are well formed but are no answer.
-func (c *completion) check(request Request) error {
-	switch {
-	case c.fingerprint == "fp_ollama" && c.promptWasCut(request):
-		return &failure{
-			cause: fmt.Sprintf("read only %d tokens of a longer prompt", c.input),
-			fix:   "Raise Ollama's context length (OLLAMA_CONTEXT_LENGTH), or shorten the prompt.",
-		}
-	case reachedTokenLimit(c.finishReason):
-		return nil // Reply.Cut says so.
-	}
-	return CheckFinish(c.finishReason)
-}
-
-// promptWasCut notices that Ollama dropped part of a prompt, which it does without a word: it counted fewer tokens
-// than there are words, or just as many as a context holds for a text that is likely to have more.
-func (c *completion) promptWasCut(request Request) bool {
-	const smallestContext = 2048
-	if c.input < smallestContext-1 {
-		return false
-	}
-	prompt := request.System + " " + request.User
-	full := bits.OnesCount64(uint64(c.input)) == 1 || bits.OnesCount64(uint64(c.input+1)) == 1
-	return int64(len(strings.Fields(prompt))) > c.input || full && int64(len(prompt)/4) > c.input
+func (c *completion) count(usage gjson.Result) {
+	c.input = usage.Get("prompt_tokens").Int()
+	c.output = max(usage.Get("completion_tokens").Int(), usage.Get("total_tokens").Int()-c.input)
+	// These are OpenAI's name, DeepSeek's and Moonshot's.
+	c.cached = firstOf(usage, "prompt_tokens_details.cached_tokens", "prompt_cache_hit_tokens", "cached_tokens").Int()
 }

@@ -32,6 +32,10 @@ func CheckModel(model eval.Model) error {
 	problems.Nest("", model.Check())
 	checkPrice(&problems, "input_price", model.InputPrice, model.OutputPrice)
 	checkPrice(&problems, "output_price", model.OutputPrice, model.InputPrice)
+	checkPrice(&problems, "cached_input_price", model.CachedInputPrice, nil)
+	if model.CachedInputPrice != nil && model.InputPrice == nil && model.OutputPrice == nil {
+		problems.Add("cached_input_price", "Give the prices of input and output tokens too, or remove this one.")
+	}
 	return problems.Err()
 }
 

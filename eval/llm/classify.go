@@ -9,6 +9,7 @@ import (
 func (c complaint) classify(isModel bool) *failure {
 	f := c.meaning(isModel)
 	f.said, f.param, f.wait = c.message, c.param, c.wait
+	f.generated = c.generationFailed()
 	// These replies may quote the row, and a row may well be about invalid keys: a probe must confirm them.
 	if f.kind == fatal && (c.status == http.StatusBadRequest || c.status == http.StatusUnprocessableEntity) {
 		f.kind, f.suspectAfter = final, 1
@@ -18,17 +19,24 @@ func (c complaint) classify(isModel bool) *failure {
 
 func (c complaint) meaning(isModel bool) failure {
 	// An application's own faults may quote the errors of the model behind it, which say nothing of our settings.
-	ours := isModel || c.status >= 400 && c.status < 500
+	ours := !c.relayed && (isModel || c.status >= 400 && c.status < 500)
 	missing := c.status == http.StatusNotFound || c.status == http.StatusMethodNotAllowed
 	switch {
-	case c.status == http.StatusUnauthorized, ours && c.badKey():
-		return failure{kind: fatal, cause: "refused the key", fix: "Enter a valid key for it."}
+	case c.generationFailed():
+		return failure{suspectAfter: manyCalls, cause: "did not write the JSON that it was asked for",
+			fix: "Raise its token limit, or use another model."}
 	case c.status == http.StatusPaymentRequired, ours && c.noBalance():
 		return failure{kind: fatal, cause: "has no balance or quota left", fix: "Add credit, or use another key."}
+	case c.status == http.StatusUnauthorized, ours && c.badKey():
+		return failure{kind: fatal, cause: "refused the key", fix: "Enter a valid key for it."}
+	case c.status >= 500 && c.says("context size has been exceeded"):
+		// llama.cpp's slots share one cache, and every call in flight fails when it is full.
+		return failure{kind: throttled, cause: "has too little context for its calls in flight",
+			fix: "Lower its concurrency, or start its server with a larger context (--ctx-size)."}
 	case c.tooLong():
 		return failure{cause: "cannot take this much text",
 			fix: "Shorten the row or the prompt, use fewer passages, or use a model with a longer context."}
-	case c.filtered():
+	case c.filtered(), isModel && c.code == zhipuFiltered:
 		return failure{cause: causeFiltered, fix: fixFiltered}
 	case c.wait > longestWait:
 		return failure{kind: fatal, cause: "asks for a wait of " + c.wait.Round(time.Minute).String(),
@@ -59,12 +67,19 @@ func (c complaint) meaning(isModel bool) failure {
 	return failure{suspectAfter: manyCalls, cause: "rejected the request", fix: "Check its settings against that."}
 }
 
+// zhipuFiltered is the code of Zhipu's content filter, whose message comes in several languages and wordings.
+const zhipuFiltered = "1301"
+
 const (
 	causeFiltered = "blocked this row with its content filter"
 	fixFiltered   = "Reword the row, or change the filter with the provider."
 )
 
 func (c complaint) says(phrases ...string) bool { return mentions(c.words, phrases...) }
+
+func (c complaint) generationFailed() bool {
+	return c.code == "json_validate_failed" || c.failedGeneration.Exists()
+}
 
 func (c complaint) badKey() bool {
 	return c.says("invalid_api_key", "api key not valid", "incorrect api key", "invalid api key", "pass a valid api key",
@@ -75,7 +90,8 @@ func (c complaint) noBalance() bool {
 	// DashScope uses OpenAI's code for an empty account to mean its limit of tokens a minute.
 	perMinute := c.wait > 0 || c.says("aliyun", "alibabacloud", "allocated quota", "per minute", "token-limit")
 	return c.says("insufficient_quota") && !perMinute ||
-		c.says("insufficient balance", "credit balance", "arrearage", "billing_hard_limit", "free allocated quota", "余额不足")
+		c.says("insufficient balance", "credit balance", "arrearage", "billing_hard_limit", "free allocated quota", "余额不足",
+			"budget_exceeded", "budget has been exceeded", "exceededbudget")
 }
 
 func (c complaint) tooLong() bool {
@@ -99,7 +115,7 @@ func (c complaint) overloaded() bool {
 	case http.StatusTooManyRequests, statusOverloaded:
 		return true
 	case http.StatusServiceUnavailable:
-		return c.wait > 0 || c.says("busy", "overloaded", "queue")
+		return c.wait > 0 || c.says("busy", "overloaded", "queue", "high demand")
 	}
 	return c.status == 0 && c.says("rate_limit", "rate limit", "overloaded", "insufficient_quota")
 }

@@ -3,6 +3,8 @@ package llm
 import (
 	"context"
 	"encoding/json"
+	"slices"
+	"sync"
 	"time"
 
 	"assay/eval"
@@ -14,6 +16,8 @@ type Client struct {
 	address  address
 	model    string
 	params   eval.Params
+	// ignored has a key for each setting that an answered call went without.
+	ignored sync.Map
 }
 
 // Request is one chat turn.
@@ -49,24 +53,47 @@ type Reply struct {
 
 // Chat asks the model for a reply.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
-	var reply Reply
-	var plainer, plainerProbe guess
+	done, usage, err := c.call(ctx, request)
+	if err == nil && done.fingerprint == ollamaFingerprint {
+		var more eval.Usage
+		more, err = c.checkWholePrompt(ctx, request, done.input)
+		usage.Add(more)
+	}
+	if err != nil {
+		return Reply{Usage: usage}, err
+	}
+	return Reply{
+		Text: done.text, Reasoning: done.reasoning, Cut: reachedTokenLimit(done.finishReason),
+		Latency: done.latency, FirstToken: done.firstToken, Usage: usage,
+	}, nil
+}
+
+func (c *Client) call(ctx context.Context, request Request) (completion, eval.Usage, error) {
+	var done completion
+	var own, ofProbe adjustments
 	usage, err := c.endpoint.Do(ctx, Call{
 		Size: len(request.System) + len(request.User),
 		Try: func(a *Attempt) (err error) {
-			reply, err = c.chat(a, request, &plainer)
+			done, err = c.chat(a, request, &own)
 			return err
 		},
 		Probe: func(a *Attempt) error {
 			probe := request
 			probe.System, probe.User = "", "Reply with a very short JSON object."
-			_, err := c.chat(a, probe, &plainerProbe)
+			_, err := c.chat(a, probe, &ofProbe)
 			return err
 		},
 	})
-	if err != nil {
-		reply = Reply{}
+	return done, usage, err
+}
+
+// Ignored lists the settings, such as "temperature=0", that this client's calls went without because the server
+// refuses them.
+func (c *Client) Ignored() []string {
+	var settings []string
+	for setting := range c.ignored.Range {
+		settings = append(settings, setting.(string))
 	}
-	reply.Usage = usage
-	return reply, err
+	slices.Sort(settings)
+	return settings
 }

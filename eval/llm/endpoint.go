@@ -19,8 +19,8 @@ type Endpoint struct {
 	subject string
 	isModel bool
 	azure   bool
-	// prices are for a million tokens, in and out.
-	prices *[2]float64
+	// prices is nil where the cost is unknown.
+	prices *prices
 }
 
 // Call is one piece of work for an Endpoint.

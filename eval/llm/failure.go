@@ -42,6 +42,8 @@ type failure struct {
 	status      int
 	said, param string
 	wait        time.Duration
+	// generated says that the model wrote a reply, which the server then found not to be the JSON asked for.
+	generated bool
 	// suspectAfter, if not 0, is how many calls must fail in a row for the endpoint to be probed.
 	suspectAfter int
 }
@@ -80,6 +82,12 @@ func Unusable(cause, detail, fix string) error {
 	return &failure{cause: cause, said: detail, fix: fix, suspectAfter: manyCalls}
 }
 
+// Misconfigured is Unusable for a reply that blames a setting rather than the row. If one probe fails too, the task
+// halts.
+func Misconfigured(cause, detail, fix string) error {
+	return &failure{cause: cause, said: detail, fix: fix, suspectAfter: 1}
+}
+
 // IsFailure reports whether err came from Unusable or Reported, rather than from reading a reply.
 func IsFailure(err error) bool {
 	_, ok := errors.AsType[*failure](err)
@@ -98,7 +106,8 @@ func (a *Attempt) diagnose(err error) *failure {
 		f.kind, f.cause = costly, "did not finish within "+a.timeLimit().String()
 		f.fix = "Allow it more seconds for a call (timeout_seconds), or fewer calls at once (concurrency)."
 	case errors.Is(err, errTooLong):
-		f.kind, f.cause = costly, fmt.Sprintf("sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
+		// Another attempt would most likely cost as much again, and end alike.
+		f.kind, f.cause = final, fmt.Sprintf("sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
 		f.fix = "Limit the length of its replies."
 	case !errors.Is(err, ErrCutOff):
 		f.said = err.Error()
@@ -122,7 +131,8 @@ func (a *Attempt) unsent(request *http.Request, err error) error {
 	case errors.Is(err, errForbiddenAddress):
 		f.said, f.fix = errForbiddenAddress.Error(), "Correct its URL."
 	case untrusted:
-		f.fix = "Its certificate is not trusted: correct the URL, or name your own authority's file in SSL_CERT_FILE."
+		f.fix = "Its certificate is not trusted: correct the URL, or start Assay with your own authority's file " +
+			"in --ca-file or ASSAY_CA_FILE."
 	case errors.Is(err, http.ErrSchemeMismatch):
 		f.fix = "Start its URL with http:// in place of https://."
 	case strings.Contains(f.said, "invalid header field"):

@@ -52,8 +52,25 @@ func TestNamesTheCauseOfAFailure(t *testing.T) {
 		{"error under 200", response{Body: `{"error":{"code":402,"message":"Top up."}}`}, true, "Top up.", 0},
 		{"other rejection", response{Status: 422, Body: `{"detail":"odd row"}`}, false, "HTTP 422: odd row", 0},
 		{"one row's 500", response{Status: 500}, false, "after 14 attempts", 20 * time.Second},
+		{"LiteLLM budget", response{Status: 400, Body: `{"error":{"message":"Budget has been exceeded! Current cost: 10.2",` +
+			`"type":"budget_exceeded","code":"400"}}`}, true, "no balance", 0},
+		{"LiteLLM budget as a rate limit", response{Status: 429, Text: "Budget has been exceeded!"}, true, "no balance", 0},
+		{"Zhipu filter", response{Status: 400, Body: `{"error":{"code":"1301","message":"系统检测到敏感内容"}}`}, false,
+			"content filter", 0},
+		{"OpenRouter overflow", response{Status: 400, Body: routed(400, `{"error":{"message":"prompt is too long"}}`)},
+			false, "this much text (HTTP 400: Provider returned error: prompt is too long)", 0},
+		{"OpenRouter's own key", response{Status: 502, Body: routed(502, "Invalid API key")}, false, "server error", time.Minute},
+		{"Gemini's recitation", response{Text: "It was", FinishReason: "content_filter: RECITATION"}, false, "content filter", 0},
+		{"Zhipu's network error", response{Text: "It was", FinishReason: "network_error"}, false, "network_error), after 14",
+			time.Minute},
+		{"an unknown finish reason", response{Text: "It was", FinishReason: "paused"}, false, "finish reason paused", 0},
+		{"a proxy's stop after a filter", response{Body: events(hiChunk, `{"choices":[{"finish_reason":"SAFETY"}]}`, stopChunk)},
+			false, "content filter", 0},
+		{"an unknown charset", response{Body: hiReply, Header: http.Header{"Content-Type": {"application/json; charset=klingon"}}},
+			false, "unknown charset (klingon)", 0},
+		{"an undeclared charset", response{Body: strings.Replace(hiReply, "Hi", "caf\xe9", 1)}, false, "not UTF-8", 0},
 		{"hang", response{Hang: true}, false, "within 5m0s, after 3 attempts", forever},
-		{"endless", response{Endless: true}, false, "more than 10 MB, after 3 attempts", time.Second},
+		{"endless", response{Endless: true}, false, "more than 10 MB", time.Second},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inBubble(t, func(b *bubble) {
@@ -67,6 +84,11 @@ func TestNamesTheCauseOfAFailure(t *testing.T) {
 			})
 		})
 	}
+}
+
+// routed wraps a provider's error as OpenRouter does.
+func routed(status int, raw string) string {
+	return fmt.Sprintf(`{"error":{"message":"Provider returned error","code":%d,"metadata":{"raw":%q,"is_byok":false}}}`, status, raw)
 }
 
 func TestServerDown(t *testing.T) {
@@ -176,19 +198,6 @@ func TestAnEchoedKeyIsHidden(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestAPlaceholderKeyDoesNotChangeAnswers(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.access.Store(&eval.Access{Secrets: eval.Secrets{Key: "ollama"}})
-		b.always(response{Text: "Run ollama serve."})
-		if reply, _ := b.ask(&Caller{}, hello(0)); reply.Text != "Run ollama serve." {
-			b.Errorf("got %q", reply.Text)
-		}
-		b.access.Store(&eval.Access{Secrets: eval.Secrets{Key: "two\nlines"}})
-		_, err := b.ask(&Caller{}, hello(0))
-		wantError(b, err, true, "on one line")
-	})
 }
 
 func TestARowsOwnWordsAreNotTakenForTheServers(t *testing.T) {

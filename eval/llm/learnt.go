@@ -1,8 +1,7 @@
 package llm
 
 import (
-	"slices"
-	"strings"
+	"maps"
 	"sync"
 	"sync/atomic"
 )
@@ -46,21 +45,24 @@ func (l *learnt) streamEndedUnfinished() {
 	}
 }
 
-// Ignored lists the parameters, such as "temperature=0", that the server has refused and that calls now go without.
-func (c *Client) Ignored() []string { return slices.Clone(c.endpoint.quirks.current().refused) }
-
-// learn changes the quirks if a failure blames something in the request that can be done without. The failure then
-// calls for another attempt. If it blames a parameter's value, every row would fail, and it becomes fatal.
-func (l *learnt) learn(f *failure, sent Request) {
-	rejected := f.rejected()
-	if !rejected && f.kind != passing {
+// confirm shares a call's adjustments once its request, which asked for JSON in format, has been answered.
+func (l *learnt) confirm(j *adjustments, format jsonFormat, sent Request) {
+	optional := optionalIn(sent.Params) != ""
+	// A format that was never offered, or that only the model failed at, says nothing about the server.
+	formatCounts := sent.Schema != nil && !j.generationFailed && (format < formatNone || max(j.format, j.guessedFormat) > 0)
+	if q := l.current(); len(j.named)+len(j.guessed) == 0 && (q.streamTaken || !sent.Stream) &&
+		(q.optionalTaken || !optional) && (!formatCounts || q.formats[sent.Schema.Name] == formatUse{format, true, 0}) {
 		return
 	}
-	o := objection{words: strings.ToLower(f.said), param: f.param, rejected: rejected}
-	if l.change(func(q *quirks) bool { return q.adapt(o, sent) }) {
-		f.kind = adjusted
-	} else if name := o.blamed(sent.Params); name != "" && rejected {
-		f.suspectAfter, f.cause = 1, "rejected the parameter "+name
-		f.fix = "Change or remove it."
-	}
+	l.change(func(q *quirks) bool {
+		j.apply(q)
+		q.streamTaken, q.optionalTaken = q.streamTaken || sent.Stream, q.optionalTaken || optional
+		if formatCounts {
+			formats := map[string]formatUse{}
+			maps.Copy(formats, q.formats)
+			formats[sent.Schema.Name] = formats[sent.Schema.Name].answered(format)
+			q.formats = formats
+		}
+		return true
+	})
 }

@@ -8,6 +8,7 @@ package llm
 
 import (
 	"cmp"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
@@ -45,6 +46,7 @@ func NewPool() *Pool {
 	transport := &http.Transport{
 		Proxy:               newProxyGuard().choose,
 		DialContext:         dialer.DialContext,
+		TLSClientConfig:     &tls.Config{RootCAs: authorities.Load()},
 		ForceAttemptHTTP2:   true,
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 		MaxIdleConnsPerHost: eval.MaxConcurrency,
@@ -63,10 +65,7 @@ func NewPool() *Pool {
 func (p *Pool) Client(model eval.Model, access eval.AccessFunc) *Client {
 	address := locate(model.BaseURL)
 	endpoint := p.endpoint(identity{nounModel, model.ID, cmp.Or(model.Name, model.Model), model.BaseURL, model.Model}, access)
-	endpoint.azure = address.azure
-	if model.Priced() {
-		endpoint.prices = &[2]float64{*model.InputPrice, *model.OutputPrice}
-	}
+	endpoint.azure, endpoint.prices = address.azure, pricesOf(model)
 	return &Client{endpoint: endpoint, address: address, model: model.Model, params: withOneTokenLimit(model.Parameters())}
 }
 

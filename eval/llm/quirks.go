@@ -1,8 +1,8 @@
 package llm
 
 import (
+	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/sashabaranov/go-openai"
@@ -22,13 +22,33 @@ const (
 type quirks struct {
 	// refused holds the settings that are left out. A setting is a name with its value: a server that
 	// refuses one temperature may take another.
-	refused                   []string
-	noSchema, noJSON          bool
+	refused []string
+	// formats is keyed by the schema's name.
+	formats                   map[string]formatUse
 	maxCompletion, noThinking bool
 	mustStream, cannotStream  bool
 	noStreamUsage, noSystem   bool
-	// These say that a request with a response_format, and a streamed one, have been answered.
-	formatTaken, streamTaken bool
+	// These say that a streamed request, and one with an Optional parameter, have been answered.
+	streamTaken, optionalTaken bool
+}
+
+// Optional is the value of a parameter that Assay adds unasked. If a server objects to it in any way, calls go on
+// without it, or with the model's own value.
+type Optional struct{ Value any }
+
+// MarshalJSON implements json.Marshaler.
+func (o Optional) MarshalJSON() ([]byte, error) { return json.Marshal(o.Value) }
+
+func (o Optional) String() string { return fmt.Sprint(o.Value) }
+
+// optionalIn returns the name of an Optional parameter, or "".
+func optionalIn(params eval.Params) string {
+	for name, value := range params {
+		if _, optional := value.(Optional); optional {
+			return name
+		}
+	}
+	return ""
 }
 
 func setting(name string, value any) string { return fmt.Sprintf("%s=%v", name, value) }
@@ -43,17 +63,26 @@ func withOneTokenLimit(params eval.Params) eval.Params {
 	return params
 }
 
-// shape returns a request as this server needs it, with every parameter in Params.
-func (q *quirks) shape(request Request, base eval.Params) Request {
+// shape returns a request as this server needs it, with every parameter in Params, and the settings left out of it.
+func (q *quirks) shape(request Request, base eval.Params, format jsonFormat) (shaped Request, ignored []string) {
 	params := base.With(withOneTokenLimit(request.Params))
-	format, chosen := params[keyFormat]
-	unformatted := chosen && format == nil
 	if limit, ok := params[keyMaxTokens]; ok && q.maxCompletion {
 		params[keyMaxCompletion], params[keyMaxTokens] = limit, nil
 	}
-	maps.DeleteFunc(params, func(name string, value any) bool {
-		return value == nil || len(q.refused) > 0 && slices.Contains(q.refused, setting(name, value))
-	})
+	refused := func(name string) bool {
+		return len(q.refused) > 0 && slices.Contains(q.refused, setting(name, params[name]))
+	}
+	for name, value := range params {
+		if refused(name) {
+			ignored, params[name] = append(ignored, setting(name, value)), nil
+			if _, optional := value.(Optional); optional {
+				params[name] = base[name]
+			}
+		}
+		if params[name] == nil || refused(name) {
+			delete(params, name)
+		}
+	}
 	request.Stream = (request.Stream || q.mustStream) && !q.cannotStream
 	if request.Stream && !q.noStreamUsage {
 		params[keyStreamOptions] = openai.StreamOptions{IncludeUsage: true}
@@ -61,29 +90,14 @@ func (q *quirks) shape(request Request, base eval.Params) Request {
 	if _, chosen := params[keyThinking]; q.noThinking && !request.Stream && !chosen {
 		params[keyThinking] = false
 	}
-	if request.Schema != nil && !unformatted {
-		q.askForJSON(params, request.Schema)
-	}
-	if s := request.Schema; s != nil && s.Form != "" && (unformatted || q.noSchema || q.noJSON) {
-		request.System += "\n\n" + s.Form
+	if s := request.Schema; s != nil {
+		if format.ask(params, s); s.Form != "" && format != formatSchema {
+			request.System += "\n\n" + s.Form
+		}
 	}
 	if q.noSystem && request.System != "" {
 		request.System, request.User = "", request.System+"\n\n"+request.User
 	}
 	request.Params = params
-	return request
-}
-
-func (q *quirks) askForJSON(params eval.Params, schema *Schema) {
-	switch {
-	case q.noJSON:
-		delete(params, keyFormat)
-	case q.noSchema:
-		params[keyFormat] = openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
-	default:
-		params[keyFormat] = openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: schema.Name, Schema: schema.JSON, Strict: true},
-		}
-	}
+	return request, ignored
 }

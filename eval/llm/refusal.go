@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -11,8 +12,12 @@ import (
 
 // complaint is a server's error, from whichever shape it came in.
 type complaint struct {
-	status         int
-	message, param string
+	status               int
+	message, param, code string
+	// relayed says that a router passes on the error of a provider that it called with a key of its own.
+	relayed bool
+	// failedGeneration is the reply that Groq rejected for not being the JSON asked for.
+	failedGeneration gjson.Result
 	// words is the message with the error's codes, in lower case.
 	words string
 	wait  time.Duration
@@ -25,11 +30,19 @@ func readComplaint(status int, body string) complaint {
 		root := gjson.Parse(body)
 		root = firstOf(root, "0.error", "error", "@this")
 		c.message = cmp.Or(firstOf(root, "message", "msg", "detail", "data.error").String(), root.String())
-		c.param = root.Get("param").Str
+		c.param, c.code = root.Get("param").Str, root.Get("code").String()
+		c.failedGeneration = root.Get("failed_generation")
 		c.words = root.Get("[code,type,status,innererror.code]").Raw
 		c.wait, _ = time.ParseDuration(root.Get("details.#.retryDelay|0").Str)
 		if code := int(firstOf(root, "status_code", "status", "code").Num); status == 0 && code >= 400 && code < 600 {
 			c.status = code
+		}
+		// OpenRouter says only "Provider returned error", and keeps the provider's own error here.
+		if raw := root.Get("metadata.raw").String(); raw != "" {
+			inner := readComplaint(c.status, raw)
+			inner.message, inner.words = c.message+": "+inner.message, strings.ToLower(c.words+" "+c.message+" ")+inner.words
+			inner.relayed = !root.Get("metadata.is_byok").Bool()
+			return inner
 		}
 	} else if strings.HasPrefix(strings.TrimSpace(body), "<") {
 		c.message = http.StatusText(status)
@@ -65,6 +78,10 @@ func statedWait(header http.Header) time.Duration {
 	return max(time.Until(until), 0)
 }
 
+// OnRefusal has Send ask explain first about a response whose status is not success. explain returns an error from
+// Unusable, Misconfigured or Reported, or nil to leave the response to the usual rules.
+func (a *Attempt) OnRefusal(explain func(status int, body string) error) { a.explainRefusal = explain }
+
 // refusal names the failure behind a response whose status is not success.
 func (a *Attempt) refusal(response *http.Response, body []byte) *failure {
 	if target, err := response.Location(); err == nil && response.StatusCode < http.StatusBadRequest {
@@ -74,6 +91,12 @@ func (a *Attempt) refusal(response *http.Response, body []byte) *failure {
 			fix: "If you trust that address, enter it as the URL.",
 		}
 	}
+	if a.explainRefusal != nil {
+		if f, ok := errors.AsType[*failure](a.explainRefusal(response.StatusCode, string(body))); ok {
+			f.status = response.StatusCode
+			return f
+		}
+	}
 	c := readComplaint(response.StatusCode, string(body))
 	c.wait = cmp.Or(statedWait(response.Header), c.wait)
 	if strings.HasSuffix(response.Request.URL.Hostname(), ".aliyuncs.com") {
@@ -81,6 +104,10 @@ func (a *Attempt) refusal(response *http.Response, body []byte) *failure {
 	}
 	f := c.classify(a.run.isModel)
 	f.status = response.StatusCode
+	if f.generated {
+		a.billed = true
+		a.written = int64(len(c.failedGeneration.Str) / bytesPerToken)
+	}
 	return f
 }
 

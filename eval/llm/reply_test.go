@@ -2,6 +2,7 @@ package llm
 
 import (
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -44,13 +45,57 @@ func TestReadsEveryShapeOfReply(t *testing.T) {
 				inBubble(t, func(b *bubble) {
 					b.always(response{Body: body})
 					reply, err := b.ask(&Caller{}, request)
-					if err != nil || reply.Text != "Hi" || reply.Usage != (eval.Usage{Calls: 1, Uncounted: 1, Unpriced: 1}) {
+					if err != nil || reply.Text != "Hi" || reply.Usage.Calls != 1 || reply.Usage.Uncounted != 1 {
 						b.Errorf("got %+v, %v", reply, err)
 					}
 				})
 			})
 		}
 	}
+}
+
+func TestReasoningIsKeptBesideTheAnswer(t *testing.T) {
+	for name, body := range map[string]string{
+		"DeepSeek": `{"choices":[{"message":{"reasoning_content":"Hm","content":"Hi"}}]}`,
+		"vLLM":     events(`{"choices":[{"delta":{"reasoning":"Hm","reasoning_content":"Hm"}}]}`, hiChunk, stopChunk),
+		"Mistral": `{"choices":[{"message":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]},` +
+			`{"type":"text","text":"Hi"}]}}]}`,
+		"in tags": `{"choices":[{"message":{"content":"<seed:think>Hm</seed:think>Hi"}}]}`,
+	} {
+		inBubble(t, func(b *bubble) {
+			b.always(response{Body: body})
+			if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != "Hi" || reply.Reasoning != "Hm" {
+				b.Errorf("%s: got %+v, %v", name, reply, err)
+			}
+		})
+	}
+}
+
+func TestAReplyIsDecodedByItsCharset(t *testing.T) {
+	for charset, c := range map[string][2]string{"GBK": {"\xcd\xcb\xbf\xee", "退款"}, "ISO-8859-1": {"caf\xe9", "café"}} {
+		for _, body := range []string{hiReply, events(hiChunk, stopChunk)} {
+			inBubble(t, func(b *bubble) {
+				b.always(response{
+					Body: strings.Replace(body, "Hi", c[0], 1), Header: http.Header{"Content-Type": {"text/plain; charset=" + charset}},
+				})
+				if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != c[1] {
+					b.Errorf("%s: got %q, %v", charset, reply.Text, err)
+				}
+			})
+		}
+	}
+}
+
+func TestAStreamsFramingDoesNotCountTowardTheLimit(t *testing.T) {
+	const tokens = 34_000
+	thought := events(`{"id":"` + strings.Repeat("x", 300) + `","choices":[{"delta":{"reasoning_content":" hm"}}]}`)
+	inBubble(t, func(b *bubble) {
+		b.always(response{Body: strings.Repeat(thought, tokens) + events(hiChunk, stopChunk)})
+		reply, err := b.ask(&Caller{}, Request{User: "?", Stream: true})
+		if len(thought)*tokens <= eval.MaxReplyBytes || reply.Text != "Hi" || strings.Count(reply.Reasoning, "hm") != tokens {
+			b.Errorf("got %q after %d bytes of reasoning, %v", reply.Text, len(reply.Reasoning), err)
+		}
+	})
 }
 
 func TestAStreamCutAtAnyByteIsNeverAnAnswer(t *testing.T) {
@@ -115,7 +160,10 @@ func TestTimingsAndCostLeaveOutOurOwnWaiting(t *testing.T) {
 		})
 		caller := &Caller{Trace: true}
 		reply, err := b.ask(caller, Request{System: "S", User: "U", Stream: true})
-		usage := eval.Usage{Calls: 2, InputTokens: 500_000, OutputTokens: 250_000, Cost: 3, Uncounted: 1, Unpriced: 1}
+		usage := eval.Usage{
+			Calls: 2, InputTokens: 500_000, OutputTokens: 250_000, Cost: 3, Uncounted: 1, Unpriced: 1,
+			EstimatedTokens: 2, EstimatedCost: 10 / 1e6,
+		}
 		want := Reply{Text: "abc", Cut: true, Latency: 3 * time.Second, FirstToken: time.Second, Usage: usage}
 		if err != nil || reply != want {
 			b.Errorf("got %+v, %v", reply, err)

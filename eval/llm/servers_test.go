@@ -30,6 +30,8 @@ func enforce(rules ...rule) func(call) response {
 	}
 }
 
+const restrictedToThinking = `{"error":{"message":"The value of the enable_thinking parameter is restricted to True."}}`
+
 func TestLearnsWhatAServerAccepts(t *testing.T) {
 	judge := Request{
 		System: "Be fair.",
@@ -37,6 +39,7 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 		Schema: verdict,
 		Params: eval.Params{"temperature": 0, "top_p": 0.5, "max_tokens": 9},
 	}
+	byDefault := Request{User: "Hi", Schema: verdict, Params: eval.Params{"temperature": Optional{0}}}
 	streamed := Request{System: "Be fair.", User: "Hi", Stream: true}
 	for _, c := range []struct {
 		name    string
@@ -81,6 +84,23 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 			map[string]string{"stream": "true", "stream_options": ""}},
 		{"no JSON mode, and does not say so", judge, []rule{{"response_format", "", "Bad request"}},
 			map[string]string{"response_format": "", "temperature": "0"}},
+		{"Moonshot", byDefault, []rule{
+			{"temperature", "", `{"error":{"message":"invalid temperature: only 0.6 is allowed for this model"}}`},
+		}, map[string]string{"temperature": "", "response_format.type": `"json_schema"`}},
+		{"our temperature is out of range", byDefault, []rule{{"temperature", "", `{"detail":"temperature must be positive"}`}},
+			map[string]string{"temperature": "", "response_format.type": `"json_schema"`}},
+		{"our temperature, and does not say so", byDefault, []rule{{"temperature", "", "Bad request"}},
+			map[string]string{"temperature": "", "response_format.type": `"json_schema"`}},
+		{"DashScope, thinking only", byDefault, []rule{
+			{"enable_thinking", "false", restrictedToThinking},
+			{"response_format", "", `{"error":{"message":"Json mode response is not supported when enable_thinking is true"}}`},
+		}, map[string]string{"response_format": "", "enable_thinking": "", "temperature": "0"}},
+		{"DashScope, thinking only and streams only", byDefault, []rule{
+			{"enable_thinking", "false", restrictedToThinking},
+			{"stream", "false", `{"error":{"message":"parameter.enable_thinking must be set to false for non-streaming calls"}}`},
+		}, map[string]string{"stream": "true", "enable_thinking": ""}},
+		{"OpenRouter", judge, []rule{{"top_p", "", routed(400, `{"error":{"message":"Unsupported.","param":"top_p"}}`)}},
+			map[string]string{"top_p": "", "temperature": "0", "response_format.type": `"json_schema"`}},
 		{"no system role", streamed, []rule{
 			{"messages.0.role", `"system"`, `{"error":{"message":"System role not supported"}}`},
 		}, map[string]string{"messages": `[{"role":"user","content":"Be fair.\n\nHi"}]`}},
@@ -111,11 +131,14 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 func TestOneRefusedValueDoesNotDropAnother(t *testing.T) {
 	inBubble(t, func(b *bubble) {
 		b.respond = enforce(rule{"temperature", "1.5", `{"error":{"message":"Unsupported value","param":"temperature"}}`})
-		_, _ = b.ask(&Caller{}, Request{User: "Hi", Params: eval.Params{"temperature": 1.5}})
-		reply, _ := b.ask(&Caller{}, Request{User: "Hi", Params: eval.Params{"temperature": 0}})
-		ignored := b.client().Ignored()
-		if gjson.Get(reply.Text, "temperature").Raw != "0" || !slices.Equal(ignored, []string{"temperature=1.5"}) {
-			b.Errorf("sent %s, ignoring %v", reply.Text, ignored)
+		hot, cold := b.client(), b.client()
+		_, _ = hot.Chat(b.Context(), Request{User: "Hi", Params: eval.Params{"temperature": 1.5}})
+		reply, _ := cold.Chat(b.Context(), Request{User: "Hi", Params: eval.Params{"temperature": 0}})
+		if gjson.Get(reply.Text, "temperature").Raw != "0" || !slices.Equal(hot.Ignored(), []string{"temperature=1.5"}) {
+			b.Errorf("sent %s, ignoring %v", reply.Text, hot.Ignored())
+		}
+		if ignored := cold.Ignored(); ignored != nil {
+			b.Errorf("a client that never sent them lists %v", ignored)
 		}
 	})
 }
@@ -193,18 +216,6 @@ func TestAzure(t *testing.T) {
 		const want = "/openai/deployments/gpt-4.1/chat/completions?api-version=2025-01-01||the key"
 		if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != want {
 			b.Errorf("got %q, %v", reply.Text, err)
-		}
-	})
-}
-
-func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.always(response{Body: `{"system_fingerprint":"fp_ollama","choices":[{"message":{"content":"ok"}}],` +
-			`"usage":{"prompt_tokens":4096,"completion_tokens":1}}`})
-		_, err := b.ask(&Caller{}, Request{User: strings.Repeat("word ", 9000)})
-		wantError(b, err, false, "4096 tokens", "OLLAMA_CONTEXT_LENGTH")
-		if _, err := b.ask(&Caller{}, Request{User: strings.Repeat("word ", 3000)}); err != nil {
-			b.Error(err)
 		}
 	})
 }

@@ -73,8 +73,7 @@ func (s *stream) readChunk(data string) error {
 			})
 		case "usage":
 			if value.IsObject() {
-				s.count(value.Get("prompt_tokens").Int(), value.Get("completion_tokens").Int(),
-					value.Get("total_tokens").Int())
+				s.count(value)
 			}
 		case "system_fingerprint":
 			s.fingerprint = value.Str
@@ -106,6 +105,7 @@ func (s *stream) readChoice(key, value gjson.Result) bool {
 
 func (s *stream) readDelta(delta gjson.Result) {
 	var thought string
+	before := s.pieces.Len() + s.thoughts.Len()
 	for key, value := range delta.ForEach {
 		switch key.Str {
 		case "content", "refusal":
@@ -119,7 +119,11 @@ func (s *stream) readDelta(delta gjson.Result) {
 		}
 	}
 	s.thoughts.WriteString(thought)
-	if s.firstToken == 0 && s.pieces.Len()+s.thoughts.Len() > 0 {
+	if s.pieces.Len()+s.thoughts.Len() == before {
+		return
+	}
+	s.attempt.written++ // a chunk with text holds at least one token
+	if s.firstToken == 0 {
 		s.firstToken = max(s.attempt.Elapsed(), 1)
 	}
 }

@@ -53,6 +53,7 @@ func configuration(f *eval.Frozen) []Section {
 			"Model name", m.Model, "Base URL", publicURL(m.BaseURL), "Parameters", paramsText(m.Parameters()),
 			"Query prefix", m.QueryPrefix, "Passage prefix", m.PassagePrefix,
 			"Price of 1M input tokens", optionalText(m.InputPrice),
+			"Price of 1M cached input tokens", optionalText(m.CachedInputPrice),
 			"Price of 1M output tokens", optionalText(m.OutputPrice)))
 	}
 	return sections

@@ -20,11 +20,12 @@ type ResultLine struct {
 	Variant string  `json:"variant"`
 	Columns Columns `json:"columns"`
 	// Pending marks a line of an unfinished task on which work is left.
-	Pending  bool               `json:"pending,omitempty"`
-	Output   string             `json:"output"`
-	Passages []string           `json:"passages"`
-	Scores   map[string]float64 `json:"scores"`
-	Reasons  map[string]string  `json:"reasons"`
+	Pending   bool               `json:"pending,omitempty"`
+	Output    string             `json:"output"`
+	Reasoning string             `json:"reasoning,omitempty"`
+	Passages  []string           `json:"passages"`
+	Scores    map[string]float64 `json:"scores"`
+	Reasons   map[string]string  `json:"reasons"`
 	// Errors is keyed by scorer name, eval.NameApp or eval.NamePairwise.
 	Errors map[string]string `json:"errors"`
 	Effort
@@ -126,6 +127,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	}
 	if output := result.Output; output != nil {
 		line.Output, line.Passages = output.Text, append(line.Passages, output.Passages...)
+		line.Reasoning = output.Reasoning
 	}
 	for _, metric := range f.Metrics {
 		if score, ok := result.Score(metric); ok {

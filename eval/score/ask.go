@@ -26,8 +26,10 @@ type question[T any] struct {
 // reader validates a verdict. Its error tells the judge what was wrong.
 type reader[T any] func(verdict json.RawMessage) (T, error)
 
-// judgeParams makes temperature 0 the default, whatever the model's own is.
-func judgeParams(own eval.Params) eval.Params { return eval.Params{"temperature": 0}.With(own) }
+// judgeParams makes temperature 0 the default, whatever the model's own is, wherever the server takes it.
+func judgeParams(own eval.Params) eval.Params {
+	return eval.Params{"temperature": llm.Optional{Value: 0}}.With(own)
+}
 
 func checkModel(name string, params eval.Params) error {
 	var problems eval.Problems
