@@ -25,7 +25,8 @@ type caches struct {
 	errors      *cache[int64, []report.CommonError]
 	vectors     *cache[string, knowledge.Vectors]
 	frequencies *cache[termKey, int]
-	samples     *cache[sampleKey, []int]
+	samples     *cache[int64, blindSample]
+	sampledRows *cache[sampleKey, []int]
 }
 
 type columnKey struct {
@@ -43,7 +44,8 @@ func newCaches() caches {
 		annotations: newCache[int64, []eval.Annotation](4).fleeting(),
 		searches:    newCache[searchKey, []bool](16).fleeting(),
 		frequencies: newCache[termKey, int](10_000).fleeting(),
-		samples:     newCache[sampleKey, []int](256),
+		samples:     newCache[int64, blindSample](32).fleeting(),
+		sampledRows: newCache[sampleKey, []int](256),
 		summaries:   newCache[int64, *report.Summary](64),
 	}
 }

@@ -355,7 +355,7 @@ func blindNotice(b Blind) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				default:
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "You put the last row off. It comes back at the end, unless others score it first.")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "The row that you left was put off. It comes back at the end, unless others score it first.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

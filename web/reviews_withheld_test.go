@@ -91,6 +91,21 @@ func TestEveryTaskThatHoldsASampledOutputWithholdsIt(t *testing.T) {
 	}
 }
 
+func TestAnotherTaskOnTheSetDoesNotShowTheSamplesLabels(t *testing.T) {
+	site := webtest.New(t)
+	site.ImportSet(t, site.Workspace, "faq", "query,reference,output,newer,human\nfirst,yes,yes,no,1\n")
+	spec := eval.Spec{
+		Name: "labelled", Sets: []string{"faq"}, App: eval.App{Kind: eval.AppRecorded}, Labels: map[string]string{"same": "human"},
+		Scorers: []eval.Scorer{{Name: "same", Kind: "rule", Rules: []eval.Rule{{Op: "equals", Value: "{{reference}}"}}}},
+	}
+	labelled := site.RunTask(t, site.Workspace, spec)
+	spec.Name, spec.App.Column, spec.Labels = "newer", "newer", nil
+	row, person := fmt.Sprintf("/w/1/tasks/%d/rows/0", site.RunTask(t, site.Workspace, spec).ID), site.As(store.Annotator)
+	person.Get(row).WantText(".focus-columns", "human")
+	must(must(site.Workspace.Results(t.Context(), labelled)).CreateQueue(t.Context(), "same", 1, 1))
+	person.Get(row).WantStatus(http.StatusConflict)
+}
+
 // blindScore gives the first output of a row of the task's first review a score, or takes it back.
 func (s scoredTask) blindScore(person *webtest.Client, item int, value string) *webtest.Reply {
 	return person.Post(fmt.Sprintf("%s/reviews/1/%d?slot=0", s.path, item), url.Values{"field": {"score.quality"}, "value": {value}})

@@ -55,6 +55,7 @@ func BenchmarkGrid(b *testing.B) {
 	}
 	must(task.CreateQueue(b.Context(), "quality", store.MaxQueueRows, 2))
 	b.Run("blind", func(b *testing.B) { timeRequests(b, people[:1], get("/reviews/1", 1)) })
+	b.Run("page-withheld", func(b *testing.B) { timeRequests(b, people[:1], get("/rows?page=N", 99)) })
 }
 
 // timeRequests reports percentiles. Twenty people each send a request about every half second, at a random moment,
