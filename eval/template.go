@@ -23,6 +23,9 @@ var (
 	variablePattern  = regexp.MustCompile(`\{\{([^{}\n]+)\}\}`)
 )
 
+// literalMark keeps braces as text: {{!name}} is written out as {{name}}.
+const literalMark = "!"
+
 // Scope says which variables a template may use.
 type Scope struct {
 	Header   *Header
@@ -99,7 +102,7 @@ type variable struct {
 func VariablesIn(text string) []string {
 	var names []string
 	for _, match := range variablePattern.FindAllStringSubmatch(text, -1) {
-		if name := strings.TrimSpace(match[1]); !slices.Contains(names, name) {
+		if name := strings.TrimSpace(match[1]); !strings.HasPrefix(match[1], literalMark) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -109,20 +112,27 @@ func VariablesIn(text string) []string {
 // ParseTemplate fails on a variable that the scope lacks, naming the ones that it has.
 func ParseTemplate(text string, scope Scope) (*Template, error) {
 	t, start := &Template{}, 0
+	var before strings.Builder
 	for _, match := range variablePattern.FindAllStringSubmatchIndex(text, -1) {
+		if strings.HasPrefix(text[match[2]:], literalMark) {
+			before.WriteString(text[start:match[2]])
+			start = match[2] + len(literalMark)
+			continue
+		}
 		written := strings.TrimSpace(text[match[2]:match[3]])
 		v := variable{name: builtIn(written), column: scope.Header.Index(written)}
 		if v.name == "" && v.column < 0 || !scope.has(v.name) {
-			return nil, Invalid("", "There is no variable {{%s}} here. You can use {{%s}}.",
-				written, strings.Join(scope.Variables(), "}}, {{"))
+			return nil, Invalid("", "There is no variable {{%s}} here. You can use {{%s}}. To keep it as text, write {{!%s}}.",
+				written, strings.Join(scope.Variables(), "}}, {{"), text[match[2]:match[3]])
 		}
 		if v.name == "" && v.column == scope.Header.Index(scope.Header.Roles.Reference) {
 			v.name = VarReference
 		}
-		t.texts, t.variables = append(t.texts, text[start:match[0]]), append(t.variables, v)
+		t.texts, t.variables = append(t.texts, before.String()+text[start:match[0]]), append(t.variables, v)
+		before.Reset()
 		start = match[1]
 	}
-	t.texts = append(t.texts, text[start:])
+	t.texts = append(t.texts, before.String()+text[start:])
 	return t, nil
 }
 

@@ -24,16 +24,17 @@ func templateFixture() (eval.Scope, eval.Case) {
 func TestTemplateRenders(t *testing.T) {
 	scope, c := templateFixture()
 	for text, want := range map[string]string{
-		"":                              "",
-		"Q: {{query}}":                  "Q: Why & when?",
-		"{{ Query }}{{question}}":       "Why & when?Why & when?",
-		"{{reference}}|{{best_answer}}": "See {{output}}|See {{output}}",
-		"{{output}}":                    "live",
-		"{{地区}}":                        "华东",
-		"{{passages}}":                  "[1] one\n\n[2] two",
-		`{"a":{"b":{{output}}}}`:        `{"a":{"b":live}}`,
-		"{{{output}}}":                  "{live}",
-		"{{}} {{ \n}} {output} {{":      "{{}} {{ \n}} {output} {{",
+		"":                                       "",
+		"Q: {{query}}":                           "Q: Why & when?",
+		"{{ Query }}{{question}}":                "Why & when?Why & when?",
+		"{{reference}}|{{best_answer}}":          "See {{output}}|See {{output}}",
+		"{{output}}":                             "live",
+		"{{地区}}":                                 "华东",
+		"{{passages}}":                           "[1] one\n\n[2] two",
+		`{"a":{"b":{{output}}}}`:                 `{"a":{"b":live}}`,
+		"{{!name}} {{output}} {{! a.b }}{{!!x}}": "{{name}} live {{ a.b }}{{!x}}",
+		"{{{output}}}":                           "{live}",
+		"{{}} {{ \n}} {output} {{":               "{{}} {{ \n}} {output} {{",
 	} {
 		template, err := eval.ParseTemplate(text, scope)
 		if err != nil {
@@ -61,7 +62,7 @@ func TestTemplateRefusesWhatTheScopeLacks(t *testing.T) {
 	for _, name := range []string{"qeury", "output", "passages", "output_a"} {
 		_, err := eval.ParseTemplate("{{"+name+"}}", scope)
 		want := "There is no variable {{" + name + "}} here. " +
-			"You can use {{query}}, {{reference}}, {{Question}}, {{Best Answer}}, {{地区}}."
+			"You can use {{query}}, {{reference}}, {{Question}}, {{Best Answer}}, {{地区}}. To keep it as text, write {{!" + name + "}}."
 		if problems := eval.ProblemsIn(err); problems.For("") != want {
 			t.Errorf("{{%s}} gave %v, want %s", name, err, want)
 		}

@@ -39,11 +39,10 @@ func (w *Wizard) newJudge() ScorerForm {
 // preview returns a judge's prompt as the first row fills it, or "" if it cannot be filled.
 func (w *Wizard) preview(prompt string, scope eval.Scope) string {
 	const longest = 8000
-	template, err := eval.ParseTemplate(prompt, scope)
-	if err != nil || w.Example == nil {
+	if w.Example == nil {
 		return ""
 	}
-	return eval.Shorten(template.Render(*w.Example, nil), longest)
+	return eval.Shorten(score.Preview(prompt, scope, *w.Example), longest)
 }
 
 func (w *Wizard) judgeFields(path string, s ScorerForm) templ.Component {
@@ -179,7 +178,7 @@ func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(w.Example.Row.Number)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_judge.templ`, Line: 71, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_judge.templ`, Line: 70, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -192,7 +191,7 @@ func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(w.Example.Row.Set)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_judge.templ`, Line: 71, Col: 61}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard_judge.templ`, Line: 70, Col: 61}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {

@@ -21,7 +21,7 @@ import (
 var rulesCard = scorerCard{
 	kind: eval.ScorerRule, icon: "task", title: "Rules", hint: "Exact checks and text overlap. No calls.",
 	start: func(w *Wizard) ScorerForm {
-		rule := RuleForm{Op: "contains"}
+		rule := RuleForm{Op: "contains_word"}
 		if w.Scope.Header.Roles.Reference != "" {
 			rule.Value = "{{" + eval.VarReference + "}}"
 		}
@@ -32,7 +32,7 @@ var rulesCard = scorerCard{
 
 var ruleChoiceLabels = map[string]string{
 	"all": "All must pass", "any": "One must pass", "mean": "Weighted mean",
-	"answer": "The one marked as the answer", "first": "The first", "last": "The last",
+	"answer": "The marked answer, or else the last", "first": "The first", "last": "The last",
 }
 
 // defaultFirst offers choices of which the first is the default, and so is sent as a blank.
@@ -307,7 +307,7 @@ func (w *Wizard) ruleTexts(path string, op score.Op, rule RuleForm) templ.Compon
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if op.Takes("path") {
-			templ_7745c5c3_Err = Input(w.field(path+".path", "Path to the field", rule.Path, withPlaceholder("order.items[0].price"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(w.field(path+".path", "Path to the field", rule.Path, withPlaceholder("order.items[0].price, or $ for all"))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

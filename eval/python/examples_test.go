@@ -40,7 +40,8 @@ func TestExamples(t *testing.T) {
 			p := newProgram(t, patientRuntime(), example.Code)
 			for _, test := range cases[example.Name] {
 				wantScore(t, p, map[string]any{
-					"output": test.output, "reference": "Pay 1,200.50 in 3-5 days", "passages": []string{"a", "b"},
+					"output": test.output, "passages": []string{"a", "b"},
+					"acceptable_answers": []string{"Pay 1,200.50 in 3-5 days", "Refund 77"},
 				}, test.want)
 			}
 		})

@@ -112,6 +112,29 @@ func TestCheckLeavesItsInputAlone(t *testing.T) {
 	}
 }
 
+func TestATemplatesScaleChangesOnlyWithItsPrompt(t *testing.T) {
+	env := newEnv()
+	env.Templates = []eval.JudgeTemplate{{Name: "ours", Prompt: "Rate {{output}}\nfrom 0 to 2.", Scale: []float64{0, 2}}}
+	correctness := score.Templates()[0].Prompt
+	for _, c := range []struct {
+		template, prompt string
+		refused          bool
+	}{
+		{"correctness", correctness, true},
+		{"", correctness, true},
+		{"correctness", "Be strict.\r\n" + strings.ReplaceAll(correctness, "\n", "\r\n"), true},
+		{"correctness", strings.Replace(correctness, "\n1: ", "\n10: ", 1), false},
+		{"ours", "Rate {{output}} from 0 to 2.", true},
+		{"ours", "Rate {{output}} from 0 to 10.", false},
+	} {
+		spec := eval.Scorer{Kind: eval.ScorerJudge, Model: "j", Template: c.template, Prompt: c.prompt, Scale: []float64{0, 10}}
+		_, _, err := score.Check(t.Context(), spec, env)
+		if (err != nil) != c.refused || c.refused && !strings.Contains(eval.ProblemsIn(err).For("scale"), "rewrite the prompt") {
+			t.Errorf("the template %q with the prompt %q gave %v", c.template, c.prompt, err)
+		}
+	}
+}
+
 func TestTemplatesExpand(t *testing.T) {
 	env := newEnv()
 	env.Templates = []eval.JudgeTemplate{

@@ -2,7 +2,6 @@ package score
 
 import (
 	"slices"
-	"strings"
 
 	"assay/eval/score/similarity"
 )
@@ -52,11 +51,15 @@ var (
 var Ops = []Op{
 	{
 		Op: "equals", Label: "Equals", Help: "The whole output is the value.",
-		Fields: textFields, build: textRule(func(a, b string) bool { return a == b }, "equals", "does not equal"),
+		Fields: textFields, build: matchEquals.rule,
 	},
 	{
-		Op: "contains", Label: "Contains", Help: "The value appears somewhere in the output.",
-		Fields: textFields, build: textRule(strings.Contains, "contains", "does not contain"),
+		Op: "contains_word", Label: "Contains the words", Help: "The value appears in the output as whole words.",
+		Fields: textFields, build: matchWord.rule,
+	},
+	{
+		Op: "contains", Label: "Contains", Help: "The value appears in the output, even inside a word.",
+		Fields: textFields, build: matchContains.rule,
 	},
 	{
 		Op: "contains_any", Label: "Contains any of", Help: "At least one of the values appears in the output.",
@@ -68,11 +71,11 @@ var Ops = []Op{
 	},
 	{
 		Op: "starts_with", Label: "Starts with", Help: "The output begins with the value.",
-		Fields: textFields, build: textRule(strings.HasPrefix, "starts with", "does not start with"),
+		Fields: textFields, build: matchStart.rule,
 	},
 	{
 		Op: "ends_with", Label: "Ends with", Help: "The output ends with the value.",
-		Fields: textFields, build: textRule(strings.HasSuffix, "ends with", "does not end with"),
+		Fields: textFields, build: matchEnd.rule,
 	},
 	{
 		Op: "regex", Label: "Matches a pattern", Help: "A regular expression matches somewhere in the output.",
@@ -87,8 +90,16 @@ var Ops = []Op{
 		Fields: []string{"value", "tolerance", "unit", "pick"}, Units: []string{"absolute", "percent"}, build: numberRule,
 	},
 	{
+		Op: "choice", Label: "Multiple choice", Help: "The letters that the output finally chooses are the value’s.",
+		Fields: []string{"value"}, build: choiceRule,
+	},
+	{
 		Op: "json", Label: "Valid JSON", Help: "The whole output is JSON, and fits the schema if there is one.",
 		Fields: []string{"schema"}, build: jsonRule,
+	},
+	{
+		Op: "json_equals", Label: "Equals as JSON", Help: "The output’s JSON has the value’s content, with keys in any order.",
+		Fields: textFields, build: jsonEqualsRule,
 	},
 	{
 		Op: "json_field", Label: "JSON field", Help: "The output's JSON has the field, equal to the value if there is one.",
@@ -100,22 +111,22 @@ var Ops = []Op{
 	},
 	{
 		Op: "edit_similarity", Label: "Edit similarity", Help: "How few characters must change to reach the value.",
-		Fields: append([]string{"value", "threshold"}, textFields[1:]...), Graded: true, build: gradedRule(similarity.Edit),
+		Fields: append([]string{"value", "threshold"}, textFields[1:]...), Graded: true, build: gradedRule(similarity.Edit, quadratic),
 	},
 	{
 		Op: "token_f1", Label: "Word overlap (F1)", Help: "How many words the output and the value share, in any order.",
-		Fields: wordFields, Graded: true, build: gradedRule(similarity.TokenF1),
+		Fields: wordFields, Graded: true, build: gradedRule(atOnce(similarity.TokenF1), linear),
 	},
 	{
 		Op: "rouge_l", Label: "ROUGE-L", Help: "How many words the output and the value share, in the same order.",
-		Fields: wordFields, Graded: true, build: gradedRule(similarity.RougeL),
+		Fields: wordFields, Graded: true, build: gradedRule(similarity.RougeL, quadratic),
 	},
 	{
 		Op: "bleu", Label: "BLEU", Help: "How many of the output's runs of one to four words are in the value.",
-		Fields: casedFields, Graded: true, build: gradedRule(similarity.BLEU),
+		Fields: casedFields, Graded: true, build: gradedRule(atOnce(similarity.BLEU), linear),
 	},
 	{
 		Op: "chrf", Label: "chrF", Help: "How many runs of one to six characters the output and the value share.",
-		Fields: casedFields, Graded: true, build: gradedRule(similarity.ChrF),
+		Fields: casedFields, Graded: true, build: gradedRule(atOnce(similarity.ChrF), linear),
 	},
 }

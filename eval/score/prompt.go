@@ -2,8 +2,8 @@ package score
 
 import (
 	"embed"
-	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/eval"
@@ -21,9 +21,12 @@ func promptText(name string) string {
 	return strings.TrimSpace(string(text))
 }
 
+var closingTag = regexp.MustCompile(`</([\pL_][\pL\pN_-]*)>`)
+
 var (
-	errNoReference = errors.New("This row's reference is blank, so there is nothing to compare the output with.")
-	closingTag     = regexp.MustCompile(`</([\pL_][\pL\pN_-]*)>`)
+	referenceAnyNote       = promptText("reference_any")
+	referenceWholeNote     = promptText("reference_whole")
+	referenceSpellingsNote = promptText("reference_spellings")
 )
 
 // prompt is a judge's template. The tags in its text are fences that no value can open or close.
@@ -31,6 +34,8 @@ type prompt struct {
 	*eval.Template
 	// fences matches the start of those tags. It is nil if there are none.
 	fences *regexp.Regexp
+	// anyNote tells the judge what to do with a reference that lists acceptable answers.
+	anyNote string
 }
 
 func parsePrompt(text string, scope eval.Scope) (*prompt, error) {
@@ -42,7 +47,7 @@ func parsePrompt(text string, scope eval.Scope) (*prompt, error) {
 	for _, match := range closingTag.FindAllStringSubmatch(text, -1) {
 		names = append(names, match[1])
 	}
-	p := &prompt{Template: template}
+	p := &prompt{Template: template, anyNote: referenceAnyNote}
 	if names != nil {
 		// Assay's prompts call every <data_…> tag a fence, so a value may not forge one that the prompt does not use.
 		names = append(names, "data_")
@@ -56,7 +61,34 @@ func (p *prompt) render(c eval.Case) (string, error) {
 	if err := checkReference(p.Template, c); err != nil {
 		return "", err
 	}
-	return p.Render(c, p.defuse), nil
+	return p.Render(c, p.defuse) + p.listNote(c.Row), nil
+}
+
+// listNote says what a reference that is a list means. It follows the prompt, since a judge obeys nothing in a fence.
+func (p *prompt) listNote(row eval.Row) string {
+	if row.Header.ReferenceList == "" || !p.Uses(eval.VarReference) {
+		return ""
+	}
+	items, _ := listItems(row.Reference())
+	switch {
+	case items == nil:
+		return ""
+	case row.Header.ReferenceList == eval.ReferenceAny:
+		return "\n\n" + p.anyNote
+	case slices.ContainsFunc(items, func(spellings item) bool { return len(spellings) > 1 }):
+		return "\n\n" + referenceWholeNote + " " + referenceSpellingsNote
+	}
+	return "\n\n" + referenceWholeNote
+}
+
+// Preview returns a judge's prompt as a row fills it, without the format of the reply.
+// It returns "" for a prompt with a variable that the scope lacks.
+func Preview(text string, scope eval.Scope, c eval.Case) string {
+	p, err := parsePrompt(text, scope)
+	if err != nil {
+		return ""
+	}
+	return p.Render(c, p.defuse) + p.listNote(c.Row)
 }
 
 func (p *prompt) defuse(value string) string {
@@ -64,13 +96,6 @@ func (p *prompt) defuse(value string) string {
 		return value
 	}
 	return p.fences.ReplaceAllString(value, "&lt;$1")
-}
-
-func checkReference(template *eval.Template, c eval.Case) error {
-	if template.Uses(eval.VarReference) && blank(c.Row.Reference()) {
-		return errNoReference
-	}
-	return nil
 }
 
 // checkPrompt checks that a judge's prompt parses and shows the judge each of the variables needed.

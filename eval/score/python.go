@@ -60,7 +60,8 @@ func (p *pythonScorer) Close() error {
 }
 
 func pythonRow(c eval.Case) map[string]any {
-	row := make(map[string]any, len(c.Row.Cells)+4)
+	row := make(map[string]any, len(c.Row.Cells)+5)
+	row[pythonAnswers] = append([]string{}, acceptableAnswers(c.Row)...) // a column of that name keeps its cell
 	for i, column := range c.Row.Header.Columns {
 		row[column] = c.Row.Cells[i]
 	}

@@ -38,6 +38,13 @@ code: |
 		}
 	}
 
+	const cell, code = `["red", ["blue", "navy"]]`, `{"score": 1, "reason": "|".join(row["acceptable_answers"])}`
+	for meaning, want := range map[eval.ReferenceList]string{eval.ReferenceAny: "red|blue|navy", eval.ReferenceWhole: cell} {
+		if verdict, err := scorer.Score(t.Context(), listCase(meaning, code, cell), memo{}); err != nil || verdict.Scores[0].Reason != want {
+			t.Errorf("with %s, Python got %+v, %v", meaning, verdict.Scores, err)
+		}
+	}
+
 	_, _, err = score.Check(t.Context(), eval.Scorer{Kind: eval.ScorerPython, Code: "x = 1\ndef score(row)\n"}, env)
 	wantProblem(t, "a syntax error", err, "code", "line 2")
 

@@ -57,10 +57,14 @@ func newRAG(spec eval.Scorer, env Env) (Scorer, error) {
 
 func newRAGCall(spec eval.Scorer, env Env, name, key string, schema json.RawMessage) (ragCall, error) {
 	row, err := parsePrompt(promptText("rag/"+name+"_row"), env.Scope)
+	if err != nil {
+		return ragCall{}, err
+	}
+	row.anyNote = promptText("rag/reference_any")
 	return ragCall{row: row, question: question[eval.RAGDetail]{
 		client: env.Model(spec.Model), params: judgeParams(spec.Params),
 		system: promptText("rag/" + name), form: promptText("rag/" + name + "_form"), key: key, schema: schema,
-	}}, err
+	}}, nil
 }
 
 func (r *rag) Metrics() []eval.Metric { return ragMetrics(r.references) }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"assay/eval"
 )
 
@@ -19,8 +21,14 @@ var ruleKind = kind{
 	build: func(spec eval.Scorer, env Env) (Scorer, error) { return buildRules(&spec, env.Scope) },
 }
 
-// test applies one rule. It gives a value from 0 to 1, and what it found, in words that hold under negation too.
-type test func(c eval.Case) (value float64, finding string, err error)
+// test applies one rule.
+type test func(e *effort, c eval.Case) (result, error)
+
+// result is a value from 0 to 1, with what the rule found, in words that hold under negation too.
+type result struct {
+	value   float64
+	finding string
+}
 
 // builder fills in a rule's defaults and returns its test.
 type builder func(r *ruleSpec, scope eval.Scope) (test, error)
@@ -45,6 +53,7 @@ type rules struct {
 	metric  eval.Metric
 	combine string
 	rules   []rule
+	queue   *semaphore.Weighted
 }
 
 func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
@@ -53,7 +62,10 @@ func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 	if !slices.Contains(Combines, spec.Combine) {
 		problems.Add("combine", "%s", choose("way to combine rules", spec.Combine, Combines))
 	}
-	s := &rules{metric: eval.Metric{Name: spec.Name, Scorer: spec.Name, Max: 1, Step: 1}, combine: spec.Combine}
+	s := &rules{
+		metric:  eval.Metric{Name: spec.Name, Scorer: spec.Name, Max: 1, Step: 1},
+		combine: spec.Combine, queue: semaphore.NewWeighted(scoringCores),
+	}
 	var weights float64
 	for i := range spec.Rules {
 		r, err := buildRule(&spec.Rules[i], spec.Combine, scope)
@@ -115,14 +127,17 @@ func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, erro
 func (s *rules) Metrics() []eval.Metric { return []eval.Metric{s.metric} }
 
 // Score applies every rule. An error in one is the row's error, whatever the others give.
-func (s *rules) Score(_ context.Context, c eval.Case, _ Memo) (eval.Verdict, error) {
+func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, error) {
+	e := &effort{ctx: ctx, queue: s.queue}
+	defer e.end()
 	lowest, highest, sum, weights := 1.0, 0.0, 0.0, 0.0
 	var passed, others []string
 	for _, r := range s.rules {
-		value, finding, err := r.test(c)
+		found, err := r.test(e, c)
 		if err != nil {
 			return eval.Verdict{}, fmt.Errorf("%s: %w", r.label, err)
 		}
+		value, finding := found.value, found.finding
 		if r.not {
 			value = 1 - value
 		}

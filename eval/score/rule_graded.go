@@ -1,7 +1,9 @@
 package score
 
 import (
+	"context"
 	"fmt"
+	"time"
 	"unicode/utf8"
 
 	"assay/eval"
@@ -10,8 +12,26 @@ import (
 // maxGraded bounds the texts of a graded rule, whose work grows with the product of their lengths.
 const maxGraded = 200_000
 
+// measure says how alike two texts are, from 0 to 1.
+type measure func(ctx context.Context, output, reference string) (float64, error)
+
+// atOnce adapts a measure that is too quick to need stopping.
+func atOnce(alike func(output, reference string) float64) measure {
+	return func(_ context.Context, output, reference string) (float64, error) {
+		return alike(output, reference), nil
+	}
+}
+
+// linear and quadratic estimate the work of a measure from the lengths of its texts.
+func linear(a, b int) time.Duration { return time.Duration(a+b) * toParse }
+
+func quadratic(a, b int) time.Duration {
+	const cellsPerNanosecond = 20
+	return time.Duration(a+b)*toDecode + time.Duration(a)*time.Duration(b)/cellsPerNanosecond
+}
+
 // gradedRule scores how alike the output and the value are. The value defaults to the reference.
-func gradedRule(measure func(output, reference string) float64) builder {
+func gradedRule(alike measure, work func(a, b int) time.Duration) builder {
 	return func(r *ruleSpec, scope eval.Scope) (test, error) {
 		if r.Value == "" && scope.Header.Roles.Reference != "" {
 			r.Value = "{{" + eval.VarReference + "}}"
@@ -22,23 +42,37 @@ func gradedRule(measure func(output, reference string) float64) builder {
 		if r.Threshold != nil && !(*r.Threshold >= 0 && *r.Threshold <= 1) {
 			problems.Add("threshold", "The threshold must be from 0 to 1, as the score is: write 0.4 for 40%%.")
 		}
-		return func(c eval.Case) (float64, string, error) {
-			value, err := fill(template, c)
+		return func(e *effort, c eval.Case) (result, error) {
+			values, err := fill(template, c)
 			if err != nil {
-				return 0, "", err
+				return result{}, err
 			}
-			output, reference := r.normalize(c.Output), r.normalize(value)
-			if longest := max(utf8.RuneCountInString(output), utf8.RuneCountInString(reference)); longest > maxGraded {
-				return 0, "", fmt.Errorf("It compares texts of up to %d characters; one here has %d.", maxGraded, longest)
-			}
-			switch alike := measure(output, reference); {
-			case r.Threshold == nil:
-				return alike, "compared with " + quote(value), nil
-			case alike+slack < *r.Threshold:
-				return 0, fmt.Sprintf("%.4g is below the threshold of %s", alike, decimal(*r.Threshold)), nil
-			default:
-				return 1, fmt.Sprintf("%.4g reaches the threshold of %s", alike, decimal(*r.Threshold)), nil
-			}
+			closest, err := best(values, func(value string) (result, error) {
+				if err := e.spend(work(len(c.Output), len(value))); err != nil {
+					return result{}, err
+				}
+				return r.grade(e.interrupt(), alike, c.Output, value)
+			})
+			return r.againstThreshold(closest), err
 		}, problems.Err()
 	}
+}
+
+func (r *ruleSpec) grade(ctx context.Context, alike measure, output, value string) (result, error) {
+	output, reference := r.normalize(output), r.normalize(value)
+	if longest := max(utf8.RuneCountInString(output), utf8.RuneCountInString(reference)); longest > maxGraded {
+		return result{}, fmt.Errorf("It compares texts of up to %d characters; one here has %d.", maxGraded, longest)
+	}
+	likeness, err := alike(ctx, output, reference)
+	return result{likeness, "compared with " + quote(value)}, err
+}
+
+func (r *ruleSpec) againstThreshold(graded result) result {
+	switch {
+	case r.Threshold == nil:
+		return graded
+	case graded.value+slack < *r.Threshold:
+		return result{0, fmt.Sprintf("%.4g is below the threshold of %s", graded.value, decimal(*r.Threshold))}
+	}
+	return result{1, fmt.Sprintf("%.4g reaches the threshold of %s", graded.value, decimal(*r.Threshold))}
 }

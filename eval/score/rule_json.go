@@ -3,8 +3,6 @@ package score
 import (
 	"encoding/json"
 	"fmt"
-	"math/big"
-	"reflect"
 	"regexp"
 	"strings"
 
@@ -13,45 +11,94 @@ import (
 	"assay/eval"
 )
 
-var (
-	codeFence    = regexp.MustCompile("(?s)```(?i:json)?(.*)```")
-	bracketIndex = regexp.MustCompile(`\[(\d+)\]`)
-)
-
 func validJSON(text string) bool { return json.Valid([]byte(text)) }
 
 // jsonRule is as strict as a program that parses the output would be: a code fence around the JSON fails.
 func jsonRule(r *ruleSpec, _ eval.Scope) (test, error) {
-	schema, err := compileSchema(r.Schema)
-	return func(c eval.Case) (float64, string, error) {
+	schema, err := parseSchema(r.Schema)
+	return func(e *effort, c eval.Case) (result, error) {
+		if err := e.read(toNormalize, c.Output); err != nil {
+			return result{}, err
+		}
 		switch valid := validJSON(c.Output); {
 		case !valid && jsonIn(c.Output) != "":
-			return 0, "the output has JSON inside a code fence, but is not JSON itself", nil
+			return result{0, "the output has JSON inside a code fence, but is not JSON itself"}, nil
 		case !valid:
-			return 0, "the output is not valid JSON", nil
+			return notJSON, nil
 		case schema == nil:
-			return 1, "the output is valid JSON", nil
+			return result{1, "the output is valid JSON"}, nil
 		}
-		return validate(schema, c.Output)
+		return schema.check(e, c.Output)
 	}, err
 }
+
+var notJSON = result{0, "the output is not valid JSON"}
 
 // jsonIn returns the output if it is JSON, else the JSON in its code fence, else "".
 func jsonIn(output string) string {
 	if validJSON(output) {
 		return output
 	}
-	if fenced := codeFence.FindStringSubmatch(output); fenced != nil && validJSON(fenced[1]) {
-		return fenced[1]
+	_, fenced, _ := strings.Cut(output, "```")
+	fenced = fenced[:max(0, strings.LastIndex(fenced, "```"))]
+	if len(fenced) >= len("json") && strings.EqualFold(fenced[:len("json")], "json") {
+		fenced = fenced[len("json"):]
+	}
+	if validJSON(fenced) {
+		return fenced
 	}
 	return ""
 }
 
+func jsonEqualsRule(r *ruleSpec, scope eval.Scope) (test, error) {
+	template, err := parseAs(r, scope, expectedJSON)
+	return func(e *effort, c eval.Case) (result, error) {
+		wanted, err := fillAs(e, template, withListsAsValues(c), expectedJSON)
+		if err == nil {
+			err = e.read(toDecode, c.Output)
+		}
+		if err != nil {
+			return result{}, err
+		}
+		got, ok := jsonValue(jsonIn(c.Output))
+		if !ok {
+			return notJSON, nil
+		}
+		return best(wanted, func(want any) (result, error) {
+			if path, differs := r.difference(got, want); differs {
+				return result{0, "the output's JSON differs from the value at " + quote("$"+path)}, e.spend(0)
+			}
+			return result{1, "the output's JSON equals the value"}, nil
+		})
+	}, err
+}
+
+func expectedJSON(value string) (any, error) {
+	if want, ok := writtenValue(value); ok {
+		return want, nil
+	}
+	return nil, fmt.Errorf("The value must be JSON, and %s is not. To compare text, use the rule equals.", quote(value))
+}
+
+var bracketStep = regexp.MustCompile(`\[(?:(\d+)|'([^']*)'|"([^"]*)")\]`)
+
+// gjsonPath translates a path such as $.items[0]['unit price']. $ alone is the whole document.
+func gjsonPath(written string) string {
+	path := bracketStep.ReplaceAllStringFunc(written, func(step string) string {
+		m := bracketStep.FindStringSubmatch(step)
+		return "." + gjson.Escape(m[1]+m[2]+m[3])
+	})
+	if path == "$" {
+		return "@this"
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(path, "$."), ".")
+}
+
 func jsonFieldRule(r *ruleSpec, scope eval.Scope) (test, error) {
 	var problems eval.Problems
-	path := bracketIndex.ReplaceAllString(strings.TrimSpace(r.Path), ".$1")
-	if path = strings.TrimPrefix(strings.TrimPrefix(path, "$."), "."); path == "" {
-		problems.Add("path", "Enter the path to the field, such as order.items[0].price.")
+	path := gjsonPath(strings.TrimSpace(r.Path))
+	if path == "" {
+		problems.Add("path", "Enter the path to the field, such as order.items[0].price, or $ for the whole output.")
 	}
 	var template *eval.Template
 	if r.Value != "" {
@@ -59,40 +106,33 @@ func jsonFieldRule(r *ruleSpec, scope eval.Scope) (test, error) {
 		template, err = r.parseText("value", r.Value, scope)
 		problems.Nest("", err)
 	}
-	return func(c eval.Case) (_ float64, _ string, err error) {
-		var value string
+	return func(e *effort, c eval.Case) (_ result, err error) {
+		var values []string
 		if template != nil {
-			if value, err = fill(template, c); err != nil {
-				return 0, "", err
-			}
+			values, err = fill(template, withListsAsValues(c))
 		}
-		document := jsonIn(c.Output)
-		switch got := gjson.Get(document, path); {
+		if err == nil {
+			err = e.read(toNormalize, c.Output)
+		}
+		if err != nil {
+			return result{}, err
+		}
+		document := strings.TrimSpace(jsonIn(c.Output))
+		got := gjson.Get(document, path)
+		is := r.Path + " is " + eval.Shorten(got.Raw, 120)
+		switch {
 		case document == "":
-			return 0, "the output is not valid JSON", nil
+			return notJSON, nil
 		case !got.Exists():
-			return 0, "the output has no field " + r.Path, nil
-		case template == nil || r.fieldEquals(got, value):
-			return point(template != nil || got.Type != gjson.Null), r.Path + " is " + eval.Shorten(got.Raw, 120), nil
-		default:
-			return 0, fmt.Sprintf("%s is %s, not %s", r.Path, eval.Shorten(got.Raw, 120), quote(value)), nil
+			return result{0, "the output has no field " + r.Path}, nil
+		case template == nil:
+			return result{point(got.Type != gjson.Null), is}, nil
 		}
+		return best(values, func(value string) (result, error) {
+			if err := e.read(toDecode, got.Raw, value); err != nil || r.fieldEquals(got, value) {
+				return result{1, is}, err
+			}
+			return result{0, is + ", not " + quoteSome(values)}, nil
+		})
 	}, problems.Err()
-}
-
-// fieldEquals compares text as text, numbers by value, and lists and objects by content.
-func (r *ruleSpec) fieldEquals(got gjson.Result, value string) bool {
-	switch want := gjson.Parse(value); {
-	case got.Type == gjson.String:
-		return r.normalize(got.Str) == r.normalize(value)
-	case got.Type == gjson.Number && want.Type == gjson.Number && validJSON(value):
-		// Long identifiers differ in digits that a float64 drops.
-		const bits = 512
-		a, _, errA := big.ParseFloat(got.Raw, 10, bits, big.ToNearestEven)
-		b, _, errB := big.ParseFloat(want.Raw, 10, bits, big.ToNearestEven)
-		return errA == nil && errB == nil && a.Cmp(b) == 0
-	case got.Type == gjson.JSON:
-		return validJSON(value) && reflect.DeepEqual(got.Value(), want.Value())
-	}
-	return strings.EqualFold(got.Raw, strings.TrimSpace(value))
 }

@@ -3,11 +3,8 @@ package score
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"assay/eval"
 )
@@ -16,26 +13,53 @@ import (
 func listRule(all bool) builder {
 	return func(r *ruleSpec, scope eval.Scope) (test, error) {
 		templates, err := r.parseList(scope)
-		return func(c eval.Case) (float64, string, error) {
-			values, err := r.fillList(templates, c)
+		return func(e *effort, c eval.Case) (result, error) {
+			items, err := r.fillList(e, templates, c)
+			if err == nil {
+				err = e.read(toNormalize, c.Output)
+			}
 			if err != nil {
-				return 0, "", err
+				return result{}, err
 			}
-			output := r.normalize(c.Output)
-			var found, missing []string
-			for _, value := range values {
-				if strings.Contains(output, r.normalize(value)) {
-					found = append(found, value)
-				} else {
-					missing = append(missing, value)
-				}
-			}
-			if found == nil || all && missing != nil {
-				return 0, "the output lacks " + quoteSome(missing), nil
-			}
-			return 1, "the output contains " + quoteSome(found), nil
+			return r.findItems(e, r.normalize(c.Output), items, strings.Contains, all)
 		}, err
 	}
+}
+
+// findItems looks for each item, in any of its spellings, in an output that is already normalised.
+func (r *ruleSpec) findItems(e *effort, output string, items []item, in func(output, value string) bool, all bool) (result, error) {
+	var found, missing []string
+	for _, spellings := range items {
+		i := slices.IndexFunc(spellings, func(value string) bool {
+			return e.spend(searchTime(output, value)) == nil && in(output, r.normalize(value))
+		})
+		if i >= 0 {
+			found = append(found, spellings[i])
+		} else {
+			missing = append(missing, spellings[0])
+		}
+	}
+	if found == nil || all && missing != nil {
+		return result{0, "the output lacks " + quoteSome(missing)}, e.spend(0)
+	}
+	return result{1, "the output contains " + quoteSome(found)}, e.spend(0)
+}
+
+// equalsItems reads an output that is already normalised as a list, which must have the items in their order.
+func (r *ruleSpec) equalsItems(e *effort, output string, items []item) (result, error) {
+	if err := e.read(toParse, output); err != nil {
+		return result{}, err
+	}
+	var names []string
+	for _, spellings := range items {
+		names = append(names, spellings[0])
+	}
+	if slices.EqualFunc(splitList(output), items, func(got, want item) bool {
+		return len(got) == 1 && slices.ContainsFunc(want, func(value string) bool { return got[0] == r.normalize(value) })
+	}) {
+		return result{1, "the output is the list " + quoteSome(names)}, nil
+	}
+	return result{0, "the output is not the list " + quoteSome(names)}, nil
 }
 
 // parseList parses either values, each of which is one item, or value, which holds the whole list.
@@ -60,60 +84,29 @@ func (r *ruleSpec) parseList(scope eval.Scope) ([]*eval.Template, error) {
 }
 
 // fillList returns a row's items. Blank cells are left out, so that rows can have lists of different lengths.
-func (r *ruleSpec) fillList(templates []*eval.Template, c eval.Case) ([]string, error) {
-	var values []string
+func (r *ruleSpec) fillList(e *effort, templates []*eval.Template, c eval.Case) ([]item, error) {
+	if r.Value != "" {
+		c = asWritten(c) // the rule itself says whether one item of the list is enough
+	}
+	var items []item
 	for _, template := range templates {
-		switch value, err := fill(template, c); {
+		switch values, err := fill(template, c); {
 		case errors.Is(err, errBlankValue):
 		case err != nil:
 			return nil, err
 		case r.Value != "":
-			values = splitList(value)
+			if err := e.read(toParse, values[0]); err != nil {
+				return nil, err
+			}
+			items = splitList(values[0])
 		default:
-			values = append(values, value)
+			items = append(items, values)
 		}
 	}
-	if len(values) == 0 {
+	if len(items) == 0 {
 		return nil, errBlankValue
 	}
-	return values, nil
-}
-
-// listComma matches a comma between items, and a number with thousands separators so that its commas are passed over.
-var listComma = regexp.MustCompile(`\b\d{1,3}(?:,\d{3})+\b|[,，、]`)
-
-// splitList reads a list in a cell: a JSON or Python list, or items between the strongest separator that it has.
-func splitList(cell string) []string {
-	cell = strings.TrimSpace(cell)
-	var items []string
-	switch {
-	case strings.HasPrefix(cell, "[") && validJSON(cell):
-		for _, item := range gjson.Parse(cell).Array() {
-			items = append(items, item.String())
-		}
-	case strings.HasPrefix(cell, "['"), strings.HasPrefix(cell, `["`):
-		items = eval.ParsePassages(cell)
-	default:
-		items = splitText(cell)
-	}
-	for i, item := range items {
-		items[i] = strings.TrimSpace(item)
-	}
-	return slices.DeleteFunc(items, blank)
-}
-
-func splitText(cell string) []string {
-	for _, separators := range []string{"\n", ";；", "|"} {
-		if strings.ContainsAny(cell, separators) {
-			return strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(separators, r) })
-		}
-	}
-	return strings.Split(listComma.ReplaceAllStringFunc(cell, func(match string) string {
-		if strings.ContainsAny(match, "0123456789") {
-			return match
-		}
-		return "\n"
-	}), "\n")
+	return items, nil
 }
 
 // quoteSome quotes the first few of values.

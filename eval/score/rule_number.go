@@ -2,10 +2,12 @@ package score
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
+	"time"
 
 	"assay/eval"
 	"assay/eval/score/numbers"
@@ -13,12 +15,8 @@ import (
 
 func numberRule(r *ruleSpec, scope eval.Scope) (test, error) {
 	var problems eval.Problems
-	template, err := r.parseText("value", r.Value, scope)
+	template, err := parseAs(r, scope, expectedNumber)
 	problems.Nest("", err)
-	if err == nil && template.Constant() {
-		_, err := expectedNumber(r.Value)
-		problems.Nest("value", err)
-	}
 	if r.Pick = cmp.Or(r.Pick, Picks[0]); !slices.Contains(Picks, r.Pick) {
 		problems.Add("pick", "%s", choose("way to pick the number", r.Pick, Picks))
 	}
@@ -27,70 +25,86 @@ func numberRule(r *ruleSpec, scope eval.Scope) (test, error) {
 	if !ok || r.Tolerance < 0 {
 		problems.Add("tolerance", "The tolerance must be a number, 0 or more.")
 	}
-	return func(c eval.Case) (float64, string, error) {
-		value, err := fill(template, c)
+	return func(e *effort, c eval.Case) (result, error) {
+		wanted, err := fillAs(e, template, c, expectedNumber)
+		if err == nil {
+			err = e.parse(c.Output)
+		}
 		if err != nil {
-			return 0, "", err
+			return result{}, err
 		}
-		want, err := expectedNumber(value)
-		if err != nil {
-			return 0, "", err
-		}
-		allowed := tolerance
-		if r.Unit == "percent" {
-			allowed = new(big.Rat).Mul(tolerance, want.Value)
-			allowed.Abs(allowed).Quo(allowed, big.NewRat(100, 1))
-		}
-		return r.compareNumbers(pick(numbers.Find(c.Output), r.Pick), want, allowed)
+		output := numbers.Read(c.Output)
+		return best(wanted, func(want numbers.Number) (result, error) {
+			found, finding := pick(e.interrupt(), output, r.Pick, want)
+			matched := r.compareNumbers(found, finding, want, tolerance)
+			return matched, e.spend(time.Duration(len(wanted)-1) * time.Duration(len(c.Output)) * toParse)
+		})
 	}, problems.Err()
 }
 
 func expectedNumber(value string) (numbers.Number, error) {
-	found := pick(numbers.Find(value), "answer")
-	if len(found) == 0 || slices.ContainsFunc(found, func(n numbers.Number) bool { return !n.Near(found[0], new(big.Rat)) }) {
-		return numbers.Number{}, fmt.Errorf("The value must hold exactly one number, and %s does not.", quote(value))
-	}
-	return found[0], nil
-}
-
-// pick returns the numbers that may be the output's answer.
-func pick(found []numbers.Number, how string) []numbers.Number {
-	switch {
-	case len(found) == 0 || how == "any":
-		return found
-	case how == "first":
-		return found[:1]
-	case how == "last":
-		return found[len(found)-1:]
-	}
-	for i, n := range slices.Backward(found) {
-		if n.Answer {
-			return found[i : i+1]
+	if len(value) <= maxParsed {
+		if n, ok := numbers.Read(value).Only(); ok {
+			return n, nil
 		}
 	}
-	return found
+	return numbers.Number{}, fmt.Errorf("The value must hold exactly one number, and %s does not.", quote(value))
 }
 
-// compareNumbers gives no score where different numbers could each be the answer, even if none of them matches:
-// scoring the wrong ones among such outputs, and not the right ones, would drag the mean down.
-func (r *ruleSpec) compareNumbers(found []numbers.Number, want numbers.Number, allowed *big.Rat) (float64, string, error) {
-	var near, far []string
+// pick returns the numbers that count as the output's answer, and a format that says how they were picked.
+// It stops early with ctx.
+func pick(ctx context.Context, output numbers.Text, how string, want numbers.Number) ([]numbers.Number, string) {
+	if how == "answer" {
+		if marked := output.Marked(); marked != nil {
+			return marked, "the output gives %s as its answer"
+		}
+	}
+	// An expression such as "3, 4" would be found as several numbers.
+	if want.Value == nil {
+		if whole := output.Whole(); slices.ContainsFunc(whole, func(n numbers.Number) bool { return n.Near(want, nil) }) {
+			return whole, "the output is %s"
+		}
+	}
+	var found []numbers.Number
+	count := 0
+	for n := range output.All() {
+		if count++; how != "any" {
+			found = found[:0]
+		}
+		if found = append(found, n); how == "first" || ctx.Err() != nil {
+			break
+		}
+	}
+	switch {
+	case how == "first":
+		return found, "the output's first number is %s"
+	case how == "any" || count == 1:
+		return found, "the output has %s"
+	case how == "last":
+		return found, "the output's last number is %s"
+	}
+	return found, "the output marks no answer, and its last number is %s"
+}
+
+func (r *ruleSpec) compareNumbers(found []numbers.Number, finding string, want numbers.Number, tolerance *big.Rat) result {
+	allowed := tolerance
+	if r.Unit == "percent" && want.Value != nil {
+		allowed = new(big.Rat).Mul(tolerance, want.Value)
+		allowed.Abs(allowed).Quo(allowed, big.NewRat(100, 1))
+	}
+	var far []string
+	asText := want.Value == nil
 	for _, n := range found {
 		if n.Near(want, allowed) {
-			near = append(near, n.Text)
-		} else {
-			far = append(far, n.Text)
+			return result{1, fmt.Sprintf(finding+", which matches %s", quote(n.Text), quote(want.Text))}
 		}
+		far, asText = append(far, n.Text), asText || n.Value == nil && len(found) == 1
 	}
-	differs := func(n numbers.Number) bool { return !n.Near(found[0], allowed) }
 	switch {
-	case len(found) == 0:
-		return 0, "the output holds no number", nil
-	case r.Pick != "any" && (slices.ContainsFunc(found, differs) || near != nil && far != nil):
-		return 0, "", fmt.Errorf("The output has %s, and does not say which is its answer. "+
-			"Set the rule's pick to first, last or any.", quoteSome(append(near, far...)))
-	case near == nil:
-		return 0, fmt.Sprintf("the output has %s, too far from %s", quoteSome(far), want.Text), nil
+	case far == nil:
+		return result{0, "the output holds no number"}
+	case asText:
+		return result{0, fmt.Sprintf(finding+", which is not %s; expressions are compared as text", quoteSome(far), quote(want.Text))}
 	}
-	return 1, fmt.Sprintf("the output has %s, which matches %s", quote(near[0]), want.Text), nil
+	return result{0, fmt.Sprintf(finding+", too far from %s", quoteSome(far), quote(want.Text))}
 }

@@ -12,13 +12,15 @@ import (
 )
 
 func lengthRule(r *ruleSpec, _ eval.Scope) (test, error) {
-	return func(c eval.Case) (float64, string, error) {
+	return func(e *effort, c eval.Case) (result, error) {
+		if err := e.read(toNormalize, c.Output); err != nil {
+			return result{}, err
+		}
 		length := utf8.RuneCountInString(strings.TrimSpace(c.Output))
 		if r.Unit == "words" {
 			length = similarity.CountWords(c.Output)
 		}
-		value, finding := r.within("the length", float64(length))
-		return value, finding, nil
+		return r.within("the length", float64(length)), nil
 	}, r.checkLimits()
 }
 
@@ -30,12 +32,11 @@ func latencyRule(r *ruleSpec, scope eval.Scope) (test, error) {
 	if r.Unit == "seconds" {
 		unit = time.Second
 	}
-	return func(c eval.Case) (float64, string, error) {
+	return func(_ *effort, c eval.Case) (result, error) {
 		if c.Latency <= 0 {
-			return 0, "", errors.New("No latency was measured for this output.")
+			return result{}, errors.New("No latency was measured for this output.")
 		}
-		value, finding := r.within("the latency", float64(c.Latency.Round(time.Microsecond))/float64(unit))
-		return value, finding, nil
+		return r.within("the latency", float64(c.Latency.Round(time.Microsecond))/float64(unit)), nil
 	}, r.checkLimits()
 }
 
@@ -55,13 +56,13 @@ func (r *ruleSpec) checkLimits() error {
 }
 
 // within tests an amount against the rule's limits, which themselves pass.
-func (r *ruleSpec) within(what string, amount float64) (float64, string) {
+func (r *ruleSpec) within(what string, amount float64) result {
 	finding := fmt.Sprintf("%s is %s %s, ", what, decimal(amount), r.Unit)
 	switch {
 	case r.Min != nil && amount < *r.Min:
-		return 0, finding + "below the min of " + decimal(*r.Min)
+		return result{0, finding + "below the min of " + decimal(*r.Min)}
 	case r.Max != nil && amount > *r.Max:
-		return 0, finding + "above the max of " + decimal(*r.Max)
+		return result{0, finding + "above the max of " + decimal(*r.Max)}
 	}
-	return 1, finding + "within the limits"
+	return result{1, finding + "within the limits"}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	faults "github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -14,8 +15,14 @@ import (
 	"assay/eval"
 )
 
-// compileSchema takes a mapping or JSON text. It returns nil for no schema.
-func compileSchema(written any) (*jsonschema.Schema, error) {
+// schema is a JSON Schema. It is safe for concurrent use.
+type schema struct {
+	// validators holds a *validator for each check under way, since each counts its own work.
+	validators sync.Pool
+}
+
+// parseSchema takes a mapping or JSON text. It returns nil for no schema.
+func parseSchema(written any) (*schema, error) {
 	text, isText := written.(string)
 	if written == nil || isText && blank(text) {
 		return nil, nil
@@ -31,14 +38,25 @@ func compileSchema(written any) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, eval.Invalid("schema", "The schema is not valid JSON: %v.", err)
 	}
+	if _, err := newValidator(document); err != nil {
+		return nil, err
+	}
+	return &schema{sync.Pool{New: func() any {
+		v, _ := newValidator(document) // it has just been compiled without error
+		return v
+	}}}, nil
+}
+
+func compileSchema(document any, patterns jsonschema.RegexpEngine) (*jsonschema.Schema, error) {
 	const address = "assay:///schema"
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // It knows no scheme, so no $ref reaches a file or a host.
 	compiler.AssertFormat()
+	compiler.UseRegexpEngine(patterns)
 	if err := compiler.AddResource(address, document); err != nil {
 		return nil, err
 	}
-	schema, err := compiler.Compile(address)
+	compiled, err := compiler.Compile(address)
 	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		return nil, eval.Invalid("schema", "A schema cannot refer to another document, such as %s. "+
 			"Copy that part into $defs.", quote(strings.TrimPrefix(outside.URL, "assay:///")))
@@ -49,24 +67,32 @@ func compileSchema(written any) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, eval.Invalid("schema", "This is not a valid JSON Schema: %v.", err)
 	}
-	return schema, nil
+	return compiled, nil
 }
 
-// validate tests JSON text against a schema.
-func validate(schema *jsonschema.Schema, output string) (float64, string, error) {
+// check tests JSON text against the schema.
+func (s *schema) check(e *effort, output string) (result, error) {
+	if err := e.read(toDecode, output); err != nil {
+		return result{}, err
+	}
 	document, err := decodeJSON(output)
 	if err != nil {
-		return 0, "", fmt.Errorf("The output cannot be checked against the schema: %w.", err)
+		return result{}, fmt.Errorf("The output cannot be checked against the schema: %w.", err)
 	}
-	if err = schema.Validate(document); err == nil {
-		return 1, "the output is JSON that fits the schema", nil
-	}
-	if misfit := firstMisfit(err); misfit != nil {
+	v, _ := s.validators.Get().(*validator)
+	defer s.validators.Put(v)
+	err = v.validate(e, document)
+	switch misfit := firstMisfit(err); {
+	case err == nil:
+		return result{1, "the output is JSON that fits the schema"}, nil
+	case misfit == nil:
+		return result{}, err
+	default:
 		if _, cycle := misfit.ErrorKind.(*faults.RefCycle); cycle {
-			return 0, "", errors.New("A $ref in the schema leads back to itself without end.")
+			return result{}, errors.New("A $ref in the schema leads back to itself without end.")
 		}
 	}
-	return 0, "the output does not fit the schema: " + misfitText(err), nil
+	return result{0, "the output does not fit the schema: " + misfitText(err)}, nil
 }
 
 // decodeJSON reads text for the validator, which computes exactly and panics on a number too long for that.

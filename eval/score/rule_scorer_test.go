@@ -11,6 +11,9 @@ import (
 	"assay/eval/score"
 )
 
+// nested is a number inside many lists.
+func nested(depth int) string { return strings.Repeat("[", depth) + "1" + strings.Repeat("]", depth) }
+
 func TestRowsThatARuleCannotScore(t *testing.T) {
 	type row struct{ rule, output, reference, want string }
 	rows := []row{
@@ -21,10 +24,17 @@ func TestRowsThatARuleCannotScore(t *testing.T) {
 		{`op: regex, value: "x|{{note}}"`, "x", "y", "blank in this row"},
 		{`op: number, value: "{{reference}}"`, "4", "some", "exactly one number"},
 		{`op: number, value: "{{reference}}"`, "4", "4 or 5", "exactly one number"},
-		{"op: number, value: 42", "3 or 4", "", "does not say which"},
-		{"op: number, value: 4", "3 or 4", "", "does not say which"},
 		{"op: json, schema: {items: {minimum: 0}}", "[1e9999999]", "", "too many digits"},
 		{"op: json, schema: {$ref: '#'}", "1", "", "back to itself"},
+		{`op: choice, value: "{{reference}}"`, "B", "Paris", "letter or letters"},
+		{`op: json_equals, value: "{{reference}}"`, "{}", "Paris", "must be JSON"},
+		{"op: number, value: 1", strings.Repeat("1 ", 600_000), "", "up to 1048576 bytes"},
+		{`op: regex, value: '(\w+\s+){500}z'`, strings.Repeat("word ", 200_000), "", "too costly"},
+		{`op: json, schema: {pattern: '(\w+\s+){500}z'}`, `"` + strings.Repeat("word ", 200_000) + `"`, "", "too costly"},
+		{"op: json, schema: {type: array, items: {$ref: '#'}}", nested(9000), "", "too deeply nested"},
+		{"op: json, schema: {type: array, anyOf: [{items: {$ref: '#'}}, {items: {$ref: '#'}}]}", nested(40), "", "too deeply nested"},
+		{"op: json, schema: {not: {$ref: '#/$defs/a'}, $defs: {a: {type: array, oneOf: [{items: {$ref: '#/$defs/a'}}, " +
+			"{items: {$ref: '#/$defs/a'}}]}}}", nested(40), "", "too deeply nested"},
 		{"op: latency, max: 5", "x", "", "No latency"},
 		{"op: bleu", strings.Repeat("x", 200_001), "x", "up to 200000 characters"},
 		{`op: json_field, path: a, value: "{{reference}}"`, "x", "", "reference is blank"},

@@ -2,6 +2,7 @@ package score_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,6 +27,25 @@ func TestRules(t *testing.T) {
 		{"op: equals, match_space: true, " + ref, "yes ", "yes", 0},
 		{"op: equals, " + ref, "cafe\u0301", "café", 1},
 		{"op: equals, match_unicode: true, " + ref, "cafe\u0301", "café", 0},
+		{"op: equals, " + ref, "can’t", "can't", 1},
+		{"op: equals, " + ref, "“3–5 ﬁles”…\u200b", `"3-5 files"...`, 1},
+		{"op: equals, " + ref, "102", "10²", 0},
+		{"op: equals, " + ref, "H2O", "H₂O", 0},
+		{"op: equals, " + ref, "1", "①", 0},
+		{"op: contains, " + ref, "1½", "11", 0},
+		{"op: contains_word, " + ref, "I know.", "no", 0},
+		{"op: contains_word, " + ref, "I know: No.", "no", 1},
+		{"op: contains_word, " + ref, "15, 51, 1.5, 5.1, -5 or 5,000", "5", 0},
+		{"op: contains_word, " + ref, "1,500", "500", 0},
+		{"op: contains_word, " + ref, "From 3-5.", "5", 1},
+		{"op: contains_word, " + ref, "10²", "10", 0},
+		{"op: contains_word, " + ref, "I can’t", "can", 0},
+		{"op: contains_word, " + ref, "**New  York**’s mayor", "new york", 1},
+		{"op: contains_word, " + ref, "Use C++17", "C++", 1},
+		{"op: contains_word, " + ref, "café", "caf", 0},
+		{"op: contains_word, " + ref, "首都是北京。", "北京", 1},
+		{"op: contains_word, " + ref, "需要5天", "5", 1},
+		{"op: contains_word, " + ref, "十五天", "五天", 0},
 		{"op: contains, " + ref, "It takes 30\u00a0Days.", "30 days", 1},
 		{"op: contains, " + ref, "退款需要７天", "7天", 1},
 		{"op: contains, value: sorry", "Gladly.", "", 0},
@@ -43,6 +63,13 @@ func TestRules(t *testing.T) {
 		{"op: contains_all, " + ref, "现金或刷卡", "刷卡、现金", 1},
 		{"op: contains_any, " + ref, "It is 1 euro", "1,000, free", 0},
 		{"op: contains_any, " + ref, "Paris", "Paris, Texas\nAustin", 0},
+		{"op: contains_any, " + ref, "1 or 200km", "1,200km, free", 0},
+		{"op: contains_any, " + ref, "Ann", `"hi, Ann", bye`, 0},
+		{"op: contains_all, " + ref, "Hi, Ann; bye", `"hi, Ann", “bye”`, 1},
+		{"op: contains_all, " + ref, "a;b and c", `"a;b", c`, 1},
+		{"op: contains_all, " + ref, "it's Ann's", "it's, Ann's", 1},
+		{"op: contains_all, " + ref, "NYC and Boston", `[["New York", "NYC"], "Boston"]`, 1},
+		{"op: contains_all, " + ref, "NYC, New York", `[["New York", "NYC"], "Boston"]`, 0},
 
 		{`op: regex, value: '^\d+$'`, "42\n", "", 1},
 		{`op: regex, value: '^\d+$', match_space: true`, "42\n", "", 0},
@@ -76,6 +103,33 @@ func TestRules(t *testing.T) {
 		{"op: number, value: 3, pick: first", "3 or 4", "", 1},
 		{"op: number, value: 3, pick: last", "3 or 4", "", 0},
 		{"op: number, value: 4, pick: any", "3, 4 or 5", "", 1},
+		{"op: number, " + ref, "6 times 7 makes 42", "42", 1},
+		{"op: number, " + ref, "6 times 7 makes 42", "6", 0},
+		{"op: number, " + ref, `\boxed{2\pi}`, "2", 0},
+		{"op: number, " + ref, `\boxed{2\pi}`, "2π", 1},
+		{"op: number, " + ref, "5", `\sqrt{5}`, 0},
+		{"op: number, " + ref, `It is $\sqrt{5}$.`, `\sqrt{5}`, 1},
+		{"op: number, " + ref, `\sqrt{5}`, "5", 0},
+		{"op: number, " + ref, `2\frac{1}{2}`, "2.5", 1},
+		{"op: number, " + ref, `2\frac{1}{2}`, "21/2", 0},
+		{"op: number, " + ref, `\boxed{12\,400}`, "12400", 1},
+		{"op: number, " + ref, "3亿5000万", "350000000", 1},
+		{"op: number, " + ref, "3亿5000万", "3亿", 0},
+		{"op: number, " + ref, "三分之一", "3", 0},
+		{"op: number, " + ref, "三分之一", "1/3", 1},
+		{"op: number, " + ref, "Of 20 seats, the answer is [17]", "17", 1},
+		{"op: number, " + ref, "The answer is 3 or 4", "4", 0},
+		{"op: number, " + ref, "The answer is 1/3 ≈ 0.33", "1/3", 1},
+		{"op: number, " + ref, "3, 4", "3, 4", 1},
+		{"op: number, " + ref, "4", "3, 4", 0},
+		{"op: number, " + ref, "42", "6 boxes of 7 = 42", 1},
+		{"op: number, " + ref, "18", "9 * 2 dollars\n#### 18", 1},
+		{"op: number, " + ref, "12", "12 apples", 1},
+
+		{"op: choice, " + ref, "Not A. The answer is (B).", "b", 1},
+		{"op: choice, " + ref, "【答案】A、C", `["C", "A"]`, 1},
+		{"op: choice, " + ref, "The answer is A.", "AC", 0},
+		{"op: choice, " + ref, "A cat.", "A", 0},
 
 		{"op: json", ` {"a": [1]} `, "", 1},
 		{"op: json", `{"a": 1} Done.`, "", 0},
@@ -88,6 +142,24 @@ func TestRules(t *testing.T) {
 		{"op: json_field, path: id, " + ref, `{"id": 9007199254740993}`, "9007199254740992", 0},
 		{"op: json_field, path: ok, " + ref, `{"ok": true}`, "TRUE", 1},
 		{"op: json_field, path: o, " + ref, `{"o": {"a": 1, "b": [2]}}`, `{"b":[2],"a":1}`, 1},
+		{"op: json_field, path: $, " + ref, `{"a": 1.0}`, `{"a": 1}`, 1},
+		{"op: json_field, path: $, " + ref, `"yes"`, "Yes", 1},
+		{"op: json_field, path: '$[0]', " + ref, "[7]", "7", 1},
+		{"op: json_field, path: '$[\"a.b\"]', " + ref, `{"a.b": 7}`, "7", 1},
+		{"op: json_field, path: o, " + ref, `{"o": {"id": 9007199254740993}}`, `{"id": 9007199254740992}`, 0},
+		{"op: json_field, path: o, " + ref, `{"o": {"a": "X", "b": true}}`, "{'b': True, 'a': 'x'}", 1},
+		{"op: json_equals, " + ref, "```json\n{\"b\": [1, 2.0], \"a\": null}\n```", `{"a":null,"b":[1,2]}`, 1},
+		{"op: json_equals, " + ref, `{"a": 1, "b": 2}`, `{"a": 1}`, 0},
+		{"op: json_equals, " + ref, "{}", `{"a": null}`, 0},
+		{"op: json_equals, " + ref, "[2, 1]", "[1, 2]", 0},
+		{"op: json_equals, " + ref, `["1"]`, "[1]", 0},
+		{"op: json_equals, match_case: true, " + ref, `["A"]`, `["a"]`, 0},
+		{"op: json_equals, " + ref, "no", "null", 0},
+		{"op: json, schema: {type: array}", nested(9000), "", 1},
+		{"op: json, schema: {type: [array, number], items: {$ref: '#'}}", nested(200), "", 1},
+		{"op: json, schema: {pattern: '^a', format: email}", `"b@example.com"`, "", 0},
+		{"op: json, schema: {$ref: 'https://json-schema.org/draft/2020-12/schema'}", `{"type": 1}`, "", 0},
+		{`op: regex, value: '^[\s\S]{0,1000}$'`, strings.Repeat("x", 1<<20), "", 0},
 		{"op: json_field, path: a", `{"a": 0}`, "", 1},
 		{"op: json_field, path: a", `{"a": null}`, "", 0},
 		{"op: json_field, path: a", `{"b": 1}`, "", 0},
@@ -106,7 +178,7 @@ func TestRules(t *testing.T) {
 			row.Latency = 1500 * time.Millisecond
 			verdict, err := ruleScorer(t, "all", "{"+c.rule+", not: "+not+"}").Score(t.Context(), row, memo{})
 			if err != nil || math.Abs(verdict.Scores[0].Value-want) > 1e-12 {
-				t.Errorf("{%s, not: %s} on %q and %q = %+v, %v; want %v", c.rule, not, c.output, c.reference, verdict, err, want)
+				t.Errorf("{%s, not: %s} on %.200q and %q = %+v, %v; want %v", c.rule, not, c.output, c.reference, verdict, err, want)
 			}
 		}
 	}

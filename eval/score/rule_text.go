@@ -1,92 +1,61 @@
 package score
 
 import (
-	"errors"
-	"fmt"
-	"regexp"
-	"regexp/syntax"
 	"strings"
 
 	"assay/eval"
 )
 
-// textRule compares the output with the value. yes and no are the verbs of its finding.
-func textRule(holds func(output, value string) bool, yes, no string) builder {
-	return func(r *ruleSpec, scope eval.Scope) (test, error) {
-		template, err := r.parseText("value", r.Value, scope)
-		return func(c eval.Case) (float64, string, error) {
-			value, err := fill(template, c)
-			switch {
+// textMatch is one way to compare the output with a value.
+type textMatch struct {
+	holds func(output, value string) bool
+	// yes and no are the verbs of its finding.
+	yes, no string
+	// items, if set, compares the output with a list that is one answer, where its text as written does not match.
+	items func(r *ruleSpec, e *effort, output string, items []item) (result, error)
+}
+
+var (
+	matchEquals = textMatch{
+		holds: func(a, b string) bool { return a == b }, yes: "equals", no: "does not equal", items: (*ruleSpec).equalsItems,
+	}
+	matchContains = containing(strings.Contains, "contains", "does not contain")
+	matchWord     = containing(containsWord, "has the word", "does not have the word")
+	matchStart    = textMatch{holds: strings.HasPrefix, yes: "starts with", no: "does not start with"}
+	matchEnd      = textMatch{holds: strings.HasSuffix, yes: "ends with", no: "does not end with"}
+)
+
+func containing(holds func(output, value string) bool, yes, no string) textMatch {
+	return textMatch{holds, yes, no, func(r *ruleSpec, e *effort, output string, items []item) (result, error) {
+		return r.findItems(e, output, items, holds, true)
+	}}
+}
+
+func (m textMatch) rule(r *ruleSpec, scope eval.Scope) (test, error) {
+	template, err := r.parseText("value", r.Value, scope)
+	return func(e *effort, c eval.Case) (result, error) {
+		values, err := fill(template, c)
+		if err == nil {
+			err = e.read(toNormalize, c.Output)
+		}
+		if err != nil {
+			return result{}, err
+		}
+		output := r.normalize(c.Output)
+		found, err := best(values, func(value string) (result, error) {
+			switch err := e.spend(searchTime(output, value)); {
 			case err != nil:
-				return 0, "", err
-			case holds(r.normalize(c.Output), r.normalize(value)):
-				return 1, "the output " + yes + " " + quote(value), nil
+				return result{}, err
+			case m.holds(output, r.normalize(value)):
+				return result{1, "the output " + m.yes + " " + quote(value)}, nil
 			}
-			return 0, "the output " + no + " " + quote(value), nil
-		}, err
-	}
-}
-
-func regexRule(r *ruleSpec, scope eval.Scope) (test, error) {
-	template, err := parseValue("value", r.Value, scope)
-	if err != nil {
-		return nil, err
-	}
-	anyRow := eval.Case{Row: eval.Row{Header: scope.Header, Cells: make([]string, len(scope.Header.Columns))}}
-	constant, err := r.compile(template.Render(anyRow, func(string) string { return "x" }))
-	if err != nil {
-		return nil, eval.Invalid("value", "%v", err)
-	}
-	return func(c eval.Case) (float64, string, error) {
-		pattern, output := constant, c.Output
-		if !template.Constant() {
-			var err error
-			if pattern, err = r.patternFor(template, c); err != nil {
-				return 0, "", err
+			return result{0, "the output " + m.no + " " + quoteSome(values)}, nil
+		})
+		if err == nil && found.value == 0 && m.items != nil {
+			if items := wholeItems(c, values[0]); items != nil {
+				return m.items(r, e, output, items)
 			}
 		}
-		if !r.MatchSpace {
-			output = strings.TrimSpace(output)
-		}
-		if span := pattern.FindStringIndex(output); span != nil {
-			return 1, "the pattern matches " + quote(output[span[0]:span[1]]), nil
-		}
-		return 0, "nothing in the output matches " + quote(pattern.String()), nil
-	}, nil
-}
-
-// patternFor puts a row's cells into the pattern as literal text. A blank one would match anywhere, so it is an error.
-func (r *ruleSpec) patternFor(template *eval.Template, c eval.Case) (*regexp.Regexp, error) {
-	err := checkReference(template, c)
-	pattern := template.Render(c, func(cell string) string {
-		if blank(cell) && err == nil {
-			err = errBlankValue
-		}
-		if !r.MatchSpace {
-			cell = strings.TrimSpace(cell)
-		}
-		return strings.ReplaceAll(regexp.QuoteMeta(cell), "-", `\-`)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return r.compile(pattern)
-}
-
-var unsupportedSyntax = regexp.MustCompile(`^(\(\?<?[=!]|\\[1-9])`)
-
-func (r *ruleSpec) compile(pattern string) (*regexp.Regexp, error) {
-	if r.IgnoreCase {
-		pattern = "(?i)" + pattern
-	}
-	compiled, err := regexp.Compile(pattern)
-	fault, ok := errors.AsType[*syntax.Error](err)
-	switch {
-	case !ok:
-		return compiled, err
-	case unsupportedSyntax.MatchString(fault.Expr):
-		return nil, fmt.Errorf("Patterns cannot look ahead, look behind or refer back, as %s does. "+
-			"Use several rules, or a Python scorer.", quote(fault.Expr))
-	}
-	return nil, fmt.Errorf("The pattern is not a valid regular expression: %s in %s.", fault.Code, quote(fault.Expr))
+		return found, err
+	}, err
 }

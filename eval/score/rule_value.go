@@ -1,12 +1,9 @@
 package score
 
 import (
+	"cmp"
 	"errors"
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	"fmt"
 
 	"assay/eval"
 )
@@ -33,37 +30,80 @@ func (r *ruleSpec) parseText(key, text string, scope eval.Scope) (*eval.Template
 	return parseValue(key, text, scope)
 }
 
-// fill renders a value for a row. It fails if the value has variables and all of them are blank.
-func fill(value *eval.Template, c eval.Case) (string, error) {
-	if err := checkReference(value, c); err != nil {
-		return "", err
+// fill renders a value for a row: once, or once for each acceptable answer if it uses a reference that has several.
+// It fails if the value has variables and all of them are blank.
+func fill(value *eval.Template, c eval.Case) ([]string, error) {
+	cases, err := eachAnswer(value, c)
+	if err != nil {
+		return nil, err
 	}
-	filled := value.Constant()
-	text := value.Render(c, func(cell string) string {
-		filled = filled || !blank(cell)
-		return cell
-	})
+	texts, filled := make([]string, len(cases)), value.Constant()
+	for i, c := range cases {
+		texts[i] = value.Render(c, func(cell string) string {
+			filled = filled || !blank(cell)
+			return cell
+		})
+	}
 	if !filled {
-		return "", errBlankValue
+		return nil, errBlankValue
 	}
-	return text, nil
+	return texts, nil
 }
 
-// normalize removes from text the differences that the rule disregards.
-func (r *ruleSpec) normalize(text string) string {
-	ascii := !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
-	if !r.MatchUnicode && !ascii {
-		text = norm.NFKC.String(text)
-	}
-	if r.IgnoreCase || r.op.Takes("match_case") && !r.MatchCase {
-		if ascii {
-			text = strings.ToLower(text)
-		} else {
-			text = cases.Fold().String(text)
+// best returns the highest result among the values. A negated rule turns that round, so it passes only if none matches.
+func best[T any](values []T, compare func(T) (result, error)) (result, error) {
+	var highest result
+	for i, value := range values {
+		found, err := compare(value)
+		if err != nil || found.value == 1 {
+			return found, err
+		}
+		if i == 0 || found.value > highest.value {
+			highest = found
 		}
 	}
-	if r.op.Takes("match_space") && !r.MatchSpace {
-		text = strings.Join(strings.Fields(text), " ")
+	return highest, nil
+}
+
+// fillAs is fill for a rule that needs a certain kind of value, such as a number. Of several acceptable answers it
+// leaves out those of another kind, and fails only if none is left.
+func fillAs[T any](e *effort, value *eval.Template, c eval.Case, read func(string) (T, error)) ([]T, error) {
+	texts, unread := fill(value, c)
+	var values []T
+	for _, text := range texts {
+		if err := e.read(toParse, text); err != nil {
+			return nil, err
+		}
+		if v, err := read(text); err == nil {
+			values = append(values, v)
+		} else {
+			unread = cmp.Or(unread, err)
+		}
 	}
-	return text
+	if values == nil {
+		return nil, unread
+	}
+	return values, nil
+}
+
+// parseAs is parseText for such a rule. It refuses a value that has no variable and is of another kind.
+func parseAs[T any](r *ruleSpec, scope eval.Scope, read func(string) (T, error)) (*eval.Template, error) {
+	template, err := r.parseText("value", r.Value, scope)
+	if err == nil && template.Constant() {
+		if _, err := read(template.Render(eval.Case{}, nil)); err != nil {
+			return nil, eval.Invalid("value", "%v", err)
+		}
+	}
+	return template, err
+}
+
+// maxParsed is the length in bytes up to which a text is searched for its number or its choice.
+const maxParsed = 1 << 20
+
+// parse announces such a search, and refuses a text that is too long for one.
+func (e *effort) parse(text string) error {
+	if len(text) > maxParsed {
+		return fmt.Errorf("It reads outputs of up to %d bytes; this one has %d.", maxParsed, len(text))
+	}
+	return e.read(toParse, text)
 }

@@ -1,7 +1,9 @@
 package score
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"assay/eval"
 )
@@ -76,4 +78,35 @@ func findTemplate(name string, env Env, pairwise bool) (*eval.JudgeTemplate, err
 		names = append(names, t.Name)
 	}
 	return nil, eval.Invalid("template", "%s", choose("template", name, names))
+}
+
+// scoreLine matches a line of a prompt that says what one score means.
+var scoreLine = regexp.MustCompile(`(?m)^\d+: [^\r\n]*`)
+
+// checkDescribedScale refuses another scale for a prompt that still describes a template's scores: the judge would go
+// on giving those, and the report would show them on a scale that they are not from. Assay's own templates are known
+// by their text too, since a copy may have lost the name.
+func checkDescribedScale(spec eval.Scorer, named *eval.JudgeTemplate) error {
+	templates := Templates()
+	if named != nil {
+		templates = []eval.JudgeTemplate{*named}
+	}
+	scale := spec.Scale
+	if len(scale) == 0 {
+		scale = []float64{0, 1}
+	}
+	for _, t := range templates {
+		if len(t.Scale) == 2 && !slices.Equal(scale, t.Scale) && describesSameScores(spec.Prompt, t.Prompt) {
+			return eval.Invalid("scale", "This prompt describes the scores of the template %s, from %s to %s. "+
+				"Use that scale, or rewrite the prompt to describe yours.", t.Name, decimal(t.Scale[0]), decimal(t.Scale[1]))
+		}
+	}
+	return nil
+}
+
+func describesSameScores(prompt, template string) bool {
+	if lines := scoreLine.FindAllString(template, -1); lines != nil {
+		return slices.Equal(scoreLine.FindAllString(prompt, -1), lines)
+	}
+	return slices.Equal(strings.Fields(prompt), strings.Fields(template))
 }

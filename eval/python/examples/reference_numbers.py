@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from typing import Any
 
 # A dash after a letter or digit, as in 3-5 days, is not a minus sign.
 NUMBER = re.compile(r"(?:(?<![0-9A-Za-z])-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
@@ -11,10 +12,12 @@ def numbers(text: str) -> set[Decimal]:
     return {Decimal(number.replace(",", "")) for number in NUMBER.findall(text)}
 
 
-def score(row: dict[str, str]) -> dict[str, object]:
-    wanted = numbers(row["reference"])
-    if not wanted:
+def score(row: dict[str, Any]) -> dict[str, object]:
+    answers = [found for found in map(numbers, row["acceptable_answers"]) if found]
+    if not answers:
         raise ValueError("the reference has no numbers")
-    missing = sorted(wanted - numbers(row["output"]))
+    given = numbers(row["output"])
+    wanted = min(answers, key=lambda answer: len(answer - given) / len(answer))
+    missing = sorted(wanted - given)
     reason = "Missing: " + ", ".join(map(str, missing)) if missing else "Every number is there."
     return {"score": 1 - len(missing) / len(wanted), "reason": reason}

@@ -1,32 +1,36 @@
 // Package numbers finds the numbers in a text, written as people and models write them.
+//
+// It never takes part of an expression for a number. It does no algebra either: 2π and 3 + 4 are found whole, have
+// no value, and are compared by how they are written.
 package numbers
 
 import (
+	"iter"
 	"math/big"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/width"
 )
 
-// Number is a number found in a text.
+// Number is a number or an expression found in a text.
 type Number struct {
-	// Text is how it was written.
+	// Text is how it was written, once LaTeX and words have been put into plain signs and digits.
 	Text string
-	// Value is exact. That of 12% is 12.
+	// Value is exact. That of 12% is 12, and an expression has none.
 	Value   *big.Rat
 	Percent bool
-	// Answer says that the text presents it as its result: "the answer is 4", "\boxed{4}", or a closing "= 4".
-	Answer bool
 
-	start, end int
+	// afterEquals says that an equals sign stands before it.
+	afterEquals bool
 }
 
 // Near reports whether n is within allowed of want. Where only one is a percentage, 12% matches both 12 and 0.12.
+// An expression is near only the same expression.
 func (n Number) Near(want Number, allowed *big.Rat) bool {
+	if n.Value == nil || want.Value == nil {
+		return n.Value == want.Value && canonical(n.Text) == canonical(want.Text)
+	}
 	near := func(factor *big.Rat) bool {
 		gap := new(big.Rat).Mul(n.Value, factor)
 		return gap.Abs(gap.Sub(gap, want.Value)).Cmp(allowed) <= 0
@@ -36,65 +40,104 @@ func (n Number) Near(want Number, allowed *big.Rat) bool {
 		want.Percent && !n.Percent && near(big.NewRat(100, 1))
 }
 
-var (
-	answerMark = regexp.MustCompile(`(?i)(?:\\boxed\{|####|answer(?: is)?|答案[是为]?)[\s:*\p{Sc}\\]*$`)
-	equalsMark = regexp.MustCompile(`[=≈][\s*\p{Sc}\\]*$`)
-	// continued matches what makes a number the start of a sum, a range or a choice rather than a result.
-	continued = regexp.MustCompile(`^[\s*]*(?:[-+*/×÷x=~–]|or|to|and|或|到|至)[\s*\p{Sc}]*$`)
-)
+func (n Number) equals(other Number) bool { return n.Near(other, new(big.Rat)) }
 
-// Find returns the numbers of a text in order, without citation marks such as [1] and the numbers of a list's items.
-func Find(text string) []Number {
-	text = plain(text)
-	found := inDigits(text)
-	hasList := len(found) > 0 && listStart.MatchString(text)
-	kept := slices.DeleteFunc(slices.Clone(found), func(n Number) bool { return isLabel(text, n, hasList) })
-	if len(kept) > 0 {
-		found = kept
-	} else if words := inWords(text); len(words) > 0 {
-		found = words
-	}
-	for i := range found {
-		n, last := &found[i], i == len(found)-1
-		before := text[max(0, n.start-32):n.start]
-		n.Text = text[n.start:n.end]
-		n.Answer = last && equalsMark.MatchString(before) ||
-			answerMark.MatchString(before) && (last || !continued.MatchString(text[n.end:found[i+1].start]))
-	}
-	return found
-}
+// Text is a text that is ready to have its numbers read.
+type Text struct{ plain string }
 
-func isLabel(text string, n Number, hasList bool) bool {
-	before, after := strings.TrimRight(text[:n.start], " "), text[n.end:]
-	if strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]") ||
-		strings.HasSuffix(before, "【") && strings.HasPrefix(after, "】") {
-		return true
+// Read prepares a text.
+func Read(text string) Text { return Text{spellMoney(plain(text))} }
+
+// All yields the text's numbers in order. Numbers in words count only where there is none in digits. Citation marks
+// such as [1], and the numbers of a list's items, count only where there is no other.
+func (t Text) All() iter.Seq[Number] {
+	return func(yield func(Number) bool) {
+		found := false
+		visit := func(n Number, _ int) bool {
+			found = true
+			return yield(n)
+		}
+		if scan(t.plain, true, visit); !found {
+			scan(wordsToDigits(t.plain), true, visit)
+		}
+		if !found {
+			scan(t.plain, false, visit)
+		}
 	}
-	return hasList && (before == "" || strings.HasSuffix(before, "\n")) && n.end-n.start <= 2 &&
-		(strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") "))
 }
 
 var (
+	citation  = regexp.MustCompile(`^[\[【]\^?\d+(?:[-–,] ?\d+)*[\]】]`)
 	listStart = regexp.MustCompile(`(?m)^ *1[.)] `)
-	fraction  = regexp.MustCompile(`\\[dt]?frac\{(\d+)\}\{(\d+)\}`)
-	// The full-width comma ends a clause, and must not fold into a separator of thousands.
-	symbols = strings.NewReplacer("，", "; ", "−", "-", "{,}", ",", `\%`, "%", `\times`, "×", "٫", ".", "٬", ",",
-		"\u00a0", " ", "\u2009", " ", "\u202f", " ", "’", "'",
-		"½", " 1/2", "⅓", " 1/3", "⅔", " 2/3", "¼", " 1/4", "¾", " 3/4")
+	listItem  = regexp.MustCompile(`^\n *\d\d?[.)] `)
+	// nameEnd matches the digits that belong to the word before them: B12, H_2, cm^2.
+	nameEnd  = regexp.MustCompile(`^(?:\d+(?:\.\d+)*|[_^]\{?-?\d+\}?)+`)
+	currency = regexp.MustCompile(`^(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|Rs)$`)
+	minus    = regexp.MustCompile(`(?:^|[^\p{Latin}\d)%-])((?:[-–]|minus |negative |负)\p{Sc}?)$`)
 )
 
-// plain rewrites every script's digits, and the signs that go with them, in ASCII.
-func plain(text string) string {
-	text = fraction.ReplaceAllString(width.Fold.String(symbols.Replace(text)), "$1/$2")
-	return strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf || !unicode.IsDigit(r) {
-			return r
+// scan calls visit with each number and the place where it ends, until visit returns false.
+func scan(text string, skipLabels bool, visit func(n Number, end int) bool) {
+	hasList := skipLabels && (strings.Contains(text, "1. ") || strings.Contains(text, "1) ")) && listStart.MatchString(text)
+	at := 0
+	if hasList {
+		at = max(0, len(listItem.FindString("\n"+text))-1)
+	}
+	for at < len(text) {
+		rest := text[at:]
+		first, length := utf8.DecodeRuneInString(rest)
+		switch {
+		case skipLabels && (first == '[' || first == '【'):
+			length = max(length, len(citation.FindString(rest)))
+		case hasList && first == '\n':
+			length = max(length, len(listItem.FindString(rest)))
+		case first == '.' && endsSentence(text[:at]):
+		default:
+			if found := expression(rest, 0); found.numeric {
+				if length = found.length; !visit(found.at(text, at), at+length) {
+					return
+				}
+			} else {
+				length = max(length, found.length, nameLength(rest))
+			}
 		}
-		// Unicode keeps digits in runs of ten, from zero up.
-		zero := r
-		for unicode.IsDigit(zero - 1) {
-			zero--
+		at += length
+	}
+}
+
+// at gives the term that starts at a place in text, with the minus that may stand before it.
+func (t term) at(text string, start int) Number {
+	n, before := t.Number, text[max(0, start-16):start]
+	n.Text = text[start : start+t.length]
+	if m := minus.FindStringSubmatch(before); m != nil {
+		if n.Text, before = m[1]+n.Text, strings.TrimSuffix(before, m[1]); n.Value != nil {
+			n.Value.Neg(n.Value)
 		}
-		return '0' + (r-zero)%10
-	}, text)
+	}
+	before = strings.TrimRightFunc(before, isDecoration)
+	n.afterEquals = strings.HasSuffix(before, "=") || strings.HasSuffix(before, "≈")
+	return n
+}
+
+func isDecoration(r rune) bool { return r == '*' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) }
+
+// endsSentence reports whether a point after this text is a full stop, not a decimal point.
+func endsSentence(before string) bool {
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	return unicode.Is(unicode.Latin, previous) || previous == '.'
+}
+
+// nameLength measures the word that text starts with, along with any digits that are part of it.
+func nameLength(text string) int {
+	word := leadingLetters(text)
+	rest := text[len(word):]
+	if word == "" || rest == "" || !strings.Contains("0123456789_^", rest[:1]) || currency.MatchString(word) {
+		return len(word)
+	}
+	return len(word) + len(nameEnd.FindString(rest))
+}
+
+func leadingLetters(text string) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r >= 'A' && unicode.Is(unicode.Latin, r) })
+	return text[:len(text)-len(rest)]
 }

@@ -1,10 +1,9 @@
 package numbers
 
 import (
-	"math/big"
+	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 )
 
 var englishWords = map[string]int64{
@@ -15,56 +14,76 @@ var englishWords = map[string]int64{
 	"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12,
 }
 
-var hanWords = map[rune]int64{
-	'零': 0, '〇': 0, '一': 1, '二': 2, '两': 2, '兩': 2, '三': 3, '四': 4, '五': 5, '六': 6, '七': 7, '八': 8, '九': 9,
-	'十': 10, '百': 100, '千': 1000, '万': 1e4, '萬': 1e4, '亿': 1e8, '億': 1e8,
+var denominators = map[string]int64{
+	"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8,
+	"ninth": 9, "tenth": 10, "twelfth": 12, "sixteenth": 16, "twentieth": 20, "hundredth": 100, "thousandth": 1000,
 }
+
+const digitWords = `(?:zero|one|two|three|four|five|six|seven|eight|nine)`
 
 var (
-	word = regexp.MustCompile(`[A-Za-z]+|[零〇一二两兩三四五六七八九十百千万萬亿億]+`)
+	letters = regexp.MustCompile(`[a-z]+`)
 	// These hold a number's word without meaning a number.
-	idiom = regexp.MustCompile(`(?i)\b(?:no|the|this|that|which|any|every|each) one\b|\bone (?:of|another|can|may|might)\b|` +
-		`[第唯统統同万萬之]一|一[般些定起样樣直切旦下致共]|十分[^钟鐘]|百分之|千万[不别要]`)
-	fractional = regexp.MustCompile(`(?i)\b(?:point|half|halves|thirds?|quarters?|fifths?|tenths?)\b|` +
-		`[点點分][之零一二三四五六七八九]|半`)
+	idiom = regexp.MustCompile(`\b(?:no|the|this|that|which|any|every|each) one\b|\bone (?:of|another|can|may|might)\b|` +
+		`[第唯统統同万萬之]一|一[般些定起样樣直切旦下致共]|十分[^钟鐘]|千万[不别要]|千[克瓦]`)
+	decimalWords  = regexp.MustCompile(` point(?: ` + digitWords + `\b)+`)
+	fractionWords = regexp.MustCompile(`\b(and a|` + digitWords + `)[ -](hal(?:f|ve)|third|quarter|[a-z]+th)s?\b`)
+	halves        = strings.NewReplacer("half a ", "1/2 ", "a half", "1/2", "一半", "1/2")
 )
 
-// inWords finds the whole numbers that are spelled out in English or Chinese.
-// It finds none in a text that may spell out a fraction, whose parts would read as wrong numbers.
-func inWords(text string) []Number {
-	text = idiom.ReplaceAllStringFunc(text, func(match string) string { return strings.Repeat(".", len(match)) })
-	if fractional.MatchString(text) {
-		return nil
-	}
-	var found []Number
-	var run []int64
-	for _, span := range word.FindAllStringIndex(text, -1) {
-		n, written := Number{start: span[0], end: span[1]}, strings.ToLower(text[span[0]:span[1]])
-		value, ok := englishWords[written]
-		switch {
-		case written[0] >= utf8.RuneSelf:
-			value, ok = hanNumber(written)
-			run = nil
-		case !ok:
-		case len(run) > 0 && follows(run[len(run)-1], value, text[found[len(found)-1].end:n.start]):
-			run = append(run, value)
-			n.start, found = found[len(found)-1].start, found[:len(found)-1]
-			if value, ok = total(run, 1e3); !ok {
-				return nil
-			}
+// wordsToDigits rewrites the numbers that are spelled out in English or Chinese. It leaves the text in lower case.
+func wordsToDigits(text string) string {
+	text = idiom.ReplaceAllString(strings.ToLower(text), "…")
+	text = decimalWords.ReplaceAllStringFunc(text, func(match string) string {
+		decimals := []byte{'.'}
+		for _, digit := range strings.Fields(match)[1:] {
+			decimals = append(decimals, '0'+byte(englishWords[digit]))
+		}
+		return string(decimals)
+	})
+	text = fractionWords.ReplaceAllStringFunc(text, func(match string) string {
+		switch m := fractionWords.FindStringSubmatch(match); {
+		case denominators[m[2]] == 0:
+			return match
+		case m[1] == "and a":
+			return fmt.Sprintf("and 1/%d", denominators[m[2]])
 		default:
-			run = []int64{value}
+			return fmt.Sprintf("%d/%d", englishWords[m[1]], denominators[m[2]])
 		}
-		if ok {
-			n.Value = big.NewRat(value, 1)
-			found = append(found, n)
-		}
-	}
-	for i := range found {
-		found[i].extend(text)
-	}
-	return found
+	})
+	return hanNumber.ReplaceAllStringFunc(wholeWordsToDigits(halves.Replace(text)), hanToDigits)
 }
+
+func wholeWordsToDigits(text string) string {
+	const longest = 40
+	var rewritten strings.Builder
+	var run []numeral
+	var end int
+	var previous int64
+	flush := func() {
+		if run != nil {
+			rewritten.WriteString(total(run, 1e3).RatString())
+		}
+		run = nil
+	}
+	for _, span := range letters.FindAllStringIndex(text, -1) {
+		value, ok := englishWords[text[span[0]:span[1]]]
+		gap := text[end:span[0]]
+		// The million of "2.5 million" is read with its digits.
+		if !ok || value >= 100 && endsInDigit(strings.TrimSuffix(gap, " ")) {
+			continue
+		}
+		if run == nil || len(run) == longest || !follows(previous, value, gap) {
+			flush()
+			rewritten.WriteString(gap)
+		}
+		run, previous, end = append(run, word(value, 100)), value, span[1]
+	}
+	flush()
+	return rewritten.String() + text[end:]
+}
+
+func endsInDigit(text string) bool { return text != strings.TrimRight(text, "0123456789") }
 
 // follows reports whether an English word goes on with the number of the word before it.
 func follows(previous, value int64, gap string) bool {
@@ -72,47 +91,4 @@ func follows(previous, value int64, gap string) bool {
 		return false
 	}
 	return previous >= 100 || value >= 100 || previous >= 20 && value < 10
-}
-
-// hanNumber reads Chinese numerals: by place (三百零五, 三百五) or digit by digit (二〇二四).
-func hanNumber(written string) (int64, bool) {
-	var run []int64
-	var byDigit int64
-	places := false
-	for _, r := range written {
-		run, byDigit = append(run, hanWords[r]), byDigit*10+hanWords[r]
-		places = places || hanWords[r] >= 10
-	}
-	if !places {
-		return byDigit, len(run) <= 18
-	}
-	if last := len(run) - 1; last > 0 && run[last] < 10 && run[last-1] >= 100 {
-		value, ok := total(run[:last], 1e4)
-		return value + run[last]*run[last-1]/10, ok
-	}
-	return total(run, 1e4)
-}
-
-// total adds up number words. Those from group up multiply all that is smaller before them.
-func total(run []int64, group int64) (int64, bool) {
-	const largest = 1e15
-	var sum, section, digit, lastGroup int64
-	for _, value := range run {
-		switch {
-		case value >= group:
-			section += digit
-			if value > lastGroup {
-				section, sum = section+sum, 0
-			}
-			if section = max(section, 1); section > largest/value {
-				return 0, false
-			}
-			sum, section, digit, lastGroup = sum+section*value, 0, 0, value
-		case value == 100 || group == 1e4 && value >= 10:
-			section, digit = section+max(digit, 1)*value, 0
-		default:
-			digit += value
-		}
-	}
-	return sum + section + digit, len(run) <= 40
 }

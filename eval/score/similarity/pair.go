@@ -1,6 +1,7 @@
 package similarity
 
 import (
+	"context"
 	"iter"
 	"math/bits"
 )
@@ -65,10 +66,11 @@ func (p pair) shared() int {
 }
 
 // bands cuts the output into bands of 64 items. It yields each band's length and, by symbol, a bit for each place in it.
-func (p pair) bands() iter.Seq2[int, []uint64] {
+// It ends early with the context.
+func (p pair) bands(ctx context.Context) iter.Seq2[int, []uint64] {
 	return func(yield func(int, []uint64) bool) {
 		places := make([]uint64, p.symbols)
-		for start := 0; start < len(p.output); start += 64 {
+		for start := 0; start < len(p.output) && ctx.Err() == nil; start += 64 {
 			band := p.output[start:min(start+64, len(p.output))]
 			for i, item := range band {
 				places[item] |= 1 << i
@@ -84,14 +86,14 @@ func (p pair) bands() iter.Seq2[int, []uint64] {
 }
 
 // editDistance is Myers's bit-parallel Levenshtein distance: 64 cells of the table in each step.
-func (p pair) editDistance() int {
+func (p pair) editDistance(ctx context.Context) int {
 	// edge holds how the table changes along the lower edge of the bands so far: bit 0 for +1, bit 1 for -1.
 	edge := make([]uint8, len(p.reference))
 	for i := range edge {
 		edge[i] = 1
 	}
 	distance := len(p.reference)
-	for length, places := range p.bands() {
+	for length, places := range p.bands(ctx) {
 		up, down := editBand(p.reference, places, edge)
 		inBand := ^uint64(0) >> (64 - length)
 		distance += bits.OnesCount64(up&inBand) - bits.OnesCount64(down&inBand)
@@ -118,10 +120,10 @@ func editBand(reference []int32, places []uint64, edge []uint8) (up, down uint64
 }
 
 // longestCommon is the length of the longest common subsequence, by the bit-parallel method of Crochemore and others.
-func (p pair) longestCommon() int {
+func (p pair) longestCommon(ctx context.Context) int {
 	carries := make([]uint64, len(p.reference))
 	length := 0
-	for _, places := range p.bands() {
+	for _, places := range p.bands(ctx) {
 		length += commonBand(p.reference, places, carries)
 	}
 	return length

@@ -2,15 +2,19 @@
 // Every measure heeds case and Unicode form: the caller normalises first.
 package similarity
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // Edit is one minus the Levenshtein distance in characters, as a share of the longer text.
-func Edit(output, reference string) float64 {
+// It is slow on long texts, so it stops with the context's error.
+func Edit(ctx context.Context, output, reference string) (float64, error) {
 	if output == reference {
-		return 1
+		return 1, nil
 	}
 	p := number([]rune(output), []rune(reference))
-	return 1 - float64(p.editDistance())/float64(max(len(p.output), len(p.reference)))
+	return 1 - float64(p.editDistance(ctx))/float64(max(len(p.output), len(p.reference))), ctx.Err()
 }
 
 // TokenF1 is the F1 of the words that the texts share, in any order.
@@ -23,12 +27,13 @@ func TokenF1(output, reference string) float64 {
 }
 
 // RougeL is the F1 of the longest sequence of words that the texts share, as rouge-score's rougeL without stemming.
-func RougeL(output, reference string) float64 {
+// It is slow on long texts, so it stops with the context's error.
+func RougeL(ctx context.Context, output, reference string) (float64, error) {
 	if output == reference {
-		return 1
+		return 1, nil
 	}
 	p := number(words(output), words(reference))
-	return p.f1(p.longestCommon())
+	return p.f1(p.longestCommon(ctx)), ctx.Err()
 }
 
 func (p pair) f1(shared int) float64 {

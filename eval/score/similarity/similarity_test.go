@@ -1,6 +1,7 @@
 package similarity
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,7 +10,7 @@ import (
 )
 
 var measures = map[string]func(output, reference string) float64{
-	"edit": Edit, "token_f1": TokenF1, "rouge_l": RougeL, "bleu": BLEU, "chrf": ChrF,
+	"edit": toTheEnd(Edit), "token_f1": TokenF1, "rouge_l": toTheEnd(RougeL), "bleu": BLEU, "chrf": ChrF,
 }
 
 func TestScriptsWithoutSpaces(t *testing.T) {
@@ -85,9 +86,9 @@ func TestBitParallelAgreesWithTheTable(t *testing.T) {
 		a := []rune(randomText(r, alphabet, lengths[r.IntN(len(lengths))]))
 		b := []rune(randomText(r, alphabet, r.IntN(200)))
 		p := number(a, b)
-		if distance, common := byTable(a, b); p.editDistance() != distance || p.longestCommon() != common {
+		if distance, common := byTable(a, b); p.editDistance(t.Context()) != distance || p.longestCommon(t.Context()) != common {
 			t.Fatalf("%q and %q: distance %d, common %d; want %d, %d",
-				string(a), string(b), p.editDistance(), p.longestCommon(), distance, common)
+				string(a), string(b), p.editDistance(t.Context()), p.longestCommon(t.Context()), distance, common)
 		}
 	}
 }
@@ -120,5 +121,12 @@ func BenchmarkLongCells(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func toTheEnd(measure func(context.Context, string, string) (float64, error)) func(string, string) float64 {
+	return func(output, reference string) float64 {
+		alike, _ := measure(context.Background(), output, reference) // only the context can fail
+		return alike
 	}
 }

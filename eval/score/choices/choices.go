@@ -1,0 +1,82 @@
+// Package choices finds the letters that an answer to a multiple-choice question chooses.
+package choices
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+const (
+	// decoration is what may stand between a mark and its letters: punctuation, Markdown and LaTeX.
+	decoration = `(?:[\s:*_$"'\x60“(\[{【「]|\\(?:text\w*|math\w+|boxed|[(\[])|(?i:options?|choices?|letter)\b|选项)*`
+	best       = `(?:correct|right|best|final|closest|most \w+)`
+)
+
+var (
+	// markBefore matches what announces a choice, and markAfter what calls the letter before it the answer.
+	markBefore = regexp.MustCompile(`(?:\\boxed|(?i:(?:answers?|` + best + ` (?:options?|choices?|statements?))[*_"']*` +
+		`(?: (?:is|are|was|(?:would|should|must|will) be)\b| ?[:=>]|\n)(?:,? (?:therefore|thus|probably|most likely),?)?|` +
+		`\b(?:I|we)(?:'d|'ll| would| will)? (?:choose|pick|select|go with)\b)|` +
+		`(?:答案|正确的?选项|正确的)(?:应该?|就)?[是为為:】]|(?:故|应该?|我|答案|所以|因此,?)选择?)` + decoration)
+	markAfter = regexp.MustCompile(`\b([A-Z])[)*]* (?:is|must be|would be) the (?:answer|` + best + ` (?:answer|option|choice))\b`)
+	opening   = regexp.MustCompile(`^` + decoration)
+	// named matches a letter that prose treats as an option's.
+	named = regexp.MustCompile(`(?:\b[Oo]ption|\b[Cc]hoice|选项) ?\(?([A-Z])\b|(?:^|\s)\(([A-Z])\)|\*\*([A-Z])(?:[.)]|\*\*)|(?m:^ *([A-Z])[.)] )`)
+)
+
+// Chosen returns the letters that a text finally chooses, as capitals in alphabetical order. It returns "" if the
+// text chooses none, or hedges with "A or B".
+//
+// The choice is the last that the text announces, as "the answer is (B)" does. Failing that, the text must be only
+// letters, or name a single option.
+func Chosen(text string) string {
+	text = strings.TrimSpace(width.Fold.String(text))
+	for _, span := range slices.Backward(markBefore.FindAllStringIndex(text, -1)) {
+		if letters, length := list(text[span[1]:]); length > 0 {
+			return cmp.Or(lastCalledAnswer(text[span[1]+length:]), letters)
+		}
+	}
+	if letter := lastCalledAnswer(text); letter != "" {
+		return letter
+	}
+	return unannounced(text)
+}
+
+func lastCalledAnswer(text string) (letter string) {
+	for _, m := range markAfter.FindAllStringSubmatch(text, -1) {
+		letter = m[1]
+	}
+	return letter
+}
+
+// unannounced reads the choice of a text in which nothing is called the answer.
+func unannounced(text string) string {
+	start := len(opening.FindString(text))
+	letters, length := list(text[start:])
+	rest := text[start+length:]
+	if length > 0 && !strings.ContainsFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return letters
+	}
+	// A text that opens with its letters and goes on to discuss the other options has still chosen.
+	labelled := length > 0 && closed.MatchString(rest) && unicode.IsUpper(rune(text[start]))
+	var only string
+	for _, m := range named.FindAllStringSubmatch(text, -1) {
+		letter := m[1] + m[2] + m[3] + m[4]
+		switch {
+		case labelled && (letters != "A" || letter != "B" || m[1] != ""):
+		case labelled, only != "" && letter != only:
+			return "" // it goes through the options, from A to B and on
+		default:
+			only = letter
+		}
+	}
+	if labelled {
+		return letters
+	}
+	return only
+}

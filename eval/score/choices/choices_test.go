@@ -1,0 +1,31 @@
+package choices
+
+import "testing"
+
+func TestChosen(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"B": {
+			"B", "b", " (b) ", "**B**", "B.", "Ｂ", "B. Paris", "B) Paris, not option A", "(B) E = mc²", "B\n\nOption A fails.",
+			"The answer is (B).", "the correct answer is B. SnF4, PH3", "**Answer:** b", `{"answer": "B"}`, "<answer>B</answer>",
+			`so \boxed{\text{B}}`, "The answer is option B because A is too big.", "The best choice is **B**.", "I'd go with B.",
+			"The answer is A. Wait, no: the answer is B.", "The answer is A? No, (B) is the correct answer.",
+			"The answer is not (D).\nAnswer: The answer is (B).", "The answer is B, A is wrong.", "The answer is (B) A cat",
+			"The answer is B, I think.", "Answer: A cat cannot, so I choose B", "Only option B fits.", "It must be (B), Paris.",
+			"A. No\nB. Yes\nC. No\nFinal answer:\n\nB", "A选项错误。\n【答案】: B <eoa>", "答案是B，A错误。", "故选：B。", "正确答案应该是B选项",
+		},
+		"A":   {"A", "A. Paris", "The answer is A because of C.", "Answer: A\nB is wrong."},
+		"I":   {"The answer is (I).", "Answer: I"},
+		"ACD": {"ACD", "D, A, C", "A C D", `["A", "C", "D"]`, "The answers are (A), (C) and (D).", "正确答案是A、C、D。", "【答案】 ACD <eoa>"},
+		"": {
+			"", "Paris", "A cat is a mammal.", "I cannot answer.", "I'm not sure.", "The answer is a cat.", "The answer is DNA.",
+			"The answer is A or B.", "The answer is none of the above.", "The answer is (", "Vitamin C helps.", "e.g. this",
+			"A. No\nB. Maybe\nC. Perhaps", "Option A is too big, and option C too small.",
+		},
+	} {
+		for _, text := range texts {
+			if got := Chosen(text); got != want {
+				t.Errorf("%q chooses %q, want %q", text, got, want)
+			}
+		}
+	}
+}

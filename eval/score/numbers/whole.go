@@ -1,0 +1,73 @@
+package numbers
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// name matches the left side of "x = 4" or "f(x) = 4".
+	name = regexp.MustCompile(`^[\pL\s$*]+(?:_\w|_\{\w+\}|\(\w+\))?\s*[=≈]`)
+	// units matches what can stand after a number and leave it a number: words, signs of money, degrees.
+	units = regexp.MustCompile(`^(?:[\pL\s\p{Sc}°.*/·]|\^\{?-?\d\}?)*$`)
+	prose = regexp.MustCompile(`(?:^|[^\\\pL])\pL\pL|\p{Han}`)
+)
+
+// whole reads all of a text as one result, in each of its forms. What is not plainly a number is kept as text.
+func whole(text string) []Number {
+	text = strings.TrimFunc(text, isDecoration)
+	var forms []Number
+	sides := strings.FieldsFunc(text[len(name.FindString(text)):], func(r rune) bool { return r == '=' || r == '≈' })
+	for _, side := range sides {
+		t, ok := onlyTerm(side)
+		if !ok {
+			t, ok = onlyTerm(wordsToDigits(side))
+		}
+		switch {
+		case !ok && len(sides) == 1:
+			return []Number{{Text: strings.TrimSpace(side)}}
+		case !ok || t.variable && len(sides) > 1:
+			return []Number{{Text: text}}
+		}
+		forms = append(forms, t.Number)
+	}
+	if forms == nil {
+		return []Number{{Text: text}}
+	}
+	return forms
+}
+
+// onlyTerm reads a text that is one term, with nothing after it but its units.
+func onlyTerm(text string) (term, bool) {
+	text = strings.TrimFunc(text, isDecoration)
+	t := leadingTerm(text)
+	rest := text[t.length:]
+	return t, t.numeric && units.MatchString(rest) && !slices.ContainsFunc(strings.Fields(rest), variables.MatchString)
+}
+
+// Whole returns all of a short text as one result, such as the pair in "3, 4". It returns nil for a long text.
+func (t Text) Whole() []Number {
+	if len(t.plain) > maxBraced {
+		return nil
+	}
+	return whole(strings.TrimSuffix(strings.TrimSpace(t.plain), "."))
+}
+
+// Only returns the number that a reference stands for: its marked result, its only number, or the one after its
+// last equals sign. A reference of signs and digits without words, such as [2, 5), is one expression.
+func (t Text) Only() (Number, bool) {
+	forms := t.Marked()
+	if forms == nil && !prose.MatchString(t.plain) && strings.ContainsAny(t.plain, "0123456789π∞") {
+		forms = t.Whole()
+	}
+	if forms != nil {
+		return forms[len(forms)-1], true
+	}
+	var last Number
+	several := false
+	for n := range t.All() {
+		several, last = several || last.Text != "" && !n.equals(last), n
+	}
+	return last, last.Text != "" && (!several || last.afterEquals)
+}
