@@ -32,9 +32,13 @@ func retryAction(ctx context.Context, task eval.Task) Action {
 	return taskAction(ctx, task.ID, "retry", "Retry errors", "retry")
 }
 
-// retryComesFirst reports whether retrying is the only way forward.
+func resumeAction(ctx context.Context, task eval.Task) Action {
+	return taskAction(ctx, task.ID, "resume", "Resume", "play")
+}
+
+// retryComesFirst reports whether a failed task has only its errors left, or has nothing but errors so far.
 func retryComesFirst(task eval.Task) bool {
-	return task.Status == eval.Failed && !task.CanResume() && task.CanRetry()
+	return task.Status == eval.Failed && task.CanRetry() && (!task.CanResume() || task.Progress.Done == task.Progress.Errors)
 }
 
 // nextStep returns the action that moves a task on from its state, if there is one.
@@ -44,10 +48,10 @@ func nextStep(ctx context.Context, task eval.Task, class string) (step Action, o
 		step = taskAction(ctx, task.ID, "start", "Start", "play")
 	case task.CanSuspend():
 		step = taskAction(ctx, task.ID, "suspend", "Suspend", "pause")
-	case task.CanResume():
-		step = taskAction(ctx, task.ID, "resume", "Resume", "play")
 	case retryComesFirst(task):
 		step = retryAction(ctx, task)
+	case task.CanResume():
+		step = resumeAction(ctx, task)
 	}
 	step.Class = class
 	return step, step.URL != ""
@@ -120,7 +124,7 @@ func headerActions(state jobs.State) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if state.CanResume() && state.CanRetry() {
+				if state.CanResume() && state.CanRetry() && !retryComesFirst(state.Task) {
 					templ_7745c5c3_Err = PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -203,6 +207,12 @@ func taskMenuItems(task eval.Task) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		if task.CanResume() && retryComesFirst(task) {
+			templ_7745c5c3_Err = PostButton(resumeAction(ctx, task)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if task.Status == eval.Draft && !task.Orphaned() {
 			templ_7745c5c3_Err = LinkButton(Action{Label: "Edit", Icon: "edit", URL: URL(ctx, "/tasks/%d/edit", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"assay/eval"
@@ -31,4 +33,35 @@ func TestFollowingAnErrorsAdviceInBrowser(t *testing.T) {
 	b.Open(taskPath(id, ""))
 	b.WaitText("#report", "max_tokens (5 → 500)")
 	b.Screenshots("report-changes-taken")
+}
+
+func TestOutdatedFileAndOrphanedDraftInBrowser(t *testing.T) {
+	r := newTaskRig(t)
+	flawed, source := r.during(&r.tooLong, "flawed"), r.run(r.spec("source"))
+	r.analyst.Post(taskPath(flawed, "/exports?format=csv"), nil)
+	r.analyst.Post(taskPath(flawed, "/retry"), nil)
+	r.rest(flawed)
+	b := r.analyst.Browser()
+	b.Open(fmt.Sprint("/w/1/tasks/new?rescore=", source))
+	b.Press("Save draft")
+	b.WaitText("#flash", "has been saved")
+
+	b.Click(taskRow(source) + " [popovertarget]")
+	b.Press("Delete")
+	b.WaitText("#confirm-text", "source, re-scored")
+	b.Press("Delete task")
+	b.WaitText("#task-list", "has been deleted")
+	b.Click("#bell-button")
+	b.WaitText("#bell-panel", "CSV file is out of date")
+	b.Audit("bell-outdated")
+	if _, content := b.Download(func() { b.Press("Make it again") }); strings.Contains(string(content), "context length") {
+		t.Error("the new file still has the error")
+	}
+
+	b.Open("/w/1/tasks")
+	b.Audit("tasks-orphaned-draft")
+	b.Click(".task-row:first-child .actions a.small")
+	b.WaitText("main", "makes its own outputs")
+	b.Click("#start")
+	b.WaitText("#task-header", "Succeeded")
 }

@@ -75,6 +75,36 @@ func TestRetryOffersARaisedTokenLimit(t *testing.T) {
 	}
 }
 
+func TestTaskStoppedByItsFirstErrorsIsPutRightByOneRetry(t *testing.T) {
+	r := newTaskRig(t)
+	model, _ := r.wordy(t)
+	r.ImportSet(t, r.Workspace, "long", "query,reference\n"+strings.Repeat("Question 3.,Answer 3.\n", 120))
+	spec := r.spec("task")
+	spec.Sets, spec.App.Model = []string{"long"}, "wordy"
+	id := r.run(spec)
+	model.MaxTokens = 500
+	must(r.Workspace.SaveModel(t.Context(), model, nil))
+	report := r.analyst.Get(taskPath(id, "")).WantText("#task-header .primary", "Retry errors").WantText("#task-menu", "Resume")
+	r.wantWhole(r.choose(report.Submit(fmt.Sprintf("#task-%d-retry", id), nil), id, "take"))
+}
+
+func TestResumeOffersACorrectedTemperature(t *testing.T) {
+	r := newTaskRig(t)
+	model := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
+		if gjson.GetBytes(call.Body, "temperature").Float() > 1 {
+			return llmtest.Response{Status: http.StatusBadRequest, Text: "temperature must be between 0 and 1"}
+		}
+		return llmtest.Response{Text: "Fine."}
+	}).Model("strict")
+	model.Temperature = new(1.5)
+	model.ID = must(r.Workspace.SaveModel(t.Context(), model, nil))
+	id := r.runOn(eval.App{Model: "strict"})
+	model.Temperature = new(0.5)
+	must(r.Workspace.SaveModel(t.Context(), model, nil))
+	page := r.analyst.Get(taskPath(id, "")).Submit("#task-header form:has(.primary)", nil).WantText(".changes", "temperature", "1.5", "0.5")
+	r.wantWhole(r.choose(page, id, "take"))
+}
+
 func TestAPIAsksWhetherToTakeUpChanges(t *testing.T) {
 	r := newTaskRig(t)
 	model, _ := r.wordy(t)
