@@ -2,7 +2,9 @@ package web_test
 
 import (
 	"net/http"
+	"net/url"
 	"strconv"
+	"strings"
 	"testing"
 
 	"assay/eval"
@@ -71,4 +73,29 @@ func TestTheWizardAsksWhatListsMeanIfTheSetDoesNotSay(t *testing.T) {
 	b.Open(wizardPath + "?copy=" + strconv.FormatInt(task.ID, 10))
 	b.WaitFor("[name=reference_list][value=any]:checked")
 	b.Audit("wizard-reference-list")
+}
+
+func TestTheAPITakesWhatListsMeanWithASetOrATask(t *testing.T) {
+	site := webtest.New(t)
+	c := site.As(store.Analyst).API()
+	upload := func(name, meaning string) *webtest.Reply {
+		return c.Upload("/api/v1/sets", url.Values{"name": {name}, "reference_list": {meaning}}, "file", "cities.csv", []byte(citiesCSV))
+	}
+	check := func(sets, rest string) *webtest.Reply {
+		return c.Do(http.MethodPost, "/api/v1/check", "application/json", strings.NewReader(`{"name": "t", "sets": [`+sets+`],
+			"app": {"kind": "recorded"}, "scorers": [{"kind": "rule", "rules": [{"op": "equals", "value": "{{reference}}"}]}]`+rest+`}`))
+	}
+	wantJSON(t, upload("open", "").WantStatus(http.StatusCreated), "list_references", "1", "reference_list", "")
+	wantJSON(t, upload("any", "any").WantStatus(http.StatusCreated), "reference_list", "any")
+	upload("whole", "whole").WantStatus(http.StatusCreated)
+	upload("bad", "some").WantStatus(http.StatusUnprocessableEntity)
+
+	wantJSON(t, check(`"any"`, ""), "reference_list", "any")
+	wantJSON(t, check(`"any"`, `, "reference_list": "whole"`), "reference_list", "whole")
+	for _, sets := range []string{`"open"`, `"any", "open"`, `"any", "whole"`} {
+		if reply := check(sets, "").WantStatus(http.StatusUnprocessableEntity); !strings.Contains(reply.Body, "holds lists") {
+			t.Errorf("%s: %s", sets, reply.Body)
+		}
+		wantJSON(t, check(sets, `, "reference_list": "any"`), "reference_list", "any")
+	}
 }

@@ -21,7 +21,9 @@ func TextChoices(upload *jobs.Upload) map[string]*string {
 	options := &upload.Options
 	return map[string]*string{
 		"name": &upload.Name, "sheet": &options.Sheet, "encoding": &options.Encoding,
-		"columns.query": &options.Roles.Query, "columns.reference": &options.Roles.Reference,
+		"rows_key": &options.RowsKey, "passage_separator": &options.PassageSeparator,
+		"reference_list": (*string)(&options.ReferenceList),
+		"columns.query":  &options.Roles.Query, "columns.reference": &options.Roles.Reference,
 		"columns.output": &options.Roles.Output, "columns.passages": &options.Roles.Passages,
 	}
 }
@@ -36,7 +38,9 @@ func (c *Client) Import(ctx context.Context, upload jobs.Upload) (imported jobs.
 	var envelope bytes.Buffer // writing to it cannot fail
 	form := multipart.NewWriter(&envelope)
 	for name, value := range TextChoices(&upload) {
-		_ = form.WriteField(name, *value)
+		if *value != "" {
+			_ = form.WriteField(name, *value)
+		}
 	}
 	_ = form.WriteField("header_row", strconv.Itoa(upload.Options.HeaderRow))
 	_, _ = form.CreateFormFile("file", upload.FileName)
