@@ -96,9 +96,7 @@ func (r *run) rewrite(
 		for variant, result := range line.Results {
 			if change, ok := edit(result); ok {
 				change.Position, change.Variant = line.Row.Position, variant
-				if batch = append(batch, change); change.NewOutput {
-					bytes += len(change.Result.Output.Text) + len(change.Result.Output.Reasoning)
-				}
+				batch, bytes = append(batch, change), bytes+change.Result.Output.Size()
 			}
 		}
 		if len(batch) >= prepareBatch || bytes >= prepareBatchBytes {

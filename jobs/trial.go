@@ -41,6 +41,8 @@ func (s *Scheduler) Try(
 		return nil, err
 	}
 	trial := &Trial{Task: eval.Task{Name: sub.Spec.Name, Spec: sub.Spec, Frozen: frozen}, Lines: lines}
+	ctx, end := s.followTrial(ctx, w, sub.OwnerID)
+	defer end()
 	err = s.runTrial(ctx, w, trial)
 	if halt, ok := errors.AsType[eval.Halt](err); ok {
 		return nil, eval.Conflict(halt.Error())

@@ -4,17 +4,19 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/term"
 
+	"assay/eval/llm"
 	"assay/jobs"
 )
 
-// meter shows a task's progress: in place on a terminal, and as an occasional line in a log.
+// meter shows the progress of a task or a trial: in place on a terminal, and as an occasional line in a log.
 type meter struct {
 	out      io.Writer
-	read     func() (jobs.State, error)
+	read     func() (line string, err error)
 	terminal bool
 	last     string
 	stopping chan struct{}
@@ -22,6 +24,25 @@ type meter struct {
 }
 
 func startMeter(out io.Writer, read func() (jobs.State, error)) *meter {
+	return startLineMeter(out, func() (string, error) {
+		state, err := read()
+		line := state.Name + ": " + state.ProgressText()
+		if len(state.Waits) > 0 {
+			line += ". " + waitsText(state.Waits)
+		}
+		return line, err
+	})
+}
+
+func waitsText(waits []llm.Wait) string {
+	messages := make([]string, len(waits))
+	for i, wait := range waits {
+		messages[i] = wait.Message
+	}
+	return strings.Join(messages, " ")
+}
+
+func startLineMeter(out io.Writer, read func() (string, error)) *meter {
 	file, isFile := out.(*os.File)
 	m := &meter{
 		out: out, read: read, terminal: isFile && term.IsTerminal(int(file.Fd())),
@@ -46,16 +67,16 @@ func startMeter(out io.Writer, read func() (jobs.State, error)) *meter {
 }
 
 func (m *meter) show() {
-	state, err := m.read()
+	line, err := m.read()
 	if err != nil {
 		return // whoever waits for the task meets the same error, and reports it
 	}
-	line := state.Name + ": " + state.ProgressText()
 	switch {
 	case line == m.last:
 	case m.terminal:
-		fmt.Fprint(m.out, "\r\x1b[K", line)
-	default:
+		// Wrapping is turned off meanwhile, since only the last row of a wrapped line would be redrawn.
+		fmt.Fprint(m.out, "\r\x1b[K\x1b[?7l", line, "\x1b[?7h")
+	case line != "":
 		fmt.Fprintln(m.out, line)
 	}
 	m.last = line
@@ -65,7 +86,7 @@ func (m *meter) stop() {
 	close(m.stopping)
 	<-m.stopped
 	m.show()
-	if m.terminal {
+	if m.terminal && m.last != "" {
 		fmt.Fprintln(m.out)
 	}
 }

@@ -16,6 +16,8 @@ type place interface {
 	// check takes the spec, whose sets have been imported, that try and start then run.
 	check(ctx context.Context, file *taskFile, spec eval.Spec) (*eval.Frozen, error)
 	try(ctx context.Context, rows int) (api.Trial, error)
+	// trying says what holds up a trial while try runs.
+	trying(ctx context.Context) (api.Trying, error)
 	start(ctx context.Context, rerun jobs.Rerun) (id int64, continued bool, err error)
 
 	state(ctx context.Context, id int64) (jobs.State, error)

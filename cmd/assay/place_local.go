@@ -59,6 +59,10 @@ func (l *local) try(ctx context.Context, rows int) (api.Trial, error) {
 	return api.NewTrial(trial), nil
 }
 
+func (l *local) trying(context.Context) (api.Trying, error) {
+	return api.Trying{Waiting: l.scheduler.TrialWaits(l.workspace, l.submission.OwnerID)}, nil
+}
+
 func (l *local) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {
 	return l.scheduler.StartOrContinue(ctx, l.workspace, l.submission, l.frozen, rerun)
 }

@@ -79,6 +79,12 @@ func (r *remote) try(ctx context.Context, rows int) (api.Trial, error) {
 	return r.client.Try(ctx, r.spec, rows)
 }
 
+func (r *remote) trying(ctx context.Context) (api.Trying, error) {
+	ctx, cancel := context.WithTimeout(ctx, stateLimit)
+	defer cancel()
+	return r.client.Trying(ctx)
+}
+
 func (r *remote) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {
 	return r.client.StartOrContinue(ctx, r.spec, rerun)
 }

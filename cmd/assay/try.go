@@ -14,7 +14,12 @@ import (
 )
 
 func (c *runCommand) try(p *process, at place) error {
+	meter := startLineMeter(p.stderr, func() (string, error) {
+		trying, err := at.trying(p.ctx)
+		return waitsText(trying.Waiting), err
+	})
 	trial, err := at.try(p.ctx, *c.Try)
+	meter.stop()
 	if _, halted := errors.AsType[eval.Conflict](err); halted {
 		return exitError{exitIncomplete, err}
 	}
