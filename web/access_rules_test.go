@@ -113,7 +113,10 @@ var rules = map[store.Role]string{
 		POST W/notifications/read
 		GET,POST W/tasks/:task/rows/set
 		POST W/tasks/:task/reviews
+		POST W/tasks/:task/reviews/:queue/close
 		POST W/tasks/:task/reviews/:queue/delete
+		GET A/tasks/:task/reviews
+		POST A/tasks/:task/reviews/:queue/close
 		GET A/models
 		GET A/applications
 		GET A/knowledge-bases

@@ -99,7 +99,8 @@ var taskID = regexp.MustCompile(`/\d+`)
 func (c *contract) hold(method string, reply *webtest.Reply, contentType string, sent any) *webtest.Reply {
 	c.t.Helper()
 	address := must(url.Parse(reply.Path))
-	operation := c.operations()[method+" "+taskID.ReplaceAllString(address.Path, "/:task")]
+	route := strings.Replace(taskID.ReplaceAllString(address.Path, "/:task"), "/reviews/:task", "/reviews/:queue", 1)
+	operation := c.operations()[method+" "+route]
 	response := fmt.Sprintf("%s/responses/%d", operation, reply.Status)
 	if reply.Status >= http.StatusBadRequest {
 		response = operation + "/responses/default"

@@ -115,6 +115,13 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 		}
 	}
 
+	results := must(site.Workspace.TaskResults(t.Context(), gjson.Get(finish(task).Body, "id").Int()))
+	queue, reviewer := must(results.CreateQueue(t.Context(), results.Task().Frozen.Primary, 2, 1)), site.As("annotator")
+	must(results.PutOff(t.Context(), queue, reviewer.User.ID, must(results.NextTurn(t.Context(), queue, reviewer.User.ID))))
+	wantJSON(t, c.send(200, "GET "+task+"/reviews", ""), "items.0.state", "open", "items.0.people.0.put_off", "1")
+	wantJSON(t, c.send(200, "POST "+task+"/reviews/1/close", ""), "state", "closed", "total", "2")
+	c.send(404, "POST "+task+"/reviews/2/close", "")
+
 	calls := provider.Calls()
 	again := c.send(201, "POST "+task+"/rescore",
 		`{"scorers": [{"name": "two", "kind": "rule", "rules": [{"op": "contains", "value": "two"}]}]}`)

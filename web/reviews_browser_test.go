@@ -120,3 +120,19 @@ func TestNextPutsAnUnscoredBlindRowOffToTheEnd(t *testing.T) {
 	b.WaitText(".empty", "You reviewed 3 rows")
 	task.wantBlindScores(t, person, "54", "12", "33")
 }
+
+func TestAnAnalystFollowsAndClosesAReview(t *testing.T) {
+	task := newScoredTask(t, 5, namedResult, nil)
+	must(task.CreateQueue(t.Context(), "quality", 4, 2))
+	analyst, person := task.site.As(store.Analyst), task.site.As(store.Annotator)
+	scoreRow(analyst, analyst.Get(task.path+"/reviews/1"))
+	scoreRow(person, goOn(person, person.Get(task.path+"/reviews/1")))
+	b := analyst.Browser()
+	b.Open(task.path + "/reviews")
+	b.WaitText("#reviewers", "Can see the machine's scores")
+	b.Audit("reviews-open")
+	b.Press("Close")
+	b.WaitFor("#confirm-dialog")
+	b.Press("Close the review")
+	b.WaitText("table", "Closed")
+}

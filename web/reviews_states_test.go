@@ -2,6 +2,8 @@ package web_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -12,6 +14,26 @@ import (
 
 func goOn(person *webtest.Client, page *webtest.Reply) *webtest.Reply {
 	return person.Get(page.Find("a[rel=next]").AttrOr("href", ""))
+}
+
+func TestAReviewWithScoresIsClosedAndKeepsThem(t *testing.T) {
+	task := newScoredTask(t, 5, namedResult, nil)
+	must(task.CreateQueue(t.Context(), "quality", 5, 1))
+	analyst, person, path := task.site.As(store.Analyst), task.site.As(store.Annotator), task.path+"/reviews/1"
+	person.Get(path)
+	analyst.Get(task.path+"/reviews").WantText("table .actions", "Delete")
+	task.blindScore(person, 0, "4").WantStatus(http.StatusOK)
+	person.Get(task.path + "/rows/0").WantStatus(http.StatusConflict)
+
+	analyst.Get(task.path+"/reviews").WantText("table", "Open").Submit("form[action$=close]", nil).WantText("table", "Closed")
+	person.Get(path).WantText(".empty", "This review is closed")
+	person.Get(path+"/0").WantText("#blind-notice", "final").WantText("fieldset[disabled] [aria-pressed=true]", "4")
+	task.blindScore(person, 0, "5").WantStatus(http.StatusConflict)
+	person.Post(path+"/0?slot=0", url.Values{"field": {"note"}, "value": {"late"}}).WantStatus(http.StatusConflict)
+	person.Get(task.path + "/rows/0").WantStatus(http.StatusOK)
+	if said := task.said(t, person); !strings.HasSuffix(said, " score.quality=4") {
+		t.Errorf("the review holds %q", said)
+	}
 }
 
 func TestOpeningAReviewKeepsNoRowFromItsReviewers(t *testing.T) {

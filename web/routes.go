@@ -161,6 +161,7 @@ func (s *Server) routes() []route {
 		post(ws+"/tasks/:task/guidelines", analyst, s.saveGuidelines),
 		get(ws+"/tasks/:task/reviews", annotator, s.listReviews),
 		post(ws+"/tasks/:task/reviews", analyst, s.createReview),
+		post(ws+"/tasks/:task/reviews/:queue/close", analyst, s.closeReview),
 		post(ws+"/tasks/:task/reviews/:queue/delete", analyst, s.deleteReview),
 		get(ws+"/tasks/:task/reviews/:queue", annotator, s.blindPage),
 		get(ws+"/tasks/:task/reviews/:queue/:item", annotator, s.blindPage),
@@ -191,6 +192,8 @@ func (s *Server) routes() []route {
 		get(v1+"/tasks/:task/summary", analyst, apiSummary),
 		get(v1+"/tasks/:task/results", annotator, apiResults),
 		post(v1+"/tasks/:task/annotations", annotator, apiAnnotate),
+		get(v1+"/tasks/:task/reviews", analyst, apiListReviews),
+		post(v1+"/tasks/:task/reviews/:queue/close", analyst, apiCloseReview),
 		get(v1+"/tasks/:task/export", analyst, s.apiExport),
 	}
 }

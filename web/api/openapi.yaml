@@ -269,6 +269,28 @@ paths:
           description: The result that holds the annotation.
           content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
         default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/reviews:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: listReviews
+      summary: List the blind reviews, oldest first, with each reviewer's progress.
+      responses:
+        "200":
+          description: The reviews.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReviewList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/reviews/{queue}/close:
+    parameters:
+      - {$ref: "#/components/parameters/task"}
+      - {name: queue, in: path, required: true, description: The review's id., schema: {type: integer}}
+    post:
+      operationId: closeReview
+      summary: End a blind review for good. Its scores are kept and become final, and annotators can see its rows.
+      responses:
+        "200":
+          description: The review.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/export:
     parameters: [{$ref: "#/components/parameters/task"}]
     get:
@@ -365,6 +387,32 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/KnowledgeBase"}}
         total: {type: integer}
+    ReviewList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Review"}}
+        total: {type: integer}
+    Review:
+      type: object
+      required: [id, metric, state, rows, reviewers, done, total, people, created_at]
+      properties:
+        id: {type: integer}
+        metric: {type: string}
+        state: {enum: [open, finished, closed]}
+        rows: {type: integer}
+        reviewers: {type: integer, description: How many people should score each row.}
+        done: {type: integer, description: "The reviews given, up to as many on each row as it needs."}
+        total: {type: integer, description: The reviews needed.}
+        people: {type: array, items: {$ref: "#/components/schemas/Reviewer"}}
+        created_at: {type: string, format: date-time}
+    Reviewer:
+      type: object
+      required: [user, done, put_off]
+      properties:
+        user: {type: string}
+        done: {type: integer}
+        put_off: {type: integer}
     SetList:
       type: object
       required: [items, total]
