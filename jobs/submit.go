@@ -111,6 +111,12 @@ func (s *Scheduler) StartFrozen(
 
 // StartDraft starts a draft as it is stored.
 func (s *Scheduler) StartDraft(ctx context.Context, w store.Workspace, id int64) error {
+	// Checking takes time, and starting stores the spec that was checked. A save in between must not be overwritten.
+	last, err := w.LastSave(ctx, store.DraftRecord, id)
+	if err != nil {
+		return err
+	}
+	w = w.Editing(store.Edit{Seen: &last.Revision})
 	task, err := w.Task(ctx, id)
 	if err != nil {
 		return err

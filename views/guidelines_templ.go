@@ -217,6 +217,14 @@ func GuidelinesPage(task eval.Task, problems eval.Problems) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = EditGuard(URL(ctx, "/tasks/%d/guidelines", task.ID)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = unplacedProblems(problems).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = TextArea(Field{
 				Name: "guidelines", Label: "What makes an output good or bad?", Value: task.Guidelines, Rows: 14,
 				Hint: "Say what each score means, with an example. Markdown works.", Problems: problems,

@@ -28,6 +28,8 @@ type Viewer struct {
 	// Bell is nil where the top bar has none.
 	Bell    *store.Bell
 	Version string
+	// Edit is set on a page whose form edits an existing record.
+	Edit *Edit
 }
 
 type viewerKey struct{}

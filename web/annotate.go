@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/store"
 	"assay/views"
 )
 
@@ -86,6 +87,9 @@ func (s *Server) editAnnotation(r *request) error {
 
 // guidedTask returns the task in the address, if the sender may write its guidelines.
 func (r *request) guidedTask() (eval.Task, error) {
+	if err := r.guardEdit(store.GuidelinesRecord, r.id("task")); err != nil {
+		return eval.Task{}, err
+	}
 	task, err := r.workspace.Task(r.ctx, r.id("task"))
 	if err == nil && !views.CanGuide(task, r.user.ID, r.role) {
 		err = refusal{http.StatusForbidden, "Only the person who created this task, or an admin, can write its guidelines."}
@@ -112,13 +116,16 @@ func (s *Server) saveGuidelines(r *request) error {
 	if err := r.bind(&form); err != nil {
 		return err
 	}
-	task.Guidelines = strings.TrimSpace(form.Guidelines)
+	entered := strings.TrimSpace(form.Guidelines)
+	r.compareEdit(map[string]string{"guidelines": task.Guidelines}, map[string]string{"guidelines": entered})
+	task.Guidelines = entered
 	var problems eval.Problems
-	if problems.Nest("guidelines", eval.CheckLength("Guidelines", form.Guidelines, eval.MaxGuidelinesLength)); problems != nil {
-		return r.renderProblems(problems, func(eval.Problems) templ.Component { return views.GuidelinesPage(task, problems) })
+	problems.Nest("guidelines", eval.CheckLength("Guidelines", form.Guidelines, eval.MaxGuidelinesLength))
+	if err = problems.Err(); err == nil {
+		err = r.workspace.SetGuidelines(r.ctx, task.ID, task.Guidelines)
 	}
-	if err := r.workspace.SetGuidelines(r.ctx, task.ID, task.Guidelines); err != nil {
-		return err
+	if err != nil {
+		return r.renderProblems(err, func(problems eval.Problems) templ.Component { return views.GuidelinesPage(task, problems) })
 	}
 	r.flash("The guidelines have been saved.")
 	return r.redirect(r.url("/tasks/%d/rows", task.ID))

@@ -96,7 +96,14 @@ func (s *Server) apiReplaceDraft(r *request) error {
 	if err != nil {
 		return err
 	}
-	id, err := r.workspace.SaveDraft(r.ctx, store.Submission{DraftID: r.id("task"), Spec: spec})
+	edit, err := r.apiEdit()
+	if err != nil {
+		return err
+	}
+	id, err := r.workspace.Editing(edit).SaveDraft(r.ctx, store.Submission{DraftID: r.id("task"), Spec: spec})
+	if errors.Is(err, store.ErrStale) {
+		return errStaleDraft
+	}
 	if err != nil {
 		return err
 	}

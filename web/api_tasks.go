@@ -37,9 +37,16 @@ func (s *Server) apiListTasks(r *request) error {
 }
 
 func (s *Server) replyTask(r *request, status int, id int64) error {
+	last, err := r.workspace.LastSave(r.ctx, store.DraftRecord, id)
+	if err != nil {
+		return err
+	}
 	state, err := s.stateOf(r, id)
 	if err != nil {
 		return err
+	}
+	if state.Status == eval.Draft {
+		r.Response().Header().Set("ETag", draftTag(last.Revision))
 	}
 	return r.JSON(status, api.NewTask(state, r.role.Includes(store.Analyst)))
 }

@@ -38,6 +38,7 @@ func (s *Server) deleteApplication(r *request) error {
 	if err := r.workspace.DeleteApplication(r.ctx, app.ID); err != nil {
 		return err
 	}
+	s.jobs.Purge()
 	r.flash("The application “%s” has been deleted.", app.Name)
 	return r.redirect(r.url("/applications"))
 }

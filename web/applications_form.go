@@ -47,6 +47,9 @@ func (r *request) editedApplication() (e editedApplication, err error) {
 }
 
 func (s *Server) applicationForm(r *request) error {
+	if err := r.guardEdit(store.ApplicationRecord, r.id("application")); err != nil {
+		return err
+	}
 	e, err := r.editedApplication()
 	if err != nil {
 		return err
@@ -113,7 +116,19 @@ func readPrompt(form views.ApplicationForm, spec *eval.App) error {
 	return problems.Err()
 }
 
+// withSecretNames returns what can be shown of an application and its secrets.
+func withSecretNames(spec eval.App, secrets eval.Secrets) any {
+	spec.HasSecrets = false
+	return struct {
+		eval.App
+		SecretHeaders string `json:"secret_headers"`
+	}{spec, strings.Join(slices.Sorted(maps.Keys(secrets.Headers)), "\n")}
+}
+
 func (s *Server) saveApplication(r *request) error {
+	if err := r.guardEdit(store.ApplicationRecord, r.id("application")); err != nil {
+		return err
+	}
 	e, err := r.editedApplication()
 	if err != nil {
 		return err
@@ -125,6 +140,7 @@ func (s *Server) saveApplication(r *request) error {
 	}
 	var id int64
 	if err == nil {
+		r.compareEdit(withSecretNames(e.saved, e.secrets), withSecretNames(entered.spec, entered.secrets))
 		id, err = r.workspace.SaveApplication(r.ctx, entered.spec, secrets)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/store"
 	"assay/views"
 )
 
@@ -50,6 +51,9 @@ func (r *request) knowledgeBasePage() (page views.KnowledgeBase, err error) {
 
 // editedKnowledgeBase returns the form for the knowledge base that the address names, or for a new one.
 func (r *request) editedKnowledgeBase() (form views.KnowledgeBaseForm, err error) {
+	if err := r.guardEdit(store.KnowledgeBaseRecord, r.id("base")); err != nil {
+		return form, err
+	}
 	if r.Param("base") != "" {
 		if form.KnowledgeBase, err = r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
 			return form, err
@@ -72,6 +76,7 @@ func (s *Server) saveKnowledgeBase(r *request) error {
 	if err != nil {
 		return err
 	}
+	saved := form.KnowledgeBase
 	var entered eval.KnowledgeBase
 	err = r.bind(&entered)
 	form.Name, form.EmbeddingModel = strings.TrimSpace(entered.Name), entered.EmbeddingModel
@@ -80,6 +85,7 @@ func (s *Server) saveKnowledgeBase(r *request) error {
 	}
 	var id int64
 	if err == nil {
+		r.compareEdit(saved, form.KnowledgeBase)
 		id, err = r.workspace.SaveKnowledgeBase(r.ctx, form.KnowledgeBase)
 	}
 	if err != nil {

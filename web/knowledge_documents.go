@@ -1,12 +1,15 @@
 package web
 
 import (
+	"errors"
+	"net/http"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/store"
 	"assay/views"
 )
 
@@ -35,6 +38,9 @@ func (s *Server) showDocument(r *request) error {
 }
 
 func (s *Server) documentForm(r *request) error {
+	if err := r.guardEdit(store.DocumentRecord, r.id("document")); err != nil {
+		return err
+	}
 	doc, err := r.namedDocument()
 	if err != nil {
 		return err
@@ -43,18 +49,30 @@ func (s *Server) documentForm(r *request) error {
 }
 
 func (s *Server) saveDocument(r *request) error {
-	doc, err := r.namedDocument()
-	if err != nil {
+	if err := r.guardEdit(store.DocumentRecord, r.id("document")); err != nil {
 		return err
 	}
 	var form struct {
-		Name string `form:"name"`
-		Text string `form:"text"`
+		Name string `json:"name"`
+		Text string `json:"text"`
 	}
 	if err := r.bind(&form); err != nil {
 		return err
 	}
+	doc, err := r.namedDocument()
+	saved := form
+	saved.Name, saved.Text = doc.Name, doc.Text
 	doc.Name, doc.Text = strings.TrimSpace(form.Name), form.Text
+	if errors.Is(err, eval.ErrNotFound) && doc.Base.ID != 0 {
+		r.viewer.Edit = nil
+		return r.renderStatus(http.StatusConflict, views.DocumentFormPage(doc, eval.Problems{{
+			Message: "This document was deleted while you were editing. Save again to keep your text as a new document.",
+		}}))
+	}
+	if err != nil {
+		return err
+	}
+	r.compareEdit(saved, form)
 	id, err := r.workspace.SaveDocument(r.ctx, doc.Base.ID, doc.ID, doc.Document.Document)
 	if err != nil {
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component {

@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/store"
 	"assay/views"
 )
 
@@ -40,6 +41,9 @@ func (r *request) editedModel() (eval.Model, error) {
 }
 
 func (s *Server) modelForm(r *request) error {
+	if err := r.guardEdit(store.ModelRecord, r.id("model")); err != nil {
+		return err
+	}
 	model, err := r.editedModel()
 	if err != nil {
 		return err
@@ -76,6 +80,9 @@ func enteredKey(form views.ModelForm) *eval.Secret {
 }
 
 func (s *Server) saveModel(r *request) error {
+	if err := r.guardEdit(store.ModelRecord, r.id("model")); err != nil {
+		return err
+	}
 	saved, err := r.editedModel()
 	if err != nil {
 		return err
@@ -84,6 +91,7 @@ func (s *Server) saveModel(r *request) error {
 	model := form.Model
 	model.Name = cmp.Or(model.Name, eval.Shorten(model.Model, eval.MaxNameLength))
 	if err == nil {
+		r.compareEdit(saved, model)
 		_, err = r.workspace.SaveModel(r.ctx, model, enteredKey(form))
 	}
 	if err != nil {
@@ -107,6 +115,7 @@ func (s *Server) deleteModel(r *request) error {
 	if err := r.workspace.DeleteModel(r.ctx, model.ID); err != nil {
 		return err
 	}
+	s.jobs.Purge()
 	r.flash("The model “%s” has been deleted.", model.Name)
 	return r.redirect(r.url("/models"))
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"crypto/rand"
+	"errors"
 	"slices"
 	"strings"
 
@@ -12,7 +14,10 @@ import (
 func (s *Server) listPeople(r *request) error { return s.showPeople(r, views.NewCredential{}) }
 
 func (s *Server) showPeople(r *request, link views.NewCredential) (err error) {
-	people := views.People{Link: link}
+	people := views.People{Link: link, Form: rand.Text()}
+	if people.RoleRevisions, err = r.workspace.Revisions(r.ctx, store.RoleRecord); err != nil {
+		return err
+	}
 	if people.Members, err = r.workspace.Members(r.ctx, r.user.ID); err != nil {
 		return err
 	}
@@ -65,8 +70,15 @@ func (s *Server) addMember(r *request) error {
 }
 
 func (s *Server) setRole(r *request) error {
+	if err := r.guardEdit(store.RoleRecord, r.id("member")); err != nil {
+		return err
+	}
 	role := store.Role(r.FormValue("role"))
-	if err := r.workspace.SetRole(r.ctx, r.id("member"), role); err != nil {
+	if err := r.workspace.SetRole(r.ctx, r.id("member"), role); errors.Is(err, store.ErrStale) {
+		r.flashAs(views.Warn, "This person’s role was changed while your page was open, so it was not set to %s. "+
+			"The list shows the present role. Choose again if you still want to change it.", role)
+		return r.redirect(r.url("/people"))
+	} else if err != nil {
 		return err
 	}
 	r.flash("The role is now %s.", role)

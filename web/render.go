@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"errors"
 	"mime"
 	"net/http"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/store"
 	"assay/views"
 )
 
@@ -23,8 +25,12 @@ func (r *request) renderEither(page, fragment templ.Component) error {
 	return r.render(page)
 }
 
-// renderProblems shows a form again with the problems in err. Any other error is returned as it is.
+// renderProblems shows a form again with the problems in err, or after a stale save.
+// Any other error is returned as it is.
 func (r *request) renderProblems(err error, form func(eval.Problems) templ.Component) error {
+	if errors.Is(err, store.ErrStale) {
+		return r.renderStatus(http.StatusConflict, form(r.staleProblems()))
+	}
 	problems := eval.ProblemsIn(err)
 	if problems == nil {
 		return err

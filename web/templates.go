@@ -73,6 +73,7 @@ func (s *Server) deleteTemplate(r *request) error {
 	if err := r.workspace.DeleteJudgeTemplate(r.ctx, r.id("template")); err != nil {
 		return err
 	}
+	s.jobs.Purge()
 	if r.scripted() {
 		return r.NoContent(http.StatusNoContent)
 	}

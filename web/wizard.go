@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -18,24 +19,55 @@ func (s *Server) wizard(handle func(*request, *views.Wizard) error) func(*reques
 		if err := r.bind(&form); err != nil {
 			return err
 		}
-		if form.DraftID != 0 {
-			draft, err := r.workspace.Task(r.ctx, form.DraftID)
-			switch {
-			case errors.Is(err, eval.ErrNotFound):
-				form.DraftID = 0
-				form.Notes = append(form.Notes, "This draft has been deleted. What you see here would be a new task.")
-			case err != nil:
-				return err
-			default:
-				form.SourceID = draft.SourceID
-			}
+		started, err := r.findDraft(&form)
+		if err != nil {
+			return err
 		}
 		w, err := s.loadWizard(r, form)
 		if err != nil {
 			return err
 		}
+		if started { // nothing is saved or paid for until the author has read that
+			return s.showWizard(r, w, store.ErrStale)
+		}
 		return handle(r, w)
 	}
+}
+
+// findDraft guards the draft that the form edits. If that has been deleted or started, the form becomes a new task's.
+func (r *request) findDraft(form *views.WizardForm) (started bool, err error) {
+	if form.DraftID == 0 {
+		return false, nil
+	}
+	if err := r.guardEdit(store.DraftRecord, form.DraftID); err != nil {
+		return false, err
+	}
+	draft, err := r.workspace.Task(r.ctx, form.DraftID)
+	switch {
+	case errors.Is(err, eval.ErrNotFound):
+		form.Notes = append(form.Notes, "This draft has been deleted. What you see here would be a new task.")
+	case err != nil:
+		return false, err
+	default:
+		if form.SourceID = draft.SourceID; draft.Status == eval.Draft {
+			return false, nil
+		}
+		started = true
+		form.Notes = append(form.Notes, "This draft has already been started, as it was last saved. "+
+			"What you see here would be a new task, and needs a name of its own.")
+	}
+	form.DraftID, r.viewer.Edit = 0, nil
+	return started, nil
+}
+
+// compareDraft has the form show how it differs from a save of its draft that it has missed.
+func (r *request) compareDraft(w *views.Wizard) error {
+	if !r.missedSave() {
+		return nil
+	}
+	draft, err := r.workspace.Task(r.ctx, w.Form.DraftID)
+	r.compareEdit(draft.Spec, w.Spec)
+	return err
 }
 
 // taskFileKeys takes out what a problem tells the author of a task file to write. The form has a control for each.
@@ -44,11 +76,15 @@ var taskFileKeys = strings.NewReplacer(" (kind: recorded)", "", " (references: i
 // showWizard replies with the form as it stands. If cause is about bad input, its problems join the form's own.
 func (s *Server) showWizard(r *request, w *views.Wizard, cause error) error {
 	problems, status := eval.ProblemsIn(cause), http.StatusOK
-	if cause != nil && problems == nil {
+	stale := errors.Is(cause, store.ErrStale)
+	if cause != nil && problems == nil && !stale {
 		return cause
 	}
-	if err := s.reviewWizard(r, w); err != nil {
+	if err := cmp.Or(s.reviewWizard(r, w), r.compareDraft(w)); err != nil {
 		return err
+	}
+	if stale {
+		status, w.Status, w.Focus = http.StatusConflict, "Nothing was saved or started.", "wizard-notices"
 	}
 	if problems != nil {
 		status, w.Focus = http.StatusUnprocessableEntity, problems[0].Field

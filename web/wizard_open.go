@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/store"
 	"assay/views"
 )
 
@@ -41,6 +42,9 @@ func (s *Server) newTask(r *request) error {
 }
 
 func (s *Server) editDraft(r *request) error {
+	if err := r.guardEdit(store.DraftRecord, r.id("task")); err != nil {
+		return err
+	}
 	task, err := r.workspace.Task(r.ctx, r.id("task"))
 	if err != nil {
 		return err

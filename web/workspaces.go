@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/store"
 	"assay/views"
 )
 
@@ -24,6 +25,9 @@ func (s *Server) createWorkspace(r *request) error {
 }
 
 func (s *Server) workspaceSettings(r *request) error {
+	if err := r.guardEdit(store.WorkspaceRecord, r.workspace.ID); err != nil {
+		return err
+	}
 	contents, err := r.workspace.Contents(r.ctx)
 	if err != nil {
 		return err
@@ -43,7 +47,11 @@ func (s *Server) refuseSettings(r *request, name string, cause error) error {
 }
 
 func (s *Server) renameWorkspace(r *request) error {
+	if err := r.guardEdit(store.WorkspaceRecord, r.workspace.ID); err != nil {
+		return err
+	}
 	name := strings.TrimSpace(r.FormValue("name"))
+	r.compareEdit(map[string]string{"name": r.viewer.Workspace}, map[string]string{"name": name})
 	if err := r.workspace.Rename(r.ctx, name); err != nil {
 		return s.refuseSettings(r, name, err)
 	}
@@ -52,6 +60,9 @@ func (s *Server) renameWorkspace(r *request) error {
 }
 
 func (s *Server) deleteWorkspace(r *request) error {
+	if err := r.guardEdit(store.WorkspaceRecord, r.workspace.ID); err != nil { // a refusal shows the form for the name too
+		return err
+	}
 	name := r.viewer.Workspace
 	if strings.TrimSpace(r.FormValue("confirm")) != name {
 		return s.refuseSettings(r, name, eval.Invalid("confirm", "Type “%s” exactly to delete this workspace.", name))
@@ -60,6 +71,9 @@ func (s *Server) deleteWorkspace(r *request) error {
 		return err
 	}
 	s.jobs.AbortWorkspace(r.workspace.ID)
+	for _, upload := range s.jobs.StagedIn(r.workspace) {
+		upload.Discard()
+	}
 	s.log.Info("workspace deleted", "workspace", r.workspace.ID, "user", r.user.ID)
 	r.flash("The workspace “%s” has been deleted.", name)
 	return r.redirect("/")

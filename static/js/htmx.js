@@ -31,7 +31,7 @@ document.addEventListener("htmx:after:request", (event) => {
 
 // After a form is sent and refused, its first problem may be out of view.
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (ctx.response?.status === 422 && ctx.sourceEvent?.type === "submit") showFirstProblem();
+  if ([409, 422].includes(ctx.response?.status) && ctx.sourceEvent?.type === "submit") showFirstProblem();
 });
 
 document.addEventListener("htmx:error", ({ detail }) => {

@@ -1,7 +1,7 @@
 // Keeps what was entered in forms across Back, a reload, and the sign-in page that either may lead to.
 // A form opts out with autocomplete="off". Of a secret or a file, only the fact that there was one is kept.
 const kept = "form:is([method=post], [hx-post]):not([autocomplete=off])";
-const keepable = "[name]:is(input, select, textarea):not([type=hidden], [autocomplete=current-password])";
+const keepable = "[name]:is(input, select, textarea):not([type=hidden], [autocomplete=current-password]), [data-keep]";
 const account = document.querySelector("#sign-in-dialog [name=account]")?.value ?? "";
 const changed = new Set();
 

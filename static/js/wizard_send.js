@@ -23,7 +23,7 @@ async function post(address, body, retry, signal) {
     if (signal?.aborted) return undefined;
     response = null;
   }
-  const isForm = response?.status === 422 && response.headers.get("Content-Type").startsWith("text/html");
+  const isForm = [409, 422].includes(response?.status) && response.headers.get("Content-Type").startsWith("text/html");
   if (!response?.ok && !isForm) {
     showFailure(await failureText(response, html), retry);
     return undefined;
@@ -41,7 +41,7 @@ function accept(html) {
 
 function taskFields() {
   const fields = new URLSearchParams(serialize());
-  for (const name of ["step", "attempted", "name", "suggested"]) fields.delete(name);
+  for (const name of ["step", "attempted", "name", "suggested", "replace_revision"]) fields.delete(name);
   return fields.toString();
 }
 
