@@ -38,6 +38,11 @@ func TestErrorsLinkToWhatNeedsFixing(t *testing.T) {
 	wantLink(admin, report, judgeError, "model “bot”", "/w/1/models/1")
 	wantLink(admin, report, judgeError, "Re-score", fmt.Sprint("/w/1/tasks/new?rescore=", id))
 	wantLink(admin, taskPath(refused, ""), "#task-header", "model “bot”", "/w/1/models/1")
+	wantLink(admin, taskPath(id, "/rows"), "main", "model “wordy”", fmt.Sprint("/w/1/models/", model.ID))
+	wantLink(admin, taskPath(id, "/rows/0"), "main", "model “bot”", "/w/1/models/1")
+	if r.As(store.Annotator).Get(taskPath(id, "/rows")).Find(".fixes").Length() != 0 {
+		t.Error("an annotator is shown the task's models")
+	}
 
 	webtest.Check(t, r.Workspace.DeleteModel(ctx, model.ID))
 	wantLink(admin, report, appError, "model “wordy”", "/w/1/models/new")
