@@ -16,7 +16,7 @@ const (
 	idsPerTask = eval.MaxTaskRows * idsPerRow
 )
 
-// pageRows is how many rows a stream reads with one query. No connection is held between pages.
+// pageRows is the most rows that a stream reads with one query. No connection is held between pages.
 const pageRows = 256
 
 // Results reads and writes the results of one started task.
@@ -61,7 +61,8 @@ func (r *Results) resultID(position, variant int) int64 {
 	return r.task.ID*idsPerTask + int64(position*idsPerRow+variant)
 }
 
-// LinesAt returns the rows at the positions with their results, in that order.
+// LinesAt returns the rows at the positions with their results, in that order. It is for a few rows: a row can be
+// megabytes long, so more are read by StreamAt or ExcerptsAt.
 func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, error) {
 	rows, err := r.Rows(ctx, positions)
 	if err != nil {
@@ -116,19 +117,13 @@ func (r *Results) SourceLines(ctx context.Context) iter.Seq2[eval.Line, error] {
 func (r *Results) linesWhere(ctx context.Context, source *Results, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
 	return func(yield func(eval.Line, error) bool) {
 		for from := 0; from < r.frozen.Rows; from += pageRows {
-			var lines []eval.Line
 			positions, err := r.matching(ctx, from, min(from+pageRows, r.frozen.Rows), match)
-			if len(positions) > 0 {
-				lines, err = source.LinesAt(ctx, positions)
-			}
 			if err != nil {
 				yield(eval.Line{}, err)
 				return
 			}
-			for _, line := range lines {
-				if !yield(line, nil) {
-					return
-				}
+			if len(positions) > 0 && !source.yieldLines(ctx, positions, yield) {
+				return
 			}
 		}
 	}

@@ -76,7 +76,8 @@ func (r *Results) fitsInPage(ctx context.Context, positions []int) (bool, error)
 	}
 	return one(ctx, r.db.read, value[bool], `SELECT ?4 >=
 		(SELECT total(octet_length(cells)) FROM json_each(?1) AS wanted CROSS JOIN rows ON rows.id = wanted.value) +
-		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(by_scorer))
+		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(reasoning)) +
+			total(octet_length(by_scorer))
 		FROM json_each(?2) AS wanted
 		CROSS JOIN outputs AS o ON o.id >= wanted.value AND o.id < wanted.value + ?3
 		LEFT JOIN verdicts AS v ON v.id = o.id)`, asJSON{rowIDs}, asJSON{firstIDs}, idsPerRow, pageBytes)
