@@ -34,7 +34,7 @@ type run struct {
 func newRun(s *Scheduler, task eval.Task) *run {
 	r := &run{s: s, w: s.db.In(task.WorkspaceID), task: task}
 	r.going, r.stop = context.WithCancelCause(s.closing)
-	r.calls, r.cutCalls = context.WithCancel(llm.WithWaits(s.calls, &r.waits))
+	r.calls, r.cutCalls = context.WithCancel(llm.BeforeRetry(llm.WithWaits(s.calls, &r.waits), r.stopAtCap))
 	return r
 }
 
@@ -136,6 +136,13 @@ func (r *run) save(results *store.Results, change store.Change) error {
 
 func (r *run) spend(usage eval.Usage) {
 	if cause := r.watch.spend(usage); cause != nil {
+		r.stop(cause)
+	}
+}
+
+// stopAtCap keeps one row's retries from spending far past the cap before anything is stored.
+func (r *run) stopAtCap(unsaved eval.Usage) {
+	if cause := r.watch.wouldPass(unsaved); cause != nil {
 		r.stop(cause)
 	}
 }

@@ -47,6 +47,17 @@ func (w *watch) spend(usage eval.Usage) error {
 	return nil
 }
 
+// wouldPass returns a reason to stop if spending that is not stored yet takes the task to its cap.
+func (w *watch) wouldPass(unsaved eval.Usage) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	unsaved.Add(w.spent)
+	if reached := CapReached(w.limit, unsaved); reached != "" {
+		return capError(reached)
+	}
+	return nil
+}
+
 // observe stops the run when a step that calls a model or a service has only ever failed.
 func (w *watch) observe(u *unit, step string, endpoints []string) {
 	w.mu.Lock()

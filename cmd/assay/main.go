@@ -18,6 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/eval/python"
 	"assay/jobs"
 	"assay/store"
@@ -52,6 +53,7 @@ Examples:
 
 type commands struct {
 	Data    string           `help:"Directory of the database and the encryption key (default assay-data)." default:"assay-data" placeholder:"DIR"`
+	CAFile  string           `name:"ca-file" help:"PEM file of certificate authorities to trust beside the system's." placeholder:"FILE"`
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 
 	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
@@ -94,6 +96,12 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err != nil {
 		fmt.Fprintf(stderr, "assay: %v\nSee assay --help.\n", err)
 		return exitBadInput
+	}
+	if cli.CAFile != "" {
+		if err := llm.TrustAuthorities(cli.CAFile); err != nil {
+			fmt.Fprintf(stderr, "assay: %v\n", err)
+			return exitBadInput
+		}
 	}
 	err = command.Run(&process{ctx: ctx, data: cli.Data, stdout: stdout, stderr: stderr})
 	if err == nil {

@@ -51,6 +51,21 @@ func WithCaller(ctx context.Context, caller *Caller) context.Context {
 	return context.WithValue(ctx, callerKey{}, caller)
 }
 
+type beforeRetryKey struct{}
+
+// BeforeRetry returns a context whose calls tell check what their Caller has been billed, and has not yet taken,
+// before they try again after an attempt that was paid for. check may end the call by closing the Caller's Stop.
+func BeforeRetry(ctx context.Context, check func(eval.Usage)) context.Context {
+	return context.WithValue(ctx, beforeRetryKey{}, check)
+}
+
+func (c *Caller) beforeRetry(ctx context.Context, billed eval.Usage) {
+	if check, ok := ctx.Value(beforeRetryKey{}).(func(eval.Usage)); ok {
+		billed.Add(c.usage)
+		check(billed)
+	}
+}
+
 // Release frees the slot that the last call kept, if any.
 func (c *Caller) Release() {
 	if c.holding != nil {

@@ -76,6 +76,9 @@ type run struct {
 // attempt waits at the gate and makes one attempt. The caller keeps the slot if the server took the call.
 func (r *run) attempt(ctx context.Context, try func(*Attempt) error) error {
 	r.caller.Release()
+	if r.usage.Calls > 0 {
+		r.caller.beforeRetry(ctx, r.usage)
+	}
 	if err := r.caller.interrupted(ctx); err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func BenchmarkExport(b *testing.B) {
 	}
 	b.Run("bare excelize", func(b *testing.B) {
 		reviews, _ := LoadReviews(b.Context(), x.task.Frozen, x)
-		e, sheets := export{x.task, summary, x, reviews}, map[string][][]any{}
+		e, sheets := export{x.task, summary, x, reviews, make(eval.Measures, len(x.task.Frozen.Variants))}, map[string][][]any{}
 		for _, l := range []*list{e.detailsList(), e.claimsList(), e.annotationsList()} {
 			for i := range x.lines {
 				for _, row := range l.rowsOf(&x.lines[i]) {

@@ -21,6 +21,9 @@ func (e export) resultColumns(v int) []column {
 		}})
 	}
 	add("output", wide, func(r eval.Result) any { return r.Output.Text })
+	if slices.ContainsFunc(e.measures[v], func(m eval.Measure) bool { return m.Is(eval.Reasoned) }) {
+		add("reasoning", wide, func(r eval.Result) any { return r.Output.Reasoning })
+	}
 	add("passages", wide, passagesValue)
 	for _, metric := range f.Metrics {
 		add(metric.Name, narrow, func(r eval.Result) any {

@@ -53,7 +53,11 @@ func Export(ctx context.Context, w io.Writer, format Format, task eval.Task, sum
 	if err != nil {
 		return err
 	}
-	e := export{task: task, summary: summary, src: src, reviews: reviews}
+	measures, err := src.Measures(ctx)
+	if err != nil {
+		return fmt.Errorf("reading results: %w", err)
+	}
+	e := export{task: task, summary: summary, src: src, reviews: reviews, measures: measures}
 	switch format {
 	case XLSX:
 		return e.writeWorkbook(ctx, w)
@@ -67,10 +71,11 @@ func Export(ctx context.Context, w io.Writer, format Format, task eval.Task, sum
 
 // export is one file being written.
 type export struct {
-	task    eval.Task
-	summary *Summary
-	src     Source
-	reviews *Reviews
+	task     eval.Task
+	summary  *Summary
+	src      Source
+	reviews  *Reviews
+	measures eval.Measures
 }
 
 func (e export) eachLine(ctx context.Context, write func(*eval.Line) error) error {

@@ -139,7 +139,8 @@ func TestLongTextIsMarkedAsCut(t *testing.T) {
 
 func TestAFullSheetGoesOnInAnother(t *testing.T) {
 	x := newFixture(7, 1)
-	e := export{task: x.task, summary: x.summarize(t), src: x, reviews: &Reviews{frozen: &eval.Frozen{}}}
+	e := export{task: x.task, summary: x.summarize(t), src: x, reviews: &Reviews{frozen: &eval.Frozen{}},
+		measures: make(eval.Measures, 1)}
 	var file bytes.Buffer
 	if err := e.writeBook(t.Context(), &file, &book{file: excelize.NewFile(), rowLimit: 4}); err != nil {
 		t.Fatal(err)

@@ -1,0 +1,52 @@
+package web_test
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/store"
+	"assay/web/webtest"
+)
+
+func TestReasoningIsShownButNeverScored(t *testing.T) {
+	site := webtest.New(t)
+	site.ImportSet(t, site.Workspace, "faq", "query,reference,output\nCapital?,Oslo,<think>Oslo? No.</think>Bergen\n")
+	spec := eval.Spec{
+		Name: "first", Sets: []string{"faq"}, App: eval.App{Kind: eval.AppRecorded},
+		Scorers: []eval.Scorer{{Name: "right", Kind: "rule", Rules: []eval.Rule{{Op: "contains", Value: "{{reference}}"}}}},
+	}
+	first := site.RunTask(t, site.Workspace, spec)
+	spec.Name = "again"
+	id := must(site.Jobs.Start(t.Context(), site.Workspace, store.Submission{SourceID: first.ID, Spec: spec}))
+	analyst := site.As(store.Analyst)
+	for _, task := range []eval.Task{first, must(site.Jobs.Wait(t.Context(), site.Workspace, id))} {
+		if *task.Headline != 0 {
+			t.Errorf("%s scores %v", task.Name, *task.Headline)
+		}
+		for _, page := range []string{"/rows/0", "/rows/0/details"} {
+			analyst.Get(taskPath(task.ID, page)).WantText("details.reasoning:not([open])", "Oslo? No.")
+		}
+		results := must(site.Workspace.Results(t.Context(), task))
+		summary := must(report.Summarize(t.Context(), task, results))
+		for format, want := range map[report.Format]string{
+			report.JSONL: `"output":"Bergen","reasoning":"Oslo? No."`, report.CSV: "Bergen,Oslo? No.,",
+		} {
+			var file bytes.Buffer
+			if err := report.Export(t.Context(), &file, format, task, summary, results); !strings.Contains(file.String(), want) {
+				t.Errorf("the %s file is %s, %v", format, file.String(), err)
+			}
+		}
+	}
+
+	must(must(site.Workspace.Results(t.Context(), first)).CreateQueue(t.Context(), "right", 1, 1))
+	annotator := site.As(store.Annotator)
+	annotator.Get(taskPath(first.ID, "/rows/0/details")).WantStatus(http.StatusConflict)
+	if blind := annotator.Get(fmt.Sprint(taskPath(first.ID, "/reviews/"), 1)).Body; strings.Contains(blind, "Oslo? No.") {
+		t.Error("a blind review shows the reasoning, which the scorers did not see")
+	}
+}
