@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"assay/eval"
@@ -16,6 +17,10 @@ type Answer struct {
 	eval.Output
 	// Exchange is what the last call sent and got back.
 	Exchange llm.Exchange
+	// Stream is nil unless a service streamed its reply.
+	Stream *app.Stream
+	// PassagesProblem says why the RAG metrics might not be able to use a service's passages.
+	PassagesProblem string
 }
 
 // Ask puts one row to a checked application, saved or not, for a person who is waiting. It stores no result.
@@ -48,14 +53,31 @@ func (s *Scheduler) Ask(
 		return Answer{}, err
 	}
 	var answer Answer
-	if answer.Output, err = application.Answer(ctx, row); err != nil {
-		answer.Error = err.Error()
+	answer.Output, err = application.Answer(ctx, row)
+	if held, ok := errors.AsType[*app.Held](err); ok {
+		answer.Output, err = held.Answer(ctx)
 	}
+	if err != nil {
+		answer.Error = err.Error()
+	} else if app.ReportsPassages(spec) {
+		answer.PassagesProblem = passagesProblem(spec, answer.Passages)
+	}
+	answer.Stream = app.LastStream(application)
 	answer.Usage = caller.TakeUsage()
 	if exchanges := caller.TakeExchanges(); len(exchanges) > 0 {
 		answer.Exchange = exchanges[len(exchanges)-1]
 	}
 	return answer, nil
+}
+
+func passagesProblem(spec eval.App, passages []string) string {
+	if len(passages) == 0 {
+		return "No passages: either none were retrieved for this question, or they are unavailable. " + app.PassagesAdvice(spec)
+	}
+	if err := app.CheckPassages(spec, passages); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 // Search returns the k passages that an application would get from a knowledge base as it is now.

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 
 	"assay/eval"
+	"assay/eval/app"
 	"assay/eval/llm"
 	"assay/eval/plan"
 	"assay/store"
@@ -25,6 +27,9 @@ type worker struct {
 	observe func(u *unit, step string, endpoints []string)
 	// scoring counts the outputs in hand that have been made, and wait for a score or a comparison.
 	scoring atomic.Int64
+	// held and passages are shared by all the rows of a run or a trial.
+	held     *heldRows
+	passages *passageEvidence
 }
 
 // unit is one output on its way to done.
@@ -37,6 +42,11 @@ type unit struct {
 	dirty, paid bool
 	// counted says that the worker's scoring includes this output.
 	counted bool
+	// waiting says that the unit cannot go on until other rows have shown more of its service.
+	waiting bool
+	// heldReply is a reply that cannot be read yet, and answerUsage what the output has cost so far.
+	heldReply   *app.Held
+	answerUsage eval.Usage
 }
 
 // line finishes a row for every variant, updating line.Results. Its error is one that must stop the run.
@@ -49,15 +59,33 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 			change: store.Change{Position: line.Row.Position, Variant: variant, Result: result},
 		}
 	}
+	err := (&rowWork{worker: w, line: line, units: units}).advance(ctx)
+	// This row's reply may have shown how to read those that are held.
+	return errors.Join(err, w.held.release(ctx))
+}
+
+// rowWork is a row in hand, with a unit for each variant.
+type rowWork struct {
+	*worker
+	line  eval.Line
+	units []*unit
+}
+
+// advance takes a row as far as it can go without knowing more of its services.
+func (r *rowWork) advance(ctx context.Context) error {
+	units := r.units
 	err := inParallel(len(units), func(i int) error { return units[i].phase(ctx, units[i].answerAndScore) })
-	if err == nil && w.Pairwise != nil {
+	if err == nil && r.Pairwise != nil && !slices.ContainsFunc(units, func(u *unit) bool { return u.waiting }) {
 		err = inParallel(len(units)-1, func(i int) error {
 			return units[i+1].phase(ctx, func(ctx context.Context) error { return units[i+1].compare(ctx, units[0]) })
 		})
 	}
 	for variant, u := range units {
 		u.countAsScoring(false)
-		line.Results[variant] = u.change.Result
+		r.line.Results[variant] = u.change.Result
+	}
+	if err == nil && slices.ContainsFunc(units, func(u *unit) bool { return u.heldReply != nil }) {
+		r.held.add(r)
 	}
 	return err
 }
@@ -82,21 +110,23 @@ func (u *unit) phase(ctx context.Context, work func(context.Context) error) (err
 func (u *unit) answerAndScore(ctx context.Context) error {
 	result := &u.change.Result
 	if result.Output == nil {
-		if err := u.answer(ctx); err != nil {
+		err := u.answer(ctx)
+		if u.waiting = u.heldReply != nil; u.waiting || err != nil {
 			return err
 		}
 	}
 	failed := result.Output.Error != ""
+	u.waiting = !failed && u.passages.note(u)
 	u.countAsScoring(!failed && (len(u.Scorers) > 0 || u.Pairwise != nil))
 	for _, scorer := range u.Scorers {
-		if failed || result.Verdicts[scorer.Spec.Name].Settled() {
+		if failed || result.Verdicts[scorer.Spec.Name].Settled() || u.waiting && u.passages.isReader(scorer.Spec.Name) {
 			continue
 		}
 		if err := u.score(ctx, scorer); err != nil {
 			return err
 		}
 	}
-	if failed || u.Pairwise == nil || u.change.Variant == 0 {
+	if failed || !u.waiting && (u.Pairwise == nil || u.change.Variant == 0) {
 		u.markDone()
 	}
 	return nil
@@ -104,15 +134,18 @@ func (u *unit) answerAndScore(ctx context.Context) error {
 
 func (u *unit) answer(ctx context.Context) error {
 	endpoints := endpointsOf(u.Frozen.Variants[u.change.Variant])
-	output, err := u.Apps[u.change.Variant].Answer(ctx, u.row)
-	usage := u.takeUsage(&u.change.Spent.App)
+	output, err := u.ask(ctx)
+	u.answerUsage.Add(u.takeUsage(&u.change.Spent.App))
+	if u.heldReply, _ = errors.AsType[*app.Held](err); u.heldReply != nil {
+		return nil
+	}
 	if stops(ctx, err) {
 		return blame(err, endpoints...)
 	}
 	if err != nil {
 		output = eval.Output{Error: err.Error()}
 	}
-	output.Usage = usage
+	output.Usage = u.answerUsage
 	u.change.Result.Output, u.change.NewOutput, u.dirty = &output, true, true
 	u.observe(u, eval.NameApp, endpoints)
 	return nil
@@ -123,6 +156,9 @@ func (u *unit) score(ctx context.Context, scorer plan.Scorer) error {
 		if err := u.beforeWaiting(); err != nil {
 			return err
 		}
+	}
+	if err := u.passages.check(u, scorer.Spec.Name); err != nil {
+		return u.settle(ctx, scorer.Spec.Name, "", eval.Verdict{}, err)
 	}
 	verdict, err := scorer.Score(ctx, u.asCase(), memo{u, scorer.Spec.Name})
 	return u.settle(ctx, scorer.Spec.Name, scorer.Spec.Model, verdict, err)

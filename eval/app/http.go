@@ -30,6 +30,8 @@ type service struct {
 	format   *format
 	// answered is the last row that got an answer.
 	answered atomic.Pointer[eval.Row]
+	// previewed is the last reply that was got to be looked at.
+	previewed atomic.Pointer[reply]
 }
 
 func newService(spec eval.App, env Env) (Application, error) {
@@ -41,15 +43,15 @@ func newService(spec eval.App, env Env) (Application, error) {
 
 func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	var output eval.Output
-	doubted := false
+	var held *reply
 	usage, err := s.endpoint.Do(ctx, llm.Call{
 		Size: s.request.size(row),
 		Try: func(a *llm.Attempt) (err error) {
-			output, err = s.call(a, row, &doubted)
+			output, held, err = s.call(a, row)
 			return err
 		},
 		Probe: func(a *llm.Attempt) error {
-			_, err := s.call(a, s.harmless(row), &doubted)
+			_, _, err := s.call(a, s.harmless(row))
 			return err
 		},
 		RowInURL: !s.request.url.Constant(),
@@ -58,8 +60,11 @@ func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error)
 		return eval.Output{Usage: usage}, err
 	}
 	s.answered.Store(&row)
+	if held != nil {
+		err = s.hold(row, held)
+	}
 	output.Usage = usage
-	return output, nil
+	return output, err
 }
 
 // harmless returns a row that a working service should answer: one that it has answered, or else a greeting.
@@ -74,22 +79,34 @@ func (s *service) harmless(failed eval.Row) eval.Row {
 	return failed
 }
 
-func (s *service) call(a *llm.Attempt, row eval.Row, doubted *bool) (eval.Output, error) {
+// call makes one attempt. It gives an output, or a reply to hold until the shape of the service's streams is known.
+func (s *service) call(a *llm.Attempt, row eval.Row) (output eval.Output, held *reply, err error) {
 	var given []string
 	if s.request.usesPassages {
 		given = row.Passages()
 	}
 	request, err := s.request.build(a, row, given)
 	if err != nil {
-		return eval.Output{}, err
+		return output, nil, err
 	}
+	r := &reply{format: s.format, attempt: a}
+	if a.Preview() {
+		s.previewed.Store(r)
+	}
+	a.OnRefusal(func(_ int, body string) error { return s.format.preset.explainError(body) })
 	body, err := a.Send(request)
 	if err != nil {
-		return eval.Output{}, err
+		return output, nil, err
 	}
-	output, err := s.format.read(a, body, doubted)
+	if err := r.read(body); err != nil {
+		return output, nil, err
+	}
 	if s.format.PassagesPath == "" {
-		output.Passages = given
+		r.output.Passages = given
 	}
-	return output, err
+	output, waits, err := r.finish()
+	if waits {
+		held = r
+	}
+	return output, held, err
 }

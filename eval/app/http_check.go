@@ -14,17 +14,12 @@ import (
 	"assay/eval/llm"
 )
 
-// The ways in which the answers in a stream's events add up.
-const (
-	eventsAppend  = "append"
-	eventsReplace = "replace"
-)
-
 var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch}
 
 func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	spec := &app.HTTP
 	spec.URL, spec.ChatID = strings.TrimSpace(spec.URL), strings.TrimSpace(spec.ChatID)
+	spec.AppID = strings.TrimSpace(spec.AppID)
 	problems := applyPreset(spec)
 	fillRequest(spec)
 	problems.Nest("url", checkURL(spec.URL))
@@ -38,8 +33,8 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	for _, name := range slices.Sorted(maps.Keys(spec.SecretHeadersEnv)) {
 		problems.Nest("secret_headers_env", CheckHeaderName(name))
 	}
-	if !slices.Contains([]string{"", eventsAppend, eventsReplace}, spec.Events) {
-		problems.Add("events", "events must be %s or %s.", eventsAppend, eventsReplace)
+	if !slices.Contains([]string{"", eval.EventsAppend, eval.EventsReplace}, spec.Events) {
+		problems.Add("events", "events must be %s or %s.", eval.EventsAppend, eval.EventsReplace)
 	}
 	problems.Nest("", spec.Check())
 
@@ -91,11 +86,10 @@ func checkURL(address string) error {
 func checkHeaders(headers map[string]string) error {
 	var problems eval.Problems
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		value := strings.ToLower(strings.TrimSpace(headers[name]))
 		switch err := CheckHeaderName(name); {
 		case err != nil:
 			problems.Nest("", err)
-		case llm.IsCredential(name) || strings.HasPrefix(value, "bearer ") || strings.HasPrefix(value, "sk-"):
+		case llm.IsSecretHeader(name, headers[name]):
 			problems.Add("", "Plain headers are shown in reports. Make %s a secret header, or enter it as the key.", name)
 		case !httpguts.ValidHeaderFieldValue(headers[name]):
 			problems.Add("", "The value of %s must be a single line of text.", name)

@@ -2,40 +2,62 @@ package app
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"assay/eval/llm"
 )
+
+// ending is what a reply has said about its own end.
+type ending struct {
+	// ended says that the answer is whole as far as is known, and closed that no more of it can come.
+	ended, closed bool
+	// expectsEnd says that the stream is of a form that marks its end.
+	expectsEnd bool
+	// finishReason is the first reason that does not mean a whole answer, if there was one.
+	finishReason string
+}
 
 // lingerAfterEnd is how long a stream may stay open after its end. Some services send their passages only then.
 const lingerAfterEnd = 2 * time.Second
 
-// watchForEnd knows how services that copy OpenAI or Ollama say that an answer is whole, or was cut short.
+// finishReasonPaths are where services that pass on the replies of OpenAI, Ollama, Anthropic, Gemini or DashScope
+// say why the model stopped.
+var finishReasonPaths = []string{
+	"choices.0.finish_reason", "finish_reason", "finishReason", "done_reason", "stop_reason", "delta.stop_reason",
+	"candidates.0.finishReason", "output.finish_reason", "output.choices.0.finish_reason",
+	"incomplete_details.reason", "response.incomplete_details.reason",
+}
+
+// watchForEnd looks in a document or an event for the common ways of saying that an answer is whole, or was cut short.
 func (r *reply) watchForEnd(document gjson.Result) {
-	reason, done := document.Get("choices.0.finish_reason"), document.Get("done")
-	r.expectsEnd = r.expectsEnd || reason.Exists() || done.IsBool()
-	if reason.Str == "length" || reason.Str == "content_filter" || document.Get("done_reason").Str == "length" {
-		r.truncated = true
+	if strings.Contains(document.Raw, `eason"`) {
+		for _, place := range finishReasonPaths {
+			r.noteFinishReason(document.Get(place))
+		}
 	}
-	if reason.Str != "" || done.Type == gjson.True || isEnd(document.Get("type").Str) || isEnd(document.Get("event").Str) {
+	if !r.streamed {
+		return
+	}
+	done := document.Get("done")
+	r.expectsEnd = r.expectsEnd || done.IsBool()
+	if done.Type == gjson.True || isEnd(document.Get("type").Str) || isEnd(document.Get("event").Str) {
 		r.mayEnd()
 	}
 }
 
-// cutOff decides about a stream that closed with no mark of its end. While it is not known whether the service
-// sends one, the row is asked once more: a stream that is cut short closes before any whole one can show the mark.
-func (r *reply) cutOff(doubted *bool) bool {
-	switch {
-	case r.expectsEnd || r.EndMarker != "" || r.preset.marksEnd || r.marksEnd.Load():
-		return true
-	case !r.hasAnswer || r.attempt.Preview() || r.unmarked.Load():
-		return false
-	case *doubted:
-		r.unmarked.Store(true)
-		return false
+func (r *reply) noteFinishReason(reason gjson.Result) {
+	r.expectsEnd = r.expectsEnd || reason.Exists()
+	// DashScope spells out that there is no reason yet.
+	if reason.Str == "" || reason.Str == "null" {
+		return
 	}
-	*doubted = true
-	return true
+	if r.finishReason == "" && !llm.Finished(reason.Str) {
+		r.finishReason = reason.Str
+	}
+	r.mayEnd()
 }
 
 // isEnd reports whether the name or type of an event is one that commonly closes a stream.
@@ -46,8 +68,7 @@ func isEnd(name string) bool {
 // mayEnd takes the answer as whole unless more of it follows: an agent may mark the end of each of its steps.
 func (r *reply) mayEnd() {
 	if r.streamed && r.EndMarker == "" && !r.closed {
-		r.ended, r.output.Latency = true, r.attempt.Elapsed()
-		r.marksEnd.Store(true)
+		r.ended, r.expectsEnd, r.output.Latency = true, true, r.attempt.Elapsed()
 	}
 }
 
@@ -55,7 +76,11 @@ func (r *reply) mayEnd() {
 func (r *reply) end() {
 	if r.streamed {
 		r.ended, r.closed, r.output.Latency = true, true, r.attempt.Elapsed()
-		r.marksEnd.Store(true)
 		r.attempt.Linger(lingerAfterEnd)
 	}
+}
+
+// lacksItsEnd reports whether a stream is known to be cut off, whatever the service's other streams show.
+func (r *reply) lacksItsEnd() bool {
+	return r.streamed && !r.ended && (r.expectsEnd || r.EndMarker != "" || r.preset.marksEnd)
 }

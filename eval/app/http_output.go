@@ -1,88 +1,114 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/llm"
 )
 
-// finish makes the output of a whole reply, or says what the reply lacks.
-func (r *reply) finish() (eval.Output, error) {
+// finish makes the output of a reply that has been read, or says what the reply lacks. It reports held, with no output,
+// for a stream that cannot be read until another shows the service's shape.
+func (r *reply) finish() (output eval.Output, held bool, err error) {
+	if err := r.check(); err != nil {
+		return eval.Output{}, false, err
+	}
+	var shape eval.StreamShape
+	if r.streamed {
+		proves := ""
+		if r.events == "" {
+			proves = r.texts.proves()
+		}
+		shape = r.learner.observe(proves, r.ended, r.ambiguous() && proves == "")
+	}
+	if r.readableBy(shape) {
+		output, err = r.outputBy(shape)
+		return output, false, err
+	}
+	// A reply that is of no use however it is read has nothing to wait for.
+	if _, err := r.outputAs(eval.EventsReplace); err != nil {
+		if _, err := r.outputAs(eval.EventsAppend); err != nil {
+			return eval.Output{}, false, err
+		}
+	}
+	return eval.Output{}, true, nil
+}
+
+// check finds the faults that do not depend on how the events are read, and chooses the answer's texts.
+func (r *reply) check() (err error) {
+	if err := llm.CheckFinish(r.finishReason); err != nil {
+		return err
+	}
+	if r.lacksItsEnd() || r.streamed && !r.ended && r.learner.current().Ends == eval.EndsMarked {
+		return llm.ErrCutOff
+	}
 	const fixPath = "Use Try it to see the whole reply, then correct the %[1]s path (%[1]s_path)."
 	missing := func(what, path string) error {
 		return llm.Unusable(fmt.Sprintf("sent a reply with nothing at %q", path), r.sample, fmt.Sprintf(fixPath, what))
 	}
-	text := llm.StripReasoning(r.pieces.join(r.Events))
-	// The presets' services leave out their passages and counts when they have none.
+	onlyJSON := len(r.kinds) == 1 && r.kinds[0].name == kindJSON
+	// The presets' services leave out their counts when they have none, and some the text of their passages.
 	switch own := r.preset.Fields; {
-	case !r.hasAnswer && r.answer == "":
-		return eval.Output{}, llm.Unusable("sent a reply that is not plain text", r.sample,
+	case r.current == nil && len(r.leftOut) > 0:
+		return r.onlyLeftOut()
+	case r.answer == "" && (!r.hasAnswer || onlyJSON):
+		return llm.Unusable("sent a reply that is not plain text", r.sample,
 			"Set the answer path (answer_path) to where the answer is in it.")
 	case !r.hasAnswer:
-		return eval.Output{}, missing("answer", r.AnswerPath)
-	case r.truncated:
-		return eval.Output{}, llm.Unusable("stopped before the end of its answer", "",
-			"Check its token limit and its filter.")
-	case blank(text):
-		return eval.Output{}, llm.Unusable("gave a blank answer", "", "")
-	case r.preset.failedIn != nil && r.preset.failedIn(text):
-		return eval.Output{}, r.attempt.Reported(0, text, true)
-	case !r.hasPassages && r.PassagesPath != "" && r.PassagesPath != own.PassagesPath:
-		return eval.Output{}, missing("passages", r.PassagesPath)
+		return missing("answer", r.AnswerPath)
+	case r.textless && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:
+		return missing("passages", r.PassagesPath)
 	case !r.hasUsage && r.UsagePath != "" && r.UsagePath != own.UsagePath:
-		return eval.Output{}, missing("usage", r.UsagePath)
+		return missing("usage", r.UsagePath)
 	}
-	r.output.Text = r.attempt.Scrub(text)
-	for i, passage := range r.output.Passages {
-		r.output.Passages[i] = r.attempt.Scrub(passage)
-	}
-	return r.output, nil
+	r.texts, err = r.chooseKind()
+	return err
 }
 
-// addPassages leaves out those that came earlier, since a stream may repeat them in every event.
-func (r *reply) addPassages(passages []string) {
-	r.hasPassages = true
-	earlier := r.output.Passages
-	for _, passage := range passages {
-		if !slices.Contains(earlier, passage) {
-			r.output.Passages = append(r.output.Passages, passage)
+// ambiguous reports whether the answer depends on a shape that no setting gives.
+func (r *reply) ambiguous() bool { return r.events == "" && r.texts.count > 1 }
+
+func (r *reply) eventsBy(shape eval.StreamShape) string { return cmp.Or(r.events, shape.Events) }
+
+// readableBy reports whether enough is known of the service to read the reply, or to see that it was cut off.
+func (r *reply) readableBy(shape eval.StreamShape) bool {
+	if r.streamed && !r.ended && shape.Ends != eval.EndsUnmarked {
+		return shape.Ends == eval.EndsMarked
+	}
+	return !r.ambiguous() || shape.Events != ""
+}
+
+func (r *reply) outputBy(shape eval.StreamShape) (eval.Output, error) {
+	switch {
+	case r.streamed && !r.ended && shape.Ends == eval.EndsMarked:
+		return eval.Output{}, llm.ErrCutOff
+	case r.ambiguous() && !r.texts.fits(shape.Events):
+		return eval.Output{}, llm.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
+	}
+	return r.outputAs(r.eventsBy(shape))
+}
+
+func (r *reply) outputAs(events string) (output eval.Output, err error) {
+	output = r.output
+	text, reasoning := llm.SplitReasoning(r.texts.read(events))
+	if r.preset.cleanAnswer != nil {
+		if text, err = r.preset.cleanAnswer(r, text); err != nil {
+			return eval.Output{}, err
 		}
 	}
-}
-
-// pieces are the answers found in a reply's events.
-type pieces []string
-
-func (p *pieces) add(text string) {
-	if text != "" {
-		*p = append(*p, text)
+	if blank(text) {
+		return eval.Output{}, llm.Unusable("gave a blank answer", "", "")
 	}
-}
-
-// join adds up the pieces. Unless told how, it takes the last one where each piece repeats the one before,
-// or where the last repeats all the others.
-func (p pieces) join(how string) string {
-	if len(p) == 0 {
-		return ""
+	said := []string{text}
+	if r.PassagesPath != "" {
+		said = append(said, output.Passages...)
 	}
-	earlier, last := p[:len(p)-1], p[len(p)-1]
-	if how == eventsReplace || how == "" && (p.grow() || len(last) >= telling && strings.Join(earlier, "") == last) {
-		return last
+	if err := r.attempt.CheckText(said...); err != nil {
+		return eval.Output{}, err
 	}
-	return strings.Join(p, "")
-}
-
-// telling is the length from which a repeated text is unlikely to be chance, as it is in "1" followed by "10".
-const telling = 4
-
-func (p pieces) grow() bool {
-	for i := 1; i < len(p); i++ {
-		if !strings.HasPrefix(p[i], p[i-1]) {
-			return false
-		}
-	}
-	return len(p[len(p)-1]) >= telling
+	sentApart := r.reasoning.read(r.reasoning.proves())
+	output.Text, output.Reasoning = text, r.attempt.Hide(strings.TrimSpace(sentApart+"\n\n"+reasoning))
+	return output, nil
 }

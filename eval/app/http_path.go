@@ -80,19 +80,24 @@ func (p path) text(document gjson.Result) (string, bool) {
 	return joined.String(), true
 }
 
-// passages returns what the path matches as passages. One text is split as a set's cell would be.
-func (p path) passages(document gjson.Result) ([]string, bool) {
+// passages returns what the path matches, read as a set's cell would be. A null or a missing key means none.
+// textless reports a list of items of which none has the path's last key.
+func (p path) passages(document gjson.Result) (passages []string, textless bool) {
 	value, found := p.find(document)
-	if value.Type == gjson.String {
-		return eval.ParsePassages(value.Str), true
+	if !found {
+		return nil, value.IsArray()
 	}
-	var passages []string
+	if value.Type == gjson.String {
+		return eval.ParsePassages(value.Str), false
+	}
+	var items []string
 	for _, leaf := range leaves(value) {
-		if text := leaf.String(); !blank(text) {
-			passages = append(passages, text)
+		// Some services send {} or false where others send null.
+		if empty := leaf.IsObject() && len(leaf.Map()) == 0; !empty && !leaf.IsBool() {
+			items = append(items, leaf.Raw)
 		}
 	}
-	return passages, found
+	return eval.ParsePassages("[" + strings.Join(items, ",") + "]"), false
 }
 
 // tokens returns the counts in the object that the path matches, under any of their usual names.

@@ -1,9 +1,8 @@
 package app
 
 import (
-	"net/http"
+	"cmp"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -16,17 +15,18 @@ type format struct {
 	eval.HTTP
 	preset                  Preset
 	answer, passages, usage path
-	// marksEnd is set once a stream has marked its end. From then on, one that does not was cut off.
-	marksEnd atomic.Bool
-	// unmarked is set once one row's stream has twice closed with no mark, which is then taken for the service's way.
-	unmarked atomic.Bool
+	// events is the shape of the streams' events where the user or the preset gives it. Otherwise learner settles it.
+	events                  string
+	learner                 shapeLearner
+	answerEvents, kindPaths []string
 }
 
 func newFormat(spec eval.HTTP) *format {
 	preset, _ := findPreset(spec.Preset)
+	answer := parsePath(spec.AnswerPath)
 	return &format{
-		HTTP: spec, preset: preset,
-		answer: parsePath(spec.AnswerPath), passages: parsePath(spec.PassagesPath), usage: parsePath(spec.UsagePath),
+		HTTP: spec, preset: preset, answer: answer, passages: parsePath(spec.PassagesPath), usage: parsePath(spec.UsagePath),
+		events: cmp.Or(spec.Events, preset.events), answerEvents: splitKinds(spec.AnswerEvents), kindPaths: kindPaths(answer),
 	}
 }
 
@@ -34,110 +34,70 @@ func newFormat(spec eval.HTTP) *format {
 type reply struct {
 	*format
 	attempt *llm.Attempt
-	pieces  pieces
-	output  eval.Output
+	// output lacks the answer, whose reading may depend on other replies.
+	output eval.Output
 	// sample is the start of the reply, to show when a path matches nothing.
-	sample string
+	sample                        string
+	streamed, hasAnswer, hasUsage bool
 
-	streamed, truncated              bool
-	hasAnswer, hasPassages, hasUsage bool
-	// ended says that the answer is whole as far as is known, and closed that no more of it can come.
-	ended, closed, expectsEnd bool
-	// agentSpoke says that the pieces so far are those of Dify's agent.
-	agentSpoke bool
+	// kinds has the texts that may be the answer. current got the latest, from an event named currentName.
+	kinds       []*eventKind
+	current     *eventKind
+	currentName string
+	// texts are the answer's, chosen from kinds once the reply is read.
+	texts     *pieces
+	reasoning pieces
+	leftOut   []string
+
+	passageBytes int
+	// textless says that the reply listed passages with nothing at the passages path.
+	textless bool
+
+	ending
+	dify difyRun
 }
 
-// read makes the output of one attempt. doubted is kept between the attempts for a row.
-func (f *format) read(a *llm.Attempt, body *llm.Body, doubted *bool) (eval.Output, error) {
-	r := &reply{format: f, attempt: a, streamed: body.IsEvents()}
+// read takes in the whole body.
+func (r *reply) read(body *llm.Body) error {
 	var err error
-	if r.streamed {
+	if r.streamed = body.IsEvents(); r.streamed {
 		err = body.ReadEvents(r.event)
 	} else {
-		err = r.whole(body)
+		err = r.readLines(body)
 	}
+	// A connection may well be lost, or left open, once the answer is whole.
 	if err != nil && (!r.ended || llm.IsFailure(err)) {
-		return eval.Output{}, err
-	}
-	if !r.ended {
-		if r.streamed && r.cutOff(doubted) {
-			return eval.Output{}, llm.ErrCutOff
-		}
-		r.output.Latency = a.Elapsed()
-	}
-	return r.finish()
-}
-
-func (r *reply) whole(body *llm.Body) error {
-	raw, err := body.ReadAll()
-	if err != nil {
 		return err
 	}
-	text := string(raw)
-	r.sample = text
-	start := strings.TrimSpace(text)
-	firstLine, _, _ := strings.Cut(start, "\n")
-	switch {
-	case r.answer == "" && !isJSON(start) && !isJSON(firstLine):
-		if !strings.HasPrefix(http.DetectContentType(raw), "text/html") {
-			r.add(text)
-		}
-	case gjson.Valid(start):
-		return r.document("", gjson.Parse(start))
-	case isJSON(firstLine):
-		r.streamed = true
-		for line := range strings.Lines(start) {
-			if err := r.event("", strings.TrimSpace(line)); err != nil {
-				return err
-			}
-		}
-		// These lines were read all at once, so their timing is not known.
-		r.output.FirstToken = 0
-	case strings.HasPrefix(start, "{"):
-		return llm.ErrCutOff
+	if !r.ended {
+		r.output.Latency = r.attempt.Elapsed()
 	}
-	return nil
+	return r.attempt.Keep(r.size())
 }
 
-func isJSON(text string) bool {
-	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && gjson.Valid(text)
-}
-
-func (r *reply) event(name, data string) error {
-	if r.sample == "" {
-		r.sample = data
+// size returns how many bytes of answer, reasoning and passages the reply holds.
+func (r *reply) size() int {
+	size := r.passageBytes + r.reasoning.size("")
+	for _, kind := range r.kinds {
+		size += kind.size(r.events)
 	}
-	closing := data == "[DONE]" || isEnd(name)
-	marked := r.EndMarker != "" && (name == r.EndMarker || strings.Contains(data, r.EndMarker))
-	var err error
-	switch {
-	case name == "error":
-		return r.attempt.Reported(0, data, r.hasAnswer)
-	case gjson.Valid(data) && (r.answer != "" || strings.HasPrefix(data, "{")):
-		err = r.document(name, gjson.Parse(data))
-	case r.answer != "" && strings.HasPrefix(data, "{"):
-		return llm.ErrCutOff
-	case r.answer == "" && !closing && !marked && (name == "" || name == "message"):
-		r.add(data)
-	}
-	switch {
-	case marked, data == "[DONE]" && r.EndMarker == "":
-		r.end()
-	case closing:
-		r.mayEnd()
-	}
-	return err
+	return size
 }
 
 func (r *reply) document(event string, document gjson.Result) error {
-	if r.preset.refusedKey != nil && r.preset.refusedKey(document) {
-		return r.attempt.Reported(http.StatusUnauthorized, document.Raw, false)
-	}
 	if failed(document) || r.preset.failed != nil && r.preset.failed(document) {
-		return r.attempt.Reported(0, document.Raw, r.hasAnswer)
+		return r.reported(document.Raw)
 	}
-	if r.preset.read == nil || !r.preset.read(r, event, document) {
-		r.extract(document)
+	if r.preset.read != nil {
+		if err := r.preset.read(r, event, document); err != nil {
+			return err
+		}
+	} else {
+		r.extract(event, document)
+	}
+	if strings.Contains(document.Raw, "reasoning_content") {
+		r.reasoning.add(document.Get("choices.0.message.reasoning_content").Str+
+			document.Get("choices.0.delta.reasoning_content").Str, eval.EventsAppend)
 	}
 	r.watchForEnd(document)
 	return nil
@@ -145,21 +105,25 @@ func (r *reply) document(event string, document gjson.Result) error {
 
 // failed knows the common ways of reporting an error under HTTP 200.
 func failed(document gjson.Result) bool {
-	return llm.ErrorIn(document) || document.Get("success").Type == gjson.False ||
-		document.Get("event").Str == "error" || document.Get("type").Str == "error" || document.Get("status").Str == "error"
+	kind := document.Get("type").Str
+	return llm.ErrorIn(document) || document.Get("success").Type == gjson.False || kind == "error" ||
+		kind == "response.failed" || document.Get("event").Str == "error" || document.Get("status").Str == "error"
 }
 
-func (r *reply) extract(document gjson.Result) {
-	if text, found := r.answer.text(document); found {
+// reported returns the attempt's error for one that the service reported under HTTP 200.
+func (r *reply) reported(body string) error {
+	err := r.attempt.Reported(0, body, r.hasAnswer)
+	return cmp.Or(r.preset.explainError(body), err)
+}
+
+// extract reads a document or an event by the paths alone.
+func (r *reply) extract(event string, document gjson.Result) {
+	if text, found := r.answer.text(document); found && r.streamed {
+		r.addEvent(event, r.kindOfEvent(document), text)
+	} else if found {
 		r.add(text)
 	}
-	r.extractDetails(document)
-}
-
-func (r *reply) extractDetails(document gjson.Result) {
-	if passages, found := r.passages.passages(document); found {
-		r.addPassages(passages)
-	}
+	r.extractPassages(document)
 	r.extractUsage(document)
 }
 
@@ -172,13 +136,26 @@ func (r *reply) extractUsage(document gjson.Result) {
 	}
 }
 
-func (r *reply) add(text string) {
-	r.hasAnswer = true
+// add takes text that is known to be the answer's.
+func (r *reply) add(text string) { r.addTo(r.kindNamed(kindMessage), text) }
+
+// replace takes text that is known to be the whole answer.
+func (r *reply) replace(text string) {
+	r.kinds, r.current = nil, nil
+	r.add(text)
+}
+
+func (r *reply) addTo(kind *eventKind, text string) {
+	r.hasAnswer, r.current = true, kind
+	kind.add(text, r.events)
 	if text != "" && r.streamed {
 		r.ended = r.closed
-		if r.output.FirstToken == 0 {
-			r.output.FirstToken = r.attempt.Elapsed()
-		}
+		r.noteFirstToken()
 	}
-	r.pieces.add(text)
+}
+
+func (r *reply) noteFirstToken() {
+	if r.output.FirstToken == 0 {
+		r.output.FirstToken = r.attempt.Elapsed()
+	}
 }

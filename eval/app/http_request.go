@@ -17,13 +17,18 @@ import (
 const (
 	varFreshID = "fresh_id" // new for each request, so that no row continues another's conversation
 	varChatID  = "chat_id"
+	varAppID   = "app_id"
 )
 
 func suppliedVariables(spec eval.HTTP) []string {
+	names := []string{varFreshID}
 	if spec.ChatID != "" {
-		return []string{varFreshID, varChatID}
+		names = append(names, varChatID)
 	}
-	return []string{varFreshID}
+	if spec.AppID != "" {
+		names = append(names, varAppID)
+	}
+	return names
 }
 
 func templatesOf(spec eval.HTTP) []string {
@@ -87,7 +92,8 @@ func contentTypeOf(spec eval.HTTP) string {
 }
 
 func (r *requestTemplate) fill(row eval.Row, passages []string) eval.Case {
-	row.Header, row.Cells = r.header, slices.Concat(row.Cells, []string{uuid.NewString(), r.spec.ChatID})
+	supplied := slices.DeleteFunc([]string{uuid.NewString(), r.spec.ChatID, r.spec.AppID}, blank)
+	row.Header, row.Cells = r.header, slices.Concat(row.Cells, supplied)
 	return eval.Case{Row: row, Passages: passages}
 }
 

@@ -2,6 +2,8 @@ package app
 
 import (
 	"net/http"
+	"strings"
+	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
@@ -17,11 +19,29 @@ var anythingLLM = Preset{
 		AnswerPath: "textResponse", PassagesPath: "sources[].text", UsagePath: "metrics",
 	},
 	failed: func(document gjson.Result) bool { return document.Get("type").Str == "abort" },
-	read: func(r *reply, _ string, document gjson.Result) bool {
+	read: func(r *reply, event string, document gjson.Result) error {
+		r.extract(event, document)
 		// Its documentation calls a source's text "chunk".
-		if passages, _ := path("sources.#.chunk").passages(document); len(passages) > 0 {
-			r.addPassages(passages)
+		passages, _ := path("sources.#.chunk").passages(document)
+		r.addPassages(passages...)
+		for i, passage := range r.output.Passages {
+			if !isPinnedStub(passage) {
+				r.output.Passages[i] = strings.TrimSuffix(passage, pinnedSuffix)
+			}
 		}
-		return false
+		return nil
 	},
+	passagesAdvice: "Check that the workspace has embedded documents, and that its similarity threshold lets any through.",
+}
+
+// AnythingLLM gives its model the whole of a pinned document. As the source, it sends the first pinnedLength UTF-16
+// units and then pinnedSuffix, even where nothing was left out.
+const (
+	pinnedLength = 1000
+	pinnedSuffix = "...continued on in source document..."
+)
+
+func isPinnedStub(passage string) bool {
+	start, pinned := strings.CutSuffix(passage, pinnedSuffix)
+	return pinned && len(utf16.Encode([]rune(start))) >= pinnedLength
 }

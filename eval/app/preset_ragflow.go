@@ -2,40 +2,79 @@ package app
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/llm"
+)
+
+const (
+	// The meaning of RAGFlow's streams has changed between releases; that of its plain replies has not.
+	ragflowBody = `{"chat_id": "{{chat_id}}", "messages": [{"role": "user", "content": "{{query}}"}], "stream": false}`
+	// Saved applications and frozen tasks may hold this body, which fewer of RAGFlow's releases take.
+	ragflowQuestionBody = `{"chat_id": "{{chat_id}}", "question": "{{query}}", "stream": false}`
 )
 
 var ragflow = Preset{
 	Name: "ragflow", Title: "RAGFlow", ExampleURL: "http://localhost:9380/api/v1/chat/completions",
-	Hint: "Use an API key, and the chat assistant's ID from its page's address.", NeedsChatID: true,
+	Hint:        "For RAGFlow 0.25.1 or later. Use an API key, and the chat assistant's ID from its page's address.",
+	NeedsChatID: true,
 	Fields: eval.HTTP{
-		Method: http.MethodPost,
-		// The meaning of its streams has changed between releases; that of its plain replies has not.
-		Body:       `{"chat_id": "{{chat_id}}", "question": "{{query}}", "stream": false}`,
-		AnswerPath: "data.answer", PassagesPath: "data.reference.chunks[].content",
+		Method: http.MethodPost, Body: ragflowBody, AnswerPath: "data.answer", PassagesPath: "data.reference.chunks[].content",
 	},
 	path: "/api/v1/chat/completions", marksEnd: true,
-	failed: func(document gjson.Result) bool { return document.Get("code").Int() != 0 },
-	refusedKey: func(document gjson.Result) bool {
-		const authenticationError = 109
-		return document.Get("code").Int() == authenticationError
-	},
-	wrongURL: func(address string) error {
-		if strings.Contains(address, "/api/v1/chats/") {
-			return eval.Invalid("", "Use the URL that ends in /api/v1/chat/completions. "+
-				"This one answers a new conversation with the assistant's greeting.")
-		}
-		return nil
-	},
-	failedIn: func(answer string) bool { return strings.Contains(answer, "**ERROR**") },
-	read: func(r *reply, _ string, document gjson.Result) bool {
+	check:   checkRAGFlow,
+	failed:  func(document gjson.Result) bool { return document.Get("code").Int() != 0 },
+	explain: explainRAGFlow,
+	read: func(r *reply, event string, document gjson.Result) error {
+		r.extract(event, document)
 		if document.Get("data").Type == gjson.True {
 			r.end()
 		}
-		return false
+		return nil
 	},
+	cleanAnswer:    cleanRAGFlowAnswer,
+	passagesAdvice: "In RAGFlow, give the chat assistant a dataset and turn on Show quote.",
+}
+
+func checkRAGFlow(spec *eval.HTTP) (problems eval.Problems) {
+	if spec.Body == ragflowQuestionBody {
+		spec.Body = ragflowBody
+	}
+	if strings.Contains(spec.URL, "/api/v1/chats/") {
+		problems.Add("url", "Use the URL that ends in /api/v1/chat/completions, which RAGFlow has from 0.25.1. "+
+			"This one answers a new conversation with the assistant's greeting.")
+	}
+	if spec.ChatID == "" && (spec.Body == ragflowBody || !strings.Contains(spec.Body, varChatID)) {
+		problems.Add(varChatID, "Enter the chat assistant's ID. Without it RAGFlow answers from the bare model.")
+	}
+	return problems
+}
+
+func explainRAGFlow(document gjson.Result) error {
+	// RAGFlow calls this an authentication error, but sends it for an assistant that the key's owner does not have.
+	// A bad key gets HTTP 401 before that.
+	const notTheOwner = 109
+	if document.Get("code").Int() != notTheOwner {
+		return nil
+	}
+	return llm.Misconfigured("has no chat assistant with this ID that its key may use", document.Get("message").Str,
+		"Correct the chat assistant's ID (chat_id), or use a key of the assistant's owner.")
+}
+
+// ragflowCitation matches a marker such as " [ID:3]", which RAGFlow's own page shows as a footnote.
+var ragflowCitation = regexp.MustCompile(`[ \t]*\[ID: ?\d+(?:, ?(?:ID: ?)?\d+)*\]`)
+
+func cleanRAGFlowAnswer(r *reply, answer string) (string, error) {
+	answer = ragflowCitation.ReplaceAllString(answer, "")
+	switch {
+	case strings.Contains(answer, "**ERROR**"):
+		return "", r.attempt.Reported(0, answer, true)
+	case strings.Contains(answer, "The answer is truncated by your chosen LLM"), strings.Contains(answer, "回答已经被大模型截断"):
+		return "", llm.CheckFinish("length")
+	}
+	return answer, nil
 }

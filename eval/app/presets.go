@@ -14,26 +14,40 @@ import (
 // Preset fills in an HTTP application for a known product.
 type Preset struct {
 	Name, Title, ExampleURL, Hint string
-	// NeedsChatID says that the application must have a chat_id.
-	NeedsChatID bool
+	// NeedsChatID says that the application must have a chat_id, and TakesAppID that it may have an app_id.
+	NeedsChatID, TakesAppID bool
 	// Fields are what the preset fills in where the user gives nothing.
 	Fields eval.HTTP
 
 	// path completes a URL that stops short of it.
 	path string
-	// wrongURL reports an address of the product's that would give answers to something else.
-	wrongURL func(address string) error
+	// check finishes an application whose fields have been filled in, and reports what the product would not take.
+	check func(spec *eval.HTTP) eval.Problems
+	// events is the shape of the product's streams, if it is the same in every release.
+	events string
 	// marksEnd says that every whole stream has an end that read recognises.
 	marksEnd bool
-	// These find the product's own ways of reporting an error under HTTP 200: in a document, and as the answer.
-	failed, refusedKey func(document gjson.Result) bool
-	failedIn           func(answer string) bool
-	// read takes in a document or event that the paths alone would misread, and reports whether it did.
-	read func(r *reply, event string, document gjson.Result) bool
+	// failed finds the product's own ways of reporting an error under HTTP 200.
+	failed func(document gjson.Result) bool
+	// explain returns the attempt's error for one that the general rules would misread, under any status; or else nil.
+	explain func(document gjson.Result) error
+	// read takes in each document or event.
+	read func(r *reply, event string, document gjson.Result) error
+	// cleanAnswer takes out what the product adds to an answer, and finds the errors that it sends as one.
+	cleanAnswer func(r *reply, answer string) (string, error)
+	// passagesAdvice tells how to make the product send its passages.
+	passagesAdvice string
+}
+
+func (p Preset) explainError(body string) error {
+	if p.explain == nil {
+		return nil
+	}
+	return p.explain(gjson.Parse(body))
 }
 
 // Presets lists the products that Assay knows.
-var Presets = []Preset{dify, ragflow, fastGPT, anythingLLM}
+var Presets = []Preset{dify, difyWorkflow, ragflow, fastGPT, anythingLLM}
 
 func findPreset(name string) (Preset, bool) {
 	i := slices.IndexFunc(Presets, func(p Preset) bool { return strings.EqualFold(p.Name, name) })
@@ -56,6 +70,10 @@ func applyPreset(spec *eval.HTTP) (problems eval.Problems) {
 		problems.Add("preset", "The preset must be one of: %s.", strings.Join(names, ", "))
 		return problems
 	}
+	if preset.Name == dify.Name && strings.Contains(spec.URL, "/workflows/") {
+		preset = difyWorkflow
+		dropDefaults(spec, dify.Fields)
+	}
 	spec.Preset = preset.Name
 	if u, err := url.Parse(spec.URL); err == nil && u.Host != "" && u.RawQuery == "" && preset.path != "" {
 		if rest, short := strings.CutPrefix(preset.path, strings.TrimRight(u.Path, "/")+"/"); short {
@@ -69,11 +87,20 @@ func applyPreset(spec *eval.HTTP) (problems eval.Problems) {
 	if blank(spec.Body) {
 		spec.Body = fields.Body
 	}
-	if preset.wrongURL != nil {
-		problems.Nest("url", preset.wrongURL(spec.URL))
+	if preset.check != nil {
+		return preset.check(spec)
 	}
-	if preset.NeedsChatID && spec.ChatID == "" && (spec.Body == fields.Body || !strings.Contains(spec.Body, varChatID)) {
-		problems.Add("chat_id", "Enter the chat assistant's ID. Without it %s answers from the bare model.", preset.Title)
+	return nil
+}
+
+// dropDefaults empties the fields that hold what a preset filled in.
+func dropDefaults(spec *eval.HTTP, defaults eval.HTTP) {
+	for field, value := range map[*string]string{
+		&spec.Body: defaults.Body, &spec.AnswerPath: defaults.AnswerPath,
+		&spec.PassagesPath: defaults.PassagesPath, &spec.UsagePath: defaults.UsagePath,
+	} {
+		if *field == value {
+			*field = ""
+		}
 	}
-	return problems
 }

@@ -6,7 +6,8 @@ function applyPreset({ form, value, dataset }) {
   const note = form.querySelector("#preset-note");
   note.hidden = !preset;
   form.querySelector("#chat").hidden = !preset?.NeedsChatID;
-  form.elements.chat_id.value = "";
+  form.querySelector("#app").hidden = !preset?.TakesAppID;
+  for (const name of ["chat_id", "app_id", "answer_events"]) form.elements[name].value = "";
   if (!preset) return;
   note.textContent = preset.Hint;
   for (const name of ["method", "body", "answer_path", "passages_path", "usage_path", "events", "end_marker"]) {

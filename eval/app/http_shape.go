@@ -1,0 +1,83 @@
+package app
+
+import (
+	"cmp"
+	"sync"
+
+	"assay/eval"
+)
+
+// maxHeld is how many replies may wait for a later one to show the shape of a service's streams.
+const maxHeld = 20
+
+// shapeLearner settles the shape of a service's streams, once for all its rows. It is safe for concurrent use.
+type shapeLearner struct {
+	mu    sync.Mutex
+	shape eval.StreamShape
+	// save, if not nil, is told of each thing learnt before any reply is read by it.
+	save func(eval.StreamShape)
+	// unmarked counts the streams that closed with no mark of their end, while it is not known that any has one.
+	// likely is what they would prove of the events if they were whole, which a cut stream may not be.
+	unmarked int
+	likely   string
+	// ambiguous counts the streams whose events could be read in two ways.
+	ambiguous int
+}
+
+// current returns what is known.
+func (l *shapeLearner) current() eval.StreamShape {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.shape
+}
+
+// observe learns from a stream, and returns what is known then. proves is the shape that its texts prove, if any.
+func (l *shapeLearner) observe(proves string, markedEnd, ambiguous bool) eval.StreamShape {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := l.shape
+	if ambiguous {
+		l.ambiguous++
+	}
+	if markedEnd {
+		l.shape.Ends, l.likely = eval.EndsMarked, ""
+	}
+	switch {
+	case markedEnd || l.shape.Ends == eval.EndsUnmarked:
+		l.shape.Events = cmp.Or(l.shape.Events, proves)
+	case l.shape.Ends == "":
+		// Cut short, a stream that ends in the whole answer looks like one of pieces alone; never the reverse.
+		if l.likely != eval.EventsReplace {
+			l.likely = cmp.Or(proves, l.likely)
+		}
+		if l.unmarked++; l.unmarked == maxHeld {
+			l.takeAsUnmarked()
+		}
+	}
+	if l.shape != before && l.save != nil {
+		l.save(l.shape)
+	}
+	return l.shape
+}
+
+// takeAsUnmarked needs l.mu held.
+func (l *shapeLearner) takeAsUnmarked() {
+	l.shape = eval.StreamShape{Ends: eval.EndsUnmarked, Events: cmp.Or(l.shape.Events, l.likely)}
+}
+
+// conclude returns what is known when no more streams will come. If none has marked its end, the service marks none.
+func (l *shapeLearner) conclude() eval.StreamShape {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.shape.Ends == "" {
+		l.takeAsUnmarked()
+	}
+	return l.shape
+}
+
+// givesUp reports whether so many streams have left the events' shape open that the user must be asked.
+func (l *shapeLearner) givesUp() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.ambiguous >= maxHeld && l.shape.Events == "" && l.likely == ""
+}

@@ -1,0 +1,98 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"assay/eval"
+	"assay/eval/app"
+	"assay/store"
+)
+
+// heldRows are the rows whose replies wait for another reply to show how their service's streams are to be read.
+// No goroutine waits with them, so any number of rows can be held at any concurrency. They are in memory alone:
+// a run that stops before they can be read stores only what they cost.
+type heldRows struct {
+	mu   sync.Mutex
+	rows []*rowWork
+	// final says that no other reply will come.
+	final atomic.Bool
+}
+
+func (h *heldRows) add(row *rowWork) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.rows = append(h.rows, row)
+}
+
+// canRead reports whether the time has come to read a held reply.
+func (h *heldRows) canRead(reply *app.Held) bool { return h.final.Load() || reply.Ready() }
+
+func (h *heldRows) takeReadable() (readable []*rowWork) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.rows = slices.DeleteFunc(h.rows, func(row *rowWork) bool {
+		if !slices.ContainsFunc(row.units, func(u *unit) bool { return u.heldReply != nil && h.canRead(u.heldReply) }) {
+			return false
+		}
+		readable = append(readable, row)
+		return true
+	})
+	return readable
+}
+
+// release goes on with the rows whose replies can be read. Its error is one that must stop the run.
+func (h *heldRows) release(ctx context.Context) error {
+	for rows := h.takeReadable(); len(rows) > 0; rows = h.takeReadable() {
+		if err := inParallel(len(rows), func(i int) error { return rows[i].advance(ctx) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// releaseAll finishes the rows that are still held once every row has been asked.
+func (h *heldRows) releaseAll(ctx context.Context) error {
+	h.final.Store(true)
+	return h.release(ctx)
+}
+
+// ask calls the application, unless the unit already holds its reply.
+func (u *unit) ask(ctx context.Context) (eval.Output, error) {
+	switch {
+	case u.heldReply == nil:
+		return u.Apps[u.change.Variant].Answer(ctx, u.row)
+	case u.held.canRead(u.heldReply):
+		return u.heldReply.Answer(ctx)
+	}
+	return eval.Output{}, u.heldReply
+}
+
+// rememberStreams gives each service the shape that the task's earlier runs learnt, and stores what this one learns.
+func (r *run) rememberStreams(w *worker) {
+	for i, variant := range w.Frozen.Variants {
+		app.Remember(w.Apps[i], w.Frozen.Streams[variant.Name], func(shape eval.StreamShape) {
+			if err := r.w.SaveStreamShape(context.Background(), r.task.ID, variant.Name, shape); err != nil {
+				r.stop(storeError{err})
+			}
+		})
+	}
+}
+
+// finishRows works through the rows, and then through those that had to wait for what the others would show.
+func (r *run) finishRows(results *store.Results, w *worker, width func() int) error {
+	r.rememberStreams(w)
+	err := r.feed(results, w, width)
+	if err == nil && r.going.Err() == nil {
+		err = w.held.releaseAll(r.calls)
+	}
+	switch {
+	case w.passages.halted.Load():
+		return r.discardWaitingOutputs(results)
+	case err != nil || r.going.Err() != nil:
+		return err
+	}
+	return r.scoreWaitingOutputs(results, w, width)
+}

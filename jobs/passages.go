@@ -1,0 +1,135 @@
+package jobs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"assay/eval"
+	"assay/eval/app"
+	"assay/store"
+)
+
+// passageEvidence tells a service's retrieval misses from a service that sends no passages: in one output, both are
+// an empty list. A service sends passages if any of its outputs in the task has one. Until one has, the scorers that
+// read passages leave the empty outputs unfinished.
+type passageEvidence struct {
+	frozen *eval.Frozen
+	// readers names the scorers that read passages.
+	readers  []string
+	variants []variantEvidence
+	// mayHalt says that nothing would be lost by stopping early, and halted that the run has been.
+	mayHalt bool
+	halted  atomic.Bool
+	// final says that every output has been looked at.
+	final bool
+}
+
+// variantEvidence is whether a variant has had a passage, and how many of its outputs have waited for one.
+type variantEvidence struct {
+	seen    atomic.Bool
+	waiting atomic.Int64
+}
+
+func newPassageEvidence(task eval.Task) *passageEvidence {
+	e := &passageEvidence{frozen: task.Frozen, variants: make([]variantEvidence, len(task.Frozen.Variants))}
+	for _, scorer := range task.Frozen.Scorers {
+		if readsPassages(scorer) {
+			e.readers = append(e.readers, scorer.Name)
+		}
+	}
+	// Only a task's first run halts, so that one whose first rows are all true misses can be resumed.
+	e.mayHalt = task.ID != 0 && task.SourceID == 0 && task.Usage.Calls == 0 &&
+		task.Frozen.Judge == nil && len(e.readers) == len(task.Frozen.Scorers)
+	return e
+}
+
+func readsPassages(scorer eval.Scorer) bool {
+	templates := []string{scorer.Prompt}
+	for _, rule := range scorer.Rules {
+		templates = append(append(templates, rule.Value), rule.Values...)
+	}
+	return scorer.Kind == eval.ScorerRAG || slices.ContainsFunc(eval.VariablesIn(strings.Join(templates, "\n")),
+		func(name string) bool { return eval.Fold(name) == eval.VarPassages })
+}
+
+// note takes an output as evidence, and reports whether the scorers that read passages must wait for more.
+func (e *passageEvidence) note(u *unit) (wait bool) {
+	variant, evidence := e.frozen.Variants[u.change.Variant], &e.variants[u.change.Variant]
+	if len(e.readers) == 0 || !app.ReportsPassages(variant.App) {
+		return false
+	}
+	if len(u.change.Result.Output.Passages) > 0 {
+		evidence.seen.Store(true)
+	}
+	if evidence.seen.Load() || e.final {
+		return false
+	}
+	if evidence.waiting.Add(1) == hopelessOutputs && e.mayHalt {
+		e.halted.Store(true)
+		u.stop(blame(eval.Halt{Cause: fmt.Errorf("The passages are unavailable: the application sent none for its first %d "+
+			"rows, so the task stopped and kept none of those outputs. %s If it truly finds nothing for them, resume the task.",
+			hopelessOutputs, app.PassagesAdvice(variant.App))}, endpointsOf(variant)...))
+	}
+	return true
+}
+
+func (e *passageEvidence) isReader(scorer string) bool { return slices.Contains(e.readers, scorer) }
+
+// check returns a scorer's error if it reads passages and the output's are not those that the model was given.
+func (e *passageEvidence) check(u *unit, scorer string) error {
+	spec := e.frozen.Variants[u.change.Variant].App
+	switch {
+	case !e.isReader(scorer) || !app.ReportsPassages(spec):
+		return nil
+	case !e.variants[u.change.Variant].seen.Load():
+		return fmt.Errorf("The passages are unavailable: the application sent none for any row, so nothing shows what it "+
+			"retrieved. %s Then start a new task.", app.PassagesAdvice(spec))
+	}
+	return app.CheckPassages(spec, u.change.Result.Output.Passages)
+}
+
+// waitingFor lists the variants that have left outputs unfinished.
+func (e *passageEvidence) waitingFor() (variants []int) {
+	for i := range e.variants {
+		if e.variants[i].waiting.Load() > 0 {
+			variants = append(variants, i)
+		}
+	}
+	return variants
+}
+
+// scoreWaitingOutputs finishes the outputs that waited for evidence, once every row has been asked.
+func (r *run) scoreWaitingOutputs(results *store.Results, w *worker, width func() int) error {
+	e := w.passages
+	waiting := e.waitingFor()
+	if len(waiting) == 0 {
+		return nil
+	}
+	// The outputs of an earlier run are evidence too.
+	for line, err := range results.Lines(r.calls) {
+		if err != nil {
+			return fmt.Errorf("read the results: %w", err)
+		}
+		waiting = slices.DeleteFunc(waiting, func(variant int) bool {
+			if output := line.Results[variant].Output; output != nil && len(output.Passages) > 0 {
+				e.variants[variant].seen.Store(true)
+			}
+			return e.variants[variant].seen.Load()
+		})
+		if len(waiting) == 0 {
+			break
+		}
+	}
+	e.final = true
+	return r.feed(results, w, width)
+}
+
+// discardWaitingOutputs has a halted task ask again for the outputs without passages. Kept, they would pass for
+// retrieval misses once the service's passages were turned on.
+func (r *run) discardWaitingOutputs(results *store.Results) error {
+	return r.rewrite(results, results.UnfinishedLines(r.calls), func(result eval.Result) (store.Change, bool) {
+		return store.Change{}, result.Output != nil && !result.Done && len(result.Output.Passages)+len(result.Verdicts) == 0
+	})
+}
