@@ -145,9 +145,3 @@ func isJSON(text string) bool {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "json"))
 	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && gjson.Valid(text)
 }
-
-// StripReasoning returns only the answer of SplitReasoning.
-func StripReasoning(text string) string {
-	answer, _ := SplitReasoning(text)
-	return answer
-}

@@ -114,6 +114,3 @@ func spellings(secret eval.Secret) []string {
 	inJSON = inJSON[1 : len(inJSON)-1]
 	return []string{value, escaped, inJSON, strings.ReplaceAll(inJSON, "/", `\/`)}
 }
-
-// Scrub is Hide.
-func (a *Attempt) Scrub(text string) string { return a.Hide(text) }
