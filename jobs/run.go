@@ -109,10 +109,10 @@ func (r *run) work(preparation store.Preparation) error {
 		return err
 	}
 	defer b.Close()
-	w.Plan = b.Plan
+	w.Plan, w.held, w.passages = b.Plan, &heldRows{}, newPassageEvidence(task)
 	r.worker.Store(w)
 	r.pace.begin(task.Progress)
-	return errors.Join(r.feed(results, w, b.width), r.w.AddNotes(context.Background(), task.ID, b.refusals()))
+	return errors.Join(r.finishRows(results, w, b.width), r.w.AddNotes(context.Background(), task.ID, b.refusals()))
 }
 
 // build charges the baseline with whatever it costs to embed the knowledge bases.

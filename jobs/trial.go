@@ -93,10 +93,12 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 	defer b.Close()
 	var mu sync.Mutex
 	tally := newTally(trial.Task.Frozen, len(trial.Lines))
-	err = inParallel(len(trial.Lines), func(i int) error {
+	held, passages := &heldRows{}, newPassageEvidence(trial.Task)
+	work := func(i int) error {
 		line := trial.Lines[i]
 		return (&worker{
 			Plan: b.Plan, caller: llm.Caller{Stop: going.Done(), Trace: true}, stop: stop,
+			held: held, passages: passages,
 			save: func(change store.Change) error {
 				mu.Lock()
 				defer mu.Unlock()
@@ -111,7 +113,14 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 				tally.occupy(endpoints, exchanges)
 			},
 		}).line(ctx, line.Line)
-	})
+	}
+	if err = inParallel(len(trial.Lines), work); err == nil {
+		err = held.releaseAll(ctx)
+	}
+	if err == nil && len(passages.waitingFor()) > 0 {
+		passages.final = true
+		err = inParallel(len(trial.Lines), work)
+	}
 	if err != nil {
 		return context.Cause(going)
 	}
