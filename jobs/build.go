@@ -22,10 +22,10 @@ type built struct {
 	accesses []eval.AccessFunc
 }
 
-// build connects a frozen spec to the models and knowledge bases of its workspace.
+// build connects a task's frozen spec to the models and knowledge bases of its workspace.
 // It may call an embedding model, so ctx should carry an llm.Caller.
-func (s *Scheduler) build(ctx context.Context, w store.Workspace, frozen *eval.Frozen) (*built, error) {
-	clients := map[string]*llm.Client{}
+func (s *Scheduler) build(ctx context.Context, w store.Workspace, task eval.Task) (*built, error) {
+	frozen, clients := task.Frozen, map[string]*llm.Client{}
 	b := &built{clients: clients}
 	for name, model := range frozen.Models {
 		b.accesses = append(b.accesses, s.modelAccess(w, model))
@@ -36,7 +36,8 @@ func (s *Scheduler) build(ctx context.Context, w store.Workspace, frozen *eval.F
 		if variant.App.Kind == eval.AppHTTP {
 			b.accesses = append(b.accesses, s.appAccess(w, variant.App))
 		}
-		if k := variant.App.Knowledge; k != nil && retrievers[*k] == nil {
+		// A re-score retrieves nothing, so it must not pay for embeddings or depend on their model.
+		if k := variant.App.Knowledge; k != nil && task.SourceID == 0 && retrievers[*k] == nil {
 			var err error
 			if retrievers[*k], err = openRetriever(ctx, w, *k, clients[k.EmbeddingModel], frozen.Models[k.EmbeddingModel]); err != nil {
 				return nil, blame(err, modelEndpoint(k.EmbeddingModel))

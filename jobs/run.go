@@ -119,7 +119,7 @@ func (r *run) work(preparation store.Preparation) error {
 func (r *run) build(results *store.Results) (*built, error) {
 	caller := &llm.Caller{Owner: r.task.ID, Stop: r.going.Done()}
 	defer caller.Release()
-	b, err := r.s.build(llm.WithCaller(r.calls, caller), r.w, results.Task().Frozen)
+	b, err := r.s.build(llm.WithCaller(r.calls, caller), r.w, results.Task())
 	if usage := caller.TakeUsage(); usage.Calls > 0 {
 		r.spend(usage)
 		if err := results.Charge(usage); err != nil {

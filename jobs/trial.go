@@ -40,7 +40,7 @@ func (s *Scheduler) Try(
 	if err != nil {
 		return nil, err
 	}
-	trial := &Trial{Task: eval.Task{Name: sub.Spec.Name, Spec: sub.Spec, Frozen: frozen}, Lines: lines}
+	trial := &Trial{Task: eval.Task{Name: sub.Spec.Name, Spec: sub.Spec, Frozen: frozen, SourceID: sub.SourceID}, Lines: lines}
 	ctx, end := s.followTrial(ctx, w, sub.OwnerID)
 	defer end()
 	err = s.runTrial(ctx, w, trial)
@@ -86,7 +86,7 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 	going, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	caller := &llm.Caller{Stop: going.Done()}
-	b, err := s.build(llm.WithCaller(ctx, caller), w, trial.Task.Frozen)
+	b, err := s.build(llm.WithCaller(ctx, caller), w, trial.Task)
 	if caller.Release(); err != nil {
 		return err
 	}

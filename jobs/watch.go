@@ -84,5 +84,6 @@ func hopeless(step, lastError string) error {
 			hopelessOutputs, lastError)
 	}
 	return fmt.Errorf("The judge of “%s” gave no usable verdict on its first %d outputs, so the task stopped. "+
-		"Copy it and change the judge, or resume it to go on regardless. The last error: %s", step, hopelessOutputs, lastError)
+		"Fix the judge's model and retry the errors, copy the task with another judge, or resume it to go on regardless. "+
+		"The last error: %s", step, hopelessOutputs, lastError)
 }
