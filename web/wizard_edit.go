@@ -72,7 +72,7 @@ func editScorer(w *views.Wizard, scorer *views.ScorerForm, verb, path, argument 
 	switch verb {
 	case "add-rule":
 		w.Focus = views.RulePath(path, len(scorer.Rules))
-		scorer.Rules = append(scorer.Rules, views.RuleForm{Op: "contains"})
+		scorer.Rules = append(scorer.Rules, views.RuleForm{Op: "contains_word"})
 	case "ignore-references":
 		scorer.References, w.Focus = eval.ReferencesIgnore, path+".references"
 	case "use-template":

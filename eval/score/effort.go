@@ -2,10 +2,13 @@ package score
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"assay/eval/llm"
 )
 
 // cheap is the work that a row's rules may do without waiting for a core. A task has hundreds of rows in hand,
@@ -23,7 +26,9 @@ var cores = semaphore.NewWeighted(scoringCores)
 //
 // A cheap row is always finished, so an output that arrives while its task is stopping is stored with its score.
 type effort struct {
-	ctx context.Context
+	// ctx also ends when the run stops, from the moment that the row is no longer cheap. release is set from then.
+	ctx     context.Context
+	release func()
 	// queue is the scorer's own. It keeps most of a task's rows out of the queue for cores, so that tasks take turns.
 	queue   *semaphore.Weighted
 	spent   time.Duration
@@ -37,6 +42,9 @@ func (e *effort) spend(work time.Duration) error {
 	}
 	if e.hasCore {
 		return e.ctx.Err()
+	}
+	if e.release == nil {
+		e.ctx, e.release = llm.UntilStopped(e.ctx)
 	}
 	if err := e.queue.Acquire(e.ctx, 1); err != nil {
 		return err
@@ -71,6 +79,17 @@ func (e *effort) end() {
 		cores.Release(1)
 		e.queue.Release(1)
 	}
+	if e.release != nil {
+		e.release()
+	}
+}
+
+// blameStop returns the reason why ctx has ended in place of err, so that stopped work is not a row's error.
+func blameStop(ctx context.Context, err error) error {
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 // Rough times for a byte of text, by what is done with it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/eval/python"
 )
 
@@ -40,12 +41,14 @@ func newPython(spec eval.Scorer, env Env) (Scorer, error) {
 func (p *pythonScorer) Metrics() []eval.Metric { return []eval.Metric{p.metric} }
 
 func (p *pythonScorer) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, error) {
+	ctx, release := llm.UntilStopped(ctx)
+	defer release()
 	result, err := p.program.Run(ctx, pythonRow(c))
 	switch {
 	case errors.Is(err, python.ErrStuck), errors.Is(err, python.ErrUnavailable):
 		return eval.Verdict{}, eval.Halt{Cause: err}
 	case err != nil:
-		return eval.Verdict{}, err
+		return eval.Verdict{}, blameStop(ctx, err)
 	case !onScale(p.metric, result.Score):
 		return eval.Verdict{}, fmt.Errorf("score(row) returned %v, but the score must be %s. "+
 			"Change the code or the scorer's scale.", result.Score, scaleText(p.metric))

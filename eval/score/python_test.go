@@ -1,10 +1,12 @@
 package score_test
 
 import (
+	"errors"
 	"testing"
 	"time"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/eval/python"
 	"assay/eval/score"
 )
@@ -43,6 +45,13 @@ code: |
 		if verdict, err := scorer.Score(t.Context(), listCase(meaning, code, cell), memo{}); err != nil || verdict.Scores[0].Reason != want {
 			t.Errorf("with %s, Python got %+v, %v", meaning, verdict.Scores, err)
 		}
+	}
+
+	stop := make(chan struct{})
+	go close(stop)
+	stoppable := llm.WithCaller(t.Context(), &llm.Caller{Stop: stop})
+	if verdict, err := scorer.Score(stoppable, newCase("any(iter(int, 1))", ""), memo{}); !errors.Is(err, llm.ErrStopped) {
+		t.Errorf("an endless row of a stopped run gives %+v, %v", verdict, err)
 	}
 
 	_, _, err = score.Check(t.Context(), eval.Scorer{Kind: eval.ScorerPython, Code: "x = 1\ndef score(row)\n"}, env)

@@ -135,7 +135,7 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 	for _, r := range s.rules {
 		found, err := r.test(e, c)
 		if err != nil {
-			return eval.Verdict{}, fmt.Errorf("%s: %w", r.label, err)
+			return eval.Verdict{}, fmt.Errorf("%s: %w", r.label, blameStop(e.ctx, err))
 		}
 		value, finding := found.value, found.finding
 		if r.not {
