@@ -97,8 +97,15 @@ func (db *DB) ActiveTaskIDs(ctx context.Context) ([]int64, error) {
 
 // SetGuidelines stores the text that annotators see beside their form.
 func (w Workspace) SetGuidelines(ctx context.Context, id int64, guidelines string) error {
-	return change(ctx, w.db.write, `UPDATE task_specs SET guidelines = ?
-		WHERE task_id = (SELECT id FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted)`, guidelines, w.ID, id)
+	return w.db.transact(ctx, func(tx *sql.Tx) error {
+		if err := w.requireTask(ctx, tx, id); err != nil {
+			return err
+		}
+		if err := w.recordEdit(ctx, tx, GuidelinesRecord, id); err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE task_specs SET guidelines = ? WHERE task_id = ?`, guidelines, id)
+	})
 }
 
 // DeleteTask hides a task at once, and frees its name. Purge removes its results.

@@ -137,6 +137,9 @@ func (s *Server) saveApplication(r *request) error {
 	secrets := &entered.secrets
 	if e.Locked && secrets.Empty() && !entered.form.RemoveKey {
 		secrets = nil // they will open again once their key file is back
+	} else if !e.Locked && secrets.Key == e.secrets.Key && maps.Equal(secrets.Headers, e.secrets.Headers) &&
+		eval.Origin(entered.spec.URL) == eval.Origin(e.saved.URL) {
+		secrets = nil // encrypting them anew would look to a task like a new key
 	}
 	var id int64
 	if err == nil {

@@ -8,8 +8,8 @@ import (
 )
 
 var saveButtons = map[string]string{
-	"draft": "Save draft", "document": "Save document", "application": "Save application",
-	"knowledge base": "Save knowledge base",
+	"draft": "Save draft", "document": "Save document", "model": "Save model", "application": "Save application",
+	"knowledge base": "Save knowledge base", "guidelines": "Save guidelines",
 }
 
 func TestTwoPeopleEditOneRecordInTheBrowser(t *testing.T) {

@@ -18,8 +18,10 @@ type editable struct{ page, form, field, action string }
 var editables = map[string]editable{
 	"draft":          {"/w/1/tasks/1/edit", "#wizard", "name", wizardPath + "/draft"},
 	"document":       {"/w/1/knowledge/1/documents/1/edit", "#document-form", "text", ""},
+	"model":          {"/w/1/models/2", "#model-form", "model", ""},
 	"application":    {"/w/1/applications/1/edit", "#application-form", "system", ""},
 	"knowledge base": {"/w/1/knowledge/1/settings", "#knowledge-form", "name", ""},
+	"guidelines":     {"/w/1/tasks/2/guidelines", "main form", "guidelines", ""},
 	"workspace":      {"/w/1/settings", "#rename", "name", ""},
 }
 

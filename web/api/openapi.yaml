@@ -148,6 +148,11 @@ paths:
     put:
       operationId: replaceDraft
       summary: Replace a draft's spec.
+      parameters:
+        - name: If-Match
+          in: header
+          description: The draft's ETag as you read it. If the draft has been saved since, the reply is 412.
+          schema: {type: string}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200": {$ref: "#/components/responses/Task"}
@@ -331,9 +336,13 @@ components:
   responses:
     Task:
       description: The task as it is now.
+      headers:
+        ETag: {description: For a draft only. It changes with each save., schema: {type: string}}
       content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}
     Failure:
-      description: 401 no valid token; 403 role too low; 404; 409 wrong state; 413 too large; 422 bad input.
+      description: >-
+        401 no valid token; 403 role too low; 404; 409 wrong state; 412 saved by someone else since; 413 too large;
+        422 bad input; 507 the server's disk is full or read-only.
       content: {application/json: {schema: {$ref: "#/components/schemas/Failure"}}}
   schemas:
     Status: {enum: [draft, queued, running, suspended, succeeded, failed]}
