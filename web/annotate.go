@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/eval/score"
 	"assay/views"
 )
 
@@ -101,6 +102,10 @@ func (s *Server) guidelinesForm(r *request) error {
 	task, err := r.guidedTask()
 	if err != nil {
 		return err
+	}
+	// Writing starts from what a blind review shows in their place.
+	if f := task.Frozen; task.Guidelines == "" && f != nil && f.MetricIndex(f.Primary) >= 0 {
+		task.Guidelines = score.Criteria(f, f.Metrics[f.MetricIndex(f.Primary)])
 	}
 	return r.render(views.GuidelinesPage(task, nil))
 }

@@ -97,7 +97,8 @@ func TestTheJudgesCriteriaAreTheGuidelinesUntilSomeAreWritten(t *testing.T) {
 	if text := guidelines("overlap"); text != "" {
 		t.Errorf("the guidelines of a rule's metric read %q", text)
 	}
-	webtest.Check(t, task.site.Workspace.SetGuidelines(t.Context(), task.Task().ID, "Be strict."))
+	task.site.As(store.Admin).Get(task.path+"/guidelines").WantText("textarea", "5: It names the days.").
+		Submit("form[action$=guidelines]", url.Values{"guidelines": {"Be strict."}}).WantText("#flash", "saved")
 	if text := guidelines("quality"); !strings.Contains(text, "Be strict.") || strings.Contains(text, "days") {
 		t.Errorf("the written guidelines read %q", text)
 	}
