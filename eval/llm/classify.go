@@ -31,7 +31,7 @@ func (c complaint) meaning(isModel bool) failure {
 		return failure{kind: fatal, cause: "refused the key", fix: "Enter a valid key for it."}
 	case c.status >= 500 && c.says("context size has been exceeded"):
 		// llama.cpp's slots share one cache, and every call in flight fails when it is full.
-		return failure{kind: throttled, cause: "has too little context for its calls in flight",
+		return failure{kind: throttled, crowded: true, cause: "has too little context for its calls in flight",
 			fix: "Lower its concurrency, or start its server with a larger context (--ctx-size)."}
 	case c.tooLong():
 		return failure{cause: "cannot take this much text",

@@ -44,6 +44,8 @@ type failure struct {
 	wait        time.Duration
 	// generated says that the model wrote a reply, which the server then found not to be the JSON asked for.
 	generated bool
+	// crowded says that the calls in flight were too many together for the server's context.
+	crowded bool
 	// suspectAfter, if not 0, is how many calls must fail in a row for the endpoint to be probed.
 	suspectAfter int
 }

@@ -33,6 +33,7 @@ type gate struct {
 	// usualOutput is a running mean of the tokens in a reply, which are charged before they are known.
 	usualOutput float64
 	pace        pace
+	crowd       crowd
 	holdup      holdup
 }
 
@@ -56,7 +57,7 @@ func (g *gate) enter(ctx context.Context, caller *Caller, limits eval.Limits, t 
 	g.mu.Lock()
 	now := time.Now()
 	g.limits = limits
-	if len(g.lines) == 0 && g.held < limits.Slots() && g.delay(now) <= 0 {
+	if len(g.lines) == 0 && g.held < g.slots() && g.delay(now) <= 0 {
 		g.admit(now, t)
 		g.mu.Unlock()
 		caller.holding = g
@@ -188,6 +189,7 @@ func (g *gate) settle(t *ticket, usage eval.Usage, f *failure, absent bool) {
 		g.usualOutput += (float64(usage.OutputTokens) - g.usualOutput) / 4
 	}
 	now := time.Now()
+	g.crowd.record(t.admitted, now, g.held, f)
 	g.holdup.record(now, f, absent)
 	if f != nil && f.kind == throttled {
 		g.pace.refused(now, t.admitted, f.wait)

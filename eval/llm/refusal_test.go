@@ -3,6 +3,7 @@ package llm
 import (
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -112,4 +113,30 @@ func TestAServerUnderLoadIsWaitedFor(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestCallsThatOverfillASharedContextAllGetThrough(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		// The cache holds two calls. A third fails every call that is in flight.
+		var mu sync.Mutex
+		inFlight, overflows := 0, 0
+		b.respond = func(call) response {
+			mu.Lock()
+			before := overflows
+			if inFlight++; inFlight > 2 {
+				overflows++
+			}
+			mu.Unlock()
+			time.Sleep(10 * time.Second)
+			mu.Lock()
+			defer mu.Unlock()
+			if inFlight--; overflows > before {
+				return response{Status: 500, Text: "Context size has been exceeded."}
+			}
+			return response{Text: "ok"}
+		}
+		if _, errs := b.work(1, 4, 100, hello); errors.Join(errs...) != nil || b.calls.Load() > 125 {
+			b.Errorf("100 rows took %d calls: %v", b.calls.Load(), errors.Join(errs...))
+		}
+	})
 }

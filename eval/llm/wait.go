@@ -121,7 +121,7 @@ func (g *gate) wait() Wait {
 	defer g.mu.Unlock()
 	now := time.Now()
 	// With a slot free, only a rate can keep a ticket in line.
-	paced := len(g.lines) > 0 && g.held < g.limits.Slots()
+	paced := len(g.lines) > 0 && g.held < g.slots()
 	pause := max(g.pace.resume.Sub(now), 0)
 	switch {
 	case pause > 0 || now.Before(g.holdup.until) && !now.Before(g.holdup.from) || paced && g.pace.rate(now) != 0:
