@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"testing"
@@ -39,4 +40,37 @@ func TestARateLimitShowsWhereverTheTaskDoes(t *testing.T) {
 	}
 	r.analyst.Get(taskPath(id, "")).WantText("#task-header", "Running, held up", overItsLimit)
 	r.analyst.Get("/w/1/tasks").WantText(taskRow(id), overItsLimit)
+}
+
+func TestATrialShowsARateLimitAndCanBeCancelled(t *testing.T) {
+	r := newTaskRig(t)
+	// One call is told to wait, and another is in flight until the trial is cancelled.
+	second, cut := make(chan struct{}), make(chan struct{})
+	r.replaceProvider(func(call llmtest.Call) llmtest.Response {
+		if call.Number == 2 {
+			context.AfterFunc(call.Context, func() { close(cut) })
+			close(second)
+			return llmtest.Response{Hang: true}
+		}
+		<-second
+		return rateLimited()
+	})
+	b := r.analyst.Browser()
+	b.Open(taskPath(r.draft(r.spec("slow")), "/edit"))
+	b.Press("Try 3 rows")
+	b.WaitText("#trying", overItsLimit)
+	b.Audit("wizard-trying")
+
+	var own, others api.Trying
+	r.analyst.API().Get("/api/v1/try").Decode(&own)
+	r.As(store.Admin).API().Get("/api/v1/try").Decode(&others)
+	if len(own.Waiting) != 1 || len(others.Waiting) != 0 {
+		t.Errorf("the API gives %v, and to another person %v", own, others)
+	}
+
+	b.Press("Cancel the trial")
+	<-cut
+	b.Wait(`document.querySelector("#trying").hidden && document.activeElement.id === "try"`)
+	b.Press("Try 3 rows")
+	b.WaitText("#trying", overItsLimit)
 }

@@ -3,6 +3,7 @@ import { failureText, request } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 import { form, replace, serialize } from "./wizard_form.js";
 import { enterStep, forget, remember } from "./wizard_memory.js";
+import { whileTrying } from "./wizard_trying.js";
 
 const editAddress = form.getAttribute("action");
 const trial = form.querySelector("#trial");
@@ -108,9 +109,8 @@ export async function tryRows(button) {
   if (trial.ariaBusy) return;
   const address = button.getAttribute("formaction");
   trial.ariaBusy = "true";
-  trial.scrollIntoView({ block: "nearest" });
   const [sent, fields] = [serialize(), taskFields()];
-  const reply = await post(address, sent, () => tryRows(button));
+  const reply = await whileTrying(button, (signal) => post(address, sent, () => tryRows(button), signal));
   trial.ariaBusy = null;
   if (!reply) return;
   if (!reply.ok) return sent === serialize() && !acting ? accept(reply.html) : refresh();
