@@ -3,8 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
-	"sync"
 	"sync/atomic"
 
 	"assay/eval"
@@ -145,33 +143,4 @@ func (r *run) stopAtCap(unsaved eval.Usage) {
 	if cause := r.watch.wouldPass(unsaved); cause != nil {
 		r.stop(cause)
 	}
-}
-
-// feed streams the unfinished rows through a pool of goroutines, which grows if the limits are raised.
-func (r *run) feed(results *store.Results, w *worker, width func() int) error {
-	lines, workers := make(chan eval.Line), 0
-	var pool sync.WaitGroup
-	defer pool.Wait()
-	defer close(lines)
-	for line, err := range results.UnfinishedLines(r.calls) {
-		if err != nil {
-			return fmt.Errorf("read the rows: %w", err)
-		}
-		if workers < width() {
-			workers++
-			pool.Go(func() {
-				for line := range lines {
-					_ = w.line(r.calls, line) // an error has already stopped the run
-				}
-			})
-		}
-		select {
-		case lines <- line:
-		case <-r.going.Done():
-		}
-		if r.going.Err() != nil {
-			return nil
-		}
-	}
-	return nil
 }

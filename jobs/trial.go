@@ -13,6 +13,9 @@ import (
 // MaxTrialRows bounds a trial, whose results are held in memory.
 const MaxTrialRows = 100
 
+// trialTextLength is how many characters of each output and prompt a trial keeps once it has scored them.
+const trialTextLength = 250_000
+
 // Trial is a few rows of a task, run whole and not stored.
 type Trial struct {
 	// Task is unsaved: it has a name and a frozen spec.
@@ -94,8 +97,11 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 	var mu sync.Mutex
 	tally := newTally(trial.Task.Frozen, len(trial.Lines))
 	held, passages := &heldRows{}, newPassageEvidence(trial.Task)
+	done := make([]eval.Line, len(trial.Lines))
 	work := func(i int) error {
 		line := trial.Lines[i]
+		ctx, release := s.memory.ForRow(ctx)
+		defer release()
 		return (&worker{
 			Plan: b.Plan, caller: llm.Caller{Stop: going.Done(), Trace: true}, stop: stop,
 			held: held, passages: passages,
@@ -103,12 +109,19 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 				mu.Lock()
 				defer mu.Unlock()
 				tally.spend(change.Spent)
+				if change.Result.Done {
+					shortenWhenDone(&done[i], change.Result, len(line.Results))
+				}
 				return nil
 			},
 			observe: func(u *unit, step string, endpoints []string) {
 				mu.Lock()
 				defer mu.Unlock()
 				exchanges := u.caller.TakeExchanges()
+				for j := range exchanges {
+					exchanges[j].System = eval.Shorten(exchanges[j].System, trialTextLength)
+					exchanges[j].User = eval.Shorten(exchanges[j].User, trialTextLength)
+				}
 				line.Exchanges[u.change.Variant][step] = exchanges
 				tally.occupy(endpoints, exchanges)
 			},
@@ -126,4 +139,12 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 	}
 	trial.Estimate = tally.estimate()
 	return nil
+}
+
+// shortenWhenDone gathers a row's finished results in done, and cuts their texts once no scorer can need them:
+// a variant's output is compared with the baseline's after that is done.
+func shortenWhenDone(done *eval.Line, result eval.Result, variants int) {
+	if done.Results = append(done.Results, result); len(done.Results) == variants {
+		done.Shorten(trialTextLength)
+	}
 }
