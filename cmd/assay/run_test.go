@@ -147,9 +147,9 @@ func TestKeyComesFromTheEnvironmentAndIsKeptNowhere(t *testing.T) {
 		t.Error(got.stderr)
 	}
 	t.Setenv("ASSAY_TEST_KEY", key)
-	got := f.run(0, "--json", "--out", f.path("r.jsonl"))
+	got := f.run(3, "--json", "--out", f.path("r.jsonl"))
 	results := string(must(os.ReadFile(f.path("r.jsonl"))))
-	if !strings.Contains(results, "You sent Bearer ") ||
+	if !strings.Contains(results, "holds its own key") ||
 		strings.Contains(results+got.stdout+got.stderr+string(must(os.ReadFile(f.path("data/assay.db")))), key) {
 		t.Errorf("the key was not sent, or was kept: %s", results)
 	}
