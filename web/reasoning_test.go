@@ -50,3 +50,21 @@ func TestReasoningIsShownButNeverScored(t *testing.T) {
 		t.Error("a blind review shows the reasoning, which the scorers did not see")
 	}
 }
+
+func TestReasoningUnfoldsInBrowser(t *testing.T) {
+	task := newScoredTask(t, 3, func(position, variant int) eval.Result {
+		result := mixedResult(position, variant)
+		result.Output.Reasoning = "The customer asks about <b>refunds</b>.\nThe policy gives five days."
+		return result
+	}, nil)
+	b := task.site.As(store.Analyst).Browser()
+	b.Open(task.path + "/rows")
+	b.Click("#output-0-0 .rows-foot > details > summary")
+	b.Click("#output-0-0 .reasoning > summary")
+	b.WaitText("#output-0-0 .reasoning", "about <b>refunds</b>")
+	b.Audit("grid-reasoning")
+	b.Open(task.path + "/rows/0")
+	b.Click("#output-0-0 .reasoning > summary")
+	b.WaitText("#output-0-0 .reasoning", "five days")
+	b.Audit("focus-reasoning")
+}

@@ -11,6 +11,22 @@ type adjustments struct {
 	format, guessedFormat jsonFormat
 	// generationFailed says that the format was given up because the model, not the server, failed to keep to it.
 	generationFailed bool
+	// basis is what was known of the server at the call's last attempt.
+	basis lessons
+}
+
+// lessons are the quirks that a server is known to have asked for, in a form that can be compared.
+type lessons struct {
+	refused                                         int
+	maxCompletion, noThinking, mustStream, noSystem bool
+}
+
+// rebase takes back the guesses if another call has since found something that the server objects to. That may be
+// all that was wrong, and a guess would get the credit for it.
+func (j *adjustments) rebase(q *quirks) {
+	if known := (lessons{len(q.refused), q.maxCompletion, q.noThinking, q.mustStream, q.noSystem}); known != j.basis {
+		j.basis, j.guessed, j.guessedFormat = known, nil, formatSchema
+	}
 }
 
 func (j *adjustments) apply(q *quirks) {

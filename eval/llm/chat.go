@@ -20,6 +20,7 @@ type completion struct {
 func (c *Client) chat(a *Attempt, request Request, j *adjustments) (completion, error) {
 	a.Trace(Exchange{System: request.System, User: request.User})
 	q := *c.endpoint.quirks.current()
+	j.rebase(&q)
 	j.apply(&q)
 	format := q.formatFor(request, c.params, j)
 	sent, ignored := q.shape(request, c.params, format)

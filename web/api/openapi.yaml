@@ -612,6 +612,7 @@ components:
         passage_prefix: {type: string, description: Put before each passage that the model embeds.}
         input_price: {type: number}
         output_price: {type: number}
+        cached_input_price: {type: number}
     Application:
       type: object
       properties:
@@ -766,6 +767,7 @@ components:
         columns: {type: object, additionalProperties: {type: string}}
         pending: {type: boolean}
         output: {type: string}
+        reasoning: {type: string}
         passages: {type: array, items: {type: string}}
         scores: {type: object, additionalProperties: {type: number}}
         reasons: {type: object, additionalProperties: {type: string}}
@@ -864,6 +866,8 @@ components:
         cost: {type: number}
         uncounted: {type: integer}
         unpriced: {type: integer}
+        estimated_tokens: {type: integer}
+        estimated_cost: {type: number}
     Summary:
       type: object
       required: [name, status, rows, partial, progress, verdict, variants]
