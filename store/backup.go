@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,13 +21,22 @@ func Backup(ctx context.Context, dir, path string) error {
 	if err != nil {
 		return err
 	}
+	reader, err := connect(source, readerOptions, 1)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	// Reading first tells a fault of the data directory from one of the backup's folder.
+	if _, err := one(ctx, reader, value[int], `PRAGMA schema_version`); err != nil {
+		return &fs.PathError{Op: "read", Path: source, Err: openingFault(err)}
+	}
 	part, err := newBackupPart(filepath.Dir(path))
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	defer part.remove() //nolint:errcheck // the backup is whole, or has failed for a better reason
-	if err := copyDatabase(ctx, source, part.file()); err != nil {
-		return fmt.Errorf("write %s: %w", path, openingFault(err))
+	if err := copyDatabase(ctx, reader, part.file()); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
 	}
 	// Renaming would replace a file that has appeared since, so the name is claimed first.
 	if err := createPrivate(path); err != nil {
@@ -38,17 +48,12 @@ func Backup(ctx context.Context, dir, path string) error {
 	return nil
 }
 
-func copyDatabase(ctx context.Context, source, target string) error {
+func copyDatabase(ctx context.Context, reader *sql.DB, target string) error {
 	target, err := filepath.Abs(target) // SQLite would take a relative name that begins with file: for a URI
 	if err != nil {
 		return err
 	}
-	reader, err := connect(source, readerOptions, 1)
-	if err != nil {
-		return err
-	}
-	_, err = reader.ExecContext(ctx, `VACUUM INTO ?`, target)
-	if err := errors.Join(err, reader.Close()); err != nil {
+	if _, err := reader.ExecContext(ctx, `VACUUM INTO ?`, target); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(target, os.O_WRONLY, 0)

@@ -36,6 +36,8 @@ func (c *backupCommand) Run(p *process) error {
 		return eval.Invalid("", "%s exists already, and a backup never overwrites. Choose another name.", c.File)
 	case errors.Is(err, fs.ErrNotExist):
 		return eval.Invalid("", "There is no folder %s. Create it first.", filepath.Dir(c.File))
+	case err != nil && p.ctx.Err() != nil:
+		return errors.New("The backup was stopped, and has left no file.")
 	case err != nil:
 		return namingDisk(err, filepath.Dir(c.File))
 	}
