@@ -264,7 +264,8 @@ func TestATaskThatNeedsOnlyPassagesStopsEarlyAndKeepsNoFalseMiss(t *testing.T) {
 func TestAStubIsNoPassageToJudgeBy(t *testing.T) {
 	r := newRig(t, 1)
 	yaml, _ := r.service("preset: anythingllm", func(int) string {
-		return `{"textResponse": "x", "sources": [{"text": "` + strings.Repeat("政", 1000) + `...continued on in source document..."}]}`
+		return `{"textResponse": "x", "sources": [{"text": "` + strings.Repeat("政", 1000) +
+			`...continued on in source document..."}]}`
 	})
 	if task := r.end(r.start(2, yaml+found), eval.Failed, 2); !strings.Contains(task.Cause, "Unpin") {
 		t.Errorf("got %s", task.Cause)

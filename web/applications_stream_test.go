@@ -51,7 +51,7 @@ func TestAStreamingServiceInBrowser(t *testing.T) {
 	b.Fill("#app_id", "66e2")
 	b.Choose("#preset", "None: any JSON or streaming API")
 	for selector, text := range map[string]string{
-		"#url": streamingService(t, "30", "308").URL, "#body": `{"q": "{{query}}"}`,
+		"#name": "Counter", "#url": streamingService(t, "30", "308").URL, "#body": `{"q": "{{query}}"}`,
 		"#answer_path": "text", "#passages_path": "sources", "#cells-0-value": "How many?",
 	} {
 		b.Fill(selector, text)

@@ -68,13 +68,17 @@ func explainRAGFlow(document gjson.Result) error {
 // ragflowCitation matches a marker such as " [ID:3]", which RAGFlow's own page shows as a footnote.
 var ragflowCitation = regexp.MustCompile(`[ \t]*\[ID: ?\d+(?:, ?(?:ID: ?)?\d+)*\]`)
 
+// ragflowTruncation matches the notice that RAGFlow adds to an answer when its model runs out of tokens.
+var ragflowTruncation = regexp.MustCompile(`The answer is truncated by your chosen LLM|回答已经被大模型截断`)
+
 func cleanRAGFlowAnswer(r *reply, answer string) (string, error) {
 	answer = ragflowCitation.ReplaceAllString(answer, "")
 	switch {
 	case strings.Contains(answer, "**ERROR**"):
 		return "", r.attempt.Reported(0, answer, true)
-	case strings.Contains(answer, "The answer is truncated by your chosen LLM"), strings.Contains(answer, "回答已经被大模型截断"):
-		return "", llm.CheckFinish("length")
+	case ragflowTruncation.MatchString(answer):
+		return "", llm.Unusable("stopped before the end of its answer", ragflowTruncation.FindString(answer),
+			"In RAGFlow, raise the chat assistant's token limit, or choose a model with a longer context.")
 	}
 	return answer, nil
 }
