@@ -58,9 +58,12 @@ func foldStyles(text string) string {
 	var folded strings.Builder
 	folded.Grow(len(text))
 	for _, r := range text {
-		if r >= utf8.RuneSelf && unicode.Is(restyled, r) {
+		switch {
+		case r >= '！' && r <= '～': // wide ASCII, which fills Chinese text, needs no table
+			folded.WriteRune(r - '！' + '!')
+		case r >= utf8.RuneSelf && unicode.Is(restyled, r):
 			folded.WriteString(norm.NFKC.String(string(r)))
-		} else {
+		default:
 			folded.WriteRune(r)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"assay/eval"
 )
 
@@ -13,18 +15,25 @@ type item = []string
 
 // listItems reads a JSON or Python list, in which a list is one item's spellings. It reports false for other text.
 func listItems(text string) ([]item, bool) {
-	entries, ok := eval.ListItems(text)
+	if !strings.HasPrefix(strings.TrimSpace(text), "[") {
+		return nil, false
+	}
+	// As the one item of another list, it comes back as JSON, where the text "[0, 1]" differs from a list.
+	list, _ := eval.ListItems("[" + text + "]")
+	if len(list) != 1 {
+		return nil, false
+	}
 	var items []item
-	for _, entry := range entries {
-		spellings, nested := eval.ListItems(entry)
-		if !nested {
-			spellings = item{entry}
+	for _, entry := range gjson.Parse(list[0]).Array() {
+		written := entry.Raw
+		if !entry.IsArray() {
+			written = "[" + written + "]"
 		}
-		if len(spellings) > 0 {
+		if spellings, _ := eval.ListItems(written); len(spellings) > 0 {
 			items = append(items, spellings)
 		}
 	}
-	return items, ok
+	return items, true
 }
 
 var (

@@ -28,6 +28,8 @@ func TestRulesOnAReferenceThatIsAList(t *testing.T) {
 		{"equals" + ref, `["Red","navy"]`, colours, 0, 1},
 		{"equals" + ref, "red, blue", colours, 0, 1},
 		{"equals" + ref, "red, blue, green", colours, 0, 0},
+		{"equals" + ref, "1", `["[0, 1]", "0 to 1"]`, 0, 0},
+		{"equals" + ref, "[0, 1]", `["[0, 1]", "0 to 1"]`, 1, 0},
 		{"equals" + ref, "Oslo", "Oslo", 1, 1},
 		{`equals, value: "In {{Best Answer}}."`, "In NYC.", cities, 1, 0},
 		{"contains_word" + ref, "It is navy.", colours, 1, 0},

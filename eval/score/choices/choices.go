@@ -25,15 +25,20 @@ var (
 		`(?:答案|正确的?选项|正确的)(?:应该?|就)?[是为為:】]|(?:故|应该?|我|答案|所以|因此,?)选择?)` + decoration)
 	markAfter = regexp.MustCompile(`\b([A-Z])[)*]* (?:is|must be|would be) the (?:answer|` + best + ` (?:answer|option|choice))\b`)
 	opening   = regexp.MustCompile(`^` + decoration)
+	// closing matches a letter that ends a text as its conclusion, and rejected one that is named only to be ruled out.
+	closing      = regexp.MustCompile(`(?:\n|:|(?i:\b(?:is|it's|so|therefore|thus|hence|answer),? ))[ *(]*([A-Z])[)*.。]*$`)
+	rejected     = regexp.MustCompile(`^[)*]* ?(?:is (?:not|wrong|incorrect|false)|错|不)`)
+	secondOption = regexp.MustCompile(`\s[*(]*B[.):] `)
 	// named matches a letter that prose treats as an option's.
-	named = regexp.MustCompile(`(?:\b[Oo]ption|\b[Cc]hoice|选项) ?\(?([A-Z])\b|(?:^|\s)\(([A-Z])\)|\*\*([A-Z])(?:[.)]|\*\*)|(?m:^ *([A-Z])[.)] )`)
+	named = regexp.MustCompile(`(?:\b[Oo]ption|\b[Cc]hoice|选项) ?\(?([A-Z])\b|(?:^|\s)\(([A-Z])\)|\*\*([A-Z])(?:[.)]|\*\*)|` +
+		`(?m:^ *([A-Z])[.)] )|\b([A-Z]) is (?:correct|right)\b`)
 )
 
 // Chosen returns the letters that a text finally chooses, as capitals in alphabetical order. It returns "" if the
 // text chooses none, or hedges with "A or B".
 //
-// The choice is the last that the text announces, as "the answer is (B)" does. Failing that, the text must be only
-// letters, or name a single option.
+// The choice is the last that the text announces, as "the answer is (B)" does. Failing that, it is the letters
+// that the text opens or closes with, or the only option that it names.
 func Chosen(text string) string {
 	text = strings.TrimSpace(width.Fold.String(text))
 	for _, span := range slices.Backward(markBefore.FindAllStringIndex(text, -1)) {
@@ -64,19 +69,30 @@ func unannounced(text string) string {
 	}
 	// A text that opens with its letters and goes on to discuss the other options has still chosen.
 	labelled := length > 0 && closed.MatchString(rest) && unicode.IsUpper(rune(text[start]))
-	var only string
-	for _, m := range named.FindAllStringSubmatch(text, -1) {
-		letter := m[1] + m[2] + m[3] + m[4]
+	const lastWords = 40
+	if m := closing.FindStringSubmatch(text[max(0, len(text)-lastWords):]); m != nil && (!labelled || letters == "A") {
+		return m[1]
+	}
+	if labelled {
+		// Unless it is going through them all, from A to B and on.
+		if letters == "A" && secondOption.MatchString(rest) {
+			return ""
+		}
+		return letters
+	}
+	return onlyNamed(text)
+}
+
+func onlyNamed(text string) (only string) {
+	for _, m := range named.FindAllStringSubmatchIndex(text, -1) {
+		letter := string(named.ExpandString(nil, "$1$2$3$4$5", text, m))
 		switch {
-		case labelled && (letters != "A" || letter != "B" || m[1] != ""):
-		case labelled, only != "" && letter != only:
-			return "" // it goes through the options, from A to B and on
+		case rejected.MatchString(text[m[1]:]):
+		case only != "" && letter != only:
+			return ""
 		default:
 			only = letter
 		}
-	}
-	if labelled {
-		return letters
 	}
 	return only
 }

@@ -10,7 +10,9 @@ func TestChosen(t *testing.T) {
 			`so \boxed{\text{B}}`, "The answer is option B because A is too big.", "The best choice is **B**.", "I'd go with B.",
 			"The answer is A. Wait, no: the answer is B.", "The answer is A? No, (B) is the correct answer.",
 			"The answer is not (D).\nAnswer: The answer is (B).", "The answer is B, A is wrong.", "The answer is (B) A cat",
-			"The answer is B, I think.", "Answer: A cat cannot, so I choose B", "Only option B fits.", "It must be (B), Paris.",
+			"The answer is B, I think.", "Answer: A cat cannot, so I choose B", "Only option B fits.",
+			"A fails, and C is too small.\n\nB", "C is too small, so B.", "Answer B", "B is correct.", "Option A is wrong; option B fits.",
+			"A. No\nB. Yes\n\nB", "It must be (B), Paris.",
 			"A. No\nB. Yes\nC. No\nFinal answer:\n\nB", "A选项错误。\n【答案】: B <eoa>", "答案是B，A错误。", "故选：B。", "正确答案应该是B选项",
 		},
 		"A":   {"A", "A. Paris", "The answer is A because of C.", "Answer: A\nB is wrong."},
@@ -19,7 +21,7 @@ func TestChosen(t *testing.T) {
 		"": {
 			"", "Paris", "A cat is a mammal.", "I cannot answer.", "I'm not sure.", "The answer is a cat.", "The answer is DNA.",
 			"The answer is A or B.", "The answer is none of the above.", "The answer is (", "Vitamin C helps.", "e.g. this",
-			"A. No\nB. Maybe\nC. Perhaps", "Option A is too big, and option C too small.",
+			"Option B is wrong.", "A. No\nB. Maybe\nC. Perhaps", "Option A is too big, and option C too small.",
 		},
 	} {
 		for _, text := range texts {

@@ -1,7 +1,10 @@
 package numbers
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -126,6 +129,7 @@ func TestMarkedResult(t *testing.T) {
 		"9 - 2\n#### 7":                                     "7",
 		`so \boxed{1{,}200} in 3`:                           "1200",
 		`\boxed{12\,400}`:                                   "12400",
+		`\boxed{1\text{,}200}`:                              "1200",
 		`\boxed{\$18.50}`:                                   "18.5",
 		`\boxed{12 \text{ cm}^2}`:                           "12",
 		`\boxed{\text{five}}`:                               "5",
@@ -160,4 +164,30 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAMarkedNumberIsReadWholeWhateverComesBefore(t *testing.T) {
+	pieces := strings.Fields(`1 0 12,400 .5 / - ^ ( ) [ ] { } \frac \sqrt \boxed \text π x 万 千 分之 又 三 点 one hundred point
+		half million % = , or answer: #### e × ² ½ $ K`)
+	pieces = append(pieces, " ", " ", "\n")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var noise strings.Builder
+		for range 12 {
+			noise.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		for n := range Read(noise.String()).All() {
+			if n.Text == "" || !n.equals(n) {
+				t.Errorf("found %+v in %q", n, noise.String())
+			}
+		}
+		if n, ok := Read(noise.String()).Only(); ok && !n.equals(n) {
+			t.Errorf("%q stands for %+v", noise.String(), n)
+		}
+		thousands, ones := 1+random.IntN(999), random.IntN(1000)
+		text := fmt.Sprintf("%s\nThe answer is %d%s%03d.", noise.String(), thousands, []string{"", ",", `\,`, "{,}"}[random.IntN(4)], ones)
+		if got := describe(Read(text).Marked()); got != strconv.Itoa(thousands*1000+ones) {
+			t.Errorf("%q marks %s", text, got)
+		}
+	}
 }

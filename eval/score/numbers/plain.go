@@ -15,7 +15,8 @@ var (
 	signs = strings.NewReplacer("，", "; ", "（", " (", "−", "-", "⁄", "/", "⋅", "·", "٫", ".", "٬", ",", "’", "'",
 		"\u00a0", " ", "\u2009", " ", "\u202f", " ",
 		"the square root of ", "√", "square root of ", "√", "根号", "√", " squared", "^2", " cubed", "^3")
-	latexSigns = strings.NewReplacer("{,}", ",", `\!`, "", `\,`, " ", `\;`, " ", `\:`, " ", `\ `, " ", `\%`, "%", `\$`, "$",
+	latexSigns = strings.NewReplacer(`\text{,}`, ",", "{,}", ",",
+		`\!`, "", `\,`, " ", `\;`, " ", `\:`, " ", `\ `, " ", `\%`, "%", `\$`, "$",
 		`\(`, " ", `\)`, " ", `\[`, " ", `\]`, " ", `^\circ`, "°", `^{\circ}`, "°")
 	latexCommand = regexp.MustCompile(`\\[a-zA-Z]+`)
 	latexWords   = map[string]string{
