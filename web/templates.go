@@ -65,6 +65,9 @@ func templateOf(w *views.Wizard, path string, judge views.ScorerForm) (eval.Judg
 		return strings.EqualFold(t.Name, name) || strings.EqualFold(t.Title, name)
 	}):
 		return template, eval.Invalid("", "One of Assay’s own templates is named “%s”. Choose another name.", name)
+	case !template.Pairwise:
+		from, _ := w.Template(judge.Template, false)
+		return template, score.CheckDescribedScale(scorer, &from)
 	}
 	return template, nil
 }

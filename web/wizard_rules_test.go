@@ -11,6 +11,11 @@ func TestWizardRefusesAnotherScaleAndOffersWordRulesInChromium(t *testing.T) {
 	b.Choose("#scorers-0-model", "big")
 	b.Fill("#scorers-0-scale", "10")
 	b.WaitText("#scorers-0", "rewrite the prompt to describe yours")
+	b.Press("Save as a template")
+	b.Fill("#scorers-0-save_as", "Out of ten")
+	wizardAtRest(b)
+	b.Press("Save template")
+	b.WaitText("#scorers-0-saving", "rewrite the prompt to describe yours")
 
 	wizardClick(b, `[value="add-scorer  rule"]`)
 	b.WaitText("#scorers-1", "as whole words")

@@ -30,7 +30,7 @@ func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, e
 	if template != nil {
 		problems.Nest("", ApplyTemplate(spec, *template))
 	}
-	problems.Nest("", checkDescribedScale(*spec, template))
+	problems.Nest("", CheckDescribedScale(*spec, template))
 	problems.Nest("", checkPrompt(spec.Prompt, template, env.Scope, eval.VarOutput))
 	spec.Step = cmp.Or(spec.Step, 1)
 	metrics, err := checkScale(spec)

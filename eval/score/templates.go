@@ -83,13 +83,13 @@ func findTemplate(name string, env Env, pairwise bool) (*eval.JudgeTemplate, err
 // scoreLine matches a line of a prompt that says what one score means.
 var scoreLine = regexp.MustCompile(`(?m)^\d+: [^\r\n]*`)
 
-// checkDescribedScale refuses another scale for a prompt that still describes a template's scores: the judge would go
+// CheckDescribedScale refuses another scale for a prompt that still describes a template's scores: the judge would go
 // on giving those, and the report would show them on a scale that they are not from. Assay's own templates are known
-// by their text too, since a copy may have lost the name.
-func checkDescribedScale(spec eval.Scorer, named *eval.JudgeTemplate) error {
+// by their text too, since a copy may have lost the name. named is the scorer's template, or nil.
+func CheckDescribedScale(spec eval.Scorer, named *eval.JudgeTemplate) error {
 	templates := Templates()
 	if named != nil {
-		templates = []eval.JudgeTemplate{*named}
+		templates = append(templates, *named)
 	}
 	scale := spec.Scale
 	if len(scale) == 0 {

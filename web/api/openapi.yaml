@@ -673,8 +673,14 @@ components:
     Rule:
       type: object
       properties:
-        op: {type: string}
-        value: {type: string}
+        op:
+          type: string
+          description: >-
+            One of equals, contains_word, contains, contains_any, contains_all, starts_with, ends_with, regex, length,
+            number, choice, json, json_equals, json_field, latency, edit_similarity, token_f1, rouge_l, bleu and chrf.
+        value:
+          type: string
+          description: Text, with variables such as {{reference}}. {{!name}} writes {{name}} as text.
         values: {type: array, items: {type: string}}
         not: {type: boolean}
         weight: {type: number}
@@ -682,13 +688,17 @@ components:
         match_space: {type: boolean}
         match_unicode: {type: boolean}
         ignore_case: {type: boolean}
-        pick: {type: string}
+        pick:
+          type: string
+          description: For number, one of answer (the marked result, or else the last number), first, last and any.
         min: {type: number}
         max: {type: number}
         unit: {type: string}
         tolerance: {type: number}
         threshold: {type: number}
-        path: {type: string}
+        path:
+          type: string
+          description: For json_field, such as order.items[0].price, or $ for the whole output.
         schema: {}
     Compare:
       type: object
