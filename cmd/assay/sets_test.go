@@ -32,10 +32,15 @@ func TestRunScoresTheRowsAndColumnsThatWereMeant(t *testing.T) {
 			`scorers: [{name: same, kind: rule, rules: [{op: equals, value: "yes"}]}]`, "taken as the recorded output", 0.5,
 		},
 		{
+			"an answer that is named as the output", "question,answer\na,yes\nb,no\n",
+			`columns: {output: "answer"}` + "\n" + `scorers: [{name: same, kind: rule, rules: [{op: equals, value: "yes"}]}]`, "", 0.5,
+		},
+		{
 			"nested fields under a key",
 			`{"train":[{"in":{"q":"t"}}],"test":[{"in":{"q":"a"},"gold":{"text":"x"},"output":"x"},{"in":{"q":"b"},"gold":{"text":"x"},"output":"y"}]}`,
 			equalsReference + "rows_key: test\ncolumns: {query: in.q, reference: gold.text}", "", 0.5,
 		},
+		{"any item", cities, equalsReference + "reference_list: any", "", 0.5},
 		{"the whole list", cities, equalsReference + "reference_list: whole", "", 0},
 		{"lists that no scorer reads", cities, `scorers: [{name: same, kind: rule, rules: [{op: equals, value: NYC}]}]`, "", 0.5},
 	} {
@@ -57,6 +62,7 @@ func TestRunRefusesToGuessOrToScoreAnOutputAgainstItself(t *testing.T) {
 	const plain, rag = "question,answer,other\na,x,y\n", "question,contexts,answer\na,p,x\n"
 	for _, c := range []struct{ name, set, task, want string }{
 		{"both roles", plain, "columns: {reference: answer, output: answer}", "cannot be both the reference and the output"},
+		{"no output", plain, "", `columns: {output: "answer"}`},
 		{"the recorded column", plain, "app: {kind: recorded, column: answer}", "scored against itself"},
 		{
 			"a variant's column", plain, "columns: {output: other}\ncompare: {variants: [{app: {column: answer}}]}",

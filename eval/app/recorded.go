@@ -39,7 +39,11 @@ func checkRecorded(spec *eval.App, header *eval.Header) (problems eval.Problems)
 	}
 	find("column", &spec.Column, header.Roles.Output)
 	find("passages_column", &spec.PassagesColumn, header.Roles.Passages)
-	if spec.Column == "" {
+	if spec.Column == "" && header.Roles.Reference != "" {
+		problems.Add("column", "Choose the column that holds the recorded outputs, or an application to run. "+
+			"The set's columns are: %s. If the outputs are in %q, which is the set's reference, upload the set again with "+
+			"it as the output column (in a task file, columns: {output: %[2]q}).", columns, header.Roles.Reference)
+	} else if spec.Column == "" {
 		problems.Add("column", "Choose the column that holds the recorded outputs, or an application to run. "+
 			"The set's columns are: %s.", columns)
 	}
