@@ -376,15 +376,15 @@ func ModelFields(form ModelForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"columns\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"columns model-prices\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", OptionalValue(form.InputPrice), "", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", OptionalValue(form.InputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", OptionalValue(form.OutputPrice), "", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", OptionalValue(form.OutputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
