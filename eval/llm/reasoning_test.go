@@ -1,6 +1,10 @@
 package llm
 
-import "testing"
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
 
 func TestReasoningIsPartedFromTheAnswer(t *testing.T) {
 	const dify = `<details style="color:gray;background-color: #f8f8f8;padding: 8px;border-radius: 4px;" open> ` +
@@ -68,6 +72,24 @@ func TestATagThatIsTalkedAboutStaysInTheAnswer(t *testing.T) {
 	} {
 		if answer, reasoning := SplitReasoning(text); answer != text || reasoning != "" {
 			t.Errorf("%q gives the answer %q and the reasoning %q", text, answer, reasoning)
+		}
+	}
+}
+
+func TestTextWithoutAWrapperIsNeverChanged(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	pieces := []string{"<", "[", "◁", "think", "<b>", "</details>", "<details>", "```", "\n", " ", ".", "}", "退", "\xff", `"`}
+	for range 2000 {
+		var text strings.Builder
+		for range random.IntN(20) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		said := text.String()
+		if answer, reasoning := SplitReasoning(said); answer != said || reasoning != "" {
+			t.Fatalf("%q gives the answer %q and the reasoning %q", said, answer, reasoning)
+		}
+		if answer, reasoning := SplitReasoning("<think>Hm.</think>" + said); answer != strings.TrimSpace(said) || reasoning != "Hm." {
+			t.Fatalf("%q after reasoning gives the answer %q and the reasoning %q", said, answer, reasoning)
 		}
 	}
 }
