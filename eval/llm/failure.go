@@ -108,8 +108,7 @@ func (a *Attempt) diagnose(err error) *failure {
 		f.kind, f.cause = costly, "did not finish within "+a.timeLimit().String()
 		f.fix = "Allow it more seconds for a call (timeout_seconds), or fewer calls at once (concurrency)."
 	case errors.Is(err, errTooLong):
-		// Another attempt would most likely cost as much again, and end alike.
-		f.kind, f.cause = final, fmt.Sprintf("sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
+		f.kind, f.cause = costly, fmt.Sprintf("sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
 		f.fix = "Limit the length of its replies."
 	case !errors.Is(err, ErrCutOff):
 		f.said = err.Error()

@@ -70,7 +70,7 @@ func TestNamesTheCauseOfAFailure(t *testing.T) {
 			false, "unknown charset (klingon)", 0},
 		{"an undeclared charset", response{Body: strings.Replace(hiReply, "Hi", "caf\xe9", 1)}, false, "not UTF-8", 0},
 		{"hang", response{Hang: true}, false, "within 5m0s, after 3 attempts", forever},
-		{"endless", response{Endless: true}, false, "more than 10 MB", time.Second},
+		{"endless", response{Endless: true}, false, "more than 10 MB, after 3 attempts", time.Second},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inBubble(t, func(b *bubble) {
