@@ -32,7 +32,9 @@ func TestLargeRepliesAreEachPaidForOnceAndStoredWhole(t *testing.T) {
 
 func TestATrialScoresALongOutputWholeAndKeepsItsStart(t *testing.T) {
 	r := newRig(t, 2)
-	r.answer(func(llmtest.Call) llmtest.Response { return llmtest.Response{Text: strings.Repeat("x", 1<<20) + " end"} })
+	r.answer(func(llmtest.Call) llmtest.Response {
+		return llmtest.Response{Text: strings.Repeat("x", 1<<20) + " end"}
+	})
 	sub := r.submission(2, outputsOnly+`scorers: [{name: ends, kind: rule, rules: [{op: contains, value: end}]}]`)
 	for _, line := range must(r.s.Try(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), 2)).Lines {
 		result := line.Results[0]
