@@ -40,6 +40,11 @@ func TestARateLimitShowsWhereverTheTaskDoes(t *testing.T) {
 	}
 	r.analyst.Get(taskPath(id, "")).WantText("#task-header", "Running, held up", overItsLimit)
 	r.analyst.Get("/w/1/tasks").WantText(taskRow(id), overItsLimit)
+	b := r.analyst.Browser()
+	b.Open(taskPath(id, ""))
+	b.Audit("task-held-up")
+	b.Open("/w/1/tasks")
+	b.Audit("tasks-held-up")
 }
 
 func TestATrialShowsARateLimitAndCanBeCancelled(t *testing.T) {
