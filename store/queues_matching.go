@@ -93,7 +93,10 @@ func (r *Results) findSample(ctx context.Context, sample blindSample) ([]int, er
 
 // eachAnswer visits the outputs of the rows at some positions, in that order.
 func (r *Results) eachAnswer(ctx context.Context, measures eval.Measures, positions []int, visit func(int, answer)) error {
-	for page := range slices.Chunk(positions, pageRows) {
+	for page, err := range r.pagesOf(ctx, positions) {
+		if err != nil {
+			return err
+		}
 		rows, err := r.Rows(ctx, page)
 		if err != nil {
 			return err

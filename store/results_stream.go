@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"iter"
-	"slices"
 
 	"assay/eval"
 )
@@ -17,11 +16,7 @@ const excerptLength = 4000
 // StreamAt streams the rows at the positions with their results, in that order. It holds few long rows at once.
 func (r *Results) StreamAt(ctx context.Context, positions []int) iter.Seq2[eval.Line, error] {
 	return func(yield func(eval.Line, error) bool) {
-		for page := range slices.Chunk(positions, pageRows) {
-			if !r.yieldLines(ctx, page, yield) {
-				return
-			}
-		}
+		r.yieldLines(ctx, positions, yield)
 	}
 }
 
@@ -38,28 +33,43 @@ func (r *Results) ExcerptsAt(ctx context.Context, positions []int) ([]eval.Line,
 	return lines, nil
 }
 
-// yieldLines yields the lines at the positions, halving them until each read fits in pageBytes. It reports whether
-// the stream goes on.
+// yieldLines yields the lines at the positions, and reports whether the stream goes on.
 func (r *Results) yieldLines(ctx context.Context, positions []int, yield func(eval.Line, error) bool) bool {
-	fits, err := r.fitsInPage(ctx, positions)
-	if err == nil && !fits {
-		half := len(positions) / 2
-		return r.yieldLines(ctx, positions[:half], yield) && r.yieldLines(ctx, positions[half:], yield)
-	}
-	var lines []eval.Line
-	if err == nil {
-		lines, err = r.LinesAt(ctx, positions)
-	}
-	if err != nil {
-		yield(eval.Line{}, err)
-		return false
-	}
-	for _, line := range lines {
-		if !yield(line, nil) {
+	for page, err := range r.pagesOf(ctx, positions) {
+		var lines []eval.Line
+		if err == nil {
+			lines, err = r.LinesAt(ctx, page)
+		}
+		if err != nil {
+			yield(eval.Line{}, err)
 			return false
+		}
+		for _, line := range lines {
+			if !yield(line, nil) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// pagesOf cuts the positions into pages that can each be read at once: at most pageRows rows, and pageBytes of text.
+func (r *Results) pagesOf(ctx context.Context, positions []int) iter.Seq2[[]int, error] {
+	return func(yield func([]int, error) bool) {
+		// Rows tend to be alike, so each page starts from the length of the one before.
+		for rest, length := positions, pageRows; len(rest) > 0; {
+			page := rest[:min(length, len(rest))]
+			fits, err := r.fitsInPage(ctx, page)
+			if err == nil && !fits {
+				length = len(page) / 2
+				continue
+			}
+			if !yield(page, err) || err != nil {
+				return
+			}
+			rest, length = rest[len(page):], min(2*len(page), pageRows)
+		}
+	}
 }
 
 // fitsInPage is quick, since SQLite knows the octet_length of a text without reading it.
