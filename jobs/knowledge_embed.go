@@ -107,7 +107,8 @@ func (r *retriever) embedPassages(ctx context.Context, positions []int) ([]strin
 	if _, refused := errors.AsType[llm.RefusedText](err); refused {
 		passage := passages[len(vectors)]
 		err = fmt.Errorf("The passage “%s” of the document “%s” could not be embedded. "+
-			"Edit that document, or use another embedding model. %w", eval.Shorten(passage.Text, 60), passage.Document, err)
+			"Edit that document or choose another embedding model, then start a new task. %w",
+			eval.Shorten(passage.Text, 60), passage.Document, err)
 	}
 	if err != nil && !stops(ctx, err) {
 		// No row can be answered without the passages.

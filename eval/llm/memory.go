@@ -12,7 +12,7 @@ const (
 	smallReply = 256 << 10
 	// largeReplyRoom is how many bytes of larger replies may be held at once. Reading and storing one takes
 	// several times its size.
-	largeReplyRoom = 24 << 20
+	largeReplyRoom = 16 << 20
 )
 
 // Memory bounds the bytes of large replies that a process holds, from when they are read until their rows are done.
