@@ -2,6 +2,7 @@ package app
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,10 +15,11 @@ import (
 func (r *reply) readLines(body *llm.Body) error {
 	var whole strings.Builder
 	lines := 0
+	r.streamed = r.answer != "" && body.MediaType == "application/x-ndjson"
 	err := body.ReadLines(func(line string) error {
 		if !blank(line) {
 			lines++
-			if lines == 2 && r.answer != "" && isJSON(strings.TrimSpace(whole.String())) {
+			if lines == 2 && !r.streamed && r.answer != "" && isJSON(strings.TrimSpace(whole.String())) {
 				r.streamed = true
 				if err := r.event("", strings.TrimSpace(whole.String())); err != nil {
 					return err
@@ -38,13 +40,18 @@ func (r *reply) readLines(body *llm.Body) error {
 		r.output.FirstToken = 0
 		return err
 	}
-	return r.readWhole(whole.String())
+	return r.readWhole(whole.String(), body.MediaType)
 }
 
-func (r *reply) readWhole(text string) error {
+func (r *reply) readWhole(text, mediaType string) error {
 	r.sample = text
 	start := strings.TrimSpace(text)
 	switch {
+	case r.answer == "" && mediaType == "application/json" && isJSONString(start):
+		r.add(gjson.Parse(start).Str)
+	case r.answer == "" && vercelDataEnd.MatchString(text):
+		return llm.Unusable("sent the data stream of version 4 of the Vercel AI SDK, which Assay cannot read", "",
+			"Have it send plain text, with toTextStreamResponse, or use a later version of the SDK.")
 	case r.answer == "" && !isJSON(start):
 		firstLine, _, _ := strings.Cut(start, "\n")
 		jsonLines := isJSON(firstLine) && isJSON(start[strings.LastIndexByte(start, '\n')+1:])
@@ -59,6 +66,11 @@ func (r *reply) readWhole(text string) error {
 	return nil
 }
 
+// vercelDataEnd matches the last line of a stream that would otherwise pass for plain text.
+var vercelDataEnd = regexp.MustCompile(`\nd:\{"finishReason":.*\}\s*$`)
+
+func isJSONString(text string) bool { return strings.HasPrefix(text, `"`) && gjson.Valid(text) }
+
 func isJSON(text string) bool {
 	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && gjson.Valid(text)
 }
@@ -68,7 +80,7 @@ func (r *reply) event(name, data string) error {
 	if r.sample == "" {
 		r.sample = data
 	}
-	closing := data == "[DONE]" || isEnd(name)
+	closing := isEndMark(data) || isEnd(name)
 	marked := r.EndMarker != "" && (name == r.EndMarker || strings.Contains(data, r.EndMarker))
 	var err error
 	switch {
@@ -84,7 +96,7 @@ func (r *reply) event(name, data string) error {
 	switch {
 	case err != nil:
 		return err
-	case marked, data == "[DONE]" && r.EndMarker == "":
+	case marked, isEndMark(data) && r.EndMarker == "":
 		r.end()
 	case closing:
 		r.mayEnd()
@@ -95,25 +107,26 @@ func (r *reply) event(name, data string) error {
 // plainEvent takes in an event of a service that has no answer path. A JSON object among its texts may be a message
 // to the client or a piece of the answer. One with no key says nothing to a client, so it is text.
 func (r *reply) plainEvent(name, data string, last bool) error {
-	kind := ""
+	event := labels{name: name}
 	if strings.HasPrefix(data, "{") && gjson.Valid(data) {
 		object := gjson.Parse(data)
 		if firstKey := object.Get("@keys.0").Str; firstKey != "" {
 			if err := r.document(name, object); err != nil {
 				return err
 			}
-			kind = kindJSON
-			if r.ended || r.hasDetails(object) || hasWord(firstKey+" "+r.kindOfEvent(object), statusWords...) {
+			event.kind = kindJSON
+			if r.ended || r.hasDetails(object) || hasWord(firstKey+" "+r.labelsOf(name, object).String(), statusWords) {
 				return nil
 			}
 		}
 	}
-	switch {
+	switch named := (labels{name: name}); {
 	case last:
-	case name == "" || name == kindMessage:
-		r.addEvent("", kind, data)
-	case r.answerEvents != nil:
-		r.addEvent(name, "", data)
+	case data == "":
+		r.hasAnswer = r.hasAnswer || name == ""
+	case named.saysAnswer(), named.saysReasoning(), r.answerEvents != nil:
+		r.unquoted = r.unquoted || !isJSONString(data)
+		r.addEvent(event, data)
 	default:
 		r.leaveOut(name)
 	}

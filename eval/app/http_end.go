@@ -23,20 +23,15 @@ type ending struct {
 // lingerAfterEnd is how long a stream may stay open after its end. Some services send their passages only then.
 const lingerAfterEnd = 2 * time.Second
 
-// finishReasonPaths are where services that pass on the replies of OpenAI, Ollama, Anthropic, Gemini or DashScope
-// say why the model stopped.
-var finishReasonPaths = []string{
-	"choices.0.finish_reason", "finish_reason", "finishReason", "done_reason", "stop_reason", "delta.stop_reason",
-	"candidates.0.finishReason", "output.finish_reason", "output.choices.0.finish_reason",
-	"incomplete_details.reason", "response.incomplete_details.reason",
-}
+// finishReasonKeys are the names under which services say why their model stopped. Of several in one object, the first
+// counts: beside its finish_reason, vLLM's stop_reason is the text that ended the answer.
+var finishReasonKeys = []string{"finish_reason", "finishReason", "done_reason", "stop_reason", "stopReason",
+	"incomplete_details.reason"}
 
 // watchForEnd looks in a document or an event for the common ways of saying that an answer is whole, or was cut short.
 func (r *reply) watchForEnd(document gjson.Result) {
 	if strings.Contains(document.Raw, `eason"`) {
-		for _, place := range finishReasonPaths {
-			r.noteFinishReason(document.Get(place))
-		}
+		r.findFinishReasons(document)
 	}
 	if !r.streamed {
 		return
@@ -48,8 +43,41 @@ func (r *reply) watchForEnd(document gjson.Result) {
 	}
 }
 
+// findFinishReasons looks wherever a reply may speak of its answer. That is not in the lists that lie off the answer's
+// path, which hold passages or an agent's earlier steps, nor in a product's account of its workflow's nodes.
+func (r *reply) findFinishReasons(document gjson.Result) {
+	if r.preset.Name != "" {
+		r.noteFinishReason(document.Get("choices.0.finish_reason"))
+		return
+	}
+	answer := document.Get(string(r.answer))
+	var search func(object gjson.Result)
+	search = func(object gjson.Result) {
+		if !object.IsObject() || object.Raw == answer.Raw && object.Raw != document.Raw {
+			return
+		}
+		if i := slices.IndexFunc(finishReasonKeys, func(key string) bool { return object.Get(key).Exists() }); i >= 0 {
+			r.noteFinishReason(object.Get(finishReasonKeys[i]))
+		}
+		object.ForEach(func(key, value gjson.Result) bool {
+			if key.Str == "choices" || key.Str == "candidates" {
+				value = value.Get("0")
+			}
+			search(value)
+			return true
+		})
+	}
+	search(document)
+	for holder := r.answer.parent(); holder != ""; holder = holder.parent() {
+		search(holder.in(document))
+	}
+}
+
 func (r *reply) noteFinishReason(reason gjson.Result) {
 	r.expectsEnd = r.expectsEnd || reason.Exists()
+	if reason.IsObject() { // as the Vercel AI SDK and SGLang send it
+		reason = reason.Get("[unified,type].0")
+	}
 	// DashScope spells out that there is no reason yet.
 	if reason.Str == "" || reason.Str == "null" {
 		return
@@ -62,7 +90,17 @@ func (r *reply) noteFinishReason(reason gjson.Result) {
 
 // isEnd reports whether the name or type of an event is one that commonly closes a stream.
 func isEnd(name string) bool {
-	return slices.Contains([]string{"done", "end", "message_end", "message_stop", "response.completed"}, name)
+	return slices.Contains([]string{
+		"done", "end", "complete", "completed", "finish", "finished", "close",
+		"message_end", "message_stop", "stream_end", "run_finished", "response.completed",
+	}, strings.ToLower(name))
+}
+
+// isEndMark reports whether the data of an event is a mark such as [DONE] or [END].
+func isEndMark(data string) bool {
+	name, opened := strings.CutPrefix(data, "[")
+	name, closed := strings.CutSuffix(name, "]")
+	return opened && closed && isEnd(name)
 }
 
 // mayEnd takes the answer as whole unless more of it follows: an agent may mark the end of each of its steps.

@@ -1,87 +1,41 @@
 package app
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"assay/eval"
 	"assay/eval/llm"
 )
 
-// An event's kind is the "type" or the like in its data, or else its name. These two are for events that have neither.
-const (
-	kindMessage = "message"
-	kindJSON    = "json" // a JSON object in a stream of plain text
-)
-
 // maxKinds is more kinds of event than one answer is ever made of.
 const maxKinds = 10
-
-// The words by which an event's kind says that its text is not the answer. A kind that has none of them is never
-// left out unasked.
-var (
-	reasoningWords = []string{"reasoning", "think", "thinking", "thought", "thoughts"}
-	statusWords    = []string{
-		"status", "progress", "step", "search", "searching", "retrieval", "retrieving", "tool", "function",
-		"source", "sources", "citation", "citations", "reference", "references", "suggestion", "suggestions", "title",
-		"log", "debug", "trace", "info", "notice", "warning", "meta", "metadata", "usage", "ping", "heartbeat", "keepalive",
-	}
-	wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-)
-
-func hasWord(kind string, words ...string) bool {
-	return slices.ContainsFunc(wordPattern.FindAllString(kind, -1), func(word string) bool {
-		return slices.Contains(words, strings.ToLower(word))
-	})
-}
 
 // eventKind is the texts of the events of one kind.
 type eventKind struct {
 	name string
+	// unknown says that neither the name nor the user has said that they are the answer.
+	unknown bool
 	pieces
 }
 
-// kindOfEvent returns the kind that an event's data gives it, at its top or beside the answer.
-func (f *format) kindOfEvent(document gjson.Result) string {
-	for _, place := range f.kindPaths {
-		if kind := document.Get(place).Str; kind != "" {
-			return kind
-		}
-	}
-	return ""
-}
-
-func kindPaths(answer path) []string {
-	places := []string{"type", "event", "kind"}
-	if i := strings.LastIndexByte(string(answer), '.'); i > 0 {
-		places = append(places, string(answer[:i])+".type")
-	}
-	// A reply such as {"type": "refund"} may be the answer itself.
-	return slices.DeleteFunc(places, func(place string) bool { return place == string(answer) })
-}
-
-// addEvent sorts the text of an event by the event's name and the kind in its data.
-func (r *reply) addEvent(name, kind, text string) {
-	kind = cmp.Or(kind, name, kindMessage)
-	labels := name + " " + kind
+// addEvent sorts the text of an event by its labels.
+func (r *reply) addEvent(event labels, text string) {
 	switch {
 	case text == "":
 		r.hasAnswer = true
-	case slices.Contains(r.answerEvents, kind) || slices.Contains(r.answerEvents, name):
+	case event.among(r.answerEvents):
 		r.add(text)
-	case r.answerEvents == nil && r.current != nil && r.current.name == kind && r.currentName == name:
+	case r.answerEvents == nil && r.current != nil && r.currentLabels == event:
 		r.addTo(r.current, text)
-	case hasWord(labels, reasoningWords...):
+	case event.saysReasoning():
 		r.reasoning.add(text, "")
-	case r.answerEvents != nil, hasWord(labels, statusWords...) && !hasWord(labels, "answer"):
-		r.leaveOut(kind)
+	case r.answerEvents != nil, event.saysStatus():
+		r.leaveOut(event.String())
 	default:
-		r.currentName = name
-		r.addTo(r.kindNamed(kind), text)
+		kind := r.kindNamed(event.String())
+		kind.unknown, r.currentLabels = !event.saysAnswer(), event
+		r.addTo(kind, text)
 	}
 }
 
@@ -112,6 +66,9 @@ func (r *reply) chooseKind() (*pieces, error) {
 		return k != r.current && strings.TrimSpace(k.read(eval.EventsAppend)) != whole && strings.TrimSpace(k.last) != whole
 	})
 	switch {
+	case len(r.kinds) == 1 && r.current.unknown:
+		return nil, llm.Unusable("sent text only in a kind of event that Assay does not know", r.current.name,
+			"If that kind holds the answer, name it in its answer events (answer_events).")
 	case len(r.kinds) == 1:
 		return &r.current.pieces, nil
 	case agree:

@@ -56,6 +56,8 @@ func (r *reply) check() (err error) {
 	case r.answer == "" && (!r.hasAnswer || onlyJSON):
 		return llm.Unusable("sent a reply that is not plain text", r.sample,
 			"Set the answer path (answer_path) to where the answer is in it.")
+	case r.answer == "" && r.streamed && r.current != nil && !r.unquoted:
+		return llm.Unusable("sent its text as JSON strings", r.current.last, "Set the answer path (answer_path) to $.")
 	case !r.hasAnswer:
 		return missing("answer", r.AnswerPath)
 	case r.textless && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:

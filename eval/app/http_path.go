@@ -36,6 +36,19 @@ func parsePath(text string) path {
 	return path(strings.TrimPrefix(strings.Join(parts, ""), "."))
 }
 
+// parent returns the path without its last key. It is empty for a key at the top of a reply.
+func (p path) parent() path { return p[:max(0, strings.LastIndexByte(string(p), '.'))] }
+
+func (p path) lastKey() string { return string(p[strings.LastIndexByte(string(p), '.')+1:]) }
+
+// in returns what the path matches. An empty path matches the whole document.
+func (p path) in(document gjson.Result) gjson.Result {
+	if p == "" {
+		return document
+	}
+	return document.Get(string(p))
+}
+
 // find returns what the path matches. A null matches nothing, and so does a key that no item of a list has.
 func (p path) find(document gjson.Result) (gjson.Result, bool) {
 	if p == "" {
@@ -105,7 +118,7 @@ func (p path) tokens(document gjson.Result) (input, output int64, found bool) {
 	usage, _ := p.find(document)
 	for _, names := range [][2]string{
 		{"prompt_tokens", "completion_tokens"}, {"input_tokens", "output_tokens"}, {"promptTokens", "completionTokens"},
-		{"inputTokens", "outputTokens"}, {"promptTokenCount", "candidatesTokenCount"},
+		{"inputTokens", "outputTokens"}, {"promptTokenCount", "candidatesTokenCount"}, {"prompt_eval_count", "eval_count"},
 	} {
 		if in, out := usage.Get(names[0]), usage.Get(names[1]); in.Exists() && out.Exists() {
 			return in.Int(), out.Int(), true

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,17 +17,17 @@ type format struct {
 	preset                  Preset
 	answer, passages, usage path
 	// events is the shape of the streams' events where the user or the preset gives it. Otherwise learner settles it.
-	events                  string
-	learner                 shapeLearner
-	answerEvents, kindPaths []string
+	events       string
+	learner      shapeLearner
+	answerEvents []string
 }
 
 func newFormat(spec eval.HTTP) *format {
 	preset, _ := findPreset(spec.Preset)
-	answer := parsePath(spec.AnswerPath)
 	return &format{
-		HTTP: spec, preset: preset, answer: answer, passages: parsePath(spec.PassagesPath), usage: parsePath(spec.UsagePath),
-		events: cmp.Or(spec.Events, preset.events), answerEvents: splitKinds(spec.AnswerEvents), kindPaths: kindPaths(answer),
+		HTTP: spec, preset: preset,
+		answer: parsePath(spec.AnswerPath), passages: parsePath(spec.PassagesPath), usage: parsePath(spec.UsagePath),
+		events: cmp.Or(spec.Events, preset.events), answerEvents: splitKinds(spec.AnswerEvents),
 	}
 }
 
@@ -40,14 +41,17 @@ type reply struct {
 	sample                        string
 	streamed, hasAnswer, hasUsage bool
 
-	// kinds has the texts that may be the answer. current got the latest, from an event named currentName.
-	kinds       []*eventKind
-	current     *eventKind
-	currentName string
+	// kinds has the texts that may be the answer. current got the latest, from an event with currentLabels.
+	kinds         []*eventKind
+	current       *eventKind
+	currentLabels labels
 	// texts are the answer's, chosen from kinds once the reply is read.
 	texts     *pieces
 	reasoning pieces
 	leftOut   []string
+
+	// unquoted says that some event of plain text was not a JSON string.
+	unquoted bool
 
 	passageBytes int
 	// textless says that the reply listed passages with nothing at the passages path.
@@ -95,10 +99,7 @@ func (r *reply) document(event string, document gjson.Result) error {
 	} else {
 		r.extract(event, document)
 	}
-	if strings.Contains(document.Raw, "reasoning_content") {
-		r.reasoning.add(document.Get("choices.0.message.reasoning_content").Str+
-			document.Get("choices.0.delta.reasoning_content").Str, eval.EventsAppend)
-	}
+	r.extractReasoning(document)
 	r.watchForEnd(document)
 	return nil
 }
@@ -106,8 +107,9 @@ func (r *reply) document(event string, document gjson.Result) error {
 // failed knows the common ways of reporting an error under HTTP 200.
 func failed(document gjson.Result) bool {
 	kind := document.Get("type").Str
-	return llm.ErrorIn(document) || document.Get("success").Type == gjson.False || kind == "error" ||
-		kind == "response.failed" || document.Get("event").Str == "error" || document.Get("status").Str == "error"
+	return llm.ErrorIn(document) || document.Get("success").Type == gjson.False ||
+		slices.Contains([]string{"error", "abort", "response.failed"}, kind) ||
+		document.Get("event").Str == "error" || document.Get("status").Str == "error"
 }
 
 // reported returns the attempt's error for one that the service reported under HTTP 200.
@@ -119,12 +121,27 @@ func (r *reply) reported(body string) error {
 // extract reads a document or an event by the paths alone.
 func (r *reply) extract(event string, document gjson.Result) {
 	if text, found := r.answer.text(document); found && r.streamed {
-		r.addEvent(event, r.kindOfEvent(document), text)
+		r.addEvent(r.labelsOf(event, document), text)
 	} else if found {
 		r.add(text)
 	}
 	r.extractPassages(document)
 	r.extractUsage(document)
+}
+
+// extractReasoning keeps the reasoning that a service sends under a key of its own, beside the answer.
+func (r *reply) extractReasoning(document gjson.Result) {
+	for _, key := range []string{"reasoning_content", "reasoning", "thinking"} {
+		if key == r.answer.lastKey() || !strings.Contains(document.Raw, key) {
+			continue
+		}
+		for _, holder := range []path{r.answer.parent(), "choices.0.delta"} {
+			if text := holder.in(document).Get(key).Str; text != "" {
+				r.reasoning.add(text, "")
+				return
+			}
+		}
+	}
 }
 
 func (r *reply) extractUsage(document gjson.Result) {

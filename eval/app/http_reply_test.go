@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -16,10 +17,14 @@ import (
 
 func events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
 
+func impatient(t *testing.T) context.Context {
+	return llm.WithCaller(t.Context(), &llm.Caller{Impatient: true})
+}
+
 func answerFrom(t *testing.T, spec eval.HTTP, reply string) (eval.Output, error) {
 	t.Helper()
 	application := serve(t, spec, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })
-	ctx := llm.WithCaller(t.Context(), &llm.Caller{Impatient: true})
+	ctx := impatient(t)
 	output, err := application.Answer(ctx, rowOf("?"))
 	if held, ok := errors.AsType[*app.Held](err); ok {
 		usage := output.Usage

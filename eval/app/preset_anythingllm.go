@@ -18,7 +18,6 @@ var anythingLLM = Preset{
 		Body:       `{"message": "{{query}}", "mode": "chat", "sessionId": "{{fresh_id}}"}`,
 		AnswerPath: "textResponse", PassagesPath: "sources[].text", UsagePath: "metrics",
 	},
-	failed: func(document gjson.Result) bool { return document.Get("type").Str == "abort" },
 	read: func(r *reply, event string, document gjson.Result) error {
 		r.extract(event, document)
 		// Its documentation calls a source's text "chunk".

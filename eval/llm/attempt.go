@@ -89,7 +89,7 @@ func (a *Attempt) Send(request *http.Request) (*Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newBody(&a.body, a.hold), nil
+	return newBody(&a.body, response.Header.Get("Content-Type"), a.hold), nil
 }
 
 // Keep is told how many bytes of answer, reasoning and passages the reply's reader holds so far. It returns the

@@ -18,7 +18,9 @@ import (
 
 // Body is a successful reply: one document, or server-sent events. It can be read once.
 type Body struct {
-	reader *bufio.Reader
+	// MediaType is the Content-Type without its parameters. Servers often get it wrong.
+	MediaType string
+	reader    *bufio.Reader
 	// hold is told the size of a document or an event as it grows, and may wait for memory.
 	hold func(size int) error
 }
@@ -42,13 +44,14 @@ func decoded(response *http.Response) (io.Reader, error) {
 	return encoding.NewDecoder().Reader(response.Body), nil
 }
 
-func newBody(source io.Reader, hold func(size int) error) *Body {
+func newBody(source io.Reader, contentType string, hold func(size int) error) *Body {
+	mediaType, _, _ := mime.ParseMediaType(contentType)
 	reader := readers.Get().(*bufio.Reader)
 	reader.Reset(&stickyReader{Reader: source})
 	if start, _ := reader.Peek(len(byteOrderMark)); bytes.Equal(start, byteOrderMark) {
 		_, _ = reader.Discard(len(byteOrderMark))
 	}
-	return &Body{reader, hold}
+	return &Body{mediaType, reader, hold}
 }
 
 func (b *Body) recycle() {
@@ -156,8 +159,9 @@ func (b *Body) ReadEvents(handle func(name, data string) error) error {
 		if len(line) > 0 && err == nil {
 			continue
 		}
-		if len(data) > 0 {
-			if err := handle(name, string(data[:len(data)-1])); err != nil {
+		// LangServe ends a stream with an event that has a name and no data.
+		if len(data) > 0 || name != "" {
+			if err := handle(name, string(bytes.TrimSuffix(data, []byte("\n")))); err != nil {
 				return err
 			}
 		}

@@ -14,7 +14,9 @@ var finishedReasons = []string{
 }
 
 // Finished reports whether a finish reason is known to mean that the answer is whole.
-func Finished(reason string) bool { return slices.Contains(finishedReasons, strings.ToLower(reason)) }
+func Finished(reason string) bool {
+	return slices.Contains(finishedReasons, strings.ReplaceAll(strings.ToLower(reason), "-", "_"))
+}
 
 // CheckFinish returns the attempt's error for a reply whose finish reason is not known to mean that the answer is
 // whole. It returns nil for one that is, and for "", which is no reason.
