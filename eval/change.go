@@ -55,6 +55,9 @@ type ChangedSetting struct {
 	Name   string `json:"name"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// OverriddenBy lists the applications and scorers that set this parameter of a model themselves.
+	// The change does not reach their calls.
+	OverriddenBy []Part `json:"overridden_by,omitempty"`
 }
 
 // The settings of a saved model or application that a task file has no key for.
@@ -69,6 +72,9 @@ func (c Change) String() string {
 	for i, s := range c.Settings {
 		before, after := differingParts(s.Before, s.After)
 		settings[i] = fmt.Sprintf("%s (%s → %s)", s.Name, before, after)
+		for _, part := range s.OverriddenBy {
+			settings[i] = fmt.Sprintf("%s [overridden by %s]", settings[i], part.Title())
+		}
 	}
 	return c.Title() + ": " + strings.Join(settings, ", ") + strings.TrimSuffix(c.Problem, ".")
 }

@@ -46,7 +46,7 @@ func (s *Scheduler) updated(
 	}
 	var bearing []eval.Change
 	for _, change := range changes {
-		change.Left, change.Total = left.count(now, change.Part)
+		change = left.reachOf(now, change)
 		if change.Left > 0 || change.Total > 0 && slices.Contains(HaltingParts(task), change.Part) {
 			bearing = append(bearing, change)
 		} else {

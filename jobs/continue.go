@@ -16,26 +16,30 @@ import (
 // Rerun says which earlier task, if any, a spec that is run again may continue. Continuing retries its errors too.
 type Rerun string
 
-// The ways to run a spec again. Each continues what the one before it does, and more.
+// The ways to run a spec again, which are modes of the API too. Each continues what the one before it does, and more.
 const (
 	// RerunNew continues nothing.
 	RerunNew Rerun = "new"
-	// RerunResume continues the latest task that does the same work, if it has never run to its end.
-	RerunResume Rerun = "resume"
-	// RerunContinue continues it also if it ran to its end with errors.
-	RerunContinue Rerun = "continue"
+	// RerunUnfinished continues the latest task that does the same work, if it has never run to its end.
+	// Clients send it unasked on every run, so it must never pass a finished task's outputs off as new ones.
+	RerunUnfinished Rerun = "continue"
+	// RerunErrors continues it also if it ran to its end with errors.
+	RerunErrors Rerun = "retry"
 	// RerunTakeChanges continues it even if the settings of its models, applications or judges' models differ.
 	RerunTakeChanges Rerun = "take-changes"
 )
 
 // Reruns lists every Rerun.
-var Reruns = []Rerun{RerunNew, RerunResume, RerunContinue, RerunTakeChanges}
+var Reruns = []Rerun{RerunNew, RerunUnfinished, RerunErrors, RerunTakeChanges}
 
 // StartOrContinue runs a task file. It continues an earlier task of the same name, as far as rerun allows.
 // Otherwise it starts a new one, under a numbered name if need be.
 func (s *Scheduler) StartOrContinue(
 	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rerun Rerun,
 ) (id int64, continued bool, err error) {
+	// Of two commands at once, the second must see what the first has started or continued.
+	s.rerunning.Lock()
+	defer s.rerunning.Unlock()
 	describe := workOf
 	if rerun == RerunTakeChanges {
 		describe = outlineOf
@@ -47,9 +51,7 @@ func (s *Scheduler) StartOrContinue(
 	if found && rerun.continues(task) {
 		return task.ID, true, s.continueAs(ctx, w, task, sub.Spec, frozen)
 	}
-	if sub.Spec.Name, err = w.FreeTaskName(ctx, sub.Spec.Name); err != nil {
-		return 0, false, err
-	}
+	sub.Numbered = true
 	id, err = s.StartFrozen(ctx, w, sub, frozen)
 	return id, false, err
 }
@@ -58,7 +60,7 @@ func (r Rerun) continues(task eval.Task) bool {
 	switch r {
 	case RerunNew:
 		return false
-	case RerunResume:
+	case RerunUnfinished:
 		return !task.Finished() && !task.Reopened
 	}
 	return task.Status != eval.Succeeded || task.Progress.Errors > 0
@@ -71,7 +73,7 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	if task.Kept = left.kept(); task.Status.Active() {
-		if s.runOf(task.ID) != nil {
+		if s.hasInHand(task.ID) {
 			return join(ctx, w, task, frozen)
 		}
 		// A process that was killed left it so.
@@ -84,14 +86,14 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	for i, change := range changes {
-		changes[i].Left, changes[i].Total = left.count(frozen, change.Part)
+		changes[i] = left.reachOf(frozen, change)
 	}
 	spec.Name = task.Name
 	task.Spec, task.Frozen = spec, withHistory(frozen, task, changes)
 	return s.queueAgain(ctx, w, task, true)
 }
 
-// join lets a second command follow a task that is running.
+// join lets a second command follow a task that is queued or running.
 func join(ctx context.Context, w store.Workspace, task eval.Task, frozen *eval.Frozen) error {
 	if workOf(task.Frozen) != workOf(frozen) {
 		return eval.Conflict("The task is still running, so it cannot take up changes. Suspend it first.")

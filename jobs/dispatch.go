@@ -50,6 +50,13 @@ func (s *Scheduler) enqueue(id int64) {
 	wake(s.wakeDispatch)
 }
 
+// hasInHand reports whether this scheduler runs an active task, or will when it has room.
+func (s *Scheduler) hasInHand(id int64) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.serving || s.own[id]
+}
+
 func (s *Scheduler) runOf(id int64) *run {
 	s.mu.Lock()
 	defer s.mu.Unlock()

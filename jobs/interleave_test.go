@@ -52,7 +52,7 @@ func TestRunningAgainContinuesTheLatestTaskPastADeletedOne(t *testing.T) {
 	r := newRig(t, 2)
 	sub := r.submission(3, outputsOnly)
 	again := func() (int64, bool) {
-		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), jobs.RerunContinue)
+		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), jobs.RerunErrors)
 		r.ok(err)
 		return id, continued
 	}

@@ -63,8 +63,7 @@ func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, te
 		return err
 	}
 	if outputs, _ := left.count(task.Frozen, eval.Part{}); outputs == 0 && task.Finished() {
-		return eval.Conflict("Its errors are the application's, which a re-score never calls. " +
-			"Retry them in the original task, then re-score that again.")
+		return onlyApplicationErrors(task)
 	}
 	now, changes, err := s.updated(ctx, w, task, left)
 	if err != nil {
@@ -77,6 +76,16 @@ func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, te
 	}
 	task.Spec.Cap, task.Kept = *cmp.Or(terms.Cap, &task.Spec.Cap), left.kept()
 	return s.queueAgain(ctx, w, task, retry)
+}
+
+// onlyApplicationErrors refuses to retry a re-score in which no scorer has an error.
+func onlyApplicationErrors(task eval.Task) error {
+	if task.SourceDeleted {
+		return eval.Conflict("Its errors are the application's, which a re-score never calls, and the original task " +
+			"has been deleted. Copy this task to make all its outputs again.")
+	}
+	return eval.Conflict("Its errors are the application's, which a re-score never calls. " +
+		"Retry them in the original task, then re-score that again.")
 }
 
 // decide reports whether changes are to be taken up, or refuses a choice that is missing or cannot work.

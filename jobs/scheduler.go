@@ -43,6 +43,8 @@ type Scheduler struct {
 	stage  stage
 	// trials has the person of each trial in progress, by the trial's *llm.Waits.
 	trials sync.Map
+	// rerunning is held during StartOrContinue.
+	rerunning sync.Mutex
 
 	// closing ends when Stop is called, and calls when the grace that follows is over.
 	closing, calls         context.Context

@@ -16,6 +16,8 @@ type Submission struct {
 	// SourceID is the finished task whose outputs are to be scored again, or 0.
 	SourceID int64
 	Spec     eval.Spec
+	// Numbered lets a new task take the next free name in the series of Spec.Name, where that name is taken.
+	Numbered bool
 }
 
 // SaveDraft stores a task without starting it, and returns its ID. Only its name need be valid.
@@ -30,6 +32,11 @@ func (w Workspace) SaveDraft(ctx context.Context, s Submission) (id int64, err e
 func (w Workspace) saveDraft(ctx context.Context, tx *sql.Tx, s Submission) (id int64, err error) {
 	if err := eval.CheckName(s.Spec.Name); err != nil {
 		return 0, err
+	}
+	if s.Numbered {
+		if s.Spec.Name, err = w.freeName(ctx, tx, selectTaskNamed, s.Spec.Name); err != nil {
+			return 0, err
+		}
 	}
 	if s.DraftID == 0 {
 		id, err = one(ctx, tx, value[int64], `

@@ -42,9 +42,11 @@ func (w Workspace) TaskNamed(ctx context.Context, name string) (eval.Task, error
 	return one(ctx, w.db.read, scanTask, selectTasks+`AND workspace_id = ? AND name = ?`, w.ID, name)
 }
 
-// FreeTaskName returns name, numbered if a task already has it.
+const selectTaskNamed = `SELECT id FROM tasks WHERE workspace_id = ? AND name = ? AND NOT deleted`
+
+// FreeTaskName returns name, numbered if a task already has it. Another task may take it before it is used.
 func (w Workspace) FreeTaskName(ctx context.Context, name string) (string, error) {
-	return w.freeName(ctx, w.db.read, `SELECT id FROM tasks WHERE workspace_id = ? AND name = ? AND NOT deleted`, name)
+	return w.freeName(ctx, w.db.read, selectTaskNamed, name)
 }
 
 // TaskFilter picks tasks. Its zero fields pick all.

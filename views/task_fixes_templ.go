@@ -73,7 +73,7 @@ func partLinks(ctx context.Context, task eval.Task, part eval.Part) []Link {
 func appLinks(ctx context.Context, task eval.Task, variant eval.Variant) (links []Link) {
 	switch app := variant.App; {
 	case task.SourceDeleted:
-		return nil
+		return []Link{{Label: "Copy the task to make its outputs again", URL: URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 	case task.SourceID != 0:
 		return []Link{{Label: "Retry in the original task", URL: URL(ctx, "/tasks/%d#errors", task.SourceID)}}
 	case app.Kind == eval.AppRecorded:

@@ -68,7 +68,7 @@ func (s *Server) submit(r *request, usual string, sub store.Submission) (err err
 	case api.ModeDraft:
 		id, err = r.workspace.SaveDraft(r.ctx, sub)
 	default:
-		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes new, resume, continue and take-changes.")
+		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes new, continue, retry and take-changes.")
 	}
 	if err != nil {
 		return err
@@ -118,9 +118,6 @@ func (s *Server) apiCopyTask(r *request) error {
 	if err == nil {
 		err = r.bindJSON(&body)
 	}
-	if err == nil && body.Name == "" {
-		body.Name, err = r.workspace.FreeTaskName(r.ctx, task.Name)
-	}
 	if err != nil {
 		return err
 	}
@@ -128,8 +125,8 @@ func (s *Server) apiCopyTask(r *request) error {
 	if _, err := r.workspace.Task(r.ctx, task.SourceID); errors.Is(err, eval.ErrNotFound) {
 		task.SourceID = 0
 	}
-	task.Spec.Name = body.Name
-	return s.submit(r, api.ModeDraft, store.Submission{SourceID: task.SourceID, Spec: task.Spec})
+	task.Spec.Name = cmp.Or(body.Name, task.Name)
+	return s.submit(r, api.ModeDraft, store.Submission{SourceID: task.SourceID, Spec: task.Spec, Numbered: body.Name == ""})
 }
 
 // apiRescore scores a finished task's outputs with the body's scorers.
@@ -145,13 +142,9 @@ func (s *Server) apiRescore(r *request) error {
 	if len(spec.Sets)+len(spec.Compare.Variants) > 0 || spec.Sample != 0 || !reflect.DeepEqual(spec.App, eval.App{}) {
 		return eval.Invalid("", "A re-score keeps the task's rows and outputs. Leave out sets, sample, app and compare.variants.")
 	}
-	if spec.Name == "" {
-		if spec.Name, err = r.workspace.FreeTaskName(r.ctx, source.Name); err != nil {
-			return err
-		}
-	}
-	from := source.Spec
+	from, unnamed := source.Spec, spec.Name == ""
+	spec.Name = cmp.Or(spec.Name, source.Name)
 	spec.Sets, spec.Sample, spec.Seed = from.Sets, from.Sample, from.Seed
 	spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
-	return s.submit(r, api.ModeStart, store.Submission{SourceID: source.ID, Spec: spec})
+	return s.submit(r, api.ModeStart, store.Submission{SourceID: source.ID, Spec: spec, Numbered: unnamed})
 }

@@ -95,7 +95,7 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	finish := func(task string) *webtest.Reply { return c.send(200, "GET "+task+"?wait=50", "") }
 	wantJSON(t, finish(task), "status", "succeeded", "progress", `{"total":6,"done":6,"errors":2}`)
 	c.send(409, "PUT "+task, fullSpec)
-	wantJSON(t, c.send(200, "POST /tasks?mode=continue", fullSpec), "name", "refunds 😀")
+	wantJSON(t, c.send(200, "POST /tasks?mode=retry", fullSpec), "name", "refunds 😀")
 	wantJSON(t, finish(task), "progress.errors", "2")
 	broken.Store(false)
 	wantJSON(t, c.send(200, "GET "+task+"/changes", ""), "total", "0")

@@ -78,3 +78,12 @@ func TestBellSaysThatAFileIsOutOfDate(t *testing.T) {
 	}
 	r.analyst.Get(bellPath).WantText("#bell-panel", "CSV file is ready")
 }
+
+func TestRescoreOfADeletedTaskSendsItsErrorsToACopy(t *testing.T) {
+	r := newTaskRig(t)
+	source := r.during(&r.tooLong, "flawed")
+	id := r.rescore("again", source)
+	r.analyst.Post(taskPath(source, "/delete"), nil)
+	r.analyst.Get(taskPath(id, "")).WantText(".fixes", "Copy the task to make its outputs again")
+	r.analyst.Post(taskPath(id, "/retry"), nil).WantText("body", "the original task has been deleted")
+}

@@ -69,7 +69,7 @@ func TestRetryOffersARaisedTokenLimit(t *testing.T) {
 		t.Errorf("as it started, the task has %+v and the notes %q", task.Progress, task.Frozen.Notes)
 	}
 	r.wantWhole(r.choose(r.analyst.Post(taskPath(id, "/retry"), nil), id, "take"))
-	r.analyst.Get(taskPath(id, "")).WantText("#report", "3 of 10 outputs left", "max_tokens (5 → 500)", "kept from before that: 7 of 10")
+	r.analyst.Get(taskPath(id, "")).WantText("#report", "3 of 10 outputs left", "max_tokens (5 → 500)", "kept from its earlier runs: 7 of 10")
 	if provider.Calls() != 16 {
 		t.Errorf("two retries of three rows took %d calls", provider.Calls()-10)
 	}
@@ -264,5 +264,20 @@ func TestRetryOfARescoreNeverCallsTheApplication(t *testing.T) {
 	link := r.analyst.Get(taskPath(id, "")).Find("#errors .fixes a")
 	if r.rest(id); len(r.arrived) != calls || link.AttrOr("href", "") != taskPath(source, "#errors") {
 		t.Errorf("the application had %d more calls, and its error offers %q", len(r.arrived)-calls, link.Text())
+	}
+}
+
+func TestAPIKeepsAFinishedTasksOutputsOnlyInModeRetry(t *testing.T) {
+	r := newTaskRig(t)
+	_, provider := r.wordy(t)
+	spec := map[string]any{"name": "ci", "sets": r.spec("").Sets, "app": eval.App{Model: "wordy"}}
+	for _, step := range []struct {
+		mode          string
+		status, calls int
+	}{{"continue", 201, 10}, {"continue", 201, 20}, {"retry", 200, 23}, {"continue", 201, 33}} {
+		reply := r.analyst.API().JSON(http.MethodPost, "/api/v1/tasks?mode="+step.mode, spec).WantStatus(step.status)
+		if r.rest(gjson.Get(reply.Body, "id").Int()); provider.Calls() != step.calls {
+			t.Errorf("after mode=%s there have been %d calls, want %d", step.mode, provider.Calls(), step.calls)
+		}
 	}
 }

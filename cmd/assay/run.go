@@ -116,11 +116,11 @@ func (c *runCommand) rerun() jobs.Rerun {
 	case c.TakeChanges:
 		return jobs.RerunTakeChanges
 	case c.Continue:
-		return jobs.RerunContinue
+		return jobs.RerunErrors
 	case len(c.Min)+len(c.FailOnRegression) > 0:
 		return jobs.RerunNew
 	}
-	return jobs.RerunResume
+	return jobs.RerunUnfinished
 }
 
 // tellStart says how much of a continued task is old, or that a task which was to be continued is not there.
@@ -133,7 +133,7 @@ func (c *runCommand) tellStart(ctx context.Context, p *process, at place, id int
 	}
 	// A server that is away is waited for afterwards, and the summary has the count too.
 	if state, err := at.state(ctx, id); err == nil {
-		fmt.Fprintf(p.stderr, "Continuing “%s”, and retrying its errors. Old outputs, kept from before: %s of %s.\n",
+		fmt.Fprintf(p.stderr, "Continuing “%s”. Old outputs, kept from before: %s of %s.\n",
 			state.Name, eval.FormatCount(state.Kept.Outputs), eval.FormatCount(state.Progress.Total))
 	}
 }

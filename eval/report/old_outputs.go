@@ -15,6 +15,6 @@ func (s *Summary) addOldOutputs(task eval.Task) {
 	}
 	s.OldOutputs = task.Kept.Outputs
 	s.Notes = append(slices.Clone(s.Notes), fmt.Sprintf(
-		"This task started on %s and was continued later. Old outputs, kept from before that: %s of %s.",
+		"This task started on %s and was continued later. Old outputs, kept from its earlier runs: %s of %s.",
 		task.StartedAt.UTC().Format("2 Jan 2006, 15:04 UTC"), eval.FormatCount(s.OldOutputs), eval.FormatCount(s.Progress.Total)))
 }

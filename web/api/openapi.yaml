@@ -120,11 +120,11 @@ paths:
       operationId: createTask
       summary: Start a task, or save a draft.
       description: >-
-        With resume, the latest task of the same name and work goes on if it has never run to its end. With continue,
+        With continue, the latest task of the same name and work goes on if it has never run to its end. With retry,
         it also does if it ended with errors; with take-changes, even if the settings of its models or application differ.
         Otherwise, and with new, a new task starts, under a numbered name if need be.
       parameters:
-        - {name: mode, in: query, schema: {enum: [start, draft, new, resume, continue, take-changes], default: start}}
+        - {name: mode, in: query, schema: {enum: [start, draft, new, continue, retry, take-changes], default: start}}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200":
@@ -549,6 +549,15 @@ components:
         name: {type: string}
         before: {type: string}
         after: {type: string}
+        overridden_by:
+          type: array
+          description: The applications and scorers that set this parameter of the model themselves, and so keep their value.
+          items:
+            type: object
+            required: [kind, name]
+            properties:
+              kind: {enum: [app, scorer]}
+              name: {type: string}
     Trying:
       type: object
       properties:
