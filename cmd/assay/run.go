@@ -75,7 +75,7 @@ func (c *runCommand) Run(p *process) error {
 	if err != nil {
 		return err
 	}
-	task.Frozen = frozen // a server does not send it with a task
+	task.Frozen = cmp.Or(task.Frozen, frozen) // a server does not send it with a task
 	return c.finish(p, at, task, gates)
 }
 
