@@ -65,25 +65,33 @@ func pick(ctx context.Context, output numbers.Text, how string, want numbers.Num
 			return whole, "the output is %s"
 		}
 	}
+	if how == "answer" {
+		concluded, place := output.Conclusion(ctx)
+		return concluded, unmarkedFindings[place]
+	}
 	var found []numbers.Number
-	count := 0
 	for n := range output.All() {
-		if count++; how != "any" {
+		if how != "any" {
 			found = found[:0]
 		}
 		if found = append(found, n); how == "first" || ctx.Err() != nil {
 			break
 		}
 	}
-	switch {
-	case how == "first":
+	switch how {
+	case "first":
 		return found, "the output's first number is %s"
-	case how == "any" || count == 1:
-		return found, "the output has %s"
-	case how == "last":
+	case "last":
 		return found, "the output's last number is %s"
 	}
-	return found, "the output marks no answer, and its last number is %s"
+	return found, "the output has %s"
+}
+
+var unmarkedFindings = map[numbers.Place]string{
+	numbers.FirstLine:   "the output marks no answer, and its first line is %s",
+	numbers.Bold:        "the output marks no answer, and its last number in bold is %s",
+	numbers.BeforeAside: "the output marks no answer, and its last number outside checks and remarks is %s",
+	numbers.End:         "the output marks no answer, and its last number is %s",
 }
 
 func (r *ruleSpec) compareNumbers(found []numbers.Number, finding string, want numbers.Number, tolerance *big.Rat) result {

@@ -36,6 +36,8 @@ func TestRules(t *testing.T) {
 		{"op: contains_word, " + ref, "I know.", "no", 0},
 		{"op: contains_word, " + ref, "I know: No.", "no", 1},
 		{"op: contains_word, " + ref, "15, 51, 1.5, 5.1, -5 or 5,000", "5", 0},
+		{"op: contains_word, " + ref, "1/5 or 5/8", "5", 0},
+		{"op: contains_word, " + ref, "On 15/03/2024", "2024", 1},
 		{"op: contains_word, " + ref, "1,500", "500", 0},
 		{"op: contains_word, " + ref, "From 3-5.", "5", 1},
 		{"op: contains_word, " + ref, "10²", "10", 0},

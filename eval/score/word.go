@@ -14,6 +14,11 @@ var (
 	numberBefore = regexp.MustCompile(`(?:\d\.|(?:^|[\s(=:])[-.])$`)
 	numberAfter  = regexp.MustCompile(`^(?:\.\d|,\d{3}(?:\D|$))`)
 	thousands    = regexp.MustCompile(`^\d,\d{3}(?:\D|$)`)
+	// A slash between digits makes a fraction.
+	numeratorBefore  = regexp.MustCompile(`\d/$`)
+	denominatorAfter = regexp.MustCompile(`^/\d`)
+	// belowThousand matches what may be half of a fraction. A year, as in 15/03/2024, may not.
+	belowThousand = regexp.MustCompile(`^\d{1,3}$`)
 	// The apostrophe of can't is inside a word. That of Ann's is not.
 	contraction = regexp.MustCompile(`^'[tT]\b`)
 )
@@ -35,6 +40,7 @@ func containsWord(text, value string) bool {
 		case sameWord(previous, first) || sameWord(last, next) || contraction.MatchString(after):
 		case unicode.IsDigit(first) && (numberBefore.MatchString(before) || thousands.MatchString(text[max(0, start-2):])):
 		case unicode.IsDigit(last) && numberAfter.MatchString(after):
+		case (numeratorBefore.MatchString(before) || denominatorAfter.MatchString(after)) && belowThousand.MatchString(value):
 		default:
 			return true
 		}

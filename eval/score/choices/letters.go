@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 )
 
+const alphabet = 26
+
 var (
 	// A run of several letters, such as ABD, stays within A to J so that few abbreviations pass for one.
 	item      = regexp.MustCompile(`^(?:[A-J]{2,10}|[A-Za-z])\b`)
@@ -23,10 +25,9 @@ var (
 
 // list reads the letters that text starts with, and gives their length in it. A hedge has a length but no letters.
 func list(text string) (string, int) {
-	const most = 26
-	var letters []rune
+	var letters string
 	length, hedged := 0, false
-	for gap := ""; len(letters) < most; {
+	for gap := ""; len(letters) < alphabet; {
 		start := length + len(gap)
 		written := item.FindString(text[start:])
 		after := text[start+len(written):]
@@ -34,7 +35,7 @@ func list(text string) (string, int) {
 			break
 		}
 		hedged = hedged || strings.Contains(gap, "or") || strings.Contains(gap, "或")
-		letters, length = append(letters, []rune(strings.ToUpper(written))...), start+len(written)
+		letters, length = letters+strings.ToUpper(written), start+len(written)
 		if gap = separator.FindString(after); gap == "" {
 			break
 		}
@@ -42,8 +43,12 @@ func list(text string) (string, int) {
 	if hedged {
 		return "", length
 	}
-	slices.Sort(letters)
-	return string(slices.Compact(letters)), length
+	return inOrder(letters), length
+}
+
+// inOrder sorts letters and drops their repeats.
+func inOrder(letters string) string {
+	return string(slices.Compact(slices.Sorted(slices.Values([]rune(letters)))))
 }
 
 // continuesList reports whether a letter between gap and after is one more choice. After a mere space it may start

@@ -21,7 +21,7 @@ func (t term) join(gap int, next term) term {
 
 var (
 	// A dash, a star or a slash is an operator only with space on both sides or neither: "5 -3" is two numbers.
-	operator = regexp.MustCompile(`^(?: ?[+×·÷^±≤≥] ?|\*\*|[-–~*/点]| (?:[-–*/x<>]|plus|minus|times|divided by|to the power of|point) )\p{Sc}?`)
+	operator = regexp.MustCompile(`^(?: ?[+×·÷^±≤≥] ?|\*\*|[-–~*/点]| (?:[-–*/x<>:]|plus|minus|times|divided by|to the power of|point) )\p{Sc}?`)
 	// beforeFactor matches what leads on to a term that needs no operator: the 30 of 10:30, the π of 2 π.
 	beforeFactor = regexp.MustCompile(`^(?:(:)\d|(\.)\\overline|( +)(?:[√π]|pi\b|\\frac|` + functions + `))`)
 	function     = regexp.MustCompile(`^(?:√(?:\[\d+\])?|\\(?:frac|binom|overline)|` + functions + `(?:[_^](?:\{\w+\}|\w))?) ?`)

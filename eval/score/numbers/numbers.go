@@ -52,17 +52,22 @@ func Read(text string) Text { return Text{spellMoney(plain(text))} }
 // such as [1], and the numbers of a list's items, count only where there is no other.
 func (t Text) All() iter.Seq[Number] {
 	return func(yield func(Number) bool) {
-		found := false
-		visit := func(n Number, _ int) bool {
-			found = true
-			return yield(n)
-		}
-		if scan(t.plain, true, visit); !found {
-			scan(wordsToDigits(t.plain), true, visit)
-		}
-		if !found {
-			scan(t.plain, false, visit)
-		}
+		t.each(func(n Number, _ string) bool { return yield(n) })
+	}
+}
+
+// each calls visit with the numbers that All yields, each with the text up to its end, until visit returns false.
+func (t Text) each(visit func(n Number, upToEnd string) bool) {
+	found := false
+	record := func(n Number, upToEnd string) bool {
+		found = true
+		return visit(n, upToEnd)
+	}
+	if scan(t.plain, true, record); !found {
+		scan(wordsToDigits(t.plain), true, record)
+	}
+	if !found {
+		scan(t.plain, false, record)
 	}
 }
 
@@ -73,11 +78,11 @@ var (
 	// nameEnd matches the digits that belong to the word before them: B12, H_2, cm^2.
 	nameEnd  = regexp.MustCompile(`^(?:\d+(?:\.\d+)*|[_^]\{?-?\d+\}?)+`)
 	currency = regexp.MustCompile(`^(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|Rs)$`)
-	minus    = regexp.MustCompile(`(?:^|[^\p{Latin}\d)%-])((?:[-–]|minus |negative |负)\p{Sc}?)$`)
+	minus    = regexp.MustCompile(`(?:^|[^\p{Latin}\d)%-])((?:[-–]|minus |negative |负|零下)\p{Sc}?)$`)
 )
 
-// scan calls visit with each number and the place where it ends, until visit returns false.
-func scan(text string, skipLabels bool, visit func(n Number, end int) bool) {
+// scan calls visit with each number and the text up to its end, until visit returns false.
+func scan(text string, skipLabels bool, visit func(n Number, upToEnd string) bool) {
 	hasList := skipLabels && (strings.Contains(text, "1. ") || strings.Contains(text, "1) ")) && listStart.MatchString(text)
 	at := 0
 	if hasList {
@@ -94,7 +99,7 @@ func scan(text string, skipLabels bool, visit func(n Number, end int) bool) {
 		case first == '.' && endsSentence(text[:at]):
 		default:
 			if found := expression(rest, 0); found.numeric {
-				if length = found.length; !visit(found.at(text, at), at+length) {
+				if length = found.length; !visit(found.at(text, at), text[:at+length]) {
 					return
 				}
 			} else {

@@ -110,45 +110,103 @@ func TestAllNumbersOfAText(t *testing.T) {
 
 func TestMarkedResult(t *testing.T) {
 	for text, want := range map[string]string{
-		"Two plus 2. The answer is 4":                       "4",
-		"**Answer:** $18, for 2":                            "18",
-		"**Answer**: -$18 for 2":                            "-18",
-		"The answer is 18, 2 more than 16":                  "18",
-		"Of 20 seats, the answer is [17]":                   "17",
-		"6 boxes of 7. The answer is forty-two.":            "42",
-		"The answer is 5. No, the answer is about 6, of 9.": "6",
-		"The answer is x = 5, as 9 shows":                   "5",
-		"Answer: 2 + 3 = 5":                                 "‹2+3› 5",
-		"The answer is 3 or 4":                              "‹3or4›",
-		"The answer is 3, 4 and 5.":                         "‹3,4and5›",
-		"The answer is 0.5 or 50%":                          "0.5",
-		"The answer is [2, 5).":                             "‹[2,5)›",
-		`{"answer": 7, "steps": 2}`:                         "7",
-		"<answer>7</answer> in 2 steps":                     "7",
-		"答案是7，不是8":                                          "7",
-		"9 - 2\n#### 7":                                     "7",
-		`so \boxed{1{,}200} in 3`:                           "1200",
-		`\boxed{12\,400}`:                                   "12400",
-		`\boxed{1\text{,}200}`:                              "1200",
-		`\boxed{\$18.50}`:                                   "18.5",
-		`\boxed{12 \text{ cm}^2}`:                           "12",
-		`\boxed{\text{five}}`:                               "5",
-		`\boxed{90^\circ}`:                                  "90",
-		`\boxed{x = -\frac{1}{2}}`:                          "-0.5",
-		`\boxed{2\pi}`:                                      "‹2π›",
-		`\boxed{2 x}`:                                       "‹2x›",
-		`\boxed{5!}`:                                        "‹5!›",
-		`\boxed{x > 5}`:                                     "‹x>5›",
-		`\boxed{2x + y = 6}`:                                "‹2x+y=6›",
-		`\boxed{x = 2, y = 3}`:                              "‹x=2,y=3›",
-		`3 and \boxed{\text{none}}`:                         "‹none›",
-		"#### 1. Add them\nThat is 9":                       "",
-		"Answer:\n1. Add 4\n2. Get 9":                       "",
-		"She can answer 5 questions, so 20":                 "",
-		"The answer is one of 3":                            "",
+		"Two plus 2. The answer is 4":                           "4",
+		"**Answer:** $18, for 2":                                "18",
+		"**Answer**: -$18 for 2":                                "-18",
+		"The answer is 18, 2 more than 16":                      "18",
+		"Of 20 seats, the answer is [17]":                       "17",
+		"6 boxes of 7. The answer is forty-two.":                "42",
+		"The answer is 5. No, the answer is about 6, of 9.":     "6",
+		"The answer is x = 5, as 9 shows":                       "5",
+		"Answer: 2 + 3 = 5":                                     "‹2+3› 5",
+		"The answer is 3 or 4":                                  "‹3or4›",
+		"The answer is 3, 4 and 5.":                             "‹3,4and5›",
+		"The answer is 0.5 or 50%":                              "0.5 50%",
+		"The answer is 2/3 or 0.67.":                            "0.666667 0.67",
+		"The answer is 1/2 or 0.6.":                             "‹1/2or0.6›",
+		`x = \boxed{2} or x = \boxed{3}`:                        "‹2or3›",
+		`$\boxed{\frac34}$ or $\boxed{0.75}$`:                   "0.75 0.75",
+		"The answer is 5. To check the answer: 2 × 5 = 10.":     "5",
+		"The answer is 5. If it rained, the answer would be 4.": "5",
+		"If so, the answer would be 4, of 9.":                   "4",
+		"The answer is [2, 5).":                                 "‹[2,5)›",
+		`{"answer": 7, "steps": 2}`:                             "7",
+		"<answer>7</answer> in 2 steps":                         "7",
+		"**最终答案**\n\n$$15$$\n\n共3步":                             "15",
+		"答案是7，不是8":                                              "7",
+		"9 - 2\n#### 7":                                         "7",
+		`so \boxed{1{,}200} in 3`:                               "1200",
+		`\boxed{12\,400}`:                                       "12400",
+		`\boxed{1\text{,}200}`:                                  "1200",
+		`\boxed{\$18.50}`:                                       "18.5",
+		`\boxed{12 \text{ cm}^2}`:                               "12",
+		`\boxed{\text{five}}`:                                   "5",
+		`\boxed{90^\circ}`:                                      "90",
+		`\boxed{x = -\frac{1}{2}}`:                              "-0.5",
+		`\boxed{2\pi}`:                                          "‹2π›",
+		`\boxed{2 x}`:                                           "‹2x›",
+		`\boxed{5!}`:                                            "‹5!›",
+		`\boxed{x > 5}`:                                         "‹x>5›",
+		`\boxed{2x + y = 6}`:                                    "‹2x+y=6›",
+		`\boxed{x = 2, y = 3}`:                                  "‹x=2,y=3›",
+		`3 and \boxed{\text{none}}`:                             "‹none›",
+		"#### 1. Add them\nThat is 9":                           "",
+		"Answer:\n1. Add 4\n2. Get 9":                           "",
+		"She can answer 5 questions, so 20":                     "",
+		"The answer is one of 3":                                "",
 	} {
 		if got := describe(Read(text).Marked()); got != want {
 			t.Errorf("%q marks %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestConclusionOfATextWithNoMark(t *testing.T) {
+	for place, texts := range map[Place]map[string]string{
+		FirstLine: {"**7**\n\nShe had 10 and gave away 3.": "7"},
+		Bold: {
+			"She pays **$64** for the 16 glasses.":              "64",
+			"**Answer:** It takes **3 to 5 days** for 2 boxes.": "‹3to5›",
+		},
+		BeforeAside: {
+			"It is 16 ft (4.9 m).":                                 "16",
+			"Total: 20 (5 + 15)":                                   "20",
+			"There are 20 animals (5 cats and 15 dogs).":           "20",
+			"一共有42人（男生20人，女生22人）。":                                 "42",
+			"So x = 5.\n\n**Verification:** 2(5) + 3 = 13 ✓":       "5",
+			"She makes $18.\n\n## Check\n\n18 ÷ 2 = 9\n9 + 7 = 16": "18",
+			"答：还剩42米。\n\n验算：42 + 8 = 50（米）":                        "42",
+		},
+		End: {
+			"6 times 7 makes 42": "42",
+			"I cannot say.":      "",
+			"10\n- 3\nleaves 7":  "7",
+			"She has **10**. She gives away 3, which leaves 7.": "7",
+			"**3 months:** 366":                                          "366",
+			"**3** + 4 = 7":                                              "7",
+			"Of **10** apples, **just 7** are left.":                     "7",
+			"Add 2**3 and 2**4 to get 24":                                "24",
+			"It is small (about 7 cm).":                                  "7",
+			"After 2 turns it is at (4, 5).":                             "‹(4,5)›",
+			"Both 2 and 3 give 4 × (5 + 15)":                             "‹4(5+15)›",
+			"Take 2 hours.\nNote: an hour has 60 minutes. So it is 120.": "120",
+			"Take 4 boxes.\nCheck the cost: 4 × 5 = 20":                  "20",
+			"It takes 3 to 5 days.":                                      "‹3to5›",
+			"It is between 3 and 5.":                                     "‹3and5›",
+			"需要3到5天。":                                                    "‹3到5›",
+			"It is either three or four.":                                "‹3or4›",
+			"It is 3/4 or 75%.":                                          "0.75 75%",
+			"So x = 3 or x = 4.":                                         "‹3or4›",
+			"So we round 2.6 to 3.":                                      "3",
+			"It rose from 3 to 5.":                                       "5",
+			"The ratio is 3 : 2.":                                        "‹3:2›",
+			"气温是零下3度。":                                                   "-3",
+		},
+	} {
+		for text, want := range texts {
+			if found, at := Read(text).Conclusion(t.Context()); describe(found) != want || at != place {
+				t.Errorf("%q ends on %q at place %d, want %q at %d", text, describe(found), at, want, place)
+			}
 		}
 	}
 }
@@ -158,7 +216,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(`The answer is (\frac{\sqrt{3}}{2}, 2^{x}) = \boxed{3亿5000万 or 三分之一}`)
 	f.Fuzz(func(t *testing.T, written string) {
 		text := Read(written)
-		for _, n := range slices.Concat(slices.Collect(text.All()), text.Marked(), text.Whole()) {
+		concluded, _ := text.Conclusion(t.Context())
+		for _, n := range slices.Concat(slices.Collect(text.All()), concluded, text.Marked(), text.Whole()) {
 			if !n.equals(n) {
 				t.Errorf("found %+v in %q", n, written)
 			}
@@ -168,7 +227,7 @@ func FuzzRead(f *testing.F) {
 
 func TestAMarkedNumberIsReadWholeWhateverComesBefore(t *testing.T) {
 	pieces := strings.Fields(`1 0 12,400 .5 / - ^ ( ) [ ] { } \frac \sqrt \boxed \text π x 万 千 分之 又 三 点 one hundred point
-		half million % = , or answer: #### e × ² ½ $ K`)
+		half million % = , or answer: #### e × ² ½ $ K ** Check: to`)
 	pieces = append(pieces, " ", " ", "\n")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
@@ -176,7 +235,8 @@ func TestAMarkedNumberIsReadWholeWhateverComesBefore(t *testing.T) {
 		for range 12 {
 			noise.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		for n := range Read(noise.String()).All() {
+		concluded, _ := Read(noise.String()).Conclusion(t.Context())
+		for _, n := range slices.AppendSeq(concluded, Read(noise.String()).All()) {
 			if n.Text == "" || !n.equals(n) {
 				t.Errorf("found %+v in %q", n, noise.String())
 			}

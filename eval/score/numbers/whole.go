@@ -1,6 +1,7 @@
 package numbers
 
 import (
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ var (
 	name = regexp.MustCompile(`^[\pL\s$*]+(?:_\w|_\{\w+\}|\(\w+\))?\s*[=≈]`)
 	// units matches what can stand after a number and leave it a number: words, signs of money, degrees.
 	units = regexp.MustCompile(`^(?:[\pL\s\p{Sc}°.*/·]|\^\{?-?\d\}?)*$`)
+	or    = regexp.MustCompile(`,? or |或者?`)
 	prose = regexp.MustCompile(`(?:^|[^\\\pL])\pL\pL|\p{Han}`)
 )
 
@@ -20,6 +22,10 @@ func whole(text string) []Number {
 	var forms []Number
 	sides := strings.FieldsFunc(text[len(name.FindString(text)):], func(r rune) bool { return r == '=' || r == '≈' })
 	for _, side := range sides {
+		if both := restated(side); both != nil {
+			forms = append(forms, both...)
+			continue
+		}
 		t, ok := onlyTerm(side)
 		if !ok {
 			t, ok = onlyTerm(wordsToDigits(side))
@@ -36,6 +42,27 @@ func whole(text string) []Number {
 		return []Number{{Text: text}}
 	}
 	return forms
+}
+
+// restated reads one value in two forms, such as "0.5 or 50%" or "2/3 or 0.67". It returns nil for a hedge.
+func restated(text string) []Number {
+	sides := or.Split(text, 3)
+	if len(sides) != 2 {
+		return nil
+	}
+	first, firstOK := onlyTerm(sides[0])
+	second, secondOK := onlyTerm(sides[1])
+	if !firstOK || !secondOK || first.Value == nil || second.Value == nil {
+		return nil
+	}
+	rounding := new(big.Rat)
+	if _, decimals, ok := strings.Cut(strings.TrimSuffix(second.Text, "%"), "."); strings.Contains(first.Text, "/") && (ok || second.Percent) {
+		rounding.SetString("0." + strings.Repeat("0", len(decimals)) + "5")
+	}
+	if !first.Near(second.Number, rounding) {
+		return nil
+	}
+	return []Number{first.Number, second.Number}
 }
 
 // onlyTerm reads a text that is one term, with nothing after it but its units.
