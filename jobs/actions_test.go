@@ -124,7 +124,7 @@ func TestQueueHoldsBigTasksAndLetsSmallOnesBy(t *testing.T) {
 	for range 10 {
 		ids = append(ids, r.start(2001, outputsOnly))
 	}
-	r.end(r.start(3, "app: {kind: recorded, column: reference}"), eval.Succeeded, 0)
+	r.end(r.start(3, "app: {kind: recorded, column: query}"), eval.Succeeded, 0)
 	if state := must(r.s.State(t.Context(), r.w, ids[9])); state.Status != eval.Queued || state.QueuePosition != 2 {
 		t.Errorf("the tenth big task is %s at position %d", state.Status, state.QueuePosition)
 	}

@@ -20,7 +20,7 @@ import (
 	"assay/store"
 )
 
-const recordedReferences = "app: {kind: recorded, column: reference}\n"
+const recordedQueries = "app: {kind: recorded, column: query}\n"
 
 // exportRig is a rig with an analyst and a finished task.
 type exportRig struct {
@@ -32,7 +32,7 @@ type exportRig struct {
 func newExportRig(t *testing.T) *exportRig {
 	r := &exportRig{rig: newRig(t, 1)}
 	r.user = must(r.w.CreateUser(t.Context(), "analyst", "no password", store.Analyst)).ID
-	r.task = r.end(r.start(20, recordedReferences), eval.Succeeded, 0)
+	r.task = r.end(r.start(20, recordedQueries), eval.Succeeded, 0)
 	return r
 }
 
@@ -136,7 +136,7 @@ func TestExportsAreCleanedUp(t *testing.T) {
 	const day = 24 * time.Hour
 	ancient, due := r.export(r.task.ID, report.CSV), r.export(r.task.ID, report.XLSX)
 	r.export(r.task.ID, report.JSONL)
-	doomed := r.end(r.start(3, recordedReferences), eval.Succeeded, 0)
+	doomed := r.end(r.start(3, recordedQueries), eval.Succeeded, 0)
 	r.export(doomed.ID, report.CSV)
 	// One file has a moment left, so only the timer can remove it.
 	for id, age := range map[int64]time.Duration{ancient.ID: 31 * day, due.ID: 7*day - 300*time.Millisecond} {

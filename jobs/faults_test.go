@@ -187,7 +187,7 @@ func TestFailedWriteStopsTheTaskAndLosesNothingStored(t *testing.T) {
 
 func TestDeletedTaskVanishesAtOnceAndIsPurgedInSteps(t *testing.T) {
 	r := newRig(t, 2)
-	id := r.start(3000, "app: {kind: recorded, column: reference}")
+	id := r.start(3000, "app: {kind: recorded, column: query}")
 	r.end(id, eval.Succeeded, 0)
 	r.s.Close()
 	r.ok(r.w.DeleteSet(t.Context(), must(r.w.Sets(t.Context()))[0].ID))
