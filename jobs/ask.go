@@ -55,7 +55,7 @@ func (s *Scheduler) Ask(
 	var answer Answer
 	answer.Output, err = application.Answer(ctx, row)
 	if held, ok := errors.AsType[*app.Held](err); ok {
-		answer.Output, err = held.Answer(ctx)
+		answer.Output, err = held.Answer(ctx, row)
 	}
 	if err != nil {
 		answer.Error = err.Error()

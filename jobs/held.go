@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,13 +13,33 @@ import (
 )
 
 // heldRows are the rows whose replies wait for another reply to show how their service's streams are to be read.
-// No goroutine waits with them, so any number of rows can be held at any concurrency. They are in memory alone:
-// a run that stops before they can be read stores only what they cost.
+// No goroutine waits with them, so any number of rows can be held at any concurrency.
 type heldRows struct {
 	mu   sync.Mutex
 	rows []*rowWork
+	// restored has the replies that earlier runs held, until their rows are taken up.
+	restored map[resultKey]restoredReply
 	// final says that no other reply will come.
 	final atomic.Bool
+}
+
+type resultKey struct{ position, variant int }
+
+// restoredReply has a nil reply if its application has changed since.
+type restoredReply struct {
+	reply *app.Held
+	usage eval.Usage
+}
+
+// restore gives a unit the reply that an earlier run held for it, if there is one.
+func (h *heldRows) restore(u *unit) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	key := resultKey{u.change.Position, u.change.Variant}
+	if found, ok := h.restored[key]; ok {
+		u.heldReply, u.answerUsage, u.change.WasHeld = found.reply, found.usage, true
+		delete(h.restored, key)
+	}
 }
 
 func (h *heldRows) add(row *rowWork) {
@@ -65,13 +86,25 @@ func (u *unit) ask(ctx context.Context) (eval.Output, error) {
 	case u.heldReply == nil:
 		return u.Apps[u.change.Variant].Answer(ctx, u.row)
 	case u.held.canRead(u.heldReply):
-		return u.heldReply.Answer(ctx)
+		return u.heldReply.Answer(ctx, u.row)
 	}
 	return eval.Output{}, u.heldReply
 }
 
-// rememberStreams gives each service the shape that the task's earlier runs learnt, and stores what this one learns.
-func (r *run) rememberStreams(w *worker) {
+// hold has the unit wait with a reply, which is stored so that no later run pays for it again.
+func (u *unit) hold(reply *app.Held) (err error) {
+	if reply == u.heldReply {
+		return nil
+	}
+	u.heldReply, u.change.WasHeld, u.dirty = reply, true, true
+	if u.change.HeldReply, err = reply.Encode(u.answerUsage); err != nil {
+		return internalError{err}
+	}
+	return reply.Halt
+}
+
+// rememberStreams gives each service what the task's earlier runs learnt and held, and stores what this one learns.
+func (r *run) rememberStreams(results *store.Results, w *worker) error {
 	for i, variant := range w.Frozen.Variants {
 		app.Remember(w.Apps[i], w.Frozen.Streams[variant.Name], func(shape eval.StreamShape) {
 			if err := r.w.SaveStreamShape(context.Background(), r.task.ID, variant.Name, shape); err != nil {
@@ -79,11 +112,23 @@ func (r *run) rememberStreams(w *worker) {
 			}
 		})
 	}
+	stored, err := results.HeldReplies(r.calls)
+	if err != nil {
+		return fmt.Errorf("read the held replies: %w", err)
+	}
+	w.held.restored = map[resultKey]restoredReply{}
+	for _, held := range stored {
+		reply, usage := app.Restore(w.Apps[held.Variant], held.Reply)
+		w.held.restored[resultKey{held.Position, held.Variant}] = restoredReply{reply, usage}
+	}
+	return nil
 }
 
 // finishRows works through the rows, and then through those that had to wait for what the others would show.
 func (r *run) finishRows(results *store.Results, w *worker, width func() int) error {
-	r.rememberStreams(w)
+	if err := r.rememberStreams(results, w); err != nil {
+		return err
+	}
 	err := r.feed(results, w, width)
 	if err == nil && r.going.Err() == nil {
 		err = w.held.releaseAll(r.calls)

@@ -1,7 +1,9 @@
 package jobs
 
 import (
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -39,18 +41,28 @@ func newPassageEvidence(task eval.Task) *passageEvidence {
 			e.readers = append(e.readers, scorer.Name)
 		}
 	}
+	if judge := task.Frozen.Judge; judge != nil && usePassages(judge.Prompt) {
+		e.readers = append(e.readers, eval.NamePairwise)
+	}
 	// Only a task's first run halts, so that one whose first rows are all true misses can be resumed.
 	e.mayHalt = task.ID != 0 && task.SourceID == 0 && task.Usage.Calls == 0 &&
 		task.Frozen.Judge == nil && len(e.readers) == len(task.Frozen.Scorers)
 	return e
 }
 
+// passagesKey matches the key by which a Python scorer takes the passages from its row.
+var passagesKey = regexp.MustCompile(`["']passages["']`)
+
 func readsPassages(scorer eval.Scorer) bool {
 	templates := []string{scorer.Prompt}
 	for _, rule := range scorer.Rules {
 		templates = append(append(templates, rule.Value), rule.Values...)
 	}
-	return scorer.Kind == eval.ScorerRAG || slices.ContainsFunc(eval.VariablesIn(strings.Join(templates, "\n")),
+	return scorer.Kind == eval.ScorerRAG || passagesKey.MatchString(scorer.Code) || usePassages(templates...)
+}
+
+func usePassages(templates ...string) bool {
+	return slices.ContainsFunc(eval.VariablesIn(strings.Join(templates, "\n")),
 		func(name string) bool { return eval.Fold(name) == eval.VarPassages })
 }
 
@@ -77,17 +89,32 @@ func (e *passageEvidence) note(u *unit) (wait bool) {
 
 func (e *passageEvidence) isReader(scorer string) bool { return slices.Contains(e.readers, scorer) }
 
-// check returns a scorer's error if it reads passages and the output's are not those that the model was given.
-func (e *passageEvidence) check(u *unit, scorer string) error {
-	spec := e.frozen.Variants[u.change.Variant].App
-	switch {
-	case !e.isReader(scorer) || !app.ReportsPassages(spec):
+// stepUnavailable marks a verdict whose output was made while its service sent no passages. Steps outlast a retry,
+// so the output does not pass for a miss if the service has begun to send them by then.
+const stepUnavailable = "passages_unavailable"
+
+// check returns the error of u's scorer if that reads passages, and those of an output that it is to judge are not
+// what the model was given.
+func (e *passageEvidence) check(u *unit, scorer string, judged ...*unit) error {
+	if !e.isReader(scorer) {
 		return nil
-	case !e.variants[u.change.Variant].seen.Load():
-		return fmt.Errorf("The passages are unavailable: the application sent none for any row, so nothing shows what it "+
-			"retrieved. %s Then start a new task.", app.PassagesAdvice(spec))
 	}
-	return app.CheckPassages(spec, u.change.Result.Output.Passages)
+	_, marked := u.change.Result.Verdicts[scorer].Steps[stepUnavailable]
+	for _, one := range judged {
+		spec, passages := e.frozen.Variants[one.change.Variant].App, one.change.Result.Output.Passages
+		if !app.ReportsPassages(spec) {
+			continue
+		}
+		if len(passages) == 0 && (marked || !e.variants[one.change.Variant].seen.Load()) {
+			u.setVerdict(scorer, eval.Verdict{Steps: map[string]json.RawMessage{stepUnavailable: json.RawMessage("true")}})
+			return fmt.Errorf("The passages are unavailable: the application had sent none for any row, so nothing shows "+
+				"what it retrieved. %s Then start a new task.", app.PassagesAdvice(spec))
+		}
+		if err := app.CheckPassages(spec, passages); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // waitingFor lists the variants that have left outputs unfinished.

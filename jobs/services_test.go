@@ -126,7 +126,7 @@ func TestATaskRemembersTheShapeWhenItsErrorsAreRetried(t *testing.T) {
 	}
 }
 
-func TestSuspendingStoresNoReplyThatIsStillHeld(t *testing.T) {
+func TestAHeldReplyOutlastsSuspendingAndARestart(t *testing.T) {
 	r := newRig(t, 1)
 	var calls atomic.Int64
 	arrived, proceed := make(chan struct{}), make(chan struct{})
@@ -144,9 +144,14 @@ func TestSuspendingStoresNoReplyThatIsStillHeld(t *testing.T) {
 	if task := r.end(id, eval.Suspended, 0); task.Progress.Done != 0 || task.Usage.Calls != 3 {
 		t.Errorf("the suspended task has %+v and %d calls", task.Progress, task.Usage.Calls)
 	}
+	r.restart()
 	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
 	r.end(id, eval.Succeeded, 0)
 	r.wantShortButFor(r.lines(id), 9)
+	left := must(must(r.w.TaskResults(t.Context(), id)).HeldReplies(t.Context()))
+	if calls.Load() != 10 || len(left) != 0 {
+		t.Errorf("10 rows took %d calls, and left %d replies held", calls.Load(), len(left))
+	}
 }
 
 func (r *rig) try(rows int, yaml string) (lines []eval.Line) {
@@ -259,6 +264,46 @@ func TestATaskThatNeedsOnlyPassagesStopsEarlyAndKeepsNoFalseMiss(t *testing.T) {
 		r.end(id, eval.Succeeded, 0)
 		r.wantMean(id, "found", rows, mean)
 	}
+}
+
+func TestPythonAndThePairwiseJudgeAreNotGivenUnavailablePassages(t *testing.T) {
+	r := newRig(t, 1)
+	var hits atomic.Bool
+	yaml, _ := r.sourcing(func(row int) bool { return hits.Load() && row == 2 })
+	yaml += `scorers: [{name: py, kind: python, code: "def score(row): return len(row['passages'])"}]
+compare:
+  variants: [{name: other, app: {headers: {X-Mode: b}}}]
+  judge: {model: judge, prompt: "{{output_a}} or {{output_b}}, from {{passages}}"}`
+	id := r.start(3, yaml)
+	r.end(id, eval.Failed, 6)
+	for _, line := range r.lines(id) {
+		for _, scorer := range []string{"py", eval.NamePairwise} {
+			if got := line.Results[1].Errors()[scorer]; !strings.Contains(got, "passages are unavailable") {
+				t.Errorf("%s gave %q", scorer, got)
+			}
+		}
+	}
+	hits.Store(true)
+	r.end(r.start(4, yaml), eval.Succeeded, 0)
+}
+
+func TestARetryMakesNoMissOfPassagesThatWereUnavailable(t *testing.T) {
+	r := newRig(t, 1)
+	var turnedOn atomic.Bool
+	yaml, _ := r.service(withSources, func(row int) string {
+		switch {
+		case turnedOn.Load():
+			return `{"a": "x", "sources": ["The manual."]}`
+		case row == 0:
+			return `{"error": "offline"}`
+		}
+		return `{"a": "x"}`
+	})
+	id := r.start(4, yaml+found+"  - {name: any, kind: rule, rules: [{op: equals, value: x}]}\n")
+	r.end(id, eval.Succeeded, 4)
+	turnedOn.Store(true)
+	r.ok(r.s.Retry(t.Context(), r.w, id, nil))
+	r.end(id, eval.Succeeded, 3)
 }
 
 func TestAStubIsNoPassageToJudgeBy(t *testing.T) {

@@ -94,9 +94,13 @@ func (u *unit) answer(ctx context.Context) error {
 	endpoints := endpointsOf(u.Frozen.Variants[u.change.Variant])
 	output, err := u.ask(ctx)
 	u.answerUsage.Add(u.takeUsage(&u.change.Spent.App))
-	if u.heldReply, _ = errors.AsType[*app.Held](err); u.heldReply != nil {
-		return nil
+	if reply, held := errors.AsType[*app.Held](err); held {
+		if err = u.hold(reply); err == nil {
+			return nil
+		}
+		return blame(err, endpoints...)
 	}
+	u.heldReply, u.change.HeldReply = nil, nil
 	if stops(ctx, err) {
 		return blame(err, endpoints...)
 	}
@@ -115,7 +119,7 @@ func (u *unit) score(ctx context.Context, scorer plan.Scorer) error {
 			return err
 		}
 	}
-	if err := u.passages.check(u, scorer.Spec.Name); err != nil {
+	if err := u.passages.check(u, scorer.Spec.Name, u); err != nil {
 		return u.settle(ctx, scorer.Spec.Name, "", eval.Verdict{}, err)
 	}
 	verdict, err := scorer.Score(ctx, u.asCase(), memo{u, scorer.Spec.Name})
@@ -124,16 +128,23 @@ func (u *unit) score(ctx context.Context, scorer plan.Scorer) error {
 
 func (u *unit) compare(ctx context.Context, baseline *unit) error {
 	if !u.change.Result.Verdicts[eval.NamePairwise].Settled() {
-		verdict, err := eval.Verdict{}, errors.New("The baseline has no output to compare with.")
-		if baseline.change.Result.Output.Error == "" {
-			verdict, err = u.Pairwise.Compare(ctx, baseline.asCase(), u.asCase(), memo{u, eval.NamePairwise})
-		}
+		verdict, err := u.preference(ctx, baseline)
 		if err := u.settle(ctx, eval.NamePairwise, u.Frozen.Judge.Model, verdict, err); err != nil {
 			return err
 		}
 	}
 	u.markDone()
 	return nil
+}
+
+func (u *unit) preference(ctx context.Context, baseline *unit) (eval.Verdict, error) {
+	if baseline.change.Result.Output.Error != "" {
+		return eval.Verdict{}, errors.New("The baseline has no output to compare with.")
+	}
+	if err := u.passages.check(u, eval.NamePairwise, baseline, u); err != nil {
+		return eval.Verdict{}, err
+	}
+	return u.Pairwise.Compare(ctx, baseline.asCase(), u.asCase(), memo{u, eval.NamePairwise})
 }
 
 // markDone leaves the count before the result is stored, so that no output is ever shown as both scoring and done.

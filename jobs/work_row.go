@@ -20,6 +20,7 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 			caller: &llm.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace, Impatient: w.caller.Impatient},
 			change: store.Change{Position: line.Row.Position, Variant: variant, Result: result},
 		}
+		w.held.restore(units[variant])
 	}
 	err := (&rowWork{worker: w, line: line, units: units}).advance(ctx)
 	// This row's reply may have shown how to read those that are held.
@@ -36,6 +37,10 @@ type rowWork struct {
 // advance takes a row as far as it can go without knowing more of its services.
 func (r *rowWork) advance(ctx context.Context) error {
 	units := r.units
+	// A baseline that is done is still compared, so its passages are evidence and may lack it.
+	if baseline := units[0]; r.Pairwise != nil && baseline.change.Result.Done && baseline.change.Result.Output.Error == "" {
+		baseline.waiting = r.passages.note(baseline) && r.passages.isReader(eval.NamePairwise)
+	}
 	err := inParallel(len(units), func(i int) error { return units[i].phase(ctx, units[i].answerAndScore) })
 	if err == nil && r.Pairwise != nil && !slices.ContainsFunc(units, func(u *unit) bool { return u.waiting }) {
 		err = inParallel(len(units)-1, func(i int) error {

@@ -46,7 +46,7 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 		if slices.Contains(busy(), id) {
 			continue
 		}
-		for _, table := range []string{"outputs", "verdicts", "measures"} {
+		for _, table := range []string{"outputs", "verdicts", "measures", "held_replies"} {
 			if err := db.purgeRange(ctx, table, id*idsPerTask, idsPerTask); err != nil {
 				return err
 			}

@@ -16,6 +16,9 @@ type Change struct {
 	NewOutput bool
 	// Reopened says that the stored result is done and has errors, which this change clears.
 	Reopened bool
+	// HeldReply is a reply to keep until it can be made an output. WasHeld says that one may be stored already.
+	HeldReply []byte
+	WasHeld   bool
 	// Spent is what the calls since the last change cost.
 	Spent eval.Spending
 }
@@ -44,6 +47,11 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 	id := r.resultID(c.Position, c.Variant)
 	measure := c.Result.Measure(r.frozen, c.Variant)
 	request.count(c, measure)
+	if c.HeldReply != nil {
+		request.add(putHeldReply, id, c.HeldReply)
+	} else if c.WasHeld && c.NewOutput {
+		request.add(deleteHeldReply, id)
+	}
 	out := c.Result.Output
 	if out == nil {
 		request.add(deleteOutput, id)

@@ -17,6 +17,8 @@ const (
 	putMeasure
 	deleteOutput
 	deleteMeasure
+	putHeldReply
+	deleteHeldReply
 	addProgress
 	addSpending
 )
@@ -24,10 +26,12 @@ const (
 var saveStatements = [...]string{
 	putOutput: `INSERT INTO outputs (id, error, latency_us, first_token_us, usage, text, passages, reasoning)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-	putVerdicts:   `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
-	putMeasure:    `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
-	deleteOutput:  `DELETE FROM outputs WHERE id = ?`,
-	deleteMeasure: `DELETE FROM measures WHERE id = ?`,
+	putVerdicts:     `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
+	putMeasure:      `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
+	deleteOutput:    `DELETE FROM outputs WHERE id = ?`,
+	deleteMeasure:   `DELETE FROM measures WHERE id = ?`,
+	putHeldReply:    `INSERT OR REPLACE INTO held_replies (id, reply) VALUES (?, ?)`,
+	deleteHeldReply: `DELETE FROM held_replies WHERE id = ?`,
 	addProgress: `UPDATE tasks SET done = done + ?, errors = errors + ?,
 		revision = revision + 1, results_revision = results_revision + 1 WHERE id = ? RETURNING results_revision`,
 	addSpending: `INSERT INTO spending

@@ -43,7 +43,7 @@ func newService(spec eval.App, env Env) (Application, error) {
 
 func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	var output eval.Output
-	var held *reply
+	var held *heldReply
 	usage, err := s.endpoint.Do(ctx, llm.Call{
 		Size: s.request.size(row),
 		Try: func(a *llm.Attempt) (err error) {
@@ -61,7 +61,7 @@ func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error)
 	}
 	s.answered.Store(&row)
 	if held != nil {
-		err = s.hold(row, held)
+		err = s.newHeld(*held)
 	}
 	output.Usage = usage
 	return output, err
@@ -80,7 +80,7 @@ func (s *service) harmless(failed eval.Row) eval.Row {
 }
 
 // call makes one attempt. It gives an output, or a reply to hold until the shape of the service's streams is known.
-func (s *service) call(a *llm.Attempt, row eval.Row) (output eval.Output, held *reply, err error) {
+func (s *service) call(a *llm.Attempt, row eval.Row) (output eval.Output, held *heldReply, err error) {
 	var given []string
 	if s.request.usesPassages {
 		given = row.Passages()
@@ -104,9 +104,5 @@ func (s *service) call(a *llm.Attempt, row eval.Row) (output eval.Output, held *
 	if s.format.PassagesPath == "" {
 		r.output.Passages = given
 	}
-	output, waits, err := r.finish()
-	if waits {
-		held = r
-	}
-	return output, held, err
+	return r.finish()
 }

@@ -9,31 +9,31 @@ import (
 	"assay/eval/llm"
 )
 
-// finish makes the output of a reply that has been read, or says what the reply lacks. It reports held, with no output,
-// for a stream that cannot be read until another shows the service's shape.
-func (r *reply) finish() (output eval.Output, held bool, err error) {
+// finish makes the output of a reply that has been read, or says what the reply lacks. It gives a reply to hold, and
+// no output, for a stream that cannot be read until another shows the service's shape.
+func (r *reply) finish() (output eval.Output, held *heldReply, err error) {
 	if err := r.check(); err != nil {
-		return eval.Output{}, false, err
+		return eval.Output{}, nil, err
 	}
 	var shape eval.StreamShape
+	var proves string
 	if r.streamed {
-		proves := ""
 		if r.events == "" {
 			proves = r.texts.proves()
 		}
-		shape = r.learner.observe(proves, r.ended, r.ambiguous() && proves == "")
+		shape = r.learner.observe(proves, r.doubts())
 	}
-	if r.readableBy(shape) {
-		output, err = r.outputBy(shape)
-		return output, false, err
+	switch doubts := r.doubts(); {
+	case !doubts.settledBy(shape):
+		held, err = r.hold(proves)
+	case doubts.cutOffBy(shape):
+		err = llm.ErrCutOff
+	case doubts.Ambiguous && !r.texts.fits(shape.Events):
+		err = llm.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
+	default:
+		output, err = r.outputAs(r.eventsBy(shape))
 	}
-	// A reply that is of no use however it is read has nothing to wait for.
-	if _, err := r.outputAs(eval.EventsReplace); err != nil {
-		if _, err := r.outputAs(eval.EventsAppend); err != nil {
-			return eval.Output{}, false, err
-		}
-	}
-	return eval.Output{}, true, nil
+	return output, held, err
 }
 
 // check finds the faults that do not depend on how the events are read, and chooses the answer's texts.
@@ -69,28 +69,11 @@ func (r *reply) check() (err error) {
 	return err
 }
 
-// ambiguous reports whether the answer depends on a shape that no setting gives.
-func (r *reply) ambiguous() bool { return r.events == "" && r.texts.count > 1 }
+func (r *reply) doubts() doubts {
+	return doubts{Unmarked: r.streamed && !r.ended, Ambiguous: r.events == "" && r.texts.count > 1}
+}
 
 func (r *reply) eventsBy(shape eval.StreamShape) string { return cmp.Or(r.events, shape.Events) }
-
-// readableBy reports whether enough is known of the service to read the reply, or to see that it was cut off.
-func (r *reply) readableBy(shape eval.StreamShape) bool {
-	if r.streamed && !r.ended && shape.Ends != eval.EndsUnmarked {
-		return shape.Ends == eval.EndsMarked
-	}
-	return !r.ambiguous() || shape.Events != ""
-}
-
-func (r *reply) outputBy(shape eval.StreamShape) (eval.Output, error) {
-	switch {
-	case r.streamed && !r.ended && shape.Ends == eval.EndsMarked:
-		return eval.Output{}, llm.ErrCutOff
-	case r.ambiguous() && !r.texts.fits(shape.Events):
-		return eval.Output{}, llm.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
-	}
-	return r.outputAs(r.eventsBy(shape))
-}
 
 func (r *reply) outputAs(events string) (output eval.Output, err error) {
 	output = r.output

@@ -28,7 +28,7 @@ func answerFrom(t *testing.T, spec eval.HTTP, reply string) (eval.Output, error)
 	output, err := application.Answer(ctx, rowOf("?"))
 	if held, ok := errors.AsType[*app.Held](err); ok {
 		usage := output.Usage
-		output, err = held.Answer(ctx)
+		output, err = held.Answer(ctx, rowOf("?"))
 		output.Usage = usage
 	}
 	return output, err

@@ -10,6 +10,26 @@ import (
 // maxHeld is how many replies may wait for a later one to show the shape of a service's streams.
 const maxHeld = 20
 
+// doubts are what a stream leaves open, and only the service's other streams can settle.
+type doubts struct {
+	// Unmarked says that it closed with no mark of its end.
+	Unmarked bool `json:"unmarked,omitempty"`
+	// Ambiguous says that its answer depends on a shape of events that no setting gives.
+	Ambiguous bool `json:"ambiguous,omitempty"`
+}
+
+// settledBy reports whether enough is known of the service to read the stream, or to see that it was cut off.
+func (d doubts) settledBy(shape eval.StreamShape) bool {
+	if d.Unmarked && shape.Ends != eval.EndsUnmarked {
+		return shape.Ends == eval.EndsMarked
+	}
+	return !d.Ambiguous || shape.Events != ""
+}
+
+func (d doubts) cutOffBy(shape eval.StreamShape) bool {
+	return d.Unmarked && shape.Ends == eval.EndsMarked
+}
+
 // shapeLearner settles the shape of a service's streams, once for all its rows. It is safe for concurrent use.
 type shapeLearner struct {
 	mu    sync.Mutex
@@ -32,25 +52,25 @@ func (l *shapeLearner) current() eval.StreamShape {
 }
 
 // observe learns from a stream, and returns what is known then. proves is the shape that its texts prove, if any.
-func (l *shapeLearner) observe(proves string, markedEnd, ambiguous bool) eval.StreamShape {
+func (l *shapeLearner) observe(proves string, stream doubts) eval.StreamShape {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	before := l.shape
-	if ambiguous {
+	if stream.Ambiguous && proves == "" {
 		l.ambiguous++
 	}
-	if markedEnd {
+	if !stream.Unmarked {
 		l.shape.Ends, l.likely = eval.EndsMarked, ""
 	}
 	switch {
-	case markedEnd || l.shape.Ends == eval.EndsUnmarked:
+	case !stream.Unmarked || l.shape.Ends == eval.EndsUnmarked:
 		l.shape.Events = cmp.Or(l.shape.Events, proves)
 	case l.shape.Ends == "":
 		// Cut short, a stream that ends in the whole answer looks like one of pieces alone; never the reverse.
 		if l.likely != eval.EventsReplace {
 			l.likely = cmp.Or(proves, l.likely)
 		}
-		if l.unmarked++; l.unmarked == maxHeld {
+		if l.unmarked++; l.unmarked >= maxHeld {
 			l.takeAsUnmarked()
 		}
 	}

@@ -52,7 +52,7 @@ func answerAll(t *testing.T, application app.Application, queries ...string) ([]
 	}
 	for i, err := range errs {
 		if held, ok := errors.AsType[*app.Held](err); ok {
-			outputs[i], errs[i] = held.Answer(t.Context())
+			outputs[i], errs[i] = held.Answer(t.Context(), rowOf(queries[i]))
 		}
 	}
 	return outputs, errs
