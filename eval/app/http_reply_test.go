@@ -200,6 +200,8 @@ func TestAFailureIsNeverAnAnswer(t *testing.T) {
 			"stopped before the end"},
 		{ragflow, `{"code":0,"data":{"answer":"五······\n由于大模型的上下文窗口大小限制，回答已经被大模型截断。"}}`,
 			"stopped before the end"},
+		{ragflow, `{"code":0,"data":{"answer":"Fi...\nFor the content length reason, it stopped, continue?"}}`,
+			"stopped before the end"},
 		{ragflow, `{"code":102,"message":"Chat not found!"}`, "Chat not found"},
 		{ragflow, `{"code":0,"data":{"answer":"**ERROR**: no model"}}`, "no model"},
 		{fastGPT, `{"error":"no model","choices":[{"message":{"content":"Fi"}}]}`, "no model"},

@@ -68,8 +68,10 @@ func explainRAGFlow(document gjson.Result) error {
 // ragflowCitation matches a marker such as " [ID:3]", which RAGFlow's own page shows as a footnote.
 var ragflowCitation = regexp.MustCompile(`[ \t]*\[ID: ?\d+(?:, ?(?:ID: ?)?\d+)*\]`)
 
-// ragflowTruncation matches the notice that RAGFlow adds to an answer when its model runs out of tokens.
-var ragflowTruncation = regexp.MustCompile(`The answer is truncated by your chosen LLM|回答已经被大模型截断`)
+// ragflowTruncation matches the notices that RAGFlow adds to an answer when its model runs out of tokens.
+// The wording depends on the model's provider.
+var ragflowTruncation = regexp.MustCompile(`The answer is truncated by your chosen LLM|回答已经被大模型截断|` +
+	`For the content length reason, it stopped|由于长度的原因，回答被截断了`)
 
 func cleanRAGFlowAnswer(r *reply, answer string) (string, error) {
 	answer = ragflowCitation.ReplaceAllString(answer, "")
