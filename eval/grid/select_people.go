@@ -89,7 +89,7 @@ func (s *selection) confusionCell(m *eval.Measure, position, variant int) (peopl
 	}
 	opinion, reviewed := s.reviews.Opinion(position, variant, s.metric)
 	score, scored := m.Score(s.metric)
-	return opinion.Category, s.scale.Category(score), reviewed && scored
+	return opinion.Category, s.scale.Category(score), reviewed && scored && opinion.Category != report.NoCategory
 }
 
 func oneIf(condition bool) int {

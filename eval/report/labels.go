@@ -2,15 +2,11 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
 	"assay/eval"
 )
-
-// labelSlack is the share of a step by which a label may miss a level, so that 0.33 stands for a third.
-const labelSlack = 0.02
 
 // ParseLabel reads a label cell as a person's score on a metric. ok is false for a blank cell.
 // Yes and true are the top of the scale; no and false, the bottom.
@@ -24,17 +20,11 @@ func ParseLabel(metric eval.Metric, cell string) (score float64, ok bool, err er
 	case "false", "no", "否":
 		return metric.Min, true, nil
 	}
-	score, err = strconv.ParseFloat(text, 64)
-	if err != nil || !(score >= metric.Min && score <= metric.Max) {
-		return 0, false, fmt.Errorf("%q is not a label for %s. Use a number from %s to %s, yes or no, or leave the cell empty.",
-			eval.Shorten(cell, 40), metric.Name, FormatValue(metric.Min), FormatValue(metric.Max))
+	if score, err := strconv.ParseFloat(text, 64); err == nil && score >= metric.Min && score <= metric.Max {
+		return score, true, nil
 	}
-	// Agreement is counted level by level, and to round a label to a level would put words in a person's mouth.
-	if scale := NewScale(metric); scale.levels && math.Abs(math.Remainder(score-metric.Min, metric.Step)) > labelSlack*metric.Step {
-		return 0, false, fmt.Errorf("%q is not a label for %s, whose only scores are %s. Use one of those, or leave the cell empty.",
-			eval.Shorten(cell, 40), metric.Name, strings.Join(scale.Categories(), ", "))
-	}
-	return score, true, nil
+	return 0, false, fmt.Errorf("%q is not a label for %s. Use a number from %s to %s, yes or no, or leave the cell empty.",
+		eval.Shorten(cell, 40), metric.Name, FormatValue(metric.Min), FormatValue(metric.Max))
 }
 
 // ParsePairwiseLabel reads a label cell as the index of the best variant, or eval.BestTie. ok is false for a blank

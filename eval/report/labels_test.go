@@ -1,29 +1,52 @@
 package report
 
 import (
-	"strings"
 	"testing"
 
 	"assay/eval"
 )
 
-func TestALabelBetweenTwoLevelsIsRefused(t *testing.T) {
+func TestALabelBetweenTwoScoresHasNoCategory(t *testing.T) {
 	for _, c := range []struct {
-		metric        eval.Metric
-		cell, refusal string
+		metric   eval.Metric
+		cell     string
+		category int
 	}{
-		{eval.Metric{Max: 1, Step: 1}, "0.5", "only scores are 0, 1"},
-		{eval.Metric{Min: 1, Max: 5, Step: 1}, "3.5", "only scores are 1, 2, 3, 4, 5"},
-		{eval.Metric{Max: 1, Step: 1}, "NaN", "from 0 to 1"},
-		{eval.Metric{Max: 1, Step: 1}, "1.0", ""},
-		{eval.Metric{Max: 1, Step: 0.5}, "0.5", ""},
-		{eval.Metric{Max: 1, Step: 1.0 / 3}, "0.33", ""},
-		{eval.Metric{Max: 1}, "0.5", ""},
-		{eval.Metric{Max: 100, Step: 1}, "72.5", ""},
+		{eval.Metric{Max: 1, Step: 1}, "0.5", NoCategory},
+		{eval.Metric{Min: 1, Max: 5, Step: 1}, "3.5", NoCategory},
+		{eval.Metric{Min: 1, Max: 5, Step: 1}, "3.67", NoCategory},
+		{eval.Metric{Max: 1, Step: 1}, "1.0", 1},
+		{eval.Metric{Max: 1, Step: 0.5}, "0.5", 1},
+		{eval.Metric{Max: 1, Step: 1.0 / 3}, "0.33", 1},
+		{eval.Metric{Max: 1}, "0.5", 1},
+		{eval.Metric{Max: 100, Step: 1}, "72.5", 1},
 	} {
-		_, ok, err := ParseLabel(c.metric, c.cell)
-		if ok != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
-			t.Errorf("%s on %+v: got %v, %v", c.cell, c.metric, ok, err)
+		c.metric.Name = "m"
+		x := newFixture(1, 1, c.metric).fill(2, c.cell)
+		x.task.Frozen.Labels = map[string]string{"m": "label"}
+		reviews, err := LoadReviews(t.Context(), x.task.Frozen, x)
+		if err != nil {
+			t.Fatal(err)
 		}
+		if opinion, ok := reviews.Opinion(0, 0, 0); !ok || opinion.Category != c.category {
+			t.Errorf("%s on %+v: got %+v, %v", c.cell, c.metric, opinion, ok)
+		}
+	}
+}
+
+func TestALabelBetweenTwoScoresCountsAsItselfAndNotInAgreement(t *testing.T) {
+	x := compared(runs(3, 1, 1, 0, 1, failed)).fill(2, "1", "0.5", "0", "", "0.5")
+	x.task.Frozen.Labels = map[string]string{"correct": "label"}
+	wantJSON(t, x.summarize(t), map[string]string{
+		"variants.0.metrics.correct.people.[reviewed,compared,confusion,reviewed_mean]": "[4,2,[[0,1],[0,1]],0.4]",
+		"notes": `["Labels that lie between two scores of correct count in the mean after review, but not in agreement: 2 of 4."]`,
+	})
+	reviews, err := LoadReviews(t.Context(), x.task.Frozen, x)
+	if err != nil {
+		t.Fatal(err)
+	}
+	measures, err := x.Measures(t.Context())
+	if err != nil || reviews.Disagrees(measures[0][1], 1, 0, 0) {
+		t.Errorf("a label of 0.5 is listed as a disagreement, or: %v", err)
 	}
 }

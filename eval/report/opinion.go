@@ -1,10 +1,21 @@
 package report
 
-import "assay/eval"
+import (
+	"math"
+
+	"assay/eval"
+)
+
+// NoCategory is the category of a label that lies between two of its metric's scores, as an average of raters may.
+// To round it to one of them would count a verdict that nobody gave.
+const NoCategory = -1
+
+// labelSlack is the share of a step by which a label may miss a score, so that 0.33 stands for a third.
+const labelSlack = 0.02
 
 // Opinion is people's joint score for one output on one metric.
 type Opinion struct {
-	// Score is their mean, and Category the one of the metric's Scale that most of them chose.
+	// Score is their mean, and Category the one of the metric's Scale that most of them chose, or NoCategory.
 	Score    float64
 	Category int
 }
@@ -36,6 +47,9 @@ func (r *Reviews) opinion(scores []float64, position, variant, metric int) (Opin
 	}
 	// A task with an unreadable label is refused before it starts.
 	score, ok, _ := ParseLabel(r.frozen.Metrics[metric], r.labels[metric][position])
+	if scale.levels && math.Abs(math.Remainder(score-scale.lowest, scale.width)) > labelSlack*scale.width {
+		return Opinion{score, NoCategory}, ok
+	}
 	return Opinion{score, scale.Category(score)}, ok
 }
 
@@ -51,5 +65,5 @@ func mean(values []float64) float64 {
 func (r *Reviews) Disagrees(m eval.Measure, position, variant, metric int) bool {
 	opinion, reviewed := r.Opinion(position, variant, metric)
 	score, scored := m.Score(metric)
-	return reviewed && scored && opinion.Category != r.scales[metric].Category(score)
+	return reviewed && scored && opinion.Category != NoCategory && opinion.Category != r.scales[metric].Category(score)
 }

@@ -1,13 +1,16 @@
 package report
 
 import (
+	"fmt"
+	"slices"
+
 	"assay/eval"
 	"assay/eval/stats"
 )
 
 // Agreement sets a judge against people, over the outputs that both have scored.
 type Agreement struct {
-	// Reviewed counts the outputs that people scored, and Compared those of them that the judge scored too.
+	// Reviewed counts the outputs that people scored, and Compared those of them that are in the confusion table.
 	Reviewed      int      `json:"reviewed"`
 	Compared      int      `json:"compared"`
 	Disagreements int      `json:"disagreements"`
@@ -56,6 +59,9 @@ type People struct {
 	// they give Corrected: the mean that people would have given every output.
 	Blind     int       `json:"blind"`
 	Corrected *Estimate `json:"corrected,omitempty"`
+
+	// between counts the labels that have NoCategory.
+	between int
 }
 
 // addTo adds the people's part to a summary.
@@ -66,6 +72,11 @@ func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
 			summary := variant.Metrics[metric.Name]
 			summary.People = r.people(measures[v], v, i, summary.Scores)
 			variant.Metrics[metric.Name] = summary
+			if p := summary.People; p != nil && p.between > 0 {
+				s.Notes = append(slices.Clone(s.Notes), fmt.Sprintf("Labels that lie between two scores of %s count in "+
+					"the mean after review, but not in agreement: %s of %s.",
+					metric.Name, eval.FormatCount(p.between), eval.FormatCount(p.Reviewed)))
+			}
 		}
 		variant.Ratings, variant.Tags = r.ratings(measures[v], v), r.tags(v)
 		variant.Noted, variant.Corrected = r.remarks(v, Note), r.remarks(v, Correction)
@@ -81,6 +92,7 @@ func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine S
 	p := People{Agreement: newAgreement(scale.Categories()...)}
 	var reliability stats.Reliability
 	total := 0.0 // of people's scores, then of the machine's on the other outputs
+	outputs := machine.Scored
 	for position := range r.positions(labelled) {
 		scores := r.scores(position, variant, metric)
 		opinion, ok := r.opinion(scores, position, variant, metric)
@@ -90,9 +102,16 @@ func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine S
 		p.Reviewed++
 		reliability.Add(scores)
 		total += opinion.Score
-		if score, ok := measures[position].Score(metric); ok {
-			p.Confusion[opinion.Category][scale.Category(score)]++
+		score, scored := measures[position].Score(metric)
+		if scored {
 			total -= score
+		} else {
+			outputs++
+		}
+		if opinion.Category == NoCategory {
+			p.between++
+		} else if scored {
+			p.Confusion[opinion.Category][scale.Category(score)]++
 		}
 	}
 	if p.Reviewed == 0 {
@@ -102,7 +121,7 @@ func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine S
 	if machine.Mean != nil {
 		total += *machine.Mean * float64(machine.Scored)
 	}
-	p.ReviewedMean = total / float64(machine.Scored+p.Reviewed-p.Compared)
+	p.ReviewedMean = total / float64(outputs)
 	p.Coverage, p.Consistency = float64(p.Reviewed)/float64(len(measures)), newConsistency(reliability)
 	p.Blind, p.Corrected = r.corrected(measures, variant, metric, machine)
 	return &p

@@ -76,7 +76,7 @@ func TestUnreadableLabelsAreRefused(t *testing.T) {
 	f := newFixture(1, 2, correct, quality).task.Frozen
 	for key, cells := range map[string][2][]string{
 		"correct":  {{"", "1", "0.0", "True", "no", "是"}, {"2", "-1", "NaN", "maybe"}},
-		"quality":  {{"1", "3.0", "5", "yes"}, {"0", "3.5", "6", "Inf"}},
+		"quality":  {{"1", "3.0", "3.5", "5", "yes"}, {"0", "6", "Inf"}},
 		"pairwise": {{" ", "A", "b", "Tie", "BIG"}, {"c", "1"}},
 		"nope":     {nil, {"1"}},
 	} {
