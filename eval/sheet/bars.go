@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -46,10 +45,9 @@ func (t *Table) settleBars(ctx context.Context) error {
 	case !tight && !spaced:
 	case chosen == SeparatorBar || chosen == "" && deepEval && tight:
 		t.PassageSeparator, t.bars = SeparatorBar, bars{columns: t.passageColumns(), spaced: !tight}
-		t.notes = append(t.notes, fmt.Sprintf(`The passages under %q were split at each "|" outside a table.`, t.Roles.Passages))
+		t.notes = append(t.notes, `The passages were split at each "|" outside a table.`)
 	case chosen == "":
-		t.notes = append(t.notes, fmt.Sprintf(`Each "|" under %q was read as part of a passage. If it separates passages, `+
-			"set the passage separator to %s.", t.Roles.Passages, SeparatorBar))
+		t.notes = append(t.notes, `Each "|" in the passages was read as text. If it separates them, set the passage separator to bar.`)
 		fallthrough
 	default:
 		t.PassageSeparator = SeparatorBlankLine
@@ -79,13 +77,21 @@ func (t *Table) passageColumns() (columns []int) {
 // findBars reports whether the passages have a bar that touches text, or else one between spaces.
 // It reports neither if they turn out to be written as lists. It stops after about limit bytes.
 func (t *Table) findBars(ctx context.Context, limit int) (tight, spaced bool) {
-	column, work := t.columns.position(t.Roles.Passages), 0
+	// A column that is blank throughout passes its role on, as retrieval_context does to context in DeepEval's goldens.
+	var columns []int
+	for _, name := range append([]string{t.Roles.Passages}, t.Columns...) {
+		if name == t.Roles.Passages || namesRole(name, passages, t.opts) {
+			columns = append(columns, t.columns.position(name))
+		}
+	}
+	work := 0
 	// A fault in the file comes up again when its rows are read.
 	_ = t.source.scan(ctx, func(row record) error {
-		cell := row.cell(column)
 		if work += row.size() + cellWork*len(row.cells); row.number <= t.HeaderRow {
 			return nil
 		}
+		filled := slices.IndexFunc(columns, func(i int) bool { return !blank(row.cell(i)) })
+		cell := row.cell(columns[max(filled, 0)])
 		if items, _ := eval.ListItems(cell); items != nil {
 			spaced = false
 			return errEnough
@@ -106,10 +112,15 @@ func (b bars) split(cells []string) {
 		if blank(cells[i]) || eval.IsList(cells[i]) {
 			continue
 		}
+		pieces := splitAtBars(cells[i], b.spaced)
+		// A cell that needs no list stays as it is, since a column such as context_precision holds no passages.
+		if len(pieces) == 1 && slices.Equal(pieces, eval.ParsePassages(cells[i])) {
+			continue
+		}
 		var list strings.Builder
 		encoder := json.NewEncoder(&list)
 		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(splitAtBars(cells[i], b.spaced)) // Strings always encode.
+		_ = encoder.Encode(pieces) // Strings always encode.
 		cells[i] = strings.TrimSpace(list.String())
 	}
 }

@@ -72,6 +72,13 @@ func (l barLine) ruleBars() int {
 	return strings.Count(l.text[:l.rule[1]], "|")
 }
 
+// opensLike reports whether a line starts with a bar as the row above it does: with a space after it, or without.
+// That tells a row that was cut short from a passage that is joined on after the table's last line break.
+func (l barLine) opensLike(above barLine) bool {
+	const spaced = "| "
+	return strings.HasPrefix(l.text, "|") && (above.rule != nil || strings.HasPrefix(l.text, spaced) == strings.HasPrefix(above.text, spaced))
+}
+
 // barsOutsideTables returns the offsets of the bars that belong to no table. A table's rule tells how many bars each
 // row has, so a passage that is joined on just before its header or just after its last row is still found.
 func barsOutsideTables(text string) (outside []int) {
@@ -83,7 +90,7 @@ func barsOutsideTables(text string) (outside []int) {
 		}
 		if line.ruleBars() > 0 {
 			width = line.ruleBars()
-		} else if len(bars) < width && !strings.HasPrefix(line.text, "|") {
+		} else if len(bars) < width && !line.opensLike(lines[i-1]) {
 			width = 0
 		}
 		// A row with too many bars ends the table, unless it looks like a ragged row with more of the table under it.

@@ -73,6 +73,28 @@ func TestEveryColumnOfPassagesIsSplitAlike(t *testing.T) {
 	equal(t, r.rows[0], []string{"x|y", `["a","b"]`, `["c","d"]`, `["e","f"]`, "g|h"})
 }
 
+func TestACellWithoutBarsInAColumnNamedLikeThePassagesIsKept(t *testing.T) {
+	r := mustRead(t, "input,actual_output,context,contextual_precision\nq,a,b|c,0.8", Options{})
+	equal(t, r.rows[0], []string{"q", "a", `["b","c"]`, "0.8"})
+}
+
+func TestBarsAreFoundInTheColumnThatABlankOneLeavesTheRoleTo(t *testing.T) {
+	for _, file := range []string{
+		"input,retrieval_context,context\nq,,a|b", `{"input":"q","retrieval_context":null,"context":"a|b"}`,
+	} {
+		r := mustRead(t, file, Options{})
+		equal(t, eval.Row{Header: eval.NewHeader(r.Columns, r.Roles), Cells: r.rows[0]}.Passages(), []string{"a", "b"})
+	}
+}
+
+func TestAPassageJoinedOnAfterATablesLastLineBreakIsItsOwn(t *testing.T) {
+	const table, tight = "| a | b |\n|---|---|\n| 1 | 2 |", "|a|b|\n|---|---|\n|1|2|"
+	equal(t, splitAtBars(table+"\n|Next\n|Last", false), []string{table, "Next", "Last"})
+	for _, cutShort := range []string{table + "\n| 3 |4", tight + "\n|3|4"} {
+		equal(t, splitAtBars(cutShort, false), []string{cutShort})
+	}
+}
+
 func TestJoinedPassagesComeApartWithTheirTablesWhole(t *testing.T) {
 	kinds := []string{
 		"Plain text.", "Two\n\nparagraphs - or more", "Home | About us", "if a || b then", markdownTable,
