@@ -121,6 +121,10 @@ func ParseTemplate(text string, scope Scope) (*Template, error) {
 		}
 		written := strings.TrimSpace(text[match[2]:match[3]])
 		v := variable{name: builtIn(written), column: scope.Header.Index(written)}
+		if v.name == VarReference && !scope.has(v.name) {
+			return nil, Invalid("", "There is no variable {{%s}} here, because the set has no reference column. Upload it again "+
+				"with the right answers as its reference (in a task file, columns: {reference: NAME}).", written)
+		}
 		if v.name == "" && v.column < 0 || !scope.has(v.name) {
 			return nil, Invalid("", "There is no variable {{%s}} here. You can use {{%s}}. To keep it as text, write {{!%s}}.",
 				written, strings.Join(scope.Variables(), "}}, {{"), text[match[2]:match[3]])

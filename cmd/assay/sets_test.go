@@ -69,7 +69,7 @@ func TestRunRefusesToGuessOrToScoreAnOutputAgainstItself(t *testing.T) {
 			"compare.variants[0].app: The column “answer” is the set’s reference",
 		},
 		{"the passages", rag, "app: {kind: recorded, passages_column: answer}", "both the output and its passages"},
-		{"no reference is left", rag, equalsReference, "no variable {{reference}}"},
+		{"no reference is left", rag, equalsReference, "columns: {reference: NAME}"},
 		{"a rule on the column", rag, `scorers: [{kind: rule, rules: [{op: equals, value: "{{Answer}}"}]}]`, "with itself"},
 		{"a rule on the output", rag, `scorers: [{kind: rule, rules: [{op: contains_any, values: [a, "{{output}}"]}]}]`, "with itself"},
 		{
