@@ -89,8 +89,19 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 		changes[i] = left.reachOf(frozen, change)
 	}
 	spec.Name = task.Name
-	task.Spec, task.Frozen = spec, withHistory(frozen, task, changes)
+	keepReferenceList(withHistory(frozen, task, changes), task.Frozen)
+	task.Spec, task.Frozen = spec, frozen
 	return s.queueAgain(ctx, w, task, true)
+}
+
+// keepReferenceList has a continued task read lists as it did at its start, so that all its rows are scored alike.
+func keepReferenceList(now, then *eval.Frozen) {
+	const note = "This task started without reference_list, so a reference that is a list counts as plain text in " +
+		"every row. Re-score it to read each list as one answer."
+	if then.ReferenceList == "" && now.ReferenceList != "" && !slices.Contains(now.Notes, note) {
+		now.Notes = append(now.Notes, note)
+	}
+	now.ReferenceList = then.ReferenceList
 }
 
 // join lets a second command follow a task that is queued or running.
@@ -131,7 +142,7 @@ func workOf(frozen *eval.Frozen) string {
 	work.Models, work.Variants = maps.Clone(work.Models), slices.Clone(work.Variants)
 	work.Breakdown = "" // a reader of the report may have picked another
 	if work.ReferenceList == eval.ReferenceWhole {
-		work.ReferenceList = "" // which scores in the same way
+		work.ReferenceList = "" // a task that started without the choice may be continued: see keepReferenceList
 	}
 	for name, model := range work.Models {
 		model.ID, model.Limits, model.APIKeyEnv, model.HasKey = 0, eval.Limits{}, "", false

@@ -2,6 +2,7 @@ package jobs_test
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -50,4 +51,38 @@ func TestRunsAtOnceShareTheTaskThatTheyContinue(t *testing.T) {
 	release()
 	r.end(id, eval.Succeeded, 0)
 	r.wantCalls(before+3, 0)
+}
+
+func TestATaskThatStartedWithoutAMeaningForListsScoresAllItsRowsAlike(t *testing.T) {
+	r := newRig(t, 1)
+	sub := r.submission(0, outputsOnly+`reference_list: whole
+scorers: [{name: has, kind: rule, rules: [{op: contains, value: "{{reference}}"}]}]`)
+	sub.Spec.Sets = []string{r.importText("lists.jsonl", `{"query": "a", "reference": ["red", "blue"]}
+		{"query": "b", "reference": ["red", "blue"]}`).Name}
+	answer := llmtest.Response{Text: "red and blue"}
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		if call.User == "b" {
+			return llmtest.Response{}
+		}
+		return answer
+	})
+	released := must(r.s.Freeze(r.Context(), r.w, sub))
+	released.ReferenceList = ""
+	id := r.end(must(r.s.StartFrozen(r.Context(), r.w, sub, released)), eval.Succeeded, 1).ID
+
+	r.answer(func(llmtest.Call) llmtest.Response { return answer })
+	_, continued, err := r.s.StartOrContinue(r.Context(), r.w, sub, must(r.s.Freeze(r.Context(), r.w, sub)), jobs.RerunErrors)
+	if err != nil || !continued {
+		t.Fatalf("continued: %v, %v", continued, err)
+	}
+	r.end(id, eval.Succeeded, 0)
+	r.wantMean(id, "has", 2, 0)
+	if notes := r.summary(id).Notes; !strings.Contains(strings.Join(notes, " "), "Re-score it") {
+		t.Errorf("the notes are %q", notes)
+	}
+
+	sub.SourceID, sub.Spec.Name = id, "scored again"
+	again := must(r.s.Start(r.Context(), r.w, sub))
+	r.end(again, eval.Succeeded, 0)
+	r.wantMean(again, "has", 2, 1)
 }
