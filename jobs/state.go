@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"assay/eval"
@@ -36,7 +37,9 @@ func (s State) ProgressText() string {
 	if s.Scoring > 0 {
 		text += ", " + eval.FormatCount(s.Scoring) + " being scored"
 	}
-	if s.Left > 0 {
+	// Nobody knows when an absent server will be back.
+	away := slices.ContainsFunc(s.Waits, func(w llm.Wait) bool { return w.Reason == llm.WaitAway })
+	if s.Left > 0 && !away {
 		text += ", about " + Roughly(s.Left) + " left"
 	}
 	return text

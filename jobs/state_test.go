@@ -2,9 +2,12 @@ package jobs_test
 
 import (
 	"testing"
+	"time"
 
 	"assay/eval"
+	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
+	"assay/jobs"
 )
 
 func TestProgressCountsTheOutputsThatWaitForASlowJudge(t *testing.T) {
@@ -31,5 +34,14 @@ func TestProgressCountsTheOutputsThatWaitForASlowJudge(t *testing.T) {
 	r.end(id, eval.Succeeded, 0)
 	if text := must(r.s.State(t.Context(), r.w, id)).ProgressText(); text != "3/3" {
 		t.Errorf("at the end, the progress is %q", text)
+	}
+}
+
+func TestProgressPromisesNoTimeWhileAServerIsAway(t *testing.T) {
+	for reason, want := range map[llm.WaitReason]string{llm.WaitAway: "8/20", llm.WaitOwnLimit: "8/20, about 7 seconds left"} {
+		state := jobs.State{Left: 7 * time.Second, Waits: []llm.Wait{{Reason: reason}}}
+		if state.Progress = (eval.Progress{Done: 8, Total: 20}); state.ProgressText() != want {
+			t.Errorf("held up by %s, the progress is %q", reason, state.ProgressText())
+		}
 	}
 }

@@ -48,7 +48,18 @@ func (s *Server) replyTask(r *request, status int, id int64) error {
 	if state.Status == eval.Draft {
 		r.Response().Header().Set("ETag", draftTag(last.Revision))
 	}
-	return r.JSON(status, api.NewTask(state, r.role.Includes(store.Analyst)))
+	whole := r.role.Includes(store.Analyst)
+	task := api.NewTask(state, whole)
+	if whole && state.CanRetry() {
+		results, err := r.workspace.Results(r.ctx, state.Task)
+		if err != nil {
+			return err
+		}
+		if task.CommonErrors, err = results.CommonErrors(r.ctx); err != nil {
+			return err
+		}
+	}
+	return r.JSON(status, task)
 }
 
 // apiShowTask holds its reply back, if asked to, until the task is at rest.

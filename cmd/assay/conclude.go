@@ -26,7 +26,7 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	unwritten := writeOutputs(paths, func(file *os.File, format report.Format) error {
 		return at.export(ctx, task, format, file)
 	})
-	if err := errors.Join(unwritten, c.print(p, summary)); err != nil {
+	if err := errors.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
 		return exitError{exitIncomplete, err}
 	}
 	for _, sentence := range gates.Tolerated(summary) {
@@ -70,6 +70,18 @@ func printJSON(p *process, value any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// tellErrors shows the commonest errors of a task's rows, which say what to put right before they are retried.
+func tellErrors(ctx context.Context, p *process, at place, task eval.Task) error {
+	if task.Progress.Errors == 0 {
+		return nil
+	}
+	common, err := at.commonErrors(ctx, task)
+	for _, e := range common {
+		fmt.Fprintln(p.stderr, e)
+	}
+	return err
 }
 
 // howToContinue ends the message of a run that left work or errors.

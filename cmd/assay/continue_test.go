@@ -130,7 +130,9 @@ func TestRunThatProducedNothingLeavesAnEarlierFile(t *testing.T) {
 func TestEditedTaskFileKeepsOutputsOnlyWhenAskedToTakeChanges(t *testing.T) {
 	hereAndOnAServer(t, func(f folder, provider *llmtest.Server, fault *atomic.Int32, run func(int, ...string) outcome) {
 		fault.Store(refusesOne)
-		run(3)
+		if got := run(3).stderr; !strings.Contains(got, "Error in app, on 1 output: ") || !strings.Contains(got, "context length") {
+			f.Errorf("the row's error is missing from %q", got)
+		}
 		f.edit("model: bot, prompt", "model: bot, params: {seed: 1}, prompt")
 		if name := run(3, "--continue", "--json").summary().Name; name != "refunds (2)" {
 			f.Errorf("with another spec, %q was continued", name)

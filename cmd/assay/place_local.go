@@ -92,6 +92,14 @@ func (l *local) summary(ctx context.Context, task eval.Task) (*report.Summary, e
 	return results.Summary(ctx)
 }
 
+func (l *local) commonErrors(ctx context.Context, task eval.Task) ([]report.CommonError, error) {
+	results, err := l.workspace.Results(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	return results.CommonErrors(ctx)
+}
+
 func (l *local) export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error {
 	results, err := l.workspace.Results(ctx, task)
 	if err != nil {

@@ -129,6 +129,12 @@ func (r *remote) summary(ctx context.Context, task eval.Task) (summary *report.S
 	return summary, err
 }
 
+func (r *remote) commonErrors(ctx context.Context, task eval.Task) ([]report.CommonError, error) {
+	ctx, cancel := context.WithTimeout(ctx, stateLimit)
+	defer cancel()
+	return r.client.CommonErrors(ctx, task.ID)
+}
+
 func (r *remote) export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error {
 	return r.patiently(ctx, func() error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {

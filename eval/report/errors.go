@@ -4,16 +4,25 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
+
+	"assay/eval"
 )
 
 // CommonError is the outputs on which one step failed with one message.
 type CommonError struct {
 	// Source is a scorer's name, eval.NameApp or eval.NamePairwise.
-	Source, Message string
+	Source  string `json:"source"`
+	Message string `json:"message"`
 	// Positions lists, for each variant, the rows with this error in order. Count is how many they are in all.
-	Positions [][]int
-	Count     int
+	Positions [][]int `json:"-"`
+	Count     int     `json:"count"`
+}
+
+// String describes the error for a terminal.
+func (e CommonError) String() string {
+	return printable(fmt.Sprintf("Error in %s, on %s: %s", e.Source, eval.Plural(e.Count, "output"), e.Message))
 }
 
 // Key names the error in an address, for which its message may be too long.

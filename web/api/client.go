@@ -97,6 +97,13 @@ func (c *Client) State(ctx context.Context, id int64, seconds int) (jobs.State, 
 	return task.State(), err
 }
 
+// CommonErrors returns the commonest errors of a task at rest.
+func (c *Client) CommonErrors(ctx context.Context, id int64) ([]report.CommonError, error) {
+	var task Task
+	err := c.onTask(ctx, http.MethodGet, id, "", decodeInto(&task))
+	return task.CommonErrors, err
+}
+
 // Suspend lets no new call of a task start.
 func (c *Client) Suspend(ctx context.Context, id int64) error {
 	return c.onTask(ctx, http.MethodPost, id, "/suspend", decodeInto(&Task{}))

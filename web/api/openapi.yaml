@@ -518,6 +518,15 @@ components:
         source_id: {type: integer}
         kept: {$ref: "#/components/schemas/Kept"}
         spec: {$ref: "#/components/schemas/Spec"}
+        common_errors: {type: array, items: {$ref: "#/components/schemas/CommonError"}}
+    CommonError:
+      type: object
+      description: One of the commonest errors of a task at rest. A list of tasks leaves them out.
+      required: [source, message, count]
+      properties:
+        source: {type: string, description: "app, pairwise, or a scorer's name."}
+        message: {type: string}
+        count: {type: integer, description: The outputs that have it.}
     Kept:
       type: object
       description: What the task already held when it was last resumed, retried or continued.
