@@ -47,8 +47,10 @@ func (r *Results) Edit(ctx context.Context, userID int64, position, variant int,
 }
 
 // edit applies e to the annotation that key names. If that changes the field, changed runs in the same transaction,
-// and undoes the edit by failing. It may be nil.
-func (r *Results) edit(ctx context.Context, key eval.Annotation, e eval.Edit, changed func(*sql.Tx) error) (eval.Annotation, error) {
+// with the annotation as it was, and undoes the edit by failing. It may be nil.
+func (r *Results) edit(
+	ctx context.Context, key eval.Annotation, e eval.Edit, changed func(*sql.Tx, eval.Annotation) error,
+) (eval.Annotation, error) {
 	// Each field is valid or not on its own, so the check need not hold up the writer.
 	alone, err := key.With(e.Field, e.Value)
 	if err == nil {
@@ -73,7 +75,7 @@ func (r *Results) edit(ctx context.Context, key eval.Annotation, e eval.Edit, ch
 		if err := r.putRecord(tx, last, &next); err != nil || changed == nil || next.ID == last.ID {
 			return err
 		}
-		return changed(tx)
+		return changed(tx, last.Annotation)
 	})
 	return next.Annotation, err
 }

@@ -18,6 +18,8 @@ const (
 		SELECT count(*) FROM (SELECT count(*) AS reviews, max(user_id = :user) AS mine
 			FROM turns WHERE queue_id = queues.id AND done GROUP BY item)
 		WHERE mine OR reviews >= reviewers)`
+	// lastSealed is the id of the person's last annotation that was made final by their opening the report, or 0.
+	lastSealed = `ifnull((SELECT last_annotation_id FROM sealed_scores WHERE queue_id = queues.id AND user_id = :user), 0)`
 )
 
 // QueueProgress is how far a blind review has come. A review is one person's scores for all of one row's outputs.
@@ -26,18 +28,25 @@ type QueueProgress struct {
 	Done, Total int
 	// Mine counts one person's reviews, and Left the rows that they can still be served.
 	Mine, Left int
+	// Revealed says that the review is open and would have rows for them, had they not seen its sample's scores.
+	Revealed bool
 }
 
 // QueueProgress counts a blind review's work, as one person sees it.
 func (r *Results) QueueProgress(ctx context.Context, q eval.Queue, userID int64) (QueueProgress, error) {
 	return one(ctx, r.db.read, func(rows *sql.Rows, p *QueueProgress) error {
 		p.Total = len(q.Positions) * q.Reviewers
-		return rows.Scan(&p.Done, &p.Mine, &p.Left)
+		var open, blind bool
+		err := rows.Scan(&p.Done, &p.Mine, &p.Left, &open, &blind)
+		if !blind {
+			p.Revealed, p.Left = open && p.Left > 0, 0
+		}
+		return err
 	}, `SELECT
 		(SELECT ifnull(sum(min(reviews, reviewers)), 0)
 			FROM (SELECT count(*) AS reviews FROM turns WHERE queue_id = :queue AND done GROUP BY item)),
 		(SELECT count(*) FROM turns WHERE queue_id = :queue AND user_id = :user AND done),
-		iif(`+stillBlind+`, `+rowsLeft+`, 0)
+		`+rowsLeft+`, closed_at IS NULL, `+stillBlind+`
 		FROM queues WHERE id = :queue`, sql.Named("queue", q.ID), sql.Named("user", userID))
 }
 
@@ -56,8 +65,6 @@ const (
 // Reviewer is one person's part in a blind review.
 type Reviewer struct {
 	Name string
-	// Role is "" for someone who has left the workspace.
-	Role Role
 	// Done counts the rows that they scored whole, and PutOff those that they put off and have not finished since.
 	Done, PutOff int
 	// LastServed is when they were last given a row.
@@ -110,10 +117,9 @@ func (r *Results) QueueStatus(ctx context.Context, q eval.Queue, userID int64) (
 		return s, err
 	}
 	s.People, err = all(ctx, r.db.read, func(rows *sql.Rows, p *Reviewer) error {
-		return rows.Scan(&p.Name, &p.Role, &p.Done, &p.PutOff, asTime{&p.LastServed})
-	}, `SELECT name, ifnull(role, ''), sum(done), sum(put_off AND NOT done), max(served_at)
+		return rows.Scan(&p.Name, &p.Done, &p.PutOff, asTime{&p.LastServed})
+	}, `SELECT name, sum(done), sum(put_off AND NOT done), max(served_at)
 		FROM turns JOIN users ON users.id = turns.user_id
-		LEFT JOIN members ON members.user_id = users.id AND workspace_id = ?
-		WHERE queue_id = ? GROUP BY users.id HAVING max(done OR put_off) ORDER BY name`, r.task.WorkspaceID, q.ID)
+		WHERE queue_id = ? GROUP BY users.id HAVING max(done OR put_off) ORDER BY name`, q.ID)
 	return s, err
 }

@@ -49,7 +49,7 @@ func (r *Results) Turn(ctx context.Context, q eval.Queue, userID int64, item int
 }
 
 // EditBlind is Edit for the output that a turn shows in a slot, counted from 0. It takes the queue's score, or a note.
-// It refuses to change a row that is final.
+// It refuses to change what is final.
 func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) (eval.Annotation, error) {
 	if slot < 0 || slot >= len(t.Slots) || t.Slots[slot] == NoOutput {
 		return eval.Annotation{}, eval.ErrNotFound
@@ -59,9 +59,9 @@ func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) 
 	}
 	key := eval.Annotation{Position: t.Position(), Variant: t.Slots[slot], UserID: t.UserID, QueueID: t.Queue.ID}
 	outputs := slices.DeleteFunc(slices.Clone(t.Slots), func(variant int) bool { return variant == NoOutput })
-	return r.edit(ctx, key, e, func(tx *sql.Tx) error {
+	return r.edit(ctx, key, e, func(tx *sql.Tx, before eval.Annotation) error {
 		ctx := context.WithoutCancel(ctx)
-		if final, err := isFinal(ctx, tx, t); err != nil || final {
+		if final, err := isFinal(ctx, tx, t, before); err != nil || final {
 			return cmp.Or(err, error(errFinal))
 		}
 		return change(ctx, tx, `UPDATE turns SET edited_at = ?7, done = ?1 <= (
@@ -72,23 +72,25 @@ func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) 
 	})
 }
 
-const errFinal = eval.Conflict("This review has ended for you, so its scores and notes are final. " +
-	"Discard this change, and annotate the row under Rows instead.")
+const errFinal = eval.Conflict("This output's score and note are final, because the review has ended for you " +
+	"or you have opened the report since. Discard this change.")
 
-// IsFinal reports whether a turn's scores and notes can no longer be changed.
-func (r *Results) IsFinal(ctx context.Context, t Turn) (bool, error) {
-	return isFinal(ctx, r.db.read, t)
+// IsFinal reports whether a person's annotation of one of a turn's outputs, which may be empty, is beyond changing.
+func (r *Results) IsFinal(ctx context.Context, t Turn, own eval.Annotation) (bool, error) {
+	return isFinal(ctx, r.db.read, t, own)
 }
 
-// isFinal holds for the rows that a person has finished, once none is left for them. The row that they edited last
-// stays open until they are unblinded, so that the keystroke that ended the review can be undone.
-func isFinal(ctx context.Context, q querier, t Turn) (bool, error) {
+// isFinal holds for someone who is no longer blind, for a sealed score, and for the rows that a person has finished,
+// once none is left for them. The row that they edited last is spared, so that the keystroke that ended the review
+// can be undone.
+func isFinal(ctx context.Context, q querier, t Turn, own eval.Annotation) (bool, error) {
 	return one(ctx, q, value[bool], `SELECT CASE
-		WHEN NOT (`+stillBlind+`) THEN 1
+		WHEN NOT (`+stillBlind+`) OR :scored AND :annotation <= `+lastSealed+` THEN 1
 		WHEN NOT own.done OR NOT EXISTS (SELECT 1 FROM turns AS later WHERE later.queue_id = :queue AND later.user_id = :user
 			AND (later.edited_at, later.served_at) > (own.edited_at, own.served_at)) THEN 0
 		ELSE `+rowsLeft+` = 0 END
 		FROM queues JOIN turns AS own ON own.queue_id = queues.id
 		WHERE queues.id = :queue AND own.user_id = :user AND own.item = :item`,
-		sql.Named("queue", t.Queue.ID), sql.Named("user", t.UserID), sql.Named("item", t.Item))
+		sql.Named("queue", t.Queue.ID), sql.Named("user", t.UserID), sql.Named("item", t.Item),
+		sql.Named("annotation", own.ID), sql.Named("scored", len(own.Scores) > 0))
 }

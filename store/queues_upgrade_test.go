@@ -8,6 +8,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"assay/eval"
 	"assay/store"
 )
 
@@ -48,7 +49,7 @@ func TestReviewsOfFormatSevenKeepTheirProgressAndBecomeFinalForThoseWhoFinished(
 		{Queue: statuses[0].Queue, UserID: 2, Item: 0}: false,
 		{Queue: statuses[1].Queue, UserID: 1, Item: 0}: true,
 	} {
-		if final, err := results.IsFinal(t.Context(), *turn); err != nil || final != want {
+		if final, err := results.IsFinal(t.Context(), *turn, eval.Annotation{}); err != nil || final != want {
 			t.Errorf("%+v: final is %t, with the error %v", *turn, final, err)
 		}
 	}

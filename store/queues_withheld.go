@@ -8,26 +8,73 @@ import (
 	"assay/eval"
 )
 
+// A blind score must be given before its author can see the machine's. So whatever shows a task's scores to a person
+// first calls one of these: WithheldRows or Reveal for the scores of rows, and SealBlindScores for the report.
+
 // blindTo picks the reviews of :workspace to which the person :user is still blind.
 const blindTo = ` FROM queues JOIN tasks ON tasks.id = task_id
 	WHERE workspace_id = :workspace AND NOT deleted AND ` + stillBlind
 
-// Unblind ends a person's part in each of the workspace's blind reviews in which no row is left for them.
-// Call it before showing them any scores: they can then neither change a blind score nor be served another row.
-func (w Workspace) Unblind(ctx context.Context, userID int64) error {
-	const finished = `SELECT queues.id, :user` + blindTo + ` AND ` + rowsLeft + ` = 0`
-	args := []any{sql.Named("workspace", w.ID), sql.Named("user", userID)}
-	// There is seldom any, and a page should not wait for the writer to learn that.
-	found, err := one(ctx, w.db.read, value[bool], `SELECT EXISTS (`+finished+`)`, args...)
+// WithheldRows returns the positions that a person must not be shown: those with a part of the sample of a review
+// that has rows left for them. Rows that they have scored are among them, since they can still go back.
+// Their part in the workspace's other reviews ends, since they are about to see those samples.
+func (r *Results) WithheldRows(ctx context.Context, userID int64) (map[int]bool, error) {
+	err := r.insertSelected(ctx, userID, `INSERT INTO unblinded (queue_id, user_id)`,
+		`SELECT queues.id, :user`+blindTo+` AND `+rowsLeft+` = 0`)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := r.unseenSamples(ctx, userID)
+	withheld := map[int]bool{}
+	for _, positions := range samples {
+		for _, position := range positions {
+			withheld[position] = true
+		}
+	}
+	return withheld, err
+}
+
+// Reveal ends a person's part in each review whose sample this task shows, so that they may see every row.
+// They keep the blind scores that they have given, and can neither change one nor be served another row.
+func (r *Results) Reveal(ctx context.Context, userID int64) error {
+	samples, err := r.unseenSamples(ctx, userID)
+	if err != nil {
+		return err
+	}
+	for queueID := range samples {
+		_, err := r.db.write.ExecContext(ctx,
+			`INSERT OR IGNORE INTO unblinded (queue_id, user_id) SELECT id, ? FROM queues WHERE id = ?`, userID, queueID)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SealBlindScores makes final the blind scores that a person has given on this task so far. They can go on reviewing:
+// a report sets people's scores beside the machine's, but shows no row.
+func (r *Results) SealBlindScores(ctx context.Context, userID int64) error {
+	return r.insertSelected(ctx, userID, `INSERT OR REPLACE INTO sealed_scores (queue_id, user_id, last_annotation_id)`, `
+		SELECT queues.id, :user, max(a.id) FROM queues CROSS JOIN annotations AS a
+		WHERE queues.task_id = :task AND `+stillBlind+`
+			AND EXISTS (SELECT 1 FROM turns WHERE queue_id = queues.id AND user_id = :user)
+			AND a.task_id = :task AND a.queue_id = queues.id AND a.user_id = :user
+		GROUP BY queues.id HAVING max(a.id) > `+lastSealed)
+}
+
+// insertSelected inserts what a query selects. That is seldom anything, and a page should not wait for the writer
+// to learn so.
+func (r *Results) insertSelected(ctx context.Context, userID int64, insert, query string) error {
+	args := []any{sql.Named("workspace", r.task.WorkspaceID), sql.Named("task", r.task.ID), sql.Named("user", userID)}
+	found, err := one(ctx, r.db.read, value[bool], `SELECT EXISTS (`+query+`)`, args...)
 	if err == nil && found {
-		_, err = w.db.write.ExecContext(ctx, `INSERT INTO unblinded (queue_id, user_id) `+finished, args...)
+		_, err = r.db.write.ExecContext(ctx, insert+" "+query, args...)
 	}
 	return err
 }
 
-// WithheldRows returns the positions that a person must not look up: those that show a part of the sample of a
-// review to which they are still blind. Rows that they have scored are among them, since they can still go back.
-func (r *Results) WithheldRows(ctx context.Context, userID int64) (map[int]bool, error) {
+// unseenSamples returns, by review, the rows of this task that show a sample to which a person is still blind.
+func (r *Results) unseenSamples(ctx context.Context, userID int64) (map[int64][]int, error) {
 	reviews, err := all(ctx, r.db.read, func(rows *sql.Rows, q *sampleSource) error {
 		return rows.Scan(&q.queueID, &q.taskID, &q.revision)
 	}, `SELECT queues.id, task_id, results_revision`+blindTo,
@@ -35,16 +82,16 @@ func (r *Results) WithheldRows(ctx context.Context, userID int64) (map[int]bool,
 	if err != nil {
 		return nil, err
 	}
-	withheld := map[int]bool{}
+	samples := map[int64][]int{}
 	for _, source := range reviews {
 		positions, err := r.rowsShowing(ctx, source)
-		// A review that has just been deleted withholds nothing.
+		// A review that has just been deleted has no sample.
 		if err != nil && !errors.Is(err, eval.ErrNotFound) {
 			return nil, err
 		}
-		for _, position := range positions {
-			withheld[position] = true
+		if len(positions) > 0 {
+			samples[source.queueID] = positions
 		}
 	}
-	return withheld, nil
+	return samples, nil
 }

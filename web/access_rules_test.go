@@ -113,6 +113,7 @@ var rules = map[store.Role]string{
 		POST W/notifications/read
 		GET,POST W/tasks/:task/rows/set
 		POST W/tasks/:task/reviews
+		POST W/tasks/:task/reviews/leave
 		POST W/tasks/:task/reviews/:queue/close
 		POST W/tasks/:task/reviews/:queue/delete
 		GET A/tasks/:task/reviews

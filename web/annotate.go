@@ -8,8 +8,8 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
-	"assay/store"
 	"assay/eval/score"
+	"assay/store"
 	"assay/views"
 )
 

@@ -51,6 +51,18 @@ func TestATypedScoreIsSavedWholeOrNotAtAll(t *testing.T) {
 		"2/0 score.quality=7 score.overlap=10 score.satisfaction=0")
 }
 
+func TestAScoreCanBeTypedOnAPhonesNumberPad(t *testing.T) {
+	task := newScoredTask(t, 2, answeredResult, func(f *eval.Frozen) { f.Variants = f.Variants[:1] })
+	person := task.site.As(store.Annotator)
+	b := person.Browser()
+	b.Open(task.path + "/rows/0?metric=overlap")
+	waitAt(b, 0, 0)
+	b.Click("#output-0-0-score[inputmode=decimal]")
+	b.Keys("0,25")
+	waitSaved(b)
+	task.wantSaid(t, person, "0/0 score.overlap=0.25")
+}
+
 func TestADoubleClickRatesOnce(t *testing.T) {
 	task := newScalesTask(t)
 	person := task.site.As(store.Annotator)

@@ -15,6 +15,9 @@ func apiSummary(r *request) error {
 	if err != nil {
 		return err
 	}
+	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
+		return err
+	}
 	summary, err := results.Summary(r.ctx)
 	if err != nil {
 		return err
@@ -22,12 +25,21 @@ func apiSummary(r *request) error {
 	return r.JSON(http.StatusOK, summary)
 }
 
+// apiWithheld returns the rows that an annotator is to review blind. An analyst's program must get every row,
+// so it ends their part in those reviews instead.
+func (r *request) apiWithheld(results *store.Results) (map[int]bool, error) {
+	if r.role.Includes(store.Analyst) {
+		return nil, results.Reveal(r.ctx, r.user.ID)
+	}
+	return results.WithheldRows(r.ctx, r.user.ID)
+}
+
 func apiResults(r *request) error {
 	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
 	if err != nil {
 		return err
 	}
-	withheld, err := r.withheld(results)
+	withheld, err := r.apiWithheld(results)
 	if err != nil {
 		return err
 	}
@@ -130,7 +142,7 @@ func apiAnnotate(r *request) error {
 	if err != nil {
 		return err
 	}
-	if withheld, err := r.withheld(results); err != nil || withheld[annotation.Position] {
+	if withheld, err := r.apiWithheld(results); err != nil || withheld[annotation.Position] {
 		return cmp.Or(err, error(errWithheld))
 	}
 	annotation.UserID = r.user.ID

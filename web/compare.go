@@ -91,6 +91,9 @@ func pickRun(r *request, side *views.ComparedTask, id int64, variant string) (*s
 
 // fillChanges reads one page of the rows that changed on ?metric=, or with ?only= just the better or the worse.
 func fillChanges(r *request, c *views.Comparison, before, after *store.Results) error {
+	if err := errors.Join(before.Reveal(r.ctx, r.user.ID), after.Reveal(r.ctx, r.user.ID)); err != nil {
+		return err
+	}
 	c.Metric = c.Runs.Primary
 	changes := c.Runs.Changes
 	asked := r.QueryParam("metric")

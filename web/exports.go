@@ -64,6 +64,9 @@ func (s *Server) sendExport(r *request, export store.Export) error {
 		return err
 	}
 	defer file.Close()
+	if err := r.revealRows(export.TaskID); err != nil {
+		return err
+	}
 	// A full disk must not keep a finished file from its reader.
 	if err := r.workspace.MarkExportRead(r.ctx, r.user.ID, export.ID); err != nil {
 		s.log.Warn("mark an export as read", "export", export.ID, "error", err)

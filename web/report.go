@@ -22,7 +22,7 @@ func (s *Server) showReport(r *request) error {
 	if err != nil {
 		return err
 	}
-	if err := r.workspace.Unblind(r.ctx, r.user.ID); err != nil {
+	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
 		return err
 	}
 	view := views.TaskReport{State: state, Address: r.Request().URL.RequestURI()}

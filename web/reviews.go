@@ -79,3 +79,20 @@ func (s *Server) deleteReview(r *request) error {
 	r.flash("The blind review has been deleted.")
 	return r.redirect(r.url("/tasks/%d/reviews", r.id("task")))
 }
+
+// leaveReviews lets an analyst see the rows of a task that are withheld from them.
+func (s *Server) leaveReviews(r *request) error {
+	if err := r.revealRows(r.id("task")); err != nil {
+		return err
+	}
+	return r.redirect(r.cameFrom())
+}
+
+// revealRows ends the sender's part in the blind reviews whose sample a task shows.
+func (r *request) revealRows(taskID int64) error {
+	results, err := r.workspace.TaskResults(r.ctx, taskID)
+	if err != nil {
+		return err
+	}
+	return results.Reveal(r.ctx, r.user.ID)
+}

@@ -108,13 +108,15 @@ func (r *request) readTurn(page *views.Blind, results *store.Results, queue eval
 		output := views.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages}
 		for _, a := range rows.Annotations {
 			if a.Variant == variant && a.UserID == turn.UserID && a.QueueID == turn.Queue.ID {
-				output.Own = eval.Annotation{Scores: a.Scores, Note: a.Note}
+				output.Own = eval.Annotation{ID: a.ID, Scores: a.Scores, Note: a.Note}
 			}
+		}
+		if output.Final, err = results.IsFinal(r.ctx, turn, output.Own); err != nil {
+			return err
 		}
 		page.Outputs = append(page.Outputs, output)
 	}
-	page.Final, err = results.IsFinal(r.ctx, turn)
-	return err
+	return nil
 }
 
 func (s *Server) editBlind(r *request) error {

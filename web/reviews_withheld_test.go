@@ -118,7 +118,7 @@ func TestBlindScoresAreFinalOnceTheSampleCanBeSeen(t *testing.T) {
 	}{
 		{store.Annotator, "/w/1/tasks/1/rows"}, {store.Annotator, "/w/1/tasks/1/rows/0/details"},
 		{store.Annotator, "/w/1/tasks/1/rows/figures"}, {store.Annotator, "/api/v1/tasks/1/results"},
-		{store.Analyst, "/w/1/tasks/1/rows"}, {store.Analyst, "/w/1/tasks/1"},
+		{store.Analyst, "/w/1/tasks/1/rows"}, {store.Analyst, "/w/1/tasks/1"}, {store.Analyst, "/api/v1/tasks/1/summary"},
 	} {
 		task := newScoredTask(t, 3, namedResult, nil)
 		must(task.CreateQueue(t.Context(), "quality", 3, 1))
@@ -161,7 +161,7 @@ func TestAScoreTakenBackReopensNothingForThoseWhoHaveLooked(t *testing.T) {
 	last.Get(task.path + "/rows/0").WantStatus(http.StatusConflict)
 	for item, person := range []*webtest.Client{early, bystander} {
 		task.blindScore(person, item, "5").WantStatus(http.StatusConflict)
-		person.Get(path).WantText(".empty", "Nothing left for you")
+		person.Get(path).WantText(".empty", "You have seen this sample")
 	}
 	wantItem(t, last.Get(path), 1)
 }

@@ -161,6 +161,7 @@ func (s *Server) routes() []route {
 		post(ws+"/tasks/:task/guidelines", analyst, s.saveGuidelines),
 		get(ws+"/tasks/:task/reviews", annotator, s.listReviews),
 		post(ws+"/tasks/:task/reviews", analyst, s.createReview),
+		post(ws+"/tasks/:task/reviews/leave", analyst, s.leaveReviews),
 		post(ws+"/tasks/:task/reviews/:queue/close", analyst, s.closeReview),
 		post(ws+"/tasks/:task/reviews/:queue/delete", analyst, s.deleteReview),
 		get(ws+"/tasks/:task/reviews/:queue", annotator, s.blindPage),

@@ -24,22 +24,14 @@ func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, 
 		return rows, nil, err
 	}
 	rows.Person.ID = r.user.ID
-	if rows.Person.Withheld, err = r.withheld(results); err != nil {
+	if rows.Person.Withheld, err = results.WithheldRows(r.ctx, r.user.ID); err != nil {
 		return rows, nil, err
 	}
 	return rows, results, rows.Filter.Check(rows.Frozen)
 }
 
-const errWithheld = eval.Conflict("This row is in a blind review that you have not finished. Finish that first.")
-
-// withheld returns the rows that an annotator is to review blind, whose scores they cannot look up.
-// Other roles have the exports. Anyone's finished reviews become final, since their rows are about to be shown.
-func (r *request) withheld(results *store.Results) (map[int]bool, error) {
-	if err := r.workspace.Unblind(r.ctx, r.user.ID); err != nil || r.role != store.Annotator {
-		return nil, err
-	}
-	return results.WithheldRows(r.ctx, r.user.ID)
-}
+const errWithheld = eval.Conflict("This would show the sample of a blind review that you have not finished. " +
+	"Finish that first. An analyst can instead leave the review, at the top of the task's Rows tab.")
 
 // selectRows is openRows, with the positions that the filter picks.
 func (s *Server) selectRows(r *request) (rows views.Rows, results *store.Results, positions []int, err error) {
@@ -53,7 +45,7 @@ func (s *Server) selectRows(r *request) (rows views.Rows, results *store.Results
 func (s *Server) openAllRows(r *request) (views.Rows, *store.Results, error) {
 	rows, results, err := s.openRows(r)
 	if err == nil && !rows.Person.SeesAll() {
-		err = eval.Conflict("This covers the rows of a blind review that you have not finished. Finish that first.")
+		err = errWithheld
 	}
 	return rows, results, err
 }

@@ -15,8 +15,17 @@ import (
 	"assay/views"
 )
 
+// selectRowsForSet is selectRows, but refuses where the set would lack rows that are withheld from the sender.
+func (s *Server) selectRowsForSet(r *request) (views.Rows, *store.Results, []int, error) {
+	rows, results, positions, err := s.selectRows(r)
+	if err == nil && !rows.Person.SeesAll() {
+		err = errWithheld
+	}
+	return rows, results, positions, err
+}
+
 func (s *Server) saveSetForm(r *request) error {
-	rows, _, positions, err := s.selectRows(r)
+	rows, _, positions, err := s.selectRowsForSet(r)
 	if err != nil {
 		return err
 	}
@@ -24,7 +33,7 @@ func (s *Server) saveSetForm(r *request) error {
 }
 
 func (s *Server) saveRowsAsSet(r *request) error {
-	rows, results, positions, err := s.selectRows(r)
+	rows, results, positions, err := s.selectRowsForSet(r)
 	if err != nil {
 		return err
 	}

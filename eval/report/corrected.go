@@ -68,7 +68,10 @@ func (r *Reviews) blindSample(measures []eval.Measure, variant int, metric strin
 		answered := slices.DeleteFunc(slices.Clone(queue.Positions), func(p int) bool { return !measures[p].Is(eval.Answered) })
 		scores, end, gaps := make([][]float64, len(answered)), 0, 0
 		for i, position := range answered {
-			if scores[i] = votes(r.Annotations(position), variant, blindScore); len(scores[i]) == 0 {
+			// Someone who scores an output again in another review may have seen the machine's score in between.
+			oldestFirst := slices.Clone(r.Annotations(position))
+			slices.Reverse(oldestFirst)
+			if scores[i] = votes(oldestFirst, variant, blindScore); len(scores[i]) == 0 {
 				gaps++
 			} else if gaps*rowsPerGap <= i+1 {
 				end = i + 1

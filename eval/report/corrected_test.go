@@ -33,6 +33,19 @@ func TestRowsThatWerePutOffDoNotFlatterTheCorrectedEstimate(t *testing.T) {
 	wantJSON(t, pickedLater, map[string]string{"reviewed": "28", "blind": "20"})
 }
 
+func TestOnlyAPersonsFirstBlindScoreOnAnOutputCorrectsTheEstimate(t *testing.T) {
+	x := compared(runs(20, 1))
+	for id, score := range []float64{0, 1} {
+		queue := eval.Queue{ID: int64(id + 1), Metric: "correct"}
+		for position := range 20 {
+			queue.Positions = append(queue.Positions, position)
+			x.rate(position, 1, queue.ID, score)
+		}
+		x.queues = append(x.queues, queue)
+	}
+	wantJSON(t, x.summarize(t).Variants[0].Metrics["correct"].People, map[string]string{"blind": "20", "corrected.mean": "0"})
+}
+
 func TestTheCorrectedIntervalHoldsThoughEveryWrongRowIsPutOff(t *testing.T) {
 	const rows, trials = 400, 200
 	random := rand.New(rand.NewPCG(15, 5))

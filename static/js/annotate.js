@@ -112,9 +112,9 @@ async function refresh() {
     const newer = unsaved.has(keyOf(field)) || saved.get(keyOf(field))?.at >= asked;
     if (!newer) paint({ ...field, value: shownValue(field, content) });
   }
-  // The row may have become final meanwhile.
-  if (content.querySelector(".focus-form:disabled") && location.href === address) {
-    for (const form of document.querySelectorAll(".focus-form")) form.disabled = true;
+  // Outputs may have become final meanwhile.
+  for (const control of content.querySelectorAll(".focus-form:disabled [data-field]")) {
+    for (const shown of controlsOf(fieldOf(control))) shown.closest(".focus-form").disabled = true;
   }
 }
 
@@ -140,6 +140,9 @@ document.addEventListener("click", ({ target, detail: clicks }) => {
 
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("[data-field]")) return;
+  // Some phones' number pads have a comma in place of the point.
+  const comma = target.inputMode === "decimal" ? target.value.indexOf(",") : -1;
+  if (comma >= 0) target.setRangeText(".", comma, comma + 1, "end");
   change(target, target.value, typingPause);
   target.defaultValue = target.value;
   typingIn = target;

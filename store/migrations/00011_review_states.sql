@@ -11,6 +11,15 @@ CREATE TABLE unblinded (
     PRIMARY KEY (queue_id, user_id)
 ) STRICT, WITHOUT ROWID;
 
+-- A person who has opened the task's report. It sets their blind scores beside the machine's, so those given
+-- up to this annotation are final.
+CREATE TABLE sealed_scores (
+    queue_id           INTEGER NOT NULL REFERENCES queues ON DELETE CASCADE,
+    user_id            INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    last_annotation_id INTEGER NOT NULL,
+    PRIMARY KEY (queue_id, user_id)
+) STRICT, WITHOUT ROWID;
+
 -- The format before this one showed the sample to everyone for whom no row was left, and kept no record of who looked.
 INSERT INTO unblinded
 SELECT queues.id, users.id FROM queues, users WHERE json_array_length(positions) = (
