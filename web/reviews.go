@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"assay/eval"
@@ -85,7 +86,7 @@ func (s *Server) leaveReviews(r *request) error {
 	if err := r.revealRows(r.id("task")); err != nil {
 		return err
 	}
-	return r.redirect(r.cameFrom())
+	return r.redirect(cmp.Or(r.referringPage(), r.url("/tasks/%d/rows", r.id("task"))))
 }
 
 // revealRows ends the sender's part in the blind reviews whose sample a task shows.

@@ -129,7 +129,7 @@ func TestAnAnalystFollowsAndClosesAReview(t *testing.T) {
 	scoreRow(person, goOn(person, person.Get(task.path+"/reviews/1")))
 	b := analyst.Browser()
 	b.Open(task.path + "/reviews")
-	b.WaitText("#reviewers", "Can see the machine's scores")
+	b.WaitText("#reviewers", "1 of 4")
 	b.Audit("reviews-open")
 	b.Press("Close")
 	b.WaitFor("#confirm-dialog")
