@@ -34,7 +34,7 @@ func (c complaint) meaning(isModel bool) failure {
 		return failure{kind: throttled, crowded: true, cause: "has too little context for its calls in flight",
 			fix: "Lower its concurrency, or start its server with a larger context (--ctx-size)."}
 	case c.tooLong():
-		return failure{cause: "cannot take this much text",
+		return failure{cause: causeTooLong,
 			fix: "Shorten the row or the prompt, use fewer passages, or use a model with a longer context."}
 	case c.filtered(), isModel && c.code == zhipuFiltered:
 		return failure{cause: causeFiltered, fix: fixFiltered}
@@ -71,6 +71,7 @@ func (c complaint) meaning(isModel bool) failure {
 const zhipuFiltered = "1301"
 
 const (
+	causeTooLong  = "cannot take this much text"
 	causeFiltered = "blocked this row with its content filter"
 	fixFiltered   = "Reword the row, or change the filter with the provider."
 )
@@ -100,8 +101,8 @@ func (c complaint) tooLong() bool {
 	}
 	return c.status == http.StatusRequestEntityTooLarge ||
 		c.says("context_length", "context length", "context size", "context_size", "context window", "maximum model length",
-			"prompt is too long", "input is too long", "input is too large", "input length", "input token count",
-			"string_above_max_length")
+			"prompt is too long", "input is too long", "input is too large", "too large to process", "input length",
+			"input token count", "string_above_max_length")
 }
 
 func (c complaint) filtered() bool {

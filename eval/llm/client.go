@@ -18,6 +18,7 @@ type Client struct {
 	params   eval.Params
 	// ignored has a key for each setting that an answered call went without.
 	ignored sync.Map
+	cuts    cutCheck
 }
 
 // Request is one chat turn.
@@ -53,7 +54,16 @@ type Reply struct {
 
 // Chat asks the model for a reply.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
-	done, usage, err := c.call(ctx, request)
+	var done completion
+	var own adjustments
+	usage, err := c.endpoint.Do(ctx, Call{
+		Size: len(request.System) + len(request.User),
+		Try: func(a *Attempt) (err error) {
+			done, err = c.chat(a, request, &own)
+			return err
+		},
+		Probe: c.probe(request),
+	})
 	if err == nil && done.fingerprint == ollamaFingerprint {
 		var more eval.Usage
 		more, err = c.checkWholePrompt(ctx, request, done.input)
@@ -68,23 +78,14 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	}, nil
 }
 
-func (c *Client) call(ctx context.Context, request Request) (completion, eval.Usage, error) {
-	var done completion
-	var own, ofProbe adjustments
-	usage, err := c.endpoint.Do(ctx, Call{
-		Size: len(request.System) + len(request.User),
-		Try: func(a *Attempt) (err error) {
-			done, err = c.chat(a, request, &own)
-			return err
-		},
-		Probe: func(a *Attempt) error {
-			probe := request
-			probe.System, probe.User = "", "Reply with a very short JSON object."
-			_, err := c.chat(a, probe, &ofProbe)
-			return err
-		},
-	})
-	return done, usage, err
+// probe returns a Call's Probe: the request with a short text in place of the row's.
+func (c *Client) probe(request Request) func(*Attempt) error {
+	request.System, request.User = "", "Reply with a very short JSON object."
+	var own adjustments
+	return func(a *Attempt) error {
+		_, err := c.chat(a, request, &own)
+		return err
+	}
 }
 
 // Ignored lists the settings, such as "temperature=0", that this client's calls went without because the server

@@ -7,6 +7,21 @@ import (
 	"unicode/utf8"
 )
 
+// ollama answers as a server that cuts a prompt longer than its context, or refuses it if cutTo is 0.
+// Each character but a space is a token.
+func ollama(context, cutTo int) func(call) response {
+	return func(request call) response {
+		tokens := utf8.RuneCountInString(strings.ReplaceAll(request.User, " ", ""))
+		if tokens > context {
+			if tokens = cutTo; cutTo == 0 {
+				return response{Status: 400, Body: `{"error":{"message":"the prompt is longer than the context length"}}`}
+			}
+		}
+		return response{Body: fmt.Sprintf(`{"system_fingerprint":"fp_ollama","choices":[{"message":`+
+			`{"content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":%d,"completion_tokens":1}}`, tokens)}
+	}
+}
+
 func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
 	for name, c := range map[string]struct{ context, cutTo int }{
 		"cut to the context":    {4096, 4096},
@@ -17,15 +32,7 @@ func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inBubble(t, func(b *bubble) {
-				// Each character is a token, and there are no spaces to count words by.
-				b.respond = func(request call) response {
-					tokens := utf8.RuneCountInString(request.User)
-					if tokens > c.context {
-						tokens = c.cutTo
-					}
-					return response{Body: fmt.Sprintf(`{"system_fingerprint":"fp_ollama","choices":[{"message":`+
-						`{"content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":%d,"completion_tokens":1}}`, tokens)}
-				}
+				b.respond = ollama(c.context, c.cutTo)
 				for _, tokens := range []int{c.context + 1, 3 * c.context} {
 					_, err := b.ask(&Caller{}, Request{User: strings.Repeat("退", tokens)})
 					wantError(b, err, false, fmt.Sprint("only ", c.cutTo, " tokens"), "OLLAMA_CONTEXT_LENGTH")
@@ -41,4 +48,48 @@ func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestRowsThatAllLookCutAreNotEachPaidForTwice(t *testing.T) {
+	// These spaces give each token as many bytes as it has in Hindi.
+	const token = "退       "
+	for name, c := range map[string]struct{ context, cutTo, tokens int }{
+		"short rows":             {4096, 2050, 100},
+		"rows near the cut":      {4096, 2050, 1900},
+		"rows past the cut":      {4096, 2050, 3000},
+		"an older version":       {4096, 4096, 3000},
+		"an odd context":         {2700, 1352, 1000},
+		"long prompts refused":   {4096, 0, 3000},
+		"the context just holds": {4096, 0, 4047},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inBubble(t, func(b *bubble) {
+				b.respond = ollama(c.context, c.cutTo)
+				client := b.client()
+				var calls int64
+				for row := range 50 {
+					reply, err := client.Chat(b.Context(), Request{User: strings.Repeat(token, c.tokens+row)})
+					if reply.Text != "ok" {
+						b.Fatalf("a whole prompt of %d tokens: %v", c.tokens+row, err)
+					}
+					calls += int64(reply.Usage.Calls)
+				}
+				if calls > 55 {
+					b.Errorf("50 rows took %d calls", calls)
+				}
+				if _, err := client.Chat(b.Context(), Request{User: strings.Repeat(token, c.context+1)}); err == nil {
+					b.Error("a prompt longer than the context was answered")
+				}
+			})
+		})
+	}
+}
+
+func TestAWholePromptThatFillsOllamasContextIsNoError(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = ollama(4096, 0)
+		if reply, err := b.ask(&Caller{}, Request{User: strings.Repeat("退", 4095)}); reply.Text != "ok" {
+			b.Error(err)
+		}
+	})
 }
