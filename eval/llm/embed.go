@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -63,7 +64,10 @@ func (c *Client) embedBatch(ctx context.Context, prefix string, texts []string) 
 		Size: len(strings.Join(inputs, "")),
 		Try: func(a *Attempt) (err error) {
 			vectors, err = c.embed(a, inputs)
-			last, _ = errors.AsType[*failure](err)
+			// A server may crash on one text. If that lasts, the probe tells whether it takes others.
+			if last, _ = errors.AsType[*failure](err); last != nil && last.crashed() {
+				last.suspectAfter = 1
+			}
 			return err
 		},
 		Probe: func(a *Attempt) error {
@@ -71,10 +75,16 @@ func (c *Client) embedBatch(ctx context.Context, prefix string, texts []string) 
 			return err
 		},
 	})
-	if last != nil && last.kind == final && last.status != 0 && !eval.Halts(err) && callerOf(ctx).interrupted(ctx) == nil {
+	refused := last != nil && (last.kind == final && last.status != 0 || last.crashed())
+	if refused && !eval.Halts(err) && callerOf(ctx).interrupted(ctx) == nil {
 		return nil, RefusedText{err, last.cause == causeFiltered}
 	}
 	return vectors, err
+}
+
+// crashed reports whether the server itself, rather than a proxy before it, failed for no cause that Assay knows.
+func (f *failure) crashed() bool {
+	return f.kind == passing && f.status == http.StatusInternalServerError
 }
 
 const fixEmbedding = "Check that it is an embedding model."

@@ -19,6 +19,8 @@ func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
 	for _, refusal := range []response{
 		{Status: 400, Text: "This model's maximum context length is 512 tokens."},
 		{Status: 500, Text: "input is too large to process. increase the physical batch size"},
+		{Status: 500, Text: "input (842 tokens) is too large to process. increase the physical batch size"},
+		{Status: 500, Text: "Internal Server Error"},
 		{Status: 413, Text: "`inputs` must have less than 512 tokens. Given: 1062"},
 		{Status: 400, Text: "Bad parameter."},
 	} {
@@ -27,6 +29,9 @@ func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
 			b.respond = func(c call) response {
 				if slices.ContainsFunc(c.Input, func(text string) bool { return len(text) > 400 }) {
 					return refusal
+				}
+				if slices.Equal(c.Input, []string{"passage: Hello"}) {
+					return response{} // the probe
 				}
 				for _, input := range c.Input {
 					text, prefixed := strings.CutPrefix(input, "passage: ")
@@ -49,6 +54,16 @@ func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestABrokenEmbeddingServerIsNotBlamedOnTheText(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		b.respond = func(call) response { return response{Status: 500, Text: "Internal Server Error"} }
+		_, err := b.client().Embed(b.Context(), []string{"Tea.", "Milk."})
+		if _, refused := errors.AsType[RefusedText](err); refused || !eval.Halts(err) {
+			b.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestAFilteredTextIsNotCutUpToPassTheFilter(t *testing.T) {
