@@ -48,7 +48,7 @@ type splitter struct {
 	rest   string
 	answer strings.Builder
 	blocks []string
-	// inCode is true inside a fenced block of code, and tagSeen once any tag has been passed.
+	// inCode is true inside a fenced block of code, and tagSeen once an opening tag has been passed.
 	inCode, tagSeen bool
 }
 
@@ -62,16 +62,18 @@ func (s *splitter) next() {
 	s.keep(i)
 	if w, found := openingAt(s.rest); found {
 		s.tagSeen = true
-		if !s.inCode && opensBlock(s.answer.String()) {
+		if after := s.rest[len(w.opening):]; !s.inCode && opensBlock(s.answer.String(), after, w) {
 			var block string
-			block, s.rest = cutUnquoted(s.rest[len(w.opening):], w.closing)
+			block, s.rest = cutUnquoted(after, w.closing)
 			s.endBlock(block)
 			return
 		}
-	} else if w, found := closingAt(s.rest); found && !s.tagSeen {
+	} else if w, found := closingAt(s.rest); found && len(s.blocks) == 0 {
 		before, after := s.answer.String(), s.rest[len(w.closing):]
-		if !s.inCode && closesBlock(before, after) {
-			s.rest, s.tagSeen = after, true
+		// Reasoning may itself mention the opening tag. Then only a closing tag on a line of its own ends it.
+		ownLine := strings.HasSuffix(before, "\n") && strings.HasPrefix(after, "\n")
+		if !s.inCode && (ownLine || !s.tagSeen && closesBlock(before, after)) {
+			s.rest = after
 			s.answer.Reset()
 			s.endBlock(before)
 			return
@@ -91,52 +93,6 @@ func (s *splitter) endBlock(block string) {
 func (s *splitter) keep(size int) {
 	s.answer.WriteString(s.rest[:size])
 	s.rest = s.rest[size:]
-}
-
-// sentenceEnds are the characters after which a tag is no word of a sentence. The brace ends a JSON reply.
-const sentenceEnds = ".!?。！？}"
-
-// opensBlock reports whether an opening tag after this text starts a block: it starts a line, or is joined to the
-// end of a sentence, as when an agent's steps are strung together.
-func opensBlock(before string) bool {
-	last, _ := utf8.DecodeLastRuneInString(before)
-	before = strings.TrimRight(before, " \t")
-	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "}") ||
-		strings.ContainsRune(sentenceEnds, last)
-}
-
-// closesBlock reports whether a closing tag that no tag opened ends reasoning, rather than being a word of a sentence.
-func closesBlock(before, after string) bool {
-	trimmed := strings.TrimRight(before, " \t")
-	last, _ := utf8.DecodeLastRuneInString(trimmed)
-	switch {
-	case quoted(before, after):
-		return false
-	case trimmed == "" || last == '\n' || strings.ContainsRune(sentenceEnds, last) || strings.HasPrefix(after, "\n\n"):
-		return true
-	}
-	// A word follows a space or an opening bracket, except in scripts that are written without spaces.
-	return trimmed == before && !unicode.In(last, unicode.Ps, unicode.Pi, unicode.Han, unicode.Hiragana, unicode.Katakana)
-}
-
-// quoted reports whether what stands between two texts is in quotes or backticks.
-func quoted(before, after string) bool {
-	return before != "" && after != "" && before[len(before)-1] == after[0] && strings.ContainsRune("`'\"", rune(after[0]))
-}
-
-// cutUnquoted cuts at the first tag that is not quoted. Without one, all the text is before it.
-func cutUnquoted(text, tag string) (before, after string) {
-	for start := 0; ; {
-		i := strings.Index(text[start:], tag)
-		if i < 0 {
-			return text, ""
-		}
-		before, after = text[:start+i], text[start+i+len(tag):]
-		if !quoted(before, after) {
-			return before, after
-		}
-		start += i + len(tag)
-	}
 }
 
 // isJSON reports whether text is one JSON object or list, fenced or not.

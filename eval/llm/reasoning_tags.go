@@ -15,6 +15,8 @@ var wrappers = []wrapper{
 	{"<reasoning>", "</reasoning>"},                   // gpt-oss on Bedrock
 	{"<seed:think>", "</seed:think>"},                 // Seed-OSS
 	{"<mm:think>", "</mm:think>"},                     // MiniMax
+	{"<think:opensource>", "</think:opensource>"},     // Hunyuan
+	{"<longcat_think>", "</longcat_think>"},           // LongCat
 	{"[THINK]", "[/THINK]"},                           // Magistral
 	{"◁think▷", "◁/think▷"},                           // Kimi
 	{"<|open|>think<|sep|>", "<|close|>think<|sep|>"}, // Kimi K3
