@@ -84,6 +84,7 @@ func TestBarsAreFoundInTheColumnThatABlankOneLeavesTheRoleTo(t *testing.T) {
 	} {
 		r := mustRead(t, file, Options{})
 		equal(t, eval.Row{Header: eval.NewHeader(r.Columns, r.Roles), Cells: r.rows[0]}.Passages(), []string{"a", "b"})
+		wantNote(t, r.Notes, `"retrieval_context" is empty, so "context" was taken`)
 	}
 }
 

@@ -145,3 +145,9 @@ func TestReferencesThatAreListsAreCounted(t *testing.T) {
 	equal(t, mustRead(t, lines, Options{}).ListReferences, 2)
 	equal(t, mustRead(t, lines, Options{Roles: eval.Roles{Reference: None}}).ListReferences, 0)
 }
+
+func TestAnEmptyListOfAcceptableAnswersIsListedAsNoReference(t *testing.T) {
+	const table = "query,reference\na,['x']\nb,[]"
+	equal(t, mustRead(t, table, Options{ReferenceList: eval.ReferenceAny}).WithoutReference.First, []int{3})
+	equal(t, mustRead(t, table, Options{ReferenceList: eval.ReferenceWhole}).WithoutReference.Count, 0)
+}

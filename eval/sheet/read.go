@@ -96,7 +96,7 @@ func (r *reading) give(row record) error {
 	cells := r.columns.arrange(row)
 	r.bars.split(cells)
 	r.count(row, cells)
-	r.countLists(cells)
+	r.countLists(row, cells)
 	return r.each(row.number, cells)
 }
 

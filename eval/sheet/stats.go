@@ -49,10 +49,16 @@ func (t *tally) count(row record, cells []string) {
 }
 
 // countLists spares the columns that cannot end up as the reference: passages are often long lists, slow to parse.
-func (r *reading) countLists(cells []string) {
+func (r *reading) countLists(row record, cells []string) {
 	for i, cell := range cells {
-		if strings.HasPrefix(strings.TrimSpace(cell), "[") && r.mayBeReference(i) && eval.IsList(cell) {
+		if !strings.HasPrefix(strings.TrimSpace(cell), "[") || !r.mayBeReference(i) {
+			continue
+		}
+		if items, isList := eval.ListItems(cell); isList {
 			r.lists[i]++
+			if items == nil && r.opts.ReferenceList == eval.ReferenceAny {
+				r.blanks[i].Add(row.number)
+			}
 		}
 	}
 }
@@ -82,8 +88,12 @@ func (r *reading) stats(whole bool) Stats {
 	s.ListReferences = r.lists[slices.Index(s.Columns, roles.Reference)]
 
 	for role, name := range r.Roles.Names() {
-		if slices.Contains(empty, name) && roles.Names()[role] == "" {
+		switch other := roles.Names()[role]; {
+		case !slices.Contains(empty, name):
+		case other == "":
 			s.Notes = append(s.Notes, fmt.Sprintf("The column %q is empty, so the set has no %s.", name, roleKeys[role]))
+		default:
+			s.Notes = append(s.Notes, fmt.Sprintf("The column %q is empty, so %q was taken as the %s.", name, other, roleKeys[role]))
 		}
 	}
 	for i, name := range s.Columns {

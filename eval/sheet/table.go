@@ -28,7 +28,7 @@ type Options struct {
 	Roles eval.Roles
 	// PassageSeparator is SeparatorBar or SeparatorBlankLine. By default the file's headers and cells settle it.
 	PassageSeparator string
-	// ReferenceList changes nothing in the reading. It is kept with the set.
+	// ReferenceList is kept with the set. With eval.ReferenceAny, an empty list counts as a blank reference.
 	ReferenceList eval.ReferenceList
 }
 
