@@ -116,6 +116,8 @@ func (r *rig) addReviews(taskID, userID int64) {
 	queue := must(results.CreateQueue(ctx, "correct", 3, 2))
 	turn := must(results.Turn(ctx, queue, userID, must(results.NextTurn(ctx, queue, userID))))
 	must(results.EditBlind(ctx, turn, 0, eval.Edit{Field: eval.FieldScore + "correct", Value: "1"}))
+	r.ok(results.SealBlindScores(ctx, userID))
+	r.ok(results.Reveal(ctx, userID))
 	must(r.s.WaitExport(ctx, r.w, must(r.s.Export(ctx, r.w, taskID, userID, report.CSV))))
 }
 

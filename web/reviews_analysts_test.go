@@ -56,7 +56,10 @@ func TestAnAnalystStaysBlindInTheRowsTab(t *testing.T) {
 	task := newScoredTask(t, 3, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	analyst := task.site.As(store.Analyst)
-	analyst.Get(task.path+"/rows").WantText(".notice", "leaves out 3 rows", "Leave the review")
+	page := analyst.Get(task.path+"/rows").WantText(".notice", "leaves out 3 rows", "Leave the review")
+	if advice := page.Text(".empty"); advice != "" {
+		t.Errorf("with every row withheld and no filter, the page says %q", advice)
+	}
 	analyst.Get(task.path + "/rows/0").WantStatus(http.StatusConflict)
 	analyst.Get(task.path + "/rows/set").WantStatus(http.StatusConflict)
 	wantItem(t, analyst.Get(task.path+"/reviews/1"), 0)

@@ -251,7 +251,9 @@ paths:
     get:
       operationId: listResults
       summary: List the results in row order. Pages and the total count rows.
-      description: Annotators may, and do not get the sample of a blind review that they have not finished.
+      description: >-
+        Annotators may, and do not get the sample of a blind review that they have not finished.
+        An analyst gets every row, and can then score no more in that review.
       parameters:
         - {$ref: "#/components/parameters/page"}
         - {$ref: "#/components/parameters/per_page"}
