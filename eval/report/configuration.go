@@ -67,7 +67,8 @@ func setsSection(f *eval.Frozen) Section {
 	if f.Rows < f.SetRows() {
 		pairs = append(pairs, "Sample", fmt.Sprintf("%s at random, seed %d", eval.Plural(f.Rows, "row"), f.Seed))
 	}
-	pairs = append(pairs, "Query column", f.Roles.Query, "Reference column", f.Roles.Reference)
+	pairs = append(pairs, "Query column", f.Roles.Query, "Reference column", f.Roles.Reference,
+		"References that are lists", listMeanings[f.ReferenceList])
 	for _, key := range slices.Sorted(maps.Keys(f.Labels)) {
 		pairs = append(pairs, "Labels for "+key, f.Labels[key])
 	}
@@ -156,4 +157,9 @@ func jsonText(value any) string {
 	var text strings.Builder
 	_ = newEncoder(&text).Encode(value)
 	return strings.TrimSuffix(text.String(), "\n")
+}
+
+var listMeanings = map[eval.ReferenceList]string{
+	eval.ReferenceAny:   "Any one item is a right answer",
+	eval.ReferenceWhole: "The whole list is one answer",
 }
