@@ -24,6 +24,8 @@ var (
 		`\b(?:I|we)(?:'d|'ll| would| will)? (?:choose|pick|select|go with)\b)|` +
 		`(?:答案|正确的?选项|正确的)(?:应该?|就)?[是为為:】]|(?:故|应该?|我|答案|题|(?:所以|因此|综上),?)选择?)` + decoration)
 	markAfter = regexp.MustCompile(`\b([A-Z])[)*]* (?:is|must be|would be) the (?:answer|` + best + ` (?:answer|option|choice|fit|match))\b`)
+	// notChosen matches the words that turn a mark into a heading for the rest, as the "in" of "incorrect options:" does.
+	notChosen = regexp.MustCompile(`(?i:\bin|\b(?:other|remaining|wrong|incorrect|possible) |错误的?|其[他余])$`)
 	// supposed matches a sentence, up to the end of its mark, that tells the answer to another question.
 	supposed = regexp.MustCompile(`(?i)\b(?:if|had)\b[^.\n]*\bwould be[^.\n]*$`)
 	plural   = regexp.MustCompile(`(?i)^[^:]*(?:answer|option|choice|statement)s\b`)
@@ -57,17 +59,20 @@ func Chosen(text string) string {
 
 // announced returns the last choice that follows a mark. A hedge is such a choice, but has no letters.
 func announced(text string) (string, bool) {
-	const longestSentence = 300
+	// These limits keep reading linear in time.
+	const lastFew, longestSentence, longestList = 20, 300, 5000
 	marks := markBefore.FindAllStringIndex(text, -1)
+	marks = marks[max(0, len(marks)-lastFew):]
 	for i, span := range slices.Backward(marks) {
+		before, mark := text[max(0, span[0]-longestSentence):span[0]], text[span[0]:span[1]]
 		letters, length := list(text[span[1]:])
-		if length == 0 || i > 0 && supposed.MatchString(text[max(marks[i-1][1], span[0]-longestSentence):span[1]]) {
+		if length == 0 || notChosen.MatchString(before) || i > 0 && supposed.MatchString(before+mark) {
 			continue
 		}
-		mark, rest := text[span[0]:span[1]], text[span[1]+length:]
+		rest := text[span[1]+length:]
 		// Under the mark, a line for each option either lists the answers or goes through all the options.
-		if below := optionsBelow(rest); below != "" && strings.Contains(mark, "\n") {
-			if right := judgedRight(text[span[0]:]); right != "" {
+		if below := optionsBelow(rest[:min(len(rest), longestList)]); below != "" && strings.Contains(mark, "\n") {
+			if right := judgedRight(text[span[0]:min(len(text), span[1]+longestList)]); right != "" {
 				return right, true
 			}
 			if plural.MatchString(mark) {

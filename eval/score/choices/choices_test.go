@@ -1,6 +1,9 @@
 package choices
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestChosen(t *testing.T) {
 	for want, texts := range map[string][]string{
@@ -18,6 +21,8 @@ func TestChosen(t *testing.T) {
 			"The answer is:\n\n> ✅ **B** as shown", "Answer:\nB. Paris\nA. Rome is wrong",
 			"The answer to this question is B. It fits.", "The correct answer is clearly B, since it fits.", "选B。", "符合条件的选项为B。",
 			"Answer:\nA. Too slow.\nB. This fits.\nSo B.",
+			"The answer is B.\n\nIncorrect options:\nA. Rome\nC. Madrid", "Answer: B\n\nWhy not the other answers:\nA. Rome", "答案：B\n错误答案：A",
+			strings.Repeat("Answer:\nA. No\nB. No\n", 5000) + "So B.",
 			"A. No\nB. Yes\n\nB", "It must be (B), Paris.",
 			"A. No\nB. Yes\nC. No\nFinal answer:\n\nB", "A选项错误。\n【答案】: B <eoa>", "答案是B，A错误。", "故选：B。", "正确答案应该是B选项",
 		},
