@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/binary"
-	"slices"
 	"time"
 )
 
@@ -16,31 +15,41 @@ import (
 // maxScrubbedPages is 256 GB. In a much larger file, unusedMiddle could not tell the kinds of page apart.
 const maxScrubbedPages = 1 << 24
 
+// scrubStep is how many pages are looked at in one read: 2 MB. While a read lasts, the write-ahead log can only grow.
+const scrubStep = 128
+
 // scrub overwrites the unused middle of every page, if anything has been deleted since it last did.
 func (db *DB) scrub(ctx context.Context) error {
 	deletions, err := one(ctx, db.read, value[int64], `SELECT count FROM unscrubbed`)
 	if err != nil || deletions == 0 {
 		return err
 	}
-	if pages, err := one(ctx, db.read, value[int], `PRAGMA page_count`); err != nil || pages >= maxScrubbedPages {
-		return err
-	}
-	soiled, err := db.soiledPages(ctx)
-	if err != nil {
-		return err
-	}
-	for step := range slices.Chunk(soiled, 64) {
+	for first := 1; ; first += scrubStep {
+		// Counted at each step, because creating a table moves a page from the file's start to its end.
+		pages, err := one(ctx, db.read, value[int], `PRAGMA page_count`)
+		if err != nil || pages >= maxScrubbedPages {
+			return err
+		}
+		if first > pages {
+			return change(ctx, db.write, `UPDATE unscrubbed SET count = count - ?`, deletions)
+		}
 		began := time.Now()
-		if err := db.transact(ctx, func(tx *sql.Tx) error { return scrubPages(ctx, tx, step) }); err != nil {
+		soiled, err := db.soiledPages(ctx, first, min(first+scrubStep-1, pages))
+		if err == nil && len(soiled) > 0 {
+			err = db.transact(ctx, func(tx *sql.Tx) error { return scrubPages(ctx, tx, soiled) })
+		}
+		if err != nil {
 			return err
 		}
 		yieldWriter(began)
 	}
-	return change(ctx, db.write, `UPDATE unscrubbed SET count = count - ?`, deletions)
 }
 
-// soiledPages returns the numbers of the pages whose unused middle holds anything.
-func (db *DB) soiledPages(ctx context.Context) (numbers []int, err error) {
+// soiledPages returns the numbers of the pages from first to last whose unused middle holds anything.
+func (db *DB) soiledPages(ctx context.Context, first, last int) (numbers []int, err error) {
+	// sqlite_dbpage can look a page up by its number, but would go through the whole file for a range.
+	const query = `WITH RECURSIVE wanted (number) AS (SELECT ? UNION ALL SELECT number + 1 FROM wanted WHERE number < ?)
+		SELECT pgno, data FROM wanted CROSS JOIN sqlite_dbpage ON pgno = number`
 	err = each(ctx, db.read, func(rows *sql.Rows) error {
 		var number int
 		var page sql.RawBytes
@@ -49,7 +58,7 @@ func (db *DB) soiledPages(ctx context.Context) (numbers []int, err error) {
 			numbers = append(numbers, number)
 		}
 		return err
-	}, `SELECT pgno, data FROM sqlite_dbpage`)
+	}, query, first, last)
 	return numbers, err
 }
 

@@ -8,9 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"assay/eval"
+	"assay/eval/knowledge"
 	"assay/store"
 	"assay/store/storetest"
 )
@@ -58,6 +62,60 @@ func TestNothingOfADeletedTaskStaysBesideItsNeighbours(t *testing.T) {
 		}
 		if _, size := storetest.FilesHolding(t, db.Dir(), ""); size > 3<<19 {
 			t.Errorf("seed %d: the empty directory takes %d bytes", seed, size)
+		}
+	}
+}
+
+func TestErasingBesideWritesAndBackupsHarmsNothingThatIsKept(t *testing.T) {
+	const writers, documents = 3, 60
+	db, ctx := storetest.Open(t), t.Context()
+	w := db.In(store.DefaultWorkspaceID)
+	base := must(w.SaveKnowledgeBase(ctx, eval.KnowledgeBase{Name: "manual"}))
+	var writing, erasing errgroup.Group
+	for writer := range uint64(writers) {
+		writing.Go(func() error {
+			random := rand.New(rand.NewPCG(writer, 15))
+			for n := range documents {
+				name := fmt.Sprintf("<%s %d %d>", []string{"kept", "gone"}[n%2], random.Int32(), n)
+				text := strings.Repeat(name, 1+random.IntN(1<<random.IntN(13)))
+				id, err := w.SaveDocument(ctx, base, 0, knowledge.Document{Name: name, Text: text})
+				if err == nil && n%2 == 1 {
+					err = w.DeleteDocument(ctx, base, id)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	var written atomic.Bool
+	erasing.Go(func() error {
+		for !written.Load() {
+			if err := db.Shrink(ctx); err != nil && !errors.Is(err, store.ErrLogInUse) {
+				return err
+			}
+		}
+		return nil
+	})
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	err := errors.Join(store.Backup(ctx, db.Dir(), backup), writing.Wait())
+	written.Store(true)
+	succeed(t, errors.Join(err, erasing.Wait()))
+	purge(t, db)
+
+	if names, _ := storetest.FilesHolding(t, db.Dir(), "<gone "); names != nil {
+		t.Errorf("deleted documents can still be read in %q", names)
+	}
+	for _, path := range []string{filepath.Join(db.Dir(), store.FileName), backup} {
+		raw := must(sql.Open("sqlite", path))
+		defer raw.Close()
+		var integrity string
+		var all, whole int
+		succeed(t, raw.QueryRow(`SELECT (SELECT * FROM pragma_integrity_check), count(*),
+			count(*) FILTER (WHERE length(text) = size AND replace(text, name, '') = '') FROM documents`).Scan(&integrity, &all, &whole))
+		if integrity != "ok" || whole != all || (path != backup && all != writers*documents/2) {
+			t.Errorf("%s: the integrity check says %q, and %d of %d documents are whole", path, integrity, whole, all)
 		}
 	}
 }
