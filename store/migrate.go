@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 
@@ -69,21 +70,36 @@ func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64)
 			"Stop that one first, or use its release for this command.")
 	}
 	defer lock.Close()
-	name := fmt.Sprintf("assay-format%d-%s.db", from, time.Now().UTC().Format("20060102-150405"))
-	if from > 0 {
-		if err := Backup(ctx, db.dir, filepath.Join(db.dir, name)); err != nil {
-			return fmt.Errorf("copy the database before upgrading it: %w", err)
-		}
-	}
+	// The rewrite is whole or undone, and leaves the format as it is. With the copy after it, the two never need room
+	// at once, and attempts that are killed during it leave no copies to pile up.
 	if err := db.makeShrinkable(ctx); err != nil {
-		// Nothing has changed, and the next attempt needs the room that the copy takes.
-		_ = os.Remove(filepath.Join(db.dir, name))
-		return fmt.Errorf("rewrite the database: %w", err)
+		return db.explainNoRoom(fmt.Errorf("rewrite the database: %w", err))
+	}
+	if from > 0 {
+		name := fmt.Sprintf("assay-format%d-%s.db", from, time.Now().UTC().Format("20060102-150405"))
+		if err := Backup(ctx, db.dir, filepath.Join(db.dir, name)); err != nil {
+			return db.explainNoRoom(fmt.Errorf("copy the database before upgrading it: %w", err))
+		}
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("upgrade the format: %w", err)
 	}
 	return nil
+}
+
+// explainNoRoom says how much room an upgrade needs, if err is for want of it. SQLite does not tell which disk was full,
+// and a failed attempt gives back what it took, so neither would look full afterwards.
+func (db *DB) explainNoRoom(err error) error {
+	fault, _ := DiskFaultIn(err, db.dir)
+	file, statErr := os.Stat(filepath.Join(db.dir, FileName))
+	if (fault != DiskFull && fault != DiskRefused) || statErr != nil {
+		return err
+	}
+	const withMargin = 1.1
+	return fmt.Errorf("There was no room to upgrade the database, and nothing in it has changed. "+
+		"The upgrade needs %s free in the data directory, and as much again in the folder for temporary files. "+
+		"Free some space, or name another folder for temporary files in TMPDIR (TMP on Windows), then try again.",
+		humanize.Bytes(uint64(withMargin*float64(file.Size()))))
 }
 
 // UpgradeCopies names the copies that upgrades have left in the data directory. Deleting data does not reach them.

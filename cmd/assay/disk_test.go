@@ -4,7 +4,9 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/rand"
+	"database/sql"
 	"net/http"
 	"net/url"
 	"os"
@@ -13,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/pressly/goose/v3"
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
@@ -47,6 +51,26 @@ func TestADiskThatTakesNoMoreIsNamedByTheCommand(t *testing.T) {
 		store.DiskRefused.Error(), f.dir)
 	if left := must(filepath.Glob(f.path("*backup*"))); left != nil {
 		t.Errorf("the backup has left %q", left)
+	}
+}
+
+func TestAnUpgradeWithoutRoomSaysHowMuchItNeedsAndChangesNothing(t *testing.T) {
+	f := newFolder(t)
+	raw := must(sql.Open("sqlite", f.path(store.FileName)+"?_journal_mode=WAL"))
+	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("../../store/migrations"))).UpTo(t.Context(), 7))
+	must(raw.Exec(`INSERT INTO users (name, password_hash, created_at) VALUES ('ann', hex(randomblob(5000000)), 0)`))
+	webtest.Check(t, raw.Close())
+	before := must(os.ReadFile(f.path(store.FileName)))
+
+	wantFailure(t, withSmallDisk(f.command("user", "list", "--data", f.dir)), exitBadInput, "needs 11 MB free", "TMPDIR")
+	if left := must(filepath.Glob(f.path("assay-*"))); left != nil {
+		t.Errorf("the upgrade has left %q", left)
+	}
+	if !bytes.Equal(before, must(os.ReadFile(f.path(store.FileName)))) {
+		t.Error("the file has changed")
+	}
+	if output, err := f.command("user", "list", "--data", f.dir).CombinedOutput(); err != nil || !bytes.Contains(output, []byte("ann")) {
+		t.Errorf("with room, the command says %s (%v)", output, err)
 	}
 }
 
