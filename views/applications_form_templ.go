@@ -16,6 +16,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // PassagesPrompt is the system prompt that an application starts with once it is given a knowledge base.
@@ -54,20 +55,20 @@ func NewApplicationForm(spec eval.App, context ApplicationContext) ApplicationFo
 		form.Temperature = &temperature
 		delete(params, "temperature")
 	}
-	form.ParamsText = ParamsValue(params)
+	form.ParamsText = kit.ParamsValue(params)
 	for _, name := range context.SavedHeaders {
 		form.SecretHeaders = append(form.SecretHeaders, SecretHeader{Name: name})
 	}
 	return form
 }
 
-func (f ApplicationForm) frame(ctx context.Context) (header Header, address string) {
+func (f ApplicationForm) frame(ctx context.Context) (header kit.Header, address string) {
 	if f.ID == 0 {
-		back := Link{Label: "Applications", URL: URL(ctx, "/applications")}
-		return Header{Title: "New application", Back: back}, back.URL + "/new"
+		back := kit.Link{Label: "Applications", URL: kit.URL(ctx, "/applications")}
+		return kit.Header{Title: "New application", Back: back}, back.URL + "/new"
 	}
-	back := Link{Label: f.Name, URL: URL(ctx, "/applications/%d", f.ID)}
-	return Header{Title: "Edit application", Back: back}, back.URL + "/edit"
+	back := kit.Link{Label: f.Name, URL: kit.URL(ctx, "/applications/%d", f.ID)}
+	return kit.Header{Title: "Edit application", Back: back}, back.URL + "/edit"
 }
 
 // ApplicationFormPage creates or edits an application, and tries it unsaved.
@@ -102,14 +103,14 @@ func ApplicationFormPage(form ApplicationForm, try ApplicationTry) templ.Compone
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(header).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(header).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if form.ID == 0 {
-				templ_7745c5c3_Err = Tabs("Kind of application",
-					Link{Label: "A prompt on a model", URL: address, Current: form.Kind != eval.AppHTTP},
-					Link{Label: "Your own service (HTTP)", URL: address + "?kind=http", Current: form.Kind == eval.AppHTTP}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Tabs("Kind of application",
+					kit.Link{Label: "A prompt on a model", URL: address, Current: form.Kind != eval.AppHTTP},
+					kit.Link{Label: "Your own service (HTTP)", URL: address + "?kind=http", Current: form.Kind == eval.AppHTTP}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -166,7 +167,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 91, Col: 18}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 92, Col: 18}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -179,7 +180,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 92, Col: 19}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 93, Col: 19}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -189,15 +190,15 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = EditGuard(address).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.EditGuard(address).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Hidden("kind", string(form.Kind)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Hidden("kind", string(form.Kind)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -212,7 +213,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = saveOrCancel("Save application", header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.SaveOrCancel("Save application", header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -241,7 +242,7 @@ func applicationName(form ApplicationForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(Field{
+		templ_7745c5c3_Err = kit.Input(kit.Field{
 			Name: "name", Label: "Name", Value: form.Name, Required: true, Problems: form.Problems,
 			Attrs: templ.Attributes{"autocomplete": "off"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
@@ -302,15 +303,15 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if Can(ctx, store.Admin) {
+					if kit.Can(ctx, store.Admin) {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<a href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var10 string
-						templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/models/new")).ResolveURL(ctx)
+						templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/models/new")).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 126, Col: 38}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 127, Col: 42}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 						if templ_7745c5c3_Err != nil {
@@ -328,7 +329,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Notice(Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Notice(kit.Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -345,13 +346,13 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(Field{Name: "model", Label: "Model", Value: form.Model, Required: true, Problems: form.Problems},
+			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "model", Label: "Model", Value: form.Model, Required: true, Problems: form.Problems},
 				recordOptions("Choose a model", form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{
-				Name: "temperature", Label: "Temperature", Type: "number", Value: OptionalValue(form.Temperature),
+			templ_7745c5c3_Err = kit.Input(kit.Field{
+				Name: "temperature", Label: "Temperature", Type: "number", Value: kit.OptionalValue(form.Temperature),
 				Placeholder: "The model’s own", Problems: form.Problems,
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -361,7 +362,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "params", Label: "Other parameters", Value: form.ParamsText, Rows: 1, Mono: true, Problems: form.Problems,
 				Placeholder: `{"max_tokens": 500}`, Attrs: templ.Attributes{"name": "params_text"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -370,7 +371,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Model").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Model").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -390,15 +391,15 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(Field{
+			templ_7745c5c3_Err = kit.Select(kit.Field{
 				Name: "knowledge.name", Label: "Knowledge base", Value: k.Name, Problems: form.Problems,
 				Attrs: templ.Attributes{"data-system": PassagesPrompt},
 			}, recordOptions("None", form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{
-				Name: "knowledge.top_k", Label: "Passages a question", Type: "number", Value: NumberValue(k.TopK),
+			templ_7745c5c3_Err = kit.Input(kit.Field{
+				Name: "knowledge.top_k", Label: "Passages a question", Type: "number", Value: kit.NumberValue(k.TopK),
 				Placeholder: strconv.Itoa(eval.DefaultTopK), Problems: form.Problems, Attrs: templ.Attributes{"step": "1"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -408,11 +409,11 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{Name: "system", Label: "System prompt", Value: form.System, Rows: 6, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{Name: "system", Label: "System prompt", Value: form.System, Rows: 6, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "prompt", Label: "User prompt", Value: form.Prompt, Rows: 3, Problems: form.Problems,
 				Hint: "Both prompts take {{query}}, {{passages}} and any column of the set, such as {{Language}}.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -421,7 +422,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Prompts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Prompts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

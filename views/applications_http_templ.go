@@ -21,6 +21,7 @@ import (
 	"assay/eval"
 	"assay/eval/app"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // SecretHeader is a row of the form of an HTTP application.
@@ -43,8 +44,8 @@ func (f ApplicationForm) secretHeaderNames() (names []string) {
 	return names
 }
 
-func (f ApplicationForm) secret(name, label string, saved bool) Field {
-	field := Field{
+func (f ApplicationForm) secret(name, label string, saved bool) kit.Field {
+	field := kit.Field{
 		Name: name, Label: label, Type: "password", Problems: f.Problems,
 		Attrs: templ.Attributes{"autocomplete": "new-password"},
 	}
@@ -54,8 +55,8 @@ func (f ApplicationForm) secret(name, label string, saved bool) Field {
 	return field
 }
 
-func (f ApplicationForm) code(name, label, value, hint string) Field {
-	return Field{Name: name, Label: label, Value: value, Hint: hint, Mono: true, Problems: f.Problems}
+func (f ApplicationForm) code(name, label, value, hint string) kit.Field {
+	return kit.Field{Name: name, Label: label, Value: value, Hint: hint, Mono: true, Problems: f.Problems}
 }
 
 func headersValue(headers map[string]string) string {
@@ -67,13 +68,13 @@ func headersValue(headers map[string]string) string {
 }
 
 // presetField carries the presets for applications.js to fill the form with.
-func (f ApplicationForm) presetField() (Field, []Option) {
+func (f ApplicationForm) presetField() (kit.Field, []kit.Option) {
 	presets, _ := json.Marshal(app.Presets) // their exported fields are plain data
-	options := []Option{{Label: "None: any JSON or streaming API"}}
+	options := []kit.Option{{Label: "None: any JSON or streaming API"}}
 	for _, preset := range app.Presets {
-		options = append(options, Option{Value: preset.Name, Label: preset.Title})
+		options = append(options, kit.Option{Value: preset.Name, Label: preset.Title})
 	}
-	return Field{
+	return kit.Field{
 		Name: "preset", Label: "Preset", Value: f.Preset, Problems: f.Problems,
 		Attrs: templ.Attributes{"data-presets": string(presets)},
 	}, options
@@ -124,7 +125,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(form.presetField()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(form.presetField()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -145,7 +146,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(presetNamed(form.Preset).Hint)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 87, Col: 96}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 88, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -155,12 +156,12 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(Field{Name: "method", Label: "Method", Value: cmp.Or(form.Method, "POST"), Problems: form.Problems},
-				[]Option{{Value: "POST"}, {Value: "GET"}, {Value: "PUT"}, {Value: "PATCH"}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "method", Label: "Method", Value: cmp.Or(form.Method, "POST"), Problems: form.Problems},
+				[]kit.Option{{Value: "POST"}, {Value: "GET"}, {Value: "PUT"}, {Value: "PATCH"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "url", Label: "URL", Value: form.URL, Required: true, Mono: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(kit.Field{Name: "url", Label: "URL", Value: form.URL, Required: true, Mono: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -178,7 +179,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.code("chat_id", "Chat assistant ID", form.ChatID, "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("chat_id", "Chat assistant ID", form.ChatID, "")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -196,7 +197,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.code("app_id", "App ID", form.AppID, "Needed with a personal key.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("app_id", "App ID", form.AppID, "Needed with a personal key.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -204,11 +205,11 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(form.code("body", "Body", form.Body, "The body and the URL take {{query}} and any column of the set.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.TextArea(form.code("body", "Body", form.Body, "The body and the URL take {{query}} and any column of the set.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "headers", Label: "Headers", Value: form.HeadersText, Rows: 1, Mono: true, Problems: form.Problems,
 				Placeholder: "Name: value", Hint: "One a line. Reports show these.", Attrs: templ.Attributes{"name": "headers_text"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -217,7 +218,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Request").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Request").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -237,7 +238,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Input(form.code(
+			templ_7745c5c3_Err = kit.Input(form.code(
 				"answer_path", "Answer path", form.AnswerPath,
 				"Where the answer is in the JSON, such as data.answer. Blank for a plain-text reply.",
 			)).Render(ctx, templ_7745c5c3_Buffer)
@@ -248,11 +249,11 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.code("passages_path", "Passages path", form.PassagesPath, "Optional, such as sources[].text.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("passages_path", "Passages path", form.PassagesPath, "Optional, such as sources[].text.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.code("usage_path", "Usage path", form.UsagePath, "Optional: the token counts.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("usage_path", "Usage path", form.UsagePath, "Optional: the token counts.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -260,13 +261,13 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(Field{Name: "events", Label: "A stream’s events hold", Value: form.Events, Problems: form.Problems}, []Option{
+			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "events", Label: "A stream’s events hold", Value: form.Events, Problems: form.Problems}, []kit.Option{
 				{Label: "Tell from the stream"}, {Value: "append", Label: "The next piece"}, {Value: "replace", Label: "The answer so far"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.code("end_marker", "End marker", form.EndMarker, "Optional: text in a stream’s last event.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("end_marker", "End marker", form.EndMarker, "Optional: text in a stream’s last event.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -284,7 +285,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.code(
+			templ_7745c5c3_Err = kit.Input(form.code(
 				"answer_events", "Events that hold the answer", form.AnswerEvents,
 				"Their names or types, such as token, final. Needed only if Try it or a task asks.",
 			)).Render(ctx, templ_7745c5c3_Buffer)
@@ -297,7 +298,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Reply").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Reply").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -317,19 +318,19 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("concurrency", "Calls at once", NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("concurrency", "Calls at once", kit.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("timeout_seconds", "Seconds for a call", NumberValue(form.TimeoutSeconds), strconv.Itoa(eval.DefaultTimeoutSeconds)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("timeout_seconds", "Seconds for a call", kit.NumberValue(form.TimeoutSeconds), strconv.Itoa(eval.DefaultTimeoutSeconds)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("requests_per_minute", "Requests a minute", NumberValue(form.RequestsPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("requests_per_minute", "Requests a minute", kit.NumberValue(form.RequestsPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("tokens_per_minute", "Tokens a minute", NumberValue(form.TokensPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("tokens_per_minute", "Tokens a minute", kit.NumberValue(form.TokensPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -339,7 +340,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Limits").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Limits").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -364,7 +365,7 @@ func (f ApplicationForm) limit(name, label, value, placeholder string) templ.Com
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(Field{Name: name, Label: label, Type: "number", Value: value, Placeholder: placeholder, Problems: f.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Input(kit.Field{Name: name, Label: label, Type: "number", Value: value, Placeholder: placeholder, Problems: f.Problems}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -417,7 +418,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 					var templ_7745c5c3_Var10 string
 					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(store.ErrLocked.Error())
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 147, Col: 29}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 148, Col: 29}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 					if templ_7745c5c3_Err != nil {
@@ -425,7 +426,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Notice(Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Notice(kit.Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -434,12 +435,12 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.secret("key", "API key (sent as a bearer token)", form.Context.HasKey)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.secret("key", "API key (sent as a bearer token)", form.Context.HasKey)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if form.Context.HasKey || form.Context.Locked {
-				templ_7745c5c3_Err = Checkbox(Field{Name: "remove_key", Label: "Remove the saved key"}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: "remove_key", Label: "Remove the saved key"}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -453,11 +454,11 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(form.code(SecretHeaderField(i)+".name", "Secret header", name, "")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(form.code(SecretHeaderField(i)+".name", "Secret header", name, "")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(form.secret(SecretHeaderField(i)+".value", "Its value", slices.Contains(form.Context.SavedHeaders, name))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(form.secret(SecretHeaderField(i)+".value", "Its value", slices.Contains(form.Context.SavedHeaders, name))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -472,7 +473,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Secrets").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Secrets").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

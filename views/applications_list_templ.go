@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"assay/eval"
+	"assay/views/kit"
 )
 
 // ApplicationsPage lists a workspace's applications.
@@ -34,7 +35,7 @@ func ApplicationsPage(apps []eval.App) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		add := Action{Label: "New application", Icon: "plus", Class: "primary", URL: URL(ctx, "/applications/new")}
+		add := kit.Action{Label: "New application", Icon: "plus", Class: "primary", URL: kit.URL(ctx, "/applications/new")}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -60,14 +61,14 @@ func ApplicationsPage(apps []eval.App) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if len(apps) > 0 {
-					templ_7745c5c3_Err = LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Header{Title: "Applications", Lead: "What tasks test: a prompt on a model, or your own service."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "Applications", Lead: "What tasks test: a prompt on a model, or your own service."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -84,17 +85,17 @@ func ApplicationsPage(apps []eval.App) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = LinkButton(Action{Label: "Connect a service", Icon: "link", URL: URL(ctx, "/applications/new?kind=http")}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Connect a service", Icon: "link", URL: kit.URL(ctx, "/applications/new?kind=http")}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Empty("application", "No applications yet",
+				templ_7745c5c3_Err = kit.Empty("application", "No applications yet",
 					"Write a prompt, or connect your service. Answers that are already in a set need no application.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -116,7 +117,7 @@ func ApplicationsPage(apps []eval.App) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -136,7 +137,7 @@ func ApplicationsPage(apps []eval.App) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Table("Applications").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Table("Applications").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -173,9 +174,9 @@ func applicationRow(spec eval.App) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var7 string
-		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/applications/%d", spec.ID)).ResolveURL(ctx)
+		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/applications/%d", spec.ID)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_list.templ`, Line: 49, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_list.templ`, Line: 50, Col: 54}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -185,7 +186,7 @@ func applicationRow(spec eval.App) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Name(spec.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Name(spec.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -193,7 +194,7 @@ func applicationRow(spec eval.App) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Badge(Neutral, applicationKindLabel(spec)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Badge(kit.Neutral, applicationKindLabel(spec)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -204,7 +205,7 @@ func applicationRow(spec eval.App) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(spec.Model)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_list.templ`, Line: 56, Col: 76}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_list.templ`, Line: 57, Col: 76}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -213,7 +214,7 @@ func applicationRow(spec eval.App) templ.Component {
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(spec.URL)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_list.templ`, Line: 56, Col: 88}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_list.templ`, Line: 57, Col: 88}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -229,7 +230,7 @@ func applicationRow(spec eval.App) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Chip(spec.Knowledge.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Chip(spec.Knowledge.Name).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -238,7 +239,7 @@ func applicationRow(spec eval.App) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = LinkButton(applicationEvaluation(ctx, spec, "small")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.LinkButton(applicationEvaluation(ctx, spec, "small")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -254,17 +255,17 @@ func applicationRow(spec eval.App) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Edit", Icon: "edit", URL: URL(ctx, "/applications/%d/edit", spec.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Edit", Icon: "edit", URL: kit.URL(ctx, "/applications/%d/edit", spec.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = PostButton(applicationDeletion(ctx, spec)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PostButton(applicationDeletion(ctx, spec)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Menu(fmt.Sprint("application-menu-", spec.ID), "More for "+spec.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Menu(fmt.Sprint("application-menu-", spec.ID), "More for "+spec.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -286,18 +287,18 @@ func applicationKindLabel(spec eval.App) string {
 	return "HTTP"
 }
 
-func applicationEvaluation(ctx context.Context, spec eval.App, class string) Action {
-	return Action{Label: "Evaluate", Icon: "play", Class: class, URL: URL(ctx, "/tasks/new?application=%d", spec.ID)}
+func applicationEvaluation(ctx context.Context, spec eval.App, class string) kit.Action {
+	return kit.Action{Label: "Evaluate", Icon: "play", Class: class, URL: kit.URL(ctx, "/tasks/new?application=%d", spec.ID)}
 }
 
-func applicationDeletion(ctx context.Context, spec eval.App) Action {
+func applicationDeletion(ctx context.Context, spec eval.App) kit.Action {
 	text := "Its settings will be lost. Tasks that have started are not affected."
 	if spec.HasSecrets {
 		text = "Its settings and secrets will be lost, so its unfinished tasks will fail. Finished tasks keep their results."
 	}
-	return Action{
-		Label: "Delete", Icon: "trash", Class: "danger", URL: URL(ctx, "/applications/%d/delete", spec.ID),
-		Confirm: Confirm{Title: "Delete " + quoted(spec.Name) + "?", Text: text, Button: "Delete application"},
+	return kit.Action{
+		Label: "Delete", Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/applications/%d/delete", spec.ID),
+		Confirm: kit.Confirm{Title: "Delete " + kit.Quoted(spec.Name) + "?", Text: text, Button: "Delete application"},
 	}
 }
 

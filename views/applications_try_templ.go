@@ -18,6 +18,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/jobs"
+	"assay/views/kit"
 )
 
 // ApplicationTry is one question put to an application, with its answer once there is one.
@@ -37,8 +38,8 @@ type TryCell struct {
 	Value  string `form:"value"`
 }
 
-func (c TryCell) field(i int) Field {
-	field := Field{Name: fmt.Sprintf("cells[%d].value", i), Label: c.Column, Value: c.Value, Rows: 2}
+func (c TryCell) field(i int) kit.Field {
+	field := kit.Field{Name: fmt.Sprintf("cells[%d].value", i), Label: c.Column, Value: c.Value, Rows: 2}
 	if c.Column == eval.VarQuery {
 		field.Label, field.Required = "Question", true
 	}
@@ -95,7 +96,7 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(try.URL).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 55, Col: 21}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 56, Col: 21}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -106,11 +107,11 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for i, cell := range try.Cells {
-				templ_7745c5c3_Err = Hidden(fmt.Sprintf("cells[%d].column", i), cell.Column).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Hidden(fmt.Sprintf("cells[%d].column", i), cell.Column).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = TextArea(cell.field(i)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.TextArea(cell.field(i)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -119,7 +120,7 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Icon("play").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Icon("play").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -127,7 +128,7 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ProblemList(try.Problems).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.ProblemList(try.Problems).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -143,7 +144,7 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Try it").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Try it").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -190,13 +191,13 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Text(answer.Error).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Text(answer.Error).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Notice(Bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Notice(kit.Bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -205,7 +206,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Text(eval.Shorten(answer.Text, longestVerbatim)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Text(eval.Shorten(answer.Text, kit.LongestVerbatim)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -216,7 +217,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(callFigures(answer.Latency, answer.Usage))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 95, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 96, Col: 64}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -226,7 +227,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = foldedReasoning(eval.Shorten(answer.Reasoning, longestVerbatim)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.FoldedReasoning(eval.Shorten(answer.Reasoning, kit.LongestVerbatim)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -239,7 +240,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(sentences)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 102, Col: 19}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 103, Col: 19}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -266,7 +267,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(answer.PassagesProblem)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 107, Col: 29}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 108, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -274,7 +275,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Notice(Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Notice(kit.Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -285,9 +286,9 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
-			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(Plural(len(answer.Passages), "passage"))
+			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Plural(len(answer.Passages), "passage"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 112, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_try.templ`, Line: 113, Col: 70}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -322,7 +323,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Verbatim("Raw reply", indentedIfJSON(answer.Exchange.Reply)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Verbatim("Raw reply", IndentedIfJSON(answer.Exchange.Reply)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -341,16 +342,16 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if try.Kind == eval.AppHTTP {
-				templ_7745c5c3_Err = Verbatim("Request", answer.Exchange.User).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Verbatim("Request", answer.Exchange.User).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = Verbatim("System prompt", answer.Exchange.System).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Verbatim("System prompt", answer.Exchange.System).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Verbatim("User prompt", answer.Exchange.User).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Verbatim("User prompt", answer.Exchange.User).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -364,9 +365,9 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 	})
 }
 
-func indentedIfJSON(text string) string {
+func IndentedIfJSON(text string) string {
 	var indented bytes.Buffer
-	if len(text) > longestVerbatim || json.Indent(&indented, []byte(text), "", "  ") != nil {
+	if len(text) > kit.LongestVerbatim || json.Indent(&indented, []byte(text), "", "  ") != nil {
 		return text
 	}
 	return indented.String()

@@ -14,6 +14,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // Document is a document with the knowledge base that it is in.
@@ -22,26 +23,26 @@ type Document struct {
 	Base eval.KnowledgeBase
 }
 
-func (d Document) back(ctx context.Context) Link {
-	return Link{Label: d.Base.Name, URL: URL(ctx, "/knowledge/%d", d.Base.ID)}
+func (d Document) back(ctx context.Context) kit.Link {
+	return kit.Link{Label: d.Base.Name, URL: kit.URL(ctx, "/knowledge/%d", d.Base.ID)}
 }
 
 func (d Document) address(ctx context.Context) string {
-	return URL(ctx, "/knowledge/%d/documents/%d", d.Base.ID, d.ID)
+	return kit.URL(ctx, "/knowledge/%d/documents/%d", d.Base.ID, d.ID)
 }
 
-func (d Document) deletion(ctx context.Context) Action {
-	return Action{
+func (d Document) deletion(ctx context.Context) kit.Action {
+	return kit.Action{
 		Label: "Delete", Icon: "trash", Class: "danger", URL: d.address(ctx) + "/delete",
-		Confirm: Confirm{
-			Title: "Delete " + quoted(d.Name) + "?", Button: "Delete document",
+		Confirm: kit.Confirm{
+			Title: "Delete " + kit.Quoted(d.Name) + "?", Button: "Delete document",
 			Text: "Its text will be lost. Tasks that have started keep their own copy.",
 		},
 	}
 }
 
 // DocumentPage shows a document as the passages that it is split into.
-func DocumentPage(doc Document, passages []string, paging Paging) templ.Component {
+func DocumentPage(doc Document, passages []string, paging kit.Paging) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -82,7 +83,7 @@ func DocumentPage(doc Document, passages []string, paging Paging) templ.Componen
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = LinkButton(Action{Label: "Edit", Icon: "edit", Class: "primary", URL: doc.address(ctx) + "/edit"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Edit", Icon: "edit", Class: "primary", URL: doc.address(ctx) + "/edit"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -98,19 +99,19 @@ func DocumentPage(doc Document, passages []string, paging Paging) templ.Componen
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = PostButton(doc.deletion(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.PostButton(doc.deletion(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Menu("document-menu", "More for "+doc.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Menu("document-menu", "More for "+doc.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Header{Title: doc.Name, Lead: "Split into " + Plural(paging.Total, "passage") + ".", Back: doc.back(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: doc.Name, Lead: "Split into " + kit.Plural(paging.Total, "passage") + ".", Back: doc.back(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -142,11 +143,11 @@ func DocumentPage(doc Document, passages []string, paging Paging) templ.Componen
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Pager(paging).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Pager(paging).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -194,7 +195,7 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Header{Title: title, Back: doc.back(ctx)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: title, Back: doc.back(ctx)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -205,7 +206,7 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_document.templ`, Line: 64, Col: 71}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_document.templ`, Line: 65, Col: 71}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -215,11 +216,11 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = EditGuard(address).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.EditGuard(address).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ProblemList(problems).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.ProblemList(problems).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -235,11 +236,11 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(Field{Name: "name", Label: "Name", Value: doc.Name, Required: true, Problems: problems}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: "Name", Value: doc.Name, Required: true, Problems: problems}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = TextArea(Field{
+				templ_7745c5c3_Err = kit.TextArea(kit.Field{
 					Name: "text", Label: "Text", Value: doc.Text, Rows: 20, Required: true, Problems: problems,
 					Hint: "A blank line starts a new passage. A heading (## Refunds) is repeated above each passage under it.",
 				}).Render(ctx, templ_7745c5c3_Buffer)
@@ -248,11 +249,11 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = saveOrCancel("Save document", cancel).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.SaveOrCancel("Save document", cancel).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/views/kit"
 )
 
 // KnowledgeBaseForm is a knowledge base as it is being edited.
@@ -24,24 +25,24 @@ type KnowledgeBaseForm struct {
 	Problems eval.Problems
 }
 
-func (f KnowledgeBaseForm) frame(ctx context.Context) (header Header, address string) {
+func (f KnowledgeBaseForm) frame(ctx context.Context) (header kit.Header, address string) {
 	if f.ID == 0 {
-		back := Link{Label: "Knowledge bases", URL: URL(ctx, "/knowledge")}
-		return Header{Title: "New knowledge base", Back: back}, back.URL + "/new"
+		back := kit.Link{Label: "Knowledge bases", URL: kit.URL(ctx, "/knowledge")}
+		return kit.Header{Title: "New knowledge base", Back: back}, back.URL + "/new"
 	}
-	back := Link{Label: "Documents", URL: URL(ctx, "/knowledge/%d", f.ID)}
-	return Header{Title: "Knowledge base settings", Back: back}, back.URL + "/settings"
+	back := kit.Link{Label: "Documents", URL: kit.URL(ctx, "/knowledge/%d", f.ID)}
+	return kit.Header{Title: "Knowledge base settings", Back: back}, back.URL + "/settings"
 }
 
 // recordOptions offers no record, then those that have these names.
 // A chosen one that has been deleted stays in the list, so that saving the form never drops it unseen.
-func recordOptions(none string, names []string, chosen string) []Option {
-	options := []Option{{Label: none}}
+func recordOptions(none string, names []string, chosen string) []kit.Option {
+	options := []kit.Option{{Label: none}}
 	for _, name := range names {
-		options = append(options, Option{Value: name})
+		options = append(options, kit.Option{Value: name})
 	}
 	if chosen != "" && !slices.Contains(names, chosen) {
-		options = append(options, Option{Value: chosen, Label: chosen + " (deleted)"})
+		options = append(options, kit.Option{Value: chosen, Label: chosen + " (deleted)"})
 	}
 	return options
 }
@@ -77,7 +78,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(header).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(header).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -88,7 +89,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_form.templ`, Line: 45, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_form.templ`, Line: 46, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -98,11 +99,11 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = EditGuard(address).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.EditGuard(address).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -118,11 +119,11 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(Field{Name: "name", Label: "Name", Value: form.Name, Required: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: "Name", Value: form.Name, Required: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Select(Field{
+				templ_7745c5c3_Err = kit.Select(kit.Field{
 					Name: "embedding_model", Label: "Embedding model", Value: form.EmbeddingModel, Problems: form.Problems,
 					Hint: "Optional. It also finds passages that say the same in other words. " +
 						"Each passage is sent to it once, at the next search or task.",
@@ -132,11 +133,11 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = saveOrCancel("Save knowledge base", header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.SaveOrCancel("Save knowledge base", header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/views/kit"
 )
 
 // KnowledgeBasesPage lists a workspace's knowledge bases. apps are all of its applications.
@@ -35,7 +36,7 @@ func KnowledgeBasesPage(bases []eval.KnowledgeBase, apps []eval.App) templ.Compo
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		add := Action{Label: "New knowledge base", Icon: "plus", Class: "primary", URL: URL(ctx, "/knowledge/new")}
+		add := kit.Action{Label: "New knowledge base", Icon: "plus", Class: "primary", URL: kit.URL(ctx, "/knowledge/new")}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -61,14 +62,14 @@ func KnowledgeBasesPage(bases []eval.KnowledgeBase, apps []eval.App) templ.Compo
 				}
 				ctx = templ.InitializeContext(ctx)
 				if len(bases) > 0 {
-					templ_7745c5c3_Err = LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Header{Title: "Knowledge bases", Lead: "The documents that prompt applications answer from."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "Knowledge bases", Lead: "The documents that prompt applications answer from."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -85,13 +86,13 @@ func KnowledgeBasesPage(bases []eval.KnowledgeBase, apps []eval.App) templ.Compo
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Empty("knowledge", "No knowledge bases yet",
+				templ_7745c5c3_Err = kit.Empty("knowledge", "No knowledge bases yet",
 					"Bring your help pages or a table of questions and answers, and a prompt application can answer from them.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -113,7 +114,7 @@ func KnowledgeBasesPage(bases []eval.KnowledgeBase, apps []eval.App) templ.Compo
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -133,7 +134,7 @@ func KnowledgeBasesPage(bases []eval.KnowledgeBase, apps []eval.App) templ.Compo
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Table("Knowledge bases").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Table("Knowledge bases").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -170,9 +171,9 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var7 string
-		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/knowledge/%d", base.ID)).ResolveURL(ctx)
+		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/knowledge/%d", base.ID)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 50, Col: 47}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 51, Col: 51}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -182,7 +183,7 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Name(base.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Name(base.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -191,9 +192,9 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var8 string
-		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(Count(base.Documents))
+		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Count(base.Documents))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 54, Col: 67}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 55, Col: 71}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -204,9 +205,9 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(Count(base.Passages))
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Count(base.Passages))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 55, Col: 65}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 56, Col: 69}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -219,7 +220,7 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(knowledgeMethod(base))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 56, Col: 77}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 57, Col: 77}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -238,7 +239,7 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(strings.Join(users, ", "))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 61, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_list.templ`, Line: 62, Col: 30}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -260,17 +261,17 @@ func knowledgeRow(base eval.KnowledgeBase, users []string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Settings", Icon: "edit", URL: URL(ctx, "/knowledge/%d/settings", base.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Settings", Icon: "edit", URL: kit.URL(ctx, "/knowledge/%d/settings", base.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = PostButton(knowledgeDeletion(ctx, base, users)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PostButton(knowledgeDeletion(ctx, base, users)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Menu(fmt.Sprint("knowledge-menu-", base.ID), "More for "+base.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Menu(fmt.Sprint("knowledge-menu-", base.ID), "More for "+base.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -286,26 +287,26 @@ func knowledgeMethod(base eval.KnowledgeBase) string {
 	if base.EmbeddingModel == "" {
 		return "By keywords"
 	}
-	return "By keywords and meaning (" + isolated(base.EmbeddingModel) + ")"
+	return "By keywords and meaning (" + kit.Isolated(base.EmbeddingModel) + ")"
 }
 
 func knowledgeUsers(base eval.KnowledgeBase, apps []eval.App) (names []string) {
 	for _, app := range apps {
 		if app.Knowledge != nil && app.Knowledge.Name == base.Name {
-			names = append(names, isolated(app.Name))
+			names = append(names, kit.Isolated(app.Name))
 		}
 	}
 	return names
 }
 
-func knowledgeDeletion(ctx context.Context, base eval.KnowledgeBase, users []string) Action {
-	text := Plural(base.Documents, "document") + " will be lost. Tasks that have started keep their own copy."
+func knowledgeDeletion(ctx context.Context, base eval.KnowledgeBase, users []string) kit.Action {
+	text := kit.Plural(base.Documents, "document") + " will be lost. Tasks that have started keep their own copy."
 	if len(users) > 0 {
 		text += "\n\nThese applications still need it: " + strings.Join(users, ", ")
 	}
-	return Action{
-		Label: "Delete", Icon: "trash", Class: "danger", URL: URL(ctx, "/knowledge/%d/delete", base.ID),
-		Confirm: Confirm{Title: "Delete " + quoted(base.Name) + "?", Text: text, Button: "Delete knowledge base"},
+	return kit.Action{
+		Label: "Delete", Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/knowledge/%d/delete", base.ID),
+		Confirm: kit.Confirm{Title: "Delete " + kit.Quoted(base.Name) + "?", Text: text, Button: "Delete knowledge base"},
 	}
 }
 

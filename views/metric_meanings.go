@@ -19,8 +19,8 @@ var ragMeanings = map[string]string{
 	eval.MetricFactsRecalled:    "The share of the reference’s facts that the passages hold.",
 }
 
-// metricMeaning returns "" for a metric that users have defined themselves.
-func metricMeaning(metric eval.Metric) string {
+// MetricMeaning returns "" for a metric that users have defined themselves.
+func MetricMeaning(metric eval.Metric) string {
 	if metric.Scorer != eval.NameRAG {
 		return ""
 	}

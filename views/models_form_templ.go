@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"assay/eval"
+	"assay/views/kit"
 )
 
 // ModelForm is a model as it is being edited.
@@ -35,13 +36,13 @@ func (f ModelForm) title() string {
 
 func (f ModelForm) address(ctx context.Context) string {
 	if f.ID == 0 {
-		return URL(ctx, "/models/new")
+		return kit.URL(ctx, "/models/new")
 	}
-	return URL(ctx, "/models/%d", f.ID)
+	return kit.URL(ctx, "/models/%d", f.ID)
 }
 
-func (f ModelForm) keyField() Field {
-	field := Field{
+func (f ModelForm) keyField() kit.Field {
+	field := kit.Field{
 		Name: "key", Label: "API key", Type: "password", Problems: f.Problems,
 		Hint:  "Stored encrypted and never shown again. A local server may need none.",
 		Attrs: templ.Attributes{"autocomplete": "new-password"},
@@ -82,7 +83,7 @@ func ModelFormPage(form ModelForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Header{Title: form.title(), Back: Link{Label: "Models", URL: URL(ctx, "/models")}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: form.title(), Back: kit.Link{Label: "Models", URL: kit.URL(ctx, "/models")}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -137,7 +138,7 @@ func ModelFields(form ModelForm) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(form.address(ctx)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 63, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 64, Col: 28}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -150,7 +151,7 @@ func ModelFields(form ModelForm) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(form.address(ctx)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 64, Col: 29}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 65, Col: 29}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -160,11 +161,11 @@ func ModelFields(form ModelForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = EditGuard(form.address(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.EditGuard(form.address(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -180,7 +181,7 @@ func ModelFields(form ModelForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Input(Field{
+			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "base_url", Label: "Base URL", Value: form.BaseURL, Required: true, Mono: true, Problems: form.Problems,
 				Placeholder: "https://…/v1", Hint: "The address that comes before /chat/completions.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -191,14 +192,14 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{
+			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "model", Label: "Model name", Value: form.Model.Model, Required: true, Mono: true,
 				Hint: "Exactly as the provider spells it.", Problems: form.Problems,
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{
+			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "name", Label: "Name in Assay", Value: form.Name, Problems: form.Problems,
 				Hint: "Optional. The model name is used otherwise.", Attrs: templ.Attributes{"autocomplete": "off"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -209,12 +210,12 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(form.keyField()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.keyField()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if form.HasKey {
-				templ_7745c5c3_Err = Checkbox(Field{Name: "remove_key", Label: "Remove the saved key"}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: "remove_key", Label: "Remove the saved key"}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -237,7 +238,7 @@ func ModelFields(form ModelForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Connection").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Connection").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -257,15 +258,15 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("temperature", "Temperature", OptionalValue(form.Temperature), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("temperature", "Temperature", kit.OptionalValue(form.Temperature), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("top_p", "Top p", OptionalValue(form.TopP), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("top_p", "Top p", kit.OptionalValue(form.TopP), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("max_tokens", "Token limit (max_tokens)", NumberValue(form.MaxTokens), "Provider’s default", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("max_tokens", "Token limit (max_tokens)", kit.NumberValue(form.MaxTokens), "Provider’s default", "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -273,7 +274,7 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "params", Label: "Other parameters", Value: form.ParamsText, Rows: 2, Mono: true, Problems: form.Problems,
 				Placeholder: `{"seed": 7}`, Attrs: templ.Attributes{"name": "params_text"},
 				Hint: "A JSON object that is added to each request. Judges use temperature 0 unless their scorer sets one.",
@@ -295,14 +296,14 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "query_prefix", Label: "Before each query", Value: form.QueryPrefix, Rows: 2, Mono: true,
 				Hint: "As the model’s card gives it, such as “query: ”. A space at the end counts.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(Field{
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "passage_prefix", Label: "Before each passage", Value: form.PassagePrefix, Rows: 2, Mono: true,
 				Hint: "Such as “passage: ”. After a change, the passages are embedded again.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -315,7 +316,7 @@ func ModelFields(form ModelForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Parameters").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Parameters").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -335,20 +336,20 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("concurrency", "Calls at once", NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency), "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("concurrency", "Calls at once", kit.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency), "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("requests_per_minute", "Requests a minute", NumberValue(form.RequestsPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("requests_per_minute", "Requests a minute", kit.NumberValue(form.RequestsPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("tokens_per_minute", "Tokens a minute", NumberValue(form.TokensPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("tokens_per_minute", "Tokens a minute", kit.NumberValue(form.TokensPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = form.number(
-				"timeout_seconds", "Seconds for a call", NumberValue(form.TimeoutSeconds),
+				"timeout_seconds", "Seconds for a call", kit.NumberValue(form.TimeoutSeconds),
 				strconv.Itoa(eval.DefaultTimeoutSeconds), "any",
 			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -360,7 +361,7 @@ func ModelFields(form ModelForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Limits").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Limits").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -380,16 +381,16 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", OptionalValue(form.InputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", kit.OptionalValue(form.InputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", OptionalValue(form.OutputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", kit.OptionalValue(form.OutputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = form.number(
-				"cached_input_price", "A million cached input tokens", OptionalValue(form.CachedInputPrice), "As input", "any",
+				"cached_input_price", "A million cached input tokens", kit.OptionalValue(form.CachedInputPrice), "As input", "any",
 			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -400,11 +401,11 @@ func ModelFields(form ModelForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Prices").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Prices").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = saveOrCancel("Save model", URL(ctx, "/models")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.SaveOrCancel("Save model", kit.URL(ctx, "/models")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -433,7 +434,7 @@ func (f ModelForm) number(name, label, value, placeholder, step string) templ.Co
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(Field{
+		templ_7745c5c3_Err = kit.Input(kit.Field{
 			Name: name, Label: label, Value: value, Placeholder: placeholder, Type: "number", Problems: f.Problems,
 			Attrs: templ.Attributes{"min": "0", "step": step},
 		}).Render(ctx, templ_7745c5c3_Buffer)

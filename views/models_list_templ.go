@@ -15,6 +15,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // ModelsPage lists a workspace's models.
@@ -35,7 +36,7 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		add := Action{Label: "Add a model", Icon: "plus", Class: "primary", URL: URL(ctx, "/models/new")}
+		add := kit.Action{Label: "Add a model", Icon: "plus", Class: "primary", URL: kit.URL(ctx, "/models/new")}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -60,15 +61,15 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if len(models) > 0 && Can(ctx, store.Admin) {
-					templ_7745c5c3_Err = LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
+				if len(models) > 0 && kit.Can(ctx, store.Admin) {
+					templ_7745c5c3_Err = kit.LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Header{Title: "Models", Lead: "The OpenAI-compatible endpoints that applications and judges call."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "Models", Lead: "The OpenAI-compatible endpoints that applications and judges call."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -89,7 +90,7 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -109,7 +110,7 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Table("Models").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Table("Models").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -117,7 +118,7 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if Can(ctx, store.Admin) {
+			} else if kit.Can(ctx, store.Admin) {
 				templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -130,13 +131,13 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(add).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Empty(
+				templ_7745c5c3_Err = kit.Empty(
 					"model", "No models yet",
 					"Add a hosted or a local model to run prompts and judges. Rules and Python scorers need none.",
 				).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
@@ -144,7 +145,7 @@ func ModelsPage(models []eval.Model, uses map[int64]store.ModelUses) templ.Compo
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = Empty("model", "No models yet", "Ask an admin of this workspace to add one. Rules and Python scorers need none.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Empty("model", "No models yet", "Ask an admin of this workspace to add one. Rules and Python scorers need none.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -176,12 +177,12 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		address := URL(ctx, "/models/%d", model.ID)
+		address := kit.URL(ctx, "/models/%d", model.ID)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<tr><th scope=\"row\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if Can(ctx, store.Admin) {
+		if kit.Can(ctx, store.Admin) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -189,7 +190,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 58, Col: 21}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 59, Col: 21}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -199,7 +200,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Name(model.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Name(model.Name).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -208,7 +209,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Name(model.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Name(model.Name).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -220,7 +221,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(model.Model)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 66, Col: 39}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 67, Col: 39}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -233,7 +234,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(model.BaseURL)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 67, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 68, Col: 48}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -244,12 +245,12 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if model.HasKey {
-			templ_7745c5c3_Err = Badge(Good, "Saved").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Good, "Saved").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Badge(Neutral, "None").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Neutral, "None").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -261,7 +262,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(model.Slots())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 76, Col: 63}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 77, Col: 63}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -273,9 +274,9 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 		}
 		if model.Priced() {
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(OptionalValue(model.InputPrice))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(kit.OptionalValue(model.InputPrice))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 79, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 80, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -286,9 +287,9 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var12 string
-			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(OptionalValue(model.OutputPrice))
+			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(kit.OptionalValue(model.OutputPrice))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 79, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 80, Col: 84}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -307,7 +308,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(modelUseCounts(uses))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 84, Col: 74}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_list.templ`, Line: 85, Col: 74}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -337,14 +338,14 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if Can(ctx, store.Admin) {
-				templ_7745c5c3_Err = LinkButton(Action{Label: "Edit", Icon: "edit", URL: address}).Render(ctx, templ_7745c5c3_Buffer)
+			if kit.Can(ctx, store.Admin) {
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Edit", Icon: "edit", URL: address}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = PostButton(Action{
+				templ_7745c5c3_Err = kit.PostButton(kit.Action{
 					Label: "Delete", Icon: "trash", Class: "danger", URL: address + "/delete",
-					Confirm: Confirm{Title: "Delete " + quoted(model.Name) + "?", Text: modelLoss(model, uses), Button: "Delete model"},
+					Confirm: kit.Confirm{Title: "Delete " + kit.Quoted(model.Name) + "?", Text: modelLoss(model, uses), Button: "Delete model"},
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -352,7 +353,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Menu(fmt.Sprint("model-menu-", model.ID), "More for "+model.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Menu(fmt.Sprint("model-menu-", model.ID), "More for "+model.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -383,7 +384,7 @@ func modelUseKinds(uses store.ModelUses) (kinds []modelUse) {
 func modelUseCounts(uses store.ModelUses) string {
 	var counts []string
 	for _, use := range modelUseKinds(uses) {
-		counts = append(counts, Plural(len(use.names), use.noun))
+		counts = append(counts, kit.Plural(len(use.names), use.noun))
 	}
 	if counts == nil {
 		return "–"
@@ -402,9 +403,9 @@ func modelLoss(model eval.Model, uses store.ModelUses) string {
 		if i == 0 {
 			text += "\n\nThese still need it:"
 		}
-		text += "\n• " + Plural(len(use.names), use.noun) + ": " + strings.Join(use.names[:min(len(use.names), mostNamed)], ", ")
+		text += "\n• " + kit.Plural(len(use.names), use.noun) + ": " + strings.Join(use.names[:min(len(use.names), mostNamed)], ", ")
 		if len(use.names) > mostNamed {
-			text += " and " + Count(len(use.names)-mostNamed) + " more"
+			text += " and " + kit.Count(len(use.names)-mostNamed) + " more"
 		}
 	}
 	return text

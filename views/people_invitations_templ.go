@@ -16,6 +16,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 func invitationForm() templ.Component {
@@ -52,9 +53,9 @@ func invitationForm() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/invitations")).ResolveURL(ctx)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/invitations")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `people_invitations.templ`, Line: 14, Col: 81}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `people_invitations.templ`, Line: 15, Col: 85}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -64,11 +65,11 @@ func invitationForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Choices(Field{Name: "role", Label: "Role", Value: string(store.Analyst)}, roleOptions).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Choices(kit.Field{Name: "role", Label: "Role", Value: string(store.Analyst)}, roleOptions).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{
+			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "note", Label: "Who it is for", Hint: "Optional. Only admins see it.",
 				Attrs: templ.Attributes{"maxlength": eval.MaxNameLength},
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -81,7 +82,7 @@ func invitationForm() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Invite someone").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card("Invite someone").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -89,10 +90,10 @@ func invitationForm() templ.Component {
 	})
 }
 
-func colleagueOptions(colleagues []store.Colleague) []Option {
-	options := make([]Option, len(colleagues))
+func colleagueOptions(colleagues []store.Colleague) []kit.Option {
+	options := make([]kit.Option, len(colleagues))
 	for i, user := range colleagues {
-		options[i] = Option{Value: strconv.FormatInt(user.ID, 10), Label: user.Name}
+		options[i] = kit.Option{Value: strconv.FormatInt(user.ID, 10), Label: user.Name}
 		if user.Removed {
 			options[i].Label = fmt.Sprintf("%s (removed earlier)", user.Name)
 		}
@@ -135,9 +136,9 @@ func colleagueForm(colleagues []store.Colleague) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/people")).ResolveURL(ctx)
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/people")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `people_invitations.templ`, Line: 39, Col: 81}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `people_invitations.templ`, Line: 40, Col: 85}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 				if templ_7745c5c3_Err != nil {
@@ -147,11 +148,11 @@ func colleagueForm(colleagues []store.Colleague) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Select(Field{Name: "member", Label: "Person"}, colleagueOptions(colleagues)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(kit.Field{Name: "member", Label: "Person"}, colleagueOptions(colleagues)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Select(Field{Name: "role", ID: "member-role", Label: "Role", Value: string(store.Analyst)}, roleOptions).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(kit.Field{Name: "role", ID: "member-role", Label: "Role", Value: string(store.Analyst)}, roleOptions).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -161,7 +162,7 @@ func colleagueForm(colleagues []store.Colleague) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("Add someone who has an account").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("Add someone who has an account").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -171,7 +172,7 @@ func colleagueForm(colleagues []store.Colleague) templ.Component {
 }
 
 func roleLabel(role store.Role) string {
-	return roleOptions[slices.IndexFunc(roleOptions, func(o Option) bool { return o.Value == string(role) })].Label
+	return roleOptions[slices.IndexFunc(roleOptions, func(o kit.Option) bool { return o.Value == string(role) })].Label
 }
 
 func invitationList(invitations []store.Invitation) templ.Component {
@@ -208,7 +209,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -227,7 +228,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 							return templ_7745c5c3_Err
 						}
 					} else {
-						templ_7745c5c3_Err = Name(invitation.Note).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = kit.Name(invitation.Note).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -239,7 +240,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 					var templ_7745c5c3_Var9 string
 					templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(roleLabel(invitation.Role))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `people_invitations.templ`, Line: 74, Col: 62}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `people_invitations.templ`, Line: 75, Col: 62}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 					if templ_7745c5c3_Err != nil {
@@ -249,7 +250,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Name(invitation.Issuer).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Name(invitation.Issuer).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -257,7 +258,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Time(invitation.ExpiresAt).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Time(invitation.ExpiresAt).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -265,7 +266,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = PostButton(Action{Label: "Revoke", Class: "small", URL: URL(ctx, "/invitations/%d/revoke", invitation.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.PostButton(kit.Action{Label: "Revoke", Class: "small", URL: kit.URL(ctx, "/invitations/%d/revoke", invitation.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -280,7 +281,7 @@ func invitationList(invitations []store.Invitation) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Table("Open invitations").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Table("Open invitations").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 
 	"assay/store"
+	"assay/views/kit"
 )
 
 // People is who belongs to a workspace, or soon may.
@@ -26,7 +27,7 @@ type People struct {
 	Form          string
 }
 
-var roleOptions = []Option{
+var roleOptions = []kit.Option{
 	{Value: string(store.Annotator), Label: "Annotator", Hint: "Reviews outputs."},
 	{Value: string(store.Analyst), Label: "Analyst", Hint: "Also manages sets, applications and tasks."},
 	{Value: string(store.Admin), Label: "Admin", Hint: "Also manages models and people."},
@@ -62,11 +63,11 @@ func PeoplePage(people People) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Header{Title: "People", Lead: "Who can open this workspace, and what they may do in it."}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "People", Lead: "Who can open this workspace, and what they may do in it."}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = people.Link.show(URL(ctx, "/people")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = people.Link.show(kit.URL(ctx, "/people")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -90,7 +91,7 @@ func PeoplePage(people People) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -99,7 +100,7 @@ func PeoplePage(people People) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, member := range people.Members {
-					templ_7745c5c3_Err = people.memberRow(member, member.ID == ViewerOf(ctx).User.ID).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = people.memberRow(member, member.ID == kit.ViewerOf(ctx).User.ID).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -110,7 +111,7 @@ func PeoplePage(people People) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Table("Members").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Table("Members").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -161,7 +162,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		address := URL(ctx, "/people/%d", member.ID)
+		address := kit.URL(ctx, "/people/%d", member.ID)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<tr id=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -169,7 +170,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fmt.Sprint("member-", member.ID)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `people.templ`, Line: 59, Col: 42}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `people.templ`, Line: 60, Col: 42}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -179,18 +180,18 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Name(member.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Name(member.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if self {
-			templ_7745c5c3_Err = Badge(Info, "You").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Info, "You").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if member.Disabled {
-			templ_7745c5c3_Err = Badge(Warn, "Disabled").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Warn, "Disabled").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -210,7 +211,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address + "/role").ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `people.templ`, Line: 72, Col: 73}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `people.templ`, Line: 73, Col: 73}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -238,7 +239,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = editFields(people.RoleRevisions[member.ID], people.Form).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.EditFields(people.RoleRevisions[member.ID], people.Form).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -249,7 +250,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Role of " + member.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `people.templ`, Line: 74, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `people.templ`, Line: 75, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -259,7 +260,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Options(roleOptions, string(member.Role)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Options(roleOptions, string(member.Role)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -294,9 +295,9 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = PostButton(Action{
+			templ_7745c5c3_Err = kit.PostButton(kit.Action{
 				Label: "Remove from workspace", Icon: "trash", Class: "danger", URL: address + "/remove",
-				Confirm: Confirm{
+				Confirm: kit.Confirm{
 					Title: "Remove " + member.Name + "?", Button: "Remove",
 					Text: "They lose their access to this workspace and their API tokens for it. Their tasks and annotations stay.",
 				},
@@ -306,7 +307,7 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Menu(fmt.Sprint("member-menu-", member.ID), "More for "+member.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Menu(fmt.Sprint("member-menu-", member.ID), "More for "+member.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -318,11 +319,11 @@ func (people People) memberRow(member store.Member, self bool) templ.Component {
 	})
 }
 
-func ownRoleChange(self bool) Confirm {
+func ownRoleChange(self bool) kit.Confirm {
 	if !self {
-		return Confirm{}
+		return kit.Confirm{}
 	}
-	return Confirm{Title: "Change your own role?", Text: "Only another admin can make you an admin again.", Button: "Change role"}
+	return kit.Confirm{Title: "Change your own role?", Text: "Only another admin can make you an admin again.", Button: "Change role"}
 }
 
 func accountActions(member store.Member, address string) templ.Component {
@@ -343,18 +344,18 @@ func accountActions(member store.Member, address string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if member.Disabled {
-			templ_7745c5c3_Err = PostButton(Action{Label: "Enable account", Icon: "check", URL: address + "/enable"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PostButton(kit.Action{Label: "Enable account", Icon: "check", URL: address + "/enable"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = PostButton(Action{Label: "Reset password", Icon: "key", URL: address + "/reset"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PostButton(kit.Action{Label: "Reset password", Icon: "key", URL: address + "/reset"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = PostButton(Action{
+			templ_7745c5c3_Err = kit.PostButton(kit.Action{
 				Label: "Disable account", Icon: "lock", URL: address + "/disable",
-				Confirm: Confirm{
+				Confirm: kit.Confirm{
 					Title: "Disable " + member.Name + "?", Button: "Disable",
 					Text: "They are signed out at once and their API tokens stop, in every workspace, until you enable the account again.",
 				},

@@ -15,12 +15,13 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/views/kit"
 )
 
 // SetList is one page of a workspace's sets.
 type SetList struct {
 	Sets   []eval.Set
-	Paging Paging
+	Paging kit.Paging
 	// Tasks counts each set's started tasks, by its ID. Drafts lists its drafts, by its name.
 	Tasks  map[int64]int
 	Drafts map[string][]eval.Task
@@ -55,7 +56,7 @@ func SetsPage(list SetList) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		upload := Action{Label: "Upload a set", Icon: "upload", Class: "primary", URL: URL(ctx, "/sets/new")}
+		upload := kit.Action{Label: "Upload a set", Icon: "upload", Class: "primary", URL: kit.URL(ctx, "/sets/new")}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -81,14 +82,14 @@ func SetsPage(list SetList) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if list.Paging.Total > 0 {
-					templ_7745c5c3_Err = LinkButton(upload).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(upload).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Header{Title: "Sets", Lead: "The tables of questions that tasks run on."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "Sets", Lead: "The tables of questions that tasks run on."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -115,17 +116,17 @@ func SetsPage(list SetList) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = LinkButton(upload).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(upload).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = LinkButton(Action{Label: "Download a template", Icon: "download", URL: URL(ctx, "/sets/template")}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Download a template", Icon: "download", URL: kit.URL(ctx, "/sets/template")}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Empty(
+				templ_7745c5c3_Err = kit.Empty(
 					"set", "No sets yet",
 					"Upload a spreadsheet with a column of questions. It can hold right answers and recorded answers too.",
 				).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
@@ -149,7 +150,7 @@ func SetsPage(list SetList) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -169,11 +170,11 @@ func SetsPage(list SetList) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Table("Sets").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Table("Sets").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Pager(list.Paging).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Pager(list.Paging).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -225,7 +226,7 @@ func setUploadNotice(u SetUpload) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(u.FileName)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 78, Col: 33}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 79, Col: 33}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -238,7 +239,7 @@ func setUploadNotice(u SetUpload) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.address(ctx, "")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 78, Col: 89}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 79, Col: 89}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 				if templ_7745c5c3_Err != nil {
@@ -250,7 +251,7 @@ func setUploadNotice(u SetUpload) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Notice(Info).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Notice(kit.Info).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -274,7 +275,7 @@ func setUploadNotice(u SetUpload) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(u.FileName)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 82, Col: 33}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 83, Col: 33}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -287,7 +288,7 @@ func setUploadNotice(u SetUpload) templ.Component {
 				var templ_7745c5c3_Var12 string
 				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.address(ctx, "")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 82, Col: 88}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 83, Col: 88}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 				if templ_7745c5c3_Err != nil {
@@ -299,7 +300,7 @@ func setUploadNotice(u SetUpload) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Notice(Bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Notice(kit.Bad).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -330,9 +331,9 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var14 string
-		templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/sets/%d", set.ID)).ResolveURL(ctx)
+		templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/sets/%d", set.ID)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 90, Col: 41}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 91, Col: 45}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 		if templ_7745c5c3_Err != nil {
@@ -342,7 +343,7 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Name(set.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Name(set.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -351,9 +352,9 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(Count(set.Rows))
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Count(set.Rows))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 94, Col: 56}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 95, Col: 60}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -364,7 +365,7 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, column := range set.Columns[:min(len(set.Columns), setChipsShown)] {
-			templ_7745c5c3_Err = Chip(eval.Shorten(column, setCellLength)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Chip(eval.Shorten(column, setCellLength)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -377,7 +378,7 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 			var templ_7745c5c3_Var16 string
 			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(more)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 101, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 102, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -403,7 +404,7 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(uses.counts())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 108, Col: 63}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_list.templ`, Line: 109, Col: 63}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
@@ -413,7 +414,7 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Time(set.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Time(set.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -421,7 +422,7 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = LinkButton(Action{Label: "Evaluate", Icon: "play", Class: "small", URL: URL(ctx, "/tasks/new?set=%d", set.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Evaluate", Icon: "play", Class: "small", URL: kit.URL(ctx, "/tasks/new?set=%d", set.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -437,17 +438,17 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = LinkButton(setDownload(ctx, set)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(setDownload(ctx, set)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = PostButton(setDelete(ctx, set, uses)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PostButton(setDelete(ctx, set, uses)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Menu(fmt.Sprint("set-menu-", set.ID), "More for "+set.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Menu(fmt.Sprint("set-menu-", set.ID), "More for "+set.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -478,17 +479,17 @@ func setReferences(set eval.Set) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch {
 		case set.Roles.Reference == "":
-			templ_7745c5c3_Err = Badge(Neutral, "None").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Neutral, "None").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case set.WithoutReference.Count > 0:
-			templ_7745c5c3_Err = Badge(Warn, Count(set.Rows-set.WithoutReference.Count)+" of "+Plural(set.Rows, "row")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Warn, kit.Count(set.Rows-set.WithoutReference.Count)+" of "+kit.Plural(set.Rows, "row")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = Badge(Good, "Every row").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Good, "Every row").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -498,7 +499,7 @@ func setReferences(set eval.Set) templ.Component {
 }
 
 func (u SetUses) counts() string {
-	switch tasks, drafts := Plural(u.Tasks, "task"), Plural(len(u.Drafts), "draft"); {
+	switch tasks, drafts := kit.Plural(u.Tasks, "task"), kit.Plural(len(u.Drafts), "draft"); {
 	case u.Tasks > 0 && len(u.Drafts) > 0:
 		return tasks + ", " + drafts
 	case u.Tasks > 0:
@@ -509,24 +510,24 @@ func (u SetUses) counts() string {
 	return "–"
 }
 
-func setDownload(ctx context.Context, set eval.Set) Action {
-	return Action{Label: "Download", Icon: "download", URL: URL(ctx, "/sets/%d/download", set.ID)}
+func setDownload(ctx context.Context, set eval.Set) kit.Action {
+	return kit.Action{Label: "Download", Icon: "download", URL: kit.URL(ctx, "/sets/%d/download", set.ID)}
 }
 
-func setDelete(ctx context.Context, set eval.Set, uses SetUses) Action {
+func setDelete(ctx context.Context, set eval.Set, uses SetUses) kit.Action {
 	text := []string{"You will no longer be able to download it or choose it for a new task."}
 	if uses.Tasks > 0 {
-		text = append(text, "Its rows stay with the "+Plural(uses.Tasks, "task")+" already started on it, so no run or report changes.")
+		text = append(text, "Its rows stay with the "+kit.Plural(uses.Tasks, "task")+" already started on it, so no run or report changes.")
 	}
 	if len(uses.Drafts) > 0 {
-		text = append(text, Plural(len(uses.Drafts), "draft")+" will need another set before starting.")
+		text = append(text, kit.Plural(len(uses.Drafts), "draft")+" will need another set before starting.")
 	}
 	if len(text) == 1 {
-		text = append(text, "No task uses it, so its "+Plural(set.Rows, "row")+" will be lost.")
+		text = append(text, "No task uses it, so its "+kit.Plural(set.Rows, "row")+" will be lost.")
 	}
-	return Action{
-		Label: "Delete", Icon: "trash", Class: "danger", URL: URL(ctx, "/sets/%d/delete", set.ID),
-		Confirm: Confirm{Title: "Delete " + quoted(set.Name) + "?", Text: strings.Join(text, "\n\n"), Button: "Delete set"},
+	return kit.Action{
+		Label: "Delete", Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/sets/%d/delete", set.ID),
+		Confirm: kit.Confirm{Title: "Delete " + kit.Quoted(set.Name) + "?", Text: strings.Join(text, "\n\n"), Button: "Delete set"},
 	}
 }
 

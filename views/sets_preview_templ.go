@@ -16,6 +16,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/sheet"
+	"assay/views/kit"
 )
 
 func setPreview(u SetUpload) templ.Component {
@@ -47,7 +48,7 @@ func setPreview(u SetUpload) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.address(ctx, "/import")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 14, Col: 95}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 15, Col: 95}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -75,7 +76,7 @@ func setPreview(u SetUpload) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ProblemList(u.Problems).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.ProblemList(u.Problems).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -83,7 +84,7 @@ func setPreview(u SetUpload) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Name(u.FileName).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Name(u.FileName).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -191,7 +192,7 @@ func setPreview(u SetUpload) templ.Component {
 					var templ_7745c5c3_Var4 string
 					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(row.Number)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 48, Col: 44}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 49, Col: 44}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 					if templ_7745c5c3_Err != nil {
@@ -216,7 +217,7 @@ func setPreview(u SetUpload) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Table("The first rows").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Table("The first rows").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -232,12 +233,12 @@ func setPreview(u SetUpload) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if u.Unreadable {
-			templ_7745c5c3_Err = Hidden("name", u.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Hidden("name", u.Name).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Input(Field{
+			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "name", ID: "set-name", Label: "Name of the set", Problems: u.Problems,
 				Value: cmp.Or(u.Name, eval.Shorten(u.FileName, eval.MaxNameLength)),
 				Attrs: templ.Attributes{"maxlength": strconv.Itoa(eval.MaxNameLength)},
@@ -312,7 +313,7 @@ func setPreview(u SetUpload) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(setImportLabel(u))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 73, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 74, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -344,7 +345,7 @@ func setImportLabel(u SetUpload) string {
 	case u.Glimpse.Partial:
 		return "Import all rows"
 	}
-	return "Import " + Plural(u.Glimpse.Rows, "row")
+	return "Import " + kit.Plural(u.Glimpse.Rows, "row")
 }
 
 func setCounts(g sheet.Glimpse) templ.Component {
@@ -373,23 +374,23 @@ func setCounts(g sheet.Glimpse) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Badge(Good, "First "+Plural(g.Rows, "row")+" read").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Good, "First "+kit.Plural(g.Rows, "row")+" read").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Badge(Good, Plural(g.Rows, "row")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Good, kit.Plural(g.Rows, "row")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if g.Skipped.Count > 0 {
-			templ_7745c5c3_Err = Badge(Warn, Count(g.Skipped.Count)+" skipped").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Warn, kit.Count(g.Skipped.Count)+" skipped").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Badge(Neutral, Plural(len(g.Columns), "column")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Badge(kit.Neutral, kit.Plural(len(g.Columns), "column")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -402,8 +403,8 @@ func setCounts(g sheet.Glimpse) templ.Component {
 }
 
 // choice returns a field of the preview. Its problem is told in the list at the top, so here it is only marked.
-func (u SetUpload) choice(name, label, value string) Field {
-	field := Field{Name: name, ID: "set-" + pathToID.Replace(name), Label: label, Value: value, Attrs: templ.Attributes{}}
+func (u SetUpload) choice(name, label, value string) kit.Field {
+	field := kit.Field{Name: name, ID: "set-" + kit.PathToID.Replace(name), Label: label, Value: value, Attrs: templ.Attributes{}}
 	if u.Problems.For(name) != "" {
 		field.Attrs["aria-invalid"] = "true"
 	}
@@ -411,31 +412,31 @@ func (u SetUpload) choice(name, label, value string) Field {
 }
 
 // withGuess blanks the value of the option that Assay took by itself, so that it stays a guess until it is changed.
-func withGuess(options []Option, chosen, guessed string) []Option {
+func withGuess(options []kit.Option, chosen, guessed string) []kit.Option {
 	for i, option := range options {
 		if chosen == "" && option.Value == guessed {
-			options[i].Value, options[i].Label = "", option.label()
+			options[i].Value, options[i].Label = "", option.Text()
 		}
 	}
 	return options
 }
 
-func namedOptions(names []string) (options []Option) {
+func namedOptions(names []string) (options []kit.Option) {
 	for _, name := range names {
-		options = append(options, Option{Value: name, Label: eval.Shorten(name, 80)})
+		options = append(options, kit.Option{Value: name, Label: eval.Shorten(name, 80)})
 	}
 	return options
 }
 
-func encodingOptions() (options []Option) {
+func encodingOptions() (options []kit.Option) {
 	for _, encoding := range sheet.Encodings {
-		options = append(options, Option{Value: encoding.Name, Label: encoding.Label})
+		options = append(options, kit.Option{Value: encoding.Name, Label: encoding.Label})
 	}
 	return options
 }
 
-func (u SetUpload) headerRowField() Field {
-	field := u.choice("header_row", "Header row", NumberValue(u.Options.HeaderRow))
+func (u SetUpload) headerRowField() kit.Field {
+	field := u.choice("header_row", "Header row", kit.NumberValue(u.Options.HeaderRow))
 	field.Type, field.Attrs["min"], field.Attrs["step"] = "number", "1", "1"
 	if u.Options.HeaderRow == 0 {
 		field.Placeholder = "Found in row " + strconv.Itoa(u.Glimpse.HeaderRow)
@@ -443,13 +444,13 @@ func (u SetUpload) headerRowField() Field {
 	return field
 }
 
-func (u SetUpload) rowsKeyOptions() []Option {
+func (u SetUpload) rowsKeyOptions() []kit.Option {
 	options := namedOptions(u.Glimpse.RowsKeys)
 	if last := &options[len(options)-1]; last.Value == sheet.None {
 		last.Label = "No key: the file is one row"
 	}
 	if u.Options.RowsKey == "" && u.Glimpse.RowsKey == "" {
-		return append([]Option{{Label: "Choose a key"}}, options...)
+		return append([]kit.Option{{Label: "Choose a key"}}, options...)
 	}
 	return withGuess(options, u.Options.RowsKey, u.Glimpse.RowsKey)
 }
@@ -477,32 +478,32 @@ func setReading(u SetUpload) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(g.Sheets) > 1 {
-			templ_7745c5c3_Err = Select(u.choice("sheet", "Sheet", chosen.Sheet), withGuess(namedOptions(g.Sheets), chosen.Sheet, g.Sheet)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(u.choice("sheet", "Sheet", chosen.Sheet), withGuess(namedOptions(g.Sheets), chosen.Sheet, g.Sheet)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if g.HeaderRow > 0 || chosen.HeaderRow != 0 {
-			templ_7745c5c3_Err = Input(u.headerRowField()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(u.headerRowField()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if len(g.RowsKeys) > 1 {
-			templ_7745c5c3_Err = Select(u.choice("rows_key", "Rows are under", chosen.RowsKey), u.rowsKeyOptions()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(u.choice("rows_key", "Rows are under", chosen.RowsKey), u.rowsKeyOptions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if g.Text {
-			templ_7745c5c3_Err = Select(u.choice("encoding", "Encoding", chosen.Encoding),
+			templ_7745c5c3_Err = kit.Select(u.choice("encoding", "Encoding", chosen.Encoding),
 				withGuess(encodingOptions(), chosen.Encoding, sheet.Encodings[0].Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if g.PassageSeparator != "" {
-			templ_7745c5c3_Err = Select(u.choice("passage_separator", "Passage separator", chosen.PassageSeparator), withGuess([]Option{
+			templ_7745c5c3_Err = kit.Select(u.choice("passage_separator", "Passage separator", chosen.PassageSeparator), withGuess([]kit.Option{
 				{Value: sheet.SeparatorBar, Label: "Bar (|)"}, {Value: sheet.SeparatorBlankLine, Label: "Blank line"},
 			}, chosen.PassageSeparator, g.PassageSeparator)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -517,10 +518,10 @@ func setReading(u SetUpload) templ.Component {
 	})
 }
 
-func (u SetUpload) roleOptions(role int) []Option {
-	none := Option{Value: sheet.None, Label: "None"}
+func (u SetUpload) roleOptions(role int) []kit.Option {
+	none := kit.Option{Value: sheet.None, Label: "None"}
 	if role == 0 {
-		none = Option{Value: sheet.None, Label: "Choose a column"}
+		none = kit.Option{Value: sheet.None, Label: "Choose a column"}
 	}
 	// A nested field that has a role is among the columns already.
 	fields := slices.DeleteFunc(slices.Clone(u.Glimpse.Fields), func(field string) bool {
@@ -528,7 +529,7 @@ func (u SetUpload) roleOptions(role int) []Option {
 	})
 	options := namedOptions(slices.Concat(u.Glimpse.Columns, fields))
 	if role > 0 || u.Glimpse.Roles.Query == "" {
-		options = append([]Option{none}, options...)
+		options = append([]kit.Option{none}, options...)
 	}
 	return withGuess(options, u.Options.Roles.Names()[role], cmp.Or(u.Glimpse.Roles.Names()[role], sheet.None))
 }
@@ -557,7 +558,7 @@ func setRoleChoices(u SetUpload) templ.Component {
 		for i, role := range setRoles {
 			field := u.choice("columns."+role.key, role.label+" column", u.Options.Roles.Names()[i])
 			field.Hint = role.hint
-			templ_7745c5c3_Err = Select(field, u.roleOptions(i)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(field, u.roleOptions(i)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

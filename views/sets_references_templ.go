@@ -11,16 +11,16 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assay/eval"
-	"assay/eval/plan"
+	"assay/views/kit"
 )
 
-// referenceMeanings are the answers to the question of what a reference that is a list means.
-var referenceMeanings = []Option{
+// ReferenceMeanings are the answers to the question of what a reference that is a list means.
+var ReferenceMeanings = []kit.Option{
 	{Value: string(eval.ReferenceAny), Label: "Any one item is a right answer", Hint: `As in ["New York", "NYC"]`},
 	{Value: string(eval.ReferenceWhole), Label: "The whole list is one answer", Hint: `As in ["red", "blue"] for “Which colours?”`},
 }
 
-const referenceQuestion = "Some references are lists. What does a list mean?"
+const ReferenceQuestion = "Some references are lists. What does a list mean?"
 
 func setReferenceQuestion(u SetUpload) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -40,7 +40,7 @@ func setReferenceQuestion(u SetUpload) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if u.Glimpse.ListReferences > 0 {
-			templ_7745c5c3_Err = Choices(u.choice("reference_list", referenceQuestion, string(u.Options.ReferenceList)), referenceMeanings).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Choices(u.choice("reference_list", ReferenceQuestion, string(u.Options.ReferenceList)), ReferenceMeanings).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -98,41 +98,7 @@ func setReferenceMeaning(set eval.Set) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fact("Lists").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		return nil
-	})
-}
-
-// referenceQuestion is asked where the sets leave it open. It also shows a choice that a copied task brings along.
-func (w *Wizard) referenceQuestion() templ.Component {
-	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
-			return templ_7745c5c3_CtxErr
-		}
-		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-		if !templ_7745c5c3_IsBuffer {
-			defer func() {
-				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err == nil {
-					templ_7745c5c3_Err = templ_7745c5c3_BufErr
-				}
-			}()
-		}
-		ctx = templ.InitializeContext(ctx)
-		ctx = templ.ClearChildren(ctx)
-		count, settled := plan.ListedReferences(w.Outline, w.Catalog)
-		if count > 0 && (settled == "" || w.Form.ReferenceList != "") {
-			templ_7745c5c3_Err = Choices(w.field("reference_list", referenceQuestion, string(w.Form.ReferenceList)), referenceMeanings).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		} else {
-			templ_7745c5c3_Err = w.carry("reference_list", string(w.Form.ReferenceList)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Fact("Lists").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -14,6 +14,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // AccountForm is a name and a password, as entered to sign in or to create an account.
@@ -59,11 +60,11 @@ func SignInPage(form AccountForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.ProblemList(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Hidden("next", form.Next).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Hidden("next", form.Next).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -71,7 +72,7 @@ func SignInPage(form AccountForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = currentPasswordField(Field{Name: "password", Label: "Password"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = currentPasswordField(kit.Field{Name: "password", Label: "Password"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -235,7 +236,7 @@ func accountNameField(form AccountForm, hint string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(Field{
+		templ_7745c5c3_Err = kit.Input(kit.Field{
 			Name: "name", Label: "Name", Value: form.Name, Hint: hint, Required: true, Problems: form.Problems,
 			Attrs: templ.Attributes{"autocomplete": "username", "autocapitalize": "none", "autofocus": true},
 		}).Render(ctx, templ_7745c5c3_Buffer)
@@ -246,7 +247,7 @@ func accountNameField(form AccountForm, hint string) templ.Component {
 	})
 }
 
-func currentPasswordField(field Field) templ.Component {
+func currentPasswordField(field kit.Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -264,7 +265,7 @@ func currentPasswordField(field Field) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		field.Type, field.Required, field.Attrs = "password", true, templ.Attributes{"autocomplete": "current-password"}
-		templ_7745c5c3_Err = Input(field).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Input(field).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -289,7 +290,7 @@ func newPasswordField(label string, problems eval.Problems) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(Field{
+		templ_7745c5c3_Err = kit.Input(kit.Field{
 			Name: "password", Label: label, Type: "password", Required: true, Problems: problems,
 			Hint:  fmt.Sprintf("At least %d characters.", store.MinPasswordLength),
 			Attrs: templ.Attributes{"autocomplete": "new-password", "minlength": store.MinPasswordLength},
@@ -324,9 +325,9 @@ func signInDialog() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ViewerOf(ctx).User.Name).Resolve(ctx)
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.ViewerOf(ctx).User.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sign_in.templ`, Line: 83, Col: 70}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sign_in.templ`, Line: 84, Col: 74}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {
@@ -336,7 +337,7 @@ func signInDialog() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = currentPasswordField(Field{Name: "password", ID: "sign-in-password", Label: "Password for " + ViewerOf(ctx).User.Name}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = currentPasswordField(kit.Field{Name: "password", ID: "sign-in-password", Label: "Password for " + kit.ViewerOf(ctx).User.Name}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

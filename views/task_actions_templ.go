@@ -17,22 +17,23 @@ import (
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // taskAction describes a button that posts to one of a task's addresses. Its id keeps a refresh from turning
 // a Suspend that has just been clicked into a Resume.
-func taskAction(ctx context.Context, id int64, verb, label, icon string) Action {
-	return Action{
-		Label: label, Icon: icon, URL: URL(ctx, "/tasks/%d/%s", id, verb),
+func taskAction(ctx context.Context, id int64, verb, label, icon string) kit.Action {
+	return kit.Action{
+		Label: label, Icon: icon, URL: kit.URL(ctx, "/tasks/%d/%s", id, verb),
 		Attrs: templ.Attributes{"id": fmt.Sprintf("task-%d-%s", id, verb)},
 	}
 }
 
-func retryAction(ctx context.Context, task eval.Task) Action {
+func retryAction(ctx context.Context, task eval.Task) kit.Action {
 	return taskAction(ctx, task.ID, "retry", "Retry errors", "retry")
 }
 
-func resumeAction(ctx context.Context, task eval.Task) Action {
+func resumeAction(ctx context.Context, task eval.Task) kit.Action {
 	return taskAction(ctx, task.ID, "resume", "Resume", "play")
 }
 
@@ -42,7 +43,7 @@ func retryComesFirst(task eval.Task) bool {
 }
 
 // nextStep returns the action that moves a task on from its state, if there is one.
-func nextStep(ctx context.Context, task eval.Task, class string) (step Action, ok bool) {
+func nextStep(ctx context.Context, task eval.Task, class string) (step kit.Action, ok bool) {
 	switch {
 	case task.Status == eval.Draft && !task.Orphaned():
 		step = taskAction(ctx, task.ID, "start", "Start", "play")
@@ -74,18 +75,18 @@ func headerActions(state jobs.State) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row task-header-actions\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if step, ok := nextStep(ctx, state.Task, "primary"); ok {
-				templ_7745c5c3_Err = PostButton(step).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.PostButton(step).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else if state.CanRetry() {
-				templ_7745c5c3_Err = PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -95,7 +96,7 @@ func headerActions(state jobs.State) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Icon("download").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Icon("download").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -125,7 +126,7 @@ func headerActions(state jobs.State) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if state.CanResume() && state.CanRetry() && !retryComesFirst(state.Task) {
-					templ_7745c5c3_Err = PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -140,7 +141,7 @@ func headerActions(state jobs.State) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Menu("task-menu", "More actions").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Menu("task-menu", "More actions").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -156,7 +157,7 @@ func headerActions(state jobs.State) templ.Component {
 var formatLabels = map[report.Format]string{report.XLSX: "Excel", report.CSV: "CSV", report.JSONL: "JSONL"}
 
 func exportURL(ctx context.Context, taskID int64, format report.Format) string {
-	return URL(ctx, "/tasks/%d/exports?format=%s", taskID, format)
+	return kit.URL(ctx, "/tasks/%d/exports?format=%s", taskID, format)
 }
 
 func downloadButtons(id int64) templ.Component {
@@ -177,7 +178,7 @@ func downloadButtons(id int64) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, format := range report.Formats {
-			templ_7745c5c3_Err = PostButton(Action{
+			templ_7745c5c3_Err = kit.PostButton(kit.Action{
 				Label: "Download " + formatLabels[format], Icon: "download",
 				URL: exportURL(ctx, id, format), Attrs: templ.Attributes{"data-export": true},
 			}).Render(ctx, templ_7745c5c3_Buffer)
@@ -208,29 +209,29 @@ func taskMenuItems(task eval.Task) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if task.CanResume() && retryComesFirst(task) {
-			templ_7745c5c3_Err = PostButton(resumeAction(ctx, task)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PostButton(resumeAction(ctx, task)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if task.Status == eval.Draft && !task.Orphaned() {
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Edit", Icon: "edit", URL: URL(ctx, "/tasks/%d/edit", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Edit", Icon: "edit", URL: kit.URL(ctx, "/tasks/%d/edit", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = LinkButton(Action{Label: "Copy", Icon: "copy", URL: URL(ctx, "/tasks/new?copy=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Copy", Icon: "copy", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if task.Finished() {
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Re-score", Icon: "judge", URL: URL(ctx, "/tasks/new?rescore=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Re-score", Icon: "judge", URL: kit.URL(ctx, "/tasks/new?rescore=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if task.Progress.Done > task.Progress.Errors {
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Compare with another task", Icon: "compare", URL: URL(ctx, "/compare?after=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Compare with another task", Icon: "compare", URL: kit.URL(ctx, "/compare?after=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -239,10 +240,10 @@ func taskMenuItems(task eval.Task) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = PostButton(Action{
-			Label: "Delete", Icon: "trash", Class: "danger", URL: URL(ctx, "/tasks/%d/delete", task.ID),
-			Confirm: Confirm{
-				Title: "Delete " + quoted(task.Name) + "?", TextURL: URL(ctx, "/tasks/%d/losses", task.ID), Button: "Delete task",
+		templ_7745c5c3_Err = kit.PostButton(kit.Action{
+			Label: "Delete", Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/tasks/%d/delete", task.ID),
+			Confirm: kit.Confirm{
+				Title: "Delete " + kit.Quoted(task.Name) + "?", TextURL: kit.URL(ctx, "/tasks/%d/losses", task.ID), Button: "Delete task",
 			},
 			Attrs: templ.Attributes{"id": fmt.Sprintf("task-%d-delete", task.ID)},
 		}).Render(ctx, templ_7745c5c3_Buffer)

@@ -18,19 +18,20 @@ import (
 	"assay/eval"
 	"assay/jobs"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // PartKnowledge stands beside the kinds of eval.Part in the address that leads to a task's knowledge base.
 const PartKnowledge = "knowledge"
 
 // fixLinks returns the places in which parts of a task can be put right, each once.
-func fixLinks(ctx context.Context, task eval.Task, parts []eval.Part) (links []Link) {
-	if !Can(ctx, store.Analyst) {
+func fixLinks(ctx context.Context, task eval.Task, parts []eval.Part) (links []kit.Link) {
+	if !kit.Can(ctx, store.Analyst) {
 		return nil
 	}
 	for _, part := range parts {
 		for _, link := range partLinks(ctx, task, part) {
-			if !slices.ContainsFunc(links, func(l Link) bool { return l.Label == link.Label }) {
+			if !slices.ContainsFunc(links, func(l kit.Link) bool { return l.Label == link.Label }) {
 				links = append(links, link)
 			}
 		}
@@ -38,8 +39,8 @@ func fixLinks(ctx context.Context, task eval.Task, parts []eval.Part) (links []L
 	return links
 }
 
-// stepLinks returns the places in which to put right an error of one step, on some of a task's variants.
-func stepLinks(ctx context.Context, task eval.Task, step string, variants ...int) []Link {
+// StepLinks returns the places in which to put right an error of one step, on some of a task's variants.
+func StepLinks(ctx context.Context, task eval.Task, step string, variants ...int) []kit.Link {
 	var parts []eval.Part
 	for _, variant := range variants {
 		used := jobs.StepParts(task.Frozen, variant, step)
@@ -53,60 +54,60 @@ func stepLinks(ctx context.Context, task eval.Task, step string, variants ...int
 }
 
 func partURL(ctx context.Context, task eval.Task, kind, name string) string {
-	return URL(ctx, "/tasks/%d/part?%s", task.ID, url.Values{"kind": {kind}, "name": {name}}.Encode())
+	return kit.URL(ctx, "/tasks/%d/part?%s", task.ID, url.Values{"kind": {kind}, "name": {name}}.Encode())
 }
 
-func partLinks(ctx context.Context, task eval.Task, part eval.Part) []Link {
+func partLinks(ctx context.Context, task eval.Task, part eval.Part) []kit.Link {
 	switch {
 	case part.Kind == eval.PartApp:
 		return appLinks(ctx, task, task.Frozen.Variants[task.Frozen.VariantIndex(part.Name)])
 	case part.Kind == eval.PartModel && task.Frozen.Models[part.Name].ID == 0:
 		return nil // it is defined in a task file
 	case part.Kind == eval.PartModel:
-		return []Link{{Label: fmt.Sprintf("Open the model %s", quoted(part.Name)), URL: partURL(ctx, task, string(part.Kind), part.Name)}}
+		return []kit.Link{{Label: fmt.Sprintf("Open the model %s", kit.Quoted(part.Name)), URL: partURL(ctx, task, string(part.Kind), part.Name)}}
 	case task.Finished():
-		return []Link{{Label: "Re-score with a changed scorer", URL: URL(ctx, "/tasks/new?rescore=%d", task.ID)}}
+		return []kit.Link{{Label: "Re-score with a changed scorer", URL: kit.URL(ctx, "/tasks/new?rescore=%d", task.ID)}}
 	}
-	return []Link{{Label: "Copy the task with a changed scorer", URL: URL(ctx, "/tasks/new?copy=%d", task.ID)}}
+	return []kit.Link{{Label: "Copy the task with a changed scorer", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 }
 
-func appLinks(ctx context.Context, task eval.Task, variant eval.Variant) (links []Link) {
+func appLinks(ctx context.Context, task eval.Task, variant eval.Variant) (links []kit.Link) {
 	switch app := variant.App; {
 	case task.SourceDeleted:
-		return []Link{{Label: "Copy the task to make its outputs again", URL: URL(ctx, "/tasks/new?copy=%d", task.ID)}}
+		return []kit.Link{{Label: "Copy the task to make its outputs again", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 	case task.SourceID != 0:
-		return []Link{{Label: "Retry in the original task", URL: URL(ctx, "/tasks/%d#errors", task.SourceID)}}
+		return []kit.Link{{Label: "Retry in the original task", URL: kit.URL(ctx, "/tasks/%d#errors", task.SourceID)}}
 	case app.Kind == eval.AppRecorded:
 		for _, set := range task.Frozen.Sets {
-			links = append(links, Link{Label: fmt.Sprintf("Open the set %s", quoted(set.Name)), URL: URL(ctx, "/sets/%d", set.ID)})
+			links = append(links, kit.Link{Label: fmt.Sprintf("Open the set %s", kit.Quoted(set.Name)), URL: kit.URL(ctx, "/sets/%d", set.ID)})
 		}
 	case app.ID != 0:
 		address := partURL(ctx, task, string(eval.PartApp), variant.Name)
-		links = []Link{{Label: fmt.Sprintf("Open the application %s", quoted(app.Name)), URL: address}}
+		links = []kit.Link{{Label: fmt.Sprintf("Open the application %s", kit.Quoted(app.Name)), URL: address}}
 	default:
-		links = []Link{{Label: "Copy the task with a changed application", URL: URL(ctx, "/tasks/new?copy=%d", task.ID)}}
+		links = []kit.Link{{Label: "Copy the task with a changed application", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 	}
 	if k := variant.App.Knowledge; k != nil && k.Path == "" {
 		address := partURL(ctx, task, PartKnowledge, k.Name)
-		links = append(links, Link{Label: fmt.Sprintf("Open the knowledge base %s", quoted(k.Name)), URL: address})
+		links = append(links, kit.Link{Label: fmt.Sprintf("Open the knowledge base %s", kit.Quoted(k.Name)), URL: address})
 	}
 	return links
 }
 
 // causeLinks returns the places in which to put right what a task failed on.
-func causeLinks(ctx context.Context, task eval.Task) []Link {
+func causeLinks(ctx context.Context, task eval.Task) []kit.Link {
 	if task.Status != eval.Failed {
 		return nil
 	}
 	links := fixLinks(ctx, task, jobs.HaltingParts(task))
 	if task.Progress.Errors > 0 {
-		links = append(links, Link{Label: "See the errors", URL: URL(ctx, "/tasks/%d#errors", task.ID)})
+		links = append(links, kit.Link{Label: "See the errors", URL: kit.URL(ctx, "/tasks/%d#errors", task.ID)})
 	}
 	return links
 }
 
-// fixes shows under an error where it can be put right.
-func fixes(links []Link) templ.Component {
+// FixLinks shows under an error where it can be put right.
+func FixLinks(links []kit.Link) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -136,7 +137,7 @@ func fixes(links []Link) templ.Component {
 				var templ_7745c5c3_Var2 string
 				templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(link.URL).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_fixes.templ`, Line: 104, Col: 22}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_fixes.templ`, Line: 105, Col: 22}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 				if templ_7745c5c3_Err != nil {
@@ -149,7 +150,7 @@ func fixes(links []Link) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(link.Label)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_fixes.templ`, Line: 104, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_fixes.templ`, Line: 105, Col: 37}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {

@@ -15,6 +15,7 @@ import (
 	"assay/eval"
 	"assay/jobs"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // TaskTab is one of a task's pages.
@@ -27,13 +28,13 @@ const (
 	ReviewsTab TaskTab = "reviews"
 )
 
-func taskTabs(ctx context.Context, id int64, current TaskTab) []Link {
-	tabs := []Link{
-		{Label: "Report", URL: URL(ctx, "/tasks/%d", id), Current: current == ReportTab},
-		{Label: "Rows", URL: URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab},
-		{Label: "Blind review", URL: URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab},
+func taskTabs(ctx context.Context, id int64, current TaskTab) []kit.Link {
+	tabs := []kit.Link{
+		{Label: "Report", URL: kit.URL(ctx, "/tasks/%d", id), Current: current == ReportTab},
+		{Label: "Rows", URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab},
+		{Label: "Blind review", URL: kit.URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab},
 	}
-	if !Can(ctx, store.Analyst) {
+	if !kit.Can(ctx, store.Analyst) {
 		return tabs[1:]
 	}
 	return tabs
@@ -65,7 +66,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "div", refreshing(URL(ctx, "/tasks/%d/header?tab=%s", state.ID, tab), state.Changing()))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "div", refreshing(kit.URL(ctx, "/tasks/%d/header?tab=%s", state.ID, tab), state.Changing()))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -86,7 +87,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(state.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 41, Col: 53}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 42, Col: 53}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -99,7 +100,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(state.Name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 41, Col: 68}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 42, Col: 68}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -114,7 +115,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if state.Status != eval.Draft {
-			templ_7745c5c3_Err = Tabs("Task", taskTabs(ctx, state.ID, tab)...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Tabs("Task", taskTabs(ctx, state.ID, tab)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -131,13 +132,13 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Err = Waits(state.Waits).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if state.Cause != "" && Can(ctx, store.Analyst) {
+		if state.Cause != "" && kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -150,17 +151,17 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Text(state.Cause).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Text(state.Cause).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = fixes(causeLinks(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = FixLinks(causeLinks(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Notice(statusLooks[state.Status].tone).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Notice(statusLooks[state.Status].tone).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

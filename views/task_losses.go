@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // LossesText says what deleting a task loses.
@@ -15,16 +16,16 @@ func LossesText(task eval.Task, losses store.Losses) string {
 	}
 	lines := []string{"This cannot be undone. You will lose:", "", "• the task's settings and its report"}
 	if losses.Outputs > 0 {
-		lines = append(lines, "• "+Plural(losses.Outputs, "output")+" and any scores"+spentText(task.Usage))
+		lines = append(lines, "• "+kit.Plural(losses.Outputs, "output")+" and any scores"+spentText(task.Usage))
 	}
 	if losses.Annotations > 0 {
-		lines = append(lines, "• "+Plural(losses.Annotations, "annotation"))
+		lines = append(lines, "• "+kit.Plural(losses.Annotations, "annotation"))
 	}
 	if losses.Exports > 0 {
-		lines = append(lines, "• "+Plural(losses.Exports, "export")+" in the bell")
+		lines = append(lines, "• "+kit.Plural(losses.Exports, "export")+" in the bell")
 	}
 	for _, name := range losses.Drafts {
-		lines = append(lines, fmt.Sprintf("• the outputs that the draft %s would score, so it could only be copied", quoted(name)))
+		lines = append(lines, fmt.Sprintf("• the outputs that the draft %s would score, so it could only be copied", kit.Quoted(name)))
 	}
 	lines = append(lines, "")
 	if task.Status.Active() {
@@ -37,7 +38,7 @@ func spentText(usage eval.Usage) string {
 	if usage.Calls == 0 {
 		return ""
 	}
-	text := ", which took " + Plural(usage.Calls, "call")
+	text := ", which took " + kit.Plural(usage.Calls, "call")
 	if usage.Uncounted < usage.Calls {
 		text += " and " + usage.TokensText() + " tokens"
 	}

@@ -13,6 +13,7 @@ import (
 	"context"
 
 	"assay/store"
+	"assay/views/kit"
 )
 
 // FirstSteps guides a workspace that has no task but the sample.
@@ -23,7 +24,7 @@ type FirstSteps struct {
 
 // addModelPath leads to the form, or to the list for those who may not use the form.
 func addModelPath(ctx context.Context) string {
-	if Can(ctx, store.Admin) {
+	if kit.Can(ctx, store.Admin) {
 		return "/models/new"
 	}
 	return "/models"
@@ -50,7 +51,7 @@ func firstSteps(steps FirstSteps) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = LinkButton(Action{Label: "Read the sample’s report", Icon: "chart", Class: "primary", URL: URL(ctx, "/tasks/%d", steps.SampleID)}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Read the sample’s report", Icon: "chart", Class: "primary", URL: kit.URL(ctx, "/tasks/%d", steps.SampleID)}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -96,7 +97,7 @@ func firstSteps(steps FirstSteps) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !Can(ctx, store.Admin) {
+			if !kit.Can(ctx, store.Admin) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "An admin adds these.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -183,9 +184,9 @@ func firstStep(label, path string, done bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var7 string
-		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "%s", path)).ResolveURL(ctx)
+		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "%s", path)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 58, Col: 33}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 59, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -198,7 +199,7 @@ func firstStep(label, path string, done bool) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 58, Col: 43}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_first_steps.templ`, Line: 59, Col: 47}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -209,7 +210,7 @@ func firstStep(label, path string, done bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if done {
-			templ_7745c5c3_Err = Badge(Good, "Done").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Good, "Done").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

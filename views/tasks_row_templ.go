@@ -20,29 +20,30 @@ import (
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // taskHome returns where a task's name leads.
 func taskHome(ctx context.Context, task eval.Task) string {
 	switch {
-	case !Can(ctx, store.Analyst):
-		return URL(ctx, "/tasks/%d/reviews", task.ID)
+	case !kit.Can(ctx, store.Analyst):
+		return kit.URL(ctx, "/tasks/%d/reviews", task.ID)
 	case task.Orphaned():
-		return URL(ctx, "/tasks/new?copy=%d", task.ID)
+		return kit.URL(ctx, "/tasks/new?copy=%d", task.ID)
 	case task.Status == eval.Draft:
-		return URL(ctx, "/tasks/%d/edit", task.ID)
+		return kit.URL(ctx, "/tasks/%d/edit", task.ID)
 	}
-	return URL(ctx, "/tasks/%d", task.ID)
+	return kit.URL(ctx, "/tasks/%d", task.ID)
 }
 
 func taskSetNames(task eval.Task) string {
 	if task.Frozen == nil {
 		return strings.Join(task.Spec.Sets, ", ")
 	}
-	return setNames(task.Frozen)
+	return SetNames(task.Frozen)
 }
 
-func setNames(frozen *eval.Frozen) string {
+func SetNames(frozen *eval.Frozen) string {
 	var names []string
 	for _, set := range frozen.Sets {
 		names = append(names, set.Name)
@@ -57,19 +58,24 @@ func taskSubject(task eval.Task) string {
 		app = task.Frozen.Variants[0].App
 	}
 	unnamed := map[eval.AppKind]string{eval.AppHTTP: "HTTP application", eval.AppRecorded: "Recorded outputs"}
-	subject := isolated(cmp.Or(app.Name, app.Model, unnamed[app.Kind], "No application yet"))
+	subject := kit.Isolated(cmp.Or(app.Name, app.Model, unnamed[app.Kind], "No application yet"))
 	if variants := len(task.Spec.Compare.Variants); variants > 0 {
-		subject += " + " + Plural(variants, "variant")
+		subject += " + " + kit.Plural(variants, "variant")
 	}
 	return subject
+}
+
+// ScorerTitles names each kind of scorer.
+var ScorerTitles = map[eval.ScorerKind]string{
+	eval.ScorerJudge: "Judge", eval.ScorerRule: "Rules", eval.ScorerPython: "Python", eval.ScorerRAG: "RAG metrics",
 }
 
 // taskMethod names the ways in which a task scores.
 func taskMethod(spec eval.Spec) string {
 	var methods []string
 	for _, scorer := range spec.Scorers {
-		if card, known := cardOf(scorer.Kind); known && !slices.Contains(methods, card.title) {
-			methods = append(methods, card.title)
+		if title, known := ScorerTitles[scorer.Kind]; known && !slices.Contains(methods, title) {
+			methods = append(methods, title)
 		}
 	}
 	if spec.Compare.Judge != nil {
@@ -99,7 +105,7 @@ func taskHeadings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<th>Method</th><th class=\"number\">Score</th><th class=\"number\">Tokens, cost</th>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -109,7 +115,7 @@ func taskHeadings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.ActionsHeading().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -146,7 +152,7 @@ func taskRow(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fmt.Sprintf("task-%d", state.ID)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 90, Col: 42}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 96, Col: 42}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -159,7 +165,7 @@ func taskRow(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fmt.Sprintf("task-%d-name", state.ID)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 92, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 98, Col: 48}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -172,7 +178,7 @@ func taskRow(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(taskHome(ctx, state.Task)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 92, Col: 83}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 98, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -182,7 +188,7 @@ func taskRow(state jobs.State) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Name(state.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Name(state.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -208,7 +214,7 @@ func taskRow(state jobs.State) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Analyst) {
 			for _, wait := range state.Waits {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p class=\"task-cause clamp tone-warn\" title=\"")
 				if templ_7745c5c3_Err != nil {
@@ -217,7 +223,7 @@ func taskRow(state jobs.State) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(wait.Message).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 104, Col: 63}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 110, Col: 63}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 				if templ_7745c5c3_Err != nil {
@@ -230,7 +236,7 @@ func taskRow(state jobs.State) templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(wait.Message)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 104, Col: 80}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 110, Col: 80}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -242,7 +248,7 @@ func taskRow(state jobs.State) templ.Component {
 				}
 			}
 		}
-		if state.Cause != "" && Can(ctx, store.Analyst) {
+		if state.Cause != "" && kit.Can(ctx, store.Analyst) {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -272,7 +278,7 @@ func taskRow(state jobs.State) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(state.Cause).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 108, Col: 105}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 114, Col: 105}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 				if templ_7745c5c3_Err != nil {
@@ -299,7 +305,7 @@ func taskRow(state jobs.State) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(state.Cause)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 109, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 115, Col: 18}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -314,7 +320,7 @@ func taskRow(state jobs.State) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<td class=\"task-method\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -322,7 +328,7 @@ func taskRow(state jobs.State) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(taskMethod(state.Spec))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 115, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 121, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -349,7 +355,7 @@ func taskRow(state jobs.State) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Time(state.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Time(state.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -362,7 +368,7 @@ func taskRow(state jobs.State) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Time(state.FinishedAt).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Time(state.FinishedAt).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -411,7 +417,7 @@ func taskDetail(text string) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(text).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 141, Col: 44}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 147, Col: 44}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 		if templ_7745c5c3_Err != nil {
@@ -424,7 +430,7 @@ func taskDetail(text string) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(text)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 141, Col: 58}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 147, Col: 58}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -467,7 +473,7 @@ func taskScore(task eval.Task) templ.Component {
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(report.FormatScore(*task.Headline))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 147, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 153, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -478,7 +484,7 @@ func taskScore(task eval.Task) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(task.Frozen.Variants) > 1 {
-				templ_7745c5c3_Err = taskDetail("baseline’s "+isolated(task.Frozen.Primary)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = taskDetail("baseline’s "+kit.Isolated(task.Frozen.Primary)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -527,7 +533,7 @@ func taskUsage(usage eval.Usage) templ.Component {
 			var templ_7745c5c3_Var19 string
 			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(usage.TokensText())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 162, Col: 23}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 168, Col: 23}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
@@ -540,7 +546,7 @@ func taskUsage(usage eval.Usage) templ.Component {
 			var templ_7745c5c3_Var20 string
 			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(usage.CostText())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 163, Col: 51}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_row.templ`, Line: 169, Col: 51}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 			if templ_7745c5c3_Err != nil {
@@ -581,20 +587,20 @@ func rowActions(state jobs.State) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Analyst) {
 			step, moves := nextStep(ctx, state.Task, "small")
 			if moves {
-				templ_7745c5c3_Err = PostButton(step).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.PostButton(step).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else if state.Orphaned() {
-				templ_7745c5c3_Err = LinkButton(Action{Label: "Copy", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Copy", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = LinkButton(Action{Label: "View report", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "View report", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -616,7 +622,7 @@ func rowActions(state jobs.State) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if moves && state.Status != eval.Draft {
-					templ_7745c5c3_Err = LinkButton(Action{Label: "View report", Icon: "chart", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "View report", Icon: "chart", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -626,7 +632,7 @@ func rowActions(state jobs.State) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if state.CanRetry() && !retryComesFirst(state.Task) {
-					templ_7745c5c3_Err = PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.PostButton(retryAction(ctx, state.Task)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -636,7 +642,7 @@ func rowActions(state jobs.State) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if state.Progress.Done > 0 {
-					templ_7745c5c3_Err = LinkButton(Action{Label: "Annotate", Icon: "edit", URL: URL(ctx, "/tasks/%d/rows", state.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Annotate", Icon: "edit", URL: kit.URL(ctx, "/tasks/%d/rows", state.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -659,16 +665,16 @@ func rowActions(state jobs.State) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Menu(fmt.Sprintf("task-%d-menu", state.ID), "More actions for "+state.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Menu(fmt.Sprintf("task-%d-menu", state.ID), "More actions for "+state.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if state.Progress.Done > 0 {
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Blind review", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Blind review", Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = LinkButton(Action{Label: "Annotate", Class: "small", URL: URL(ctx, "/tasks/%d/rows", state.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Annotate", Class: "small", URL: kit.URL(ctx, "/tasks/%d/rows", state.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

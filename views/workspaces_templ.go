@@ -14,6 +14,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/views/kit"
 )
 
 // NewWorkspacePage creates a workspace.
@@ -46,7 +47,7 @@ func NewWorkspacePage(name string, problems eval.Problems) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHeader(Header{Title: "New workspace", Lead: "A workspace has its own people, models, applications, sets and tasks."}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "New workspace", Lead: "A workspace has its own people, models, applications, sets and tasks."}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -66,7 +67,7 @@ func NewWorkspacePage(name string, problems eval.Problems) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(Field{
+				templ_7745c5c3_Err = kit.Input(kit.Field{
 					Name: "name", Label: "Name", Value: name, Required: true, Problems: problems,
 					Hint: "It starts empty, with you as its admin.", Attrs: templ.Attributes{"autofocus": true},
 				}).Render(ctx, templ_7745c5c3_Buffer)
@@ -79,7 +80,7 @@ func NewWorkspacePage(name string, problems eval.Problems) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -139,13 +140,13 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = LinkButton(Action{Label: "New workspace", Icon: "plus", URL: URL(ctx, "/workspaces/new")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "New workspace", Icon: "plus", URL: kit.URL(ctx, "/workspaces/new")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHeader(Header{Title: "Settings", Lead: "These apply to this workspace only."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: "Settings", Lead: "These apply to this workspace only."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -154,9 +155,9 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/settings")).ResolveURL(ctx)
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/settings")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspaces.templ`, Line: 32, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspaces.templ`, Line: 33, Col: 83}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -178,15 +179,15 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = EditGuard(URL(ctx, "/settings")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.EditGuard(kit.URL(ctx, "/settings")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = unplacedProblems(problems).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.UnplacedProblems(problems).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(Field{Name: "name", Label: "Workspace name", Value: name, Required: true, Problems: problems}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: "Workspace name", Value: name, Required: true, Problems: problems}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -196,7 +197,7 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("Name").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("Name").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -205,9 +206,9 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(URL(ctx, "/delete")).ResolveURL(ctx)
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/delete")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspaces.templ`, Line: 40, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspaces.templ`, Line: 41, Col: 81}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -229,7 +230,7 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if len(ViewerOf(ctx).Memberships) == 1 {
+				if len(kit.ViewerOf(ctx).Memberships) == 1 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"muted\">This is your only workspace. Create another before you delete it.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -242,7 +243,7 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 					var templ_7745c5c3_Var11 string
 					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(workspaceLoss(contents))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspaces.templ`, Line: 45, Col: 33}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `workspaces.templ`, Line: 46, Col: 33}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 					if templ_7745c5c3_Err != nil {
@@ -252,8 +253,8 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Input(Field{
-						Name: "confirm", Label: "Type “" + ViewerOf(ctx).Workspace + "” to confirm", Required: true,
+					templ_7745c5c3_Err = kit.Input(kit.Field{
+						Name: "confirm", Label: "Type “" + kit.ViewerOf(ctx).Workspace + "” to confirm", Required: true,
 						Problems: problems, Attrs: templ.Attributes{"autocomplete": "off"},
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
@@ -266,7 +267,7 @@ func SettingsPage(name string, contents store.Contents, problems eval.Problems) 
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("Delete this workspace").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Card("Delete this workspace").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -289,8 +290,8 @@ func workspaceLoss(c store.Contents) string {
 		return "It has no tasks, sets, applications, knowledge bases or models. Deleting it cannot be undone."
 	}
 	return fmt.Sprintf("This deletes %s, %s, %s, %s and %s, with every result, annotation and key. "+
-		"Running tasks stop. It cannot be undone.", Plural(c.Tasks, "task"), Plural(c.Sets, "set"),
-		Plural(c.Applications, "application"), Plural(c.KnowledgeBases, "knowledge base"), Plural(c.Models, "model"))
+		"Running tasks stop. It cannot be undone.", kit.Plural(c.Tasks, "task"), kit.Plural(c.Sets, "set"),
+		kit.Plural(c.Applications, "application"), kit.Plural(c.KnowledgeBases, "knowledge base"), kit.Plural(c.Models, "model"))
 }
 
 var _ = templruntime.GeneratedTemplate

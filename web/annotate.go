@@ -10,7 +10,7 @@ import (
 	"assay/eval"
 	"assay/eval/score"
 	"assay/store"
-	"assay/views"
+	rowsview "assay/views/rows"
 )
 
 func (s *Server) focusPage(r *request) error {
@@ -24,7 +24,7 @@ func (s *Server) focusPage(r *request) error {
 		}
 	}
 	r.keepFresh()
-	return r.renderEither(views.FocusPage(focus), views.FocusRow(focus))
+	return r.renderEither(rowsview.FocusPage(focus), rowsview.FocusRow(focus))
 }
 
 func (s *Server) rowHistory(r *request) error {
@@ -36,7 +36,7 @@ func (s *Server) rowHistory(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.RowHistory(rows.Frozen, saved))
+	return r.render(rowsview.RowHistory(rows.Frozen, saved))
 }
 
 // editReply answers a saved edit with the field's value, which is another if a newer edit came first.
@@ -83,7 +83,7 @@ func (s *Server) editAnnotation(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), views.ReviewedText(reviewed, results.Task().Frozen.Rows)})
+	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), rowsview.ReviewedText(reviewed, results.Task().Frozen.Rows)})
 }
 
 // guidedTask returns the task in the address, if the sender may write its guidelines.
@@ -92,7 +92,7 @@ func (r *request) guidedTask() (eval.Task, error) {
 		return eval.Task{}, err
 	}
 	task, err := r.workspace.Task(r.ctx, r.id("task"))
-	if err == nil && !views.CanGuide(task, r.user.ID, r.role) {
+	if err == nil && !rowsview.CanGuide(task, r.user.ID, r.role) {
 		err = refusal{http.StatusForbidden, "Only the person who created this task, or an admin, can write its guidelines."}
 	}
 	return task, err
@@ -107,7 +107,7 @@ func (s *Server) guidelinesForm(r *request) error {
 	if f := task.Frozen; task.Guidelines == "" && f != nil && f.MetricIndex(f.Primary) >= 0 {
 		task.Guidelines = score.Criteria(f, f.Metrics[f.MetricIndex(f.Primary)])
 	}
-	return r.render(views.GuidelinesPage(task, nil))
+	return r.render(rowsview.GuidelinesPage(task, nil))
 }
 
 func (s *Server) saveGuidelines(r *request) error {
@@ -130,7 +130,7 @@ func (s *Server) saveGuidelines(r *request) error {
 		err = r.workspace.SetGuidelines(r.ctx, task.ID, task.Guidelines)
 	}
 	if err != nil {
-		return r.renderProblems(err, func(problems eval.Problems) templ.Component { return views.GuidelinesPage(task, problems) })
+		return r.renderProblems(err, func(problems eval.Problems) templ.Component { return rowsview.GuidelinesPage(task, problems) })
 	}
 	r.flash("The guidelines have been saved.")
 	return r.redirect(r.url("/tasks/%d/rows", task.ID))

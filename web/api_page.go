@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"assay/eval"
-	"assay/views"
+	"assay/views/kit"
 	"assay/web/api"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // apiPaging reads which page the query asks for.
-func (r *request) apiPaging() (paging views.Paging, err error) {
+func (r *request) apiPaging() (paging kit.Paging, err error) {
 	if paging.Page, err = r.number("page", 1, 1, eval.MaxTaskRows); err == nil {
 		paging.Size, err = r.number("per_page", apiPageSize, 1, apiMaxPageSize)
 	}
@@ -28,7 +28,7 @@ func (r *request) apiPaging() (paging views.Paging, err error) {
 }
 
 // nextPage returns the number of the page after this one, or 0 on the last.
-func nextPage(paging views.Paging) int {
+func nextPage(paging kit.Paging) int {
 	if paging.Page < paging.Pages() {
 		return paging.Page + 1
 	}
@@ -49,7 +49,7 @@ func replyPage[T any](r *request, read func(offset, limit int) ([]T, int, error)
 }
 
 // streamPage replies with an api.List whose items are too large to hold together. Each is sent as it is read.
-func streamPage[T any](r *request, paging views.Paging, items iter.Seq2[T, error]) error {
+func streamPage[T any](r *request, paging kit.Paging, items iter.Seq2[T, error]) error {
 	r.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 	// The buffer keeps a write's error for the next one, and lets an early failure still be answered as such.
 	out := bufio.NewWriterSize(r.Response(), 64<<10)

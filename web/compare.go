@@ -9,7 +9,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/store"
-	"assay/views"
+	reportview "assay/views/report"
 )
 
 const changesPerPage = 25
@@ -17,17 +17,17 @@ const changesPerPage = 25
 // compare compares the tasks ?before= and ?after=. Given only the later, it takes the last one before that on
 // the same set.
 func (s *Server) compare(r *request) error {
-	var c views.Comparison
+	var c reportview.Comparison
 	err := fillComparison(r, &c)
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
 		c.Refusal = string(conflict)
 	} else if err != nil {
 		return err
 	}
-	return r.render(views.ComparePage(c))
+	return r.render(reportview.ComparePage(c))
 }
 
-func fillComparison(r *request, c *views.Comparison) (err error) {
+func fillComparison(r *request, c *reportview.Comparison) (err error) {
 	afterID, beforeID := r.queryID("after"), r.queryID("before")
 	if c.After.Choices, err = r.workspace.ComparableTasks(r.ctx, 0); err != nil {
 		return err
@@ -70,7 +70,7 @@ func taskBefore(newestFirst []store.TaskName, id int64) int64 {
 
 // pickRun fills one side, and returns its results, or nil if id is 0. A variant that the task lacks was left in the
 // form by the task picked before, and gives way to the baseline.
-func pickRun(r *request, side *views.ComparedTask, id int64, variant string) (*store.Results, error) {
+func pickRun(r *request, side *reportview.ComparedTask, id int64, variant string) (*store.Results, error) {
 	if id == 0 {
 		return nil, nil
 	}
@@ -90,7 +90,7 @@ func pickRun(r *request, side *views.ComparedTask, id int64, variant string) (*s
 }
 
 // fillChanges reads one page of the rows that changed on ?metric=, or with ?only= just the better or the worse.
-func fillChanges(r *request, c *views.Comparison, before, after *store.Results) error {
+func fillChanges(r *request, c *reportview.Comparison, before, after *store.Results) error {
 	if err := errors.Join(before.Reveal(r.ctx, r.user.ID), after.Reveal(r.ctx, r.user.ID)); err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func fillChanges(r *request, c *views.Comparison, before, after *store.Results) 
 		return err
 	}
 	for i, change := range changes {
-		c.Changes = append(c.Changes, views.ChangedRow{Change: change, BeforeLine: beforeLines[i], AfterLine: afterLines[i]})
+		c.Changes = append(c.Changes, reportview.ChangedRow{Change: change, BeforeLine: beforeLines[i], AfterLine: afterLines[i]})
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/views"
+	"assay/views/kit"
 )
 
 // SignInCookie holds the credential of a sign-in.
@@ -41,17 +41,17 @@ func (r *request) setCookie(name, value string, lifetime time.Duration) {
 func (r *request) clearCookie(name string) { r.setCookie(name, "", -time.Second) }
 
 // flash leaves a message for the top of the next page, to say that an action worked.
-func (r *request) flash(format string, args ...any) { r.flashAs(views.Good, format, args...) }
+func (r *request) flash(format string, args ...any) { r.flashAs(kit.Good, format, args...) }
 
 // flashAs is flash for news that is not a success.
-func (r *request) flashAs(tone views.Tone, format string, args ...any) {
+func (r *request) flashAs(tone kit.Tone, format string, args ...any) {
 	r.setCookie(flashCookie, string(tone)+" "+eval.Shorten(fmt.Sprintf(format, args...), 300), time.Minute)
 }
 
-func (r *request) takeFlash() (views.Tone, string) {
+func (r *request) takeFlash() (kit.Tone, string) {
 	tone, message, _ := strings.Cut(r.cookie(flashCookie), " ")
 	if message != "" {
 		r.clearCookie(flashCookie)
 	}
-	return views.Tone(tone), message
+	return kit.Tone(tone), message
 }

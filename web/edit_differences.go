@@ -7,15 +7,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assay/views"
+	"assay/views/kit"
 )
 
 // differences lists the fields in which two values differ, going by their JSON.
-func differences(saved, entered any) (list []views.Difference) {
+func differences(saved, entered any) (list []kit.Difference) {
 	var order []string
 	texts := map[string][2]string{}
 	for side, record := range []any{saved, entered} {
-		eachField("", gjson.Parse(views.JSONValue(record)), func(field, text string) {
+		eachField("", gjson.Parse(kit.JSONValue(record)), func(field, text string) {
 			pair, known := texts[field]
 			if !known {
 				order = append(order, field)
@@ -49,13 +49,13 @@ func eachField(name string, value gjson.Result, visit func(name, text string)) {
 }
 
 // differenceIn leaves out the lines that both texts have, unless only their order differs.
-func differenceIn(field, saved, entered string) views.Difference {
+func differenceIn(field, saved, entered string) kit.Difference {
 	savedLines, enteredLines := strings.Split(saved, "\n"), strings.Split(entered, "\n")
 	onlySaved, onlyEntered := linesBeyond(savedLines, enteredLines), linesBeyond(enteredLines, savedLines)
 	if strings.TrimSpace(onlySaved+onlyEntered) == "" {
-		return views.Difference{Field: field, Saved: saved, Entered: entered}
+		return kit.Difference{Field: field, Saved: saved, Entered: entered}
 	}
-	return views.Difference{Field: field, Saved: onlySaved, Entered: onlyEntered}
+	return kit.Difference{Field: field, Saved: onlySaved, Entered: onlyEntered}
 }
 
 // linesBeyond joins the lines that are left once each of others has been taken away.

@@ -5,7 +5,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
-	"assay/views"
+	"assay/views/kit"
 )
 
 // A form that edits a record carries the revision that it was opened on, in views.EditGuard. Its handlers call
@@ -34,7 +34,7 @@ func (r *request) guardEdit(kind store.RecordKind, id int64) error {
 		return err
 	}
 	edit := store.Edit{UserID: r.user.ID, Seen: sent.Seen, Form: eval.Shorten(sent.Form, maxFormNameLength)}
-	guard := &views.Edit{Seen: last.Revision, Form: edit.Form, Last: last, Missed: edit.Missed(last)}
+	guard := &kit.Edit{Seen: last.Revision, Form: edit.Form, Last: last, Missed: edit.Missed(last)}
 	if sent.Seen == nil {
 		guard.Form = rand.Text()
 	}

@@ -11,7 +11,7 @@ import (
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
-	"assay/views"
+	"assay/views/kit"
 )
 
 // How long a request waits for its export. The bell's script goes on waiting by itself; a plain form cannot.
@@ -45,7 +45,7 @@ func (s *Server) startExport(r *request) error {
 	case err == nil:
 		return r.redirect(r.url("/exports/%d", id))
 	}
-	r.flashAs(views.Info, "The file is being prepared. It will be under the bell at the top right.")
+	r.flashAs(kit.Info, "The file is being prepared. It will be under the bell at the top right.")
 	return r.redirect(r.cameFrom())
 }
 

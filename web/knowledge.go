@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 const (
@@ -125,7 +126,7 @@ func (s *Server) searchKnowledgeBase(r *request) error {
 	}
 	passages, err := s.jobs.Search(r.ctx, r.workspace, base.Name, form.Query, searchResults)
 	if err != nil {
-		return r.renderProblems(err, views.ProblemList)
+		return r.renderProblems(err, kit.ProblemList)
 	}
 	return r.render(views.KnowledgeResults(passages))
 }

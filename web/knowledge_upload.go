@@ -13,6 +13,7 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/views"
+	"assay/views/kit"
 )
 
 const documentsUploadBytes = knowledge.MaxBytes
@@ -27,7 +28,7 @@ func (s *Server) uploadDocuments(r *request) error {
 	added, err := r.takeDocuments()
 	s.jobs.Purge()
 	if err == nil {
-		r.flash("%s added.", views.Plural(added, "document"))
+		r.flash("%s added.", kit.Plural(added, "document"))
 		return r.redirect(r.url("/knowledge/%d", r.id("base")))
 	}
 	problems := eval.ProblemsIn(err)

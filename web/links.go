@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 // spent explains a one-time link that was not found.
@@ -52,7 +53,7 @@ func (s *Server) acceptInvitation(r *request) error {
 			return spent(err)
 		}
 	}
-	return r.redirect(views.WorkspaceURL(invitation.WorkspaceID, ""))
+	return r.redirect(kit.WorkspaceURL(invitation.WorkspaceID, ""))
 }
 
 func (s *Server) resetForm(r *request) error {

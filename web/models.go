@@ -10,6 +10,7 @@ import (
 	"assay/eval/llm"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 func (s *Server) listModels(r *request) error {
@@ -48,7 +49,7 @@ func (s *Server) modelForm(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.ModelFormPage(views.ModelForm{Model: model, ParamsText: views.ParamsValue(model.Params)}))
+	return r.render(views.ModelFormPage(views.ModelForm{Model: model, ParamsText: kit.ParamsValue(model.Params)}))
 }
 
 // bindModel reads the form as a change to saved, and checks all of it but the name.

@@ -8,6 +8,7 @@ import (
 	"assay/eval"
 	"assay/eval/llm"
 	"assay/views"
+	"assay/views/kit"
 )
 
 const (
@@ -36,7 +37,7 @@ func (s *Server) testModelForm(r *request) error {
 		secrets, err = r.formSecrets(form)
 	}
 	if err != nil {
-		return r.renderProblems(err, views.ProblemList)
+		return r.renderProblems(err, kit.ProblemList)
 	}
 	// Without its ID, the unsaved limits cannot touch the tasks that are using the saved model.
 	form.ID = 0

@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 func (s *Server) listPeople(r *request) error { return s.showPeople(r, views.NewCredential{}) }
@@ -61,7 +62,7 @@ func (s *Server) addMember(r *request) error {
 		return err
 	}
 	if colleagues[i].Disabled {
-		r.flashAs(views.Warn, "%s is a member again, but the account is disabled. "+
+		r.flashAs(kit.Warn, "%s is a member again, but the account is disabled. "+
 			"Choose “Enable account” in their menu to let them sign in.", colleagues[i].Name)
 	} else {
 		r.flash("%s is now a member.", colleagues[i].Name)
@@ -75,7 +76,7 @@ func (s *Server) setRole(r *request) error {
 	}
 	role := store.Role(r.FormValue("role"))
 	if err := r.workspace.SetRole(r.ctx, r.id("member"), role); errors.Is(err, store.ErrStale) {
-		r.flashAs(views.Warn, "This person’s role was changed while your page was open, so it was not set to %s. "+
+		r.flashAs(kit.Warn, "This person’s role was changed while your page was open, so it was not set to %s. "+
 			"The list shows the present role. Choose again if you still want to change it.", role)
 		return r.redirect(r.url("/people"))
 	} else if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
-	"assay/views"
+	"assay/views/kit"
 )
 
 // render replies with a page or a fragment.
@@ -51,7 +51,7 @@ func (r *request) renderStatus(status int, view templ.Component) error {
 		r.loadBell()
 	}
 	var page bytes.Buffer
-	if err := view.Render(views.WithViewer(r.ctx, r.viewer), &page); err != nil {
+	if err := view.Render(kit.WithViewer(r.ctx, r.viewer), &page); err != nil {
 		return err
 	}
 	// With Cookie, Back after signing out cannot take the page from the browser's cache.

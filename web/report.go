@@ -6,7 +6,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/store"
-	"assay/views"
+	reportview "assay/views/report"
 )
 
 // showReport shows a task's report, or leads a draft to the wizard.
@@ -25,7 +25,7 @@ func (s *Server) showReport(r *request) error {
 	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
 		return err
 	}
-	view := views.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
+	view := reportview.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
 	if view.Summary, err = results.Summary(r.ctx); err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (s *Server) showReport(r *request) error {
 			return err
 		}
 	}
-	return r.renderEither(views.ReportPage(view), views.ReportFigures(view))
+	return r.renderEither(reportview.Page(view), reportview.ReportFigures(view))
 }
 
 // chosenBreakdown follows the address, so that a link shows the same table whatever has been picked since.
@@ -72,9 +72,9 @@ func (s *Server) applicationTrend(r *request) error {
 	if err != nil {
 		return err
 	}
-	trend, err := r.workspace.Trend(r.ctx, app.ID, views.TrendLength)
+	trend, err := r.workspace.Trend(r.ctx, app.ID, reportview.TrendLength)
 	if err != nil {
 		return err
 	}
-	return r.render(views.Trend(trend))
+	return r.render(reportview.Trend(trend))
 }

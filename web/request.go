@@ -9,7 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
-	"assay/views"
+	"assay/views/kit"
 )
 
 // request is what a handler is given. On a route that needs a role, all of its fields are set.
@@ -21,11 +21,11 @@ type request struct {
 	// workspace is the only way in which a handler should reach the database.
 	workspace store.Workspace
 
-	viewer views.Viewer
+	viewer kit.Viewer
 }
 
 func (s *Server) newRequest(c echo.Context) *request {
-	return &request{Context: c, ctx: c.Request().Context(), viewer: views.Viewer{Version: s.version}}
+	return &request{Context: c, ctx: c.Request().Context(), viewer: kit.Viewer{Version: s.version}}
 }
 
 // id returns a path parameter as a record's id. What is not a number gives -1, which no record has.
@@ -46,17 +46,17 @@ func parseID(text string) int64 {
 
 // url returns an address in the request's workspace: r.url("/tasks/%d", 7) is "/w/1/tasks/7".
 func (r *request) url(format string, args ...any) string {
-	return views.WorkspaceURL(r.workspace.ID, format, args...)
+	return kit.WorkspaceURL(r.workspace.ID, format, args...)
 }
 
 // paging reads ?page=. The caller sets Total.
-func (r *request) paging(size int) views.Paging {
+func (r *request) paging(size int) kit.Paging {
 	page, _ := strconv.Atoi(r.QueryParam("page"))
-	return views.Paging{Page: min(max(page, 1), eval.MaxTaskRows), Size: size, URL: *r.Request().URL}
+	return kit.Paging{Page: min(max(page, 1), eval.MaxTaskRows), Size: size, URL: *r.Request().URL}
 }
 
 // pageOf returns the items that are on a page of a list.
-func pageOf[T any](items []T, paging views.Paging) []T {
+func pageOf[T any](items []T, paging kit.Paging) []T {
 	return items[min(paging.Offset(), len(items)):min(paging.Offset()+paging.Size, len(items))]
 }
 

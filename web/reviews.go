@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/views"
+	rowsview "assay/views/rows"
 )
 
 // usualSample is the number of rows that a new blind review suggests.
@@ -14,29 +15,29 @@ const usualSample = 50
 func (s *Server) listReviews(r *request) error { return s.renderReviews(r, nil, nil) }
 
 // renderReviews shows the page with a refused form, or else with a new one.
-func (s *Server) renderReviews(r *request, form *views.QueueForm, problems eval.Problems) error {
+func (s *Server) renderReviews(r *request, form *rowsview.QueueForm, problems eval.Problems) error {
 	state, err := s.taskState(r)
 	if err != nil {
 		return err
 	}
 	if state.Status == eval.Draft {
-		return r.render(views.DraftTabPage(state, views.ReviewsTab))
+		return r.render(rowsview.DraftTabPage(state, views.ReviewsTab))
 	}
 	results, err := r.workspace.Results(r.ctx, state.Task)
 	if err != nil {
 		return err
 	}
-	page := views.Reviews{State: state, Problems: problems}
+	page := rowsview.Reviews{State: state, Problems: problems}
 	if page.Queues, err = results.QueueStatuses(r.ctx, r.user.ID); err != nil {
 		return err
 	}
 	if form != nil {
 		page.Form = *form
-		return r.renderStatus(http.StatusUnprocessableEntity, views.ReviewsPage(page))
+		return r.renderStatus(http.StatusUnprocessableEntity, rowsview.ReviewsPage(page))
 	}
-	page.Form = views.QueueForm{Metric: state.Frozen.Primary, Rows: min(usualSample, state.Frozen.Rows), Reviewers: 1}
+	page.Form = rowsview.QueueForm{Metric: state.Frozen.Primary, Rows: min(usualSample, state.Frozen.Rows), Reviewers: 1}
 	r.keepFresh()
-	return r.render(views.ReviewsPage(page))
+	return r.render(rowsview.ReviewsPage(page))
 }
 
 func (s *Server) createReview(r *request) error {
@@ -44,7 +45,7 @@ func (s *Server) createReview(r *request) error {
 	if err != nil {
 		return err
 	}
-	var form views.QueueForm
+	var form rowsview.QueueForm
 	if err = r.bind(&form); err == nil {
 		_, err = results.CreateQueue(r.ctx, form.Metric, form.Rows, form.Reviewers)
 	}

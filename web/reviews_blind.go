@@ -10,7 +10,7 @@ import (
 	"assay/eval"
 	"assay/eval/score"
 	"assay/store"
-	"assay/views"
+	rowsview "assay/views/rows"
 )
 
 // openQueue returns the blind review in the address.
@@ -30,11 +30,11 @@ func (s *Server) blindPage(r *request) error {
 		return err
 	}
 	task := results.Task()
-	page := views.Blind{
+	page := rowsview.Blind{
 		QueueID: queue.ID, Closed: queue.Closed, Raw: r.QueryParam("raw") == "true",
 		Metric: task.Frozen.Metrics[task.Frozen.MetricIndex(queue.Metric)],
 	}
-	guidelines := cmp.Or(task.Guidelines, views.JudgeGuidelines(score.Criteria(task.Frozen, page.Metric)))
+	guidelines := cmp.Or(task.Guidelines, rowsview.JudgeGuidelines(score.Criteria(task.Frozen, page.Metric)))
 	page.Task = eval.Task{ID: task.ID, OwnerID: task.OwnerID, Name: task.Name, Guidelines: guidelines}
 	if page.Counts, err = results.QueueProgress(r.ctx, queue, r.user.ID); err != nil {
 		return err
@@ -48,12 +48,12 @@ func (s *Server) blindPage(r *request) error {
 		}
 	}
 	r.keepFresh()
-	return r.renderEither(views.BlindPage(page), views.BlindRow(page))
+	return r.renderEither(rowsview.BlindPage(page), rowsview.BlindRow(page))
 }
 
 // chooseItem picks the row to show: the one in the address or the one that follows ?after, if the sender has been
 // served it, and otherwise their next. Going on from a row that is not finished puts it off.
-func (r *request) chooseItem(page *views.Blind, results *store.Results, queue eval.Queue) error {
+func (r *request) chooseItem(page *rowsview.Blind, results *store.Results, queue eval.Queue) error {
 	served, err := results.ServedItems(r.ctx, queue, r.user.ID)
 	if err != nil {
 		return err
@@ -85,12 +85,12 @@ func (r *request) chooseItem(page *views.Blind, results *store.Results, queue ev
 }
 
 // readTurn copies to the page the little of its row that a reviewer may see.
-func (r *request) readTurn(page *views.Blind, results *store.Results, queue eval.Queue) error {
+func (r *request) readTurn(page *rowsview.Blind, results *store.Results, queue eval.Queue) error {
 	turn, err := results.Turn(r.ctx, queue, r.user.ID, page.Item)
 	if err != nil {
 		return err
 	}
-	var rows views.Rows
+	var rows rowsview.Rows
 	if err := r.readRows(&rows, results, turn.Position()); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (r *request) readTurn(page *views.Blind, results *store.Results, queue eval
 			continue
 		}
 		given := line.Results[variant].Output
-		output := views.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages}
+		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages}
 		for _, a := range rows.Annotations {
 			if a.Variant == variant && a.UserID == turn.UserID && a.QueueID == turn.Queue.ID {
 				output.Own = eval.Annotation{ID: a.ID, Scores: a.Scores, Note: a.Note}
@@ -140,5 +140,5 @@ func (s *Server) editBlind(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), views.QueueProgressText(progress)})
+	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), rowsview.QueueProgressText(progress)})
 }

@@ -6,16 +6,18 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/views"
+	"assay/views/kit"
+	rowsview "assay/views/rows"
 )
 
 func (s *Server) gridPage(r *request) error {
 	rows, results, positions, err := s.selectRows(r)
 	if rows.Status == eval.Draft {
-		return r.render(views.DraftTabPage(rows.State, views.RowsTab))
+		return r.render(rowsview.DraftTabPage(rows.State, views.RowsTab))
 	} else if err != nil {
 		return err
 	}
-	paging := r.paging(views.RowsPerPage)
+	paging := r.paging(rowsview.RowsPerPage)
 	paging.Total = len(positions)
 	// A list of unreviewed rows shrinks while it is worked on.
 	paging.Page = min(paging.Page, paging.Pages())
@@ -27,7 +29,7 @@ func (s *Server) gridPage(r *request) error {
 		return err
 	}
 	r.keepFresh()
-	return r.render(views.RowsPage(rows, paging))
+	return r.render(rowsview.GridPage(rows, paging))
 }
 
 // gridAfter leads to the page that has the row after another. Asking for the next page by its number would skip rows
@@ -37,7 +39,7 @@ func (s *Server) gridAfter(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.redirect(focus.NextInGrid(views.WithViewer(r.ctx, r.viewer)))
+	return r.redirect(focus.NextInGrid(kit.WithViewer(r.ctx, r.viewer)))
 }
 
 func (s *Server) gridFigures(r *request) error {
@@ -53,7 +55,7 @@ func (s *Server) gridFigures(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.RowsFigures(rows.Frozen.Metrics[index], report.MetricByVariant(rows.Frozen, measures, index)))
+	return r.render(rowsview.GridFigures(rows.Frozen.Metrics[index], report.MetricByVariant(rows.Frozen, measures, index)))
 }
 
 func (s *Server) gridTags(r *request) error {
@@ -65,7 +67,7 @@ func (s *Server) gridTags(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.TagMenu(rows, tags))
+	return r.render(rowsview.TagMenu(rows, tags))
 }
 
 func (s *Server) gridValues(r *request) error {
@@ -77,7 +79,7 @@ func (s *Server) gridValues(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.ValueMenu(rows, groups))
+	return r.render(rowsview.ValueMenu(rows, groups))
 }
 
 // prepareSearch is called when the search box gets the focus, so that its slow part passes while the person types.
@@ -98,5 +100,5 @@ func (s *Server) outputDetails(r *request) error {
 		return err
 	}
 	// Here the filter names the variant whose output is wanted.
-	return r.render(views.OutputDetails(rows, max(rows.Filter.VariantIn(rows.Frozen), 0)))
+	return r.render(rowsview.OutputDetails(rows, max(rows.Filter.VariantIn(rows.Frozen), 0)))
 }

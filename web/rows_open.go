@@ -6,14 +6,14 @@ import (
 	"assay/eval"
 	"assay/eval/grid"
 	"assay/store"
-	"assay/views"
+	rowsview "assay/views/rows"
 )
 
 // tagsOffered is how many of a task's tags a menu lists.
 const tagsOffered = 100
 
 // openRows opens the task in the address under the filter in the query. For a draft, it fails with the state set.
-func (s *Server) openRows(r *request) (rows views.Rows, results *store.Results, err error) {
+func (s *Server) openRows(r *request) (rows rowsview.Rows, results *store.Results, err error) {
 	if rows.State, err = s.taskState(r); err != nil {
 		return rows, nil, err
 	}
@@ -34,7 +34,7 @@ const errWithheld = eval.Conflict("This would show the sample of a blind review 
 	"Finish that first. An analyst can instead leave the review, at the top of the task's Rows tab.")
 
 // selectRows is openRows, with the positions that the filter picks.
-func (s *Server) selectRows(r *request) (rows views.Rows, results *store.Results, positions []int, err error) {
+func (s *Server) selectRows(r *request) (rows rowsview.Rows, results *store.Results, positions []int, err error) {
 	if rows, results, err = s.openRows(r); err == nil {
 		positions, err = rows.Filter.Select(r.ctx, results, rows.Person)
 	}
@@ -42,7 +42,7 @@ func (s *Server) selectRows(r *request) (rows views.Rows, results *store.Results
 }
 
 // openAllRows is openRows for a reply that draws on every row of the task.
-func (s *Server) openAllRows(r *request) (views.Rows, *store.Results, error) {
+func (s *Server) openAllRows(r *request) (rowsview.Rows, *store.Results, error) {
 	rows, results, err := s.openRows(r)
 	if err == nil && !rows.Person.SeesAll() {
 		err = errWithheld
@@ -51,7 +51,7 @@ func (s *Server) openAllRows(r *request) (views.Rows, *store.Results, error) {
 }
 
 // openRow is openRows, with the row in the address read.
-func (s *Server) openRow(r *request) (views.Rows, *store.Results, error) {
+func (s *Server) openRow(r *request) (rowsview.Rows, *store.Results, error) {
 	rows, results, err := s.openRows(r)
 	if err != nil {
 		return rows, nil, err
@@ -65,7 +65,7 @@ func (s *Server) openRow(r *request) (views.Rows, *store.Results, error) {
 }
 
 // openFocus is openRow, with the row's place under the filter.
-func (s *Server) openFocus(r *request) (focus views.Focus, results *store.Results, err error) {
+func (s *Server) openFocus(r *request) (focus rowsview.Focus, results *store.Results, err error) {
 	if focus.Rows, results, err = s.openRow(r); err == nil {
 		focus.Place, err = focus.Filter.Place(r.ctx, results, focus.Person, focus.Lines[0].Row.Position)
 	}
@@ -73,7 +73,7 @@ func (s *Server) openFocus(r *request) (focus views.Focus, results *store.Result
 }
 
 // readRows fills in the whole of the rows at a few positions, with what people said of them.
-func (r *request) readRows(rows *views.Rows, results *store.Results, positions ...int) (err error) {
+func (r *request) readRows(rows *rowsview.Rows, results *store.Results, positions ...int) (err error) {
 	if rows.Lines, err = results.LinesAt(r.ctx, positions); err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (r *request) readRows(rows *views.Rows, results *store.Results, positions .
 }
 
 // readOpinions fills in what people said of the rows at some positions.
-func (r *request) readOpinions(rows *views.Rows, results *store.Results, positions ...int) (err error) {
+func (r *request) readOpinions(rows *rowsview.Rows, results *store.Results, positions ...int) (err error) {
 	if rows.Annotations, err = results.AnnotationsAt(r.ctx, positions); err != nil {
 		return err
 	}

@@ -12,11 +12,12 @@ import (
 	"assay/eval/sheet"
 	"assay/jobs"
 	"assay/store"
-	"assay/views"
+	"assay/views/kit"
+	rowsview "assay/views/rows"
 )
 
 // selectRowsForSet is selectRows, but refuses where the set would lack rows that are withheld from the sender.
-func (s *Server) selectRowsForSet(r *request) (views.Rows, *store.Results, []int, error) {
+func (s *Server) selectRowsForSet(r *request) (rowsview.Rows, *store.Results, []int, error) {
 	rows, results, positions, err := s.selectRows(r)
 	if err == nil && !rows.Person.SeesAll() {
 		err = errWithheld
@@ -29,7 +30,7 @@ func (s *Server) saveSetForm(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.SaveSetPage(rows, len(positions), eval.Shorten("From "+rows.Name, eval.MaxNameLength), nil))
+	return r.render(rowsview.SaveSetPage(rows, len(positions), eval.Shorten("From "+rows.Name, eval.MaxNameLength), nil))
 }
 
 func (s *Server) saveRowsAsSet(r *request) error {
@@ -41,13 +42,13 @@ func (s *Server) saveRowsAsSet(r *request) error {
 	set, corrected, err := s.importRows(r, results, rows.Filter, positions, name)
 	if err != nil {
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
-			return views.SaveSetPage(rows, len(positions), name, problems)
+			return rowsview.SaveSetPage(rows, len(positions), name, problems)
 		})
 	}
 	if set.Existed {
 		r.flash("These rows had already been saved as this set.")
 	} else {
-		r.flash("Saved %s, %s with a corrected answer as the reference.", views.Plural(set.Rows, "row"), views.Count(corrected))
+		r.flash("Saved %s, %s with a corrected answer as the reference.", kit.Plural(set.Rows, "row"), kit.Count(corrected))
 	}
 	return r.redirect(r.url("/sets/%d", set.ID))
 }
@@ -82,7 +83,7 @@ func (s *Server) importRows(
 func checkSetSize(rows int) error {
 	if rows == 0 || rows > eval.MaxSetRows {
 		return eval.Invalid("", "A set has from 1 to %s, and the filter picks %s. Go back and change it.",
-			views.Plural(eval.MaxSetRows, "row"), views.Count(rows))
+			kit.Plural(eval.MaxSetRows, "row"), kit.Count(rows))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"assay/eval"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 	"assay/web/webtest"
 )
 
@@ -65,8 +66,8 @@ func TestTheUploaderHandsItsSetToThePage(t *testing.T) {
 	b := webtest.New(t).As(store.Analyst).Browser()
 	b.Open("/w/1/sets")
 	var page strings.Builder
-	viewer := views.Viewer{Membership: store.Membership{WorkspaceID: 1}}
-	webtest.Check(t, views.SetUploader().Render(views.WithViewer(t.Context(), viewer), &page))
+	viewer := kit.Viewer{Membership: store.Membership{WorkspaceID: 1}}
+	webtest.Check(t, views.SetUploader().Render(kit.WithViewer(t.Context(), viewer), &page))
 	webtest.Eval[bool](b, "document.querySelector('main').innerHTML = `<button data-upload-set>Add</button>"+page.String()+"`;"+
 		`window.heard = []; document.addEventListener("set-imported", ({detail}) => heard.push(detail.id + " " + detail.name));
 		import(document.querySelector("main script").src).then(() => true)`)

@@ -14,6 +14,7 @@ import (
 	"assay/eval/sheet"
 	"assay/jobs"
 	"assay/views"
+	"assay/views/kit"
 )
 
 const (
@@ -85,7 +86,7 @@ func (s *Server) withUpload(handle func(*request, *jobs.Staged) error) func(*req
 		case err == nil:
 			return handle(r, upload)
 		case r.inDialog():
-			return r.renderStatus(http.StatusConflict, views.ProblemList(eval.Problems{{Message: errUploadGone.message}}))
+			return r.renderStatus(http.StatusConflict, kit.ProblemList(eval.Problems{{Message: errUploadGone.message}}))
 		case r.scripted():
 			return r.redirect(r.url("/sets/uploads/%d", r.id("upload")))
 		}
@@ -98,7 +99,7 @@ func showUpload(r *request, upload *jobs.Staged) error {
 	view := views.SetUpload{ID: upload.ID, StagedState: upload.State(), InDialog: r.inDialog()}
 	switch {
 	case view.Imported != nil && !view.InDialog && !view.HasNews() && r.arriving():
-		r.flash("%s imported.", views.Plural(view.Imported.Rows, "row"))
+		r.flash("%s imported.", kit.Plural(view.Imported.Rows, "row"))
 		return r.redirect(r.url("/sets/%d", view.Imported.ID))
 	case view.Imported == nil && !view.Importing:
 		glimpse, err := upload.Preview(r.ctx)

@@ -6,13 +6,14 @@ import (
 
 	"assay/static"
 	"assay/views"
+	"assay/views/kit"
 )
 
 func (s *Server) home(r *request) error {
 	if r.viewer.WorkspaceID == 0 {
 		return r.render(views.ErrorPage("No workspace", "You are not a member of any workspace. Ask an admin to invite you."))
 	}
-	return r.redirect(views.WorkspaceURL(r.viewer.WorkspaceID, "/tasks"))
+	return r.redirect(kit.WorkspaceURL(r.viewer.WorkspaceID, "/tasks"))
 }
 
 // workspaceHome switches to a workspace, and remembers it for the next visit.

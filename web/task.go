@@ -7,6 +7,7 @@ import (
 	"assay/jobs"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 // taskState returns the present state of the task in the address.
@@ -25,7 +26,7 @@ func (s *Server) stateOf(r *request, id int64) (jobs.State, error) {
 func (s *Server) taskHeader(r *request) error {
 	state, err := s.taskState(r)
 	if errors.Is(err, eval.ErrNotFound) && r.scripted() {
-		r.flashAs(views.Info, "The task that you were looking at has been deleted.")
+		r.flashAs(kit.Info, "The task that you were looking at has been deleted.")
 		return r.redirect(r.url("/tasks"))
 	}
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/views"
+	"assay/views/kit"
 )
 
 // referringPage returns the page of this workspace from which a form was sent, or "".
@@ -27,7 +28,7 @@ func (r *request) unlessDeleted(err error) error {
 	if !errors.Is(err, eval.ErrNotFound) || r.referringPage() == "" {
 		return err
 	}
-	r.flashAs(views.Info, "That task has already been deleted.")
+	r.flashAs(kit.Info, "That task has already been deleted.")
 	return r.redirect(r.url("/tasks"))
 }
 
@@ -37,7 +38,7 @@ func (r *request) afterAction(err error, task eval.Task, done, next string) erro
 	conflict, overtaken := errors.AsType[eval.Conflict](err)
 	switch {
 	case overtaken:
-		r.flashAs(views.Info, "Nothing was changed in “%s”. %s", task.Name, conflict)
+		r.flashAs(kit.Info, "Nothing was changed in “%s”. %s", task.Name, conflict)
 	case err != nil:
 		return r.unlessDeleted(err)
 	default:
@@ -54,7 +55,7 @@ func (s *Server) startDraft(r *request) error {
 	}
 	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
 	if problems := eval.ProblemsIn(err); problems != nil {
-		r.flashAs(views.Warn, "This draft cannot start yet. %s", problems[0].Message)
+		r.flashAs(kit.Warn, "This draft cannot start yet. %s", problems[0].Message)
 		return r.redirect(r.url("/tasks/%d/edit", state.ID))
 	}
 	return r.afterAction(err, state.Task, "Started", r.cameFrom())

@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/jobs"
 	"assay/views"
+	"assay/views/kit"
 )
 
 func (s *Server) resumeTask(r *request) error { return s.continueTask(r, false) }
@@ -68,7 +69,7 @@ func (s *Server) continueForm(r *request) error {
 	if err != nil {
 		return r.unlessDeleted(err)
 	}
-	form.Cost, form.Tokens = views.NumberValue(state.Spec.Cap.Cost), views.NumberValue(state.Spec.Cap.Tokens)
+	form.Cost, form.Tokens = kit.NumberValue(state.Spec.Cap.Cost), kit.NumberValue(state.Spec.Cap.Tokens)
 	form.WithCap = jobs.NeedsNewCap(state.Task, form.Retry)
 	return r.render(views.ContinuePage(state, form))
 }

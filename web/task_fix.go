@@ -7,6 +7,7 @@ import (
 	"assay/eval/plan"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 // openTaskPart leads from an error to the saved record behind a part of its task. The task holds only a frozen copy,
@@ -35,12 +36,12 @@ func openModel(r *request, name string, frozen eval.Model) error {
 	}
 	switch model, saved := plan.SavedModel(models, name, frozen); {
 	case !r.role.Includes(store.Admin):
-		r.flashAs(views.Info, "Only an admin can change the model “%s”. You can test it here.", name)
+		r.flashAs(kit.Info, "Only an admin can change the model “%s”. You can test it here.", name)
 		return r.redirect(r.url("/models"))
 	case saved:
 		return r.redirect(r.url("/models/%d", model.ID))
 	}
-	r.flashAs(views.Info, "The model “%s” has been deleted. Add it again under that name, then go back to the task.", name)
+	r.flashAs(kit.Info, "The model “%s” has been deleted. Add it again under that name, then go back to the task.", name)
 	return r.redirect(r.url("/models/new"))
 }
 
@@ -52,7 +53,7 @@ func openApplication(r *request, task eval.Task, variant int) error {
 	if app, saved := plan.SavedApp(apps, task, variant); saved {
 		return r.redirect(r.url("/applications/%d/edit", app.ID))
 	}
-	r.flashAs(views.Info, "The application “%s” has been deleted. Add it again under that name, then go back to the task.",
+	r.flashAs(kit.Info, "The application “%s” has been deleted. Add it again under that name, then go back to the task.",
 		task.Frozen.Variants[variant].App.Name)
 	return r.redirect(r.url("/applications/new"))
 }
@@ -67,6 +68,6 @@ func openKnowledgeBase(r *request, name string) error {
 			return r.redirect(r.url("/knowledge/%d", base.ID))
 		}
 	}
-	r.flashAs(views.Info, "The knowledge base “%s” has been renamed or deleted.", name)
+	r.flashAs(kit.Info, "The knowledge base “%s” has been renamed or deleted.", name)
 	return r.redirect(r.url("/knowledge"))
 }

@@ -8,7 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/score"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 func (s *Server) listTemplates(r *request) error {
@@ -16,11 +16,11 @@ func (s *Server) listTemplates(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.TemplatesPage(slices.Concat(own, score.Templates())))
+	return r.render(wizard.TemplatesPage(slices.Concat(own, score.Templates())))
 }
 
 // saveTemplate saves one of the wizard's judges as a template, which that judge then uses.
-func (s *Server) saveTemplate(r *request, w *views.Wizard) error {
+func (s *Server) saveTemplate(r *request, w *wizard.Wizard) error {
 	path := r.FormValue("judge")
 	judge := w.Form.Scorer(path)
 	if judge == nil {
@@ -44,11 +44,11 @@ func (s *Server) saveTemplate(r *request, w *views.Wizard) error {
 }
 
 // templateOf checks what a template can be checked for without a set: its variables are checked where it is used.
-func templateOf(w *views.Wizard, path string, judge views.ScorerForm) (eval.JudgeTemplate, error) {
+func templateOf(w *wizard.Wizard, path string, judge wizard.ScorerForm) (eval.JudgeTemplate, error) {
 	read, name := &specReader{Wizard: w}, strings.TrimSpace(judge.SaveAs)
 	scorer := read.scorer(path, judge)
 	template := eval.JudgeTemplate{
-		Name: name, Title: name, Prompt: scorer.Prompt, Pairwise: path == views.PairwisePath,
+		Name: name, Title: name, Prompt: scorer.Prompt, Pairwise: path == wizard.PairwisePath,
 	}
 	if !template.Pairwise {
 		template.Scale, template.Step, template.Pass = scorer.Scale, scorer.Step, scorer.Pass

@@ -9,13 +9,13 @@ import (
 
 	"assay/eval"
 	"assay/store"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 // wizard turns a handler of the wizard's form into that of a route.
-func (s *Server) wizard(handle func(*request, *views.Wizard) error) func(*request) error {
+func (s *Server) wizard(handle func(*request, *wizard.Wizard) error) func(*request) error {
 	return func(r *request) error {
-		var form views.WizardForm
+		var form wizard.Form
 		if err := r.bind(&form); err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func (s *Server) wizard(handle func(*request, *views.Wizard) error) func(*reques
 }
 
 // findDraft guards the draft that the form edits. If that has been deleted or started, the form becomes a new task's.
-func (r *request) findDraft(form *views.WizardForm) (started bool, err error) {
+func (r *request) findDraft(form *wizard.Form) (started bool, err error) {
 	if form.DraftID == 0 {
 		return false, nil
 	}
@@ -61,7 +61,7 @@ func (r *request) findDraft(form *views.WizardForm) (started bool, err error) {
 }
 
 // compareDraft has the form show how it differs from a save of its draft that it has missed.
-func (r *request) compareDraft(w *views.Wizard) error {
+func (r *request) compareDraft(w *wizard.Wizard) error {
 	if !r.missedSave() {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (r *request) compareDraft(w *views.Wizard) error {
 var taskFileKeys = strings.NewReplacer(" (kind: recorded)", "", " (references: ignore)", "")
 
 // showWizard replies with the form as it stands. If cause is about bad input, its problems join the form's own.
-func (s *Server) showWizard(r *request, w *views.Wizard, cause error) error {
+func (s *Server) showWizard(r *request, w *wizard.Wizard, cause error) error {
 	problems, status := eval.ProblemsIn(cause), http.StatusOK
 	stale := errors.Is(cause, store.ErrStale)
 	if cause != nil && problems == nil && !stale {
@@ -95,16 +95,16 @@ func (s *Server) showWizard(r *request, w *views.Wizard, cause error) error {
 		w.Problems[i].Message = taskFileKeys.Replace(problem.Message)
 	}
 	if r.wantsFragment() {
-		return r.renderStatus(status, views.WizardFields(w))
+		return r.renderStatus(status, wizard.Fields(w))
 	}
-	return r.renderStatus(status, views.WizardPage(w))
+	return r.renderStatus(status, wizard.Page(w))
 }
 
-func (r *request) wizardSubmission(w *views.Wizard) store.Submission {
+func (r *request) wizardSubmission(w *wizard.Wizard) store.Submission {
 	return store.Submission{DraftID: w.Form.DraftID, SourceID: w.Form.SourceID, OwnerID: r.user.ID, Spec: w.Spec}
 }
 
-func (s *Server) saveWizard(r *request, w *views.Wizard) error {
+func (s *Server) saveWizard(r *request, w *wizard.Wizard) error {
 	if _, err := r.workspace.SaveDraft(r.ctx, r.wizardSubmission(w)); err != nil {
 		w.Form.Attempted = true
 		return s.showWizard(r, w, err)
@@ -114,7 +114,7 @@ func (s *Server) saveWizard(r *request, w *views.Wizard) error {
 }
 
 // startWizard cannot start a task twice: the second request finds the name taken, or the draft started.
-func (s *Server) startWizard(r *request, w *views.Wizard) error {
+func (s *Server) startWizard(r *request, w *wizard.Wizard) error {
 	id, err := s.jobs.Start(r.ctx, r.workspace, r.wizardSubmission(w))
 	if err != nil {
 		w.Form.Attempted = true
@@ -123,12 +123,12 @@ func (s *Server) startWizard(r *request, w *views.Wizard) error {
 	return r.redirect(r.url("/tasks/%d", id))
 }
 
-func (s *Server) tryWizard(r *request, w *views.Wizard) error {
+func (s *Server) tryWizard(r *request, w *wizard.Wizard) error {
 	w.Form.Attempted = true
 	submission := r.wizardSubmission(w)
 	frozen, err := s.jobs.Freeze(r.ctx, r.workspace, submission)
 	if err == nil {
-		w.Trial, err = s.jobs.Try(r.ctx, r.workspace, submission, frozen, views.TrialRows)
+		w.Trial, err = s.jobs.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
 	}
 	if halt, ok := errors.AsType[eval.Conflict](err); ok {
 		w.TrialFailure, err = string(halt), nil

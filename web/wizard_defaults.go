@@ -8,25 +8,25 @@ import (
 	"assay/eval"
 	"assay/eval/score"
 	"assay/store"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 const untitledTask = "New task"
 
 // applyDefaults fills in the choices that have an obvious answer and have not been made, and renews suggested names.
-func applyDefaults(r *request, w *views.Wizard) error {
+func applyDefaults(r *request, w *wizard.Wizard) error {
 	form := &w.Form
 	readWizard(w)
 	if form.App.From == "" && form.SourceID == 0 && len(form.Sets) > 0 {
 		if w.Scope.Header.Roles.Output != "" {
-			form.App.From = views.FromRecorded
+			form.App.From = wizard.FromRecorded
 		} else if apps := w.Catalog.Applications; len(apps) == 1 {
-			form.App.From = views.FromSaved + apps[0].Name
+			form.App.From = wizard.FromSaved + apps[0].Name
 		}
 		readWizard(w)
 	}
-	if form.Compare.Mode != views.CompareNothing && len(form.Compare.Variants) == 0 {
-		form.Compare.Variants = []views.VariantForm{newVariant()}
+	if form.Compare.Mode != wizard.CompareNothing && len(form.Compare.Variants) == 0 {
+		form.Compare.Variants = []wizard.VariantForm{newVariant()}
 	}
 	prepareVariants(w)
 	preparePairwise(w)
@@ -46,10 +46,12 @@ func suggestedTaskName(spec eval.Spec) string {
 	return cmp.Or(sets, spec.App.Name, untitledTask)
 }
 
-func newVariant() views.VariantForm { return views.VariantForm{SuggestedName: views.Suggestion("B")} }
+func newVariant() wizard.VariantForm {
+	return wizard.VariantForm{SuggestedName: wizard.Suggestion("B")}
+}
 
 // prepareVariants gives each variant what the mode needs to start from, and names it after what it changes.
-func prepareVariants(w *views.Wizard) {
+func prepareVariants(w *wizard.Wizard) {
 	compare, baseline := &w.Form.Compare, w.Baseline()
 	names, models := []string{eval.BaselineName}, []string{baseline.Model}
 	for _, variant := range compare.Variants {
@@ -61,7 +63,7 @@ func prepareVariants(w *views.Wizard) {
 	for i := range compare.Variants {
 		variant, name := &compare.Variants[i], ""
 		switch app := &variant.App; compare.Mode {
-		case views.CompareModels:
+		case wizard.CompareModels:
 			unused := slices.DeleteFunc(slices.Clone(w.Catalog.Models), func(m eval.Model) bool {
 				return slices.Contains(models, m.Name)
 			})
@@ -69,18 +71,18 @@ func prepareVariants(w *views.Wizard) {
 				app.Model, models = unused[0].Name, append(models, unused[0].Name)
 			}
 			name = app.Model
-		case views.ComparePrompts:
+		case wizard.ComparePrompts:
 			if !variant.Prompted {
 				app.System, app.Prompt = cmp.Or(app.System, baseline.System), cmp.Or(app.Prompt, baseline.Prompt)
 				variant.Prompted = true
 			}
-		case views.CompareApplications:
-			if app.From == "" && w.Form.App.From == views.FromRecorded {
-				app.From = views.FromRecorded
+		case wizard.CompareApplications:
+			if app.From == "" && w.Form.App.From == wizard.FromRecorded {
+				app.From = wizard.FromRecorded
 			}
-			if saved, ok := strings.CutPrefix(app.From, views.FromSaved); ok {
+			if saved, ok := strings.CutPrefix(app.From, wizard.FromSaved); ok {
 				name = saved
-			} else if app.From == views.FromRecorded {
+			} else if app.From == wizard.FromRecorded {
 				name = app.Column
 			}
 		}
@@ -90,7 +92,7 @@ func prepareVariants(w *views.Wizard) {
 }
 
 // preparePairwise keeps the pairwise judge ready to be switched on, and writes out the prompt that it uses by default.
-func preparePairwise(w *views.Wizard) {
+func preparePairwise(w *wizard.Wizard) {
 	judge := &w.Form.Compare.Judge
 	if judge.Prompt == "" && judge.Template == "" {
 		template, _ := w.Template(score.DefaultPairwise, true)
@@ -101,7 +103,7 @@ func preparePairwise(w *views.Wizard) {
 	}
 }
 
-func freeScorerName(form *views.WizardForm, name string) string {
+func freeScorerName(form *wizard.Form, name string) string {
 	var taken []string
 	for _, scorer := range form.Scorers {
 		taken = append(taken, scorer.Name)

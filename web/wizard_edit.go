@@ -7,11 +7,11 @@ import (
 	"assay/eval"
 	"assay/eval/python"
 	"assay/jobs"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 // editWizard applies the button that was pressed, if any, and shows the form again. It stores nothing.
-func (s *Server) editWizard(r *request, w *views.Wizard) error {
+func (s *Server) editWizard(r *request, w *wizard.Wizard) error {
 	verb, rest, _ := strings.Cut(r.FormValue("do"), " ")
 	path, argument, _ := strings.Cut(rest, " ")
 	editForm(w, verb, path, argument)
@@ -33,7 +33,7 @@ func (s *Server) editWizard(r *request, w *views.Wizard) error {
 	return s.showWizard(r, w, inFirstStep.Err())
 }
 
-func editForm(w *views.Wizard, verb, path, argument string) {
+func editForm(w *wizard.Wizard, verb, path, argument string) {
 	form := &w.Form
 	switch verb {
 	case "add-set":
@@ -42,24 +42,24 @@ func editForm(w *views.Wizard, verb, path, argument string) {
 		form.Sets = uniqueInOrder(append(form.Sets, argument))
 	case "add-scorer":
 		if scorer, ok := w.NewScorer(eval.ScorerKind(argument)); ok {
-			w.Focus = views.ScorerPath(len(form.Scorers))
+			w.Focus = wizard.ScorerPath(len(form.Scorers))
 			scorer.Suggest(freeScorerName(form, scorer.Name))
 			form.Scorers = append(form.Scorers, scorer)
 		}
 	case "remove-scorer":
-		form.Scorers, w.Focus = withoutPath(form.Scorers, path, views.ScorerPath), "scorers"
+		form.Scorers, w.Focus = withoutPath(form.Scorers, path, wizard.ScorerPath), "scorers"
 	case "remove-rule":
 		w.Focus, _, _ = strings.Cut(path, ".")
 		if scorer := form.Scorer(w.Focus); scorer != nil {
-			scorer.Rules = withoutPath(scorer.Rules, path, func(i int) string { return views.RulePath(w.Focus, i) })
+			scorer.Rules = withoutPath(scorer.Rules, path, func(i int) string { return wizard.RulePath(w.Focus, i) })
 		}
 	case "add-variant":
-		w.Focus = views.VariantPath(len(form.Compare.Variants))
+		w.Focus = wizard.VariantPath(len(form.Compare.Variants))
 		form.Compare.Variants = append(form.Compare.Variants, newVariant())
 	case "remove-variant":
-		form.Compare.Variants, w.Focus = withoutPath(form.Compare.Variants, path, views.VariantPath), "compare.mode"
+		form.Compare.Variants, w.Focus = withoutPath(form.Compare.Variants, path, wizard.VariantPath), "compare.mode"
 		if len(form.Compare.Variants) == 0 {
-			form.Compare.Mode = views.CompareNothing
+			form.Compare.Mode = wizard.CompareNothing
 		}
 	default:
 		if scorer := form.Scorer(path); scorer != nil {
@@ -68,15 +68,15 @@ func editForm(w *views.Wizard, verb, path, argument string) {
 	}
 }
 
-func editScorer(w *views.Wizard, scorer *views.ScorerForm, verb, path, argument string) {
+func editScorer(w *wizard.Wizard, scorer *wizard.ScorerForm, verb, path, argument string) {
 	switch verb {
 	case "add-rule":
-		w.Focus = views.RulePath(path, len(scorer.Rules))
-		scorer.Rules = append(scorer.Rules, views.RuleForm{Op: "contains_word"})
+		w.Focus = wizard.RulePath(path, len(scorer.Rules))
+		scorer.Rules = append(scorer.Rules, wizard.RuleForm{Op: "contains_word"})
 	case "ignore-references":
 		scorer.References, w.Focus = eval.ReferencesIgnore, path+".references"
 	case "use-template":
-		if template, ok := w.Template(argument, path == views.PairwisePath); ok {
+		if template, ok := w.Template(argument, path == wizard.PairwisePath); ok {
 			if template.Name != scorer.Template {
 				scorer.Suggest(freeScorerName(&w.Form, template.Name))
 			}

@@ -7,14 +7,15 @@ import (
 	"strconv"
 
 	"assay/eval"
-	"assay/views"
+	"assay/views/kit"
+	"assay/views/wizard"
 )
 
 // formFiller turns a spec into the wizard's form. It is the inverse of specReader.
-type formFiller struct{ *views.Wizard }
+type formFiller struct{ *wizard.Wizard }
 
 // fillWizard puts a spec in a wizard's form.
-func fillWizard(w *views.Wizard, spec eval.Spec) {
+func fillWizard(w *wizard.Wizard, spec eval.Spec) {
 	w.Spec = spec
 	form, fill := &w.Form, formFiller{w}
 	form.Name, form.Sets, form.Primary, form.Breakdown = spec.Name, uniqueInOrder(spec.Sets), spec.Primary, spec.Breakdown
@@ -22,21 +23,21 @@ func fillWizard(w *views.Wizard, spec eval.Spec) {
 	form.Sample, form.Seed = fill.whole("sample", int64(spec.Sample)), fill.whole("seed", spec.Seed)
 	form.Sampled = spec.Sample != 0 || slices.ContainsFunc(spec.Unread, func(u eval.Unread) bool { return u.Field == "sample" })
 	form.App = fill.app("app", eval.Variant{App: spec.App}, true)
-	form.Cap.Cost = fill.typed("cap.cost", views.NumberValue(spec.Cap.Cost))
+	form.Cap.Cost = fill.typed("cap.cost", kit.NumberValue(spec.Cap.Cost))
 	form.Cap.Tokens = fill.whole("cap.tokens", spec.Cap.Tokens)
 	for i, scorer := range spec.Scorers {
-		form.Scorers = append(form.Scorers, fill.scorer(views.ScorerPath(i), scorer))
+		form.Scorers = append(form.Scorers, fill.scorer(wizard.ScorerPath(i), scorer))
 	}
 	for _, metric := range slices.Sorted(maps.Keys(spec.Labels)) {
-		form.Labels = append(form.Labels, views.LabelForm{Metric: metric, Column: spec.Labels[metric]})
+		form.Labels = append(form.Labels, wizard.LabelForm{Metric: metric, Column: spec.Labels[metric]})
 	}
 	form.Compare.Mode = fill.mode()
 	for i, variant := range spec.Compare.Variants {
-		form.Compare.Variants = append(form.Compare.Variants, fill.variant(views.VariantPath(i), variant))
+		form.Compare.Variants = append(form.Compare.Variants, fill.variant(wizard.VariantPath(i), variant))
 	}
 	if judge := spec.Compare.Judge; judge != nil {
 		form.Compare.Judged = true
-		form.Compare.Judge = fill.scorer(views.PairwisePath, eval.Scorer{
+		form.Compare.Judge = fill.scorer(wizard.PairwisePath, eval.Scorer{
 			Model: judge.Model, Params: judge.Params, Prompt: judge.Prompt, Template: judge.Template,
 		})
 	}
@@ -54,7 +55,7 @@ func (f formFiller) typed(path, value string) string {
 }
 
 func (f formFiller) optional(path string, number *float64) string {
-	return f.typed(path, views.OptionalValue(number))
+	return f.typed(path, kit.OptionalValue(number))
 }
 
 func (f formFiller) whole(path string, number int64) string {
@@ -79,31 +80,31 @@ func (f formFiller) mode() string {
 	}
 	switch {
 	case len(compare.Variants) == 0 && compare.Judge == nil:
-		return views.CompareNothing
+		return wizard.CompareNothing
 	case all("model"):
-		return views.CompareModels
+		return wizard.CompareModels
 	case all("system", "prompt"):
-		return views.ComparePrompts
+		return wizard.ComparePrompts
 	}
-	return views.CompareApplications
+	return wizard.CompareApplications
 }
 
-func (f formFiller) variant(path string, variant eval.Variant) views.VariantForm {
-	form, baseline := views.VariantForm{SuggestedName: views.SuggestedName{Name: variant.Name}}, f.Baseline()
+func (f formFiller) variant(path string, variant eval.Variant) wizard.VariantForm {
+	form, baseline := wizard.VariantForm{SuggestedName: wizard.SuggestedName{Name: variant.Name}}, f.Baseline()
 	switch f.Form.Compare.Mode {
-	case views.CompareModels:
+	case wizard.CompareModels:
 		form.App.Model = variant.App.Model
-	case views.ComparePrompts:
+	case wizard.ComparePrompts:
 		whole := baseline.With(variant.App, variant.Clear)
 		form.App.System, form.App.Prompt, form.Prompted = whole.System, whole.Prompt, true
 	default:
-		form.App = f.app(path+".app", variant, f.Form.App.From == views.FromRecorded)
+		form.App = f.app(path+".app", variant, f.Form.App.From == wizard.FromRecorded)
 	}
 	return form
 }
 
 // app describes an application. impliedRecorded says that columns alone make a recorded one.
-func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool) views.WizardApp {
+func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool) wizard.AppForm {
 	app := variant.App
 	app.ID, app.HasSecrets = 0, false
 	variant.App = app
@@ -111,16 +112,16 @@ func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool)
 	if f.typed(path+".settings", "") == "" {
 		switch {
 		case changesOnly(variant) && variant.Clear == nil:
-			return views.WizardApp{}
+			return wizard.AppForm{}
 		case changesOnly(variant, "name") && variant.Clear == nil:
-			return views.WizardApp{From: views.FromSaved + app.Name}
+			return wizard.AppForm{From: wizard.FromSaved + app.Name}
 		case changesOnly(variant, "kind", "column", "passages_column") && variant.Clear == nil && recorded:
-			return views.WizardApp{From: views.FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn}
+			return wizard.AppForm{From: wizard.FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn}
 		}
 	}
 	rest := appSettings{App: app.With(eval.App{}, []string{"model", "system", "prompt"}), Clear: variant.Clear}
-	return views.WizardApp{
-		From: views.FromOwn, Model: app.Model, System: app.System, Prompt: app.Prompt,
-		Settings: f.typed(path+".settings", views.JSONValue(rest)),
+	return wizard.AppForm{
+		From: wizard.FromOwn, Model: app.Model, System: app.System, Prompt: app.Prompt,
+		Settings: f.typed(path+".settings", kit.JSONValue(rest)),
 	}
 }

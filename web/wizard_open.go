@@ -11,7 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 func (s *Server) newTask(r *request) error {
@@ -24,7 +24,7 @@ func (s *Server) newTask(r *request) error {
 			return open(r, task)
 		}
 	}
-	w, err := s.loadWizard(r, views.WizardForm{SuggestedName: views.Suggestion(untitledTask), Sample: "100"})
+	w, err := s.loadWizard(r, wizard.Form{SuggestedName: wizard.Suggestion(untitledTask), Sample: "100"})
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (s *Server) newTask(r *request) error {
 	}
 	for _, app := range w.Catalog.Applications {
 		if app.ID == r.queryID("application") {
-			w.Form.App.From = views.FromSaved + app.Name
+			w.Form.App.From = wizard.FromSaved + app.Name
 		}
 	}
 	return s.editWizard(r, w)
@@ -53,7 +53,7 @@ func (s *Server) editDraft(r *request) error {
 		r.flash("“%s” has been started, so it can be copied but no longer edited.", task.Name)
 		return r.redirect(r.url("/tasks/%d", task.ID))
 	}
-	return s.openTask(r, task, views.WizardForm{DraftID: task.ID, SourceID: task.SourceID}, "")
+	return s.openTask(r, task, wizard.Form{DraftID: task.ID, SourceID: task.SourceID}, "")
 }
 
 // copyNumber ends the name of a task that is itself a copy.
@@ -61,7 +61,7 @@ var copyNumber = regexp.MustCompile(` \(\d\d?\)$`)
 
 // copyTask keeps a re-score a re-score, so that a copy never pays for outputs where the original did not.
 func (s *Server) copyTask(r *request, task eval.Task) error {
-	return s.openTask(r, task, views.WizardForm{SourceID: task.SourceID}, copyNumber.ReplaceAllString(task.Name, ""))
+	return s.openTask(r, task, wizard.Form{SourceID: task.SourceID}, copyNumber.ReplaceAllString(task.Name, ""))
 }
 
 func (s *Server) rescoreTask(r *request, task eval.Task) error {
@@ -70,11 +70,11 @@ func (s *Server) rescoreTask(r *request, task eval.Task) error {
 	}
 	const suffix = ", re-scored"
 	name := eval.Shorten(task.Name, eval.MaxNameLength-len(suffix)) + suffix
-	return s.openTask(r, task, views.WizardForm{SourceID: task.ID}, name)
+	return s.openTask(r, task, wizard.Form{SourceID: task.ID}, name)
 }
 
 // openTask shows a task's spec in the form: under its own name, or else under a free one like newName.
-func (s *Server) openTask(r *request, task eval.Task, form views.WizardForm, newName string) error {
+func (s *Server) openTask(r *request, task eval.Task, form wizard.Form, newName string) error {
 	if form.SourceID != 0 {
 		if _, err := r.workspace.Task(r.ctx, form.SourceID); errors.Is(err, eval.ErrNotFound) {
 			if form.DraftID != 0 {

@@ -7,17 +7,17 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 // specReader turns the wizard's form into a spec. It judges nothing: what it cannot read goes into Spec.Unread.
 type specReader struct {
-	*views.Wizard
+	*wizard.Wizard
 	numberReader
 }
 
 // readWizard sets a wizard's spec and scope from its form.
-func readWizard(w *views.Wizard) {
+func readWizard(w *wizard.Wizard) {
 	form, read := w.Form, &specReader{Wizard: w}
 	w.Spec = eval.Spec{
 		Name: strings.TrimSpace(form.Name), Primary: form.Primary, Breakdown: form.Breakdown, Labels: read.labels(),
@@ -26,10 +26,10 @@ func readWizard(w *views.Wizard) {
 	}
 	read.outputs()
 	for i, scorer := range form.Scorers {
-		w.Spec.Scorers = append(w.Spec.Scorers, read.scorer(views.ScorerPath(i), scorer))
+		w.Spec.Scorers = append(w.Spec.Scorers, read.scorer(wizard.ScorerPath(i), scorer))
 	}
-	if form.Compare.Judged && (form.SourceID != 0 || form.Compare.Mode != views.CompareNothing) {
-		judge := read.scorer(views.PairwisePath, form.Compare.Judge)
+	if form.Compare.Judged && (form.SourceID != 0 || form.Compare.Mode != wizard.CompareNothing) {
+		judge := read.scorer(wizard.PairwisePath, form.Compare.Judge)
 		w.Spec.Compare.Judge = &eval.PairwiseJudge{
 			Model: judge.Model, Params: judge.Params, Prompt: judge.Prompt, Template: judge.Template,
 		}
@@ -58,9 +58,9 @@ func (r *specReader) outputs() {
 			r.refuse("sample", "", "Enter how many rows to draw.")
 		}
 	}
-	if form.Compare.Mode != views.CompareNothing {
+	if form.Compare.Mode != wizard.CompareNothing {
 		for i, variant := range form.Compare.Variants {
-			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(views.VariantPath(i), variant))
+			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(wizard.VariantPath(i), variant))
 		}
 	}
 }
@@ -83,11 +83,11 @@ type appSettings struct {
 	Clear []string `json:"clear,omitempty"`
 }
 
-func (r *specReader) app(path string, form views.WizardApp) eval.Variant {
+func (r *specReader) app(path string, form wizard.AppForm) eval.Variant {
 	switch form.From {
-	case views.FromRecorded:
+	case wizard.FromRecorded:
 		return eval.Variant{App: eval.App{Kind: eval.AppRecorded, Column: form.Column, PassagesColumn: form.PassagesColumn}}
-	case views.FromOwn:
+	case wizard.FromOwn:
 		var settings appSettings
 		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(form.Settings), "{}")))
 		decoder.DisallowUnknownFields()
@@ -97,14 +97,14 @@ func (r *specReader) app(path string, form views.WizardApp) eval.Variant {
 		app := settings.With(eval.App{Model: form.Model, System: form.System, Prompt: form.Prompt}, nil)
 		return eval.Variant{App: app, Clear: settings.Clear}
 	}
-	return eval.Variant{App: eval.App{Name: strings.TrimPrefix(form.From, views.FromSaved)}}
+	return eval.Variant{App: eval.App{Name: strings.TrimPrefix(form.From, wizard.FromSaved)}}
 }
 
-func (r *specReader) variant(path string, form views.VariantForm) (variant eval.Variant) {
+func (r *specReader) variant(path string, form wizard.VariantForm) (variant eval.Variant) {
 	switch r.Form.Compare.Mode {
-	case views.CompareModels:
+	case wizard.CompareModels:
 		variant.App.Model = form.App.Model
-	case views.ComparePrompts:
+	case wizard.ComparePrompts:
 		change := func(key, text, baseline string) string {
 			if text == baseline {
 				return ""

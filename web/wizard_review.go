@@ -8,11 +8,11 @@ import (
 	"assay/eval/llm"
 	"assay/eval/plan"
 	"assay/store"
-	"assay/views"
+	"assay/views/wizard"
 )
 
 // loadWizard gathers what a form can refer to, and reads its spec.
-func (s *Server) loadWizard(r *request, form views.WizardForm) (*views.Wizard, error) {
+func (s *Server) loadWizard(r *request, form wizard.Form) (*wizard.Wizard, error) {
 	catalog, err := s.jobs.Catalog(r.ctx, r.workspace, store.Submission{SourceID: form.SourceID})
 	if err == nil && form.SourceID == 0 {
 		catalog.Sets, err = r.workspace.Sets(r.ctx)
@@ -20,7 +20,7 @@ func (s *Server) loadWizard(r *request, form views.WizardForm) (*views.Wizard, e
 	if err != nil {
 		return nil, err
 	}
-	w := &views.Wizard{Form: form, Catalog: catalog}
+	w := &wizard.Wizard{Form: form, Catalog: catalog}
 	w.Form.Sets = uniqueInOrder(form.Sets)
 	readWizard(w)
 	return w, nil
@@ -37,7 +37,7 @@ func uniqueInOrder(names []string) (unique []string) {
 }
 
 // reviewWizard finds the form's problems, and what can be shown in spite of them.
-func (s *Server) reviewWizard(r *request, w *views.Wizard) error {
+func (s *Server) reviewWizard(r *request, w *wizard.Wizard) error {
 	readWizard(w)
 	w.Outline, w.Problems = plan.Outline(r.ctx, w.Spec, w.Catalog)
 	if w.Problems == nil && len(w.Spec.Labels) > 0 {

@@ -7,11 +7,12 @@ import (
 
 	"assay/eval"
 	"assay/eval/score"
-	"assay/views"
+	"assay/views/kit"
+	"assay/views/wizard"
 )
 
 // scorer reads a scorer of any kind: its card has fields only for the keys that the kind takes.
-func (r *specReader) scorer(path string, form views.ScorerForm) eval.Scorer {
+func (r *specReader) scorer(path string, form wizard.ScorerForm) eval.Scorer {
 	scorer := eval.Scorer{
 		Name: strings.TrimSpace(form.Name), Kind: form.Kind, Model: form.Model, Prompt: form.Prompt,
 		Template: form.Template, Step: r.number(path+".step", form.Step, 0), Pass: r.optional(path+".pass", form.Pass),
@@ -22,7 +23,7 @@ func (r *specReader) scorer(path string, form views.ScorerForm) eval.Scorer {
 		r.refuse(path+".params", form.Params, err.Error())
 	}
 	// What the form shows is what runs, so a template never fills a field that has been emptied.
-	_, lends := r.Template(form.Template, path == views.PairwisePath)
+	_, lends := r.Template(form.Template, path == wizard.PairwisePath)
 	if lends && strings.TrimSpace(form.Prompt) == "" {
 		scorer.Template = ""
 	}
@@ -30,13 +31,13 @@ func (r *specReader) scorer(path string, form views.ScorerForm) eval.Scorer {
 		scorer.Scale = []float64{r.number(path+".lowest", form.Lowest, 0), r.number(path+".scale", form.Highest, 1)}
 	}
 	for i, rule := range form.Rules {
-		scorer.Rules = append(scorer.Rules, r.rule(views.RulePath(path, i), rule, form.Combine))
+		scorer.Rules = append(scorer.Rules, r.rule(wizard.RulePath(path, i), rule, form.Combine))
 	}
 	return scorer
 }
 
 // rule reads only the keys that the rule's op takes.
-func (r *specReader) rule(path string, form views.RuleForm, combine string) eval.Rule {
+func (r *specReader) rule(path string, form wizard.RuleForm, combine string) eval.Rule {
 	op, _ := score.FindOp(form.Op)
 	text := func(key, value string) string {
 		if !op.Takes(key) {
@@ -81,39 +82,39 @@ func writeValues(values []string) string {
 	if lines := strings.Join(values, "\n"); slices.Equal(readValues(lines), values) {
 		return lines
 	}
-	return views.JSONValue(values)
+	return kit.JSONValue(values)
 }
 
 // scorer writes out what a judge's template lends it, so that its author sees and can change all of it.
-func (f formFiller) scorer(path string, scorer eval.Scorer) views.ScorerForm {
-	if template, ok := f.Template(scorer.Template, path == views.PairwisePath); ok {
+func (f formFiller) scorer(path string, scorer eval.Scorer) wizard.ScorerForm {
+	if template, ok := f.Template(scorer.Template, path == wizard.PairwisePath); ok {
 		_ = score.ApplyTemplate(&scorer, template) // a scale that does not fit gives way to the template's
 	}
-	form := views.ScorerForm{
-		SuggestedName: views.SuggestedName{Name: scorer.Name}, Kind: scorer.Kind, Model: scorer.Model,
-		Params: f.typed(path+".params", views.ParamsValue(scorer.Params)), Prompt: scorer.Prompt, Template: scorer.Template,
-		Step: f.typed(path+".step", views.NumberValue(scorer.Step)), Pass: f.optional(path+".pass", scorer.Pass),
+	form := wizard.ScorerForm{
+		SuggestedName: wizard.SuggestedName{Name: scorer.Name}, Kind: scorer.Kind, Model: scorer.Model,
+		Params: f.typed(path+".params", kit.ParamsValue(scorer.Params)), Prompt: scorer.Prompt, Template: scorer.Template,
+		Step: f.typed(path+".step", kit.NumberValue(scorer.Step)), Pass: f.optional(path+".pass", scorer.Pass),
 		Combine: scorer.Combine, Code: scorer.Code, References: scorer.References,
 	}
 	form.SetScale(scorer.Scale)
 	form.Lowest, form.Highest = f.typed(path+".lowest", form.Lowest), f.typed(path+".scale", form.Highest)
 	for i, rule := range scorer.Rules {
-		form.Rules = append(form.Rules, f.rule(views.RulePath(path, i), rule))
+		form.Rules = append(form.Rules, f.rule(wizard.RulePath(path, i), rule))
 	}
 	return form
 }
 
-func (f formFiller) rule(path string, rule eval.Rule) views.RuleForm {
+func (f formFiller) rule(path string, rule eval.Rule) wizard.RuleForm {
 	schema, isText := rule.Schema.(string)
 	if !isText && rule.Schema != nil {
-		schema = views.JSONValue(rule.Schema)
+		schema = kit.JSONValue(rule.Schema)
 	}
-	return views.RuleForm{
+	return wizard.RuleForm{
 		Op: rule.Op, Not: rule.Not, Value: rule.Value, Values: writeValues(rule.Values),
 		MatchCase: rule.MatchCase, IgnoreCase: rule.IgnoreCase, MatchSpace: rule.MatchSpace, MatchUnicode: rule.MatchUnicode,
 		Min: f.optional(path+".min", rule.Min), Max: f.optional(path+".max", rule.Max),
 		Weight: f.optional(path+".weight", rule.Weight), Threshold: f.optional(path+".threshold", rule.Threshold),
-		Tolerance: f.typed(path+".tolerance", views.NumberValue(rule.Tolerance)),
+		Tolerance: f.typed(path+".tolerance", kit.NumberValue(rule.Tolerance)),
 		Unit:      rule.Unit, Pick: rule.Pick, Path: rule.Path, Schema: schema,
 	}
 }

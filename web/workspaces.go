@@ -8,6 +8,7 @@ import (
 	"assay/eval"
 	"assay/store"
 	"assay/views"
+	"assay/views/kit"
 )
 
 func (s *Server) newWorkspaceForm(r *request) error { return r.render(views.NewWorkspacePage("", nil)) }
@@ -21,7 +22,7 @@ func (s *Server) createWorkspace(r *request) error {
 		})
 	}
 	r.flash("You are now in “%s”, as its admin.", name)
-	return r.redirect(views.WorkspaceURL(workspace.ID, ""))
+	return r.redirect(kit.WorkspaceURL(workspace.ID, ""))
 }
 
 func (s *Server) workspaceSettings(r *request) error {

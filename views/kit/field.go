@@ -1,0 +1,105 @@
+package kit
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"assay/eval"
+)
+
+// Field describes a form control with its label, hint and problem.
+type Field struct {
+	// Name is the form's key, and the path of the field's problem: "scorers[1].prompt".
+	Name string
+	// ID defaults to Name, made safe for selectors: "scorers-1-prompt".
+	ID                              string
+	Label, Hint, Value, Placeholder string
+	// Type is that of an Input, "text" by default. A "number" takes decimals unless Attrs has a step.
+	Type string
+	// Rows is the height of a TextArea.
+	Rows           int
+	Required, Mono bool
+	// Problems are the whole form's. The field shows those under its Name.
+	Problems eval.Problems
+	Attrs    templ.Attributes
+}
+
+// Option is one choice of a Select or of Choices. Label defaults to Value, and only Choices shows Hint.
+type Option struct {
+	Value, Label, Hint string
+	Disabled           bool
+}
+
+func (o Option) Text() string { return cmp.Or(o.Label, o.Value) }
+
+var PathToID = strings.NewReplacer("[", "-", "]", "", ".", "-", " ", "-")
+
+func (f Field) ElementID() string { return cmp.Or(f.ID, PathToID.Replace(f.Name)) }
+
+func (f Field) problem() string { return f.Problems.For(f.Name) }
+
+// Control returns the attributes that tie a control to its label, hint and problem.
+func (f Field) Control() templ.Attributes {
+	attrs := templ.Attributes{"id": f.ElementID(), "name": f.Name, "required": f.Required}
+	var notes []string
+	if f.problem() != "" {
+		attrs["aria-invalid"] = "true"
+		notes = append(notes, f.ElementID()+"-problem")
+	}
+	if f.Hint != "" {
+		notes = append(notes, f.ElementID()+"-hint")
+	}
+	if notes != nil {
+		attrs["aria-describedby"] = strings.Join(notes, " ")
+	}
+	if f.Placeholder != "" {
+		attrs["placeholder"] = f.Placeholder
+	}
+	if f.Type == "number" {
+		attrs["step"] = "any"
+	}
+	if f.Mono {
+		attrs["spellcheck"] = "false"
+	}
+	maps.Copy(attrs, f.Attrs)
+	return attrs
+}
+
+// NumberValue writes a number for a field in which blank stands for zero.
+func NumberValue[N int | int64 | float64](n N) string {
+	if n == 0 {
+		return ""
+	}
+	return OptionalValue(new(float64(n)))
+}
+
+// OptionalValue writes a number for a field in which blank stands for nil.
+func OptionalValue(n *float64) string {
+	if n == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*n, 'f', -1, 64)
+}
+
+// ParamsValue writes extra request parameters for a field, as a JSON object. None gives a blank.
+func ParamsValue(params eval.Params) string {
+	if len(params) == 0 {
+		return ""
+	}
+	return JSONValue(params)
+}
+
+// JSONValue writes a value for a field that holds JSON.
+func JSONValue(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // it was read from JSON
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,100 @@
+package kit
+
+import (
+	"context"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/a-h/templ"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+)
+
+// Past these limits a text is shown raw: some Markdown takes quadratic time, and a table pads each line to its width.
+const (
+	maxMarkdownBytes = 40_000
+	maxTableCells    = 20_000
+)
+
+func formattable(text string) bool {
+	lines, width := 0, 0
+	for line := range strings.Lines(text) {
+		lines, width = lines+1, max(width, strings.Count(line, "|"))
+	}
+	return len(text) <= maxMarkdownBytes && lines*width <= maxTableCells
+}
+
+// The parsers of HTML and of link definitions are left out: both would hide a part of what the model wrote.
+var markdown = sync.OnceValue(func() goldmark.Markdown {
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewHTMLBlockParser()
+	})
+	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewRawHTMLParser()
+	})
+	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
+		goldmark.WithExtensions(extension.Strikethrough,
+			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(safeLinks{}, 1))),
+	)
+})
+
+// Markdown formats a user's or a model's text. It loads nothing, and links only to web and mail addresses.
+func Markdown(text string) templ.Component {
+	if !formattable(text) {
+		return Text(text)
+	}
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		if _, err := io.WriteString(w, `<div class="markdown" dir="auto">`); err != nil {
+			return err
+		}
+		if err := markdown().Convert([]byte(text), w); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, `</div>`)
+		return err
+	})
+}
+
+// safeLinks renders links and images. An image becomes a link to it.
+type safeLinks struct{}
+
+var linkable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(https?://|mailto:)`) })
+
+func (safeLinks) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink} {
+		registry.Register(kind, renderLink)
+	}
+}
+
+func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	var address []byte
+	label := ""
+	switch n := node.(type) {
+	case *ast.Link:
+		address = n.Destination
+	case *ast.Image:
+		address, label = n.Destination, "Image: "
+	case *ast.AutoLink:
+		address, label = n.URL(source), string(n.Label(source))
+	}
+	start, end := `<span title="`+templ.EscapeString(string(address))+`">`, `</span>`
+	if linkable().Match(address) {
+		href := templ.EscapeString(string(util.URLEscape(address, true)))
+		start, end = `<a target="_blank" rel="noopener noreferrer nofollow" href="`+href+`">`, `</a>`
+	}
+	if entering {
+		end = start + templ.EscapeString(label)
+	}
+	_, err := w.WriteString(end)
+	return ast.WalkContinue, err
+}

@@ -1,0 +1,215 @@
+// Package rows shows a task's rows for people to read and rate: the grid, the focus view and blind reviews.
+package rows
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/grid"
+	"assay/eval/report"
+	"assay/jobs"
+	"assay/store"
+	"assay/views"
+	"assay/views/kit"
+)
+
+// RowsPerPage is the length of a page of the grid.
+const RowsPerPage = 25
+
+// Rows is some of a task's rows under a filter: a page of the grid, or the focus view's one row.
+type Rows struct {
+	jobs.State
+	Filter      grid.Filter
+	Person      grid.Person
+	Lines       []eval.Line
+	Annotations []eval.Annotation
+	// Reviewed counts the task's rows that have an annotation.
+	Reviewed int
+}
+
+// ReviewedText reads like "37 of 200 reviewed".
+func ReviewedText(reviewed, rows int) string {
+	return kit.Count(reviewed) + " of " + kit.Count(rows) + " reviewed"
+}
+
+// CanGuide reports whether a person may write a task's guidelines: its owner, or an admin.
+func CanGuide(task eval.Task, userID int64, role store.Role) bool {
+	return role == store.Admin || role == store.Analyst && userID == task.OwnerID
+}
+
+func viewerCanGuide(ctx context.Context, task eval.Task) bool {
+	viewer := kit.ViewerOf(ctx)
+	return CanGuide(task, viewer.User.ID, viewer.Role)
+}
+
+func (r Rows) gridURL(ctx context.Context, f grid.Filter) string {
+	return views.RowFilter(f).URL(ctx, r.ID)
+}
+
+// narrowedURL returns the address of the grid with one more condition.
+func (r Rows) narrowedURL(ctx context.Context, by grid.Filter) string {
+	return r.gridURL(ctx, r.Filter.And(by))
+}
+
+// under returns an address below the grid's, with the filter.
+func (r Rows) under(ctx context.Context, part any) string {
+	return views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%v", r.ID, part), r.Filter)
+}
+
+func (r Rows) saveURL(ctx context.Context, position, variant int) string {
+	return kit.URL(ctx, "/tasks/%d/rows/%d/annotation?variant=%d", r.ID, position, variant)
+}
+
+func (r Rows) compared() bool { return len(r.Frozen.Variants) > 1 }
+
+// on returns the annotations of an output, or of a whole row.
+func (r Rows) on(position, variant int) (found []eval.Annotation) {
+	for _, a := range r.Annotations {
+		if a.Position == position && a.Variant == variant {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// own returns the annotation that the viewer's form edits, and the others.
+func (r Rows) own(ctx context.Context, position, variant int) (own eval.Annotation, others []eval.Annotation) {
+	for _, a := range r.on(position, variant) {
+		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 {
+			own = a
+		} else {
+			others = append(others, a)
+		}
+	}
+	return own, others
+}
+
+// rowOutput is one variant's result on one row.
+type rowOutput struct {
+	Rows
+	eval.Result
+	line    eval.Line
+	variant int
+}
+
+func (r Rows) outputs(line eval.Line) []rowOutput {
+	outputs := make([]rowOutput, len(line.Results))
+	for variant, result := range line.Results {
+		outputs[variant] = rowOutput{r, result, line, variant}
+	}
+	return outputs
+}
+
+func hasAnswer(result eval.Result) bool { return result.Output != nil && result.Output.Error == "" }
+
+// hasRivals reports whether a row has outputs enough to choose the best.
+func hasRivals(line eval.Line) bool {
+	first := slices.IndexFunc(line.Results, hasAnswer)
+	return first >= 0 && slices.ContainsFunc(line.Results[first+1:], hasAnswer)
+}
+
+func (o rowOutput) position() int { return o.line.Row.Position }
+
+func (o rowOutput) name() string { return o.Frozen.Variants[o.variant].Name }
+
+func (o rowOutput) id() string { return fmt.Sprintf("output-%d-%d", o.position(), o.variant) }
+
+func (o rowOutput) detailsURL(ctx context.Context) string {
+	own := grid.Filter{Variant: o.name(), Metric: o.Filter.Metric}
+	return views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), own)
+}
+
+// tested reports whether the output is one that the filter is about, and can be rated. Moving on stops at those.
+func (o rowOutput) tested() bool {
+	return hasAnswer(o.Result) && (o.Filter.Variant == "" || o.Filter.Variant == o.name())
+}
+
+// metrics lists the task's metrics, the filter's first.
+func (r Rows) metrics() []eval.Metric {
+	all, first := r.Frozen.Metrics, r.Filter.MetricIn(r.Frozen)
+	if first <= 0 {
+		return all
+	}
+	return slices.Concat(all[first:first+1], all[:first], all[first+1:])
+}
+
+// lead returns the output's score less the baseline's, or "" where they are the same or one is missing.
+func (o rowOutput) lead(metric eval.Metric) string {
+	own, ok := o.Score(metric)
+	baseline, also := o.line.Results[0].Score(metric)
+	switch lead := report.FormatOn(metric, own.Value-baseline.Value); {
+	case !ok || !also || lead == report.FormatOn(metric, 0):
+		return ""
+	case own.Value > baseline.Value:
+		return "+" + lead
+	default:
+		return lead
+	}
+}
+
+func scoreTone(metric eval.Metric, score float64) kit.Tone {
+	switch {
+	case report.Passes(metric, score):
+		return kit.Good
+	case grid.IsLow(metric, score):
+		return kit.Bad
+	}
+	return kit.Neutral
+}
+
+// reason returns the one line that best says why the output stands as it does.
+func (o rowOutput) reason() string {
+	// A row that was found by what a person wrote shows that, so that the list can be read without unfolding it.
+	for _, a := range o.on(o.position(), o.variant) {
+		if remark := o.Filter.RemarkIn(a); remark != "" {
+			return kit.Isolated(a.User) + ": " + remark
+		}
+	}
+	for _, metric := range o.metrics() {
+		if score, _ := o.Score(metric); score.Reason != "" {
+			if metric.Scorer == eval.NameRAG && metric.Name == eval.MetricComprehensive {
+				return o.weakestRAGReason()
+			}
+			return score.Reason
+		} else if problem := o.Verdicts[metric.Scorer].Error; problem != "" {
+			return problem
+		}
+	}
+	if p := o.Verdicts[eval.NamePairwise].Preference; p != nil && p.Reason != "" {
+		return p.Reason
+	}
+	return "Details"
+}
+
+// weakestRAGReason stands in for the reason of comprehensive, which only lists the scores shown beside it.
+func (o rowOutput) weakestRAGReason() string {
+	weakest := eval.Score{Value: math.Inf(1)}
+	for _, metric := range o.Frozen.Metrics {
+		if score, ok := o.Score(metric); ok && metric.Scorer == eval.NameRAG && score.Value < weakest.Value {
+			weakest = score
+		}
+	}
+	return weakest.Reason
+}
+
+// timing reads like "412 ms, 96 tokens".
+func (o rowOutput) timing() (parts []string) {
+	if latency := o.Output.Latency; latency > 0 {
+		parts = append(parts, report.FormatMS(latency.Seconds()*1000))
+	}
+	if tokens := o.Output.Usage.Tokens(); tokens > 0 {
+		parts = append(parts, kit.Plural(tokens, "token"))
+	}
+	return parts
+}
+
+// rowName says where a row is in the user's files.
+func (r Rows) rowName(row eval.Row) string {
+	if len(r.Frozen.Sets) > 1 {
+		return fmt.Sprintf("Row %d of %s", row.Number, row.Set)
+	}
+	return fmt.Sprint("Row ", row.Number)
+}

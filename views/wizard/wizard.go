@@ -1,0 +1,168 @@
+// Package wizard shows the form in which a task is written, tried and started.
+package wizard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"assay/eval"
+	"assay/eval/plan"
+	"assay/eval/score"
+	"assay/jobs"
+	"assay/views/kit"
+)
+
+// Wizard is a form with all that is known of the task that it describes.
+type Wizard struct {
+	Form Form
+	// Catalog holds all of the workspace's sets.
+	Catalog plan.Catalog
+	Spec    eval.Spec
+	// Outline holds the valid parts of Spec, and Problems the rest.
+	Outline  *eval.Frozen
+	Problems eval.Problems
+	Scope    eval.Scope
+	// Example is the first row, from which prompts are previewed. It is nil until the sets are valid.
+	Example *eval.Case
+
+	// Focus is the path of the field to go to, and Status says what has just been done.
+	Focus, Status string
+	Trial         *jobs.Trial
+	TrialFailure  string
+
+	// placed holds the paths whose problems have found their place in the page.
+	placed map[string]bool
+}
+
+// Baseline returns the baseline's application, as far as the form tells.
+func (w *Wizard) Baseline() eval.App { return WholeApp(w.Spec.App, w.Catalog.Applications) }
+
+// WholeApp lays an application's own fields over the saved one that it names, if any.
+func WholeApp(app eval.App, saved []eval.App) eval.App {
+	if i := slices.IndexFunc(saved, func(a eval.App) bool { return a.Name == app.Name }); i >= 0 {
+		app = saved[i].With(app, nil)
+	}
+	if app.Kind == "" && (app.Model != "" || app.System != "" || app.Prompt != "") {
+		app.Kind = eval.AppPrompt
+	}
+	return app
+}
+
+// Templates lists the workspace's own templates, then Assay's, for a judge or for the pairwise judge.
+func (w *Wizard) Templates(pairwise bool) []eval.JudgeTemplate {
+	all := slices.Concat(w.Catalog.Templates, score.Templates())
+	return slices.DeleteFunc(all, func(t eval.JudgeTemplate) bool { return t.Pairwise != pairwise })
+}
+
+// Template finds one of Templates by name.
+func (w *Wizard) Template(name string, pairwise bool) (eval.JudgeTemplate, bool) {
+	for _, t := range w.Templates(pairwise) {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return eval.JudgeTemplate{}, false
+}
+
+// UsualModel returns the model to preselect for a judge: one that already judges, or else the only one.
+func (w *Wizard) UsualModel() string {
+	for _, scorer := range w.Form.Scorers {
+		if scorer.Model != "" {
+			return scorer.Model
+		}
+	}
+	chatModels := slices.DeleteFunc(slices.Clone(w.Catalog.Models), func(m eval.Model) bool {
+		return slices.ContainsFunc(w.Catalog.KnowledgeBases, func(k eval.KnowledgeBase) bool { return k.EmbeddingModel == m.Name })
+	})
+	if len(chatModels) == 1 {
+		return chatModels[0].Name
+	}
+	return ""
+}
+
+// field describes a control. While it is blank, its problem waits for the author's first attempt to go on.
+func (w *Wizard) field(path, label, value string, options ...func(*kit.Field)) kit.Field {
+	if w.placed == nil {
+		w.placed = map[string]bool{}
+	}
+	w.placed[path] = true
+	field := kit.Field{Name: path, Label: label, Value: value, Attrs: templ.Attributes{}}
+	if w.Form.Attempted || value != "" {
+		field.Problems = w.Problems
+	}
+	for _, option := range options {
+		option(&field)
+	}
+	return field
+}
+
+func withHint(hint string) func(*kit.Field) { return func(f *kit.Field) { f.Hint = hint } }
+
+func withPlaceholder(text string) func(*kit.Field) {
+	return func(f *kit.Field) { f.Placeholder = text }
+}
+
+func withLines(rows int) func(*kit.Field) { return func(f *kit.Field) { f.Rows, f.Mono = rows, true } }
+
+// number is a text field, since a browser sends nothing for a number field that it cannot read.
+func (w *Wizard) number(path, label, value, placeholder string) kit.Field {
+	field := w.field(path, label, value, withPlaceholder(placeholder))
+	field.Attrs["inputmode"] = "decimal"
+	return field
+}
+
+// unplaced returns the problems at or below a path that no field has shown.
+func (w *Wizard) unplaced(path string) (found eval.Problems) {
+	for _, problem := range w.Problems {
+		rest, below := strings.CutPrefix(problem.Field, path)
+		if below && (rest == "" || rest[0] == '.' || rest[0] == '[') && !w.placed[problem.Field] {
+			found = append(found, problem)
+		}
+	}
+	for _, problem := range found {
+		w.field(problem.Field, "", "")
+	}
+	return found
+}
+
+func pathID(path string) string { return kit.PathToID.Replace(path) }
+
+// wizardOptions starts with a blank choice, if one is labelled. A value that is no longer among the names stays
+// on offer, since a select would otherwise change it unasked.
+func wizardOptions(blank, value string, names []string) []kit.Option {
+	var options []kit.Option
+	if blank != "" {
+		options = append(options, kit.Option{Label: blank})
+	}
+	for _, name := range names {
+		options = append(options, kit.Option{Value: name})
+	}
+	return keepingValue(options, value)
+}
+
+func keepingValue(options []kit.Option, value string) []kit.Option {
+	if value == "" || slices.ContainsFunc(options, func(o kit.Option) bool { return o.Value == value }) {
+		return options
+	}
+	return append(options, kit.Option{Value: value, Label: strings.TrimPrefix(value, FromSaved)})
+}
+
+func (w *Wizard) modelOptions(blank, value string) []kit.Option {
+	var names []string
+	for _, model := range w.Catalog.Models {
+		names = append(names, model.Name)
+	}
+	return wizardOptions(cmp.Or(blank, "Choose a model"), value, names)
+}
+
+func (w *Wizard) columnOptions(blank, value string) []kit.Option {
+	return wizardOptions(blank, value, w.Outline.Columns)
+}
+
+// wizardEdit makes a button send an edit: a verb, the path that it applies to, and an argument.
+func wizardEdit(verb, path, argument string) templ.Attributes {
+	return templ.Attributes{"name": "do", "value": verb + " " + path + " " + argument}
+}
