@@ -20,7 +20,7 @@ func differences(saved, entered any) (list []kit.Difference) {
 			if !known {
 				order = append(order, field)
 			}
-			pair[side] = text
+			pair[side] = strings.ReplaceAll(text, "\r\n", "\n") // as in a form, though not in an uploaded file
 			texts[field] = pair
 		})
 	}

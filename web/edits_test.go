@@ -83,6 +83,19 @@ func TestAStaleSaveIsRefusedAndKeepsBothTexts(t *testing.T) {
 	}
 }
 
+func TestAnEditThatMissedAnUploadIsToldWhoChangedWhichLines(t *testing.T) {
+	_, ann, bob := newEditSite(t)
+	e := editables["document"]
+	page := bob.Get(e.page)
+	fromWindows := []byte("Tea costs two.\r\nCake costs five.\r\nMilk is free.")
+	ann.Upload("/w/1/knowledge/1/upload", url.Values{"replace": {"true"}}, "files", "prices.md", fromWindows)
+	refused := e.save(bob, page, "Tea costs two.\r\nMilk is free.\r\nSo is water.", false).WantStatus(http.StatusConflict).
+		WantText("#missed-save [role=alert]", "ann").WantText("#missed-save tbody", "Cake costs five.", "So is water.")
+	if shown := refused.Text("#missed-save tbody"); strings.Contains(shown, "Tea") {
+		t.Errorf("a line that both have is shown: %s", shown)
+	}
+}
+
 func TestOfSavesAtTheSameMomentOnlyOneIsTaken(t *testing.T) {
 	_, ann, _ := newEditSite(t)
 	e, statuses := editables["document"], make(chan int)

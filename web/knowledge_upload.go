@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/store"
 	"assay/views"
 	"assay/views/kit"
 )
@@ -118,7 +119,7 @@ func (r *request) takeDocument(part *multipart.Part, name string, replace bool) 
 	}
 	doc, err := knowledge.ReadFile(r.ctx, file.Name(), name)
 	if err == nil {
-		_, err = r.workspace.SaveDocument(r.ctx, r.id("base"), id, doc)
+		_, err = r.workspace.Editing(store.Edit{UserID: r.user.ID}).SaveDocument(r.ctx, r.id("base"), id, doc)
 	}
 	return err
 }
