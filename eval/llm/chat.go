@@ -57,6 +57,7 @@ func (c *Client) complete(a *Attempt, request Request) (completion, error) {
 	api, t := c.open(a, request.Params)
 	// Replies are read from the transport. The library loses errors that come in mid-stream, and refuses a whole
 	// reply for the type of a field that is of no interest, such as a time with a fraction.
+	t.keepReply = true
 	var err error
 	if request.Stream {
 		_, err = api.CreateChatCompletionStream(a.ctx, call)
@@ -67,10 +68,10 @@ func (c *Client) complete(a *Attempt, request Request) (completion, error) {
 		return c.readStream(a, t.events)
 	}
 	var done completion
-	if err != nil && !t.whole {
-		err = t.explain(err)
-	} else {
+	if errors.Is(err, errReplyKept) {
 		done, err = t.readWhole()
+	} else {
+		err = t.explain(err)
 	}
 	if err != nil {
 		a.written = max(a.written, a.unseenTokens(len(t.document), request.Params))

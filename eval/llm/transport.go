@@ -22,9 +22,11 @@ type transport struct {
 	// events is set if the reply is a stream, and document if it is not.
 	events   *Body
 	document []byte
-	// whole says that the document was read to its end, and reports no error.
-	whole bool
+	// keepReply makes Do end with errReplyKept, so that the library does not decode a reply that is read from here.
+	keepReply bool
 }
+
+var errReplyKept = errors.New("the transport has the reply")
 
 func (c *Client) open(a *Attempt, params eval.Params) (*openai.Client, *transport) {
 	t := &transport{attempt: a, query: c.address.query, params: params}
@@ -49,7 +51,9 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 	} else if err := t.checkDocument(); err != nil {
 		return nil, err
 	}
-	t.whole = t.events == nil
+	if t.keepReply {
+		return nil, errReplyKept
+	}
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(t.document))}, nil
 }
 
