@@ -27,9 +27,22 @@ func (r *ruleSpec) normalize(text string) string {
 		}
 	}
 	if r.op.Takes("match_space") && !r.MatchSpace {
-		text = strings.Join(strings.Fields(text), " ")
+		text = singleSpaced(text)
 	}
 	return text
+}
+
+// singleSpaced joins a text's words with one space each. It makes no list of them, which would outweigh the text.
+func singleSpaced(text string) string {
+	var joined strings.Builder
+	joined.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if joined.Len() > 0 {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(word)
+	}
+	return joined.String()
 }
 
 // restyled lists the characters that Unicode's compatibility form (NFKC) changes only in style. That form also makes
