@@ -77,18 +77,33 @@ func (r *Results) fitsInPage(ctx context.Context, positions []int) (bool, error)
 	if len(positions) == 1 {
 		return true, nil
 	}
-	rowIDs, firstIDs := make([]int64, len(positions)), make([]int64, len(positions))
-	for i, position := range positions {
+	var rows, results idRanges
+	for _, position := range positions {
 		if position < 0 || position >= r.frozen.Rows {
 			return false, eval.ErrNotFound
 		}
-		rowIDs[i], firstIDs[i] = r.id(position), r.resultID(position, 0)
+		rows.add(r.id(position), r.id(position)+1)
+		results.add(r.resultID(position, 0), r.resultID(position+1, 0))
 	}
-	return one(ctx, r.db.read, value[bool], `SELECT ?4 >=
-		(SELECT total(octet_length(cells)) FROM json_each(?1) AS wanted CROSS JOIN rows ON rows.id = wanted.value) +
-		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(reasoning)) +
-			total(octet_length(by_scorer))
+	return one(ctx, r.db.read, value[bool], `SELECT ?3 >=
+		(SELECT total(octet_length(cells)) FROM json_each(?1) AS wanted
+		CROSS JOIN rows ON rows.id >= wanted.value ->> 0 AND rows.id < wanted.value ->> 1) +
+		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(reasoning))
 		FROM json_each(?2) AS wanted
-		CROSS JOIN outputs AS o ON o.id >= wanted.value AND o.id < wanted.value + ?3
-		LEFT JOIN verdicts AS v ON v.id = o.id)`, asJSON{rowIDs}, asJSON{firstIDs}, idsPerRow, pageBytes)
+		CROSS JOIN outputs ON outputs.id >= wanted.value ->> 0 AND outputs.id < wanted.value ->> 1) +
+		(SELECT total(octet_length(by_scorer)) FROM json_each(?2) AS wanted
+		CROSS JOIN verdicts ON verdicts.id >= wanted.value ->> 0 AND verdicts.id < wanted.value ->> 1)`,
+		asJSON{rows}, asJSON{results}, pageBytes)
+}
+
+// idRanges lists ids as pairs of a first id and the id after the last. SQLite scans one range much faster than it
+// looks up each of its ids.
+type idRanges [][2]int64
+
+func (r *idRanges) add(from, to int64) {
+	if last := len(*r) - 1; last >= 0 && (*r)[last][1] == from {
+		(*r)[last][1] = to
+	} else {
+		*r = append(*r, [2]int64{from, to})
+	}
 }
