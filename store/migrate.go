@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"embed"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,9 +14,6 @@ import (
 
 	"assay/eval"
 )
-
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 // LockFileName is the file that the process whose scheduler owns the data directory keeps locked.
 const LockFileName = "scheduler.lock"
@@ -34,11 +30,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	}
 	defer opening.Close()
 	removeAbandonedParts(db.dir)
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db.write, files, goose.WithDisableGlobalRegistry(true))
+	provider, err := newMigrator(db.write)
 	if err != nil {
 		return fmt.Errorf("load the migrations: %w", err)
 	}
