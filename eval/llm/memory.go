@@ -25,7 +25,7 @@ type Memory struct {
 
 	mu   sync.Mutex
 	used int
-	// shares has the rows that have asked for room, oldest first.
+	// shares has the rows that hold room or wait for it, oldest first.
 	shares []*share
 	// changed is closed, and replaced, whenever room is taken or given back.
 	changed chan struct{}
@@ -74,21 +74,22 @@ func (s *share) take(bytes int) (later <-chan struct{}) {
 	return nil
 }
 
+// giveBack returns room. A row that is left with none loses its place: it cannot borrow a slot for its next call,
+// so as the oldest it would hold up for good the rows whose replies have the slots.
 func (s *share) giveBack(bytes int) {
-	s.memory.mu.Lock()
-	defer s.memory.mu.Unlock()
-	s.add(-bytes)
-}
-
-func (s *share) release() {
-	if !s.asked.Load() {
-		return
-	}
 	m := s.memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.shares = slices.DeleteFunc(m.shares, func(other *share) bool { return other == s })
-	s.add(-int(s.bytes.Load()))
+	if s.add(-bytes); s.bytes.Load() == 0 {
+		s.asked.Store(false)
+		m.shares = slices.DeleteFunc(m.shares, func(other *share) bool { return other == s })
+	}
+}
+
+func (s *share) release() {
+	if s.asked.Load() {
+		s.giveBack(int(s.bytes.Load()))
+	}
 }
 
 // add needs the memory's lock held.

@@ -146,3 +146,33 @@ func TestRowsThatHoldMemoryAndNeedSlotsDoNotDeadlock(t *testing.T) {
 		}
 	})
 }
+
+// The first row has had a large reply that failed, and needs the only slot for its retry. The second holds that slot,
+// and all the room, and needs more.
+func TestARowThatGaveBackItsRoomHoldsUpNobody(t *testing.T) {
+	inBubble(t, func(b *bubble) {
+		m := NewMemory(b.TempDir())
+		b.limit(eval.Limits{Concurrency: 1})
+		b.always(response{Text: strings.Repeat("a", 2*smallReply)})
+		ctx, cancel := context.WithTimeout(b.Context(), time.Hour)
+		defer cancel()
+		first, releaseFirst := m.ForRow(ctx)
+		defer releaseFirst()
+		second, releaseSecond := m.ForRow(ctx)
+		shareOf(first).take(smallReply)
+		shareOf(first).giveBack(smallReply)
+		shareOf(second).take(largeReplyRoom)
+		var rows sync.WaitGroup
+		defer rows.Wait()
+		rows.Go(func() {
+			defer releaseSecond()
+			if _, err := b.client().Chat(second, hello(0)); err != nil {
+				b.Errorf("the second row: %v", err)
+			}
+		})
+		synctest.Wait()
+		if _, err := b.client().Chat(first, hello(0)); err != nil {
+			b.Errorf("the first row: %v", err)
+		}
+	})
+}
