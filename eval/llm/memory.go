@@ -31,8 +31,12 @@ type Memory struct {
 	changed chan struct{}
 }
 
-// NewMemory returns a Memory whose replies wait in temporary files in dir. A process needs one.
-func NewMemory(dir string) *Memory { return &Memory{dir: dir, changed: make(chan struct{})} }
+// NewMemory returns a Memory whose replies wait in temporary files in dir. A process needs one, and must have dir
+// to itself.
+func NewMemory(dir string) *Memory {
+	removeAbandonedSpools(dir)
+	return &Memory{dir: dir, changed: make(chan struct{})}
+}
 
 // share is one row's part of a Memory.
 type share struct {

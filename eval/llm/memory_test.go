@@ -176,3 +176,17 @@ func TestARowThatGaveBackItsRoomHoldsUpNobody(t *testing.T) {
 		}
 	})
 }
+
+func TestRepliesThatAKilledProcessLeftAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"reply-*", "reply-*.csv"} {
+		file, err := os.CreateTemp(dir, name)
+		if err != nil || file.Close() != nil {
+			t.Fatal("cannot create", name, err)
+		}
+	}
+	NewMemory(dir)
+	if files, _ := os.ReadDir(dir); len(files) != 1 || !strings.HasSuffix(files[0].Name(), ".csv") {
+		t.Errorf("left %v, want only the user's file", files)
+	}
+}

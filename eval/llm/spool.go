@@ -3,9 +3,14 @@ package llm
 import (
 	"context"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 )
+
+const spoolPrefix = "reply-"
 
 // spool takes in a reply as fast as the server sends it, and stores it in a temporary file. It is then read like the
 // reply itself: first what was stored, then whatever is still to come.
@@ -38,7 +43,7 @@ type arrival struct {
 }
 
 func newSpool(ctx context.Context, reply io.Reader, dir string) (*spool, error) {
-	file, err := os.CreateTemp(dir, "reply-")
+	file, err := os.CreateTemp(dir, spoolPrefix)
 	if err != nil {
 		return nil, cannotSpool(err)
 	}
@@ -47,6 +52,17 @@ func newSpool(ctx context.Context, reply io.Reader, dir string) (*spool, error) 
 	s := &spool{file: file, incoming: make(chan piece), arrived: time.Now()}
 	go s.receive(ctx, reply)
 	return s, nil
+}
+
+// removeAbandonedSpools removes the files that a killed process leaves on Windows.
+func removeAbandonedSpools(dir string) {
+	names, _ := fs.Glob(os.DirFS(dir), spoolPrefix+"?*") // fails only for a bad pattern
+	for _, name := range names {
+		// The rest of the name is CreateTemp's number, so that a user's own file is left alone.
+		if strings.Trim(strings.TrimPrefix(name, spoolPrefix), "0123456789") == "" {
+			_ = os.Remove(filepath.Join(dir, name)) // the next start tries again
+		}
+	}
 }
 
 func cannotSpool(err error) error {
