@@ -90,7 +90,7 @@ func (t *Table) findBars(ctx context.Context, limit int) (tight, spaced bool) {
 		if work += row.size() + cellWork*len(row.cells); row.number <= t.HeaderRow {
 			return nil
 		}
-		filled := slices.IndexFunc(columns, func(i int) bool { return !blank(row.cell(i)) })
+		filled := slices.IndexFunc(columns, func(i int) bool { return !eval.Blank(row.cell(i)) })
 		cell := row.cell(columns[max(filled, 0)])
 		if items, _ := eval.ListItems(cell); items != nil {
 			spaced = false
@@ -109,7 +109,7 @@ func (t *Table) findBars(ctx context.Context, limit int) (tight, spaced bool) {
 // split writes a row's joined passages as JSON lists, so that nothing after the import needs to know of the bars.
 func (b bars) split(cells []string) {
 	for _, i := range b.columns {
-		if blank(cells[i]) || eval.IsList(cells[i]) {
+		if eval.Blank(cells[i]) || eval.IsList(cells[i]) {
 			continue
 		}
 		pieces := splitAtBars(cells[i], b.spaced)

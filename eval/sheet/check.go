@@ -15,7 +15,7 @@ func (r *reading) check(row record) error {
 				"contains %q, or add the missing header.", row.number, len(row.cells), width, string(row.split))
 		}
 	}
-	skipped := blank(row.cell(r.query))
+	skipped := eval.Blank(row.cell(r.query))
 	for _, i := range row.unsaved {
 		if !skipped || i == r.query {
 			return eval.Invalid("", "Cell %s%d holds a formula with no saved value. Open %s in a spreadsheet program, "+

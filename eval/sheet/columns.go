@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/sheet/xlsx"
 )
 
 // columns maps a file's cells to a table's columns. A cell under a blank header makes a column once it has text.
@@ -27,14 +27,14 @@ func newColumns(header record, sample []record) (*columns, error) {
 	if header.keyed() {
 		texts = header.keys
 	}
-	used := make([]bool, maxFileColumns)
+	used := make([]bool, xlsx.MaxColumns)
 	c := &columns{taken: map[string]bool{}, fields: nestedFields(sample)}
 	for i, text := range texts {
-		used[i] = !blank(text) || header.keyed()
+		used[i] = !eval.Blank(text) || header.keyed()
 	}
 	for _, row := range sample {
 		for i, cell := range row.cells {
-			used[i] = used[i] || !blank(cell)
+			used[i] = used[i] || !eval.Blank(cell)
 		}
 	}
 	// No name that is made up may take a header's.
@@ -62,7 +62,7 @@ func (c *columns) add(i int, header string) error {
 	if len(c.names) == eval.MaxSetColumns {
 		return errManyColumns()
 	}
-	header = strings.Join(strings.Fields(strings.TrimFunc(header, invisible)), " ")
+	header = strings.Join(strings.Fields(strings.TrimFunc(header, eval.Invisible)), " ")
 	base := header
 	if eval.Fold(base) == "" {
 		base = "Column " + letter(i)
@@ -94,7 +94,7 @@ func (c *columns) position(name string) int {
 // admit adds the columns that a row is the first to use.
 func (c *columns) admit(r record) error {
 	for i, cell := range r.cells {
-		if c.slot(i) < 0 && (r.keyed() || !blank(cell)) {
+		if c.slot(i) < 0 && (r.keyed() || !eval.Blank(cell)) {
 			if err := c.add(i, record{cells: r.keys}.cell(i)); err != nil {
 				return err
 			}
@@ -123,8 +123,4 @@ func errManyColumns() error {
 func letter(i int) string {
 	name, _ := excelize.ColumnNumberToName(i + 1)
 	return name
-}
-
-func invisible(r rune) bool {
-	return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/sheet/xlsx"
 )
 
 // noSeparator makes each line one cell. No UTF-8 text has this byte.
@@ -64,7 +65,7 @@ func separatorFit(rows []record, separator byte, opts Options) int {
 		// In a plain list of questions, a comma is part of the question.
 		return 0
 	case hasQuery(rows[at], opts):
-		return maxFileColumns + width
+		return xlsx.MaxColumns + width
 	case at == 0 || alike > len(rows)*2/3:
 		return width
 	}
@@ -74,7 +75,7 @@ func separatorFit(rows []record, separator byte, opts Options) int {
 func (d delimited) scan(ctx context.Context, each func(record) error) error {
 	rows := rowSplitter{separator: d.separator, padded: d.padded}
 	scanner := bufio.NewScanner(d.reader(ctx))
-	scanner.Buffer(make([]byte, 16<<10), maxRowBytes)
+	scanner.Buffer(make([]byte, 16<<10), eval.MaxRowBytes)
 	scanner.Split(rows.split)
 	number, exported := 1, false
 	for ; scanner.Scan(); number++ {
@@ -111,7 +112,7 @@ func (d delimited) explain(err error, number int) error {
 	const fix = `Put quotes around the whole cell and double each quote inside it ("").`
 	switch {
 	case errors.Is(err, bufio.ErrTooLong):
-		return errLongRow(number)
+		return eval.RowTooLarge(number)
 	case errors.Is(err, errOpenQuote):
 		return eval.Invalid("", "A cell in row %d of %s opens with a quote that is not closed. "+
 			"If the file was cut off, save it again. Otherwise: %s", number, d.name, fix)

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"strings"
-)
 
-// maxFileColumns is the width of a worksheet, blank columns included.
-const maxFileColumns = 16384
+	"assay/eval/sheet/xlsx"
+)
 
 var (
 	errOpenQuote  = errors.New("a quote is never closed")
@@ -36,7 +35,7 @@ func (s *rowSplitter) split(data []byte, atEOF bool) (int, []byte, error) {
 		return 0, nil, nil
 	}
 	s.spans = s.spans[:0]
-	for at := 0; len(s.spans) < maxFileColumns; {
+	for at := 0; len(s.spans) < xlsx.MaxColumns; {
 		cell, end, err := s.cellAt(data, at)
 		if s.inQuote = errors.Is(err, errOpenQuote); !atEOF && (end == len(data) || s.inQuote) {
 			return 0, nil, nil

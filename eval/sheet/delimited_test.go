@@ -107,7 +107,7 @@ func TestDelimitedRefusals(t *testing.T) {
 			name: "columns among semicolons", content: "Export\nPrompt;Gold\nWell, why, then?;x\nHow?;y\nWho?;z",
 			field: "columns.query", want: `queries: "Prompt", "Gold".`,
 		},
-		{name: "huge row", content: "query\n" + strings.Repeat("x", maxRowBytes+1), want: "Row 2 is larger than 16 MB"},
+		{name: "huge row", content: "query\n" + strings.Repeat("x", eval.MaxRowBytes+1), want: "Row 2 is larger than 16 MB"},
 		{name: "many columns", content: "query" + strings.Repeat(",a", eval.MaxSetColumns) + "\nq", want: "100 columns"},
 	})
 }

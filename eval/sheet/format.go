@@ -13,8 +13,6 @@ import (
 	"assay/eval"
 )
 
-const saveAs = "Save it as an Excel workbook (.xlsx), CSV or JSON Lines."
-
 // foreign lists formats that get mistaken for a set, by their first bytes.
 var foreign = []struct{ mark, kind string }{
 	{"%PDF-", "a PDF document"},
@@ -61,7 +59,8 @@ func (t *Table) openSource(ctx context.Context) (top, error) {
 }
 
 func (t *Table) refuse(kind string) error {
-	return eval.Invalid("", "The file %s is %s, which Assay cannot read as a set. %s", t.name, kind, saveAs)
+	return eval.Invalid("", "The file %s is %s, which Assay cannot read as a set. "+
+		"Save it as an Excel workbook (.xlsx), CSV or JSON Lines.", t.name, kind)
 }
 
 // refuseCompound explains a compound file: the container of both .xls and encrypted workbooks.

@@ -54,7 +54,7 @@ func underTable(rows []record, i int) bool {
 	alike := 0
 	for _, above := range rows[:i] {
 		if width := above.width(); width > 1 && width >= rows[i].width()-1 {
-			if alike++; alike == many || above.number == rows[i].number-1 && !blank(above.cell(len(rows[i].cells)-1)) {
+			if alike++; alike == many || above.number == rows[i].number-1 && !eval.Blank(above.cell(len(rows[i].cells)-1)) {
 				return true
 			}
 		}
@@ -73,7 +73,7 @@ func headerByShape(rows []record) int {
 	}
 	at := slices.IndexFunc(rows, func(r record) bool { return r.width() >= usual })
 	// pandas leaves the header of its index blank.
-	if at > 0 && usual > 2 && rows[at-1].width() == usual-1 && blank(rows[at-1].cell(0)) {
+	if at > 0 && usual > 2 && rows[at-1].width() == usual-1 && eval.Blank(rows[at-1].cell(0)) {
 		return at - 1
 	}
 	return at

@@ -118,7 +118,7 @@ func newBoundedDecoder(reader io.Reader) *boundedDecoder {
 	const step = 64 << 10
 	d, read := &boundedDecoder{}, int64(0)
 	d.Decoder = json.NewDecoder(readerFunc(func(p []byte) (int, error) {
-		if read-d.InputOffset() > maxRowBytes {
+		if read-d.InputOffset() > eval.MaxRowBytes {
 			return 0, bufio.ErrTooLong
 		}
 		n, err := reader.Read(p[:min(len(p), step)])
@@ -139,7 +139,7 @@ func (f jsonFile) explain(number int, text string, err error) error {
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return err
 	case errors.Is(err, bufio.ErrTooLong):
-		return errLongRow(number)
+		return eval.RowTooLarge(number)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return eval.Invalid("", "The file %s is cut off at row %d. Save it again.", f.name, number)
 	case !isSyntax:

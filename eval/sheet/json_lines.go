@@ -8,17 +8,19 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"assay/eval"
 )
 
 // scanLines reads one value a line.
 func (f jsonFile) scanLines(reader *bufio.Reader, each func(number int, text string) error) error {
 	scanner := bufio.NewScanner(reader)
-	scanner.Buffer(make([]byte, 16<<10), maxRowBytes)
+	scanner.Buffer(make([]byte, 16<<10), eval.MaxRowBytes)
 	scanner.Split(splitLines)
 	number := 1
 	for ; scanner.Scan(); number++ {
 		// Joining files leaves their byte-order marks at the starts of lines.
-		line := strings.TrimFunc(scanner.Text(), invisible)
+		line := strings.TrimFunc(scanner.Text(), eval.Invisible)
 		if line == "" {
 			continue
 		}

@@ -96,7 +96,7 @@ func (f jsonFile) findLists(ctx context.Context) (outline, error) {
 	}
 	err := o.walkObject("", maxFieldDepth)
 	// Only rows under a key make an object this long. A shorter one's fault is explained when it is read as a row.
-	if err != nil && o.decoder.InputOffset() > maxRowBytes {
+	if err != nil && o.decoder.InputOffset() > eval.MaxRowBytes {
 		return outline{}, cmp.Or(ctx.Err(), eval.Invalid("", "The file %s is not valid JSON: %v. Save it again.", f.name, err))
 	}
 	if _, after := o.decoder.Token(); err != nil || !errors.Is(after, io.EOF) {

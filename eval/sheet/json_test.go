@@ -57,7 +57,7 @@ func TestJSONRefusals(t *testing.T) {
 		{name: "strings", content: `["a","b"]`, want: "Row 1 of set is not a JSON object"},
 		{name: "by column", content: `{"query":{"0":"a","1":"b"},"answer":{"0":"x","1":"y"}}`, want: "records"},
 		{name: "lists by column", content: "{\n" + `"query":["a","b"]}`, want: "records"},
-		{name: "huge row", content: `[{"query":"` + strings.Repeat("x", maxRowBytes+1<<20) + `"}]`, want: "16 MB"},
+		{name: "huge row", content: `[{"query":"` + strings.Repeat("x", eval.MaxRowBytes+1<<20) + `"}]`, want: "16 MB"},
 		{name: "many keys", content: keys.String(), want: "100 columns"},
 	})
 }
@@ -90,8 +90,8 @@ func TestRowsUnderAKey(t *testing.T) {
 
 func TestRowsUnderAKeyMayPassTheLimitForOneRow(t *testing.T) {
 	row := `{"query":"` + strings.Repeat("x", 1<<20) + `"}`
-	content := `{"data":[` + strings.Repeat(row+",", maxRowBytes>>20+1) + row + `]}`
-	equal(t, mustRead(t, content, Options{}).Rows, maxRowBytes>>20+2)
+	content := `{"data":[` + strings.Repeat(row+",", eval.MaxRowBytes>>20+1) + row + `]}`
+	equal(t, mustRead(t, content, Options{}).Rows, eval.MaxRowBytes>>20+2)
 	_, err := read(t, content[:len(content)-9], Options{})
 	wantProblem(t, err, "", "not valid JSON")
 }

@@ -16,7 +16,7 @@ func (t *Table) Read(ctx context.Context, each func(number int, cells []string) 
 	measured, size := t.book == nil, int64(0)
 	return r.finish(t.source.scan(ctx, func(row record) error {
 		// A workbook with more text than XML repeats shared or merged cells, and may be of any size.
-		if size += int64(row.size()); !measured && size > max(t.book.unpacked, unmeasuredBytes) {
+		if size += int64(row.size()); !measured && size > max(t.book.UnpackedSize(), unmeasuredBytes) {
 			if err := t.measure(ctx); err != nil {
 				return err
 			}
@@ -31,10 +31,10 @@ const unmeasuredBytes = 4 << 20
 
 // measure refuses a workbook whose text is over the limit. It is far quicker than storing the rows to find that out.
 func (t *Table) measure(ctx context.Context) error {
-	t.book.meter = new(meter) // this pass is no progress
-	defer func() { t.book.meter = &t.meter }()
+	sheet := t.source.(worksheet)
+	sheet.progress = new(progress) // this pass must not show as progress
 	var size int64
-	return t.source.scan(ctx, func(row record) error {
+	return sheet.scan(ctx, func(row record) error {
 		if size += int64(row.size()); size > eval.MaxUnpackedBytes {
 			return eval.Invalid("", "The file %s unpacks to more than %d GB, the limit for a set, because many rows repeat "+
 				"a long cell. Shorten that cell, or split the file into several.", t.name, eval.MaxUnpackedBytes>>30)
@@ -66,7 +66,7 @@ func (r *reading) take(row record) error {
 		return err
 	}
 	r.tail.see(row)
-	if blank(row.cell(r.query)) {
+	if eval.Blank(row.cell(r.query)) {
 		r.skipped.Add(row.number)
 		return nil
 	}
@@ -128,7 +128,7 @@ func (r *reading) isTotal(row record) bool {
 	roles := r.Roles.Names()
 	return slices.Contains(totalLabels, strings.TrimRight(eval.Fold(label), ":：")) &&
 		!slices.ContainsFunc(roles[query+1:], func(name string) bool {
-			return name != "" && !blank(row.cell(r.columns.position(name)))
+			return name != "" && !eval.Blank(row.cell(r.columns.position(name)))
 		})
 }
 
@@ -136,7 +136,7 @@ func (r *reading) finish(err error) (Stats, error) {
 	switch {
 	case err != nil:
 	case r.rows.Count > 0:
-		r.meter.done.Store(r.meter.total.Load())
+		r.progress.set(1)
 	case r.skipped.Count > 0:
 		err = eval.Invalid("columns.query", "The column %q is empty in every row. Fill it in, or choose another "+
 			"column for the queries.", r.Roles.Query)
@@ -144,9 +144,4 @@ func (r *reading) finish(err error) (Stats, error) {
 		err = eval.Invalid("", "%s has a header but no rows. Add at least one under it.", r.place())
 	}
 	return r.stats(err == nil), err
-}
-
-func errUnpacked(fileName string) error {
-	return eval.Invalid("", "The file %s unpacks to more than %d GB, the limit for a set. Split it into several.",
-		fileName, eval.MaxUnpackedBytes>>30)
 }

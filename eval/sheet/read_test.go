@@ -127,7 +127,7 @@ func readAnything(t *testing.T, content string) {
 		equal(t, header.Index(eval.Fold(column)), i)
 	}
 	for _, cells := range r.rows {
-		if blank(cells[header.Index(r.Roles.Query)]) {
+		if eval.Blank(cells[header.Index(r.Roles.Query)]) {
 			t.Errorf("a row has no query: %q", cells)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
+	"math"
 	"sync/atomic"
 
 	"assay/eval"
@@ -15,8 +15,6 @@ const (
 	sampleRows = 50
 	// sampleBytes ends that search early where rows are huge.
 	sampleBytes = 16 << 20
-	// maxRowBytes bounds what is held in memory at once.
-	maxRowBytes = 16 << 20
 )
 
 // source gives a file's rows in order, from the top, each time that it is asked. It leaves out blank rows.
@@ -53,7 +51,7 @@ func (r record) cell(i int) string {
 func (r record) width() int {
 	width := 0
 	for _, cell := range r.cells {
-		if !blank(cell) {
+		if !eval.Blank(cell) {
 			width++
 		}
 	}
@@ -67,9 +65,6 @@ func (r record) size() int {
 	}
 	return size
 }
-
-// blank reports whether a cell shows nothing.
-func blank(cell string) bool { return strings.TrimLeftFunc(cell, invisible) == "" }
 
 // top is a source's first rows. err is what cut them short, if anything.
 type top struct {
@@ -99,31 +94,24 @@ func readTop(ctx context.Context, s source, from int) top {
 	return t
 }
 
-func errLongRow(number int) error {
-	return eval.Invalid("", "Row %d is larger than %d MB, the limit for one row.", number, maxRowBytes>>20)
-}
+// progress is how much of a file has been read, from 0 to 1. It is safe for concurrent use.
+type progress struct{ bits atomic.Uint64 }
 
-// meter measures the way through a stream.
-type meter struct{ done, total atomic.Int64 }
+func (p *progress) set(fraction float64) { p.bits.Store(math.Float64bits(min(1, fraction))) }
 
-func (m *meter) start(total int64) {
-	m.done.Store(0)
-	m.total.Store(total)
-}
+func (p *progress) fraction() float64 { return math.Float64frombits(p.bits.Load()) }
 
-func (m *meter) fraction() float64 {
-	return min(1, float64(m.done.Load())/float64(max(1, m.total.Load())))
-}
-
-// watch returns a reader of r's total bytes that moves the meter and ends with ctx.
-func (m *meter) watch(ctx context.Context, r io.Reader, total int64) io.Reader {
-	m.start(total)
-	return readerFunc(func(p []byte) (int, error) {
+// watch returns a reader of r's total bytes that updates the progress, and fails once ctx has ended.
+func (p *progress) watch(ctx context.Context, r io.Reader, total int64) io.Reader {
+	p.set(0)
+	done := 0
+	return readerFunc(func(buffer []byte) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		n, err := r.Read(p)
-		m.done.Add(int64(n))
+		n, err := r.Read(buffer)
+		done += n
+		p.set(float64(done) / float64(max(1, total)))
 		return n, err
 	})
 }

@@ -38,7 +38,7 @@ func (t *tally) count(row record, cells []string) {
 		t.blanks = append(t.blanks, eval.RowNumbers{Count: t.rows.Count, First: slices.Clone(t.rows.First)})
 	}
 	for i, cell := range cells {
-		if blank(cell) {
+		if eval.Blank(cell) {
 			t.blanks[i].Add(row.number)
 		}
 	}

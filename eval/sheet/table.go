@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"assay/eval"
+	"assay/eval/sheet/xlsx"
 )
 
 // Options are the user's choices for reading a file. One that does not apply to the file's format is ignored.
@@ -54,18 +55,18 @@ type Table struct {
 	Roles   eval.Roles
 	Layout
 
-	name    string
-	opts    Options
-	file    *os.File
-	book    *workbook
-	text    bool
-	source  source
-	meter   meter
-	header  record
-	sample  []record // the first rows under the header
-	columns *columns
-	notes   []string
-	bars    bars
+	name     string
+	opts     Options
+	file     *os.File
+	book     *xlsx.Workbook
+	text     bool
+	source   source
+	progress progress
+	header   record
+	sample   []record // the first rows under the header
+	columns  *columns
+	notes    []string
+	bars     bars
 	// glance limits how much of the file is read to settle a choice, in bytes of text. 0 is no limit.
 	glance int
 }
@@ -81,22 +82,22 @@ func Open(path, fileName string, opts Options) (*Table, error) {
 }
 
 // Progress returns how much of the file Read has been through, from 0 to 1. Any goroutine may call it.
-func (t *Table) Progress() float64 { return t.meter.fraction() }
+func (t *Table) Progress() float64 { return t.progress.fraction() }
 
 // Close releases the file.
 func (t *Table) Close() error {
 	if t.book != nil {
-		return errors.Join(t.book.close(), t.file.Close())
+		return errors.Join(t.book.Close(), t.file.Close())
 	}
 	return t.file.Close()
 }
 
-// open leaves in t whatever it has learnt, even when it fails.
+// open leaves in t whatever it has found, even when it fails.
 func (t *Table) open(ctx context.Context, path string) (err error) {
 	if t.file, err = os.Open(path); err != nil {
 		return fmt.Errorf("open the set: %w", err)
 	}
-	defer t.meter.start(0)
+	defer t.progress.set(0)
 	top, err := t.openSource(ctx)
 	if err != nil {
 		return err

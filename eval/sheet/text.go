@@ -86,7 +86,7 @@ func startsJSON(start, fileName string) bool {
 
 // reader returns the file's text from its start.
 func (f textFile) reader(ctx context.Context) *bufio.Reader {
-	raw := f.meter.watch(ctx, io.NewSectionReader(f.file, 0, f.size), f.size)
+	raw := f.progress.watch(ctx, io.NewSectionReader(f.file, 0, f.size), f.size)
 	text := transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder()))
 	// A scanner goes over an unfinished row again after every read, so each read fills its buffer.
 	return bufio.NewReader(readerFunc(func(p []byte) (int, error) {

@@ -2,98 +2,115 @@ package sheet
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"assay/eval"
+	"assay/eval/sheet/xlsx"
 )
 
-const (
-	maxSheets = 1000
-	// xlsxWriterVersion marks the files of XlsxWriter, which pandas uses. It stores 0 as every formula's value.
-	xlsxWriterVersion = "124519"
-)
-
-// workbook is an open .xlsx file. It is read here and not by excelize, whose row reader stops at damaged XML
-// without an error, knows nothing of merged cells, and gives either rounded numbers or undated ones.
-type workbook struct {
-	archive
-	meter    *meter
-	sheets   []*worksheet
-	strings  sharedStrings
-	formats  []numberFormat // by style
-	date1904 bool
-	// stale says that the program that wrote the file left the calculation of its formulas to the next one.
-	stale bool
+// worksheet is a sheet of a workbook as a source.
+type worksheet struct {
+	*xlsx.Sheet
+	progress *progress
 }
 
-func (w *workbook) close() error { return w.strings.close() }
+func (s worksheet) scan(ctx context.Context, each func(record) error) error {
+	return s.Scan(ctx, func(row xlsx.Row) error {
+		s.progress.set(row.Progress)
+		return each(record{
+			number: row.Number, cells: row.Cells, hidden: row.Hidden,
+			merged: row.Merged, unsaved: row.Unsaved, failed: row.Failed,
+		})
+	})
+}
 
-// load reads the parts that all sheets depend on.
-func (w *workbook) load(ctx context.Context) error {
-	root, err := w.relations("")
+// openWorkbook picks the sheet to read and returns its first rows.
+func (t *Table) openWorkbook(ctx context.Context, size int64) (top, error) {
+	book, err := xlsx.Open(ctx, t.file, size, t.name)
+	if other, ok := errors.AsType[xlsx.NotWorkbookError](err); ok {
+		return top{}, t.refuse(other.Kind)
+	} else if err != nil {
+		return top{}, err
+	}
+	t.book = book
+	candidates, err := t.candidateSheets()
 	if err != nil {
-		return err
+		return top{}, err
 	}
-	main := root.ofType("officeDocument")
-	var book struct {
-		Properties struct {
-			Date1904 string `xml:"date1904,attr"`
-		} `xml:"workbookPr"`
-		Calculation struct {
-			Version string `xml:"calcId,attr"`
-			OnLoad  string `xml:"fullCalcOnLoad,attr"`
-		} `xml:"calcPr"`
-		Sheets []sheetEntry `xml:"sheets>sheet"`
-	}
-	if err := w.decode(main, &book); err != nil {
-		return err
-	}
-	if len(book.Sheets) > maxSheets {
-		return eval.Invalid("", "The workbook %s has more than %d sheets. Copy the table into a new one.",
-			w.fileName, maxSheets)
-	}
-	w.date1904 = isTrue(book.Properties.Date1904)
-	w.stale = isTrue(book.Calculation.OnLoad) && book.Calculation.Version == xlsxWriterVersion
-	related, err := w.relations(main)
-	if err != nil {
-		return err
-	}
-	for _, entry := range book.Sheets {
-		if err := w.addSheet(entry, related); err != nil {
-			return w.damaged(err)
+	var best top
+	bestFit := -1
+	for _, sheet := range candidates {
+		source := worksheet{sheet, &t.progress}
+		top := readTop(ctx, source, t.opts.HeaderRow)
+		// A sheet that cannot be read may be the one that is meant, so no later one stands in for it.
+		if fit := sheetFit(top, t.opts); fit > bestFit {
+			t.source, t.Sheet, best, bestFit = source, sheet.Name, top, fit
+		}
+		if bestFit == fitsSet {
+			break
 		}
 	}
-	if w.formats, err = w.readFormats(related.ofType("styles")); err != nil {
-		return err
+	if len(t.Sheets) > 1 && t.opts.Sheet == "" && len(candidates) > 1 {
+		others := slices.DeleteFunc(slices.Clone(t.Sheets), func(name string) bool { return name == t.Sheet })
+		t.notes = append(t.notes, fmt.Sprintf("Only the sheet %q was read, not %s.", t.Sheet, quoted(others)))
 	}
-	return w.strings.open(ctx, w.archive, related.ofType("sharedStrings"))
+	return best, nil
 }
 
-type sheetEntry struct {
-	Name     string `xml:"name,attr"`
-	State    string `xml:"state,attr"`
-	Relation string `xml:"id,attr"`
+// How well a sheet would do as the set.
+const (
+	fitsEmpty = iota
+	fitsText
+	fitsTable
+	fitsHeader
+	fitsSet
+)
+
+func sheetFit(top top, opts Options) int {
+	if top.err != nil {
+		return fitsSet
+	}
+	if len(top.rows) == 0 {
+		return fitsEmpty
+	}
+	at := findHeader(top.rows, opts)
+	switch header, hasRows := top.rows[at], at+1 < len(top.rows); {
+	case hasQuery(header, opts) && hasRows:
+		return fitsSet
+	case hasQuery(header, opts):
+		return fitsHeader
+	case header.width() > 1 && hasRows:
+		return fitsTable
+	}
+	return fitsText
 }
 
-// addSheet passes over charts and macros, which are listed as sheets too.
-func (w *workbook) addSheet(entry sheetEntry, related relations) error {
-	i := slices.IndexFunc(related, func(r relation) bool { return r.ID == entry.Relation })
-	if i < 0 && entry.Relation != "" {
-		return fmt.Errorf("the sheet %q is missing", entry.Name)
+// candidateSheets sets t.Sheets and returns the sheets among which the set is to be found.
+func (t *Table) candidateSheets() ([]*xlsx.Sheet, error) {
+	all := t.book.Sheets
+	named := slices.IndexFunc(all, func(s *xlsx.Sheet) bool { return s.Name == t.opts.Sheet })
+	if named < 0 && t.opts.Sheet != "" {
+		named = slices.IndexFunc(all, func(s *xlsx.Sheet) bool { return eval.Fold(s.Name) == eval.Fold(t.opts.Sheet) })
 	}
-	if i < 0 || path.Base(related[i].Type) != "worksheet" {
-		return nil
+	var visible []*xlsx.Sheet
+	for i, sheet := range all {
+		t.AllSheets = append(t.AllSheets, sheet.Name)
+		if !sheet.Hidden || i == named {
+			visible, t.Sheets = append(visible, sheet), append(t.Sheets, sheet.Name)
+		}
 	}
-	part := partKey(related[i].Target)
-	if slices.ContainsFunc(w.sheets, func(s *worksheet) bool { return s.part == part }) {
-		return fmt.Errorf("the sheet %q has another's cells", entry.Name)
+	switch {
+	case named >= 0:
+		return all[named : named+1], nil
+	case t.opts.Sheet != "":
+		return nil, eval.Invalid("sheet", "The workbook %s has no sheet %q. Its sheets are %s.",
+			t.name, t.opts.Sheet, quoted(t.Sheets))
+	case len(visible) == 0:
+		return nil, eval.Invalid("", "The workbook %s has no visible sheet of cells.", t.name)
+	case len(visible) > 1 && slices.Equal(t.Sheets[:2], exportSheets):
+		return visible[1:2], nil
 	}
-	hidden := strings.HasSuffix(strings.ToLower(entry.State), "hidden")
-	w.sheets = append(w.sheets, &worksheet{workbook: w, name: unescape(entry.Name), part: part, hidden: hidden})
-	return nil
+	return visible, nil
 }
-
-func isTrue(attribute string) bool { return attribute == "1" || attribute == "true" }

@@ -90,6 +90,7 @@ func TestWorkbookRefusals(t *testing.T) {
 	shared := withCell(`<c t="s"><v>0</v></c>`)
 	shared.strings = "<si><t>intact</t></si>"
 	manyParts := map[string]string{}
+	const maxDirectoryBytes = 4 << 20
 	for i := range maxDirectoryBytes/60_000 + 1 {
 		manyParts[fmt.Sprint(i, strings.Repeat("x", 60_000))] = ""
 	}
@@ -145,6 +146,7 @@ func TestDeclaredSizes(t *testing.T) {
 
 func TestSharedStringsPastMemory(t *testing.T) {
 	const count = 10
+	const stringsInMemory = 8 << 20 // more than this goes to a temporary file
 	text := func(i int) string { return strings.Repeat(fmt.Sprint(i), stringsInMemory/(count-2)) }
 	lines := []string{"query"}
 	var b book

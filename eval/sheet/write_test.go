@@ -76,7 +76,7 @@ func randomTable(random *rand.Rand, pieces []string) [][]string {
 	for range 1 + random.IntN(70) {
 		row := make([]string, len(header))
 		for i := range row {
-			for n := random.IntN(4); n > 0 || header[i] == "query" && blank(row[i]); n-- {
+			for n := random.IntN(4); n > 0 || header[i] == "query" && eval.Blank(row[i]); n-- {
 				row[i] += pieces[random.IntN(len(pieces))]
 			}
 		}

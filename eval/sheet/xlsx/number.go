@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"math"
@@ -13,7 +13,7 @@ func (f numberFormat) text(stored string, calculated, date1904 bool) string {
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return stored
 	}
-	if text, ok := f.clock.text(value, date1904); ok {
+	if text, ok := f.time.text(value, date1904); ok {
 		return text
 	}
 	whole, fraction := decimal(stored, value, calculated)
@@ -28,13 +28,13 @@ func (f numberFormat) text(stored string, calculated, date1904 bool) string {
 	if f.percent {
 		fraction += "00"
 		whole, fraction = strings.TrimLeft(whole+fraction[:2], "0"), strings.TrimRight(fraction[2:], "0")
-		return sign + pointed(whole, fraction) + "%"
+		return sign + withPoint(whole, fraction) + "%"
 	}
 	if whole = fillMask(f.mask, whole); f.grouped {
 		whole = group(whole)
 	}
 	fraction += strings.Repeat("0", max(0, f.decimals-len(fraction)))
-	return sign + f.before + pointed(whole, fraction) + f.after
+	return sign + f.before + withPoint(whole, fraction) + f.after
 }
 
 // decimal returns a number's digits before and after the point: the fewest that still tell it from any other.
@@ -50,7 +50,7 @@ func decimal(stored string, value float64, calculated bool) (whole, fraction str
 	return whole, fraction
 }
 
-func pointed(whole, fraction string) string {
+func withPoint(whole, fraction string) string {
 	if whole == "" {
 		whole = "0"
 	}

@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"archive/zip"
@@ -34,10 +34,11 @@ type archive struct {
 
 func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error) {
 	a := archive{fileName: fileName, parts: map[string]*zip.File{}}
-	directory := &rationed{ReaderAt: file, left: maxDirectoryBytes}
+	directory := &budgetReader{ReaderAt: file, left: maxDirectoryBytes}
 	reader, err := zip.NewReader(directory, size)
 	if directory.left < 0 {
-		return a, eval.Invalid("", "The file %s has too many parts to be a workbook. %s", fileName, saveAs)
+		return a, eval.Invalid("", "The file %s has too many parts to be a workbook. "+
+			"Save it as an Excel workbook (.xlsx), CSV or JSON Lines.", fileName)
 	}
 	if directory.left = math.MaxInt64; err != nil {
 		return a, a.damaged(errors.New("its end is missing"))
@@ -48,7 +49,8 @@ func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error)
 	room := uint64(eval.MaxUnpackedBytes)
 	for _, part := range reader.File {
 		if part.UncompressedSize64 > room {
-			return a, errUnpacked(fileName)
+			return a, eval.Invalid("", "The file %s unpacks to more than %d GB, the limit for a set. Split it into several.",
+				fileName, eval.MaxUnpackedBytes>>30)
 		}
 		room -= part.UncompressedSize64
 		a.parts[partKey(part.Name)] = part
@@ -57,22 +59,43 @@ func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error)
 	return a, nil
 }
 
-// rationed is a file that fails once more than left bytes have been asked of it.
-type rationed struct {
+// budgetReader is a file that fails once more than left bytes have been asked of it.
+type budgetReader struct {
 	io.ReaderAt
 	left int64
 }
 
-func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+func (r *budgetReader) ReadAt(p []byte, offset int64) (int, error) {
 	if r.left -= int64(len(p)); r.left < 0 {
 		return 0, io.ErrShortBuffer
 	}
 	return r.ReaderAt.ReadAt(p, offset)
 }
 
+// contextReader is a reader that fails once its context has ended.
+type contextReader struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r contextReader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
+
 func partKey(name string) string {
 	return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "/")
 }
+
+// NotWorkbookError is the error for a ZIP file that holds something other than a workbook.
+type NotWorkbookError struct {
+	// Kind says what the file is, as in "a Word document".
+	Kind string
+}
+
+func (e NotWorkbookError) Error() string { return "not a workbook: " + e.Kind }
 
 // foreignKind says what an archive is if it is not a workbook, and otherwise returns "".
 func (a archive) foreignKind() string {

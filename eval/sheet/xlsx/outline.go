@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"bufio"
@@ -17,9 +17,9 @@ import (
 
 const maxMerges = 2_000_000
 
-// survey is what must be known of a sheet before its first row, though the file says it after the last.
+// outline is what must be known of a sheet before its first row, though the file says it after the last.
 // It takes one pass over the sheet's bytes, a fraction of the cost of parsing them.
-type survey struct {
+type outline struct {
 	// merges lists the cells that are merged downwards, by their first row.
 	merges []merge
 	// valuesEnd is the offset past which there are no values: often a million rows that are only formatted.
@@ -40,17 +40,17 @@ var sheetEnd = sync.OnceValue(func() *regexp.Regexp {
 // valueEnds end the tags of a value, an inline string and a formula. A false match only means parsing further.
 var valueEnds = []string{"v>", "is>", "f>", "v >", "is >"}
 
-// makeSurvey also proves that the sheet is whole, so that no row of a damaged one is ever given out.
-func (s *worksheet) makeSurvey(ctx context.Context) (*survey, error) {
-	content, size, err := s.open(s.part)
+// readOutline also proves that the sheet is whole, so that no row of a damaged one is ever given out.
+func (s *Sheet) readOutline(ctx context.Context) (*outline, error) {
+	content, _, err := s.book.open(s.part)
 	if err != nil {
 		return nil, err
 	}
 	defer content.Close()
-	scanner := bufio.NewScanner(new(meter).watch(ctx, content, size))
+	scanner := bufio.NewScanner(contextReader{ctx, content})
 	scanner.Buffer(make([]byte, 64<<10), 64<<10)
 	scanner.Split(splitAtTag)
-	found, offset, closed := &survey{}, int64(0), false
+	found, offset, closed := &outline{}, int64(0), false
 	for scanner.Scan() {
 		chunk := scanner.Bytes()
 		offset += int64(len(chunk))
@@ -59,7 +59,7 @@ func (s *worksheet) makeSurvey(ctx context.Context) (*survey, error) {
 		}
 		if bytes.Contains(chunk, []byte("mergeCell")) {
 			if found.addMerges(chunk); len(found.merges) > maxMerges {
-				return nil, eval.Invalid("", "The sheet %q has more than two million merged cells.", s.name)
+				return nil, eval.Invalid("", "The sheet %q has more than two million merged cells.", s.Name)
 			}
 		}
 		closed = closed || bytes.Contains(chunk, []byte("worksheet")) && sheetEnd().Match(chunk)
@@ -85,7 +85,7 @@ func splitAtTag(data []byte, atEOF bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func (s *survey) addMerges(chunk []byte) {
+func (s *outline) addMerges(chunk []byte) {
 	for _, match := range mergeTag().FindAllSubmatch(chunk, -1) {
 		column, top, firstErr := excelize.CellNameToCoordinates(string(match[1]))
 		_, bottom, lastErr := excelize.CellNameToCoordinates(string(match[2]))
@@ -107,24 +107,28 @@ type openMerge struct {
 	unsaved, failed bool
 }
 
-func (f *mergeFiller) fill(row *record) {
-	f.open = slices.DeleteFunc(f.open, func(m openMerge) bool { return int(m.bottom) < row.number })
+func (f *mergeFiller) fill(row *Row) {
+	f.open = slices.DeleteFunc(f.open, func(m openMerge) bool { return int(m.bottom) < row.Number })
 	for _, m := range f.open {
 		column := int(m.column)
 		row.set(column, m.text)
-		row.merged = append(row.merged, column)
+		row.Merged = append(row.Merged, column)
 		if m.unsaved {
-			row.unsaved = append(row.unsaved, column)
+			row.Unsaved = append(row.Unsaved, column)
 		}
 		if m.failed {
-			row.failed = append(row.failed, column)
+			row.Failed = append(row.Failed, column)
 		}
 	}
-	for ; len(f.waiting) > 0 && int(f.waiting[0].top) <= row.number; f.waiting = f.waiting[1:] {
+	for ; len(f.waiting) > 0 && int(f.waiting[0].top) <= row.Number; f.waiting = f.waiting[1:] {
 		m, column := f.waiting[0], int(f.waiting[0].column)
-		if int(m.top) == row.number && !slices.Contains(row.merged, column) && len(f.open) < maxFileColumns {
+		if int(m.top) == row.Number && !slices.Contains(row.Merged, column) && len(f.open) < MaxColumns {
+			text := ""
+			if column < len(row.Cells) {
+				text = row.Cells[column]
+			}
 			f.open = append(f.open, openMerge{
-				m, row.cell(column), slices.Contains(row.unsaved, column), slices.Contains(row.failed, column),
+				m, text, slices.Contains(row.Unsaved, column), slices.Contains(row.Failed, column),
 			})
 		}
 	}

@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"fmt"
@@ -9,17 +9,17 @@ import (
 	"github.com/xuri/nfp"
 )
 
-// clock says how a format turns a number of days into a date or a time.
-type clock struct {
-	kind                              clockKind
+// timeFormat says how a format turns a number of days into a date or a time.
+type timeFormat struct {
+	kind                              timeKind
 	seconds, milliseconds, twelveHour bool
 }
 
-type clockKind uint8
+type timeKind uint8
 
 // A format is the last of these that any of its parts asks for.
 const (
-	noClock clockKind = iota
+	notTime timeKind = iota
 	timeOfDay
 	date
 	duration
@@ -28,44 +28,44 @@ const (
 // The days of 0001-01-01 and 9999-12-31. LibreOffice counts dates before 1900 backwards.
 const firstDay, lastDay = -693593, 2958465
 
-func parseClock(tokens []nfp.Token) clock {
-	var c clock
+func parseTimeFormat(tokens []nfp.Token) timeFormat {
+	var f timeFormat
 	for _, token := range tokens {
 		code := strings.ToLower(token.TValue)
 		switch token.TType {
 		case nfp.TokenTypeElapsedDateTimes:
-			c.kind, c.seconds = duration, c.seconds || strings.Contains(code, "s")
+			f.kind, f.seconds = duration, f.seconds || strings.Contains(code, "s")
 		case nfp.TokenTypeZeroPlaceHolder:
-			c.milliseconds = c.seconds
+			f.milliseconds = f.seconds
 		case nfp.TokenTypeDateTimes:
-			c.kind = max(c.kind, timeOfDay)
+			f.kind = max(f.kind, timeOfDay)
 			if strings.ContainsAny(code, "yde") || strings.HasPrefix(code, "mmm") {
-				c.kind = max(c.kind, date)
+				f.kind = max(f.kind, date)
 			}
-			c.seconds = c.seconds || strings.HasPrefix(code, "s")
-			c.twelveHour = c.twelveHour || code == "am/pm"
+			f.seconds = f.seconds || strings.HasPrefix(code, "s")
+			f.twelveHour = f.twelveHour || code == "am/pm"
 		}
 	}
-	return c
+	return f
 }
 
 // text spells days as YYYY-MM-DD, with the time unless it is midnight, or as a time or a duration alone.
 // It reports false if the number is none of these.
-func (c clock) text(days float64, date1904 bool) (string, bool) {
-	if c.kind == noClock || math.Abs(days) >= lastDay+1 || days < firstDay {
+func (f timeFormat) text(days float64, date1904 bool) (string, bool) {
+	if f.kind == notTime || math.Abs(days) >= lastDay+1 || days < firstDay {
 		return "", false
 	}
 	ms := int64(math.Round(days*86400)) * 1000
-	if c.milliseconds {
+	if f.milliseconds {
 		ms = int64(math.Round(days * 86400_000))
 	}
 	switch {
-	case c.kind == duration && ms < 0:
-		return "-" + c.hours(-ms), true
-	case c.kind == duration:
-		return c.hours(ms), true
-	case days >= 0 && days < 1 && (c.kind == timeOfDay || !date1904):
-		return c.timeOfDay(ms), true
+	case f.kind == duration && ms < 0:
+		return "-" + f.hours(-ms), true
+	case f.kind == duration:
+		return f.hours(ms), true
+	case days >= 0 && days < 1 && (f.kind == timeOfDay || !date1904):
+		return f.timeOfDay(ms), true
 	}
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if date1904 {
@@ -77,20 +77,20 @@ func (c clock) text(days float64, date1904 bool) (string, bool) {
 	return dateText(time.UnixMilli(epoch.UnixMilli() + ms).UTC()), true
 }
 
-func (c clock) timeOfDay(ms int64) string {
+func (f timeFormat) timeOfDay(ms int64) string {
 	const hour = 3600_000
 	switch {
-	case !c.twelveHour:
-		return c.hours(ms)
+	case !f.twelveHour:
+		return f.hours(ms)
 	case ms < 12*hour:
-		return c.hours((ms+11*hour)%(12*hour)+hour) + " AM"
+		return f.hours((ms+11*hour)%(12*hour)+hour) + " AM"
 	}
-	return c.hours((ms+11*hour)%(12*hour)+hour) + " PM"
+	return f.hours((ms+11*hour)%(12*hour)+hour) + " PM"
 }
 
-func (c clock) hours(ms int64) string {
+func (f timeFormat) hours(ms int64) string {
 	text := fmt.Sprintf("%d:%02d", ms/3600_000, ms/60_000%60)
-	if c.seconds || ms%60_000 != 0 {
+	if f.seconds || ms%60_000 != 0 {
 		text += fmt.Sprintf(":%02d", ms/1000%60)
 	}
 	if ms%1000 != 0 {

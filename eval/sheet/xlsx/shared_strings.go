@@ -1,6 +1,7 @@
-package sheet
+package xlsx
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type sharedStrings struct {
 	file    *os.File
 	spilled uint32
 	tail    []byte
+	// err is the error that ended parsing. Going on after it would skip a string and shift all that follow.
+	err error
 }
 
 func (s *sharedStrings) open(ctx context.Context, a archive, part string) error {
@@ -30,12 +33,12 @@ func (s *sharedStrings) open(ctx context.Context, a archive, part string) error 
 		return nil
 	}
 	// The checksum comes last, and parsing may never get there.
-	whole, size, err := a.open(part)
+	whole, _, err := a.open(part)
 	if err != nil {
 		return err
 	}
 	defer whole.Close()
-	if _, err := io.Copy(io.Discard, new(meter).watch(ctx, whole, size)); err != nil {
+	if _, err := io.Copy(io.Discard, contextReader{ctx, whole}); err != nil {
 		return a.damaged(err)
 	}
 	s.content, _, err = a.open(part)
@@ -67,7 +70,7 @@ func (s *sharedStrings) get(ctx context.Context, i int) (string, error) {
 var errMissingText = errors.New("the text of a cell is missing")
 
 func (s *sharedStrings) parseNext(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), s.err); err != nil {
 		return err
 	}
 	if _, err := s.elements.next("si"); errors.Is(err, io.EOF) {
@@ -87,9 +90,8 @@ func (s *sharedStrings) parseNext(ctx context.Context) error {
 	return nil
 }
 
-// fail makes every later attempt end in err too. Going on would skip a string and shift all that follow.
 func (s *sharedStrings) fail(err error) error {
-	s.elements = newElements(readerFunc(func([]byte) (int, error) { return 0, err }))
+	s.err = err
 	return err
 }
 

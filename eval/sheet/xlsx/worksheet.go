@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"context"
@@ -6,48 +6,71 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"assay/eval"
 )
 
-// worksheet is one sheet of a workbook. Its declared dimension is often wrong, and is never looked at.
-type worksheet struct {
-	*workbook
-	name, part string
-	hidden     bool
-	survey     *survey
+// MaxColumns is the width of a worksheet, blank columns included.
+const MaxColumns = 16384
+
+// Sheet is one sheet of a workbook. Its declared dimension is often wrong, and is never looked at.
+type Sheet struct {
+	Name   string
+	Hidden bool
+
+	book    *Workbook
+	part    string
+	outline *outline
 }
 
-func (s *worksheet) scan(ctx context.Context, each func(record) error) (err error) {
-	if s.survey == nil {
-		if s.survey, err = s.makeSurvey(ctx); err != nil {
-			return s.damaged(err)
+// Row is one row of a sheet.
+type Row struct {
+	// Number counts from 1.
+	Number int
+	Cells  []string
+	Hidden bool
+	// These list positions in Cells: those that were filled from a merged cell above, that hold a formula with no
+	// saved value, and that hold an error such as #N/A.
+	Merged, Unsaved, Failed []int
+	// Progress is how much of the sheet has been read with this row, from 0 to 1.
+	Progress float64
+}
+
+// Scan calls each for every row that is not blank, from the top. It may be called again, also from within each.
+func (s *Sheet) Scan(ctx context.Context, each func(Row) error) (err error) {
+	if s.outline == nil {
+		if s.outline, err = s.readOutline(ctx); err != nil {
+			return s.book.damaged(err)
 		}
 	}
-	content, _, err := s.open(s.part)
+	content, _, err := s.book.open(s.part)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	e := newElements(s.meter.watch(ctx, content, s.survey.valuesEnd))
-	merged := mergeFiller{waiting: s.survey.merges}
-	for number := 0; e.decoder.InputOffset() < s.survey.valuesEnd; {
+	e := newElements(contextReader{ctx, content})
+	merged := mergeFiller{waiting: s.outline.merges}
+	for number := 0; e.decoder.InputOffset() < s.outline.valuesEnd; {
 		start, err := e.next("row")
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return s.damaged(err)
+			return s.book.damaged(err)
 		}
 		row, err := s.readRow(ctx, e, start, number)
 		if err != nil {
-			return s.damaged(err)
+			return s.book.damaged(err)
 		}
-		if number = row.number; row.width() == 0 && row.unsaved == nil {
+		if number = row.Number; row.blank() {
 			continue
 		}
 		merged.fill(&row)
+		row.Progress = min(1, float64(e.decoder.InputOffset())/float64(s.outline.valuesEnd))
 		if err := each(row); err != nil {
 			return err
 		}
@@ -56,10 +79,10 @@ func (s *worksheet) scan(ctx context.Context, each func(record) error) (err erro
 }
 
 // readRow consumes the row that was just opened. Rows and cells that lack a position follow the one before.
-func (s *worksheet) readRow(ctx context.Context, e *elements, start xml.StartElement, previous int) (record, error) {
-	row := record{number: previous + 1, hidden: isTrue(attribute(start, "hidden"))}
+func (s *Sheet) readRow(ctx context.Context, e *elements, start xml.StartElement, previous int) (Row, error) {
+	row := Row{Number: previous + 1, Hidden: isTrue(attribute(start, "hidden"))}
 	if given := attribute(start, "r"); given != "" {
-		if row.number, _ = strconv.Atoi(given); row.number <= previous {
+		if row.Number, _ = strconv.Atoi(given); row.Number <= previous {
 			return row, fmt.Errorf("row %q comes after row %d", given, previous)
 		}
 	}
@@ -72,24 +95,24 @@ func (s *worksheet) readRow(ctx context.Context, e *elements, start xml.StartEle
 		if name := attribute(child, "r"); name != "" {
 			column, err = excelize.ColumnNameToNumber(strings.TrimRight(name, "0123456789"))
 		}
-		if err != nil || column > maxFileColumns {
-			return fmt.Errorf("a cell of row %d has no valid position", row.number)
+		if err != nil || column > MaxColumns {
+			return fmt.Errorf("a cell of row %d has no valid position", row.Number)
 		}
 		c, err := readCell(e, child)
 		if err != nil {
 			return err
 		}
-		text, err := s.cellText(ctx, c)
-		if size += len(text); size > maxRowBytes {
-			return errLongRow(row.number)
+		text, err := s.book.cellText(ctx, c)
+		if size += len(text); size > eval.MaxRowBytes {
+			return eval.RowTooLarge(row.Number)
 		}
 		switch {
-		case s.unsaved(c):
-			row.unsaved = append(row.unsaved, column-1)
+		case s.book.unsaved(c):
+			row.Unsaved = append(row.Unsaved, column-1)
 		case text != "":
 			row.set(column-1, text)
 			if c.kind == "e" {
-				row.failed = append(row.failed, column-1)
+				row.Failed = append(row.Failed, column-1)
 			}
 		}
 		return err
@@ -97,9 +120,13 @@ func (s *worksheet) readRow(ctx context.Context, e *elements, start xml.StartEle
 	return row, err
 }
 
-func (r *record) set(i int, text string) {
-	r.cells = append(r.cells, make([]string, max(0, i+1-len(r.cells)))...)
-	r.cells[i] = text
+func (r *Row) blank() bool {
+	return r.Unsaved == nil && !slices.ContainsFunc(r.Cells, func(cell string) bool { return !eval.Blank(cell) })
+}
+
+func (r *Row) set(i int, text string) {
+	r.Cells = append(r.Cells, make([]string, max(0, i+1-len(r.Cells)))...)
+	r.Cells[i] = text
 }
 
 // cell is a cell as a worksheet stores it.
@@ -127,12 +154,12 @@ func readCell(e *elements, start xml.StartElement) (cell, error) {
 }
 
 // unsaved reports whether a cell is a formula that was never calculated. Libraries store no value for one, or a 0.
-func (w *workbook) unsaved(c cell) bool {
+func (w *Workbook) unsaved(c cell) bool {
 	isText := c.kind == "str" || c.kind == "inlineStr"
-	return c.formula && (!c.hasValue || !isText && (c.value == "" || w.stale && c.value == "0"))
+	return c.formula && (!c.hasValue || !isText && (c.value == "" || w.uncalculated && c.value == "0"))
 }
 
-func (w *workbook) cellText(ctx context.Context, c cell) (string, error) {
+func (w *Workbook) cellText(ctx context.Context, c cell) (string, error) {
 	value := strings.TrimSpace(c.value)
 	switch {
 	case c.kind == "inlineStr":

@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"strings"
@@ -9,7 +9,7 @@ import (
 // numberFormat is what a cell's format tells about how its number was typed. The zero value is a plain number.
 // Nothing in it rounds: a format decides what a number is, never how much of it is kept.
 type numberFormat struct {
-	clock   clock
+	time    timeFormat
 	percent bool
 	// mask is the digits before the point, with the text between them, as in "000-0000". '#' is an optional digit.
 	mask string
@@ -41,7 +41,7 @@ func builtInFormat(id int) string {
 }
 
 // readFormats returns the format of each of a workbook's styles.
-func (w *workbook) readFormats(part string) ([]numberFormat, error) {
+func (w *Workbook) readFormats(part string) ([]numberFormat, error) {
 	if part == "" {
 		return nil, nil
 	}
@@ -81,8 +81,8 @@ func parseFormat(code string) numberFormat {
 		return numberFormat{}
 	}
 	tokens := sections[0].Items
-	if clock := parseClock(tokens); clock.kind != noClock {
-		return numberFormat{clock: clock}
+	if time := parseTimeFormat(tokens); time.kind != notTime {
+		return numberFormat{time: time}
 	}
 	var f numberFormat
 	literal, pastPoint := "", false

@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"encoding/xml"
@@ -26,11 +26,11 @@ func newElements(r io.Reader) *elements {
 }
 
 func errLongCell() error {
-	return eval.Invalid("", "A cell is larger than %d MB, the limit for one row.", maxRowBytes>>20)
+	return eval.Invalid("", "A cell is larger than %d MB, the limit for one row.", eval.MaxRowBytes>>20)
 }
 
 func (e *elements) token() (xml.Token, error) {
-	e.room.N = maxRowBytes
+	e.room.N = eval.MaxRowBytes
 	token, err := e.decoder.Token()
 	switch token.(type) {
 	case xml.StartElement:
@@ -81,7 +81,7 @@ func (e *elements) text() (string, error) {
 			return "", err
 		}
 		if data, ok := token.(xml.CharData); ok {
-			if text.Write(data); text.Len() > maxRowBytes {
+			if text.Write(data); text.Len() > eval.MaxRowBytes {
 				return "", errLongCell()
 			}
 		}
@@ -99,7 +99,7 @@ func (e *elements) richText() (string, error) {
 			return e.children(run)
 		case "t":
 			text, err := e.text()
-			if whole.WriteString(unescape(text)); whole.Len() > maxRowBytes {
+			if whole.WriteString(unescape(text)); whole.Len() > eval.MaxRowBytes {
 				return errLongCell()
 			}
 			return err
