@@ -62,7 +62,7 @@ func (c *runCommand) print(p *process, summary *report.Summary) error {
 	if c.JSON {
 		return printJSON(p, summary)
 	}
-	return summary.WriteText(p.stdout)
+	return report.WriteText(p.stdout, summary)
 }
 
 func printJSON(p *process, value any) error {

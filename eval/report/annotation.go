@@ -34,14 +34,6 @@ func newAnnotation(f *eval.Frozen, a eval.Annotation) Annotation {
 	return annotation
 }
 
-// BestName returns the name of a row's best variant, or "tie".
-func BestName(f *eval.Frozen, best int) string {
-	if best == eval.BestTie {
-		return eval.Tie.String()
-	}
-	return f.Variants[best].Name
-}
-
 // String reads like "sam (blind): good; correct = 1; note: too long".
 func (a Annotation) String() string {
 	var parts []string
@@ -68,22 +60,12 @@ func (a Annotation) scoresText() string {
 }
 
 // annotationsText writes every annotation of an output, or of a whole row, one to a line.
-func (r *Reviews) annotationsText(position, variant int) string {
+func (e export) annotationsText(position, variant int) string {
 	var lines []string
-	for _, a := range r.Annotations(position) {
+	for _, a := range e.reviews.Annotations(position) {
 		if a.Variant == variant {
-			lines = append(lines, newAnnotation(r.frozen, a).String())
+			lines = append(lines, newAnnotation(e.task.Frozen, a).String())
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Correction returns the newest corrected answer that anyone gave for an output, or "".
-func (r *Reviews) Correction(position, variant int) string {
-	for _, a := range r.Annotations(position) {
-		if a.Variant == variant && a.Correction != "" {
-			return a.Correction
-		}
-	}
-	return ""
 }

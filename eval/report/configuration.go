@@ -115,7 +115,7 @@ func ruleText(rule eval.Rule) string {
 	if values := append([]string{rule.Value}, rule.Values...); rule.Value != "" || len(values) > 1 {
 		text += " “" + strings.Join(slices.DeleteFunc(values, func(v string) bool { return v == "" }), "”, “") + "”"
 	}
-	for key, value := range gjson.Parse(jsonText(rule)).ForEach {
+	for key, value := range gjson.Parse(eval.JSONText(rule)).ForEach {
 		if !slices.Contains([]string{"op", "not", "value", "values"}, key.Str) {
 			text += ", " + key.Str + " " + value.String()
 		}
@@ -140,7 +140,7 @@ func publicURL(address string) string {
 func paramsText(params eval.Params) string {
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(params)) {
-		parts = append(parts, key+" "+jsonText(params[key]))
+		parts = append(parts, key+" "+eval.JSONText(params[key]))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -149,14 +149,7 @@ func optionalText(value *float64) string {
 	if value == nil {
 		return ""
 	}
-	return jsonText(*value)
-}
-
-// jsonText writes a value that came from JSON or is made of strings, and so always encodes.
-func jsonText(value any) string {
-	var text strings.Builder
-	_ = newEncoder(&text).Encode(value)
-	return strings.TrimSuffix(text.String(), "\n")
+	return eval.JSONText(*value)
 }
 
 var listMeanings = map[eval.ReferenceList]string{

@@ -5,20 +5,21 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
 func TestRowsThatWerePutOffDoNotFlatterTheCorrectedEstimate(t *testing.T) {
 	// The judge passes all 100 rows. The review serves them in order, and people pass each one that they score.
 	reviewed := func(served int, putOff func(position int) bool) *People {
-		x := compared(runs(100, 1))
-		x.queues = []eval.Queue{{ID: 1, Metric: "correct"}}
+		x := fixture.Compared(fixture.Repeated(100, 1))
+		x.Queued = []eval.Queue{{ID: 1, Metric: "correct"}}
 		for position := range 100 {
-			x.queues[0].Positions = append(x.queues[0].Positions, position)
+			x.Queued[0].Positions = append(x.Queued[0].Positions, position)
 			if position < served && !putOff(position) {
-				x.rate(position, 1, 1, 1)
+				rate(x, position, 1, 1, 1)
 			}
 		}
-		return x.summarize(t).Variants[0].Metrics["correct"].People
+		return summarize(t, x).Variants[0].Metrics["correct"].People
 	}
 	whole := reviewed(38, func(int) bool { return false })
 	wantJSON(t, whole, map[string]string{"blind": "38", "corrected.mean": "1"})
@@ -34,16 +35,16 @@ func TestRowsThatWerePutOffDoNotFlatterTheCorrectedEstimate(t *testing.T) {
 }
 
 func TestOnlyAPersonsFirstBlindScoreOnAnOutputCorrectsTheEstimate(t *testing.T) {
-	x := compared(runs(20, 1))
+	x := fixture.Compared(fixture.Repeated(20, 1))
 	for id, score := range []float64{0, 1} {
 		queue := eval.Queue{ID: int64(id + 1), Metric: "correct"}
 		for position := range 20 {
 			queue.Positions = append(queue.Positions, position)
-			x.rate(position, 1, queue.ID, score)
+			rate(x, position, 1, queue.ID, score)
 		}
-		x.queues = append(x.queues, queue)
+		x.Queued = append(x.Queued, queue)
 	}
-	wantJSON(t, x.summarize(t).Variants[0].Metrics["correct"].People, map[string]string{"blind": "20", "corrected.mean": "0"})
+	wantJSON(t, summarize(t, x).Variants[0].Metrics["correct"].People, map[string]string{"blind": "20", "corrected.mean": "0"})
 }
 
 func TestTheCorrectedIntervalHoldsThoughEveryWrongRowIsPutOff(t *testing.T) {
@@ -52,14 +53,14 @@ func TestTheCorrectedIntervalHoldsThoughEveryWrongRowIsPutOff(t *testing.T) {
 	for _, wrong := range []int{20, 40, 80, 160} {
 		truth, missed := 1-float64(wrong)/rows, 0
 		for range trials {
-			x := compared(runs(rows, 1))
-			x.queues = []eval.Queue{{ID: 1, Metric: "correct", Positions: random.Perm(rows)[:200]}}
-			for _, position := range x.queues[0].Positions[:100] {
+			x := fixture.Compared(fixture.Repeated(rows, 1))
+			x.Queued = []eval.Queue{{ID: 1, Metric: "correct", Positions: random.Perm(rows)[:200]}}
+			for _, position := range x.Queued[0].Positions[:100] {
 				if position >= wrong {
-					x.rate(position, 1, 1, 1)
+					rate(x, position, 1, 1, 1)
 				}
 			}
-			c := x.summarize(t).Variants[0].Metrics["correct"].People.Corrected
+			c := summarize(t, x).Variants[0].Metrics["correct"].People.Corrected
 			missed += count(c != nil && *c.Low > truth)
 		}
 		if missed > trials/20 {

@@ -100,7 +100,7 @@ func nameApart(columns []column) {
 // reviewColumns holds what people said of a variant's outputs. A task with no annotations has none.
 func (e export) reviewColumns(v int) []column {
 	r := e.reviews
-	if r.rows == nil {
+	if !r.HasAnnotations() {
 		return nil
 	}
 	var columns []column
@@ -108,34 +108,36 @@ func (e export) reviewColumns(v int) []column {
 		columns = append(columns, column{heading{name, width}, "", func(l *eval.Line) any { return value(l.Row.Position) }})
 	}
 	add("rating", narrow, func(position int) any { return string(r.Rating(position, v)) })
-	for i, metric := range r.frozen.Metrics {
+	for i, metric := range e.task.Frozen.Metrics {
 		if e.summary.Variants[v].Metrics[metric.Name].People != nil {
 			add(metric.Name+" by people", narrow, func(position int) any {
-				opinion, ok := r.Opinion(position, v, i)
-				return orNil(defined(opinion.Score, ok))
+				if opinion, ok := r.Opinion(position, v, i); ok {
+					return opinion.Score
+				}
+				return nil
 			})
 		}
 	}
 	add("tags", medium, func(position int) any { return strings.Join(r.Tags(position, v), ", ") })
 	add("correction", wide, func(position int) any { return r.Correction(position, v) })
-	add("annotations", wide, func(position int) any { return r.annotationsText(position, v) })
+	add("annotations", wide, func(position int) any { return e.annotationsText(position, v) })
 	return columns
 }
 
 func (e export) rowReviewColumns() []column {
 	r := e.reviews
-	if r.rows == nil || len(r.frozen.Variants) == 1 {
+	if !r.HasAnnotations() || len(e.task.Frozen.Variants) == 1 {
 		return nil
 	}
 	return []column{
 		{heading{"best variant", medium}, "people", func(l *eval.Line) any {
 			if best, ok := r.Best(l.Row.Position); ok {
-				return BestName(r.frozen, best)
+				return BestName(e.task.Frozen, best)
 			}
 			return nil
 		}},
 		{heading{"row annotations", wide}, "people", func(l *eval.Line) any {
-			return r.annotationsText(l.Row.Position, eval.WholeRow)
+			return e.annotationsText(l.Row.Position, eval.WholeRow)
 		}},
 	}
 }

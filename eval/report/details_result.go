@@ -67,7 +67,7 @@ func passagesValue(r eval.Result) any {
 	if len(r.Output.Passages) == 0 {
 		return nil
 	}
-	return jsonText(r.Output.Passages)
+	return eval.JSONText(r.Output.Passages)
 }
 
 func diagnosisValue(r eval.Result) any {

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"assay/eval"
 )
@@ -69,4 +71,14 @@ func (t ErrorTally) Commonest() []CommonError {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Clone(list[:min(len(list), MaxCommonErrors)])
+}
+
+// printable keeps users' text from moving a terminal's cursor or changing its colours.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }

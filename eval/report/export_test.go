@@ -13,20 +13,21 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
-func (x *fixture) export(t *testing.T, format Format) *bytes.Buffer {
+func exported(t *testing.T, x *fixture.Results, format Format) *bytes.Buffer {
 	t.Helper()
 	var file bytes.Buffer
-	if err := Export(t.Context(), &file, format, x.task, x.summarize(t), x); err != nil {
+	if err := Export(t.Context(), &file, format, x.Task, summarize(t, x), x); err != nil {
 		t.Fatal(err)
 	}
 	return &file
 }
 
-func (x *fixture) records(t *testing.T) [][]string {
+func csvRecords(t *testing.T, x *fixture.Results) [][]string {
 	t.Helper()
-	text, marked := strings.CutPrefix(x.export(t, CSV).String(), byteOrderMark)
+	text, marked := strings.CutPrefix(exported(t, x, CSV).String(), byteOrderMark)
 	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || !marked {
 		t.Fatal(err, marked)
@@ -35,13 +36,13 @@ func (x *fixture) records(t *testing.T) [][]string {
 }
 
 func TestJSONLKeepsItsContract(t *testing.T) {
-	x := newFixture(1, 2, correct, quality).score(0, correct, 1).score(0, quality, failed).fill(1, `<a & "b">`)
-	*x.lines[0].Results[0].Output = eval.Output{
+	x := fixture.New(1, 2, fixture.Correct, fixture.Quality).Score(0, fixture.Correct, 1).Score(0, fixture.Quality, fixture.Failed).Fill(1, `<a & "b">`)
+	*x.Rows[0].Results[0].Output = eval.Output{
 		Text: "Yes.", Passages: []string{"One."}, Latency: 412300 * time.Microsecond,
 		Usage: eval.Usage{Calls: 1, InputTokens: 9, OutputTokens: 2, Unpriced: 1},
 	}
-	x.failApp(0, 1)
-	x.annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, QueueID: 3, Best: new(0)})
+	x.FailApp(0, 1)
+	x.Annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, QueueID: 3, Best: new(0)})
 	columns := `"columns":{"Question":"Question 0?","topic":"<a & \"b\">","label":""}`
 	want := `{"set":"faq.xlsx","row":2,"variant":"baseline",` + columns + `,"output":"Yes.","passages":["One."],` +
 		`"scores":{"correct":1},"reasons":{"correct":"It agrees."},"errors":{"quality":"no verdict"},"latency_ms":412,` +
@@ -49,7 +50,7 @@ func TestJSONLKeepsItsContract(t *testing.T) {
 		`"annotations":[{"user":"user1","blind":true,"best":"baseline","created_at":"2026-03-04T05:06:00Z"}]}` + "\n" +
 		`{"set":"faq.xlsx","row":2,"variant":"big",` + columns + `,"output":"","passages":[],` +
 		`"scores":{},"reasons":{},"errors":{"app":"timed out"},"latency_ms":null}` + "\n"
-	if got := x.export(t, JSONL).String(); got != want {
+	if got := exported(t, x, JSONL).String(); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
@@ -64,9 +65,9 @@ func TestDetailsHeadersStayUnique(t *testing.T) {
 		{1, "q,output,baseline: output", "set,row,q,output,baseline: output,baseline: output (2),passages,"},
 		{2, "q,a,baseline: output", "set,row,q,a,baseline: output,result: baseline: output,baseline: passages,baseline: correct,"},
 	} {
-		x := newFixture(1, c.variants, correct)
-		x.task.Frozen.Columns = strings.Split(c.columns, ",")
-		header := x.records(t)[0]
+		x := fixture.New(1, c.variants, fixture.Correct)
+		x.Task.Frozen.Columns = strings.Split(c.columns, ",")
+		header := csvRecords(t, x)[0]
 		if got := strings.Join(header, ","); !strings.HasPrefix(got, c.want) {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
@@ -77,13 +78,13 @@ func TestDetailsHeadersStayUnique(t *testing.T) {
 }
 
 func TestCSVHoldsEveryResultAndAnnotation(t *testing.T) {
-	x := newFixture(1, 2, correct).score(0, correct, failed).score(1, correct, 1).prefer(1, "w")
-	x.lines[0].Results[1].Output.Passages = []string{"a < b", "退货"}
-	x.annotate(eval.Annotation{Variant: 1, UserID: 1, Rating: eval.Bad, Scores: map[string]float64{"correct": 0},
+	x := fixture.New(1, 2, fixture.Correct).Score(0, fixture.Correct, fixture.Failed).Score(1, fixture.Correct, 1).Prefer(1, "w")
+	x.Rows[0].Results[1].Output.Passages = []string{"a < b", "退货"}
+	x.Annotate(eval.Annotation{Variant: 1, UserID: 1, Rating: eval.Bad, Scores: map[string]float64{"correct": 0},
 		Correction: "No."})
-	x.annotate(eval.Annotation{Variant: 1, UserID: 2, QueueID: 1, Tags: []string{"tone"}, Note: "Curt."})
-	x.annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, Best: new(eval.BestTie)})
-	records := x.records(t)
+	x.Annotate(eval.Annotation{Variant: 1, UserID: 2, QueueID: 1, Tags: []string{"tone"}, Note: "Curt."})
+	x.Annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, Best: new(eval.BestTie)})
+	records := csvRecords(t, x)
 	for name, want := range map[string]string{
 		"row": "2", "baseline: correct": "", "baseline: errors": "correct: no verdict", "baseline: latency_ms": "",
 		"big: correct": "1", "big: correct reason": "It agrees.", "big: passages": `["a < b","退货"]`, "big: pairwise": "win",
@@ -100,9 +101,9 @@ func TestCSVHoldsEveryResultAndAnnotation(t *testing.T) {
 func TestCSVCellsCannotBecomeFormulas(t *testing.T) {
 	formulas := []string{"=1+1", "+A1", "-1+2", "@SUM(A1)", " =1", "\t1", "\n=1", "＝1", "-Inf", "- a list"}
 	cells := append([]string{"-3.5", "+1e3", "a=b", "", "'quoted"}, formulas...)
-	x := newFixture(len(cells), 1).fill(1, cells...)
-	x.task.Frozen.Columns[1] = "=header"
-	for i, record := range x.records(t) {
+	x := fixture.New(len(cells), 1).Fill(1, cells...)
+	x.Task.Frozen.Columns[1] = "=header"
+	for i, record := range csvRecords(t, x) {
 		want := append([]string{"=header"}, cells...)[i]
 		if i == 0 || slices.Contains(formulas, want) {
 			want = "'" + want
@@ -114,16 +115,16 @@ func TestCSVCellsCannotBecomeFormulas(t *testing.T) {
 }
 
 func TestExportReportsAFailedWriteOrACancellation(t *testing.T) {
-	x := randomFixture(rand.New(rand.NewPCG(1, 1)), 5, 2)
+	x := fixture.Random(rand.New(rand.NewPCG(1, 1)), 5, 2)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	reader, closed := io.Pipe()
 	reader.Close()
 	for _, format := range Formats {
-		if err := Export(t.Context(), closed, format, x.task, x.summarize(t), x); !errors.Is(err, io.ErrClosedPipe) {
+		if err := Export(t.Context(), closed, format, x.Task, summarize(t, x), x); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s, failed write: got %v", format, err)
 		}
-		if err := Export(cancelled, io.Discard, format, x.task, x.summarize(t), x); !errors.Is(err, context.Canceled) {
+		if err := Export(cancelled, io.Discard, format, x.Task, summarize(t, x), x); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s, cancelled: got %v", format, err)
 		}
 	}

@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
 func TestGatesAreCheckedBeforeARun(t *testing.T) {
-	lone, pair := compared(runs(1, 1)).task.Frozen, compared(runs(1, 1), runs(1, 1)).prefer(1, "w").task.Frozen
+	lone, pair := fixture.Compared(fixture.Repeated(1, 1)).Task.Frozen, fixture.Compared(fixture.Repeated(1, 1), fixture.Repeated(1, 1)).Prefer(1, "w").Task.Frozen
 	for _, c := range []struct {
 		gates Gates
 		f     *eval.Frozen
@@ -33,24 +34,24 @@ func TestGatesAreCheckedBeforeARun(t *testing.T) {
 
 func TestMissedGates(t *testing.T) {
 	least := func(value float64) Gates { return Gates{Min: map[string]float64{"correct": value}} }
-	steady, half, lower := Gates{NoRegression: []string{"correct"}}, runs(50, 0, 50, 1), runs(57, 0, 43, 1)
+	steady, half, lower := Gates{NoRegression: []string{"correct"}}, fixture.Repeated(50, 0, 50, 1), fixture.Repeated(57, 0, 43, 1)
 	for name, c := range map[string]struct {
 		gates Gates
-		x     *fixture
+		x     *fixture.Results
 		want  []string
 	}{
-		"met but for rounding": {least(0.1), compared(runs(10, 0.1)), nil},
-		"every variant": {least(0.45), compared(half, lower),
+		"met but for rounding": {least(0.1), fixture.Compared(fixture.Repeated(10, 0.1)), nil},
+		"every variant": {least(0.45), fixture.Compared(half, lower),
 			[]string{"big has a mean of 0.43 on correct, below the minimum of 0.45."}},
-		"narrowly": {least(0.8), compared(runs(1, 0.7996)),
+		"narrowly": {least(0.8), fixture.Compared(fixture.Repeated(1, 0.7996)),
 			[]string{"baseline has a mean of 0.7996 on correct, below the minimum of 0.8."}},
-		"no mean": {least(0), compared(runs(1, failed)),
+		"no mean": {least(0), fixture.Compared(fixture.Repeated(1, fixture.Failed)),
 			[]string{"baseline has no score on correct, so it misses the minimum of 0."}},
-		"a regression": {steady, compared(half, lower),
+		"a regression": {steady, fixture.Compared(half, lower),
 			[]string{"big is worse than baseline on correct: -0.07 (95%: -0.13 to -0.01)."}},
-		"the same among four": {steady, compared(half, lower, half, half, half), nil},
+		"the same among four": {steady, fixture.Compared(half, lower, half, half, half), nil},
 	} {
-		if got := c.gates.Missed(c.x.summarize(t)); !slices.Equal(got, c.want) {
+		if got := c.gates.Missed(summarize(t, c.x)); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
@@ -65,7 +66,7 @@ func TestManyGatedMetricsSeldomFailByChance(t *testing.T) {
 		metrics = append(metrics, eval.Metric{Name: name, Scorer: name, Max: 1, Step: 1})
 		gates.NoRegression = append(gates.NoRegression, name)
 	}
-	random, f := rand.New(rand.NewPCG(4, 4)), newFixture(rows, 2, metrics...).task.Frozen
+	random, f := rand.New(rand.NewPCG(4, 4)), fixture.New(rows, 2, metrics...).Task.Frozen
 	measures := eval.Measures{make([]eval.Measure, rows), make([]eval.Measure, rows)}
 	missed, tolerated := 0, 0
 	for range trials {
@@ -88,7 +89,7 @@ func TestManyGatedMetricsSeldomFailByChance(t *testing.T) {
 }
 
 func TestAMetricNamedTwiceIsOneGate(t *testing.T) {
-	summary := compared(runs(50, 0, 50, 1), runs(57, 0, 43, 1)).summarize(t)
+	summary := summarize(t, fixture.Compared(fixture.Repeated(50, 0, 50, 1), fixture.Repeated(57, 0, 43, 1)))
 	if got := (Gates{NoRegression: slices.Repeat([]string{"correct"}, 4)}).Missed(summary); len(got) != 1 {
 		t.Errorf("got %q", got)
 	}

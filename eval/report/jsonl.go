@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"time"
 
@@ -71,7 +70,7 @@ type Columns struct{ Names, Cells []string }
 // MarshalJSON implements json.Marshaler.
 func (c Columns) MarshalJSON() ([]byte, error) {
 	object := bytes.NewBufferString("{")
-	encoder := newEncoder(object)
+	encoder := eval.NewJSONEncoder(object)
 	for i := range c.Names {
 		if i > 0 {
 			object.WriteByte(',')
@@ -90,13 +89,6 @@ func (c *Columns) UnmarshalJSON(object []byte) error {
 		c.Names, c.Cells = append(c.Names, name.Str), append(c.Cells, cell.Str)
 	}
 	return nil
-}
-
-// newEncoder leaves <, > and & readable.
-func newEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
 }
 
 // ResultLines returns a row's line for each variant. Annotations of other rows are ignored.
@@ -142,7 +134,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 
 func (e export) writeJSONL(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
-	encoder := newEncoder(out)
+	encoder := eval.NewJSONEncoder(out)
 	err := e.eachLine(ctx, func(line *eval.Line) error {
 		lines := ResultLines(e.task, *line, e.reviews.Annotations(line.Row.Position))
 		for i := range lines {

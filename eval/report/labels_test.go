@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
 func TestALabelBetweenTwoScoresHasNoCategory(t *testing.T) {
@@ -22,9 +23,9 @@ func TestALabelBetweenTwoScoresHasNoCategory(t *testing.T) {
 		{eval.Metric{Max: 100, Step: 1}, "72.5", 1},
 	} {
 		c.metric.Name = "m"
-		x := newFixture(1, 1, c.metric).fill(2, c.cell)
-		x.task.Frozen.Labels = map[string]string{"m": "label"}
-		reviews, err := LoadReviews(t.Context(), x.task.Frozen, x)
+		x := fixture.New(1, 1, c.metric).Fill(2, c.cell)
+		x.Task.Frozen.Labels = map[string]string{"m": "label"}
+		reviews, err := LoadReviews(t.Context(), x.Task.Frozen, x)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -35,13 +36,13 @@ func TestALabelBetweenTwoScoresHasNoCategory(t *testing.T) {
 }
 
 func TestALabelBetweenTwoScoresCountsAsItselfAndNotInAgreement(t *testing.T) {
-	x := compared(runs(3, 1, 1, 0, 1, failed)).fill(2, "1", "0.5", "0", "", "0.5")
-	x.task.Frozen.Labels = map[string]string{"correct": "label"}
-	wantJSON(t, x.summarize(t), map[string]string{
+	x := fixture.Compared(fixture.Repeated(3, 1, 1, 0, 1, fixture.Failed)).Fill(2, "1", "0.5", "0", "", "0.5")
+	x.Task.Frozen.Labels = map[string]string{"correct": "label"}
+	wantJSON(t, summarize(t, x), map[string]string{
 		"variants.0.metrics.correct.people.[reviewed,compared,confusion,reviewed_mean]": "[4,2,[[0,1],[0,1]],0.4]",
 		"notes": `["Labels that lie between two scores of correct count in the mean after review, but not in agreement: 2 of 4."]`,
 	})
-	reviews, err := LoadReviews(t.Context(), x.task.Frozen, x)
+	reviews, err := LoadReviews(t.Context(), x.Task.Frozen, x)
 	if err != nil {
 		t.Fatal(err)
 	}

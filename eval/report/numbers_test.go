@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
 func TestNumbersNeverRoundToPerfectOrNothing(t *testing.T) {
@@ -32,11 +33,11 @@ func TestScale(t *testing.T) {
 		score         float64
 		bin, category string
 	}{
-		{correct, 1, "1", "1"},
-		{quality, 3.6, "4", "4"},
+		{fixture.Correct, 1, "1", "1"},
+		{fixture.Quality, 3.6, "4", "4"},
 		{eval.Metric{Max: 1, Step: 0.1}, 0.1 + 0.2, "0.3", "0.3"},
-		{overlap, 0.3, "0.3 to 0.4", "below 0.5"},
-		{overlap, 1, "0.9 to 1", "0.5 or more"},
+		{fixture.Overlap, 0.3, "0.3 to 0.4", "below 0.5"},
+		{fixture.Overlap, 1, "0.9 to 1", "0.5 or more"},
 		{percent, 79, "70 to 80", "below 80"},
 		{percent, 80, "80 to 90", "80 or more"},
 	} {

@@ -6,23 +6,24 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
-func (x *fixture) rate(position int, user, queue int64, score float64) {
-	x.annotate(eval.Annotation{Position: position, UserID: user, QueueID: queue,
+func rate(x *fixture.Results, position int, user, queue int64, score float64) {
+	x.Annotate(eval.Annotation{Position: position, UserID: user, QueueID: queue,
 		Scores: map[string]float64{"correct": score}})
 }
 
 func TestPeoplesScoresStandBesideTheJudges(t *testing.T) {
-	x := compared(runs(4, 1, 3, 0, 1, failed))
-	x.rate(0, 1, 0, 1)
-	x.rate(0, 2, 0, 1)
-	x.rate(1, 1, 0, 0) // a draw goes to the first vote
-	x.rate(1, 2, 0, 1)
-	x.rate(4, 1, 9, 1) // the same person again: only the later score counts
-	x.rate(4, 1, 0, 0)
-	x.rate(7, 1, 0, 1) // the judge failed here
-	wantJSON(t, x.summarize(t).Variants[0].Metrics["correct"], map[string]string{
+	x := fixture.Compared(fixture.Repeated(4, 1, 3, 0, 1, fixture.Failed))
+	rate(x, 0, 1, 0, 1)
+	rate(x, 0, 2, 0, 1)
+	rate(x, 1, 1, 0, 0) // a draw goes to the first vote
+	rate(x, 1, 2, 0, 1)
+	rate(x, 4, 1, 9, 1) // the same person again: only the later score counts
+	rate(x, 4, 1, 0, 0)
+	rate(x, 7, 1, 0, 1) // the judge failed here
+	wantJSON(t, summarize(t, x).Variants[0].Metrics["correct"], map[string]string{
 		"mean": "0.571428…", "people.[reviewed,compared,disagreements,coverage]": "[4,3,1,0.5]",
 		"people.reviewed_mean": "0.5625", "people.confusion": "[[1,1],[0,1]]", "people.agreement": "0.666666…",
 		"people.kappa": "0.4", "people.balanced_accuracy.mean": "0.75", "people.[alpha,overlap]": "[0,2]",
@@ -31,40 +32,40 @@ func TestPeoplesScoresStandBesideTheJudges(t *testing.T) {
 }
 
 func TestOnlyBlindScoresCorrectTheJudge(t *testing.T) {
-	x := compared(runs(100, 1))
-	x.queues = []eval.Queue{{ID: 1, Metric: "correct", Positions: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 99}}, {ID: 2, Metric: "quality"}}
+	x := fixture.Compared(fixture.Repeated(100, 1))
+	x.Queued = []eval.Queue{{ID: 1, Metric: "correct", Positions: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 99}}, {ID: 2, Metric: "quality"}}
 	for position := range MinBlindRows - 1 {
-		x.rate(position, 1, 1, float64(position%2))
+		rate(x, position, 1, 1, float64(position%2))
 	}
 	for position := range 40 {
-		x.rate(position, 1, 0, 0)
-		x.rate(position, 2, 2, 0)
+		rate(x, position, 1, 0, 0)
+		rate(x, position, 2, 2, 0)
 	}
-	people := func() *People { return x.summarize(t).Variants[0].Metrics["correct"].People }
+	people := func() *People { return summarize(t, x).Variants[0].Metrics["correct"].People }
 	wantJSON(t, people(), map[string]string{"reviewed": "40", "blind": "9", "corrected": ""})
-	x.rate(99, 1, 1, 1)
+	rate(x, 99, 1, 1, 1)
 	wantJSON(t, people(), map[string]string{"blind": "10", "corrected.mean": "0.5"})
 }
 
 func TestCorrectedEstimateUndoesAGenerousJudge(t *testing.T) {
-	random, scores := rand.New(rand.NewPCG(5, 5)), runs(1500, 1, 400, 0, 100, failed)
-	x := compared(scores)
-	x.queues = []eval.Queue{{ID: 1, Metric: "correct", Positions: random.Perm(len(scores))[:300]}}
-	for _, position := range x.queues[0].Positions {
-		x.rate(position, 1, 1, float64(count(position < 1200)))
+	random, scores := rand.New(rand.NewPCG(5, 5)), fixture.Repeated(1500, 1, 400, 0, 100, fixture.Failed)
+	x := fixture.Compared(scores)
+	x.Queued = []eval.Queue{{ID: 1, Metric: "correct", Positions: random.Perm(len(scores))[:300]}}
+	for _, position := range x.Queued[0].Positions {
+		rate(x, position, 1, 1, float64(count(position < 1200)))
 	}
-	m := x.summarize(t).Variants[0].Metrics["correct"]
+	m := summarize(t, x).Variants[0].Metrics["correct"]
 	if c := m.People.Corrected; *c.Low > 0.6 || *c.High < 0.6 || *c.High > *m.Low || m.People.Blind != 300 {
 		t.Errorf("people would give 0.6; the judge gave %s, corrected to %s", m.Estimate, c)
 	}
 }
 
 func TestLabelColumnsGiveAgreement(t *testing.T) {
-	x := compared(runs(3, 1, 2, 0), runs(5, 1)).prefer(1, "wwlte")
-	x.fill(2, "YES", " 0 ", "", "false", "1").fill(1, "b", "A", "baseline", "tie", "big")
-	x.task.Frozen.Labels = map[string]string{"correct": "label", "pairwise": "topic"}
-	x.rate(4, 1, 0, 0)
-	wantJSON(t, x.summarize(t), map[string]string{
+	x := fixture.Compared(fixture.Repeated(3, 1, 2, 0), fixture.Repeated(5, 1)).Prefer(1, "wwlte")
+	x.Fill(2, "YES", " 0 ", "", "false", "1").Fill(1, "b", "A", "baseline", "tie", "big")
+	x.Task.Frozen.Labels = map[string]string{"correct": "label", "pairwise": "topic"}
+	rate(x, 4, 1, 0, 0)
+	wantJSON(t, summarize(t, x), map[string]string{
 		"variants.0.metrics.correct.people.[reviewed,agreement,kappa,confusion]": "[4,0.75,0.5,[[2,1],[0,1]]]",
 		"variants.1.metrics.correct.people":                                      "",
 		"variants.1.pairwise.people.[reviewed,agreement,confusion]":              "[5,0.75,[[1,0,1],[0,1,0],[0,0,1]]]",
@@ -73,7 +74,7 @@ func TestLabelColumnsGiveAgreement(t *testing.T) {
 }
 
 func TestUnreadableLabelsAreRefused(t *testing.T) {
-	f := newFixture(1, 2, correct, quality).task.Frozen
+	f := fixture.New(1, 2, fixture.Correct, fixture.Quality).Task.Frozen
 	for key, cells := range map[string][2][]string{
 		"correct":  {{"", "1", "0.0", "True", "no", "是"}, {"2", "-1", "NaN", "maybe"}},
 		"quality":  {{"1", "3.0", "3.5", "5", "yes"}, {"0", "6", "Inf"}},
@@ -90,10 +91,10 @@ func TestUnreadableLabelsAreRefused(t *testing.T) {
 
 // The pages link each count to a filter, which must select exactly that many rows.
 func TestPredicatesSelectTheRowsBehindEachCount(t *testing.T) {
-	x := randomFixture(rand.New(rand.NewPCG(9, 9)), 400, 3)
-	s := x.summarize(t)
+	x := fixture.Random(rand.New(rand.NewPCG(9, 9)), 400, 3)
+	s := summarize(t, x)
 	measures, _ := x.Measures(t.Context())
-	r, err := LoadReviews(t.Context(), x.task.Frozen, x)
+	r, err := LoadReviews(t.Context(), x.Task.Frozen, x)
 	if err != nil {
 		t.Fatal(err)
 	}

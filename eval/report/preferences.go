@@ -87,3 +87,11 @@ func (r *Reviews) pairwiseAgreement(measures []eval.Measure, variant int) *Agree
 	a.finish()
 	return &a
 }
+
+// BestName returns the name of a row's best variant, or "tie".
+func BestName(f *eval.Frozen, best int) string {
+	if best == eval.BestTie {
+		return eval.Tie.String()
+	}
+	return f.Variants[best].Name
+}

@@ -30,3 +30,13 @@ func (r *Reviews) remarks(variant int, kind Remark) int {
 	}
 	return outputs
 }
+
+// Correction returns the newest corrected answer that anyone gave for an output, or "".
+func (r *Reviews) Correction(position, variant int) string {
+	for _, a := range r.Annotations(position) {
+		if a.Variant == variant && a.Correction != "" {
+			return a.Correction
+		}
+	}
+	return ""
+}

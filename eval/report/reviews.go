@@ -81,6 +81,9 @@ func (r *Reviews) positions(labelled bool) iter.Seq[int] {
 	}
 }
 
+// HasAnnotations reports whether anyone has annotated any row.
+func (r *Reviews) HasAnnotations() bool { return r.rows != nil }
+
 // Annotations returns a row's annotations, newest first.
 func (r *Reviews) Annotations(position int) []eval.Annotation {
 	if r.rows == nil {

@@ -80,7 +80,7 @@ func definition(f *eval.Frozen, name string) string {
 	scorer := f.Scorers[i]
 	model := f.Models[scorer.Model]
 	scorer.Model, scorer.Pass = model.Model, nil
-	return jsonText([]any{scorer, model.BaseURL, model.Parameters(), f.Roles.Query, f.Roles.Reference, f.ReferenceList})
+	return eval.JSONText([]any{scorer, model.BaseURL, model.Parameters(), f.Roles.Query, f.Roles.Reference, f.ReferenceList})
 }
 
 // align copies a run's measures at the given positions, with their scores in the order of the shared metrics.

@@ -79,6 +79,7 @@ type Variant struct {
 	Corrected int `json:"corrected,omitempty"`
 }
 
+// ErrDraft refuses a report or an export of a task that has not been started.
 var errDraft = eval.Conflict("This task is a draft. Start it to get a report.")
 
 // Summarize works out a task's report.

@@ -1,10 +1,7 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
-	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,13 +9,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
 // wantJSON checks paths in a value's JSON against their raw text. "" means absent, and a final "…" any ending.
 func wantJSON(t *testing.T, value any, want map[string]string) {
 	t.Helper()
 	var text strings.Builder
-	if err := newEncoder(&text).Encode(value); err != nil {
+	if err := eval.NewJSONEncoder(&text).Encode(value); err != nil {
 		t.Fatal(err)
 	}
 	for path, raw := range want {
@@ -30,13 +28,13 @@ func wantJSON(t *testing.T, value any, want map[string]string) {
 }
 
 func TestSummaryKeepsTheJSONContract(t *testing.T) {
-	x := newFixture(52, 2, correct, quality).prefer(1, "wwwtlfie")
-	x.score(0, correct, runs(41, 1, 9, 0, 2, failed)...).score(1, correct, runs(1, 0, 44, 1, 7, 0)...)
-	x.score(0, quality, runs(52, failed)...).score(1, quality, runs(13, 3, 39, 4)...)
-	x.failApp(51, 0)
-	x.spending = []eval.Spending{{App: eval.Usage{Calls: 2, Uncounted: 2, Unpriced: 2},
+	x := fixture.New(52, 2, fixture.Correct, fixture.Quality).Prefer(1, "wwwtlfie")
+	x.Score(0, fixture.Correct, fixture.Repeated(41, 1, 9, 0, 2, fixture.Failed)...).Score(1, fixture.Correct, fixture.Repeated(1, 0, 44, 1, 7, 0)...)
+	x.Score(0, fixture.Quality, fixture.Repeated(52, fixture.Failed)...).Score(1, fixture.Quality, fixture.Repeated(13, 3, 39, 4)...)
+	x.FailApp(51, 0)
+	x.Spent = []eval.Spending{{App: eval.Usage{Calls: 2, Uncounted: 2, Unpriced: 2},
 		Judge: eval.Usage{Calls: 3, InputTokens: 7, Cost: 0.5, Unpriced: 1}}}
-	wantJSON(t, x.summarize(t), map[string]string{
+	wantJSON(t, summarize(t, x), map[string]string{
 		"name": `"refunds"`, "status": `"succeeded"`, "rows": "52", "partial": "false",
 		"variants.#.name": `["baseline","big"]`,
 
@@ -61,64 +59,13 @@ func TestSummaryKeepsTheJSONContract(t *testing.T) {
 	})
 }
 
-func TestAnySummarySurvivesJSON(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	for range 150 {
-		s := randomFixture(random, 1+random.IntN(1+random.IntN(60)), 1+random.IntN(5)).summarize(t)
-		encoded, err := json.Marshal(s)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var decoded Summary
-		if err := json.Unmarshal(encoded, &decoded); err != nil {
-			t.Fatal(err)
-		}
-		if !reflect.DeepEqual(s, &decoded) {
-			t.Fatalf("the summary changed on its way through JSON:\n%s", encoded)
-		}
-		if text := textOf(t, &decoded); strings.Contains(text, "NaN") || strings.Contains(text, "%!") {
-			t.Fatal(text)
-		}
-	}
-}
-
-func textOf(t *testing.T, s *Summary) string {
-	t.Helper()
-	var text strings.Builder
-	if err := s.WriteText(&text); err != nil {
-		t.Fatal(err)
-	}
-	return text.String()
-}
-
-func TestTextIsAlignedAndHoldsNoControlCharacters(t *testing.T) {
-	x := newFixture(10, 1, correct).score(0, correct, runs(10, 1)...).fill(1, runsOf(10, "退货\x1b[2J")...)
-	x.task.Frozen.Breakdown = "topic"
-	want := `refunds: succeeded, 10 rows
-
-The mean of correct is 1.00 (95%: 0.68 to 1.00).
-10 of 10 rows scored, 0 errors.
-
-Means
-  Metric   Variant   Mean  95% low  95% high  Scored  Errors
-  correct  baseline  1.00     0.68      1.00      10       0
-
-By topic
-  topic     Metric   Variant   Mean  95% low  95% high  Scored  Errors
-  退货 [2J  correct  baseline  1.00     0.68      1.00      10       0
-`
-	if got := textOf(t, x.summarize(t)); got != want {
-		t.Errorf("got:\n%s", got)
-	}
-}
-
 func TestConfigurationHoldsNoCredentials(t *testing.T) {
-	x := newFixture(1, 1)
-	f := x.task.Frozen
+	x := fixture.New(1, 1)
+	f := x.Task.Frozen
 	f.Models = map[string]eval.Model{"m": {BaseURL: "https://me:SECRET@models.test/v1?key=SECRET", Temperature: new(0.0)}}
 	f.Variants[0].App.HTTP = eval.HTTP{URL: "http://app.test/{{topic}}?token=SECRET",
 		Headers: map[string]string{"X-Key": "SECRET"}}
-	text := jsonText(x.summarize(t))
+	text := eval.JSONText(summarize(t, x))
 	for _, want := range []string{"https://models.test/v1", "http://app.test/{{topic}}", "X-Key", "temperature 0"} {
 		if !strings.Contains(text, want) || strings.Contains(text, "SECRET") {
 			t.Errorf("want %q and no secret in %s", want, text)
@@ -127,8 +74,8 @@ func TestConfigurationHoldsNoCredentials(t *testing.T) {
 }
 
 func TestBreakdownPoolsRareValues(t *testing.T) {
-	x := newFixture(MaxGroups+12, 1, correct).score(0, correct, runs(3, 1, 1, failed, MaxGroups+8, 0)...)
-	groups, err := Breakdown(t.Context(), x.task, x.fill(0, runsOf(5, "common")...), "question")
+	x := fixture.New(MaxGroups+12, 1, fixture.Correct).Score(0, fixture.Correct, fixture.Repeated(3, 1, 1, fixture.Failed, MaxGroups+8, 0)...)
+	groups, err := Breakdown(t.Context(), x.Task, x.Fill(0, runsOf(5, "common")...), "question")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,7 +84,7 @@ func TestBreakdownPoolsRareValues(t *testing.T) {
 		"groups.50.[others,rows]":                          "[8,8]",
 		"groups.0.variants.0.correct.[mean,scored,errors]": "[0.75,4,1]", "groups.50.variants.0.correct.scored": "8",
 	})
-	if _, err := Breakdown(t.Context(), x.task, x, "nope"); !strings.Contains(eval.ProblemsIn(err).For("breakdown"),
+	if _, err := Breakdown(t.Context(), x.Task, x, "nope"); !strings.Contains(eval.ProblemsIn(err).For("breakdown"),
 		"topic") {
 		t.Errorf("an unknown column gave %v", err)
 	}
@@ -149,4 +96,13 @@ func TestADraftHasNoReport(t *testing.T) {
 	if _, err := Summarize(t.Context(), eval.Task{}, nil); !errors.Is(err, errDraft) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func summarize(t testing.TB, x *fixture.Results) *Summary {
+	t.Helper()
+	s, err := Summarize(t.Context(), x.Task, x)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
 }

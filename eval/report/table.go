@@ -19,30 +19,49 @@ type table struct {
 type cell struct {
 	text  string
 	value any
-	style style
+	kind  Kind
 }
 
+// Kind says what a cell holds, and so how it is aligned and how a spreadsheet formats it.
+type Kind int
+
+// The kinds of cell.
+const (
+	KindText Kind = iota
+	KindCount
+	KindScore
+	KindDifference
+	KindPercent
+	KindMS
+	KindCost
+)
+
+// add appends a row.
 func (t *table) add(cells ...cell) { t.rows = append(t.rows, cells) }
 
-func textCell(text string) cell { return cell{text, text, styleText} }
+// textCell holds words.
+func textCell(text string) cell { return cell{text, text, KindText} }
 
-func countCell(n int) cell { return cell{eval.FormatCount(n), n, styleCount} }
+// countCell holds a whole number.
+func countCell(n int) cell { return cell{eval.FormatCount(n), n, KindCount} }
 
-func figureCell(value *float64, format func(float64) string, s style) cell {
+func figureCell(value *float64, format func(float64) string, s Kind) cell {
 	if value == nil {
 		return cell{Missing, Missing, s}
 	}
 	return cell{format(*value), *value, s}
 }
 
-func scoreCell(value *float64) cell { return figureCell(value, FormatScore, styleScore) }
+// scoreCell holds a mean or a bound, or Missing.
+func scoreCell(value *float64) cell { return figureCell(value, FormatScore, KindScore) }
 
-func differenceCell(value *float64) cell { return figureCell(value, FormatDifference, styleDifference) }
+func differenceCell(value *float64) cell { return figureCell(value, FormatDifference, KindDifference) }
 
-func percentCell(value *float64) cell { return figureCell(value, FormatPercent, stylePercent) }
+// percentCell holds a share, or Missing.
+func percentCell(value *float64) cell { return figureCell(value, FormatPercent, KindPercent) }
 
 func msCell(value *float64) cell {
-	return figureCell(value, func(ms float64) string { return strconv.FormatFloat(ms, 'f', 1, 64) }, styleMS)
+	return figureCell(value, func(ms float64) string { return strconv.FormatFloat(ms, 'f', 1, 64) }, KindMS)
 }
 
 // tables lays out a summary, leaving out the tables that have no rows.

@@ -53,12 +53,12 @@ func (u Usage) tokensCell(tokens *int64) cell {
 	if tokens != nil {
 		part.InputTokens = *tokens
 	}
-	return cell{part.TokensText(), part.TokensText(), styleCount}
+	return cell{part.TokensText(), part.TokensText(), KindCount}
 }
 
 func (u Usage) costCell() cell {
 	if u.Unpriced == 0 {
-		return cell{u.CostText, *u.Cost, styleCost}
+		return cell{u.CostText, *u.Cost, KindCost}
 	}
-	return cell{u.CostText, u.CostText, styleCost}
+	return cell{u.CostText, u.CostText, KindCost}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -13,22 +12,22 @@ import (
 )
 
 // WriteText writes the summary for a terminal.
-func (s *Summary) WriteText(w io.Writer) error {
+func WriteText(w io.Writer, s *Summary) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s: %s\n\n", printable(s.Name), printable(s.standfirst()))
+	fmt.Fprintf(out, "%s: %s\n\n", printable(s.Name), printable(subtitle(s)))
 	for _, line := range append([]string{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
 		fmt.Fprintln(out, printable(line))
 	}
 	for _, t := range s.tables() {
 		if !t.detail {
-			t.writeText(out)
+			writeTextTable(out, t)
 		}
 	}
 	return out.Flush()
 }
 
-// standfirst says how large the task is and where it stands.
-func (s *Summary) standfirst() string {
+// subtitle says how large the task is and where it stands.
+func subtitle(s *Summary) string {
 	text := string(s.Status) + ", " + eval.Plural(s.Rows, "row")
 	if len(s.Variants) > 1 {
 		text += " x " + eval.Plural(len(s.Variants), "variant")
@@ -42,8 +41,8 @@ func (s *Summary) standfirst() string {
 	return text
 }
 
-// writeText aligns text to the left and figures to the right.
-func (t table) writeText(w io.Writer) {
+// writeTextTable aligns text to the left and figures to the right.
+func writeTextTable(w io.Writer, t table) {
 	lines := [][]string{t.header}
 	for _, row := range t.rows {
 		line := make([]string, len(row))
@@ -63,7 +62,7 @@ func (t table) writeText(w io.Writer) {
 		var padded strings.Builder
 		for i, text := range line {
 			gap := strings.Repeat(" ", widths[i]-displayWidth(text))
-			if t.rows[0][i].style == styleText {
+			if t.rows[0][i].kind == KindText {
 				padded.WriteString("  " + text + gap)
 			} else {
 				padded.WriteString("  " + gap + text)
@@ -73,22 +72,14 @@ func (t table) writeText(w io.Writer) {
 	}
 }
 
-// printable keeps users' text from moving a terminal's cursor or changing its colours.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
 // displayWidth counts the columns that text takes, two for each Chinese or Japanese character.
 func displayWidth(text string) int {
 	columns := 0
 	for _, r := range text {
-		kind := width.LookupRune(r).Kind()
-		columns += 1 + count(kind == width.EastAsianWide || kind == width.EastAsianFullwidth)
+		columns++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns++
+		}
 	}
 	return columns
 }

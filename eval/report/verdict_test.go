@@ -6,70 +6,63 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
-func compared(baseline []float64, variants ...[]float64) *fixture {
-	x := newFixture(len(baseline), 1+len(variants), correct).score(0, correct, baseline...)
-	for i, scores := range variants {
-		x.score(i+1, correct, scores...)
-	}
-	return x
-}
-
 func TestVerdict(t *testing.T) {
-	half := runs(50, 0, 50, 1)
-	partial := compared(runs(4, 1))
-	partial.lines[3].Results[0] = eval.Result{}
-	unscored := newFixture(3, 2)
-	unscored.failApp(0, 1)
+	half := fixture.Repeated(50, 0, 50, 1)
+	partial := fixture.Compared(fixture.Repeated(4, 1))
+	partial.Rows[3].Results[0] = eval.Result{}
+	unscored := fixture.New(3, 2)
+	unscored.FailApp(0, 1)
 	for name, c := range map[string]struct {
-		x        *fixture
+		x        *fixture.Results
 		standing Standing
 		want     []string
 	}{
-		"alone": {compared(runs(41, 1, 9, 0, 1, failed)), NotCompared,
+		"alone": {fixture.Compared(fixture.Repeated(41, 1, 9, 0, 1, fixture.Failed)), NotCompared,
 			[]string{"The mean of correct is 0.82 (95%: 0.69 to 0.91). 50 of 51 rows scored, 1 error."}},
-		"alone, with errors that could move it": {compared(runs(45, 1, 15, 0, 40, failed)), NotCompared,
+		"alone, with errors that could move it": {fixture.Compared(fixture.Repeated(45, 1, 15, 0, 40, fixture.Failed)), NotCompared,
 			[]string{"is 0.75 (95%: 0.63 to 0.85). With its 40 errors, it could be anywhere from 0.45 to 0.85. 60 of 100"}},
-		"errors that could move a difference": {compared(runs(60, 1, 30, failed, 10, 0), runs(60, 1, 20, 0, 20, failed)), Unclear,
+		"errors that could move a difference": {fixture.Compared(fixture.Repeated(60, 1, 30, fixture.Failed, 10, 0), fixture.Repeated(60, 1, 20, 0, 20, fixture.Failed)), Unclear,
 			[]string{"With the errors, that difference could be anywhere from -0.30 to +0.20. 100 rows."}},
-		"a pairwise judge that finds the opposite": {compared(runs(20, 0), runs(20, 1)).prefer(1, strings.Repeat("l", 20)), Better,
+		"a pairwise judge that finds the opposite": {fixture.Compared(fixture.Repeated(20, 0), fixture.Repeated(20, 1)).Prefer(1, strings.Repeat("l", 20)), Better,
 			[]string{"big is better than baseline on correct", "But the pairwise judge prefers baseline to big: " +
 				"the net win rate of big is -1.00"}},
 		"a pairwise judge that finds what the metric does not": {
-			compared(runs(20, 1), runs(20, 1)).prefer(1, strings.Repeat("w", 20)), Unclear,
+			fixture.Compared(fixture.Repeated(20, 1), fixture.Repeated(20, 1)).Prefer(1, strings.Repeat("w", 20)), Unclear,
 			[]string{"No clear difference", "But the pairwise judge prefers big to baseline"}},
-		"a pairwise judge that agrees": {compared(runs(20, 0), runs(20, 1)).prefer(1, strings.Repeat("w", 20)), Better,
+		"a pairwise judge that agrees": {fixture.Compared(fixture.Repeated(20, 0), fixture.Repeated(20, 1)).Prefer(1, strings.Repeat("w", 20)), Better,
 			[]string{"to +1.00). 20 rows."}},
-		"nothing scored": {compared(runs(2, failed)), NotCompared,
+		"nothing scored": {fixture.Compared(fixture.Repeated(2, fixture.Failed)), NotCompared,
 			[]string{"Nothing has a score on correct. 0 of 2 rows scored, 2 errors."}},
 		"no scorer": {unscored, NotCompared,
 			[]string{"5 outputs for 3 rows, with no scorer.", "0 for baseline, 1 for big."}},
 		"partial": {partial, NotCompared,
 			[]string{"Partial result, 3 of 4 outputs done.", "3 of 4 rows scored, 0 errors."}},
-		"better": {compared(half, runs(30, 0, 70, 1)), Better,
+		"better": {fixture.Compared(half, fixture.Repeated(30, 0, 70, 1)), Better,
 			[]string{"big is better than baseline on correct: +0.20 (95%: +0.11 to +0.28). 100 rows. Errors: 0 for baseline, 0 for big."}},
-		"worse": {compared(half, runs(70, 0, 30, 1)), Worse,
+		"worse": {fixture.Compared(half, fixture.Repeated(70, 0, 30, 1)), Worse,
 			[]string{"big is worse than baseline on correct: -0.20 (95%: -0.28 to -0.11)."}},
-		"unclear": {compared(half, runs(48, 0, 52, 1)), Unclear,
+		"unclear": {fixture.Compared(half, fixture.Repeated(48, 0, 52, 1)), Unclear,
 			[]string{"No clear difference between big and baseline on correct: +0.02"}},
-		"a lead made of errors": {compared(half, runs(35, 0, 45, 1, 20, failed)), Unclear,
+		"a lead made of errors": {fixture.Compared(half, fixture.Repeated(35, 0, 45, 1, 20, fixture.Failed)), Unclear,
 			[]string{"No clear difference", "+0.19", "the errors could account for", "0 for baseline, 20 for big"}},
-		"the baseline's lead made of errors": {compared(runs(35, 0, 45, 1, 20, failed), half), Unclear,
+		"the baseline's lead made of errors": {fixture.Compared(fixture.Repeated(35, 0, 45, 1, 20, fixture.Failed), half), Unclear,
 			[]string{"the errors could account for"}},
-		"a lead that outlasts its errors": {compared(half, runs(20, 0, 78, 1, 2, failed)), Better,
+		"a lead that outlasts its errors": {fixture.Compared(half, fixture.Repeated(20, 0, 78, 1, 2, fixture.Failed)), Better,
 			[]string{"2 for big"}},
-		"no shared row": {compared(runs(1, 1, 1, failed), runs(1, failed, 1, 1)), NotCompared,
+		"no shared row": {fixture.Compared(fixture.Repeated(1, 1, 1, fixture.Failed), fixture.Repeated(1, fixture.Failed, 1, 1)), NotCompared,
 			[]string{"cannot be compared"}},
-		"the best comes first": {compared(half, runs(70, 0, 30, 1), runs(30, 0, 70, 1), runs(100, 1)), Better,
+		"the best comes first": {fixture.Compared(half, fixture.Repeated(70, 0, 30, 1), fixture.Repeated(30, 0, 70, 1), fixture.Repeated(100, 1)), Better,
 			[]string{"warm is better", "terse is better", "big is worse", "3 comparisons"}},
-		"pairwise alone": {newFixture(20, 2).prefer(1, "wwwwwwwwwwwwwwwwttle"), Better,
+		"pairwise alone": {fixture.New(20, 2).Prefer(1, "wwwwwwwwwwwwwwwwttle"), Better,
 			[]string{"big is better than baseline by net win rate: +0.79",
 				"0 for big. The judge has no verdict on 1 pair."}},
-		"a pairwise lead made of errors": {newFixture(20, 2).prefer(1, "wwwwwwwwwwxxxxxxxxxx"), Unclear,
+		"a pairwise lead made of errors": {fixture.New(20, 2).Prefer(1, "wwwwwwwwwwxxxxxxxxxx"), Unclear,
 			[]string{"the errors could account for", "10 for big"}},
 	} {
-		verdict := c.x.summarize(t).Verdict
+		verdict := summarize(t, c.x).Verdict
 		rest, ok := verdict.String(), verdict.Standing == c.standing && (verdict.Winner != "") == (c.standing == Better)
 		for _, want := range c.want {
 			var found bool
@@ -84,7 +77,7 @@ func TestVerdict(t *testing.T) {
 
 func TestFourEqualVariantsSeldomShowAClearDifference(t *testing.T) {
 	const trials, rows = 1000, 100
-	random, f := rand.New(rand.NewPCG(3, 3)), newFixture(rows, 5, correct).task.Frozen
+	random, f := rand.New(rand.NewPCG(3, 3)), fixture.New(rows, 5, fixture.Correct).Task.Frozen
 	scores, measures := [][]float64{{0}, {1}}, make(eval.Measures, 5)
 	found := 0
 	for range trials {

@@ -71,7 +71,7 @@ func (e export) writeLists(ctx context.Context, b *book) error {
 	if hasRAG(e.task.Frozen) {
 		lists = append(lists, e.claimsList())
 	}
-	if e.reviews.rows != nil {
+	if e.reviews.HasAnnotations() {
 		lists = append(lists, e.annotationsList())
 	}
 	for _, l := range lists {

@@ -22,8 +22,8 @@ type chart struct {
 	lowest, highest *float64
 }
 
-// chart picks what best sums up a task. A single mean would be one bar, so its distribution is drawn instead.
-func (s *Summary) chart() chart {
+// chartOf picks what best sums up a task. A single mean would be one bar, so its distribution is drawn instead.
+func chartOf(s *Summary) chart {
 	c := chart{format: "#,##0", lowest: new(0.0)}
 	switch {
 	case len(s.Metrics) == 1 && len(s.Variants) == 1:
@@ -32,7 +32,7 @@ func (s *Summary) chart() chart {
 			c.add(textCell(bin.Label), countCell(bin.Count))
 		}
 	case len(s.Metrics) > 0:
-		return s.meansChart()
+		return meansChart(s)
 	case len(s.Ranking) > 0:
 		c.table = table{title: "Rows against the baseline", header: []string{"Variant", "Wins", "Ties", "Losses"}}
 		for _, v := range s.Variants[1:] {
@@ -48,7 +48,7 @@ func (s *Summary) chart() chart {
 }
 
 // meansChart shows metrics with different scales as shares of their own, so that one axis serves them all.
-func (s *Summary) meansChart() chart {
+func meansChart(s *Summary) chart {
 	first := s.Metrics[0]
 	c := chart{table{title: "Mean scores", header: []string{"Metric"}}, "0.00", &first.Min, &first.Max}
 	mixed := slices.ContainsFunc(s.Metrics, func(m eval.Metric) bool { return m.Min != first.Min || m.Max != first.Max })
@@ -65,7 +65,7 @@ func (s *Summary) meansChart() chart {
 			switch mean := v.Metrics[metric.Name].Mean; {
 			case mean == nil:
 				// A chart draws text as 0, but leaves a gap for an empty cell.
-				row = append(row, cell{style: styleScore})
+				row = append(row, cell{kind: KindScore})
 			case mixed:
 				row = append(row, percentCell(new((*mean-metric.Min)/(metric.Max-metric.Min))))
 			default:

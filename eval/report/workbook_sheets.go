@@ -67,8 +67,11 @@ func (e export) annotationsList() *list {
 				strings.Join(a.Tags, ", "), a.Note, a.Correction,
 			}
 			for _, metric := range f.Metrics {
-				score, ok := a.Scores[metric.Name]
-				row = append(row, orNil(defined(score, ok)))
+				if score, ok := a.Scores[metric.Name]; ok {
+					row = append(row, score)
+				} else {
+					row = append(row, nil)
+				}
 			}
 			rows = append(rows, row)
 		}
@@ -76,4 +79,9 @@ func (e export) annotationsList() *list {
 	}}
 }
 
-func yesNo(yes bool) string { return [...]string{"no", "yes"}[count(yes)] }
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}

@@ -1,14 +1,9 @@
 package report
 
 import (
-	"fmt"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
-
-	"assay/eval"
 )
 
 // style is how a cell looks.
@@ -33,6 +28,21 @@ const (
 	styleVerdict
 	styleKinds
 )
+
+func headerStyle(kind Kind) style {
+	if kind == KindText {
+		return styleHeader
+	}
+	return styleHeaderRight
+}
+
+func bodyStyle(kind Kind) style {
+	return [...]style{
+		KindText: styleText, KindCount: styleCount, KindScore: styleScore,
+		KindDifference: styleDifference, KindPercent: stylePercent, KindMS: styleMS,
+		KindCost: styleCost,
+	}[kind]
+}
 
 func (b *book) addStyles() (err error) {
 	wrapped := &excelize.Alignment{Vertical: "top", WrapText: true, Horizontal: "left"}
@@ -72,29 +82,6 @@ func (b *book) addStyles() (err error) {
 		}
 	}
 	return nil
-}
-
-const cutMarkEnd = "characters; the CSV and JSONL files hold them all]"
-
-// WasCut reports whether a cell of an exported workbook holds only the start of its text.
-func WasCut(cell string) bool { return strings.HasSuffix(cell, cutMarkEnd) }
-
-// fit cuts text that is too long for a cell, and says so at its end. excelize would cut it without a word.
-func fit(text string) string {
-	if len(text) <= excelize.TotalCellChars {
-		return text
-	}
-	mark := fmt.Sprintf("… [cut: the text has %s %s", eval.FormatCount(utf8.RuneCountInString(text)), cutMarkEnd)
-	units, end := 0, 0
-	for i, r := range text {
-		if units <= excelize.TotalCellChars-len(mark) {
-			end = i
-		}
-		if units += utf16.RuneLen(r); units > excelize.TotalCellChars {
-			return text[:end] + mark
-		}
-	}
-	return text
 }
 
 // lineHeight is that of one line of text, in points.

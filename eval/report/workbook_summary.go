@@ -13,6 +13,8 @@ const (
 	nameWidth   = 25
 	figureWidth = 13
 	pageWidth   = 2*nameWidth + (pageColumns-2)*figureWidth
+	// lastFigureColumn leaves room for the widest table, a confusion table of 11 scores.
+	lastFigureColumn = 12
 	// maxPageLines keeps a row under Excel's greatest height.
 	maxPageLines = 27
 )
@@ -38,7 +40,7 @@ func (b *book) writeSummary(s *Summary) error {
 		return err
 	}
 	p := &page{book: b, stream: stream}
-	p.keep(stream.SetColWidth(1, 2, nameWidth), stream.SetColWidth(3, 1+maxLevels, figureWidth))
+	p.keep(stream.SetColWidth(1, 2, nameWidth), stream.SetColWidth(3, lastFigureColumn, figureWidth))
 	p.opening(s)
 	chartRow := p.row + 2
 	p.row += chartRows + 1
@@ -46,13 +48,19 @@ func (b *book) writeSummary(s *Summary) error {
 		p.table(t)
 	}
 	p.configuration(s.Configuration)
-	p.chart(s.chart(), chartRow)
+	p.chart(chartOf(s), chartRow)
 	return errors.Join(p.err, stream.Flush())
 }
 
 func (p *page) keep(errs ...error) { p.err = errors.Join(p.err, errors.Join(errs...)) }
 
-func (p *page) write(height int, cells ...cell) {
+// styled is a value with its look.
+type styled struct {
+	value any
+	style style
+}
+
+func (p *page) write(height int, cells ...styled) {
 	values := make([]any, len(cells))
 	for i, c := range cells {
 		if text, ok := c.value.(string); ok {
@@ -70,13 +78,13 @@ func (p *page) spread(from int) {
 }
 
 func (p *page) paragraph(text string) {
-	p.write(lineHeight*linesFor(text, pageWidth, maxPageLines), textCell(text))
+	p.write(lineHeight*linesFor(text, pageWidth, maxPageLines), styled{text, styleText})
 	p.spread(1)
 }
 
 func (p *page) opening(s *Summary) {
-	p.write(30, cell{value: s.Name, style: styleTitle})
-	facts := []string{"Status: " + strings.TrimSuffix(s.standfirst(), ".") + "."}
+	p.write(30, styled{s.Name, styleTitle})
+	facts := []string{"Status: " + strings.TrimSuffix(subtitle(s), ".") + "."}
 	if !s.CreatedAt.IsZero() {
 		facts = append(facts, s.CreatedAt.Format("Created 2006-01-02 15:04 MST."))
 	}
@@ -86,7 +94,7 @@ func (p *page) opening(s *Summary) {
 	p.paragraph(strings.Join(facts, " "))
 	p.row++
 	lines := linesFor(s.Verdict.String(), pageWidth*5/6, maxPageLines/2)
-	p.write(12+17*lines, cell{value: s.Verdict.String(), style: styleVerdict})
+	p.write(12+17*lines, styled{s.Verdict.String(), styleVerdict})
 	p.spread(1)
 	for _, note := range s.Notes {
 		p.paragraph(note)
@@ -95,39 +103,42 @@ func (p *page) opening(s *Summary) {
 
 func (p *page) section(title string) {
 	p.row++
-	p.write(20, cell{value: title, style: styleSection})
+	p.write(20, styled{title, styleSection})
 }
 
 func (p *page) table(t table) {
 	p.section(t.title)
 	header := make([]cell, len(t.header))
 	for i, name := range t.header {
-		if header[i] = (cell{name, name, styleHeaderRight}); t.rows[0][i].style == styleText {
-			header[i].style = styleHeader
-		}
+		header[i] = cell{text: name, value: name, kind: t.rows[0][i].kind}
 	}
-	for _, row := range append([][]cell{header}, t.rows...) {
-		lines := 1
-		for i, c := range row {
-			width := figureWidth
-			if i < 2 {
-				width = nameWidth
-			}
-			lines = max(lines, linesFor(c.text, width+1, maxRowLines))
-		}
-		p.write(lines*lineHeight, row...)
+	p.tableRow(header, headerStyle)
+	for _, row := range t.rows {
+		p.tableRow(row, bodyStyle)
 	}
+}
+
+func (p *page) tableRow(row []cell, styleOf func(Kind) style) {
+	cells, lines := make([]styled, len(row)), 1
+	for i, c := range row {
+		width := figureWidth
+		if i < 2 {
+			width = nameWidth
+		}
+		cells[i], lines = styled{c.value, styleOf(c.kind)}, max(lines, linesFor(c.text, width+1, maxRowLines))
+	}
+	p.write(lines*lineHeight, cells...)
 }
 
 func (p *page) configuration(sections []Section) {
 	p.section("Configuration")
 	for _, section := range sections {
-		p.write(lineHeight, cell{value: section.Title, style: styleHeader})
+		p.write(lineHeight, styled{section.Title, styleHeader})
 		p.spread(1)
 		for _, setting := range section.Settings {
 			lines := max(linesFor(setting.Name, nameWidth, maxRowLines),
 				linesFor(setting.Value, pageWidth-nameWidth, maxPageLines))
-			p.write(lines*lineHeight, textCell(setting.Name), textCell(setting.Value))
+			p.write(lines*lineHeight, styled{setting.Name, styleText}, styled{setting.Value, styleText})
 			p.spread(2)
 		}
 	}

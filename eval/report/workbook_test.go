@@ -14,6 +14,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/internal/fixture"
 )
 
 func openBook(t *testing.T, file io.Reader) *excelize.File {
@@ -44,12 +45,12 @@ func part(book *excelize.File, path string) string {
 func sameCell(a, b string) bool {
 	x, isNumber := plainNumber(a)
 	y, also := plainNumber(b)
-	return a == b || isNumber && also && math.Abs(x-y) < noise
+	return a == b || isNumber && also && math.Abs(x-y) < 1e-9
 }
 
 func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
-	x := randomFixture(rand.New(rand.NewPCG(1, 1)), 40, 3)
-	book, s := openBook(t, x.export(t, XLSX)), x.summarize(t)
+	x := fixture.Random(rand.New(rand.NewPCG(1, 1)), 40, 3)
+	book, s := openBook(t, exported(t, x, XLSX)), summarize(t, x)
 	if got := book.GetSheetList(); !slices.Equal(got,
 		[]string{"Evaluation Task", "Task Details", "Claims", "Annotations"}) {
 		t.Errorf("sheets: %q", got)
@@ -61,7 +62,7 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 			t.Errorf("the first sheet lacks %q", want)
 		}
 	}
-	records, rows := x.records(t), sheetRows(t, book, sheetDetails)
+	records, rows := csvRecords(t, x), sheetRows(t, book, sheetDetails)
 	if len(rows) != len(records) {
 		t.Fatalf("%d rows in the workbook, %d in the CSV file", len(rows), len(records))
 	}
@@ -72,8 +73,8 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 			}
 		}
 	}
-	if got := len(sheetRows(t, book, sheetAnnotations)); got != 1+len(x.annotations) {
-		t.Errorf("%d lines for %d annotations", got, len(x.annotations))
+	if got := len(sheetRows(t, book, sheetAnnotations)); got != 1+len(x.Annotated) {
+		t.Errorf("%d lines for %d annotations", got, len(x.Annotated))
 	}
 	details := part(book, "xl/worksheets/sheet2.xml")
 	if !strings.Contains(details, `state="frozen"`) || !strings.Contains(details, `<autoFilter ref="$A$1:`) {
@@ -88,12 +89,12 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 }
 
 func TestEveryKindOfTaskGetsAChart(t *testing.T) {
-	for title, x := range map[string]*fixture{
-		"Rows by score": compared(runs(2, 1)), "Mean scores": compared(runs(2, failed), runs(2, 1)),
-		"each scale":                newFixture(2, 2, correct, quality).score(1, quality, 2, 5),
-		"Rows against the baseline": newFixture(2, 2).prefer(1, "wl"), "Outputs": newFixture(2, 1),
+	for title, x := range map[string]*fixture.Results{
+		"Rows by score": fixture.Compared(fixture.Repeated(2, 1)), "Mean scores": fixture.Compared(fixture.Repeated(2, fixture.Failed), fixture.Repeated(2, 1)),
+		"each scale":                fixture.New(2, 2, fixture.Correct, fixture.Quality).Score(1, fixture.Quality, 2, 5),
+		"Rows against the baseline": fixture.New(2, 2).Prefer(1, "wl"), "Outputs": fixture.New(2, 1),
 	} {
-		book := openBook(t, x.export(t, XLSX))
+		book := openBook(t, exported(t, x, XLSX))
 		if !strings.Contains(part(book, "xl/charts/chart1.xml"), title) ||
 			!strings.Contains(part(book, "xl/worksheets/sheet1.xml"), "<drawing") {
 			t.Errorf("no chart %q", title)
@@ -112,11 +113,11 @@ func TestCellsKeepTheirTextAndTheirType(t *testing.T) {
 		{"4111111111111111", "4111111111111111", false}, {"a\x00\x1b\xffb", "a\ufffd\ufffd\ufffdb", false},
 		{" a_x000D_b\r\n<c> ", " a_x000D_b\r\n<c> ", false}, {full, full, false},
 	}
-	x := newFixture(len(cases), 1)
+	x := fixture.New(len(cases), 1)
 	for i, c := range cases {
-		x.lines[i].Row.Cells[1] = c.cell
+		x.Rows[i].Row.Cells[1] = c.cell
 	}
-	book := openBook(t, x.export(t, XLSX))
+	book := openBook(t, exported(t, x, XLSX))
 	for i, row := range sheetRows(t, book, sheetDetails)[1:] {
 		kind, err := book.GetCellType(sheetDetails, address(4, i+2))
 		if c := cases[i]; err != nil || row[3] != c.want || (kind != excelize.CellTypeInlineString) != c.number {
@@ -127,7 +128,7 @@ func TestCellsKeepTheirTextAndTheirType(t *testing.T) {
 
 func TestLongTextIsMarkedAsCut(t *testing.T) {
 	for _, text := range []string{strings.Repeat("a", excelize.TotalCellChars+1), strings.Repeat("😀", 20000)} {
-		got := sheetRows(t, openBook(t, newFixture(1, 1).fill(0, text).export(t, XLSX)), sheetDetails)[1][2]
+		got := sheetRows(t, openBook(t, exported(t, fixture.New(1, 1).Fill(0, text), XLSX)), sheetDetails)[1][2]
 		kept, mark, _ := strings.Cut(got, "… [cut")
 		units := len(utf16.Encode([]rune(got)))
 		if !strings.HasPrefix(text, kept) || !strings.HasSuffix(mark, "]") || units > excelize.TotalCellChars ||
@@ -137,9 +138,21 @@ func TestLongTextIsMarkedAsCut(t *testing.T) {
 	}
 }
 
+func TestACutCellIsKnownByItsShape(t *testing.T) {
+	long := strings.Repeat("退", excelize.TotalCellChars-20)
+	for cell, want := range map[string]bool{
+		fit(long + long): true, fit(strings.Repeat("😀", 20000)): true, long + "… [已截断]": true,
+		long: false, long + " [1]": false, long[:33000] + "… [more]": false, "Read on… [more]": false,
+	} {
+		if WasCut(cell) != want {
+			t.Errorf("%d bytes that end in %q: want %v", len(cell), cell[len(cell)-12:], want)
+		}
+	}
+}
+
 func TestAFullSheetGoesOnInAnother(t *testing.T) {
-	x := newFixture(7, 1)
-	e := export{task: x.task, summary: x.summarize(t), src: x, reviews: &Reviews{frozen: &eval.Frozen{}},
+	x := fixture.New(7, 1)
+	e := export{task: x.Task, summary: summarize(t, x), src: x, reviews: &Reviews{},
 		measures: make(eval.Measures, 1)}
 	var file bytes.Buffer
 	if err := e.writeBook(t.Context(), &file, &book{file: excelize.NewFile(), rowLimit: 4}); err != nil {
@@ -157,7 +170,7 @@ func TestAFullSheetGoesOnInAnother(t *testing.T) {
 }
 
 func TestWorkbookListsPrintInLandscapeWithTheirHeaders(t *testing.T) {
-	book := openBook(t, randomFixture(rand.New(rand.NewPCG(1, 1)), 5, 3).export(t, XLSX))
+	book := openBook(t, exported(t, fixture.Random(rand.New(rand.NewPCG(1, 1)), 5, 3), XLSX))
 	titles := map[string]string{}
 	for _, name := range book.GetDefinedName() {
 		if name.Name == "_xlnm.Print_Titles" {

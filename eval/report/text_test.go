@@ -1,0 +1,63 @@
+package report
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"assay/eval/internal/fixture"
+)
+
+func TestAnySummarySurvivesJSON(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 150 {
+		s := summarize(t, fixture.Random(random, 1+random.IntN(1+random.IntN(60)), 1+random.IntN(5)))
+		encoded, err := json.Marshal(s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var decoded Summary
+		if err := json.Unmarshal(encoded, &decoded); err != nil {
+			t.Fatal(err)
+		}
+		if !reflect.DeepEqual(s, &decoded) {
+			t.Fatalf("the summary changed on its way through JSON:\n%s", encoded)
+		}
+		if text := textOf(t, &decoded); strings.Contains(text, "NaN") || strings.Contains(text, "%!") {
+			t.Fatal(text)
+		}
+	}
+}
+
+func textOf(t *testing.T, s *Summary) string {
+	t.Helper()
+	var text strings.Builder
+	if err := WriteText(&text, s); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func TestTextIsAlignedAndHoldsNoControlCharacters(t *testing.T) {
+	x := fixture.New(10, 1, fixture.Correct).Score(0, fixture.Correct, fixture.Repeated(10, 1)...).Fill(1, slices.Repeat([]string{"退货\x1b[2J"}, 10)...)
+	x.Task.Frozen.Breakdown = "topic"
+	want := `refunds: succeeded, 10 rows
+
+The mean of correct is 1.00 (95%: 0.68 to 1.00).
+10 of 10 rows scored, 0 errors.
+
+Means
+  Metric   Variant   Mean  95% low  95% high  Scored  Errors
+  correct  baseline  1.00     0.68      1.00      10       0
+
+By topic
+  topic     Metric   Variant   Mean  95% low  95% high  Scored  Errors
+  退货 [2J  correct  baseline  1.00     0.68      1.00      10       0
+`
+	if got := textOf(t, summarize(t, x)); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
