@@ -36,7 +36,7 @@ func (t *Table) settleBars(ctx context.Context) error {
 	}
 	// Only where the answer changes the set is it worth a pass through the whole file.
 	deepEval := t.headedLikeDeepEval()
-	limit := cmp.Or(t.glance, eval.MaxUnpackedBytes)
+	limit := cmp.Or(t.scanLimit, eval.MaxUnpackedBytes)
 	if chosen == SeparatorBlankLine || chosen == "" && !deepEval {
 		limit = previewWork
 	}
@@ -94,12 +94,12 @@ func (t *Table) findBars(ctx context.Context, limit int) (tight, spaced bool) {
 		cell := row.cell(columns[max(filled, 0)])
 		if items, _ := eval.ListItems(cell); items != nil {
 			spaced = false
-			return errEnough
+			return errStopScan
 		}
 		tight = len(splitAtBars(cell, false)) > 1
 		spaced = spaced || len(splitAtBars(cell, true)) > 1
 		if tight || work > limit {
-			return errEnough
+			return errStopScan
 		}
 		return nil
 	})

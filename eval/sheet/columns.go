@@ -37,7 +37,7 @@ func newColumns(header record, sample []record) (*columns, error) {
 			used[i] = used[i] || !eval.Blank(cell)
 		}
 	}
-	// No name that is made up may take a header's.
+	// A name that Assay makes up must differ from every real header.
 	first := map[string]int{}
 	for i, text := range slices.Backward(texts) {
 		first[eval.Fold(text)], c.taken[eval.Fold(text)] = i, true
@@ -91,8 +91,8 @@ func (c *columns) position(name string) int {
 	return slices.Index(c.slots, slices.Index(c.names, name)+1)
 }
 
-// admit adds the columns that a row is the first to use.
-func (c *columns) admit(r record) error {
+// addColumnsOf adds the columns that a row is the first to use.
+func (c *columns) addColumnsOf(r record) error {
 	for i, cell := range r.cells {
 		if c.slot(i) < 0 && (r.keyed() || !eval.Blank(cell)) {
 			if err := c.add(i, record{cells: r.keys}.cell(i)); err != nil {
@@ -103,7 +103,7 @@ func (c *columns) admit(r record) error {
 	return nil
 }
 
-// arrange returns an admitted row's cells, one for each column.
+// arrange returns a row's cells, one for each column. addColumnsOf must have seen the row.
 func (c *columns) arrange(r record) []string {
 	cells := make([]string, len(c.names))
 	for i, cell := range r.cells {

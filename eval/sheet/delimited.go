@@ -23,17 +23,17 @@ type delimited struct {
 }
 
 // openDelimited picks the separator under which the first rows look most like a table with a query column.
-func (t *Table) openDelimited(ctx context.Context, file textFile) top {
-	var best top
+func (t *Table) openDelimited(ctx context.Context, file textFile) firstRows {
+	var best firstRows
 	chosen, bestFit := delimited{textFile: file}, -1
 	for _, separator := range []byte{',', '\t', ';', noSeparator} {
 		candidate := delimited{textFile: file, separator: separator}
-		top := readTop(ctx, candidate, t.opts.HeaderRow)
-		if len(top.rows) == 0 && top.err == nil {
-			return top
+		first := readFirstRows(ctx, candidate, t.opts.HeaderRow)
+		if len(first.rows) == 0 && first.err == nil {
+			return first
 		}
-		if fit := separatorFit(top.rows, separator, t.opts); fit > bestFit {
-			chosen, best, bestFit = candidate, top, fit
+		if fit := separatorFit(first.rows, separator, t.opts); fit > bestFit {
+			chosen, best, bestFit = candidate, first, fit
 		}
 	}
 	if len(best.rows) > 0 {
@@ -43,7 +43,7 @@ func (t *Table) openDelimited(ctx context.Context, file textFile) top {
 		})
 	}
 	if t.source = chosen; chosen.padded {
-		return readTop(ctx, chosen, t.opts.HeaderRow)
+		return readFirstRows(ctx, chosen, t.opts.HeaderRow)
 	}
 	return best
 }

@@ -27,32 +27,32 @@ var foreign = []struct{ mark, kind string }{
 }
 
 // openSource tells the file's format, sets t.source and returns its first rows.
-func (t *Table) openSource(ctx context.Context) (top, error) {
+func (t *Table) openSource(ctx context.Context) (firstRows, error) {
 	info, err := t.file.Stat()
 	switch {
 	case err != nil:
-		return top{}, fmt.Errorf("open the set: %w", err)
+		return firstRows{}, fmt.Errorf("open the set: %w", err)
 	case info.IsDir():
-		return top{}, eval.Invalid("", "%s is a folder. Name one of the files in it.", t.name)
+		return firstRows{}, eval.Invalid("", "%s is a folder. Name one of the files in it.", t.name)
 	case info.Size() > eval.MaxSetBytes:
-		return top{}, eval.Invalid("", "The file %s is larger than %d MB, the limit for a set. Split it into several.",
+		return firstRows{}, eval.Invalid("", "The file %s is larger than %d MB, the limit for a set. Split it into several.",
 			t.name, eval.MaxSetBytes>>20)
 	case t.opts.HeaderRow < 0:
-		return top{}, eval.Invalid("header_row", "Rows are numbered from 1.")
+		return firstRows{}, eval.Invalid("header_row", "Rows are numbered from 1.")
 	}
 	start := make([]byte, 32)
 	if _, err := t.file.ReadAt(start, 0); err != nil && !errors.Is(err, io.EOF) {
-		return top{}, fmt.Errorf("read the set: %w", err)
+		return firstRows{}, fmt.Errorf("read the set: %w", err)
 	}
 	switch {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
 		return t.openWorkbook(ctx, info.Size())
 	case bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
-		return top{}, t.refuseCompound()
+		return firstRows{}, t.refuseCompound()
 	}
 	for _, format := range foreign {
 		if bytes.HasPrefix(start, []byte(format.mark)) {
-			return top{}, t.refuse(format.kind)
+			return firstRows{}, t.refuse(format.kind)
 		}
 	}
 	return t.openText(ctx, info.Size(), bytes.HasPrefix(start, []byte("\ufeff")))

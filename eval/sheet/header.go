@@ -6,7 +6,7 @@ import (
 	"assay/eval"
 )
 
-// longestHeader spares the folding of cells that are plainly no header.
+// longestHeader is the length past which a cell is not even compared with the usual headers.
 const longestHeader = 1000
 
 // findHeader returns the index of the header among a table's first rows.

@@ -34,17 +34,17 @@ type outline struct {
 }
 
 // openJSON settles where a JSON file's rows are, and returns the first of them.
-func (t *Table) openJSON(ctx context.Context, text textFile) (top, error) {
+func (t *Table) openJSON(ctx context.Context, text textFile) (firstRows, error) {
 	file := jsonFile{textFile: text}
 	found, err := file.findLists(ctx)
 	if err == nil && len(found.lists) > 0 {
 		file.list, err = t.chooseList(found)
 	}
 	if err != nil {
-		return top{}, err
+		return firstRows{}, err
 	}
 	t.source = file
-	return readTop(ctx, file, 0), nil
+	return readFirstRows(ctx, file, 0), nil
 }
 
 // chooseList returns the list that holds the rows, or nil if the object itself is the row.

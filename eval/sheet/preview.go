@@ -35,10 +35,10 @@ type Row struct {
 	Cells  []string
 }
 
-// Preview looks at a file with a bounded amount of work. Even with an error it returns what it has learnt,
+// Preview looks at a file with a bounded amount of work. Even with an error it returns what it has found,
 // so that the user can be asked for the option that is the fix.
 func Preview(ctx context.Context, path, fileName string, opts Options) (Glimpse, error) {
-	t := &Table{name: fileName, opts: opts, glance: previewWork}
+	t := &Table{name: fileName, opts: opts, scanLimit: previewWork}
 	defer t.Close()
 	err := t.open(ctx, path)
 	g := Glimpse{Partial: true, Layout: t.Layout, Text: t.text}
@@ -74,12 +74,12 @@ func (g *Glimpse) read(ctx context.Context, t *Table) (err error) {
 	work := 0
 	g.Stats, err = r.finish(t.source.scan(ctx, func(row record) error {
 		if work > previewWork {
-			return errEnough
+			return errStopScan
 		}
 		work += row.size() + cellWork*len(row.cells)
-		return r.take(row)
+		return r.addRow(row)
 	}))
-	if g.Partial = err != nil; errors.Is(err, errEnough) {
+	if g.Partial = err != nil; errors.Is(err, errStopScan) {
 		return nil
 	}
 	return err

@@ -22,11 +22,11 @@ func (t *Table) Read(ctx context.Context, each func(number int, cells []string) 
 			}
 			measured = true
 		}
-		return r.take(row)
+		return r.addRow(row)
 	}))
 }
 
-// unmeasuredBytes is so little text that storing it in vain does no harm.
+// unmeasuredBytes is how much text is read before measure is worth a pass: storing so little in vain does no harm.
 const unmeasuredBytes = 4 << 20
 
 // measure refuses a workbook whose text is over the limit. It is far quicker than storing the rows to find that out.
@@ -46,51 +46,52 @@ func (t *Table) measure(ctx context.Context) error {
 // reading is one pass through a table.
 type reading struct {
 	*Table
-	tally
-	each  func(number int, cells []string) error
-	query int // the file's column
-	tail  tail
+	rowCounts
+	each      func(number int, cells []string) error
+	query     int // the file's column
+	footnotes footnoteFinder
 }
 
 func (t *Table) newReading(each func(int, []string) error) *reading {
 	return &reading{
-		Table: t, tally: tally{lists: map[int]int{}}, each: each, query: t.columns.position(t.Roles.Query),
+		Table: t, rowCounts: rowCounts{lists: map[int]int{}}, each: each, query: t.columns.position(t.Roles.Query),
 	}
 }
 
-func (r *reading) take(row record) error {
+// addRow checks a row of the file, and passes it on unless it is no query.
+func (r *reading) addRow(row record) error {
 	if row.number <= r.HeaderRow {
 		return nil
 	}
 	if err := r.check(row); err != nil {
 		return err
 	}
-	r.tail.see(row)
+	r.footnotes.see(row)
 	if eval.Blank(row.cell(r.query)) {
 		r.skipped.Add(row.number)
 		return nil
 	}
 	if r.repeatsHeader(row) || r.isTotal(row) {
-		r.trimmings.Add(row.number)
+		r.nonQueries.Add(row.number)
 		return nil
 	}
-	if r.tail.hold(row) {
+	if r.footnotes.hold(row) {
 		return nil
 	}
-	for _, held := range r.tail.release(row) {
-		if err := r.give(held); err != nil {
+	for _, held := range r.footnotes.release(row) {
+		if err := r.emit(held); err != nil {
 			return err
 		}
 	}
-	return r.give(row)
+	return r.emit(row)
 }
 
-// give hands a row over as one of the set's.
-func (r *reading) give(row record) error {
+// emit hands a row over as one of the set's.
+func (r *reading) emit(row record) error {
 	if r.rows.Count == eval.MaxSetRows {
 		return eval.Invalid("", "%s has more than 200,000 rows, the limit for a set. Split it into several.", r.place())
 	}
-	if err := r.columns.admit(row); err != nil {
+	if err := r.columns.addColumnsOf(row); err != nil {
 		return err
 	}
 	cells := r.columns.arrange(row)

@@ -51,7 +51,7 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 			chosen[role] = c.names[i]
 		}
 	}
-	for role, claimants := range claims(c, wanted) {
+	for role, claimants := range candidates(c, wanted) {
 		claimants = slices.DeleteFunc(claimants, func(name string) bool {
 			return slices.Contains(empty, name) || slices.ContainsFunc(chosen[:], func(taken string) bool {
 				return taken == name || c.holdsField(name, taken)
@@ -102,8 +102,8 @@ func guessNotes(c *columns, chosen, wanted [4]string) (notes []string) {
 	return notes
 }
 
-// claims lists, for each role, the columns whose headers claim it, the strongest first.
-func claims(c *columns, wanted [4]string) [4][]string {
+// candidates lists, for each role, the columns whose headers suggest it, the likeliest first.
+func candidates(c *columns, wanted [4]string) [4][]string {
 	folded := make([]string, len(c.headers))
 	for i, header := range c.headers {
 		folded[i] = eval.Fold(header)
@@ -118,24 +118,24 @@ func claims(c *columns, wanted [4]string) [4][]string {
 		}
 		return names
 	}
-	var claims [4][]string
+	var candidates [4][]string
 	for role, headers := range roleHeaders {
-		claims[role] = headed(headers)
+		candidates[role] = headed(headers)
 	}
-	answerIs := answerRole(claims, wanted)
-	claims[answerIs] = append(claims[answerIs], headed(answerHeaders)...)
+	answerIs := answerRole(candidates, wanted)
+	candidates[answerIs] = append(candidates[answerIs], headed(answerHeaders)...)
 	for _, role := range []int{output, passages} {
 		if i := exportedColumn(c.headers, roleKeys[role]); i >= 0 {
-			claims[role] = []string{c.names[i]}
+			candidates[role] = []string{c.names[i]}
 		}
 	}
-	return claims
+	return candidates
 }
 
 // answerRole says what a column headed answer is. Beside a reference it is the output. Beside passages it is too,
 // since such a table is the record of a run, unless the output is accounted for. Otherwise it is the reference.
-func answerRole(claims [4][]string, wanted [4]string) int {
-	has := func(role int) bool { return len(claims[role]) > 0 || wanted[role] != "" && wanted[role] != None }
+func answerRole(candidates [4][]string, wanted [4]string) int {
+	has := func(role int) bool { return len(candidates[role]) > 0 || wanted[role] != "" && wanted[role] != None }
 	if has(reference) || has(passages) && !has(output) && wanted[output] != None {
 		return output
 	}

@@ -66,17 +66,18 @@ func (r record) size() int {
 	return size
 }
 
-// top is a source's first rows. err is what cut them short, if anything.
-type top struct {
+// firstRows is the start of a source. err is what cut them short, if anything.
+type firstRows struct {
 	rows []record
 	err  error
 }
 
-var errEnough = errors.New("enough rows were read")
+// errStopScan ends a scan that has read what it needs.
+var errStopScan = errors.New("enough rows were read")
 
-// readTop samples a source from the row of that number on.
-func readTop(ctx context.Context, s source, from int) top {
-	var t top
+// readFirstRows samples a source from the row of that number on.
+func readFirstRows(ctx context.Context, s source, from int) firstRows {
+	var t firstRows
 	size := 0
 	t.err = s.scan(ctx, func(r record) error {
 		if r.number < from && !r.keyed() {
@@ -84,11 +85,11 @@ func readTop(ctx context.Context, s source, from int) top {
 		}
 		t.rows = append(t.rows, r)
 		if size += r.size(); len(t.rows) == sampleRows || size > sampleBytes {
-			return errEnough
+			return errStopScan
 		}
 		return nil
 	})
-	if errors.Is(t.err, errEnough) {
+	if errors.Is(t.err, errStopScan) {
 		t.err = nil
 	}
 	return t

@@ -22,18 +22,18 @@ type Stats struct {
 	Notes []string
 }
 
-// tally counts rows by what is notable about them.
-type tally struct {
+// rowCounts counts rows by what is notable about them.
+type rowCounts struct {
 	rows, skipped, hidden eval.RowNumbers
-	// trimmings are the rows that are no queries: totals and repeated headers.
-	trimmings eval.RowNumbers
+	// nonQueries are the rows that are no queries: totals and repeated headers.
+	nonQueries eval.RowNumbers
 	// blanks has, for each column, the rows in which it is blank.
 	blanks []eval.RowNumbers
 	// lists has, for each column, how many of its cells are lists. Only columns that may be the reference are counted.
 	lists map[int]int
 }
 
-func (t *tally) count(row record, cells []string) {
+func (t *rowCounts) count(row record, cells []string) {
 	for len(t.blanks) < len(cells) {
 		t.blanks = append(t.blanks, eval.RowNumbers{Count: t.rows.Count, First: slices.Clone(t.rows.First)})
 	}
@@ -48,7 +48,8 @@ func (t *tally) count(row record, cells []string) {
 	t.rows.Add(row.number)
 }
 
-// countLists spares the columns that cannot end up as the reference: passages are often long lists, slow to parse.
+// countLists counts the cells that are lists. It skips the columns that cannot become the reference, because passages
+// are often long lists, which are slow to parse.
 func (r *reading) countLists(row record, cells []string) {
 	for i, cell := range cells {
 		if !strings.HasPrefix(strings.TrimSpace(cell), "[") || !r.mayBeReference(i) {
@@ -104,11 +105,11 @@ func (r *reading) stats(whole bool) Stats {
 		}
 	}
 	s.note("There is no recorded output in %s.", blanks[roles.Output])
-	s.note("Left out as a total, a repeated header or a code fence: %s.", r.trimmings)
+	s.note("Left out as a total, a repeated header or a code fence: %s.", r.nonQueries)
 	s.note("Rows that are hidden or filtered out in the workbook were read too: %s.", r.hidden)
 	if whole {
-		s.note("Left out as a note under the table: %s. If that is a query, remove the blank row above it.", r.tail.footnotes())
-		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.tail.kept)
+		s.note("Left out as a note under the table: %s. If that is a query, remove the blank row above it.", r.footnotes.found())
+		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.footnotes.kept)
 	}
 	return s
 }

@@ -67,8 +67,8 @@ type Table struct {
 	columns  *columns
 	notes    []string
 	bars     bars
-	// glance limits how much of the file is read to settle a choice, in bytes of text. 0 is no limit.
-	glance int
+	// scanLimit limits how much of the file is read to settle a choice, in bytes of text. 0 is no limit.
+	scanLimit int
 }
 
 // Open finds the table in the file at path. fileName is the user's name for the file; the content decides the format.
@@ -98,20 +98,20 @@ func (t *Table) open(ctx context.Context, path string) (err error) {
 		return fmt.Errorf("open the set: %w", err)
 	}
 	defer t.progress.set(0)
-	top, err := t.openSource(ctx)
+	first, err := t.openSource(ctx)
 	if err != nil {
 		return err
 	}
-	if err := t.takeHeader(top); err != nil {
+	if err := t.takeHeader(first); err != nil {
 		return err
 	}
 	err = t.assignRoles()
-	if top.err != nil {
-		return top.err
+	if first.err != nil {
+		return first.err
 	}
 	if err != nil && t.header.keyed() && t.opts.Roles != (eval.Roles{}) {
 		// A key that the user named may first appear further down.
-		if err := t.source.scan(ctx, t.columns.admit); err != nil {
+		if err := t.source.scan(ctx, t.columns.addColumnsOf); err != nil {
 			return err
 		}
 		err = t.assignRoles()
@@ -147,21 +147,21 @@ func (t *Table) assignRoles() (err error) {
 }
 
 // takeHeader finds the header among the first rows and makes columns of it.
-func (t *Table) takeHeader(top top) error {
+func (t *Table) takeHeader(first firstRows) error {
 	switch {
-	case len(top.rows) == 0 && top.err != nil:
-		return top.err
-	case len(top.rows) == 0 && t.opts.HeaderRow > 0:
+	case len(first.rows) == 0 && first.err != nil:
+		return first.err
+	case len(first.rows) == 0 && t.opts.HeaderRow > 0:
 		return eval.Invalid("header_row", "%s has nothing in row %d or below it.", t.place(), t.opts.HeaderRow)
-	case len(top.rows) == 0 && len(t.Sheets) > 1 && t.opts.Sheet != "":
+	case len(first.rows) == 0 && len(t.Sheets) > 1 && t.opts.Sheet != "":
 		return eval.Invalid("sheet", "%s is empty. Choose one of the other sheets.", t.place())
-	case len(top.rows) == 0:
+	case len(first.rows) == 0:
 		return eval.Invalid("", "%s is empty. A set needs a header and at least one row.", t.place())
-	case top.rows[0].keyed():
-		t.header, t.sample = record{keys: top.rows[len(top.rows)-1].keys}, top.rows
+	case first.rows[0].keyed():
+		t.header, t.sample = record{keys: first.rows[len(first.rows)-1].keys}, first.rows
 	default:
-		at := findHeader(top.rows, t.opts)
-		t.header, t.sample = top.rows[at], top.rows[at+1:]
+		at := findHeader(first.rows, t.opts)
+		t.header, t.sample = first.rows[at], first.rows[at+1:]
 		t.HeaderRow = t.header.number
 		if t.opts.HeaderRow > 0 && t.opts.HeaderRow != t.HeaderRow {
 			return eval.Invalid("header_row", "Row %d is empty, so it cannot be the header. The next row with text is %d.",

@@ -48,21 +48,21 @@ type textFile struct {
 	*Table
 	size     int64
 	encoding encoding.Encoding
-	// marked says that the file starts with the byte-order mark of UTF-8, as Assay's exports do.
-	marked bool
+	// hasBOM says that the file starts with the byte-order mark of UTF-8, as Assay's exports do.
+	hasBOM bool
 }
 
-func (t *Table) openText(ctx context.Context, size int64, marked bool) (top, error) {
+func (t *Table) openText(ctx context.Context, size int64, hasBOM bool) (firstRows, error) {
 	t.text = true
-	file := textFile{Table: t, size: size, encoding: encoding.Nop, marked: marked}
+	file := textFile{Table: t, size: size, encoding: encoding.Nop, hasBOM: hasBOM}
 	if t.opts.Encoding != "" {
 		chosen, err := htmlindex.Get(t.opts.Encoding)
 		if err != nil {
-			return top{}, eval.Invalid("encoding",
+			return firstRows{}, eval.Invalid("encoding",
 				"%q is not a known encoding. Common ones are utf-8, windows-1252, gb18030 and shift_jis.", t.opts.Encoding)
 		}
 		// The decoder for UTF-8 would hide bad bytes behind replacement characters.
-		if chosen != unicode.UTF8 && !marked {
+		if chosen != unicode.UTF8 && !hasBOM {
 			file.encoding = chosen
 		}
 	}
@@ -108,8 +108,8 @@ func (f textFile) check(number int, text string) error {
 		return eval.Invalid("encoding", "The file %s is not UTF-8 text (see row %d). Choose its encoding, such as "+
 			"windows-1252 or gb18030, or save it as UTF-8 (in Excel: CSV UTF-8).", f.name, number)
 	}
-	// UTF-16 without its mark passes for UTF-8 that is full of NULs. In a marked file a NUL is only a character.
-	if !f.marked && strings.IndexByte(text, 0) >= 0 {
+	// UTF-16 without its mark passes for UTF-8 that is full of NULs. In a file with a mark, a NUL is only a character.
+	if !f.hasBOM && strings.IndexByte(text, 0) >= 0 {
 		return eval.Invalid("encoding", "The file %s is not UTF-8 text: row %d has NUL characters. "+
 			"If it is UTF-16, choose the encoding utf-16le. Otherwise remove them.", f.name, number)
 	}

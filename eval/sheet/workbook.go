@@ -27,26 +27,26 @@ func (s worksheet) scan(ctx context.Context, each func(record) error) error {
 }
 
 // openWorkbook picks the sheet to read and returns its first rows.
-func (t *Table) openWorkbook(ctx context.Context, size int64) (top, error) {
+func (t *Table) openWorkbook(ctx context.Context, size int64) (firstRows, error) {
 	book, err := xlsx.Open(ctx, t.file, size, t.name)
 	if other, ok := errors.AsType[xlsx.NotWorkbookError](err); ok {
-		return top{}, t.refuse(other.Kind)
+		return firstRows{}, t.refuse(other.Kind)
 	} else if err != nil {
-		return top{}, err
+		return firstRows{}, err
 	}
 	t.book = book
 	candidates, err := t.candidateSheets()
 	if err != nil {
-		return top{}, err
+		return firstRows{}, err
 	}
-	var best top
+	var best firstRows
 	bestFit := -1
 	for _, sheet := range candidates {
 		source := worksheet{sheet, &t.progress}
-		top := readTop(ctx, source, t.opts.HeaderRow)
+		first := readFirstRows(ctx, source, t.opts.HeaderRow)
 		// A sheet that cannot be read may be the one that is meant, so no later one stands in for it.
-		if fit := sheetFit(top, t.opts); fit > bestFit {
-			t.source, t.Sheet, best, bestFit = source, sheet.Name, top, fit
+		if fit := sheetFit(first, t.opts); fit > bestFit {
+			t.source, t.Sheet, best, bestFit = source, sheet.Name, first, fit
 		}
 		if bestFit == fitsSet {
 			break
@@ -68,15 +68,15 @@ const (
 	fitsSet
 )
 
-func sheetFit(top top, opts Options) int {
-	if top.err != nil {
+func sheetFit(first firstRows, opts Options) int {
+	if first.err != nil {
 		return fitsSet
 	}
-	if len(top.rows) == 0 {
+	if len(first.rows) == 0 {
 		return fitsEmpty
 	}
-	at := findHeader(top.rows, opts)
-	switch header, hasRows := top.rows[at], at+1 < len(top.rows); {
+	at := findHeader(first.rows, opts)
+	switch header, hasRows := first.rows[at], at+1 < len(first.rows); {
 	case hasQuery(header, opts) && hasRows:
 		return fitsSet
 	case hasQuery(header, opts):
