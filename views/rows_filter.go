@@ -16,6 +16,7 @@ func (f RowFilter) URL(ctx context.Context, taskID int64) string {
 	return FilteredURL(kit.URL(ctx, "/tasks/%d/rows", taskID), grid.Filter(f))
 }
 
+// FilteredURL returns a path with a filter as its query.
 func FilteredURL(path string, f grid.Filter) string {
 	if query := f.Query(); len(query) > 0 {
 		return path + "?" + query.Encode()

@@ -170,6 +170,7 @@ func ruledRoutes() map[string]store.Role {
 }
 
 func TestEveryRuleHasItsRoute(t *testing.T) {
+	t.Parallel()
 	registered := webtest.New(t).Server.RegisteredRoutes()
 	for route := range ruledRoutes() {
 		if !slices.Contains(registered, route) {

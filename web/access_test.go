@@ -50,6 +50,7 @@ func sentToSignIn(reply *webtest.Reply) bool {
 }
 
 func TestEveryRouteKeepsItsRule(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	s := &stage{site: site, provider: llmtest.New(t, nil), founder: site.As(store.Admin)}
 	// One world, with every kind of record, is only ever approached by those who must be kept out.

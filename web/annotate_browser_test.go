@@ -22,6 +22,7 @@ func newScalesTask(t *testing.T) scoredTask {
 }
 
 func TestATypedScoreIsSavedWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
 	task := newScalesTask(t)
 	person := task.site.As(store.Annotator)
 	b := person.Browser()
@@ -52,6 +53,7 @@ func TestATypedScoreIsSavedWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestAScoreCanBeTypedOnAPhonesNumberPad(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 2, answeredResult, func(f *eval.Frozen) { f.Variants = f.Variants[:1] })
 	person := task.site.As(store.Annotator)
 	b := person.Browser()
@@ -64,6 +66,7 @@ func TestAScoreCanBeTypedOnAPhonesNumberPad(t *testing.T) {
 }
 
 func TestADoubleClickRatesOnce(t *testing.T) {
+	t.Parallel()
 	task := newScalesTask(t)
 	person := task.site.As(store.Annotator)
 	b := person.Browser()
@@ -81,6 +84,7 @@ func TestADoubleClickRatesOnce(t *testing.T) {
 }
 
 func TestAnEditThatKeepsFailingHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
 	task := newScalesTask(t)
 	person := task.site.As(store.Annotator)
 	b := person.Browser()

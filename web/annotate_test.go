@@ -15,6 +15,7 @@ import (
 )
 
 func TestALateEditNeverUndoesANewerOne(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	person := task.site.As(store.Annotator)
 	for _, step := range []struct{ what, field, value, clock, tick, age, want string }{
@@ -42,6 +43,7 @@ func TestALateEditNeverUndoesANewerOne(t *testing.T) {
 }
 
 func TestEditsAtTheSameTimeAllCount(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	people := []*webtest.Client{task.site.As(store.Annotator), task.site.As(store.Annotator), task.site.As(store.Annotator)}
 	var saving sync.WaitGroup
@@ -57,6 +59,7 @@ func TestEditsAtTheSameTimeAllCount(t *testing.T) {
 }
 
 func TestTheKeptCopyOfAnnotationsFollowsEveryEdit(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, smallResult, nil)
 	people, random := []int64{task.site.As(store.Annotator).User.ID, task.site.As(store.Admin).User.ID}, rand.New(rand.NewPCG(7, 8))
 	for step := range 150 {
@@ -74,6 +77,7 @@ func TestTheKeptCopyOfAnnotationsFollowsEveryEdit(t *testing.T) {
 }
 
 func TestBadEditsAreRefusedWithTheReason(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	person := task.site.As(store.Annotator)
 	for _, bad := range []struct {
@@ -107,6 +111,7 @@ func TestBadEditsAreRefusedWithTheReason(t *testing.T) {
 }
 
 func TestTheReportCountsAnAnnotationAtOnce(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	person := task.site.As(store.Annotator)
 	for _, rating := range []eval.Rating{eval.Good, eval.Bad, ""} {
@@ -120,6 +125,7 @@ func TestTheReportCountsAnAnnotationAtOnce(t *testing.T) {
 }
 
 func TestHistoryShowsWhoChangedWhat(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	person := task.site.As(store.Annotator)
 	for _, edit := range [][2]string{{"rating", "good"}, {"note", "To"}, {"note", "Too long"}, {"note", "Short"}, {"rating", ""}} {
@@ -133,6 +139,7 @@ func TestHistoryShowsWhoChangedWhat(t *testing.T) {
 }
 
 func TestOnlyTheOwnerOrAnAdminWritesGuidelines(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	owner := site.As(store.Analyst)
 	site.ImportSet(t, site.Workspace, "plain", "query,output\nOpen on Sunday?,No.\n")
@@ -147,6 +154,7 @@ func TestOnlyTheOwnerOrAnAdminWritesGuidelines(t *testing.T) {
 }
 
 func TestDeletingATaskRemovesItsAnnotations(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	person := task.site.As(store.Annotator)
 	queue := must(task.CreateQueue(t.Context(), "quality", 2, 1))

@@ -161,6 +161,7 @@ func (c *contract) wantEveryResponseSeen() {
 }
 
 func TestOpenAPIListsExactlyTheRoutes(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	c := newContract(t, site, site.As("analyst"))
 	served := slices.DeleteFunc(site.Server.RegisteredRoutes(), func(route string) bool { return !strings.Contains(route, " /api/") })

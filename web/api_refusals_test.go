@@ -25,6 +25,7 @@ func withRecordedTask(t *testing.T) (*webtest.Site, *contract) {
 }
 
 func TestAPIRefusesBadInputByField(t *testing.T) {
+	t.Parallel()
 	_, c := withRecordedTask(t)
 	withApp := func(app string) string { return `{"name": "n", "sets": ["faq"], "app": ` + app + `}` }
 	for _, test := range []struct{ route, body, field, message string }{
@@ -64,6 +65,7 @@ func TestAPIRefusesBadInputByField(t *testing.T) {
 }
 
 func TestAPIShowsAnnotatorsWhatThePagesDo(t *testing.T) {
+	t.Parallel()
 	site, c := withRecordedTask(t)
 	draft := apiTask(c.send(201, "POST /tasks/1/copy", ""))
 	wantJSON(t, c.send(200, "GET /tasks/1", ""), "headline", "1")

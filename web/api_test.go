@@ -42,6 +42,7 @@ const fullSpec = `{"name": "refunds \ud83d\ude00", "sets": ["faq"], "app": {"nam
 	"compare": {"variants": [{"name": "terse", "app": {"prompt": "Briefly: {{query}}"}}], "judge": {"model": "judge"}}}`
 
 func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
+	t.Parallel()
 	var broken atomic.Bool
 	broken.Store(true)
 	gate, arrived := make(chan struct{}), make(chan struct{}, 100)

@@ -25,6 +25,7 @@ func streamingService(t *testing.T, texts ...string) *httptest.Server {
 }
 
 func TestTryItSaysHowAStreamWasRead(t *testing.T) {
+	t.Parallel()
 	analyst := webtest.New(t).As(store.Analyst).HTMX()
 	for _, c := range []struct {
 		texts                  []string
@@ -45,6 +46,7 @@ func TestTryItSaysHowAStreamWasRead(t *testing.T) {
 }
 
 func TestAStreamingServiceInBrowser(t *testing.T) {
+	t.Parallel()
 	b := webtest.New(t).As(store.Analyst).Browser()
 	b.Open("/w/1/applications/new?kind=http")
 	b.Choose("#preset", "FastGPT")

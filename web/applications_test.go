@@ -38,6 +38,7 @@ func wantFormKeeps(t *testing.T, page *webtest.Reply, entered url.Values) {
 }
 
 func TestAPromptApplicationFromFormToDeletion(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	echoingModel(t, site)
 	saveShopBase(t, site)
@@ -61,6 +62,7 @@ func TestAPromptApplicationFromFormToDeletion(t *testing.T) {
 }
 
 func TestApplicationFormRefusals(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	echoingModel(t, site)
 	saveShopBase(t, site)
@@ -88,6 +90,7 @@ func TestApplicationFormRefusals(t *testing.T) {
 }
 
 func TestTryingAFormAsksForItsColumnsAndSavesNothing(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	provider, analyst := echoingModel(t, site), site.As(store.Analyst).HTMX()
 	form := withQuestion(url.Values{"model": {"small"}, "prompt": {"{{query}} in {{Language}}"}}, "Hello")
@@ -120,6 +123,7 @@ func keyedService(t *testing.T) *llmtest.Server {
 }
 
 func TestSecretsOfAnHTTPApplicationStayHiddenAndWithTheirOrigin(t *testing.T) {
+	t.Parallel()
 	site, service, elsewhere := webtest.New(t), keyedService(t), llmtest.New(t, nil)
 	analyst := site.As(store.Analyst)
 	entered := url.Values{
@@ -161,6 +165,7 @@ func TestSecretsOfAnHTTPApplicationStayHiddenAndWithTheirOrigin(t *testing.T) {
 }
 
 func TestApplicationsInBrowser(t *testing.T) {
+	t.Parallel()
 	site, service := webtest.New(t), keyedService(t)
 	echoingModel(t, site)
 	saveShopBase(t, site)

@@ -22,6 +22,7 @@ func wantUnread(t *testing.T, person *webtest.Client, path, want string) {
 }
 
 func TestBellTellsEachPersonHowTasksEnded(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	colleague := r.As(store.Admin)
 	must(r.DB.CreateWorkspace(t.Context(), "Other", colleague.User.ID))
@@ -57,6 +58,7 @@ func TestBellTellsEachPersonHowTasksEnded(t *testing.T) {
 }
 
 func TestSmallDownloadArrivesAndIsListed(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	colleague := r.As(store.Analyst)
 	id := r.recorded(`Q3/退款 "final"`)
@@ -84,6 +86,7 @@ func TestSmallDownloadArrivesAndIsListed(t *testing.T) {
 }
 
 func TestBellOffersToMakeALostOrFailedFileAgain(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id, folder := r.recorded("task"), filepath.Join(r.DB.Dir(), "exports")
 	file := r.analyst.Post(taskPath(id, "/exports?format=csv"), nil)

@@ -33,6 +33,7 @@ func wantErased(t *testing.T, site *webtest.Site, text string, maxBytes int) {
 }
 
 func TestWhatIsDeletedLeavesTheDataDirectory(t *testing.T) {
+	t.Parallel()
 	const mark = "zanzibar"
 	for name, deletions := range map[string][]string{
 		"one by one": {

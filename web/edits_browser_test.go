@@ -13,6 +13,7 @@ var saveButtons = map[string]string{
 }
 
 func TestTwoPeopleEditOneRecordInTheBrowser(t *testing.T) {
+	t.Parallel()
 	_, ann, bob := newEditSite(t)
 	b := bob.Browser()
 	for name, button := range saveButtons {

@@ -58,6 +58,7 @@ func (e editable) want(t *testing.T, page *webtest.Reply, text string) {
 }
 
 func TestAStaleSaveIsRefusedAndKeepsBothTexts(t *testing.T) {
+	t.Parallel()
 	for name, e := range editables {
 		t.Run(name, func(t *testing.T) {
 			_, ann, bob := newEditSite(t)
@@ -84,6 +85,7 @@ func TestAStaleSaveIsRefusedAndKeepsBothTexts(t *testing.T) {
 }
 
 func TestAnEditThatMissedAnUploadIsToldWhoChangedWhichLines(t *testing.T) {
+	t.Parallel()
 	_, ann, bob := newEditSite(t)
 	e := editables["document"]
 	page := bob.Get(e.page)
@@ -97,6 +99,7 @@ func TestAnEditThatMissedAnUploadIsToldWhoChangedWhichLines(t *testing.T) {
 }
 
 func TestOfSavesAtTheSameMomentOnlyOneIsTaken(t *testing.T) {
+	t.Parallel()
 	_, ann, _ := newEditSite(t)
 	e, statuses := editables["document"], make(chan int)
 	var pages []*webtest.Reply
@@ -116,6 +119,7 @@ func TestOfSavesAtTheSameMomentOnlyOneIsTaken(t *testing.T) {
 }
 
 func TestAStaleRoleIsNotSet(t *testing.T) {
+	t.Parallel()
 	s, ann, bob := newEditSite(t)
 	form := "form[action='" + memberPath(s.analyst, "role") + "']"
 	bobsPage := bob.Get("/w/1/people")
@@ -128,6 +132,7 @@ func TestAStaleRoleIsNotSet(t *testing.T) {
 }
 
 func TestAnEditOutlivesItsRecord(t *testing.T) {
+	t.Parallel()
 	s, ann, bob := newEditSite(t)
 	document, draft := editables["document"], editables["draft"]
 	page := bob.Get(document.page)
@@ -145,6 +150,7 @@ func TestAnEditOutlivesItsRecord(t *testing.T) {
 }
 
 func TestAStaleDraftIsNotStartedOrReplacedThroughTheAPI(t *testing.T) {
+	t.Parallel()
 	s, ann, bob := newEditSite(t)
 	e, api := editables["draft"], ann.API()
 	page, tag := bob.Get(e.page), api.Get("/api/v1/tasks/1").Header.Get("ETag")

@@ -30,6 +30,7 @@ func capitals(call llmtest.Call) llmtest.Response {
 
 // TestNewcomersJourneyInChromium goes from a new server to a workbook by clicks alone.
 func TestNewcomersJourneyInChromium(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	webtest.Check(t, site.Jobs.AddSample(t.Context()))
 	b := site.Stranger().Browser()

@@ -21,6 +21,7 @@ func waitValue(b *webtest.Browser, selector, value string) {
 }
 
 func TestReloadKeepsInputButNoSecret(t *testing.T) {
+	t.Parallel()
 	b := webtest.New(t).As(store.Admin).Browser()
 	b.Open("/w/1/applications/new?kind=http")
 	b.Choose("#preset", "RAGFlow")
@@ -55,6 +56,7 @@ func TestReloadKeepsInputButNoSecret(t *testing.T) {
 }
 
 func TestReloadKeepsTicksButNotWhatWasSent(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	must(site.Workspace.SaveModel(t.Context(), keyedProvider(t).Model("small"), new(eval.Secret(modelKey))))
 	b := site.As(store.Admin).Browser()
@@ -82,6 +84,7 @@ func TestReloadKeepsTicksButNotWhatWasSent(t *testing.T) {
 }
 
 func TestReloadingAfterTheSignInHasEndedLosesNoInput(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	b := s.analyst.Browser()
 	for _, path := range []string{"/w/1/knowledge/new", wizardPath} {
@@ -98,6 +101,7 @@ func TestReloadingAfterTheSignInHasEndedLosesNoInput(t *testing.T) {
 }
 
 func TestTabKeepsNothingOfAStrangerOrAfterSigningOut(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	link := "/invitation/" + must(site.Workspace.Invite(t.Context(), admin.User.ID, store.Analyst, ""))

@@ -16,7 +16,8 @@ import (
 	"assay/web/webtest"
 )
 
-// echoKey repeats the caller's key: in a refusal for the second row, else in the answer or the judge's reason.
+// echoKey repeats the caller's key: in the judge's reason for the first row, in a refusal for the second,
+// and in the answer for the third.
 func echoKey(call llmtest.Call) llmtest.Response {
 	echo := "You sent " + call.Header.Get("Authorization") + " " + call.Header.Get("X-Secret")
 	if strings.Contains(call.User, "locked") {
@@ -24,6 +25,12 @@ func echoKey(call llmtest.Call) llmtest.Response {
 	}
 	if strings.Contains(call.User, "second") {
 		return llmtest.Response{Status: http.StatusBadRequest, Text: echo}
+	}
+	if strings.Contains(call.User, "fine") {
+		return llmtest.Response{Text: `{"reason": "fine", "score": 1}`}
+	}
+	if strings.Contains(call.User, "first") {
+		return llmtest.Response{Text: "A harmless answer."}
 	}
 	return llmtest.Response{Text: `{"reason": "` + echo + `", "score": 1}`}
 }
@@ -41,11 +48,12 @@ func unpacked(body string) string {
 }
 
 func TestStoredKeysAppearNowhere(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	w := (&stage{site: site, provider: llmtest.New(t, echoKey), founder: site.As(store.Admin)}).newWorld(t)
 	key, header := "key-"+w.mark, "header-"+w.mark
 	w.value("model")
-	w.values["set"] = site.ImportSet(t, w.Workspace, w.mark, "query\nfirst\nsecond\nthird\n").ID
+	w.values["set"] = site.ImportSet(t, w.Workspace, w.mark, "query\nfirst\nsecond\nthird\nfine\n").ID
 	service := eval.App{Name: "service", Kind: eval.AppHTTP, HTTP: eval.HTTP{
 		URL: w.provider.URL + "/chat/completions", Body: `{"messages": [{"role": "user", "content": "{{query}}"}]}`,
 		AnswerPath: "choices.0.message.content",
@@ -58,7 +66,7 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 		Scorers: []eval.Scorer{{Name: "same", Kind: "judge", Model: w.mark, Prompt: "{{output}}", Scale: []float64{0, 1}}},
 		Compare: eval.Compare{Variants: []eval.Variant{{Name: "service", App: eval.App{Name: "service"}}}},
 	})
-	if want := (eval.Progress{Total: 6, Done: 6, Errors: 2}); task.Progress != want {
+	if want := (eval.Progress{Total: 8, Done: 8, Errors: 6}); task.Progress != want {
 		t.Fatalf("the task ended with %+v: %s", task.Progress, task.Cause)
 	}
 	w.values["task"] = task.ID

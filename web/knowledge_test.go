@@ -26,6 +26,7 @@ func saveShopBase(t *testing.T, site *webtest.Site) string {
 }
 
 func TestADocumentFromWritingToDeletion(t *testing.T) {
+	t.Parallel()
 	analyst := webtest.New(t).As(store.Analyst)
 	base := analyst.Get("/w/1/knowledge/new").Submit("#knowledge-form", url.Values{"name": {"Help"}}).
 		WantText("main", "No documents yet").Path
@@ -51,6 +52,7 @@ func TestADocumentFromWritingToDeletion(t *testing.T) {
 }
 
 func TestUploadingDocuments(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	analyst, base := site.As(store.Analyst), saveShopBase(t, site)
 	for _, c := range []struct{ name, content, want string }{
@@ -71,6 +73,7 @@ func TestUploadingDocuments(t *testing.T) {
 }
 
 func TestAKnowledgeBaseWithAnEmbeddingModel(t *testing.T) {
+	t.Parallel()
 	site, provider := webtest.New(t), keyedProvider(t)
 	analyst, base := site.As(store.Analyst), saveShopBase(t, site)
 	model := must(site.Workspace.SaveModel(t.Context(), provider.Model("embed"), nil))
@@ -90,6 +93,7 @@ func TestAKnowledgeBaseWithAnEmbeddingModel(t *testing.T) {
 }
 
 func TestKnowledgeInBrowser(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	must(site.Workspace.SaveModel(t.Context(), llmtest.New(t, nil).Model("embed"), nil))
 	var files []string

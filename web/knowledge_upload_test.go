@@ -12,6 +12,7 @@ import (
 )
 
 func TestFilesOfOneNameInOneUploadNeverReplaceEachOther(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	analyst, base := site.As(store.Analyst), saveShopBase(t, site)
 	upload := func(billing, shipping string) *webtest.Reply {

@@ -31,6 +31,7 @@ func longRows(t *testing.T) (site *webtest.Site, results *store.Results, long st
 }
 
 func TestLongRowsAreReadWholeAndInOrder(t *testing.T) {
+	t.Parallel()
 	site, results, long := longRows(t)
 	id, analyst := results.Task().ID, site.As(store.Analyst)
 
@@ -59,6 +60,7 @@ func TestLongRowsAreReadWholeAndInOrder(t *testing.T) {
 }
 
 func TestABreakdownByLongCellsIsSmallAndExact(t *testing.T) {
+	t.Parallel()
 	site, results, long := longRows(t)
 	groups := must(report.Breakdown(t.Context(), results.Task(), results, "page")).Groups
 	if len(groups) != 3 {

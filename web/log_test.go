@@ -9,6 +9,7 @@ import (
 )
 
 func TestRequestLogHoldsNoCredentialsOrLinks(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	code, token := must(site.Workspace.Invite(t.Context(), admin.User.ID, store.Analyst, "")), admin.Token()

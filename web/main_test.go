@@ -1,13 +1,14 @@
 package web_test
 
 import (
-	"os"
 	"testing"
 
 	"assay/eval/python"
+	"assay/web/webtest"
 )
 
 func TestMain(m *testing.M) {
 	python.ServeIfWorker()
-	os.Exit(m.Run())
+	defer webtest.StopChromium()
+	m.Run()
 }

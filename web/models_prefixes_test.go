@@ -8,6 +8,7 @@ import (
 )
 
 func TestAModelsPrefixesAreSavedAsTyped(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	address := fmt.Sprintf("/w/1/models/%d", must(r.Workspace.Models(t.Context()))[0].ID)
 	b := r.As(store.Admin).Browser()

@@ -32,6 +32,7 @@ func saveKeyedModel(t *testing.T, site *webtest.Site, provider *llmtest.Server) 
 }
 
 func TestModelFormKeepsEverySetting(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	entered := url.Values{
@@ -53,6 +54,7 @@ func TestModelFormKeepsEverySetting(t *testing.T) {
 }
 
 func TestModelFormRefusals(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	saveKeyedModel(t, site, keyedProvider(t))
 	page := site.As(store.Admin).Get("/w/1/models/new")
@@ -76,6 +78,7 @@ func TestModelFormRefusals(t *testing.T) {
 }
 
 func TestSavedKeyStaysWithItsBaseURL(t *testing.T) {
+	t.Parallel()
 	site, provider, elsewhere := webtest.New(t), keyedProvider(t), llmtest.New(t, nil)
 	admin, address := site.As(store.Admin), saveKeyedModel(t, site, provider)
 	page := admin.Get(address)
@@ -96,6 +99,7 @@ func TestSavedKeyStaysWithItsBaseURL(t *testing.T) {
 }
 
 func TestTestingAModelNeverShowsAKey(t *testing.T) {
+	t.Parallel()
 	site, provider := webtest.New(t), keyedProvider(t)
 	admin, address := site.As(store.Admin), saveKeyedModel(t, site, provider)
 	const wrongKey = "sk-mistyped-9876543210"
@@ -117,6 +121,7 @@ func TestTestingAModelNeverShowsAKey(t *testing.T) {
 }
 
 func TestDeletingAModelNamesItsUses(t *testing.T) {
+	t.Parallel()
 	site, ctx := webtest.New(t), t.Context()
 	address := saveKeyedModel(t, site, keyedProvider(t))
 	must(site.Workspace.SaveApplication(ctx, eval.App{Name: "Helpdesk", Kind: eval.AppPrompt, Model: "small"}, nil))
@@ -138,6 +143,7 @@ func TestDeletingAModelNamesItsUses(t *testing.T) {
 }
 
 func TestModelsInBrowser(t *testing.T) {
+	t.Parallel()
 	site, provider := webtest.New(t), keyedProvider(t)
 	b := site.As(store.Admin).Browser()
 	b.Open("/w/1/models")

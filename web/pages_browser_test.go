@@ -12,6 +12,7 @@ import (
 
 // TestOtherPagesPassTheAudit visits the pages that no journey passes through.
 func TestOtherPagesPassTheAudit(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	base := must(s.Workspace.SaveKnowledgeBase(t.Context(), eval.KnowledgeBase{Name: "Help"}))
 	admin := s.As(store.Admin)
@@ -30,6 +31,7 @@ func TestOtherPagesPassTheAudit(t *testing.T) {
 }
 
 func TestListsFitAPhone(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	must(s.Workspace.SaveKnowledgeBase(t.Context(), eval.KnowledgeBase{Name: "Help", EmbeddingModel: "small"}))
 	admin := s.As(store.Admin)
@@ -47,6 +49,7 @@ func TestListsFitAPhone(t *testing.T) {
 }
 
 func TestReportFillsInWhileItsTaskRuns(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	r.analyst.Get(taskPath(r.capped("capped"), "")).WantText("#report", "This report is partial", "Partial result")
 

@@ -13,6 +13,7 @@ import (
 )
 
 func TestWizardNamesNoKeyOfATaskFile(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	s.ImportSet(t, s.Workspace, "gaps", "question,reference,output,passages\nWhy?,So.,So.,So.\nHow?,,Thus.,Thus.\n")
 	page := s.edit(s.analyst.Get(wizardPath+"?set=2"), "do", "add-scorer  rag")
@@ -26,6 +27,7 @@ func TestWizardNamesNoKeyOfATaskFile(t *testing.T) {
 }
 
 func TestWizardCountsEmbeddingCallsAndHidesTheirVectors(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	ctx := t.Context()
 	base := must(s.Workspace.SaveKnowledgeBase(ctx, eval.KnowledgeBase{Name: "Help", EmbeddingModel: "big"}))
@@ -43,6 +45,7 @@ func TestWizardCountsEmbeddingCallsAndHidesTheirVectors(t *testing.T) {
 }
 
 func TestRightToLeftNamesAreFencedOffFromFigures(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	spec := r.spec("משימה")
 	spec.Scorers[0].Name = "دقة"
@@ -61,6 +64,7 @@ func TestRightToLeftNamesAreFencedOffFromFigures(t *testing.T) {
 }
 
 func TestDeadEndsOfferTheNextStep(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	s.analyst.Get("/w/1/applications/1").WantText(".empty a", "Evaluate")
 	task := s.RunTask(t, s.Workspace, eval.Spec{Name: "unscored", Sets: []string{"faq"}, App: eval.App{Name: "bot"}})
@@ -71,12 +75,14 @@ func TestDeadEndsOfferTheNextStep(t *testing.T) {
 }
 
 func TestAnEmptyWorkspaceSaysWhoCanAddAModel(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	site.As(store.Admin).Get("/w/1/applications/new").WantText(`.notice [href="/w/1/models/new"]`, "Add a model")
 	site.As(store.Analyst).Get("/w/1/applications/new").WantText(".notice", "Ask an admin")
 }
 
 func TestCountsReadPlainly(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	if place := s.analyst.Get("/w/1/sets/1/row?page=2").Text("[aria-label=Pages] > span"); place != "2 of 4" {
 		t.Errorf("the second row is at %q", place)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestPeopleInBrowser(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	site.Member(site.Workspace, "مراجع الجودة", store.Annotator)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestSomeoneDisabledAndRemovedCanReturnUnderTheirName(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, ann := site.As(store.Admin), site.Member(site.Workspace, "ann", store.Analyst)
 	other := must(site.DB.CreateWorkspace(t.Context(), "Other", site.As(store.Admin).User.ID))
@@ -34,6 +35,7 @@ func TestSomeoneDisabledAndRemovedCanReturnUnderTheirName(t *testing.T) {
 }
 
 func TestSomeoneWhoseWorkspaceIsGoneIsAddedOnlyByAnAdminOfAll(t *testing.T) {
+	t.Parallel()
 	site, ctx := webtest.New(t), t.Context()
 	ofAll, ofOne := site.As(store.Admin), site.As(store.Admin)
 	must(site.DB.CreateWorkspace(ctx, "Kept", ofAll.User.ID))

@@ -39,6 +39,7 @@ func signIn(client *webtest.Client, name, password string) *webtest.Reply {
 }
 
 func TestInvitationCreatesOneAccount(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, guest := site.As(store.Admin), site.Stranger()
 	link := shownLink(t, site, admin.Get("/w/1/people").Submit("#invite", url.Values{"role": {"annotator"}, "note": {"reviewer"}}))
@@ -57,6 +58,7 @@ func TestInvitationCreatesOneAccount(t *testing.T) {
 }
 
 func TestInvitationEndsWithItsIssuersRights(t *testing.T) {
+	t.Parallel()
 	for action, form := range map[string]url.Values{"role": {"role": {"analyst"}}, "remove": nil, "disable": nil} {
 		site := webtest.New(t)
 		admin, leaver := site.As(store.Admin), site.As(store.Admin)
@@ -67,6 +69,7 @@ func TestInvitationEndsWithItsIssuersRights(t *testing.T) {
 }
 
 func TestRevokedInvitationOpensNothing(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	page := site.As(store.Admin).Post("/w/1/invitations", url.Values{"role": {"analyst"}})
 	page.Submit("#invitations form", nil).WantText("#flash", "revoked")
@@ -74,6 +77,7 @@ func TestRevokedInvitationOpensNothing(t *testing.T) {
 }
 
 func TestResetLinkReplacesThePassword(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, member, browser := site.As(store.Admin), site.As(store.Analyst), site.Stranger()
 	earlier := shownLink(t, site, admin.Post(memberPath(member, "reset"), nil))
@@ -88,6 +92,7 @@ func TestResetLinkReplacesThePassword(t *testing.T) {
 }
 
 func TestAdminCannotTakeOverAnAccountWithRightsElsewhere(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, member, owner := site.As(store.Admin), site.As(store.Annotator), site.As(store.Analyst)
 	early := shownLink(t, site, admin.Post(memberPath(member, "reset"), nil))
@@ -108,6 +113,7 @@ func TestAdminCannotTakeOverAnAccountWithRightsElsewhere(t *testing.T) {
 }
 
 func TestDisablingEndsSignInsAtOnce(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, member := site.As(store.Admin), site.As(store.Analyst)
 	token := member.Token()
@@ -127,6 +133,7 @@ func TestDisablingEndsSignInsAtOnce(t *testing.T) {
 }
 
 func TestWorkspaceKeepsAnAdmin(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, second := site.As(store.Admin), site.As(store.Admin)
 	admin.Post(memberPath(second, "disable"), nil)
@@ -139,6 +146,7 @@ func TestWorkspaceKeepsAnAdmin(t *testing.T) {
 }
 
 func TestPasswordChangeEndsOtherSignIns(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	member, elsewhere := site.As(store.Annotator), site.Stranger()
 	signIn(elsewhere, member.User.Name, webtest.Password)

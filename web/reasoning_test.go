@@ -14,6 +14,7 @@ import (
 )
 
 func TestReasoningIsShownButNeverScored(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	site.ImportSet(t, site.Workspace, "faq", "query,reference,output\nCapital?,Oslo,<think>Oslo? No.</think>Bergen\n")
 	spec := eval.Spec{
@@ -52,6 +53,7 @@ func TestReasoningIsShownButNeverScored(t *testing.T) {
 }
 
 func TestReasoningUnfoldsInBrowser(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, func(position, variant int) eval.Result {
 		result := mixedResult(position, variant)
 		result.Output.Reasoning = "The customer asks about <b>refunds</b>.\nThe policy gives five days."

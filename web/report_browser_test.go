@@ -6,6 +6,7 @@ import (
 )
 
 func TestReportInBrowser(t *testing.T) {
+	t.Parallel()
 	s := newReportSite(t)
 	rich, plain := s.richTask(), s.run(plainSpec("تقرير الإجابات", "big"))
 	b := s.analyst.Browser()
@@ -25,6 +26,7 @@ func TestReportInBrowser(t *testing.T) {
 }
 
 func TestTrendInBrowser(t *testing.T) {
+	t.Parallel()
 	s := newReportSite(t)
 	b := s.analyst.Browser()
 	b.Open(s.trendPath())

@@ -30,6 +30,7 @@ func followCounts(t *testing.T, client *webtest.Client, page *webtest.Reply, sel
 }
 
 func TestReportCountsLeadToTheirRows(t *testing.T) {
+	t.Parallel()
 	s := newReportSite(t)
 	path := reportPath(s.richTask())
 	page := s.analyst.Get(path)
@@ -47,6 +48,7 @@ func TestReportCountsLeadToTheirRows(t *testing.T) {
 }
 
 func TestReportKeepsTheBreakdown(t *testing.T) {
+	t.Parallel()
 	s := newReportSite(t)
 	task := s.run(plainSpec("plain", "big"))
 	page := s.analyst.Get(reportPath(task)).Submit("#breakdown-form", url.Values{"column": {"topic & area"}})
@@ -62,6 +64,7 @@ func TestReportKeepsTheBreakdown(t *testing.T) {
 }
 
 func TestReportWithoutScores(t *testing.T) {
+	t.Parallel()
 	// The provider waits for its calls as it closes, so it must outlive the scheduler.
 	hanging := llmtest.New(t, func(llmtest.Call) llmtest.Response { return llmtest.Response{Hang: true} })
 	s := newReportSite(t)
@@ -85,6 +88,7 @@ func TestReportWithoutScores(t *testing.T) {
 }
 
 func TestCompareTwoTasks(t *testing.T) {
+	t.Parallel()
 	s := newReportSite(t)
 	s.analyst.Get("/w/1/compare").WantText("main", "Nothing to compare yet")
 	before := s.run(plainSpec("before", "big"))
@@ -114,6 +118,7 @@ func (s reportSite) trendPath() string {
 }
 
 func TestApplicationTrend(t *testing.T) {
+	t.Parallel()
 	s := newReportSite(t)
 	s.run(plainSpec("another application", "big"))
 	trend := s.analyst.HTMX().Get(s.analyst.Get(s.trendPath()).Find("[hx-get$=trend]").AttrOr("hx-get", ""))

@@ -10,6 +10,7 @@ import (
 )
 
 func TestEndedSignInLosesNoInput(t *testing.T) {
+	t.Parallel()
 	site, provider := webtest.New(t), keyedProvider(t)
 	admin := site.As(store.Admin)
 	b := admin.Browser()
@@ -43,6 +44,7 @@ func TestEndedSignInLosesNoInput(t *testing.T) {
 }
 
 func TestFailedRequestKeepsThePageAndRetries(t *testing.T) {
+	t.Parallel()
 	site, provider := webtest.New(t), keyedProvider(t)
 	b := site.As(store.Admin).Browser()
 	b.Open("/w/1/models/new")

@@ -20,6 +20,7 @@ func (r *taskRig) rescore(name string, source int64) int64 {
 }
 
 func TestRescoreOfOldOutputsIsNotTheNewestPointOfATrend(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	app := must(r.Workspace.SaveApplication(t.Context(), eval.App{Name: "helper", Kind: eval.AppPrompt, Model: "bot"}, nil))
 	saved := func(name string) eval.Spec {
@@ -43,6 +44,7 @@ func TestRescoreOfOldOutputsIsNotTheNewestPointOfATrend(t *testing.T) {
 }
 
 func TestDeletingATaskTellsOfItsRescoreDrafts(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	source := r.run(r.spec("source"))
 	draft := must(r.Workspace.SaveDraft(t.Context(), r.rescoring("stricter", source)))
@@ -62,6 +64,7 @@ func TestDeletingATaskTellsOfItsRescoreDrafts(t *testing.T) {
 }
 
 func TestBellSaysThatAFileIsOutOfDate(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id := r.during(&r.tooLong, "flawed")
 	old := r.analyst.Post(taskPath(id, "/exports?format=csv"), nil)
@@ -80,6 +83,7 @@ func TestBellSaysThatAFileIsOutOfDate(t *testing.T) {
 }
 
 func TestRescoreOfADeletedTaskSendsItsErrorsToACopy(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	source := r.during(&r.tooLong, "flawed")
 	id := r.rescore("again", source)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAnAnalystWhoSeesTheScoresOfRowsCanGiveNoMoreBlindScores(t *testing.T) {
+	t.Parallel()
 	looks := map[string]func(analyst *webtest.Client) *webtest.Reply{
 		"rows": func(c *webtest.Client) *webtest.Reply {
 			return c.Get("/w/1/tasks/1/rows").Submit("form[action$=leave]", nil).WantText("#row-0", "first")
@@ -53,6 +54,7 @@ func TestAnAnalystWhoSeesTheScoresOfRowsCanGiveNoMoreBlindScores(t *testing.T) {
 }
 
 func TestAnAnalystStaysBlindInTheRowsTab(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	analyst := task.site.As(store.Analyst)
@@ -66,6 +68,7 @@ func TestAnAnalystStaysBlindInTheRowsTab(t *testing.T) {
 }
 
 func TestTheReportSealsTheBlindScoresGivenSoFar(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	analyst, path := task.site.As(store.Analyst), task.path+"/reviews/1"

@@ -51,6 +51,7 @@ func (s scoredTask) wantBlindScores(t *testing.T, person *webtest.Client, want .
 }
 
 func TestARefusedEditHoldsUpNoOtherAndAFinalRowIsReadOnly(t *testing.T) {
+	t.Parallel()
 	task, person, b := beginReview(t, "quality", 3)
 	keysAt(b, 0, "55")
 	keysAt(b, 1, "44")
@@ -85,6 +86,7 @@ func TestARefusedEditHoldsUpNoOtherAndAFinalRowIsReadOnly(t *testing.T) {
 }
 
 func TestGoingBackInABlindReviewWorksAsTheFirstPassDid(t *testing.T) {
+	t.Parallel()
 	task, person, b := beginReview(t, "faithfulness", 5)
 	for item := range 4 {
 		keysAt(b, item, "10")
@@ -104,6 +106,7 @@ func TestGoingBackInABlindReviewWorksAsTheFirstPassDid(t *testing.T) {
 }
 
 func TestNextPutsAnUnscoredBlindRowOffToTheEnd(t *testing.T) {
+	t.Parallel()
 	task, person, b := beginReview(t, "quality", 3)
 	keysAt(b, 0, "5j")
 	b.WaitText("#blind-notice", "comes back at the end")
@@ -122,6 +125,7 @@ func TestNextPutsAnUnscoredBlindRowOffToTheEnd(t *testing.T) {
 }
 
 func TestAnAnalystFollowsAndClosesAReview(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 4, 2))
 	analyst, person := task.site.As(store.Analyst), task.site.As(store.Annotator)

@@ -17,6 +17,7 @@ func goOn(person *webtest.Client, page *webtest.Reply) *webtest.Reply {
 }
 
 func TestAReviewWithScoresIsClosedAndKeepsThem(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 5, 1))
 	analyst, person, path := task.site.As(store.Analyst), task.site.As(store.Annotator), task.path+"/reviews/1"
@@ -37,6 +38,7 @@ func TestAReviewWithScoresIsClosedAndKeepsThem(t *testing.T) {
 }
 
 func TestOpeningAReviewKeepsNoRowFromItsReviewers(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	analyst, person, path := task.site.As(store.Analyst), task.site.As(store.Annotator), task.path+"/reviews/1"
@@ -52,6 +54,7 @@ func TestOpeningAReviewKeepsNoRowFromItsReviewers(t *testing.T) {
 }
 
 func TestARowThatIsPutOffGoesToAnotherReviewerFirst(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	first, second, path := task.site.As(store.Annotator), task.site.As(store.Annotator), task.path+"/reviews/1"
@@ -65,6 +68,7 @@ func TestARowThatIsPutOffGoesToAnotherReviewerFirst(t *testing.T) {
 }
 
 func TestClosingAfterPickingTheEasyRowsGivesNoEstimate(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 40, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 40, 1))
 	person := task.site.As(store.Annotator)
@@ -83,6 +87,7 @@ func TestClosingAfterPickingTheEasyRowsGivesNoEstimate(t *testing.T) {
 }
 
 func TestTheJudgesCriteriaAreTheGuidelinesUntilSomeAreWritten(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 2, namedResult, func(f *eval.Frozen) {
 		f.Scorers[0].Prompt = "5: It names the days.\n\n<data_answer>\n{{output}}\n</data_answer>"
 	})

@@ -42,6 +42,7 @@ func wantItem(t *testing.T, page *webtest.Reply, item int) *webtest.Reply {
 }
 
 func TestBlindPagesGiveNothingAway(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 40, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 40, 2))
 	rival, person := task.site.As(store.Annotator), task.site.As(store.Admin)
@@ -84,6 +85,7 @@ func TestBlindPagesGiveNothingAway(t *testing.T) {
 }
 
 func TestAScoreFindsItsOutputThoughARetryAddsAnother(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 12, func(position, variant int) eval.Result {
 		if variant == 0 {
 			return eval.Result{Output: &eval.Output{Error: "kestrel is down"}, Done: true}
@@ -110,6 +112,7 @@ func TestAScoreFindsItsOutputThoughARetryAddsAnother(t *testing.T) {
 }
 
 func TestEachRowGoesToSoManyReviewers(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 30, namedResult, nil)
 	queue := must(task.CreateQueue(t.Context(), "quality", 12, 2))
 	var reviewing sync.WaitGroup
@@ -136,6 +139,7 @@ func TestEachRowGoesToSoManyReviewers(t *testing.T) {
 }
 
 func TestAReviewerResumesAndAnAbandonedRowIsServedAgain(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 3, 1))
 	first, second, path := task.site.As(store.Annotator), task.site.As(store.Annotator), task.path+"/reviews/1"
@@ -154,6 +158,7 @@ func TestAReviewerResumesAndAnAbandonedRowIsServedAgain(t *testing.T) {
 }
 
 func TestScoresReachAQueueOnlyForRowsThatItServed(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, namedResult, nil)
 	analyst, path := task.site.As(store.Analyst), task.path+"/reviews/1"
 	form := analyst.Get(task.path + "/reviews")

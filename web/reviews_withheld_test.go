@@ -14,6 +14,7 @@ import (
 )
 
 func TestTheGridWithholdsTheSampleUntilAnAnnotatorHasFinished(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 6, namedResult, nil)
 	sample := must(task.CreateQueue(t.Context(), "quality", 3, 2)).Positions
 	person, rival := task.site.As(store.Annotator), task.site.As(store.Analyst)
@@ -53,6 +54,7 @@ func TestTheGridWithholdsTheSampleUntilAnAnnotatorHasFinished(t *testing.T) {
 }
 
 func TestAReviewThatOthersHaveFinishedWithholdsNothing(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 2, namedResult, nil)
 	position := must(task.CreateQueue(t.Context(), "quality", 1, 1)).Positions[0]
 	person, other := task.site.As(store.Annotator), task.site.As(store.Annotator)
@@ -63,6 +65,7 @@ func TestAReviewThatOthersHaveFinishedWithholdsNothing(t *testing.T) {
 }
 
 func TestEveryTaskThatHoldsASampledOutputWithholdsIt(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	site.ImportSet(t, site.Workspace, "faq", "query,reference,output\nfirst,yes,yes\n")
 	site.ImportSet(t, site.Workspace, "longer", "query,reference,output\nsecond,yes,yes\nfirst,yes,no\nfirst,no,yes\n")
@@ -92,6 +95,7 @@ func TestEveryTaskThatHoldsASampledOutputWithholdsIt(t *testing.T) {
 }
 
 func TestAnotherTaskOnTheSetDoesNotShowTheSamplesLabels(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	site.ImportSet(t, site.Workspace, "faq", "query,reference,output,newer,human\nfirst,yes,yes,no,1\n")
 	spec := eval.Spec{
@@ -112,6 +116,7 @@ func (s scoredTask) blindScore(person *webtest.Client, item int, value string) *
 }
 
 func TestBlindScoresAreFinalOnceTheSampleCanBeSeen(t *testing.T) {
+	t.Parallel()
 	for _, look := range []struct {
 		role store.Role
 		path string
@@ -146,6 +151,7 @@ func TestBlindScoresAreFinalOnceTheSampleCanBeSeen(t *testing.T) {
 }
 
 func TestAScoreTakenBackReopensNothingForThoseWhoHaveLooked(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 2, namedResult, nil)
 	must(task.CreateQueue(t.Context(), "quality", 2, 1))
 	early, last, bystander := task.site.As(store.Annotator), task.site.As(store.Annotator), task.site.As(store.Annotator)

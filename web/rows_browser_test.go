@@ -34,6 +34,7 @@ func awkwardResult(position, variant int) eval.Result {
 }
 
 func TestGridFitsTheWindowAndWorksByKeyboard(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 30, awkwardResult, nil)
 	person := task.site.As(store.Admin)
 	task.edit(task.site.As(store.Annotator), 0, 1, "tags", "too long")
@@ -91,6 +92,7 @@ func TestGridFitsTheWindowAndWorksByKeyboard(t *testing.T) {
 }
 
 func TestTwoAnnotatorsWorkAtOnceByKeyboard(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 4, awkwardResult, nil)
 	webtest.Check(t, task.site.Workspace.SetGuidelines(t.Context(), task.Task().ID, "**5** names the number of days."))
 	first, second := task.site.As(store.Annotator), task.site.As(store.Annotator)
@@ -135,6 +137,7 @@ func TestTwoAnnotatorsWorkAtOnceByKeyboard(t *testing.T) {
 }
 
 func TestAFailedSaveIsKeptAndRetried(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, answeredResult, func(f *eval.Frozen) { f.Variants = f.Variants[:1] })
 	person := task.site.As(store.Annotator)
 	b := person.Browser()
@@ -178,6 +181,7 @@ func TestAFailedSaveIsKeptAndRetried(t *testing.T) {
 }
 
 func TestBlindReviewByKeyboard(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 6, answeredResult, nil)
 	analyst := task.site.As(store.Analyst)
 	b := analyst.Browser()
@@ -209,6 +213,7 @@ func TestBlindReviewByKeyboard(t *testing.T) {
 }
 
 func TestChangingTheMetricDropsThePlacesOnItsScale(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 30, mixedResult, nil)
 	b := task.site.As(store.Analyst).Browser()
 	for query, want := range map[string]string{

@@ -120,6 +120,7 @@ func (c counter) wantVariant(variant report.Variant) {
 }
 
 func TestFiltersPickTheRowsBehindEachCountOfTheReport(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 150, mixedResult, nil)
 	task.annotateAtRandom(t, 150)
 	summary := must(report.Summarize(t.Context(), task.Task(), task))

@@ -12,6 +12,7 @@ import (
 )
 
 func TestNotesAndCorrectedAnswersCanBeFoundAgain(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 6, answeredResult, nil)
 	writer, reader := task.site.As(store.Annotator), task.site.As(store.Analyst)
 	task.edit(writer, 1, 0, "note", "Quotes the OLD policy")
@@ -39,6 +40,7 @@ func TestNotesAndCorrectedAnswersCanBeFoundAgain(t *testing.T) {
 }
 
 func TestTagsAreSeparatedByTheCommaOfAnyScript(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 1, answeredResult, nil)
 	person := task.site.As(store.Annotator)
 	task.edit(person, 0, 0, "tags", "太长、过时，语气,rude، طويل")
@@ -46,6 +48,7 @@ func TestTagsAreSeparatedByTheCommaOfAnyScript(t *testing.T) {
 }
 
 func TestASearchKeepsAFilterOnAValueWithALineBreak(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, answeredResult, func(f *eval.Frozen) { f.Breakdown = "" })
 	b := task.site.As(store.Analyst).Browser()
 	for _, value := range []string{"billing\nrefunds", "billing\r\nrefunds\r"} {
@@ -59,6 +62,7 @@ func TestASearchKeepsAFilterOnAValueWithALineBreak(t *testing.T) {
 }
 
 func TestASelectThatSubmitsKeepsTheKeyboardFocus(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 3, answeredResult, nil)
 	b := task.site.As(store.Analyst).Browser()
 	b.Open(task.path + "/rows")

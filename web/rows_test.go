@@ -35,6 +35,7 @@ func smallResult(position, variant int) eval.Result {
 }
 
 func TestGridFiltersSortsAndSearches(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 5, smallResult, nil)
 	me, other := task.site.As(store.Annotator), task.site.As(store.Annotator)
 	task.edit(me, 0, 1, "rating", "bad")
@@ -72,6 +73,7 @@ func TestGridFiltersSortsAndSearches(t *testing.T) {
 }
 
 func TestSearchFindsOutputsThatArriveLater(t *testing.T) {
+	t.Parallel()
 	task := newScoredTask(t, 300, func(int, int) eval.Result { return eval.Result{} }, nil)
 	person := task.site.As(store.Annotator)
 	if got := positionsOn(person.Get(task.path + "/rows?search=late")); got != "" {
@@ -88,6 +90,7 @@ func TestSearchFindsOutputsThatArriveLater(t *testing.T) {
 }
 
 func TestGridWithoutScorersAndOfADraft(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	person := site.As(store.Analyst)
 	site.ImportSet(t, site.Workspace, "plain", "query,output\nOpen on Sunday?,No.\n")
@@ -105,6 +108,7 @@ func TestGridWithoutScorersAndOfADraft(t *testing.T) {
 }
 
 func TestMarkdownLoadsAndRunsNothing(t *testing.T) {
+	t.Parallel()
 	const text = "**bold** <script>alert(1)</script>\n\n<div onclick=x>block</div>\n\n![pic](https://example.com/a.png) " +
 		"[bad](javascript:alert(1)) [here](/sign-out) <javascript:alert(2)> [fine](https://example.com/\"x)\n\n|a|\n|-:|\n|b|\n\n[1]: a.pdf"
 	task := newScoredTask(t, 1, func(int, int) eval.Result { return eval.Result{Output: &eval.Output{Text: text}} }, nil)
@@ -123,6 +127,7 @@ func TestMarkdownLoadsAndRunsNothing(t *testing.T) {
 }
 
 func TestSaveAsSetTakesCorrectedAnswersAsReferences(t *testing.T) {
+	t.Parallel()
 	for name, reference := range map[string]string{"with references": "reference", "without": ""} {
 		t.Run(name, func(t *testing.T) {
 			task := newScoredTask(t, 5, smallResult, func(f *eval.Frozen) { f.Roles.Reference = reference })

@@ -12,6 +12,7 @@ import (
 )
 
 func TestAnAnswerThatHoldsASecretHeaderIsScoredOnceTheHeaderIsPlain(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	service := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
 		return llmtest.Response{Body: `{"answer": "help@` + call.Header.Get("X-Tenant") + `.com"}`}

@@ -13,6 +13,7 @@ import (
 )
 
 func TestErrorsSuitTheirReader(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	for _, c := range []struct {
@@ -39,6 +40,7 @@ func TestErrorsSuitTheirReader(t *testing.T) {
 }
 
 func TestOversizedFormIsRefused(t *testing.T) {
+	t.Parallel()
 	admin := webtest.New(t).As(store.Admin)
 	form := url.Values{"params_text": {strings.Repeat("x", 2<<20)}}.Encode()
 	// The second reader hides its length, so it is sent in chunks.
@@ -49,6 +51,7 @@ func TestOversizedFormIsRefused(t *testing.T) {
 }
 
 func TestBrokenDatabaseIsLoggedAndNotShown(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	site.Stranger().Get("/healthz").WantStatus(http.StatusOK)
@@ -61,6 +64,7 @@ func TestBrokenDatabaseIsLoggedAndNotShown(t *testing.T) {
 }
 
 func TestStaticFilesAreCachedByVersion(t *testing.T) {
+	t.Parallel()
 	stranger := webtest.New(t).Stranger()
 	plain := stranger.With("Accept-Encoding", "identity").Get(static.URL("app.css"))
 	if !strings.Contains(plain.Body, "--accent:") || !strings.Contains(plain.Body, ".button") {

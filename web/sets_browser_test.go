@@ -22,6 +22,7 @@ func fileToUpload(t *testing.T, name, content string) string {
 }
 
 func TestUploadingASetInTheBrowser(t *testing.T) {
+	t.Parallel()
 	b := webtest.New(t).As(store.Analyst).Browser()
 	b.Open("/w/1/sets")
 	b.Audit("sets-empty")
@@ -63,6 +64,7 @@ func TestUploadingASetInTheBrowser(t *testing.T) {
 }
 
 func TestTheUploaderHandsItsSetToThePage(t *testing.T) {
+	t.Parallel()
 	b := webtest.New(t).As(store.Analyst).Browser()
 	b.Open("/w/1/sets")
 	var page strings.Builder

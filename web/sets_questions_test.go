@@ -15,6 +15,7 @@ import (
 const citiesCSV = "question,reference,output\nBiggest city?,\"['New York', 'NYC']\",NYC\nCapital?,Paris,Rome\n"
 
 func TestThePreviewAsksOnlyWhatTheFileLeavesOpen(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	b := site.As(store.Analyst).Browser()
 	settled := func() { b.WaitGone(".htmx-request, .htmx-settling") }
@@ -52,6 +53,7 @@ func TestThePreviewAsksOnlyWhatTheFileLeavesOpen(t *testing.T) {
 }
 
 func TestTheWizardAsksWhatListsMeanIfTheSetDoesNotSay(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	if s.analyst.Get(wizardPath).Find("[name=reference_list]").Length() > 0 {
 		t.Error("a set without lists is asked about them")
@@ -76,6 +78,7 @@ func TestTheWizardAsksWhatListsMeanIfTheSetDoesNotSay(t *testing.T) {
 }
 
 func TestTheAPITakesWhatListsMeanWithASetOrATask(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	c := site.As(store.Analyst).API()
 	upload := func(name, meaning string) *webtest.Reply {

@@ -25,6 +25,7 @@ func storedSet(site *webtest.Site, name string, rows int) eval.Set {
 }
 
 func TestSetsAndTheirRowsArePaged(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	analyst := site.As(store.Analyst)
 	storedSet(site, "oldest.csv", 60)
@@ -45,6 +46,7 @@ func TestSetsAndTheirRowsArePaged(t *testing.T) {
 }
 
 func TestTemplatesUploadAndDownloadUnchanged(t *testing.T) {
+	t.Parallel()
 	analyst := webtest.New(t).As(store.Analyst)
 	for kind, column := range map[string]string{"basic": "reference_output", "rag": "recall_docs"} {
 		template := analyst.Get("/w/1/sets/template?kind=" + kind).WantStatus(http.StatusOK)
@@ -60,6 +62,7 @@ func TestTemplatesUploadAndDownloadUnchanged(t *testing.T) {
 }
 
 func TestDeletingASetSparesItsTasks(t *testing.T) {
+	t.Parallel()
 	site, ctx := webtest.New(t), t.Context()
 	analyst, set := site.As(store.Analyst), storedSet(site, "faq.csv", 3)
 	spec := eval.Spec{Name: "Started", Sets: []string{set.Name}, App: eval.App{Kind: eval.AppRecorded}}

@@ -43,6 +43,7 @@ func confirmImport(client *webtest.Client, preview *webtest.Reply, changes url.V
 }
 
 func TestPreviewSaysWhatTheFileGives(t *testing.T) {
+	t.Parallel()
 	analyst := webtest.New(t).As(store.Analyst)
 	for _, c := range []struct {
 		name, content, button string
@@ -72,6 +73,7 @@ func TestPreviewSaysWhatTheFileGives(t *testing.T) {
 }
 
 func TestChoicesMendAPreviewAndReachTheSet(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	analyst := site.As(store.Analyst)
 	preview := previewSet(analyst, "menu.csv", "Prompt,Gold,response\nCaf\xe9?,Oui,Non\n").WantText(".problems", "not UTF-8")
@@ -89,6 +91,7 @@ func TestChoicesMendAPreviewAndReachTheSet(t *testing.T) {
 }
 
 func TestAnotherSheetForgetsTheOldChoices(t *testing.T) {
+	t.Parallel()
 	book := excelize.NewFile()
 	must(book.NewSheet("April"))
 	webtest.Check(t, book.SetSheetCol("Sheet1", "A2", &[]string{"Prompt", "In March?"}))
@@ -101,6 +104,7 @@ func TestAnotherSheetForgetsTheOldChoices(t *testing.T) {
 }
 
 func TestAFaultBeyondThePreviewImportsNothing(t *testing.T) {
+	t.Parallel()
 	analyst := webtest.New(t).As(store.Analyst)
 	content := "query,n\n" + strings.Repeat(strings.Repeat("Why? ", 200)+",1\n", 5000) + "Why?,1, or 2\n"
 	preview := previewSet(analyst, "big.csv", content)
@@ -111,6 +115,7 @@ func TestAFaultBeyondThePreviewImportsNothing(t *testing.T) {
 }
 
 func TestTheSameFileIsNotImportedTwice(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	analyst := site.As(store.Analyst)
 	confirmImport(analyst, previewSet(analyst, "a.csv", "query\nA?\n"), url.Values{"name": {"First"}})
@@ -121,6 +126,7 @@ func TestTheSameFileIsNotImportedTwice(t *testing.T) {
 }
 
 func TestAnUploadWithoutAWholeFileIsRefused(t *testing.T) {
+	t.Parallel()
 	analyst := webtest.New(t).As(store.Analyst)
 	cut := "--b\r\nContent-Disposition: form-data; name=file; filename=a.csv\r\n\r\nquery\nA?\n"
 	for _, reply := range []*webtest.Reply{
@@ -132,6 +138,7 @@ func TestAnUploadWithoutAWholeFileIsRefused(t *testing.T) {
 }
 
 func TestAnOversizedUploadIsRefusedBeforeItsBody(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	signIn := must(site.DB.SignIn(t.Context(), site.As(store.Analyst).User.Name, webtest.Password))
 	connection := must(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(site.URL, "http://")))

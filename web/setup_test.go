@@ -9,6 +9,7 @@ import (
 )
 
 func TestSetupLinkWorksOnce(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	path, err := site.Server.SetupPath(t.Context())
 	webtest.Check(t, err)
@@ -28,6 +29,7 @@ func TestSetupLinkWorksOnce(t *testing.T) {
 }
 
 func TestSetupInBrowser(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	path, err := site.Server.SetupPath(t.Context())
 	webtest.Check(t, err)

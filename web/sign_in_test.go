@@ -13,6 +13,7 @@ import (
 )
 
 func TestSignInReturnsOnlyToThisSite(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	name := site.As(store.Admin).User.Name
 	site.Stranger().Get("/w/1/models?page=2").Submit("main form", url.Values{"name": {name}, "password": {webtest.Password}}).
@@ -26,6 +27,7 @@ func TestSignInReturnsOnlyToThisSite(t *testing.T) {
 }
 
 func TestSignOutEndsTheSignInOnTheServer(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	browser := site.Stranger()
 	cookie, _, _ := strings.Cut(signIn(browser, site.As(store.Admin).User.Name, webtest.Password).Header.Get("Set-Cookie"), ";")
@@ -36,6 +38,7 @@ func TestSignOutEndsTheSignInOnTheServer(t *testing.T) {
 }
 
 func TestCookiesFollowTheScheme(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	name := site.As(store.Admin).User.Name
 	for _, c := range []struct {
@@ -58,6 +61,7 @@ func TestCookiesFollowTheScheme(t *testing.T) {
 }
 
 func TestGuessingIsLimitedWithoutLockingAnyoneOut(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	name, colleague := site.As(store.Admin).User.Name, site.As(store.Analyst).User.Name
 	usual := site.Stranger()
@@ -76,6 +80,7 @@ func TestGuessingIsLimitedWithoutLockingAnyoneOut(t *testing.T) {
 }
 
 func TestMadeUpForwardedAddressesAreLimitedToo(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	name := site.As(store.Admin).User.Name
 	for i := range 1000 {
@@ -101,6 +106,7 @@ func signInTogether(site *webtest.Site, names []string, password string) map[int
 }
 
 func TestAWholeOfficeSignsInAtOnceButGuessesAtOnceAreStillLimited(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	var office []string
 	for range 50 {

@@ -32,6 +32,7 @@ func (r *taskRig) raceToAct(path, done string) {
 }
 
 func TestTaskActionsHappenOnceForTwoPeople(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	flawed, id := r.during(&r.tooLong, "flawed"), r.draft(r.spec("shared"))
 	_, release := r.held("blocker")
@@ -48,6 +49,7 @@ func TestTaskActionsHappenOnceForTwoPeople(t *testing.T) {
 }
 
 func TestTaskActionsGoBackToTheirPage(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id := r.recorded("done")
 	for _, c := range [][3]string{
@@ -63,6 +65,7 @@ func TestTaskActionsGoBackToTheirPage(t *testing.T) {
 }
 
 func TestDraftWithProblemsLeadsToTheWizard(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	spec := r.spec("unsound")
 	spec.App.Prompt = "{{absent}}"
@@ -74,6 +77,7 @@ func TestDraftWithProblemsLeadsToTheWizard(t *testing.T) {
 }
 
 func TestTaskAtItsCapAsksForANewOne(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id := r.capped("thrifty")
 	page := r.analyst.Post(taskPath(id, "/resume"), nil).WantText("main", "cap of 300 tokens", "Used so far")
@@ -102,6 +106,7 @@ func TestTaskAtItsCapAsksForANewOne(t *testing.T) {
 }
 
 func TestDeletingATaskNamesWhatIsLost(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id := r.run(r.spec("costly"))
 	r.analyst.Post(taskPath(id, "/exports?format=csv"), nil)

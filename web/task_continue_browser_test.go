@@ -10,6 +10,7 @@ import (
 )
 
 func TestFollowingAnErrorsAdviceInBrowser(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	r.wordy(t)
 	id := r.runOn(eval.App{Model: "wordy"})
@@ -36,6 +37,7 @@ func TestFollowingAnErrorsAdviceInBrowser(t *testing.T) {
 }
 
 func TestOutdatedFileAndOrphanedDraftInBrowser(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	flawed, source := r.during(&r.tooLong, "flawed"), r.run(r.spec("source"))
 	r.analyst.Post(taskPath(flawed, "/exports?format=csv"), nil)

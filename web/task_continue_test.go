@@ -52,6 +52,7 @@ func (r *taskRig) wantWhole(task eval.Task) {
 }
 
 func TestRetryOffersARaisedTokenLimit(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	model, provider := r.wordy(t)
 	id := r.runOn(eval.App{Model: "wordy"})
@@ -76,6 +77,7 @@ func TestRetryOffersARaisedTokenLimit(t *testing.T) {
 }
 
 func TestTaskStoppedByItsFirstErrorsIsPutRightByOneRetry(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	model, _ := r.wordy(t)
 	r.ImportSet(t, r.Workspace, "long", "query,reference\n"+strings.Repeat("Question 3.,Answer 3.\n", 120))
@@ -89,6 +91,7 @@ func TestTaskStoppedByItsFirstErrorsIsPutRightByOneRetry(t *testing.T) {
 }
 
 func TestResumeOffersACorrectedTemperature(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	model := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
 		if gjson.GetBytes(call.Body, "temperature").Float() > 1 {
@@ -106,6 +109,7 @@ func TestResumeOffersACorrectedTemperature(t *testing.T) {
 }
 
 func TestAPIAsksWhetherToTakeUpChanges(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	model, _ := r.wordy(t)
 	id, c := r.runOn(eval.App{Model: "wordy"}), newContract(t, r.Site, r.analyst)
@@ -123,6 +127,7 @@ func TestAPIAsksWhetherToTakeUpChanges(t *testing.T) {
 }
 
 func TestRetryFollowsAModelToItsNewServerInOnePress(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		oldKey, newKey eval.Secret
 		addedAgain     bool
@@ -162,6 +167,7 @@ func TestRetryFollowsAModelToItsNewServerInOnePress(t *testing.T) {
 }
 
 func TestNewKeyAloneStaysOnePressAndIsRecorded(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id := r.during(&r.refusing, "refused")
 	must(r.Workspace.SaveModel(t.Context(), must(r.Workspace.Models(t.Context()))[0], new(eval.Secret("a-better-key"))))
@@ -171,6 +177,7 @@ func TestNewKeyAloneStaysOnePressAndIsRecorded(t *testing.T) {
 }
 
 func TestRetryTakesUpACorrectedApplication(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		if req.URL.Query().Get("q") == "Question 3." {
@@ -203,6 +210,7 @@ func TestRetryTakesUpACorrectedApplication(t *testing.T) {
 }
 
 func TestResumeTakesUpAnotherModelAndEditedDocuments(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	ctx, w := t.Context(), r.Workspace
 	r.wordy(t)
@@ -224,6 +232,7 @@ func TestResumeTakesUpAnotherModelAndEditedDocuments(t *testing.T) {
 }
 
 func TestChangeWithNoWorkLeftIsNotOffered(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	model, _ := r.wordy(t)
 	spec := r.spec("task")
@@ -241,6 +250,7 @@ func TestChangeWithNoWorkLeftIsNotOffered(t *testing.T) {
 }
 
 func TestRetryOfARescoreNeverCallsTheApplication(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	source := r.during(&r.tooLong, "source")
 	judge := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
@@ -268,6 +278,7 @@ func TestRetryOfARescoreNeverCallsTheApplication(t *testing.T) {
 }
 
 func TestAPIKeepsAFinishedTasksOutputsOnlyInModeRetry(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	_, provider := r.wordy(t)
 	spec := map[string]any{"name": "ci", "sets": r.spec("").Sets, "app": eval.App{Model: "wordy"}}

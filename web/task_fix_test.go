@@ -10,6 +10,7 @@ import (
 )
 
 func TestErrorsLinkToWhatNeedsFixing(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	ctx, admin := t.Context(), r.As(store.Admin)
 	model, _ := r.wordy(t)

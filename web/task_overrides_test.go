@@ -8,6 +8,7 @@ import (
 )
 
 func TestRetrySaysThatTheApplicationOverridesARaisedLimit(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	model, provider := r.wordy(t)
 	app := eval.App{Name: "terse", Kind: eval.AppPrompt, Model: "wordy", Params: eval.Params{"max_completion_tokens": 5}}

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTaskListInBrowser(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	b := r.analyst.Browser()
 	b.Open("/w/1/tasks")
@@ -61,6 +62,7 @@ func TestTaskListInBrowser(t *testing.T) {
 }
 
 func TestDownloadInBrowser(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	r.during(&r.refusing, "Refund questions, bad key")
 	r.capped("مقارنة النماذج 2")
@@ -97,6 +99,7 @@ func TestDownloadInBrowser(t *testing.T) {
 }
 
 func TestTaskHeaderInBrowser(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	b := r.analyst.Browser()
 	b.Open(taskPath(r.during(&r.refusing, strings.Repeat("A long name ", 8)+"end"), "/rows"))

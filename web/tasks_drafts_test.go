@@ -11,6 +11,7 @@ import (
 )
 
 func TestADraftIsNotFoundByAnnotators(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	id := must(site.Workspace.SaveDraft(t.Context(), store.Submission{Spec: eval.Spec{Name: "Next year's plan"}}))
 	annotator, analyst := site.As(store.Annotator), site.As(store.Analyst)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTaskListOffersWhatEachStateAllows(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	const files = "Annotate Download Excel Download CSV Download JSONL "
 	const compare = "Compare with another task "
@@ -44,6 +45,7 @@ func TestTaskListOffersWhatEachStateAllows(t *testing.T) {
 }
 
 func TestTaskListFiltersAndPages(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	r.analyst.Get("/w/1/tasks").WantText("main", "No tasks yet", "New task")
 	r.recorded("ÉTÉ 100%")
@@ -65,6 +67,7 @@ func TestTaskListFiltersAndPages(t *testing.T) {
 }
 
 func TestTaskListRefreshesOnlyWhileATaskChanges(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	id, release := r.held("slow")
 	refreshes := func(path string) bool { return r.analyst.HTMX().Get(path).Find("[hx-trigger^=every]").Length() == 1 }
@@ -87,6 +90,7 @@ func TestTaskListRefreshesOnlyWhileATaskChanges(t *testing.T) {
 }
 
 func TestTaskListShowsQueuePositions(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	frozen := must(r.Jobs.Freeze(t.Context(), r.Workspace, store.Submission{Spec: r.spec("a")}))
 	r.Jobs.Close()

@@ -10,6 +10,7 @@ import (
 )
 
 func TestANewPasswordRevokesTheAccountsTokens(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	for name, replace := range map[string]func(*testing.T, *webtest.Client){

@@ -28,6 +28,7 @@ func rateLimited() llmtest.Response {
 }
 
 func TestARateLimitShowsWhereverTheTaskDoes(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	r.replaceProvider(func(llmtest.Call) llmtest.Response { return rateLimited() })
 	id := must(r.Jobs.Start(t.Context(), r.Workspace, store.Submission{Spec: r.spec("slow")}))
@@ -48,6 +49,7 @@ func TestARateLimitShowsWhereverTheTaskDoes(t *testing.T) {
 }
 
 func TestATrialShowsARateLimitAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	r := newTaskRig(t)
 	// One call is told to wait, and another is in flight until the trial is cancelled.
 	second, cut := make(chan struct{}), make(chan struct{})

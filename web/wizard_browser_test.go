@@ -24,6 +24,7 @@ func wizardClick(b *webtest.Browser, selector string) {
 }
 
 func TestWizardJourneyInChromium(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	b := s.analyst.Browser()
 	b.Open(wizardPath)
@@ -72,6 +73,7 @@ func TestWizardJourneyInChromium(t *testing.T) {
 }
 
 func TestWizardUploadsAndEditsCodeInChromium(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	file := filepath.Join(t.TempDir(), "extra.csv")
 	webtest.Check(t, os.WriteFile(file, []byte(wizardFAQ+"More?,a,b,c,d,e\n"), 0o600))
@@ -107,6 +109,7 @@ func TestWizardUploadsAndEditsCodeInChromium(t *testing.T) {
 }
 
 func TestWizardKeepsTypingThroughSlowRepliesInChromium(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	id := s.draft(eval.Spec{Name: "two", Sets: []string{"faq"}, App: eval.App{Name: "bot"}, Scorers: []eval.Scorer{
 		{Name: "first", Kind: eval.ScorerJudge, Model: "small", Prompt: "One {{output}}"},

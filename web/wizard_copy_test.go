@@ -10,6 +10,7 @@ import (
 )
 
 func TestWizardCopyRunsAsTheOriginalDid(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	original := s.RunTask(t, s.Workspace, eval.Spec{
 		Name: "by API", Sets: []string{"faq"}, Sample: 2, Seed: 7,
@@ -32,6 +33,7 @@ func TestWizardCopyRunsAsTheOriginalDid(t *testing.T) {
 }
 
 func TestWizardCopyNeverSwapsATaskFilesModelUnasked(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	elsewhere := s.provider.Model("small")
 	elsewhere.Model = "another model"
@@ -47,6 +49,7 @@ func TestWizardCopyNeverSwapsATaskFilesModelUnasked(t *testing.T) {
 }
 
 func TestWizardRescoresWithoutCallingTheApplication(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	source := s.RunTask(t, s.Workspace, eval.Spec{
 		Name: "first", Sets: []string{"faq"}, App: eval.App{Name: "bot"},

@@ -14,6 +14,7 @@ import (
 
 // Each spec goes through the page's own HTML, a redrawing and the handler that saves it.
 func TestWizardGivesBackTheSpecThatItWasGiven(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	s.ImportSet(t, s.Workspace, "more", wizardFAQ+"And?,a,b,c,d,e\n")
 	for seed := range uint64(60) {

@@ -3,6 +3,7 @@ package web_test
 import "testing"
 
 func TestWizardRefusesAnotherScaleAndOffersWordRulesInChromium(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	b := s.analyst.Browser()
 	b.Open(wizardPath)

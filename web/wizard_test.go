@@ -79,6 +79,7 @@ func (s *wizardSite) draft(spec eval.Spec) int64 {
 }
 
 func TestWizardStartsFromItsDefaultsOnce(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	page := s.edit(s.analyst.Get(wizardPath), "do", "add-scorer  rule")
 	page.WantText("#summary", "Rows4", "Expected calls0")
@@ -94,6 +95,7 @@ func TestWizardStartsFromItsDefaultsOnce(t *testing.T) {
 }
 
 func TestWizardShowsEachProblemInPlaceAndInTheSummary(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	s.ImportSet(t, s.Workspace, "other", "question,colour\nWhy?,red\n")
 	page := s.analyst.Get(wizardPath + "?set=1&application=1")
@@ -127,6 +129,7 @@ func TestWizardShowsEachProblemInPlaceAndInTheSummary(t *testing.T) {
 }
 
 func TestWizardDraftKeepsWhatCannotBeRead(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	typed := []string{"name", "later", "sample", "ten", "scorers[0].pass", "4,5", "scorers[0].params", "{oops", "cap.cost", "$5"}
 	page := s.edit(s.analyst.Get(wizardPath), "do", "add-scorer  judge", "sampled", "true")
@@ -144,6 +147,7 @@ func TestWizardDraftKeepsWhatCannotBeRead(t *testing.T) {
 }
 
 func TestWizardSendsOnlyTheKeysOfTheChosenOp(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	const rule = "scorers[0].rules[0]."
 	page := s.edit(s.analyst.Get(wizardPath), "do", "add-scorer  rule")
@@ -160,6 +164,7 @@ func TestWizardSendsOnlyTheKeysOfTheChosenOp(t *testing.T) {
 }
 
 func TestWizardOffersAWayPastMixedReferences(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	set := s.ImportSet(t, s.Workspace, "mixed", "query,reference,output,passages\na,b,c,d\ne,,f,g\n")
 	page := s.edit(s.analyst.Get(fmt.Sprintf("%s?set=%d", wizardPath, set.ID)), "do", "add-scorer  rag")
@@ -172,6 +177,7 @@ func TestWizardOffersAWayPastMixedReferences(t *testing.T) {
 }
 
 func TestWizardSavesUsesAndDeletesATemplate(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	page := s.edit(s.analyst.Get(wizardPath), "do", "add-scorer  judge")
 	save := func(name string) *webtest.Reply {
@@ -192,6 +198,7 @@ func TestWizardSavesUsesAndDeletesATemplate(t *testing.T) {
 }
 
 func TestWizardTrialReportsABadKey(t *testing.T) {
+	t.Parallel()
 	s := newWizardSite(t)
 	refusing := llmtest.New(t, func(llmtest.Call) llmtest.Response {
 		return llmtest.Response{Status: http.StatusUnauthorized, Text: "Incorrect API key"}

@@ -14,6 +14,7 @@ import (
 )
 
 func TestWorkspacesAreCreatedRenamedAndRemembered(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin := site.As(store.Admin)
 	form := admin.Get("/w/1/workspaces/new")
@@ -29,6 +30,7 @@ func TestWorkspacesAreCreatedRenamedAndRemembered(t *testing.T) {
 }
 
 func TestDeletingAWorkspace(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, member := site.As(store.Admin), site.As(store.Analyst)
 	saveKeyedModel(t, site, keyedProvider(t))
@@ -55,6 +57,7 @@ func TestDeletingAWorkspace(t *testing.T) {
 }
 
 func TestDeletingAWorkspaceStopsAndPurgesItsTasks(t *testing.T) {
+	t.Parallel()
 	site, ctx := webtest.New(t), t.Context()
 	admin := site.As(store.Admin)
 	kept := must(site.DB.CreateWorkspace(ctx, "Kept", admin.User.ID))
@@ -86,6 +89,7 @@ func TestDeletingAWorkspaceStopsAndPurgesItsTasks(t *testing.T) {
 }
 
 func TestTokensAreShownOnceAndRevoked(t *testing.T) {
+	t.Parallel()
 	site := webtest.New(t)
 	admin, owner, other := site.As(store.Admin), site.As(store.Analyst), site.As(store.Analyst)
 	created := owner.Get("/w/1/tokens").Submit("#new-token", url.Values{"name": {"nightly"}})

@@ -33,7 +33,8 @@ func (h *Held) Encode(usage eval.Usage) ([]byte, error) {
 func Restore(application Application, encoded []byte) (*Held, eval.Usage) {
 	var stored storedReply
 	s, ok := application.(*service)
-	if !ok || json.Unmarshal(encoded, &stored) != nil || stored.Settings != s.format.settingsDigest() {
+	readable := json.Unmarshal(encoded, &stored) == nil
+	if !ok || !readable || stored.Settings != s.format.settingsDigest() {
 		return nil, eval.Usage{}
 	}
 	if s.format.events != "" {

@@ -72,7 +72,7 @@ func TestRowsThatAllLookCutAreNotEachPaidForTwice(t *testing.T) {
 					if reply.Text != "ok" {
 						b.Fatalf("a whole prompt of %d tokens: %v", c.tokens+row, err)
 					}
-					calls += int64(reply.Usage.Calls)
+					calls += reply.Usage.Calls
 				}
 				if calls > 55 {
 					b.Errorf("50 rows took %d calls", calls)

@@ -35,10 +35,13 @@ type Option struct {
 	Disabled           bool
 }
 
+// Text is what the option shows.
 func (o Option) Text() string { return cmp.Or(o.Label, o.Value) }
 
+// PathToID turns the path of a field, such as "scorers[1].prompt", into an id for its element.
 var PathToID = strings.NewReplacer("[", "-", "]", "", ".", "-", " ", "-")
 
+// ElementID is the id of the field's control.
 func (f Field) ElementID() string { return cmp.Or(f.ID, PathToID.Replace(f.Name)) }
 
 func (f Field) problem() string { return f.Problems.For(f.Name) }

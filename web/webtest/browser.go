@@ -25,10 +25,10 @@ type Browser struct {
 	tab  context.Context
 }
 
-// Browser starts Chromium with the client's cookies, or skips the test where there is none.
+// Browser opens a tab of Chromium with the client's cookies, or skips the test where there is none.
 func (c *Client) Browser() *Browser {
 	c.t.Helper()
-	b := &Browser{t: c.t, site: c.site, tab: startChromium(c.t)}
+	b := &Browser{t: c.t, site: c.site, tab: openTab(c.t)}
 	b.watchConsole()
 	for _, cookie := range c.http.Jar.Cookies(c.origin()) {
 		_, err := chromedp.Call(b.tab, network.SetCookie,

@@ -5,8 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -33,9 +35,32 @@ func findChromium(t testing.TB) string {
 	return ""
 }
 
-// startChromium returns the tab of a new browser, which ends with the test.
+// chromium is the one browser that a package's tests share, since starting it costs more than most tests do.
+var chromium struct {
+	sync.Mutex
+	browser context.Context
+	stop    context.CancelFunc
+}
+
+// openTab returns a tab with cookies and storage of its own, which ends with the test.
+func openTab(t testing.TB) context.Context {
+	t.Helper()
+	tab, closeTab := chromedp.NewContext(startChromium(t), chromedp.WithNewBrowserContext())
+	t.Cleanup(closeTab)
+	Check(t, chromedp.Do(tab))
+	// Of several windows only one has the focus, and a page without it gets no focus events.
+	_, err := chromedp.Call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	Check(t, err)
+	return tab
+}
+
 func startChromium(t testing.TB) context.Context {
 	t.Helper()
+	chromium.Lock()
+	defer chromium.Unlock()
+	if chromium.browser != nil {
+		return chromium.browser
+	}
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(findChromium(t)), chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
@@ -45,9 +70,16 @@ func startChromium(t testing.TB) context.Context {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(stop)
-	tab, closeTab := chromedp.NewContext(allocator)
-	t.Cleanup(closeTab)
-	Check(t, chromedp.Do(tab))
-	return tab
+	browser, _ := chromedp.NewContext(allocator) // stop ends it too
+	chromium.stop = stop
+	Check(t, chromedp.Do(browser))
+	chromium.browser = browser
+	return browser
+}
+
+// StopChromium ends the shared browser, if a test started it. TestMain calls it.
+func StopChromium() {
+	if chromium.stop != nil {
+		chromium.stop()
+	}
 }
