@@ -4,7 +4,8 @@ import "./autosubmit.js";
 import "./htmx.js";
 import "./bell.js";
 import "./copy.js";
-import "./keep.js";
+import "./form_memory.js";
+import "./sign_out.js";
 import "./times.js";
 
 const back = document.querySelector("[data-back]");

@@ -1,7 +1,7 @@
 // The task wizard. The server draws the form; this sends it each change, and keeps what was typed.
 import { askFirst } from "./confirm.js";
-import { form, setsFilter, show } from "./wizard_form.js";
-import { enterStep, remember, remembered } from "./wizard_memory.js";
+import { filterSets, form, goToField } from "./wizard_form.js";
+import { enterStep, recallForm, rememberForm } from "./wizard_history.js";
 import { act, refresh, restore, tryRows } from "./wizard_send.js";
 import "./wizard_variables.js";
 
@@ -9,9 +9,9 @@ const typingPauseMilliseconds = 500;
 let pause;
 
 form.addEventListener("input", ({ target }) => {
-  if (target.id === "set-search") return setsFilter();
+  if (target.id === "set-search") return filterSets();
   if (target.name === "step") return enterStep();
-  remember();
+  rememberForm();
   clearTimeout(pause);
   pause = setTimeout(refresh, target.matches("select, [type=radio], [type=checkbox]") ? 0 : typingPauseMilliseconds);
 });
@@ -21,7 +21,7 @@ form.addEventListener("click", (event) => {
   // The second half of a double click would land on whatever the first has moved under the pointer.
   if (button?.type === "submit" && event.detail > 1) event.preventDefault();
   if (button?.dataset.show !== undefined) {
-    show(button.dataset.show);
+    goToField(button.dataset.show);
     enterStep();
   }
 });
@@ -43,4 +43,5 @@ document.addEventListener("set-imported", ({ detail }) =>
 // A model or an application may have been added in another tab.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
-if (remembered()) restore(remembered());
+const remembered = recallForm();
+if (remembered) restore(remembered);

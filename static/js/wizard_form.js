@@ -1,7 +1,7 @@
 // The wizard's form in the page: reading it, replacing it, and going to one of its fields.
 export const form = document.querySelector("#wizard");
 
-// Whether a fold is open is for the person to say, not the server.
+// Whether a <details> is open is for the person to say, not the server.
 window.htmx.config.morphIgnore.push("open");
 
 /** Returns the form as it would be sent. */
@@ -15,8 +15,8 @@ export function replace(html) {
   for (const problem of form.querySelectorAll("details .problem")) {
     if (!known.has(problem.id)) problem.closest("details").open = true;
   }
-  dress();
-  if (form.dataset.focus) show(form.dataset.focus);
+  addBrowserParts();
+  if (form.dataset.focus) goToField(form.dataset.focus);
 }
 
 /** Morphing changes a control's attributes, which it no longer follows once someone has used it. */
@@ -33,13 +33,13 @@ function takeDefault(control) {
 }
 
 /** Adds what only the browser draws. */
-function dress() {
-  setsFilter();
+function addBrowserParts() {
+  filterSets();
   if (form.querySelector("[data-code]")) import("./wizard_editor.js").then(({ showEditors }) => showEditors(form));
 }
 
 /** Hides the sets that the search does not match, but never a chosen one. */
-export function setsFilter() {
+export function filterSets() {
   const wanted = form.querySelector("#set-search")?.value.trim().toLowerCase() ?? "";
   for (const box of form.querySelectorAll("[name=sets]")) {
     box.closest("label").hidden = !box.checked && !box.value.toLowerCase().includes(wanted);
@@ -47,7 +47,7 @@ export function setsFilter() {
 }
 
 /** Goes to the field at a path, or to the nearest part of the form around it. */
-export function show(path) {
+export function goToField(path) {
   let id = path.replaceAll("]", "").replace(/[[. ]/g, "-");
   while (id && !form.querySelector(`#${CSS.escape(id)}`)) id = id.slice(0, Math.max(id.lastIndexOf("-"), 0));
   const element = id ? form.querySelector(`#${CSS.escape(id)}`) : form.querySelector("#summary");
@@ -62,4 +62,4 @@ export function show(path) {
   part.scrollIntoView({ block: "nearest" });
 }
 
-dress();
+addBrowserParts();

@@ -2,7 +2,7 @@
 import { failureText, request } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 import { form, replace, serialize } from "./wizard_form.js";
-import { enterStep, forget, remember } from "./wizard_memory.js";
+import { enterStep, forgetForm, rememberForm } from "./wizard_history.js";
 import { whileTrying } from "./wizard_trying.js";
 
 const editAddress = form.getAttribute("action");
@@ -36,7 +36,7 @@ async function post(address, body, retry, signal) {
 function accept(html) {
   replace(html);
   enterStep();
-  remember();
+  rememberForm();
   trial.classList.toggle("stale", tried !== taskFields());
 }
 
@@ -52,7 +52,7 @@ async function exchange({ address, fields }, retry, signal) {
   const reply = await post(address ?? editAddress, `${sent}&${new URLSearchParams(fields)}`, retry, signal);
   if (!reply || signal?.aborted) return;
   if (reply.next) {
-    forget();
+    forgetForm();
     location.assign(reply.next);
     // The form stays busy until the page has gone.
     return new Promise(() => {});
@@ -77,7 +77,7 @@ export async function refresh() {
   markBusy();
 }
 
-async function alone(work) {
+async function runAction(work) {
   refreshing?.abort();
   acting = work();
   markBusy();
@@ -91,14 +91,14 @@ export async function act(action) {
   while (action.wait && acting) await acting;
   if (acting) return;
   action.button?.setAttribute("aria-busy", "true");
-  await alone(() => exchange(action, () => act(action)));
+  await runAction(() => exchange(action, () => act(action)));
   action.button?.removeAttribute("aria-busy");
 }
 
 /** Brings back a remembered form. Until then the page's own, older one takes no input. */
 export function restore(fields) {
   form.inert = true;
-  return alone(async () => {
+  return runAction(async () => {
     const reply = await post(editAddress, fields, () => restore(fields));
     if (reply) accept(reply.html);
   });
