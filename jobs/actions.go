@@ -15,7 +15,7 @@ func (s *Scheduler) Suspend(ctx context.Context, w store.Workspace, id int64) er
 	if r := s.runOf(id); r != nil {
 		r.stop(errAsked)
 	}
-	s.announce()
+	s.ended.send()
 	return nil
 }
 
@@ -36,17 +36,20 @@ func (s *Scheduler) Delete(ctx context.Context, w store.Workspace, id int64) err
 	if r := s.runOf(id); r != nil {
 		r.abort()
 	}
-	s.announce()
+	s.ended.send()
 	s.Purge()
 	return nil
 }
 
-// AbortWorkspace cuts off the runs of a workspace that has been deleted, and purges it.
+// AbortWorkspace cuts off the runs and imports of a workspace that has been deleted, and purges it.
 func (s *Scheduler) AbortWorkspace(id int64) {
 	for _, taskID := range s.running() {
 		if r := s.runOf(taskID); r != nil && r.w.ID == id {
 			r.abort()
 		}
+	}
+	for _, upload := range s.Imports.StagedIn(s.db.In(id)) {
+		upload.Discard()
 	}
 	s.Purge()
 }

@@ -7,6 +7,8 @@ import (
 	"assay/store"
 )
 
+var taskPlaces = places{all: 32, big: 8}
+
 // dispatch starts a run for each active task that has none, as far as there is room.
 func (s *Scheduler) dispatch(ctx context.Context) error {
 	tasks, err := s.db.ActiveTasks(ctx)
@@ -19,8 +21,7 @@ func (s *Scheduler) dispatch(ctx context.Context) error {
 		if ctx.Err() != nil || s.runs[task.ID] != nil || !s.serving && !s.own[task.ID] {
 			continue
 		}
-		small := task.Progress.Total-task.Progress.Done <= smallOutputs
-		if len(s.runs) < maxBigRuns || small && len(s.runs) < maxRuns {
+		if taskPlaces.hasRoom(len(s.runs), task.Progress.Total-task.Progress.Done) {
 			s.launch(task)
 		}
 	}
@@ -36,8 +37,8 @@ func (s *Scheduler) launch(task eval.Task) {
 		s.mu.Lock()
 		delete(s.runs, task.ID)
 		s.mu.Unlock()
-		s.announce()
-		wake(s.wakeDispatch)
+		s.ended.send()
+		s.queued.send()
 		s.Purge() // the task may have been deleted while it ran
 	})
 }
@@ -47,7 +48,7 @@ func (s *Scheduler) enqueue(id int64) {
 	s.mu.Lock()
 	s.own[id] = true
 	s.mu.Unlock()
-	wake(s.wakeDispatch)
+	s.queued.send()
 }
 
 // hasInHand reports whether this scheduler runs an active task, or will when it has room.
@@ -66,9 +67,7 @@ func (s *Scheduler) runOf(id int64) *run {
 // Wait returns a task once it is at rest, with its last calls stored.
 func (s *Scheduler) Wait(ctx context.Context, w store.Workspace, id int64) (eval.Task, error) {
 	for {
-		s.mu.Lock()
-		ended, r := s.ended, s.runs[id]
-		s.mu.Unlock()
+		ended, r := s.ended.next(), s.runOf(id)
 		task, err := w.Task(ctx, id)
 		if err != nil {
 			return task, err
@@ -82,12 +81,4 @@ func (s *Scheduler) Wait(ctx context.Context, w store.Workspace, id int64) (eval
 		case <-ended:
 		}
 	}
-}
-
-// announce wakes those who Wait.
-func (s *Scheduler) announce() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(s.ended)
-	s.ended = make(chan struct{})
 }

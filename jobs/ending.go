@@ -128,7 +128,7 @@ func (r *run) record(end store.Ending) {
 		}
 		if r.unrecorded.Swap(&end) == nil {
 			r.s.log.Error("record the end of a task", "task", r.task.ID, "error", err)
-			r.s.announce()
+			r.s.ended.send()
 		}
 		select {
 		case <-r.s.closing.Done():

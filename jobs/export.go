@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"time"
 	"unicode"
 
 	"assay/eval"
@@ -15,9 +18,23 @@ import (
 	"assay/store"
 )
 
+// Exports writes tasks' results to files in the background, and keeps the files for a week.
+type Exports struct {
+	db    *store.DB
+	log   *slog.Logger
+	queue *queue
+	// ended is sent whenever the writing of an export ends.
+	ended broadcast
+	// folder is held to create a file and to clean up, so that no file is removed as it is made.
+	folder sync.Mutex
+}
+
+// exportPlaces are few, because a big workbook takes a core and much memory.
+var exportPlaces = places{all: 4, big: 2}
+
 // Export asks for a file of a task's results as they stand, and returns the export's id at once.
 // A person has one export of a task in each format, which is written again only if the task has changed.
-func (s *Scheduler) Export(ctx context.Context, w store.Workspace, taskID, userID int64, format report.Format) (int64, error) {
+func (e *Exports) Export(ctx context.Context, w store.Workspace, taskID, userID int64, format report.Format) (int64, error) {
 	task, err := w.Task(ctx, taskID)
 	if err != nil {
 		return 0, err
@@ -25,17 +42,15 @@ func (s *Scheduler) Export(ctx context.Context, w store.Workspace, taskID, userI
 	if task.Status == eval.Draft {
 		return 0, eval.Conflict("This task is a draft, so it has no results to download.")
 	}
-	id, err := w.RequestExport(ctx, task, userID, format, s.HasFile)
-	wake(s.wakeExports)
+	id, err := w.RequestExport(ctx, task, userID, format, e.HasFile)
+	e.queue.changed.send()
 	return id, err
 }
 
 // WaitExport returns an export once it is ready or has failed. If ctx ends first, it returns that error.
-func (s *Scheduler) WaitExport(ctx context.Context, w store.Workspace, id int64) (store.Export, error) {
+func (e *Exports) WaitExport(ctx context.Context, w store.Workspace, id int64) (store.Export, error) {
 	for {
-		s.mu.Lock()
-		ended := s.ended
-		s.mu.Unlock()
+		ended := e.ended.next()
 		export, err := w.Export(ctx, id)
 		if err != nil || export.Status != store.ExportPreparing {
 			return export, err
@@ -49,22 +64,22 @@ func (s *Scheduler) WaitExport(ctx context.Context, w store.Workspace, id int64)
 }
 
 // HasFile reports whether an export is ready and its file has not been cleaned up since.
-func (s *Scheduler) HasFile(export store.Export) bool {
-	info, err := os.Stat(s.exportPath(export))
+func (e *Exports) HasFile(export store.Export) bool {
+	info, err := os.Stat(e.path(export))
 	return export.Status == store.ExportReady && err == nil && info.Size() == export.Size
 }
 
 // OpenExport opens an export's file. If there is none, the error is a Conflict that says why.
-func (s *Scheduler) OpenExport(export store.Export) (*os.File, error) {
+func (e *Exports) OpenExport(export store.Export) (*os.File, error) {
 	switch {
 	case export.Status == store.ExportPreparing:
 		return nil, eval.Conflict("This file is still being prepared.")
 	case export.Status == store.ExportFailed:
 		return nil, eval.Conflict(export.Cause)
-	case !s.HasFile(export):
+	case !e.HasFile(export):
 		return nil, eval.Conflict("This file is no longer kept. Download the task again to make a new one.")
 	}
-	return os.Open(s.exportPath(export))
+	return os.Open(e.path(export))
 }
 
 // maxFileNameBytes leaves room for the suffixes within the 255 bytes that file systems allow.
@@ -86,67 +101,84 @@ func FileName(export store.Export) string {
 	return name + "." + string(export.Format)
 }
 
-func (s *Scheduler) exportDir() string { return filepath.Join(s.db.Dir(), "exports") }
+func (e *Exports) dir() string { return filepath.Join(e.db.Dir(), "exports") }
 
-func (s *Scheduler) exportPath(export store.Export) string {
-	return filepath.Join(s.exportDir(), fmt.Sprintf("%d.%s", export.ID, export.Format))
+func (e *Exports) path(export store.Export) string {
+	return filepath.Join(e.dir(), fmt.Sprintf("%d.%s", export.ID, export.Format))
 }
 
 // unfinished ends the name of a file until it is whole.
 const unfinished = ".part"
 
-// makeExport writes an export's file and records the outcome. If ctx ends, the export stays as preparing.
-func (s *Scheduler) makeExport(ctx context.Context, export store.Export) error {
-	w := s.db.In(export.WorkspaceID)
+// write is the job that writes an export's file and records the outcome. If ctx ends, the export stays as preparing.
+func (e *Exports) write(ctx context.Context, job store.Job) (time.Time, error) {
+	defer e.ended.send()
+	export, err := e.db.Export(ctx, job.Subject)
+	if err == nil && export.Status == store.ExportPreparing {
+		err = e.writeAndRecord(ctx, export, job.Restarts)
+	}
+	// Not found means that the task has been deleted, or that a later revision was asked for and the job will run again.
+	if err == nil || errors.Is(err, eval.ErrNotFound) {
+		err = e.queue.add(store.Job{Kind: exportCleanupJob})
+	}
+	return time.Time{}, err
+}
+
+func (e *Exports) writeAndRecord(ctx context.Context, export store.Export, restarts int) error {
+	w := e.db.In(export.WorkspaceID)
+	if restarts >= maxRestarts {
+		export.Status = store.ExportFailed
+		export.Cause = "The server stopped several times while it made this file. Try again, or choose CSV, which needs less memory."
+		return w.EndExport(ctx, export, 0)
+	}
 	var task eval.Task
 	results, err := w.TaskResults(ctx, export.TaskID)
 	if err == nil {
 		task = results.Task()
-		export.Size, err = writeExport(ctx, results, export.Format, s.exportPath(export))
+		export.Size, err = e.writeFile(ctx, results, export)
 	}
 	export.Status, export.Partial = store.ExportReady, !task.Finished()
 	if err != nil && ctx.Err() == nil && !errors.Is(err, eval.ErrNotFound) {
-		s.log.Error("write an export", "export", export.ID, "task", export.TaskID, "error", err)
+		e.log.Error("write an export", "export", export.ID, "task", export.TaskID, "error", err)
 	}
 	if err != nil {
-		export.Status, export.Cause = store.ExportFailed, s.exportFailure(err)
+		export.Status, export.Cause = store.ExportFailed, e.explain(err)
 	}
-	if err := w.EndExport(ctx, export, task.Revision); ctx.Err() == nil && !errors.Is(err, eval.ErrNotFound) {
-		return err
-	}
-	return nil
+	return w.EndExport(ctx, export, task.Revision)
 }
 
-func writeExport(ctx context.Context, results *store.Results, format report.Format, path string) (size int64, err error) {
+func (e *Exports) writeFile(ctx context.Context, results *store.Results, export store.Export) (size int64, err error) {
 	summary, err := results.Summary(ctx)
 	if err != nil {
 		return 0, err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := os.MkdirAll(e.dir(), 0o700); err != nil {
 		return 0, err
 	}
-	file, err := os.Create(path + unfinished)
+	e.folder.Lock()
+	file, err := os.Create(e.path(export) + unfinished)
+	e.folder.Unlock()
 	if err != nil {
 		return 0, err
 	}
 	defer os.Remove(file.Name())
-	err = report.Export(ctx, file, format, results.Task(), summary, results)
+	err = report.Export(ctx, file, export.Format, results.Task(), summary, results)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Sync(), file.Close()); err != nil {
 		return 0, err
 	}
-	return info.Size(), os.Rename(file.Name(), path)
+	return info.Size(), os.Rename(file.Name(), e.path(export))
 }
 
-// exportFailure explains an error without showing the server's paths.
-func (s *Scheduler) exportFailure(err error) string {
+// explain words an error for the user, without showing the server's paths.
+func (e *Exports) explain(err error) string {
 	if problems := eval.ProblemsIn(err); problems != nil {
 		return problems[0].Message
 	}
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
 		return string(conflict)
 	}
-	if fault, ok := store.DiskFaultIn(err, s.db.Dir()); ok {
+	if fault, ok := store.DiskFaultIn(err, e.db.Dir()); ok {
 		return fault.Error()
 	}
 	if disk, ok := errors.AsType[*fs.PathError](err); ok {

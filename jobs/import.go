@@ -7,14 +7,29 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
+	"sync"
 
 	"assay/eval"
 	"assay/eval/sheet"
 	"assay/store"
 )
+
+// Imports makes sets: at once from a file or from rows, or in the background from a file that has been staged.
+type Imports struct {
+	db    *store.DB
+	log   *slog.Logger
+	queue *queue
+	purge func()
+
+	mu sync.Mutex
+	// staged holds the uploads that have arrived and have not been discarded, oldest first.
+	staged []*Staged
+}
 
 // Upload is a file that is to become a set.
 type Upload struct {
@@ -23,7 +38,7 @@ type Upload struct {
 	FileName, Name string
 	Options        sheet.Options
 	// Opened, if not nil, is given a function that any goroutine may call for the progress, from 0 to 1.
-	Opened func(progress func() float64)
+	Opened func(progress func() float64) `json:"-"`
 }
 
 // Imported is the outcome of an import.
@@ -36,7 +51,7 @@ type Imported struct {
 }
 
 // Import reads a file into a set, all or nothing. Bad input is eval.Problems.
-func (s *Scheduler) Import(ctx context.Context, w store.Workspace, upload Upload) (Imported, error) {
+func (im *Imports) Import(ctx context.Context, w store.Workspace, upload Upload) (Imported, error) {
 	set := eval.Set{FileName: upload.FileName, Name: strings.TrimSpace(upload.Name), ReferenceList: upload.Options.ReferenceList}
 	set.Name = cmp.Or(set.Name, eval.Shorten(upload.FileName, eval.MaxNameLength))
 	if err := cmp.Or(eval.CheckName(set.Name), upload.Options.ReferenceList.Check()); err != nil {
@@ -55,13 +70,25 @@ func (s *Scheduler) Import(ctx context.Context, w store.Workspace, upload Upload
 		return Imported{}, err
 	}
 	defer file.Close()
-	if set.Hash, set.Size, err = contentHash(file, table, upload); err != nil {
+	content := sha256.New()
+	if set.Size, err = io.Copy(content, file); err != nil {
 		return Imported{}, err
 	}
+	set.Hash = setHash(content, upload, table.Layout, table.Roles)
 	if twin, err := findTwin(ctx, w, set.Hash, table); twin.Existed || err != nil {
 		return twin, err
 	}
-	return s.storeSet(ctx, w, set, table, io.NewSectionReader(file, 0, set.Size))
+	var stats sheet.Stats
+	imported, err := im.storeSet(ctx, w, func(writer *store.SetWriter) (eval.Set, error) {
+		stats, err = table.Read(ctx, func(number int, cells []string) error { return writer.AddRow(ctx, number, cells) })
+		if err != nil {
+			return set, err
+		}
+		set.Columns, set.Roles, set.Skipped, set.WithoutReference = stats.Columns, stats.Roles, stats.Skipped, stats.WithoutReference
+		set.ListReferences = stats.ListReferences
+		return set, writer.AddFile(ctx, io.NewSectionReader(file, 0, set.Size))
+	})
+	return Imported{Set: imported, Notes: stats.Notes}, err
 }
 
 // findTwin looks for the set that the same file and choices have given before. It reads the file again, for the
@@ -83,48 +110,43 @@ func findTwin(ctx context.Context, w store.Workspace, hash string, table *sheet.
 	return Imported{Set: twin, Notes: stats.Notes, Existed: true}, nil
 }
 
-// contentHash covers the file's name as well, since results name each row by it.
-func contentHash(file io.Reader, table *sheet.Table, upload Upload) (string, int64, error) {
-	hash := sha256.New()
-	size, err := io.Copy(hash, file)
+// setHash adds to the hash of a file's content the way in which it is read. It adds the file's name as well,
+// since results name each row by it.
+func setHash(content hash.Hash, upload Upload, layout sheet.Layout, roles eval.Roles) string {
 	// Options.Roles decide the roles of columns that the first rows do not show.
 	late := upload.Options.Roles.Names()
-	for i, name := range table.Roles.Names() {
+	for i, name := range roles.Names() {
 		if name != "" || late[i] == sheet.None {
 			late[i] = name
 		}
 	}
-	fmt.Fprintf(hash, "\n%q %q %d %q %q", upload.FileName, table.Sheet, table.HeaderRow,
+	fmt.Fprintf(content, "\n%q %q %d %q %q", upload.FileName, layout.Sheet, layout.HeaderRow,
 		cmp.Or(strings.ToLower(upload.Options.Encoding), "utf-8"), late)
 	// These add nothing where they do not apply, which keeps the hashes of stored sets valid.
-	if bars := table.PassageSeparator == sheet.SeparatorBar; bars || table.RowsKey != "" || upload.Options.ReferenceList != "" {
-		fmt.Fprintf(hash, " %t %q %q", bars, table.RowsKey, upload.Options.ReferenceList)
+	if bars := layout.PassageSeparator == sheet.SeparatorBar; bars || layout.RowsKey != "" || upload.Options.ReferenceList != "" {
+		fmt.Fprintf(content, " %t %q %q", bars, layout.RowsKey, upload.Options.ReferenceList)
 	}
-	return hex.EncodeToString(hash.Sum(nil)), size, err
+	return hex.EncodeToString(content.Sum(nil))
 }
 
-func (s *Scheduler) storeSet(
-	ctx context.Context, w store.Workspace, set eval.Set, table *sheet.Table, file io.Reader,
-) (Imported, error) {
+// storeSet stores a set, all or nothing. fill gives the writer the set's rows and file, and returns its description.
+func (im *Imports) storeSet(
+	ctx context.Context, w store.Workspace, fill func(*store.SetWriter) (eval.Set, error),
+) (eval.Set, error) {
 	writer, err := w.NewSet(ctx)
 	if err != nil {
-		return Imported{}, err
+		return eval.Set{}, err
 	}
-	stats, err := table.Read(ctx, func(number int, cells []string) error { return writer.AddRow(ctx, number, cells) })
+	set, err := fill(writer)
 	if err == nil {
-		err = writer.AddFile(ctx, file)
-	}
-	if err == nil {
-		set.Columns, set.Roles, set.Skipped, set.WithoutReference = stats.Columns, stats.Roles, stats.Skipped, stats.WithoutReference
-		set.ListReferences = stats.ListReferences
 		set, err = writer.Finish(ctx, set)
 	}
 	if err != nil {
 		if err := writer.Abandon(ctx); err != nil {
-			s.log.Error("give up an import", "error", err)
+			im.log.Error("give up an import", "error", err)
 		}
-		s.Purge()
-		return Imported{}, err
+		im.purge()
+		return eval.Set{}, err
 	}
-	return Imported{Set: set, Notes: stats.Notes}, nil
+	return set, nil
 }

@@ -8,33 +8,28 @@ import (
 	"assay/store"
 )
 
+const purgeJob = "purge"
+
 // logRetry is how soon the write-ahead log is tried again after a reader has kept it from being emptied.
 const logRetry = time.Second
 
 // Purge removes in the background whatever has been deleted, from the database's files and from the exports.
 func (s *Scheduler) Purge() {
-	wake(s.wakePurge)
-	wake(s.wakeExports)
+	if err := s.queue.add(store.Job{Kind: purgeJob}, store.Job{Kind: exportCleanupJob}); err != nil && s.closing.Err() == nil {
+		s.log.Error("queue a purge", "error", err)
+		time.AfterFunc(retryDelay, s.Purge)
+	}
 }
 
-// servePurges purges after each call of Purge, and again when something that had to be spared is due.
-func (s *Scheduler) servePurges() {
-	again := time.AfterFunc(time.Hour, func() { wake(s.wakePurge) })
-	again.Stop()
-	s.whenWoken(s.wakePurge, "purge deleted records", func(ctx context.Context) error {
-		if err := s.db.Purge(ctx, s.running); err != nil {
-			return err
-		}
-		if err := s.db.Shrink(ctx); errors.Is(err, store.ErrLogInUse) {
-			again.Reset(logRetry)
-			return nil
-		} else if err != nil {
-			return err
-		}
-		due, err := s.db.NextPurge(ctx)
-		if !due.IsZero() {
-			again.Reset(time.Until(due))
-		}
-		return err
-	})
+// purge runs again when something that it had to spare is due.
+func (s *Scheduler) purge(ctx context.Context, _ store.Job) (next time.Time, err error) {
+	if err := s.db.Purge(ctx, s.running); err != nil {
+		return next, err
+	}
+	if err := s.db.Shrink(ctx); errors.Is(err, store.ErrLogInUse) {
+		return time.Now().Add(logRetry), nil
+	} else if err != nil {
+		return next, err
+	}
+	return s.db.NextPurge(ctx)
 }

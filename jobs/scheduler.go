@@ -1,5 +1,5 @@
-// Package jobs is the scheduler: it runs tasks, imports and exports in goroutines of this process.
-// The database is its queue, so resuming, recovering from a crash and retrying errors are all the same thing:
+// Package jobs schedules background work in goroutines of this process: tasks, and the jobs of one durable queue.
+// The database holds both, so resuming, recovering from a crash and retrying errors are all the same thing:
 // doing the work that has no stored result.
 package jobs
 
@@ -24,15 +24,22 @@ import (
 // Grace is how long calls in flight get to finish when the scheduler closes.
 const Grace = 5 * time.Second
 
-// Big tasks cannot take every place, so a small one never queues behind them.
-const (
-	maxRuns      = 32
-	maxBigRuns   = 8
-	smallOutputs = 2000
-)
+// places limits how many tasks, or jobs of one kind, run at once.
+// Big ones cannot take every place, so a small one never waits behind them.
+type places struct{ all, big int }
+
+// smallOutputs is how many outputs a task or a job may have and still count as small.
+const smallOutputs = 2000
+
+func (p places) hasRoom(running, outputs int) bool {
+	return running < p.big || outputs <= smallOutputs && running < p.all
+}
 
 // Scheduler runs the work of one data directory.
 type Scheduler struct {
+	*Imports
+	*Exports
+
 	db     *store.DB
 	log    *slog.Logger
 	lock   *flock.Flock
@@ -40,7 +47,7 @@ type Scheduler struct {
 	memory *llm.Memory
 	python *python.Runtime
 	env    func(string) (string, bool)
-	stage  stage
+	queue  *queue
 	// trials has the person of each trial in progress, by the trial's *llm.Waits.
 	trials sync.Map
 	// rerunning is held during StartOrContinue.
@@ -50,17 +57,15 @@ type Scheduler struct {
 	closing, calls         context.Context
 	stopStarting, cutCalls context.CancelFunc
 	goroutines             sync.WaitGroup
-	wakeDispatch           chan struct{}
-	wakePurge              chan struct{}
-	wakeExports            chan struct{}
+	// queued is signalled when a task may be ready to start, and ended is sent when one may have come to rest.
+	queued signal
+	ended  broadcast
 
 	mu   sync.Mutex
 	runs map[int64]*run
 	// own holds the tasks queued through this scheduler. With serving, it runs those of earlier processes too.
 	own     map[int64]bool
 	serving bool
-	// ended is closed, and replaced, whenever a run or an export ends.
-	ended chan struct{}
 }
 
 // New takes ownership of the database's directory. It runs the tasks that are started through it.
@@ -75,9 +80,10 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 	s := &Scheduler{
 		memory: llm.NewMemory(db.Dir()),
 		db:     db, log: log, lock: lock, pool: llm.NewPool(), python: python.NewRuntime(filepath.Join(db.Dir(), "cache")),
-		wakeDispatch: make(chan struct{}, 1), wakePurge: make(chan struct{}, 1), wakeExports: make(chan struct{}, 1),
-		runs: map[int64]*run{}, own: map[int64]bool{}, ended: make(chan struct{}),
+		queue: newQueue(db, log), queued: make(signal, 1), runs: map[int64]*run{}, own: map[int64]bool{},
 	}
+	s.Imports = &Imports{db: db, log: log, queue: s.queue, purge: s.Purge}
+	s.Exports = &Exports{db: db, log: log, queue: s.queue}
 	s.closing, s.stopStarting = context.WithCancel(context.Background())
 	s.calls, s.cutCalls = context.WithCancel(context.Background())
 	if err := db.AbandonImports(s.closing); err != nil {
@@ -88,20 +94,31 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 		s.Close()
 		return nil, fmt.Errorf("look for lists among the sets' references: %w", err)
 	}
-	s.clearStage()
-	s.whenWoken(s.wakeDispatch, "start tasks", s.dispatch)
-	s.servePurges()
+	if err := s.Imports.restore(s.closing); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("find the imports that are queued: %w", err)
+	}
+	s.queue.handle(kind{purgeJob, places{all: 1}, s.purge})
+	s.goroutines.Go(func() { s.queue.serve(s.closing) })
+	s.goroutines.Go(func() { s.queued.each(s.closing, log, "start tasks", s.dispatch) })
 	return s, nil
 }
 
 // Serve makes the scheduler continue the tasks that earlier processes left queued or running,
-// and write exports. Call it once.
+// and run every kind of job. Without it, the only jobs that run are purges. Call it once.
 func (s *Scheduler) Serve() {
 	s.mu.Lock()
 	s.serving = true
 	s.mu.Unlock()
-	wake(s.wakeDispatch)
-	s.serveExports()
+	s.queued.send()
+	if err := s.db.CountRestart(s.closing); err != nil {
+		s.log.Error("count a restart", "error", err)
+	}
+	s.queue.handle(
+		kind{importJob, importPlaces, s.Imports.importStaged},
+		kind{store.ExportJob, exportPlaces, s.Exports.write},
+		kind{exportCleanupJob, places{all: 1}, s.Exports.cleanUp},
+	)
 	s.Purge()
 }
 
@@ -128,42 +145,6 @@ func (s *Scheduler) Close() {
 	if err := s.lock.Unlock(); err != nil {
 		s.log.Error("unlock the data directory", "error", err)
 	}
-}
-
-// Go runs work in the background. Its context ends when the scheduler closes, and Close waits for it.
-// Go reports false, and runs nothing, after Close.
-func (s *Scheduler) Go(work func(ctx context.Context)) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.closing.Err() != nil {
-		return false
-	}
-	s.goroutines.Go(func() { work(s.closing) })
-	return true
-}
-
-func wake(signal chan struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
-}
-
-// whenWoken runs work after each signal, and again a little later if it fails. It costs nothing while idle.
-func (s *Scheduler) whenWoken(signal chan struct{}, action string, work func(context.Context) error) {
-	s.Go(func(ctx context.Context) {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-signal:
-			}
-			if err := work(ctx); err != nil && ctx.Err() == nil {
-				s.log.Error(action, "error", err)
-				time.AfterFunc(10*time.Second, func() { wake(signal) })
-			}
-		}
-	})
 }
 
 func (s *Scheduler) running() []int64 {

@@ -1,72 +1,30 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
 
 	"assay/eval"
-	"assay/eval/sheet"
 	"assay/store"
 )
 
-// StagedState is an upload at one moment.
-type StagedState struct {
-	// Upload has the file and the choices made so far.
+// importJob is the kind of job that imports a staged upload. Its subject is the upload, and its details a queuedImport.
+const importJob = "import"
+
+var importPlaces = places{all: 32}
+
+// queuedImport is what the next process needs to take an import up again.
+type queuedImport struct {
+	WorkspaceID int64
 	Upload
-	// Previewed says that a preview with these choices covered the whole file.
-	Previewed bool
-	Importing bool
-	// Progress runs from 0 to 1 during an import.
-	Progress float64
-	// Imported is set once the upload has become a set. Its file is then gone.
-	Imported *Imported
-	// Problems say why the last import with these choices failed.
-	Problems eval.Problems
 }
 
-// State returns the upload as it is now.
-func (u *Staged) State() StagedState {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	state := u.state
-	if u.progress != nil {
-		state.Progress = u.progress()
-	}
-	return state
-}
-
-func (s StagedState) waiting() bool { return !s.Importing && s.Imported == nil }
-
-// Choose names the set and says how to read the file. It does nothing during or after an import.
-func (u *Staged) Choose(name string, options sheet.Options) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if !u.state.waiting() {
-		return
-	}
-	// Other choices read other columns and rows, in which the old ones would mean nothing.
-	before := u.state.Options
-	if options.Sheet != before.Sheet {
-		options.HeaderRow = 0
-	}
-	if options.Sheet != before.Sheet || options.HeaderRow != before.HeaderRow || options.Encoding != before.Encoding ||
-		options.RowsKey != before.RowsKey {
-		options.Roles = eval.Roles{}
-	}
-	u.state.Name, u.state.Options, u.state.Problems = name, options, nil
-	u.state.Previewed = u.state.Previewed && options == before
-}
-
-// Preview is sheet.Preview with the choices made so far.
-func (u *Staged) Preview(ctx context.Context) (sheet.Glimpse, error) {
-	state := u.State()
-	glimpse, err := sheet.Preview(ctx, state.Path, state.FileName, state.Options)
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.state.Previewed = !glimpse.Partial && u.state.Options == state.Options
-	return glimpse, err
-}
-
-// Import starts to import the upload in the background, unless that is under way or done.
+// Import queues the upload's import, unless that is under way or done.
 // The channel is closed when the import has ended, one way or another.
 func (u *Staged) Import() (<-chan struct{}, error) {
 	u.mu.Lock()
@@ -74,55 +32,126 @@ func (u *Staged) Import() (<-chan struct{}, error) {
 	if !u.state.waiting() {
 		return u.ended, nil
 	}
-	upload, ended := u.state.Upload, make(chan struct{})
+	u.begin()
+	if err := u.enqueue(); err != nil {
+		u.end(Imported{}, err)
+	}
+	return u.ended, nil
+}
+
+func (u *Staged) enqueue() error {
+	// After a power cut, the job must not find only a part of the file.
+	file, err := os.OpenFile(u.state.Path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	details, err := json.Marshal(queuedImport{u.workspace.ID, u.state.Upload})
+	if err != nil {
+		return err
+	}
+	return u.imports.queue.add(store.Job{Kind: importJob, Subject: u.ID, Details: details})
+}
+
+// Cancel stops the upload's import and waits for its end. An import that finishes first is kept.
+func (u *Staged) Cancel() {
+	if !u.State().Importing {
+		return
+	}
+	if err := u.imports.queue.cancel(importJob, u.ID); err != nil {
+		u.imports.log.Error("cancel an import", "error", err)
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.end(Imported{}, context.Canceled)
+}
+
+// importStaged is the job. It runs again only if ctx cuts it off, since any other failure is shown on the upload's page.
+func (im *Imports) importStaged(ctx context.Context, job store.Job) (next time.Time, err error) {
+	var queued queuedImport
+	if err := json.Unmarshal(job.Details, &queued); err != nil {
+		return next, err
+	}
+	u, _ := im.Staged(im.db.In(queued.WorkspaceID), job.Subject)
+	if u == nil || !u.State().Importing {
+		return next, nil
+	}
+	upload := u.State().Upload
 	upload.Opened = func(progress func() float64) {
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		u.progress = progress
 	}
-	ctx, cancel := context.WithCancel(u.scheduler.closing)
-	started := u.scheduler.Go(func(context.Context) {
-		defer close(ended)
-		defer cancel()
-		imported, err := u.scheduler.Import(ctx, u.workspace, upload)
-		u.end(ctx, imported, err)
-	})
-	if !started {
-		cancel()
-		return nil, eval.Conflict("The server is stopping. Upload the file again once it is back.")
+	var imported Imported
+	if job.Restarts < maxRestarts {
+		imported, err = im.Import(ctx, u.workspace, upload)
+	} else {
+		err = eval.Invalid("", "The server stopped several times while it imported this file. Try again, or split it into several.")
 	}
-	u.expiry.Reset(stagedLifetime)
-	u.state.Importing, u.state.Problems, u.cancel, u.ended = true, nil, cancel, ended
-	return ended, nil
-}
-
-func (u *Staged) end(ctx context.Context, imported Imported, err error) {
+	if err != nil && ctx.Err() != nil {
+		return next, err
+	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	u.end(imported, err)
+	return next, nil
+}
+
+// begin needs u.mu held.
+func (u *Staged) begin() {
+	u.expiry.Reset(stagedLifetime)
+	u.state.Importing, u.state.Problems, u.ended = true, nil, make(chan struct{})
+}
+
+// end needs u.mu held. It does nothing if the import has ended already.
+func (u *Staged) end(imported Imported, err error) {
+	if !u.state.Importing {
+		return
+	}
+	defer close(u.ended)
 	u.state.Importing, u.progress = false, nil
-	fault, unwritable := store.DiskFaultIn(err, u.scheduler.db.Dir())
+	fault, unwritable := store.DiskFaultIn(err, u.imports.db.Dir())
 	switch {
 	case err == nil:
 		u.state.Imported = &imported
 		u.removeFile()
-	case ctx.Err() != nil: // cancelled, so the upload waits as it did before
+	case errors.Is(err, context.Canceled): // the upload waits as it did before
 	case eval.ProblemsIn(err) != nil:
 		u.state.Problems = eval.ProblemsIn(err)
 	case unwritable:
 		u.state.Problems.Add("", "%s", fault)
 	default:
-		u.scheduler.log.Error("import a set", "error", err)
+		u.imports.log.Error("import a set", "error", err)
 		u.state.Problems.Add("", "The set could not be saved. Try again; if it keeps happening, the server's log has the cause.")
 	}
 }
 
-// Cancel stops the upload's import and waits for its end. An import that finishes first is kept.
-func (u *Staged) Cancel() {
-	u.mu.Lock()
-	cancel, ended := u.cancel, u.ended
-	u.mu.Unlock()
-	if cancel != nil {
-		cancel()
-		<-ended
+// restore stages again the uploads that an earlier process was importing, and removes the files of its other uploads.
+func (im *Imports) restore(ctx context.Context) error {
+	jobs, err := im.db.Jobs(ctx)
+	if err != nil {
+		return err
 	}
+	byPath := map[string]store.Job{}
+	for _, job := range jobs {
+		if job.Kind == importJob {
+			byPath[im.stagedPath(job.Subject)] = job
+		}
+	}
+	files, _ := os.ReadDir(im.stageDir()) // there is no folder before the first upload
+	for _, file := range files {
+		path := filepath.Join(im.stageDir(), file.Name())
+		var queued queuedImport
+		if job, found := byPath[path]; found && json.Unmarshal(job.Details, &queued) == nil {
+			u := im.track(im.db.In(queued.WorkspaceID), job.Subject, queued.Upload)
+			u.mu.Lock()
+			u.begin()
+			u.mu.Unlock()
+		} else if err := os.RemoveAll(path); err != nil {
+			im.log.Error("remove a left-over upload", "error", err)
+		}
+	}
+	return nil
 }

@@ -19,21 +19,25 @@ func (r *rig) stagedFiles() int {
 	return len(must(filepath.Glob(filepath.Join(r.db.Dir(), "staged", "*"))))
 }
 
+func (r *rig) importUnderWay() *jobs.Staged {
+	content := "query,reference\n" + strings.Repeat("Is this a long enough question?,Yes\n", eval.MaxSetRows)
+	upload := must(r.s.Stage(r.w, "big.csv", strings.NewReader(content)))
+	must(upload.Import())
+	// By then a few batches of rows are in the database.
+	for state := upload.State(); state.Importing && state.Progress < 0.03; state = upload.State() {
+		runtime.Gosched()
+	}
+	return upload
+}
+
 func TestAnInterruptedImportLeavesNoSet(t *testing.T) {
 	for name, interrupt := range map[string]func(*rig, *jobs.Staged){
 		"cancel":  func(_ *rig, u *jobs.Staged) { u.Cancel() },
 		"discard": func(_ *rig, u *jobs.Staged) { u.Discard() },
-		"restart": func(r *rig, _ *jobs.Staged) { r.restart() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, 1)
-			content := "query,reference\n" + strings.Repeat("Is this a long enough question?,Yes\n", eval.MaxSetRows)
-			upload := must(r.s.Stage(r.w, "big.csv", strings.NewReader(content)))
-			must(upload.Import())
-			// By then a few batches of rows are in the database.
-			for state := upload.State(); state.Importing && state.Progress < 0.03; state = upload.State() {
-				runtime.Gosched()
-			}
+			upload := r.importUnderWay()
 			interrupt(r, upload)
 			if state := upload.State(); state.Importing || state.Imported != nil || state.Problems != nil {
 				t.Errorf("the upload is left as %+v", state)
@@ -45,6 +49,24 @@ func TestAnInterruptedImportLeavesNoSet(t *testing.T) {
 				t.Errorf("the file is kept: %v", kept)
 			}
 		})
+	}
+}
+
+func TestARestartContinuesAnImportAndDropsOtherUploads(t *testing.T) {
+	r := newRig(t, 1)
+	waiting := must(r.s.Stage(r.w, "a.csv", strings.NewReader("query\nWhy?\n")))
+	id := r.importUnderWay().ID
+	r.s.Close()
+	if sets := must(r.w.Sets(t.Context())); len(sets) > 0 {
+		t.Errorf("a set of %d rows is left", sets[0].Rows)
+	}
+	r.restart()
+	<-must(must(r.s.Staged(r.w, id)).Import())
+	if sets := must(r.w.Sets(t.Context())); len(sets) != 1 || sets[0].Rows != eval.MaxSetRows || sets[0].Name != "big.csv" {
+		t.Errorf("the sets are %+v", sets)
+	}
+	if _, err := r.s.Staged(r.w, waiting.ID); err == nil || r.stagedFiles() > 0 {
+		t.Errorf("%d files are kept, and the upload that was waiting gives %v", r.stagedFiles(), err)
 	}
 }
 

@@ -87,7 +87,7 @@ func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, er
 		}
 		if queue == nil {
 			var err error
-			if queue, err = s.queue(ctx); err != nil {
+			if queue, err = s.queuePositions(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -96,7 +96,7 @@ func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, er
 	return states, nil
 }
 
-func (s *Scheduler) queue(ctx context.Context) (map[int64]int, error) {
+func (s *Scheduler) queuePositions(ctx context.Context) (map[int64]int, error) {
 	active, err := s.db.ActiveTaskIDs(ctx)
 	queue := map[int64]int{}
 	for _, id := range active {

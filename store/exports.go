@@ -20,6 +20,9 @@ const (
 	ExportFailed    ExportStatus = "failed"
 )
 
+// ExportJob is the kind of job that writes an export. Its subject is the export.
+const ExportJob = "export"
+
 // Export is a file of a task's results that someone asked for.
 type Export struct {
 	ID, WorkspaceID, TaskID int64
@@ -54,8 +57,13 @@ func (w Workspace) Export(ctx context.Context, id int64) (Export, error) {
 	return one(ctx, w.db.read, scanExport, selectExports+`AND workspace_id = ? AND e.id = ?`, w.ID, id)
 }
 
+// Export is Workspace.Export for a job, which belongs to no workspace.
+func (db *DB) Export(ctx context.Context, id int64) (Export, error) {
+	return one(ctx, db.read, scanExport, selectExports+`AND e.id = ?`, id)
+}
+
 // RequestExport returns the id of a person's export of a task, and moves it to the top of their bell.
-// It marks the export as preparing, unless it is ready, up to date, and usable says that its file is still there.
+// It queues the export, unless it is ready, up to date, and usable says that its file is still there.
 func (w Workspace) RequestExport(
 	ctx context.Context, task eval.Task, userID int64, format report.Format, usable func(Export) bool,
 ) (id int64, err error) {
@@ -73,8 +81,11 @@ func (w Workspace) RequestExport(
 			INSERT INTO exports (task_id, user_id, format, status, revision)
 			SELECT id, ?, ?, 'preparing', revision FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted
 			ON CONFLICT DO UPDATE SET status = 'preparing', revision = excluded.revision,
-				restarts = 0, cause = '', size = 0, partial = 0, finished_at = NULL
+				cause = '', size = 0, partial = 0, finished_at = NULL
 			RETURNING id`, userID, format, w.ID, task.ID)
+		if err == nil {
+			err = addJob(ctx, tx, Job{Kind: ExportJob, Subject: id, Size: task.Progress.Total})
+		}
 		if err != nil {
 			return err
 		}
@@ -103,13 +114,4 @@ func (w Workspace) EndExport(ctx context.Context, e Export, revision int64) erro
 func (db *DB) LiveExports(ctx context.Context, since time.Time) ([]Export, error) {
 	return all(ctx, db.read, scanExport, selectExports+`
 		AND (e.status = 'preparing' OR e.status = 'ready' AND e.finished_at > ?) ORDER BY e.id`, since.UnixMilli())
-}
-
-// CountExportRestart records that the process ended under the exports that are preparing, and returns those to
-// which that has happened at least so many times. Only the scheduler's owner may call it.
-func (db *DB) CountExportRestart(ctx context.Context, times int) ([]Export, error) {
-	if _, err := db.write.ExecContext(ctx, `UPDATE exports SET restarts = restarts + 1 WHERE status = 'preparing'`); err != nil {
-		return nil, err
-	}
-	return all(ctx, db.read, scanExport, selectExports+`AND e.status = 'preparing' AND restarts >= ?`, times)
 }

@@ -2,14 +2,12 @@ package web
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"assay/eval"
 	"assay/eval/grid"
-	"assay/eval/sheet"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -60,24 +58,12 @@ func (s *Server) importRows(
 	if err := cmp.Or(eval.CheckName(name), checkSetSize(len(positions))); err != nil {
 		return jobs.Imported{}, 0, err
 	}
-	file, err := os.CreateTemp("", "assay-set-")
+	picked, err := filter.AsSet(r.ctx, results, positions)
 	if err != nil {
 		return jobs.Imported{}, 0, err
 	}
-	defer os.Remove(file.Name())
-	written, err := filter.WriteSet(r.ctx, file, results, positions)
-	if err := cmp.Or(err, file.Close()); err != nil {
-		return jobs.Imported{}, 0, err
-	}
-	set, err := s.jobs.Import(r.ctx, r.workspace, jobs.Upload{
-		Path: file.Name(), FileName: name + ".xlsx", Name: name,
-		// The cells are a set's already, so any bars that are left in them are text.
-		Options: sheet.Options{
-			HeaderRow: 1, Roles: written.Roles, PassageSeparator: sheet.SeparatorBlankLine,
-			ReferenceList: results.Task().Frozen.ReferenceList,
-		},
-	})
-	return set, written.Corrected, err
+	set, err := s.jobs.Imports.FromRows(r.ctx, r.workspace, name, picked.Header, picked.Rows)
+	return set, picked.Corrected, err
 }
 
 func checkSetSize(rows int) error {

@@ -72,9 +72,6 @@ func (s *Server) deleteWorkspace(r *request) error {
 		return err
 	}
 	s.jobs.AbortWorkspace(r.workspace.ID)
-	for _, upload := range s.jobs.StagedIn(r.workspace) {
-		upload.Discard()
-	}
 	s.log.Info("workspace deleted", "workspace", r.workspace.ID, "user", r.user.ID)
 	r.flash("The workspace “%s” has been deleted.", name)
 	return r.redirect("/")

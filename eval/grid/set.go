@@ -3,12 +3,10 @@ package grid
 import (
 	"context"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 
 	"assay/eval"
-	"assay/eval/sheet"
 )
 
 // RowReader reads some of a task's rows, and the annotations that count on them.
@@ -18,17 +16,17 @@ type RowReader interface {
 	AnnotationsAt(ctx context.Context, positions []int) ([]eval.Annotation, error)
 }
 
-// NewSet describes the workbook that WriteSet wrote.
+// NewSet is some of a task's rows, ready to be stored as a set.
 type NewSet struct {
-	// Roles is for sheet.Options, so that no column is guessed into a role that it did not have.
-	Roles eval.Roles
+	Header *eval.Header
+	Rows   iter.Seq2[[]string, error]
 	// Corrected counts the rows whose reference is a corrected answer.
 	Corrected int
 }
 
-// WriteSet writes rows as a workbook, each with its newest corrected answer, if it has one, as its reference.
+// AsSet returns rows each with its newest corrected answer, if it has one, as its reference.
 // Corrections of the filter's variant come before the others.
-func (f Filter) WriteSet(ctx context.Context, w io.Writer, src RowReader, positions []int) (NewSet, error) {
+func (f Filter) AsSet(ctx context.Context, src RowReader, positions []int) (NewSet, error) {
 	task := src.Task().Frozen
 	annotations, err := src.AnnotationsAt(ctx, positions)
 	if err != nil {
@@ -44,12 +42,9 @@ func (f Filter) WriteSet(ctx context.Context, w io.Writer, src RowReader, positi
 		columns = append(columns, roles.Reference)
 	}
 	reference := slices.Index(columns, roles.Reference)
-	for _, role := range []*string{&roles.Reference, &roles.Output, &roles.Passages} {
-		if *role == "" {
-			*role = sheet.None
-		}
-	}
-	return NewSet{roles, len(corrections)}, sheet.Write(w, columns, func(yield func([]string, error) bool) {
+	header := eval.NewHeader(columns, roles)
+	header.ReferenceList = task.ReferenceList
+	rows := func(yield func([]string, error) bool) {
 		for line, err := range src.StreamAt(ctx, positions) {
 			if err != nil {
 				yield(nil, err)
@@ -63,7 +58,8 @@ func (f Filter) WriteSet(ctx context.Context, w io.Writer, src RowReader, positi
 				return
 			}
 		}
-	})
+	}
+	return NewSet{header, rows, len(corrections)}, nil
 }
 
 func newestCorrections(annotations []eval.Annotation, preferred int) map[int]eval.Annotation {
