@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"modernc.org/sqlite"
+
+	"assay/eval"
 )
 
 // SQLite's own lower and LIKE know the case of ASCII letters only.
@@ -12,6 +14,6 @@ func init() {
 	sqlite.MustRegisterDeterministicScalarFunction("fold", 1,
 		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 			text, _ := args[0].(string)
-			return strings.ToLower(text), nil
+			return strings.Map(eval.FoldRune, text), nil
 		})
 }

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"assay/eval"
-	"assay/eval/grid"
 )
 
 // Reading a large task's text from the tables takes over a second, most of it spent row by row in the driver.
@@ -27,7 +26,7 @@ func (r *Results) Search(ctx context.Context, text string) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	needle := grid.AppendFolded(nil, []byte(text))
+	needle := eval.AppendFolded(nil, []byte(text))
 	key := searchKey{r.task.ID, string(needle)}
 	return r.db.caches.searches.get(ctx, key, revision, func(ctx context.Context) ([]bool, error) {
 		found := make([]bool, r.frozen.Rows)

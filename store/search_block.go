@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/eval/grid"
+	"assay/eval"
 )
 
 // separator ends each cell of a part. No UTF-8 holds it, so no match spans two cells.
@@ -53,7 +53,7 @@ type blockWriter struct {
 }
 
 func (w *blockWriter) add(row int, cell []byte) error {
-	w.text = append(grid.AppendFolded(w.text, cell), separator)
+	w.text = append(eval.AppendFolded(w.text, cell), separator)
 	w.part.ends, w.part.rows = append(w.part.ends, len(w.text)), append(w.part.rows, uint8(row))
 	if len(w.text) < partBytes {
 		return nil

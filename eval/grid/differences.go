@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,9 +44,8 @@ const maxWordPairs = 2_000_000_000
 // Differences returns after, with the words that before lacks marked Added, and those that only before has put in
 // as Removed. As few words as possible are marked, and space is not compared. ok is false if the texts are too long.
 func Differences(before, after string) (pieces []Piece, ok bool) {
-	ids := map[string]int32{}
-	old, own := splitWords(before, ids), splitWords(after, ids)
-	if int64(len(old.ids))*int64(len(own.ids)) > maxWordPairs {
+	old, own := splitWords(before), splitWords(after)
+	if int64(len(old.texts))*int64(len(own.texts)) > maxWordPairs {
 		return nil, false
 	}
 	add := func(text string, mark Mark) {
@@ -55,7 +53,7 @@ func Differences(before, after string) (pieces []Piece, ok bool) {
 			pieces = append(pieces, Piece{text, mark})
 		}
 	}
-	keptOld, keptOwn := common(old.ids, own.ids, len(ids))
+	keptOld, keptOwn := similarity.Common(old.texts, own.texts)
 	add(after[:own.starts[0]], Plain)
 	for i, j := 0, 0; i < len(keptOld) || j < len(keptOwn); {
 		fromOld, fromOwn := i, j
@@ -75,14 +73,14 @@ func Differences(before, after string) (pieces []Piece, ok bool) {
 	return pieces, true
 }
 
-// words is a text's words as numbers. starts has where each begins, and then the text's length.
+// words is a text's words. starts has where each begins, and then the text's length.
 type words struct {
-	ids    []int32
+	texts  []string
 	starts []int
 }
 
 // splitWords takes each sign, and each character of a script without spaces, for a word.
-func splitWords(text string, ids map[string]int32) words {
+func splitWords(text string) words {
 	var w words
 	inWord := false
 	for i, r := range text {
@@ -96,55 +94,9 @@ func splitWords(text string, ids map[string]int32) words {
 		inWord = letter
 	}
 	w.starts = append(w.starts, len(text))
+	w.texts = make([]string, len(w.starts)-1)
 	for i, end := range w.starts[1:] {
-		word := strings.TrimSpace(text[w.starts[i]:end])
-		if ids[word] == 0 {
-			ids[word] = int32(len(ids) + 1)
-		}
-		w.ids = append(w.ids, ids[word]-1)
+		w.texts[i] = strings.TrimSpace(text[w.starts[i]:end])
 	}
 	return w
-}
-
-// common marks a longest common subsequence. It works on 64 of a's words at a time, one to a bit. The way there
-// keeps only the carries between those strips, and the way back works each strip out again from them.
-func common(a, b []int32, symbols int) (inA, inB []bool) {
-	strips := (len(a) + 63) / 64
-	carries, states, masks := make([]uint8, (strips+1)*len(b)), make([]uint64, len(b)), make([]uint64, symbols)
-	// After sweep, bit k of states[j] is set if the strip's word k adds nothing to the subsequence within b[:j+1].
-	sweep := func(strip, width int) {
-		own := a[strip*64 : min(len(a), strip*64+64)]
-		for k, id := range own {
-			masks[id] |= 1 << k
-		}
-		in, out, state := carries[strip*len(b):][:width], carries[(strip+1)*len(b):][:width], ^uint64(0)
-		for j, id := range b[:width] {
-			sum, carry := bits.Add64(state, state&masks[id], uint64(in[j]))
-			state = sum | state&^masks[id]
-			states[j], out[j] = state, uint8(carry)
-		}
-		for _, id := range own {
-			masks[id] = 0
-		}
-	}
-	for strip := range strips {
-		sweep(strip, len(b))
-	}
-	inA, inB = make([]bool, len(a)), make([]bool, len(b))
-	for i, j, swept := len(a)-1, len(b)-1, strips-1; i >= 0 && j >= 0; {
-		if i/64 != swept {
-			swept = i / 64
-			sweep(swept, j+1)
-		}
-		switch {
-		case a[i] == b[j]:
-			inA[i], inB[j] = true, true
-			i, j = i-1, j-1
-		case states[j]>>(i%64)&1 == 1:
-			i--
-		default:
-			j--
-		}
-	}
-	return inA, inB
 }

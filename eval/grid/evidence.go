@@ -41,7 +41,7 @@ func lettersOf(text string) (letters string, starts, ends []int) {
 	for i, r := range text {
 		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) {
 			character := string(r)
-			for kept = AppendFolded(kept, []byte(character)); len(starts) < len(kept); {
+			for kept = eval.AppendFolded(kept, []byte(character)); len(starts) < len(kept); {
 				starts, ends = append(starts, i), append(ends, i+len(character))
 			}
 		}

@@ -52,7 +52,7 @@ func (f Filter) RemarkIn(a eval.Annotation) string {
 func (f Filter) searchedRemark(a eval.Annotation) string {
 	wanted := strings.TrimSpace(f.Search)
 	for _, text := range [...]string{a.Note, a.Correction} {
-		if wanted != "" && text != "" && bytes.Contains(AppendFolded(nil, []byte(text)), AppendFolded(nil, []byte(wanted))) {
+		if wanted != "" && text != "" && bytes.Contains(eval.AppendFolded(nil, []byte(text)), eval.AppendFolded(nil, []byte(wanted))) {
 			return text
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"assay/eval"
 )
 
 // writing is how a run of letters is turned into terms.
@@ -26,7 +28,7 @@ func Terms(text string) []string {
 	var terms []string
 	var run []rune
 	current := separator
-	for _, r := range fold(text) + " " {
+	for _, r := range searchForm(text) + " " {
 		kind := writingOf(r, current)
 		if kind != current {
 			terms, run, current = appendTerms(terms, run, current), run[:0], kind
@@ -36,8 +38,8 @@ func Terms(text string) []string {
 	return terms
 }
 
-// fold removes the differences that people ignore when they search: case, width, accents and optional vowel signs.
-func fold(text string) string {
+// searchForm removes the differences that people ignore when they search: case, width, accents and optional vowel signs.
+func searchForm(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r < utf8.RuneSelf:
@@ -45,10 +47,8 @@ func fold(text string) string {
 			return ' '
 		case unicode.In(r, ignored, unicode.Cf, unicode.Variation_Selector):
 			return -1
-		case r == 'ς' || r == 'ı':
-			r = unicode.ToUpper(r)
 		}
-		return unicode.ToLower(r)
+		return eval.FoldRune(r)
 	}, strings.ReplaceAll(norm.NFKD.String(text), "ß", "ss")))
 }
 

@@ -20,6 +20,7 @@ func (r *ruleSpec) normalize(text string) string {
 		text = foldStyles(text)
 	}
 	if r.IgnoreCase || r.op.Takes("match_case") && !r.MatchCase {
+		// Not eval.FoldRune: a score must take STRASSE for straße, and must not take kır for kir.
 		if ascii {
 			text = strings.ToLower(text)
 		} else {

@@ -65,12 +65,12 @@ func (p pair) shared() int {
 	return shared
 }
 
-// bands cuts the output into bands of 64 items. It yields each band's length and, by symbol, a bit for each place in it.
-// It ends early with the context.
-func (p pair) bands(ctx context.Context) iter.Seq2[int, []uint64] {
+// bands cuts the output into bands of 64 items, and goes through them from the first given, in steps of 1 or -1.
+// It yields each band's length and, by symbol, a bit for each place in it. It ends early with the context.
+func (p pair) bands(ctx context.Context, first, step int) iter.Seq2[int, []uint64] {
 	return func(yield func(int, []uint64) bool) {
 		places := make([]uint64, p.symbols)
-		for start := 0; start < len(p.output) && ctx.Err() == nil; start += 64 {
+		for start := 64 * first; start >= 0 && start < len(p.output) && ctx.Err() == nil; start += 64 * step {
 			band := p.output[start:min(start+64, len(p.output))]
 			for i, item := range band {
 				places[item] |= 1 << i
@@ -93,7 +93,7 @@ func (p pair) editDistance(ctx context.Context) int {
 		edge[i] = 1
 	}
 	distance := len(p.reference)
-	for length, places := range p.bands(ctx) {
+	for length, places := range p.bands(ctx, 0, 1) {
 		up, down := editBand(p.reference, places, edge)
 		inBand := ^uint64(0) >> (64 - length)
 		distance += bits.OnesCount64(up&inBand) - bits.OnesCount64(down&inBand)
@@ -117,25 +117,4 @@ func editBand(reference []int32, places []uint64, edge []uint8) (up, down uint64
 		up, down = fell|^(vertical|rose), rose&vertical
 	}
 	return up, down
-}
-
-// longestCommon is the length of the longest common subsequence, by the bit-parallel method of Crochemore and others.
-func (p pair) longestCommon(ctx context.Context) int {
-	carries := make([]uint64, len(p.reference))
-	length := 0
-	for _, places := range p.bands(ctx) {
-		length += commonBand(p.reference, places, carries)
-	}
-	return length
-}
-
-func commonBand(reference []int32, places, carries []uint64) int {
-	free := ^uint64(0)
-	for i, item := range reference {
-		matched := free & places[item]
-		var sum uint64
-		sum, carries[i] = bits.Add64(free, matched, carries[i])
-		free = sum | free&^matched
-	}
-	return bits.OnesCount64(^free)
 }

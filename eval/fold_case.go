@@ -1,12 +1,17 @@
-package grid
+package eval
 
 import (
 	"unicode"
 	"unicode/utf8"
 )
 
-// AppendFolded appends text with the case of every script taken out: Σ, σ and ς all become σ.
-// bytes.ToLower keeps the last two apart, and is several times slower on Chinese.
+// FoldRune takes the case out of a character, for every kind of search: Σ, σ and ς all become σ, and I, i and ı all
+// become i. A search may find too much, so this is too loose for names, which use Fold, and for scores, which use
+// Unicode's full case folding. Both keep ı and i apart, as Turkish does.
+func FoldRune(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
+
+// AppendFolded appends text with FoldRune applied to each character. It is several times faster than bytes.Map on
+// Chinese.
 func AppendFolded(to, text []byte) []byte {
 	for len(text) > 0 {
 		n := caseless(text)
@@ -17,7 +22,7 @@ func AppendFolded(to, text []byte) []byte {
 		}
 		if len(text) > 0 {
 			r, size := utf8.DecodeRune(text)
-			to, text = utf8.AppendRune(to, unicode.ToLower(unicode.ToUpper(r))), text[size:]
+			to, text = utf8.AppendRune(to, FoldRune(r)), text[size:]
 		}
 	}
 	return to
@@ -25,7 +30,10 @@ func AppendFolded(to, text []byte) []byte {
 
 var lowerASCII = func() (table [256]byte) {
 	for b := range table {
-		table[b] = byte(b + 32*oneIf(b >= 'A' && b <= 'Z'))
+		table[b] = byte(b)
+		if b < utf8.RuneSelf {
+			table[b] = byte(FoldRune(rune(b)))
+		}
 	}
 	return table
 }()
