@@ -18,6 +18,8 @@ type ending struct {
 	expectsEnd bool
 	// finishReason is the first reason that does not mean a whole answer, if there was one.
 	finishReason string
+	// lastNode is the last step of a product's workflow that called a model.
+	lastNode modelNode
 }
 
 // lingerAfterEnd is how long a stream may stay open after its end. Some services send their passages only then.

@@ -83,6 +83,9 @@ func (r *reply) outputAs(events string) (output eval.Output, err error) {
 			return eval.Output{}, err
 		}
 	}
+	if err := r.lastNode.checkFinish(text); err != nil {
+		return eval.Output{}, err
+	}
 	if blank(text) {
 		return eval.Output{}, llm.Unusable("gave a blank answer", "", "")
 	}

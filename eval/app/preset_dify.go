@@ -55,6 +55,7 @@ func readDifyChat(r *reply, _ string, document gjson.Result) error {
 	case "message_end":
 		r.end()
 	case "node_finished":
+		noteDifyModel(r, document)
 		if r.PassagesPath == difyPassages {
 			addRetrieved(r, document)
 		}
@@ -62,6 +63,18 @@ func readDifyChat(r *reply, _ string, document gjson.Result) error {
 		return endDifyRun(r, document)
 	}
 	return nil
+}
+
+// noteDifyModel keeps how an LLM node ended.
+func noteDifyModel(r *reply, event gjson.Result) {
+	if event.Get("data.node_type").Str != "llm" {
+		return
+	}
+	r.lastNode = modelNode{event.Get("data.outputs.text").Str, event.Get("data.outputs.finish_reason").Str}
+	// Dify's connectors write these where the provider's stream ended without a reason.
+	if reason := r.lastNode.finishReason; reason == "Unknown" || reason == "Non-JSON encountered." {
+		r.lastNode.finishReason = ""
+	}
 }
 
 // addRetrieved takes the passages of a Knowledge Retrieval node that has finished.

@@ -42,6 +42,7 @@ func readDifyWorkflow(r *reply, _ string, document gjson.Result) error {
 			r.add(text)
 		}
 	case "node_finished":
+		noteDifyModel(r, document)
 		if r.PassagesPath == difyNodePassages {
 			addRetrieved(r, document)
 		}

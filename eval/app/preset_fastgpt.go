@@ -79,13 +79,18 @@ func readFastGPT(r *reply, event string, document gjson.Result) error {
 		}
 	}
 	r.extractUsage(document)
-	if r.PassagesPath != fastGPTPassages {
-		r.extractPassages(document)
-		return nil
-	}
 	nodes := document.Get("responseData")
 	if event == "flowResponses" {
 		nodes = document
+	}
+	for _, node := range nodes.Array() {
+		if reason := node.Get("finishReason"); reason.Exists() {
+			r.lastNode = modelNode{node.Get("historyPreview.@reverse.0.value").Str, reason.Str}
+		}
+	}
+	if r.PassagesPath != fastGPTPassages {
+		r.extractPassages(document)
+		return nil
 	}
 	for _, quote := range leaves(nodes.Get("@dig:quoteList")) {
 		if text := strings.TrimSpace(quote.Get("q").Str + "\n" + quote.Get("a").Str); text != "" {
