@@ -22,7 +22,7 @@ type caches struct {
 	annotations *cache[int64, []eval.Annotation]
 	searches    *cache[searchKey, []bool]
 	summaries   *cache[int64, *report.Summary]
-	errors      *cache[int64, []report.CommonError]
+	errors      *cache[int64, []eval.CommonError]
 	vectors     *cache[string, knowledge.Vectors]
 	frequencies *cache[termKey, int]
 	samples     *cache[int64, blindSample]
@@ -39,7 +39,7 @@ func newCaches() caches {
 	return caches{
 		measures:    newCache[int64, eval.Measures](4).fleeting(),
 		columns:     newCache[columnKey, []string](8).fleeting(),
-		errors:      newCache[int64, []report.CommonError](16),
+		errors:      newCache[int64, []eval.CommonError](16),
 		vectors:     newCache[string, knowledge.Vectors](2).fleeting(),
 		annotations: newCache[int64, []eval.Annotation](4).fleeting(),
 		searches:    newCache[searchKey, []bool](16).fleeting(),

@@ -1,15 +1,19 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 
 	"assay/eval"
-	"assay/eval/report"
 )
 
+// maxCommonErrors is how many different errors CommonErrors returns.
+const maxCommonErrors = 8
+
 // CommonErrors returns the task's commonest errors. They are shared between callers: do not change them.
-func (r *Results) CommonErrors(ctx context.Context) ([]report.CommonError, error) {
+func (r *Results) CommonErrors(ctx context.Context) ([]eval.CommonError, error) {
 	revision, err := r.resultsRevision(ctx)
 	if err != nil {
 		return nil, err
@@ -18,7 +22,7 @@ func (r *Results) CommonErrors(ctx context.Context) ([]report.CommonError, error
 }
 
 // readCommonErrors finds the failed outputs among the measures, so that it reads the text of no others.
-func (r *Results) readCommonErrors(ctx context.Context) ([]report.CommonError, error) {
+func (r *Results) readCommonErrors(ctx context.Context) ([]eval.CommonError, error) {
 	measures, err := r.Measures(ctx)
 	if err != nil {
 		return nil, err
@@ -31,15 +35,28 @@ func (r *Results) readCommonErrors(ctx context.Context) ([]report.CommonError, e
 			}
 		}
 	}
-	tally := report.NewErrorTally(len(measures))
+	var common []eval.CommonError
+	places := map[[2]string]int{}
 	err = each(ctx, r.db.read, func(rows *sql.Rows) error {
 		var offset int
 		result := eval.Result{Output: &eval.Output{}}
 		err := rows.Scan(&offset, &result.Output.Error, asJSON{&result.Verdicts})
-		tally.Add(offset/idsPerRow, offset%idsPerRow, result.Errors())
+		for source, message := range result.Errors() {
+			key := [2]string{source, message}
+			if _, seen := places[key]; !seen {
+				places[key] = len(common)
+				common = append(common, eval.CommonError{Source: source, Message: message, Positions: make([][]int, len(measures))})
+			}
+			e, variant := &common[places[key]], offset%idsPerRow
+			e.Positions[variant] = append(e.Positions[variant], offset/idsPerRow)
+			e.Count++
+		}
 		return err
 	}, `SELECT o.id - ?2, error, by_scorer FROM json_each(?1) AS wanted
 		CROSS JOIN outputs AS o ON o.id = wanted.value
 		LEFT JOIN verdicts AS v ON v.id = o.id`, asJSON{failed}, r.resultID(0, 0))
-	return tally.Commonest(), err
+	slices.SortFunc(common, func(a, b eval.CommonError) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Clone(common[:min(len(common), maxCommonErrors)]), err
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"assay/eval"
-	"assay/eval/report"
 )
 
 // SuspendTask marks a queued or running task as suspended.
@@ -35,7 +34,7 @@ func (w Workspace) RequeueTask(ctx context.Context, task eval.Task, retry bool) 
 	})
 }
 
-// SetKept records what a running task held when a second command joined it.
+// SetKept records the outputs that a running task already had when a second command began to follow it.
 func (w Workspace) SetKept(ctx context.Context, id int64, kept eval.Kept) error {
 	return change(ctx, w.db.write, `UPDATE tasks SET kept = ?, revision = revision + 1 WHERE workspace_id = ? AND id = ?`,
 		asJSON{kept}, w.ID, id)
@@ -43,7 +42,7 @@ func (w Workspace) SetKept(ctx context.Context, id int64, kept eval.Kept) error 
 
 // Preparation is what must happen before a run's first call.
 type Preparation struct {
-	// Copy the source task's outputs; Retry, that is clear, the errors.
+	// Copy says that the source task's outputs are to be copied, and Retry that the errors are to be cleared.
 	Copy, Retry bool
 }
 
@@ -92,10 +91,10 @@ type Ending struct {
 	Headline *float64
 	// Unbegun says that BeginRun failed, so the task may still be marked as queued.
 	Unbegun bool
-	Means   []report.Mean
+	Means   []eval.BaselineMean
 }
 
-// EndRun moves a running task to its ending, and rings the bell.
+// EndRun stores how a running task ended, and notifies the workspace's analysts and admins.
 // It returns a Conflict if someone suspended the task first.
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {

@@ -5,14 +5,14 @@ import (
 	"database/sql"
 	"slices"
 
-	"assay/eval/report"
+	"assay/eval"
 )
 
 // Trend returns the latest succeeded tasks, up to limit, that have a saved application as their baseline.
 // They are in the order in which their outputs were made, so a re-score stands beside the task that it copied.
 // It reads the means stored at each task's end, and none of its results.
-func (w Workspace) Trend(ctx context.Context, applicationID int64, limit int) (report.Trend, error) {
-	trend, err := all(ctx, w.db.read, func(rows *sql.Rows, p *report.TrendPoint) error {
+func (w Workspace) Trend(ctx context.Context, applicationID int64, limit int) ([]eval.TrendPoint, error) {
+	trend, err := all(ctx, w.db.read, func(rows *sql.Rows, p *eval.TrendPoint) error {
 		return rows.Scan(&p.TaskID, &p.Name, asTime{&p.OutputsAt}, &p.Rescore, asJSON{&p.Means}, asJSON{&p.Frozen})
 	}, `SELECT id, name, outputs_at, source_id IS NOT NULL, means, frozen FROM tasks JOIN task_specs ON task_id = id
 		WHERE workspace_id = ? AND application_id = ? AND status = 'succeeded' AND means IS NOT NULL AND NOT deleted

@@ -79,7 +79,7 @@ func tellErrors(ctx context.Context, p *process, at place, task eval.Task) error
 	}
 	common, err := at.commonErrors(ctx, task)
 	for _, e := range common {
-		fmt.Fprintln(p.stderr, e)
+		fmt.Fprintln(p.stderr, report.DescribeError(e))
 	}
 	return err
 }

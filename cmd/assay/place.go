@@ -28,7 +28,7 @@ type place interface {
 	settle(ctx context.Context, id int64) (eval.Task, error)
 
 	summary(ctx context.Context, task eval.Task) (*report.Summary, error)
-	commonErrors(ctx context.Context, task eval.Task) ([]report.CommonError, error)
+	commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error)
 	export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error
 	close()
 }

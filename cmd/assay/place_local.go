@@ -92,7 +92,7 @@ func (l *local) summary(ctx context.Context, task eval.Task) (*report.Summary, e
 	return results.Summary(ctx)
 }
 
-func (l *local) commonErrors(ctx context.Context, task eval.Task) ([]report.CommonError, error) {
+func (l *local) commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error) {
 	results, err := l.workspace.Results(ctx, task)
 	if err != nil {
 		return nil, err

@@ -129,7 +129,7 @@ func (r *remote) summary(ctx context.Context, task eval.Task) (summary *report.S
 	return summary, err
 }
 
-func (r *remote) commonErrors(ctx context.Context, task eval.Task) ([]report.CommonError, error) {
+func (r *remote) commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error) {
 	ctx, cancel := context.WithTimeout(ctx, stateLimit)
 	defer cancel()
 	return r.client.CommonErrors(ctx, task.ID)

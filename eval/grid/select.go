@@ -15,7 +15,7 @@ type Source interface {
 	Task() eval.Task
 	// Search says, by position, which rows hold the text in their query or in an output, in any case.
 	Search(ctx context.Context, text string) ([]bool, error)
-	CommonErrors(ctx context.Context) ([]report.CommonError, error)
+	CommonErrors(ctx context.Context) ([]eval.CommonError, error)
 }
 
 // Person is who is looking at the rows.

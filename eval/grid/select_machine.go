@@ -38,7 +38,7 @@ func (s *selection) testMessage(ctx context.Context, src Source) error {
 		return nil
 	}
 	common, err := src.CommonErrors(ctx)
-	i := slices.IndexFunc(common, func(e report.CommonError) bool { return e.Key() == s.Message })
+	i := slices.IndexFunc(common, func(e eval.CommonError) bool { return e.Key() == s.Message })
 	s.when(true, func(_ *eval.Measure, position, variant int) (found bool) {
 		if i >= 0 {
 			_, found = slices.BinarySearch(common[i].Positions[variant], position)

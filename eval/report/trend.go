@@ -3,50 +3,35 @@ package report
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"assay/eval"
 )
 
-// Mean is a baseline's figures on one metric: all that is kept of a task for a Trend.
-type Mean struct {
-	Metric eval.Metric `json:"metric"`
-	Scores
-}
-
 // Means returns the baseline's figures on each metric, the primary first.
-func (s *Summary) Means() []Mean {
-	var means []Mean
+func (s *Summary) Means() []eval.BaselineMean {
+	var means []eval.BaselineMean
 	for _, metric := range s.Metrics {
 		place := len(means)
 		if metric.Name == s.Primary {
 			place = 0
 		}
-		means = slices.Insert(means, place, Mean{metric, s.Variants[0].Metrics[metric.Name].Scores})
+		m := s.Variants[0].Metrics[metric.Name]
+		means = slices.Insert(means, place,
+			eval.BaselineMean{Metric: metric, Mean: m.Mean, Low: m.Low, High: m.High, Scored: m.Scored, Errors: m.Errors})
 	}
 	return means
 }
 
 // Trend is one application's tasks, those with the oldest outputs first.
-type Trend []TrendPoint
-
-// TrendPoint is one task of a Trend.
-type TrendPoint struct {
-	TaskID int64
-	Name   string
-	// OutputsAt is when the outputs began to be made: by an earlier task, if this one is a Rescore.
-	OutputsAt time.Time
-	Rescore   bool
-	Frozen    *eval.Frozen
-	Means     []Mean
-}
+type Trend []eval.TrendPoint
 
 // Metrics lists the metrics of all the tasks, the newest task's first. A name on another scale is another metric.
 func (t Trend) Metrics() []eval.Metric {
 	var metrics []eval.Metric
 	for _, point := range slices.Backward(t) {
 		for _, mean := range point.Means {
-			if mean.Mean != nil && !slices.ContainsFunc(metrics, mean.isOf) {
+			listed := slices.ContainsFunc(metrics, func(m eval.Metric) bool { return sameNameAndScale(m, mean.Metric) })
+			if mean.Mean != nil && !listed {
 				metrics = append(metrics, mean.Metric)
 			}
 		}
@@ -54,15 +39,15 @@ func (t Trend) Metrics() []eval.Metric {
 	return metrics
 }
 
-func (m Mean) isOf(metric eval.Metric) bool {
-	return m.Metric.Name == metric.Name && m.Metric.Min == metric.Min && m.Metric.Max == metric.Max
+func sameNameAndScale(a, b eval.Metric) bool {
+	return a.Name == b.Name && a.Min == b.Min && a.Max == b.Max
 }
 
-// On returns the task's figures on a metric. They have no mean if the task lacks it.
-func (p TrendPoint) On(metric eval.Metric) Scores {
-	for _, mean := range p.Means {
-		if mean.isOf(metric) {
-			return mean.Scores
+// On returns the ith task's figures on a metric. They have no mean if the task lacks it.
+func (t Trend) On(i int, metric eval.Metric) Scores {
+	for _, mean := range t[i].Means {
+		if sameNameAndScale(mean.Metric, metric) {
+			return Scores{Estimate: Estimate{mean.Mean, mean.Low, mean.High}, Scored: mean.Scored, Errors: mean.Errors}
 		}
 	}
 	return Scores{}
@@ -72,7 +57,7 @@ func (p TrendPoint) On(metric eval.Metric) Scores {
 // Means on other questions, or from another scorer, are not steps of one line.
 func (t Trend) Previous(i int, metric eval.Metric) int {
 	for earlier, point := range slices.Backward(t[:i]) {
-		if point.On(metric).Mean != nil && t[i].changeFrom(point, metric) == "" {
+		if t.On(earlier, metric).Mean != nil && changeBetween(point.Frozen, t[i].Frozen, metric) == "" {
 			return earlier
 		}
 	}
@@ -81,16 +66,15 @@ func (t Trend) Previous(i int, metric eval.Metric) int {
 
 // Change says what keeps the ith task's mean from being compared with the one before it, or "" if nothing does.
 func (t Trend) Change(i int, metric eval.Metric) string {
-	for _, point := range slices.Backward(t[:i]) {
-		if point.On(metric).Mean != nil && t[i].On(metric).Mean != nil {
-			return t[i].changeFrom(point, metric)
+	for earlier, point := range slices.Backward(t[:i]) {
+		if t.On(earlier, metric).Mean != nil && t.On(i, metric).Mean != nil {
+			return changeBetween(point.Frozen, t[i].Frozen, metric)
 		}
 	}
 	return ""
 }
 
-func (p TrendPoint) changeFrom(earlier TrendPoint, metric eval.Metric) string {
-	before, after := earlier.Frozen, p.Frozen
+func changeBetween(before, after *eval.Frozen, metric eval.Metric) string {
 	var changes []string
 	switch {
 	case !slices.EqualFunc(before.Sets, after.Sets, func(a, b eval.TaskSet) bool { return a.ID == b.ID }):

@@ -26,7 +26,7 @@ func errorsLead(task eval.Task) string {
 }
 
 // failedVariants lists the variants that have an error.
-func failedVariants(e report.CommonError) (variants []int) {
+func failedVariants(e eval.CommonError) (variants []int) {
 	for variant, positions := range e.Positions {
 		if len(positions) > 0 {
 			variants = append(variants, variant)
@@ -35,7 +35,7 @@ func failedVariants(e report.CommonError) (variants []int) {
 	return variants
 }
 
-func errorSource(e report.CommonError) string {
+func errorSource(e eval.CommonError) string {
 	switch e.Source {
 	case eval.NameApp:
 		return "Application"

@@ -18,7 +18,7 @@ type TaskReport struct {
 	Summary *report.Summary
 	// Breakdown is by the column in the address, or else the task's own. It may be nil.
 	Breakdown *report.Groups
-	Errors    []report.CommonError
+	Errors    []eval.CommonError
 	// Address is where a changing report fetches itself again.
 	Address string
 }

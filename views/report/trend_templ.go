@@ -245,7 +245,7 @@ func trendChart(t report.Trend, metric eval.Metric) templ.Component {
 			}
 		}
 		for i, point := range t {
-			x, s := trendX(t, i), point.On(metric)
+			x, s := trendX(t, i), t.On(i, metric)
 			if trendLabelled(t, i) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<text x=\"")
 				if templ_7745c5c3_Err != nil {
@@ -303,7 +303,7 @@ func trendChart(t report.Trend, metric eval.Metric) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var14 string
-					templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(trendY(metric, *t[before].On(metric).Mean)).Resolve(ctx)
+					templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(trendY(metric, *t.On(before, metric).Mean)).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trend.templ`, Line: 81, Col: 96}
 					}
@@ -626,7 +626,7 @@ func trendTable(t report.Trend, metrics []eval.Metric) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, metric := range metrics {
-					s := point.On(metric)
+					s := t.On(i, metric)
 					templ_7745c5c3_Err = scoresCell(metric.Name, s, kit.RowCount{Rows: s.Errors}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -63,7 +63,7 @@ type Task struct {
 	SourceID int64      `json:"source_id,omitempty"`
 	Spec     *eval.Spec `json:"spec,omitempty"`
 	// CommonErrors is given for a single task that is at rest.
-	CommonErrors []report.CommonError `json:"common_errors,omitempty"`
+	CommonErrors []eval.CommonError `json:"common_errors,omitempty"`
 }
 
 // NewTask describes a task, with what only analysts may see if whole is set.

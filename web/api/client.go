@@ -98,7 +98,7 @@ func (c *Client) State(ctx context.Context, id int64, seconds int) (jobs.State, 
 }
 
 // CommonErrors returns the commonest errors of a task at rest.
-func (c *Client) CommonErrors(ctx context.Context, id int64) ([]report.CommonError, error) {
+func (c *Client) CommonErrors(ctx context.Context, id int64) ([]eval.CommonError, error) {
 	var task Task
 	err := c.onTask(ctx, http.MethodGet, id, "", decodeInto(&task))
 	return task.CommonErrors, err
