@@ -24,6 +24,7 @@ type Annotation struct {
 	Position int
 	// Variant is an index into the task's variants, or WholeRow.
 	Variant int
+	Repeat  int
 	UserID  int64
 	User    string
 	// QueueID is the blind review that the annotation came from, or 0 if the person chose the row.
@@ -43,13 +44,13 @@ type Annotation struct {
 
 // AnnotationKey is equal for the annotations that replace each other.
 type AnnotationKey struct {
-	Position, Variant int
-	UserID, QueueID   int64
+	Position, Variant, Repeat int
+	UserID, QueueID           int64
 }
 
 // Key returns whose annotation this is, of which output, in which queue.
 func (a Annotation) Key() AnnotationKey {
-	return AnnotationKey{a.Position, a.Variant, a.UserID, a.QueueID}
+	return AnnotationKey{a.Position, a.Variant, a.Repeat, a.UserID, a.QueueID}
 }
 
 // Empty reports whether the annotation says nothing, as after its author has taken everything back.

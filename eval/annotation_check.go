@@ -40,6 +40,9 @@ func (a Annotation) Check(f *Frozen) error {
 	if a.Position < 0 || a.Position >= f.Rows {
 		p.Add("position", "This task has no such row. Positions run from 0 to %d.", f.Rows-1)
 	}
+	if a.Repeat < 0 || a.Repeat >= f.RepeatCount() {
+		p.Add("repeat", "This task has no such repeat.")
+	}
 	switch {
 	case a.Variant < WholeRow || a.Variant >= len(f.Variants):
 		p.Add("variant", "This task has no such variant.")

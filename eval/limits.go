@@ -15,6 +15,7 @@ const (
 	MaxTaskSets      = 20
 	MaxTaskRows      = 1_000_000
 	MaxVariants      = 4 // beside the baseline
+	MaxRepeats       = 10
 	MaxScorers       = 20
 	MaxNameLength    = 100
 	MaxReplyBytes    = 10 << 20

@@ -5,7 +5,11 @@ func (o *Output) Size() int {
 	if o == nil {
 		return 0
 	}
-	return len(o.Text) + len(o.Reasoning) + len(o.Error) + totalLength(o.Passages)
+	size := len(o.Text) + len(o.Reasoning) + len(o.Error) + totalLength(o.Passages)
+	for _, call := range o.ToolCalls {
+		size += len(call.Arguments)
+	}
+	return size
 }
 
 // Size returns about how many bytes of text the line's row and outputs hold.
@@ -34,6 +38,9 @@ func (l Line) Shorten(limit int) {
 		if out := result.Output; out != nil {
 			out.Text, out.Reasoning = Shorten(out.Text, limit), Shorten(out.Reasoning, limit)
 			shortenEach(out.Passages, limit)
+			for i, call := range out.ToolCalls {
+				out.ToolCalls[i].Arguments = Shorten(call.Arguments, limit)
+			}
 		}
 		for _, verdict := range result.Verdicts {
 			for i := range verdict.Scores {

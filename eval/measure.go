@@ -2,25 +2,28 @@ package eval
 
 import (
 	"math"
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
+	"slices"
 )
 
 // Measure is the numbers of one Result, without its text. Reports and filters read these alone.
 type Measure struct {
-	// Scores has an entry for each of the task's metrics: NaN where there is no score. Read it with Score.
+	// Scores has an entry for each of the task's metrics: NaN where there is no score. Read it with Score, Failed
+	// and Skipped.
 	Scores []float64
-	// Digest is equal for outputs with equal text.
+	// Digest is the output's, or 0 if the application failed.
 	Digest uint64
-	// Errors has bit i set where metric i has an error, the application's included.
-	Errors uint32
 	// LatencyMS and FirstTokenMS are 0 where they were not measured.
 	LatencyMS, FirstTokenMS float32
 	Flags                   Flags
 	Diagnosis               Diagnosis
 	Outcome                 Outcome
 }
+
+// The bits of the two NaNs that say why a metric has no score. They are stored. Any other NaN means "not yet".
+const (
+	failedBits  = 0x7FF8_0000_0000_0002
+	skippedBits = 0x7FF8_0000_0000_0003
+)
 
 // Flags are a Measure's yes-or-no facts. Their numbers are stored: add new ones at the end.
 type Flags uint8
@@ -47,10 +50,17 @@ func (m Measure) Score(metric int) (float64, bool) {
 	return m.Scores[metric], true
 }
 
-// Failed reports whether the metric of that index has an error in place of a score.
-func (m Measure) Failed(metric int) bool { return m.Errors&(1<<metric) != 0 }
+// Failed reports whether the metric of that index has an error, the application's included, in place of a score.
+func (m Measure) Failed(metric int) bool { return m.hasBits(metric, failedBits) }
 
-// Measures holds a task's numbers by variant, then by row position. Work not yet done is the zero Measure.
+// Skipped reports whether the metric of that index does not apply to the row.
+func (m Measure) Skipped(metric int) bool { return m.hasBits(metric, skippedBits) }
+
+func (m Measure) hasBits(metric int, bits uint64) bool {
+	return metric < len(m.Scores) && math.Float64bits(m.Scores[metric]) == bits
+}
+
+// Measures holds the numbers of one repeat of a task by variant, then by row position. Work not yet done is the zero Measure.
 type Measures [][]Measure
 
 // Measure reduces the result of a task's variant to its numbers.
@@ -64,12 +74,14 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 		m.Scores[i] = math.NaN()
 		if score, ok := r.Score(metric); ok {
 			m.Scores[i] = score.Value
-		} else if appFailed || r.Verdicts[metric.Scorer].Error != "" {
-			m.Errors |= 1 << i
+		} else if verdict := r.Verdicts[metric.Scorer]; appFailed || verdict.Error != "" {
+			m.Scores[i] = math.Float64frombits(failedBits)
+		} else if slices.Contains(verdict.Skipped, metric.Name) {
+			m.Scores[i] = math.Float64frombits(skippedBits)
 		}
 	}
 	if !appFailed {
-		m.Digest = xxhash.Sum64String(strings.TrimSpace(r.Output.Text))
+		m.Digest = r.Output.Digest()
 		m.LatencyMS = float32(r.Output.Latency.Seconds() * 1000)
 		m.FirstTokenMS = float32(r.Output.FirstToken.Seconds() * 1000)
 	}

@@ -9,12 +9,23 @@ import (
 type Output struct {
 	Text     string
 	Passages []string
+	// Sources is empty, or says for each of Passages where it is from.
+	Sources   []Source
+	ToolCalls []ToolCall
 	// Reasoning is what the model thought before it answered. It is shown, and never scored.
 	Reasoning string
 	Error     string
 	// Latency and FirstToken are the provider's, without queueing or backoff. Zero means not measured.
 	Latency, FirstToken time.Duration
 	Usage               Usage
+}
+
+// Source is where a passage is from. What is not known is left empty.
+type Source struct {
+	Document string `json:"document,omitempty"`
+	Heading  string `json:"heading,omitempty"`
+	// Page counts from 1.
+	Page int `json:"page,omitempty"`
 }
 
 // Score is a metric's value for one output.
@@ -24,9 +35,11 @@ type Score struct {
 	Reason string  `json:"reason,omitempty"`
 }
 
-// Verdict is what one scorer made of one output: a score for each of its metrics, or an error, never both.
+// Verdict is what one scorer made of one output: each of its metrics is scored or skipped, or else there is an error.
 type Verdict struct {
-	Scores     []Score     `json:"scores,omitempty"`
+	Scores []Score `json:"scores,omitempty"`
+	// Skipped names the metrics that do not apply to the row.
+	Skipped    []string    `json:"skipped,omitempty"`
 	RAG        *RAGDetail  `json:"rag,omitempty"`
 	Preference *Preference `json:"preference,omitempty"`
 	Error      string      `json:"error,omitempty"`
@@ -35,7 +48,9 @@ type Verdict struct {
 }
 
 // Settled reports whether the scorer is through with the output.
-func (v Verdict) Settled() bool { return len(v.Scores) > 0 || v.Preference != nil || v.Error != "" }
+func (v Verdict) Settled() bool {
+	return len(v.Scores) > 0 || len(v.Skipped) > 0 || v.Preference != nil || v.Error != ""
+}
 
 // RAGDetail is what the judge reported for the RAG metrics.
 type RAGDetail struct {
@@ -72,7 +87,7 @@ type Preference struct {
 	Reason    string `json:"reason,omitempty"`
 }
 
-// Result is all that is known of one row under one variant.
+// Result is all that is known of one row under one variant, in one repeat.
 type Result struct {
 	// Output is nil until the application has answered or failed.
 	Output *Output
@@ -110,8 +125,10 @@ func (r Result) Errors() map[string]string {
 	return found
 }
 
-// Line is a row with its results, one for each of the task's variants.
+// Line is a row with its results in one repeat, one for each of the task's variants.
 type Line struct {
-	Row     Row
+	Row Row
+	// Repeat counts from 0.
+	Repeat  int
 	Results []Result
 }

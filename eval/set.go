@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -12,15 +13,19 @@ type Roles struct {
 	Reference string `json:"reference,omitempty" yaml:"reference"`
 	Output    string `json:"output,omitempty" yaml:"output"`
 	Passages  string `json:"passages,omitempty" yaml:"passages"`
+	// History's cells hold the messages before the query, as a JSON array of Message.
+	History string `json:"history,omitempty" yaml:"-"`
 }
 
-// Names lists the roles' columns in a fixed order: query, reference, output, passages.
+// Names lists the columns of the roles that users choose, in a fixed order: query, reference, output, passages.
 func (r Roles) Names() [4]string { return [4]string{r.Query, r.Reference, r.Output, r.Passages} }
 
-// Set is an uploaded table. It never changes.
+// Set is one version of a table. A version never changes.
 type Set struct {
-	ID       int64  `json:"id"`
-	Name     string `json:"name"`
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+	// Version is 0 for the table as it was uploaded, and rises with each saved edit.
+	Version  int    `json:"version,omitempty"`
 	FileName string `json:"file_name"`
 	Size     int64  `json:"size"`
 	// Hash covers the file and the choices that it was read with.
@@ -84,8 +89,9 @@ func (h *Header) Index(name string) int {
 // Custom lists the columns that have no role.
 func (h *Header) Custom() []string {
 	var custom []string
+	roles := h.Roles.Names()
 	for _, column := range h.Columns {
-		if r := h.Roles; column != r.Query && column != r.Reference && column != r.Output && column != r.Passages {
+		if !slices.Contains(roles[:], column) && column != h.Roles.History {
 			custom = append(custom, column)
 		}
 	}

@@ -80,6 +80,10 @@ type Frozen struct {
 	// Rows is how many rows the task has: fewer than its sets hold if it takes a sample.
 	Rows int   `json:"rows"`
 	Seed int64 `json:"seed,omitempty"`
+	// Repeats is how many outputs each variant gives for a row, where that is more than one. Read it with RepeatCount.
+	Repeats int `json:"repeats,omitempty"`
+	// ClusterBy names columns. Rows that are equal in all of them are one cluster; without any, each row is its own.
+	ClusterBy []string `json:"cluster_by,omitempty"`
 
 	Models map[string]Model `json:"models,omitempty"`
 	// Variants starts with the baseline.
@@ -102,8 +106,9 @@ type Frozen struct {
 
 // TaskSet is a set as one task uses it.
 type TaskSet struct {
-	ID   int64  `json:"id"`
-	Name string `json:"name"`
+	ID      int64  `json:"id"`
+	Name    string `json:"name"`
+	Version int    `json:"version,omitempty"`
 	// File is what results call the set: its file's name, unless two of the task's sets share that.
 	File string `json:"file"`
 	Hash string `json:"hash"`
@@ -127,6 +132,9 @@ func (f *Frozen) SetRows() int {
 	}
 	return rows
 }
+
+// RepeatCount returns how many outputs each variant gives for a row.
+func (f *Frozen) RepeatCount() int { return max(f.Repeats, 1) }
 
 // MetricIndex returns a metric's place in Metrics, or -1.
 func (f *Frozen) MetricIndex(name string) int {

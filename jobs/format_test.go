@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -43,6 +44,7 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 			r.ok(json.Unmarshal(must(os.ReadFile(filepath.Join(dir, formatRecords))), &then))
 			r.ok(json.Unmarshal(r.records(), &now))
 			wantKept(t, "", then, now)
+			r.wantSubjects()
 			must(r.db.SignIn(t.Context(), "admin", formatPassword))
 
 			r.s = must(jobs.New(r.db, slog.New(slog.DiscardHandler)))
@@ -51,6 +53,23 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 			r.ok(r.s.Resume(t.Context(), r.w, suspended, nil))
 			r.end(suspended, eval.Succeeded, 0)
 		})
+	}
+}
+
+// wantSubjects checks that each annotation, scores and all, can be found from another task by what it is about.
+func (r *rig) wantSubjects() {
+	ctx := r.Context()
+	other := must(r.w.Results(ctx, must(r.w.TaskNamed(ctx, "suspended"))))
+	tasks, _, err := r.w.Tasks(ctx, store.TaskFilter{Started: true})
+	for _, task := range must(tasks, err) {
+		results := must(r.w.Results(ctx, task))
+		other.Task().Frozen.Metrics = task.Frozen.Metrics
+		for _, a := range must(results.Annotations(ctx)) {
+			found := must(other.AnnotationsElsewhere(ctx, must(results.LineAt(ctx, a.Position, 0)).Subject(a.Variant)))
+			if !slices.ContainsFunc(found, func(b eval.Annotation) bool { return reflect.DeepEqual(a, b) }) {
+				r.Errorf("%+v is not among %+v", a, found)
+			}
+		}
 	}
 }
 
@@ -128,7 +147,13 @@ func (r *rig) taskRecords(task eval.Task) map[string]any {
 	all["annotations"], all["history"] = must(results.Annotations(ctx)), must(results.History(ctx, 0))
 	all["queues"] = must(results.Queues(ctx))
 	for i, m := range slices.Concat(must(results.Measures(ctx))...) {
-		all[fmt.Sprint("measure ", i)] = fmt.Sprint(m.Scores, m.Digest, m.Errors, m.LatencyMS, m.Flags, m.Diagnosis, m.Outcome)
+		failed := 0 // the archives have a bit for each metric with an error
+		for metric := range m.Scores {
+			if m.Failed(metric) {
+				failed |= 1 << metric
+			}
+		}
+		all[fmt.Sprint("measure ", i)] = fmt.Sprint(m.Scores, m.Digest, failed, m.LatencyMS, m.Flags, m.Diagnosis, m.Outcome)
 	}
 	if k := task.Frozen.Variants[0].App.Knowledge; k != nil {
 		index := must(r.w.Index(ctx, k.Version))

@@ -90,7 +90,8 @@ compare: {variants: [{name: loud, app: {prompt: "{{query}}!"}}], judge: {model: 
 	r.end(compared, eval.Succeeded, 1)
 
 	r.answer(func(llmtest.Call) llmtest.Response { return llmtest.Response{Status: 401} })
-	r.end(must(r.s.Start(r.Context(), r.w, named("failed", 5, outputsOnly))), eval.Failed, 0)
+	failed := r.end(must(r.s.Start(r.Context(), r.w, named("failed", 5, outputsOnly))), eval.Failed, 0)
+	r.ok(must(r.w.Results(r.Context(), failed)).Save(store.Change{HeldReply: []byte("{}")}))
 	must(r.w.SaveDraft(r.Context(), named("draft", 5, judged+"cap: {tokens: 100}")))
 
 	// Queued behind the scheduler's back and needing no model, so that a later release can finish it.
@@ -116,6 +117,7 @@ func (r *rig) addReviews(taskID, userID int64) {
 	queue := must(results.CreateQueue(ctx, "correct", 3, 2))
 	turn := must(results.Turn(ctx, queue, userID, must(results.NextTurn(ctx, queue, userID))))
 	must(results.EditBlind(ctx, turn, 0, eval.Edit{Field: eval.FieldScore + "correct", Value: "1"}))
+	must(results.RowKeys(ctx))
 	r.ok(results.SealBlindScores(ctx, userID))
 	r.ok(results.Reveal(ctx, userID))
 	must(r.s.WaitExport(ctx, r.w, must(r.s.Export(ctx, r.w, taskID, userID, report.CSV))))

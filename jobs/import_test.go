@@ -28,7 +28,7 @@ func TestASetThatHoldsOtherRowsThanItsFileGivesIsNotReused(t *testing.T) {
 	const file = "query,reference\nA?,a\nB?,b\n\n* A note\n"
 	r := newRig(t, 1)
 	old := r.importText("faq.csv", file)
-	must(r.sql().Exec(`UPDATE sets SET details = json_set(details, '$.rows', 3)`))
+	must(r.sql().Exec(`UPDATE set_versions SET details = json_set(details, '$.rows', 3)`))
 	fresh := r.importText("faq.csv", file)
 	if again := r.importText("faq.csv", file); fresh.ID == old.ID || fresh.Rows != 2 || again.ID != fresh.ID {
 		t.Errorf("after set %d came %+v, and then set %d", old.ID, fresh, again.ID)
@@ -39,7 +39,7 @@ func TestASetThatHoldsOtherRowsThanItsFileGivesIsNotReused(t *testing.T) {
 func TestListsAreFoundInASetThatWasStoredWithoutTheirCount(t *testing.T) {
 	r := newRig(t, 1)
 	set := r.importText("cities.csv", "query,reference\nA?,['NYC']\nB?,[see above]\nC?,\"[1, 2]\"\nD?\n")
-	must(r.sql().Exec(`UPDATE sets SET details = json_remove(details, '$.list_references')`))
+	must(r.sql().Exec(`UPDATE set_versions SET details = json_remove(details, '$.list_references')`))
 	r.restart()
 	if got := must(r.w.Set(t.Context(), set.ID)).ListReferences; got != 2 {
 		t.Errorf("%d references are lists", got)

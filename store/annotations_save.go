@@ -23,19 +23,20 @@ func (r *Results) Annotate(ctx context.Context, a eval.Annotation) (eval.Annotat
 		return a, eval.Invalid("queue", "A blind review takes scores only on its own page.")
 	}
 	a.Tidy()
-	if err := r.check(ctx, a); err != nil {
+	subject, err := r.check(ctx, a)
+	if err != nil {
 		return a, err
 	}
 	next := record{a, map[string]eval.Stamp{}}
 	for _, field := range r.frozen.Fields() {
 		next.stamps[field] = eval.Stamp{At: now()}
 	}
-	err := r.db.saver.join(func(tx *sql.Tx) error {
+	err = r.db.saver.join(func(tx *sql.Tx) error {
 		last, err := r.lastRecord(tx, a)
 		if err != nil {
 			return err
 		}
-		return r.putRecord(tx, last, &next)
+		return r.putRecord(tx, subject, last, &next)
 	})
 	return next.Annotation, err
 }
@@ -53,8 +54,9 @@ func (r *Results) edit(
 ) (eval.Annotation, error) {
 	// Each field is valid or not on its own, so the check need not hold up the writer.
 	alone, err := key.With(e.Field, e.Value)
+	var subject eval.Subject
 	if err == nil {
-		err = r.check(ctx, alone)
+		subject, err = r.check(ctx, alone)
 	}
 	if err == nil && !slices.Contains(r.frozen.Fields(), e.Field) {
 		err = eval.Invalid("field", "This task has no such metric.")
@@ -72,7 +74,7 @@ func (r *Results) edit(
 		if next.Annotation, err = last.With(e.Field, e.Value); err != nil {
 			return err
 		}
-		if err := r.putRecord(tx, last, &next); err != nil || changed == nil || next.ID == last.ID {
+		if err := r.putRecord(tx, subject, last, &next); err != nil || changed == nil || next.ID == last.ID {
 			return err
 		}
 		return changed(tx, last.Annotation)
@@ -80,21 +82,25 @@ func (r *Results) edit(
 	return next.Annotation, err
 }
 
-// check also refuses a verdict on an output that is missing: it would pass to whatever a later run puts there.
-func (r *Results) check(ctx context.Context, a eval.Annotation) error {
-	if err := a.Check(r.frozen); err != nil || a.Empty() {
-		return err
+// check returns what a valid annotation is about. It also refuses a verdict on an output that is missing: that would
+// pass to whatever a later run puts there.
+func (r *Results) check(ctx context.Context, a eval.Annotation) (eval.Subject, error) {
+	if err := a.Check(r.frozen); err != nil {
+		return eval.Subject{}, err
 	}
-	answered, err := r.answered(ctx, a.Position)
+	line, err := r.LineAt(ctx, a.Position, a.Repeat)
+	if err != nil {
+		return eval.Subject{}, err
+	}
+	answered, err := r.ofRepeat(a.Repeat).answered(ctx, a.Position)
 	switch {
-	case err != nil:
-		return err
+	case err != nil, a.Empty():
 	case a.Best == nil && !slices.Contains(answered, a.Variant):
-		return eval.Invalid("variant", "There is no output to annotate: the application failed on this row, or has not run yet.")
+		err = eval.Invalid("variant", "There is no output to annotate: the application failed on this row, or has not run yet.")
 	case a.Best != nil && (len(answered) < 2 || *a.Best != eval.BestTie && !slices.Contains(answered, *a.Best)):
-		return eval.Invalid("best", "Only outputs can be compared, and this row lacks one.")
+		err = eval.Invalid("best", "Only outputs can be compared, and this row lacks one.")
 	}
-	return nil
+	return line.Subject(a.Variant), err
 }
 
 // answered lists the variants that gave an output for a row.
@@ -108,17 +114,19 @@ func (r *Results) lastRecord(tx *sql.Tx, key eval.Annotation) (record, error) {
 	last, err := one(context.Background(), tx, func(rows *sql.Rows, last *record) error {
 		return rows.Scan(append(annotationFields(&last.Annotation), asJSON{&last.stamps})...)
 	}, `SELECT `+annotationColumns+`, stamps`+fromAnnotations+`
-		WHERE task_id = ? AND position = ? AND variant = ? AND user_id = ? AND queue_id = ? ORDER BY a.id DESC LIMIT 1`,
-		r.task.ID, key.Position, key.Variant, key.UserID, key.QueueID)
+		WHERE task_id = ? AND position = ? AND variant = ? AND repeat = ? AND user_id = ? AND queue_id = ?
+		ORDER BY a.id DESC LIMIT 1`, r.task.ID, key.Position, key.Variant, key.Repeat, key.UserID, key.QueueID)
 	if errors.Is(err, eval.ErrNotFound) {
-		empty := eval.Annotation{Position: key.Position, Variant: key.Variant, UserID: key.UserID, QueueID: key.QueueID}
+		empty := eval.Annotation{
+			Position: key.Position, Variant: key.Variant, Repeat: key.Repeat, UserID: key.UserID, QueueID: key.QueueID,
+		}
 		return record{empty, map[string]eval.Stamp{}}, nil
 	}
 	return last, err
 }
 
 // putRecord makes next the latest, and raises the task's revision so that no report outlives it.
-func (r *Results) putRecord(tx *sql.Tx, last record, next *record) error {
+func (r *Results) putRecord(tx *sql.Tx, subject eval.Subject, last record, next *record) error {
 	changed := func(field string) bool { return last.Field(field) != next.Field(field) }
 	if last.ID != 0 && !slices.ContainsFunc(r.frozen.Fields(), changed) {
 		next.Annotation = last.Annotation
@@ -135,9 +143,13 @@ func (r *Results) putRecord(tx *sql.Tx, last record, next *record) error {
 		}
 	}
 	next.CreatedAt = time.UnixMilli(now())
-	result, err := tx.Exec(`INSERT INTO annotations (task_id, position, variant, user_id, queue_id, counts, created_at,
-		stamps, best, rating, scores, tags, note, correction) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.task.ID, next.Position, next.Variant, next.UserID, next.QueueID, !next.Empty(), next.CreatedAt.UnixMilli(),
+	result, err := tx.Exec(`INSERT INTO annotations (workspace_id, task_id, position, variant, repeat,
+		input, output, evidence, scales, user_id, queue_id, counts, created_at,
+		stamps, best, rating, scores, tags, note, correction)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.task.WorkspaceID, r.task.ID, next.Position, next.Variant, next.Repeat,
+		int64(subject.Input), int64(subject.Output), int64(subject.Evidence), asJSON{r.scalesOf(next.Scores)},
+		next.UserID, next.QueueID, !next.Empty(), next.CreatedAt.UnixMilli(),
 		asJSON{next.stamps}, next.Best, next.Rating, asJSON{next.Scores}, asJSON{next.Tags}, next.Note, next.Correction)
 	if err != nil {
 		return err

@@ -73,6 +73,9 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", filepath.Join(dir, FileName), openingFault(err)), db.Close())
 	}
+	if err := db.fillSubjects(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("upgrade the annotations: %w", err), db.Close())
+	}
 	return db, nil
 }
 

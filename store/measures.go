@@ -14,7 +14,7 @@ import (
 	"assay/eval"
 )
 
-// A packed measure is, little-endian: digest (8 bytes), errors (4), latency (4), first token (4), diagnosis (1),
+// A packed measure is, little-endian: digest (8 bytes), zero (4), latency (4), first token (4), diagnosis (1),
 // outcome (1), then 8 bytes for each score. One value a row reads several times faster than a column for each.
 const packedHead = 22
 
@@ -23,7 +23,7 @@ var little = binary.LittleEndian
 func pack(m eval.Measure) []byte {
 	b := make([]byte, 0, packedHead+8*len(m.Scores))
 	b = little.AppendUint64(b, m.Digest)
-	b = little.AppendUint32(b, m.Errors)
+	b = little.AppendUint32(b, 0)
 	b = little.AppendUint32(b, math.Float32bits(m.LatencyMS))
 	b = little.AppendUint32(b, math.Float32bits(m.FirstTokenMS))
 	b = append(b, byte(m.Diagnosis), byte(m.Outcome))
@@ -38,7 +38,7 @@ func unpack(b []byte, m *eval.Measure) error {
 	if len(b) != packedHead+8*len(m.Scores) {
 		return fmt.Errorf("a stored measure of %d bytes does not fit %d metrics", len(b), len(m.Scores))
 	}
-	m.Digest, m.Errors = little.Uint64(b), little.Uint32(b[8:])
+	m.Digest = little.Uint64(b)
 	m.LatencyMS, m.FirstTokenMS = math.Float32frombits(little.Uint32(b[12:])), math.Float32frombits(little.Uint32(b[16:]))
 	m.Diagnosis, m.Outcome = eval.Diagnosis(b[20]), eval.Outcome(b[21])
 	for i := range m.Scores {
@@ -47,13 +47,18 @@ func unpack(b []byte, m *eval.Measure) error {
 	return nil
 }
 
-// Measures returns the numbers of every result. They are shared between callers: do not change them.
+// MeasuresOf is Measures for any of the task's repeats.
+func (r *Results) MeasuresOf(ctx context.Context, repeat int) (eval.Measures, error) {
+	return r.ofRepeat(repeat).Measures(ctx)
+}
+
+// Measures returns the numbers of the first repeat's results. They are shared between callers: do not change them.
 func (r *Results) Measures(ctx context.Context) (eval.Measures, error) {
 	revision, err := r.resultsRevision(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return r.db.caches.measures.get(ctx, r.task.ID, revision, func(ctx context.Context) (eval.Measures, error) {
+	return r.db.caches.measures.get(ctx, r.resultID(0, 0), revision, func(ctx context.Context) (eval.Measures, error) {
 		return r.readMeasures(ctx, revision)
 	})
 }
@@ -64,7 +69,7 @@ func (r *Results) resultsRevision(ctx context.Context) (int64, error) {
 
 // readMeasures reads what has changed since the copy in the cache, where that is known, and else everything.
 func (r *Results) readMeasures(ctx context.Context, revision int64) (eval.Measures, error) {
-	known, cached := r.db.caches.measures.last(r.task.ID)
+	known, cached := r.db.caches.measures.last(r.resultID(0, 0))
 	pages, partly := r.db.saver.changes.between(r.task.ID, known.revision, revision)
 	partly = partly && cached
 	measures := make(eval.Measures, len(r.frozen.Variants))

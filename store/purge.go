@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"assay/eval"
 )
 
 // AbandonImports gives up the sets that an earlier process was still importing. Only the scheduler's owner may call it.
@@ -47,7 +49,7 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 			continue
 		}
 		for _, table := range []string{"outputs", "verdicts", "measures", "held_replies"} {
-			if err := db.purgeRange(ctx, table, id*idsPerTask, idsPerTask); err != nil {
+			if err := db.purgeRanges(ctx, table, resultRanges(id, eval.MaxRepeats)); err != nil {
 				return err
 			}
 		}
@@ -62,6 +64,15 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 	return nil
 }
 
+func (db *DB) purgeRanges(ctx context.Context, table string, ranges idRanges) error {
+	for _, ids := range ranges {
+		if err := db.purgeRange(ctx, table, ids[0], ids[1]-ids[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (db *DB) purgeSets(ctx context.Context) error {
 	ids, err := all(ctx, db.read, value[int64],
 		`SELECT id FROM sets WHERE state = 'deleted' AND id NOT IN (SELECT set_id FROM task_sets)`)
@@ -69,7 +80,11 @@ func (db *DB) purgeSets(ctx context.Context) error {
 		return err
 	}
 	for _, id := range ids {
-		if err := db.purgeRange(ctx, "rows", id*idsPerSet, idsPerSet); err != nil {
+		rows, err := db.rangesOfSet(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := db.purgeRanges(ctx, "rows", rows); err != nil {
 			return err
 		}
 		if err := db.purgeRange(ctx, "file_pieces", id*idsPerSet, idsPerSet); err != nil {

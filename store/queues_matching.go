@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"assay/eval"
 )
 
@@ -15,8 +13,8 @@ type sampleSource struct{ queueID, taskID, revision int64 }
 // sampleKey names the rows of one task that show the sample of a blind review, which may be another task's.
 type sampleKey struct{ taskID, queueID int64 }
 
-// answer is an output to a query, as the digests of their texts.
-type answer struct{ query, output uint64 }
+// answer is an output to an input, as their digests.
+type answer struct{ input, output uint64 }
 
 // blindSample is what a blind review's sample is known by in other tasks. It goes by content, because re-scores,
 // copies, sets saved from rows and repeated runs can all hold the same outputs.
@@ -74,7 +72,7 @@ func (r *Results) findSample(ctx context.Context, sample blindSample) ([]int, er
 	if err != nil {
 		return nil, err
 	}
-	// Only the rows that have a sampled output need their query read.
+	// Only the rows that have a sampled output need their input known.
 	var found, candidates []int
 	for position := range r.frozen.Rows {
 		if sample.labelled[r.id(position)] {
@@ -93,20 +91,17 @@ func (r *Results) findSample(ctx context.Context, sample blindSample) ([]int, er
 
 // eachAnswer visits the outputs of the rows at some positions, in that order.
 func (r *Results) eachAnswer(ctx context.Context, measures eval.Measures, positions []int, visit func(int, answer)) error {
-	for page, err := range r.pagesOf(ctx, positions) {
-		if err != nil {
-			return err
-		}
-		rows, err := r.Rows(ctx, page)
-		if err != nil {
-			return err
-		}
-		for _, row := range rows {
-			query := xxhash.Sum64String(row.Query())
-			for _, own := range measures {
-				if m := own[row.Position]; m.Is(eval.Answered) {
-					visit(row.Position, answer{query, m.Digest})
-				}
+	if len(positions) == 0 {
+		return nil
+	}
+	keys, err := r.RowKeys(ctx)
+	if err != nil {
+		return err
+	}
+	for _, position := range positions {
+		for _, own := range measures {
+			if m := own[position]; m.Is(eval.Answered) {
+				visit(position, answer{keys[position].Input, m.Digest})
 			}
 		}
 	}

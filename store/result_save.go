@@ -10,8 +10,8 @@ import (
 
 // Change is the new state of one result.
 type Change struct {
-	Position, Variant int
-	Result            eval.Result
+	Position, Variant, Repeat int
+	Result                    eval.Result
 	// NewOutput says that Result.Output is not stored yet.
 	NewOutput bool
 	// Reopened says that the stored result is done and has errors, which this change clears.
@@ -44,7 +44,7 @@ func (r *Results) Charge(usage eval.Usage) error {
 
 // encode does a change's work in the caller's goroutine, so that the one writer has only statements to run.
 func (r *Results) encode(request *saveRequest, c Change) error {
-	id := r.resultID(c.Position, c.Variant)
+	id := resultID(r.task.ID, c.Repeat, c.Position, c.Variant)
 	measure := c.Result.Measure(r.frozen, c.Variant)
 	request.count(c, measure)
 	if c.HeldReply != nil {
@@ -59,16 +59,15 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 		return nil
 	}
 	if c.NewOutput {
-		var usage driver.Value
-		passages, err := asJSON{out.Passages}.Value()
-		if err == nil && out.Usage != (eval.Usage{}) {
-			usage, err = asJSON{out.Usage}.Value()
-		}
-		if err != nil {
+		usage, usageErr := jsonIf(out.Usage != eval.Usage{}, out.Usage)
+		passages, passagesErr := asJSON{out.Passages}.Value()
+		sources, sourcesErr := jsonIf(len(out.Sources) > 0, out.Sources)
+		calls, callsErr := jsonIf(len(out.ToolCalls) > 0, out.ToolCalls)
+		if err := cmp.Or(usageErr, passagesErr, sourcesErr, callsErr); err != nil {
 			return err
 		}
 		request.add(putOutput, id, out.Error, out.Latency.Microseconds(), out.FirstToken.Microseconds(), usage,
-			out.Text, passages, out.Reasoning)
+			out.Text, passages, out.Reasoning, sources, calls)
 	}
 	if len(c.Result.Verdicts) > 0 || c.Reopened {
 		verdicts, err := asJSON{c.Result.Verdicts}.Value()
@@ -79,6 +78,14 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 	}
 	request.add(putMeasure, id, int64(measure.Flags), pack(measure))
 	return nil
+}
+
+// jsonIf returns a value as JSON if it is present, and otherwise NULL.
+func jsonIf[T any](present bool, value T) (driver.Value, error) {
+	if !present {
+		return nil, nil
+	}
+	return asJSON{value}.Value()
 }
 
 func (s *saveRequest) count(c Change, measure eval.Measure) {

@@ -10,19 +10,36 @@ import (
 	"assay/eval"
 )
 
-// The widths of a task's and a row's ranges of ids in outputs, verdicts and measures.
+// The widths of a row's, a task's and a repeat's ranges of ids in outputs, verdicts, measures and held_replies.
 const (
-	idsPerRow  = 10
-	idsPerTask = eval.MaxTaskRows * idsPerRow
+	idsPerRow    = 10
+	idsPerTask   = eval.MaxTaskRows * idsPerRow
+	idsPerRepeat = 100_000_000_000_000_000
 )
+
+// resultID is a result's key. Each repeat of a task is one range of ids, in row order.
+func resultID(taskID int64, repeat, position, variant int) int64 {
+	return int64(repeat)*idsPerRepeat + taskID*idsPerTask + int64(position*idsPerRow+variant)
+}
+
+// resultRanges returns the ids of a task's results, in a range for each repeat.
+func resultRanges(taskID int64, repeats int) (ranges idRanges) {
+	for repeat := range repeats {
+		ranges.add(resultID(taskID, repeat, 0, 0), resultID(taskID+1, repeat, 0, 0))
+	}
+	return ranges
+}
 
 // pageRows is the most rows that a stream reads with one query. No connection is held between pages.
 const pageRows = 256
 
-// Results reads and writes the results of one started task.
+// Results reads and writes the results of one started task. Its streams cover every repeat, one after another.
+// What reads by position reads the first, unless it takes a repeat.
 type Results struct {
 	*TaskRows
 	task eval.Task
+	// repeat is 0, except in what ofRepeat returns.
+	repeat int
 }
 
 // Results opens the results of a task that was read from this workspace. A draft has none.
@@ -33,7 +50,7 @@ func (w Workspace) Results(ctx context.Context, task eval.Task) (*Results, error
 	if task.Frozen == nil {
 		return nil, eval.Conflict("This task is a draft. Start it to get results.")
 	}
-	rows := &TaskRows{db: w.db, frozen: task.Frozen, header: task.Frozen.Header()}
+	rows := w.RowsOf(task.Frozen)
 	if task.Frozen.Rows < task.Frozen.SetRows() {
 		var err error
 		rows.sample, err = one(ctx, w.db.read, func(rows *sql.Rows, ids *[]int64) error { return rows.Scan(asJSON{ids}) },
@@ -42,7 +59,7 @@ func (w Workspace) Results(ctx context.Context, task eval.Task) (*Results, error
 			return nil, err
 		}
 	}
-	return &Results{TaskRows: rows, task: task}, nil
+	return &Results{TaskRows: rows, task: task}, rows.open(ctx)
 }
 
 // TaskResults reads a task and opens its results.
@@ -58,7 +75,23 @@ func (w Workspace) TaskResults(ctx context.Context, id int64) (*Results, error) 
 func (r *Results) Task() eval.Task { return r.task }
 
 func (r *Results) resultID(position, variant int) int64 {
-	return r.task.ID*idsPerTask + int64(position*idsPerRow+variant)
+	return resultID(r.task.ID, r.repeat, position, variant)
+}
+
+func (r *Results) ofRepeat(repeat int) *Results {
+	return &Results{TaskRows: r.TaskRows, task: r.task, repeat: repeat}
+}
+
+// LineAt returns one row with its results in one repeat.
+func (r *Results) LineAt(ctx context.Context, position, repeat int) (eval.Line, error) {
+	if repeat < 0 || repeat >= r.frozen.RepeatCount() {
+		return eval.Line{}, eval.ErrNotFound
+	}
+	lines, err := r.ofRepeat(repeat).LinesAt(ctx, []int{position})
+	if err != nil {
+		return eval.Line{}, err
+	}
+	return lines[0], nil
 }
 
 // LinesAt returns the rows at the positions with their results, in that order. It is for a few rows: a row can be
@@ -70,7 +103,7 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 	}
 	lines, firstIDs := make([]eval.Line, len(rows)), make([]int64, len(rows))
 	for i, row := range rows {
-		lines[i] = eval.Line{Row: row, Results: make([]eval.Result, len(r.frozen.Variants))}
+		lines[i] = eval.Line{Row: row, Repeat: r.repeat, Results: make([]eval.Result, len(r.frozen.Variants))}
 		firstIDs[i] = r.resultID(row.Position, 0)
 	}
 	return lines, each(ctx, r.db.read, func(rows *sql.Rows) error {
@@ -79,13 +112,14 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 		result := eval.Result{Output: &eval.Output{}}
 		out := result.Output
 		err := rows.Scan(&line, &variant, &flags, &out.Text, asJSON{&out.Passages}, &out.Reasoning, &out.Error,
-			&out.Latency, &out.FirstToken, asJSON{&out.Usage}, asJSON{&result.Verdicts})
+			&out.Latency, &out.FirstToken, asJSON{&out.Usage}, asJSON{&out.Sources}, asJSON{&out.ToolCalls},
+			asJSON{&result.Verdicts})
 		out.Latency, out.FirstToken = out.Latency*time.Microsecond, out.FirstToken*time.Microsecond
 		result.Done = flags&eval.Done != 0
 		lines[line].Results[variant] = result
 		return err
 	}, `SELECT wanted.key, o.id - wanted.value, flags, text, passages, reasoning, error,
-			latency_us, first_token_us, usage, by_scorer
+			latency_us, first_token_us, usage, sources, tool_calls, by_scorer
 		FROM json_each(?1) AS wanted
 		CROSS JOIN outputs AS o ON o.id >= wanted.value AND o.id < wanted.value + ?2
 		JOIN measures AS m ON m.id = o.id
@@ -116,14 +150,16 @@ func (r *Results) SourceLines(ctx context.Context) iter.Seq2[eval.Line, error] {
 // linesWhere streams source's lines for the rows on which the flags of some variant of r match; all if match is nil.
 func (r *Results) linesWhere(ctx context.Context, source *Results, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
 	return func(yield func(eval.Line, error) bool) {
-		for from := 0; from < r.frozen.Rows; from += pageRows {
-			positions, err := r.matching(ctx, from, min(from+pageRows, r.frozen.Rows), match)
-			if err != nil {
-				yield(eval.Line{}, err)
-				return
-			}
-			if len(positions) > 0 && !source.yieldLines(ctx, positions, yield) {
-				return
+		for repeat := range r.frozen.RepeatCount() {
+			for from := 0; from < r.frozen.Rows; from += pageRows {
+				positions, err := r.ofRepeat(repeat).matching(ctx, from, min(from+pageRows, r.frozen.Rows), match)
+				if err != nil {
+					yield(eval.Line{}, err)
+					return
+				}
+				if len(positions) > 0 && !source.ofRepeat(repeat).yieldLines(ctx, positions, yield) {
+					return
+				}
 			}
 		}
 	}

@@ -88,22 +88,11 @@ func (r *Results) fitsInPage(ctx context.Context, positions []int) (bool, error)
 	return one(ctx, r.db.read, value[bool], `SELECT ?3 >=
 		(SELECT total(octet_length(cells)) FROM json_each(?1) AS wanted
 		CROSS JOIN rows ON rows.id >= wanted.value ->> 0 AND rows.id < wanted.value ->> 1) +
-		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(reasoning))
+		(SELECT total(octet_length(text)) + total(octet_length(passages)) + total(octet_length(reasoning)) +
+			total(octet_length(tool_calls))
 		FROM json_each(?2) AS wanted
 		CROSS JOIN outputs ON outputs.id >= wanted.value ->> 0 AND outputs.id < wanted.value ->> 1) +
 		(SELECT total(octet_length(by_scorer)) FROM json_each(?2) AS wanted
 		CROSS JOIN verdicts ON verdicts.id >= wanted.value ->> 0 AND verdicts.id < wanted.value ->> 1)`,
 		asJSON{rows}, asJSON{results}, pageBytes)
-}
-
-// idRanges lists ids as pairs of a first id and the id after the last. SQLite scans one range much faster than it
-// looks up each of its ids.
-type idRanges [][2]int64
-
-func (r *idRanges) add(from, to int64) {
-	if last := len(*r) - 1; last >= 0 && (*r)[last][1] == from {
-		(*r)[last][1] = to
-	} else {
-		*r = append(*r, [2]int64{from, to})
-	}
 }

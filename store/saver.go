@@ -24,8 +24,9 @@ const (
 )
 
 var saveStatements = [...]string{
-	putOutput: `INSERT INTO outputs (id, error, latency_us, first_token_us, usage, text, passages, reasoning)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+	putOutput: `INSERT INTO outputs
+		(id, error, latency_us, first_token_us, usage, text, passages, reasoning, sources, tool_calls)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 	putVerdicts:     `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
 	putMeasure:      `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
 	deleteOutput:    `DELETE FROM outputs WHERE id = ?`,

@@ -11,7 +11,7 @@ import (
 // CountListReferences fills in Set.ListReferences for each set that was stored without it.
 // No migration can: SQL does not read Python's lists.
 func (db *DB) CountListReferences(ctx context.Context) error {
-	sets, err := all(ctx, db.read, scanSet, `SELECT details, id, name FROM sets
+	sets, err := all(ctx, db.read, scanSet, `SELECT details, id, name FROM sets JOIN set_versions ON set_id = id AND version = 0
 		WHERE details ->> '$.roles.reference' IS NOT NULL AND details ->> 'list_references' IS NULL`)
 	if err != nil {
 		return err
@@ -30,8 +30,8 @@ func (db *DB) CountListReferences(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		_, err = db.write.ExecContext(ctx, `UPDATE sets SET details = json_set(details, '$.list_references', ?) WHERE id = ?`,
-			count, set.ID)
+		_, err = db.write.ExecContext(ctx, `UPDATE set_versions SET details = json_set(details, '$.list_references', ?)
+			WHERE set_id = ? AND version = 0`, count, set.ID)
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,8 @@ const (
 	batchBytes = 1 << 20
 )
 
+const insertRow = `INSERT INTO rows (id, number, cells) VALUES (?, ?, ?)`
+
 // SetWriter stores a new set in short transactions. Nobody sees the set before Finish.
 type SetWriter struct {
 	w       Workspace
@@ -38,7 +40,7 @@ type pendingRow struct {
 // NewSet starts a set. The caller must Finish or Abandon it.
 func (w Workspace) NewSet(ctx context.Context) (*SetWriter, error) {
 	id, err := one(ctx, w.db.write, value[int64],
-		`INSERT INTO sets (workspace_id, state, name, hash, details) VALUES (?, 'importing', '', '', '{}') RETURNING id`, w.ID)
+		`INSERT INTO sets (workspace_id, state, name, hash) VALUES (?, 'importing', '', '') RETURNING id`, w.ID)
 	return &SetWriter{w: w, id: id}, err
 }
 
@@ -67,7 +69,7 @@ func (s *SetWriter) AddRow(ctx context.Context, number int, cells []string) erro
 }
 
 func (s *SetWriter) insert(ctx context.Context, tx *sql.Tx, batch []pendingRow) error {
-	insert, err := tx.PrepareContext(ctx, `INSERT INTO rows (id, number, cells) VALUES (?, ?, ?)`)
+	insert, err := tx.PrepareContext(ctx, insertRow)
 	if err != nil {
 		return err
 	}
@@ -123,8 +125,11 @@ func (s *SetWriter) Finish(ctx context.Context, set eval.Set) (eval.Set, error) 
 		if err != nil {
 			return err
 		}
-		return change(ctx, tx, `UPDATE sets SET state = 'ready', name = ?, hash = ?, details = ?
-			WHERE id = ? AND state = 'importing'`, set.Name, set.Hash, asJSON{set}, s.id)
+		if err := s.w.insertVersion(ctx, tx, set, idRanges{{s.id * idsPerSet, s.id*idsPerSet + s.written}}); err != nil {
+			return err
+		}
+		return change(ctx, tx, `UPDATE sets SET state = 'ready', name = ?, hash = ?
+			WHERE id = ? AND state = 'importing'`, set.Name, set.Hash, s.id)
 	})
 	return set, err
 }

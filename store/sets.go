@@ -8,10 +8,8 @@ import (
 	"assay/eval"
 )
 
-// idsPerSet is the width of a set's range of ids in rows and file_pieces.
-const idsPerSet = 1_000_000
-
-const selectSets = `SELECT details, id, name FROM sets WHERE workspace_id = ? AND state = 'ready' `
+const selectSets = `SELECT details, id, name FROM sets JOIN set_versions ON set_id = id AND version = newest_version
+	WHERE workspace_id = ? AND state = 'ready' `
 
 func scanSet(rows *sql.Rows, s *eval.Set) error { return rows.Scan(asJSON{s}, &s.ID, &s.Name) }
 
@@ -30,7 +28,7 @@ func (w Workspace) SetsPage(ctx context.Context, offset, limit int) ([]eval.Set,
 	return sets, count, err
 }
 
-// Set returns a set.
+// Set returns a set's newest version.
 func (w Workspace) Set(ctx context.Context, id int64) (eval.Set, error) {
 	return one(ctx, w.db.read, scanSet, selectSets+`AND id = ?`, w.ID, id)
 }
@@ -40,10 +38,10 @@ func (w Workspace) SetsNamed(ctx context.Context, names []string) ([]eval.Set, e
 	return all(ctx, w.db.read, scanSet, selectSets+`AND name IN (SELECT value FROM json_each(?))`, w.ID, asJSON{names})
 }
 
-// SetsOf returns the sets that a started task uses, even those that have since been deleted.
+// SetsOf returns the versions that a started task uses, even of sets that have since been deleted.
 func (w Workspace) SetsOf(ctx context.Context, task eval.Task) ([]eval.Set, error) {
-	return all(ctx, w.db.read, scanSet, `SELECT details, id, name FROM sets JOIN task_sets ON set_id = id
-		WHERE workspace_id = ? AND task_id = ?`, w.ID, task.ID)
+	return all(ctx, w.db.read, scanSet, `SELECT details, id, name FROM sets JOIN task_sets ON task_sets.set_id = id
+		JOIN set_versions USING (set_id, version) WHERE workspace_id = ? AND task_id = ?`, w.ID, task.ID)
 }
 
 // SetWithHash returns the set that the same file, read the same way, has already given.
@@ -86,8 +84,15 @@ func (w Workspace) SetDrafts(ctx context.Context) (map[string][]eval.Task, error
 // SetRows returns up to limit of a set's rows, from the one at index offset. Unless limit is 1, they are for a list,
 // and long cells are cut.
 func (w Workspace) SetRows(ctx context.Context, set eval.Set, offset, limit int) ([]eval.Row, error) {
-	header, first := eval.NewHeader(set.Columns, set.Roles), set.ID*idsPerSet
-	offset = min(max(offset, 0), set.Rows)
+	list, err := readRowList(ctx, w.db.read, eval.TaskSet{ID: set.ID, Version: set.Version})
+	if err != nil {
+		return nil, err
+	}
+	header, offset := eval.NewHeader(set.Columns, set.Roles), min(max(offset, 0), set.Rows)
+	var ids []int64
+	for index := offset; index < min(offset+limit, set.Rows); index++ {
+		ids = append(ids, list.id(index))
+	}
 	return all(ctx, w.db.read, func(rows *sql.Rows, row *eval.Row) error {
 		*row = eval.Row{Set: set.FileName, Header: header}
 		err := rows.Scan(&row.Position, &row.Number, asJSON{&row.Cells})
@@ -96,8 +101,8 @@ func (w Workspace) SetRows(ctx context.Context, set eval.Set, offset, limit int)
 			row.Shorten(excerptLength)
 		}
 		return err
-	}, `SELECT id - ?1, number, cells FROM rows WHERE id >= ?1 + ?2 AND id < ?1 + ?3 ORDER BY id`,
-		first, offset, min(offset+limit, set.Rows))
+	}, `SELECT ? + wanted.key, number, cells FROM json_each(?) AS wanted CROSS JOIN rows ON rows.id = wanted.value`,
+		offset, asJSON{ids})
 }
 
 func padded(cells []string, width int) []string {

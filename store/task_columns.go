@@ -14,6 +14,9 @@ func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
 	if column < 0 {
 		return nil, eval.Invalid("column", "This task has no column “%s”.", name)
 	}
+	if err := t.open(ctx); err != nil {
+		return nil, err
+	}
 	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, column: column}
 	return t.db.caches.columns.get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
 		keys := make([]string, t.frozen.Rows)
@@ -28,7 +31,7 @@ func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
 func (t *TaskRows) eachCell(ctx context.Context, column, first, end int, visit func(position int, cell string) error) error {
 	for position := first; position < end; {
 		set, last := t.setOf(t.id(position)), position
-		for last+1 < end && t.id(last+1)/idsPerSet == set.ID && t.id(last+1) > t.id(last) {
+		for last+1 < end && t.id(last+1)/idsPerSet == t.id(last)/idsPerSet && t.id(last+1) > t.id(last) {
 			last++
 		}
 		index := column

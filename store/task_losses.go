@@ -35,7 +35,7 @@ func (w Workspace) Losses(ctx context.Context, task eval.Task) (Losses, error) {
 	return one(ctx, w.db.read, func(rows *sql.Rows, l *Losses) error {
 		l.Annotations, l.Drafts = len(annotations), drafts
 		return rows.Scan(&l.Outputs, &l.Exports)
-	}, `SELECT (SELECT count(*) FROM measures WHERE id >= ? AND id < ?),
+	}, `SELECT (SELECT count(*) FROM json_each(?) CROSS JOIN measures AS m ON m.id >= value ->> 0 AND m.id < value ->> 1),
 		(SELECT count(*) FROM exports WHERE task_id = ? AND status != 'failed')`,
-		task.ID*idsPerTask, (task.ID+1)*idsPerTask, task.ID)
+		asJSON{resultRanges(task.ID, task.Frozen.RepeatCount())}, task.ID)
 }

@@ -10,19 +10,9 @@ import (
 	"assay/eval"
 )
 
-// rowID returns the id of the row at an index into the task's sets, taken end to end.
-func rowID(sets []eval.TaskSet, index int) int64 {
-	for _, set := range sets {
-		if index < set.Rows {
-			return set.ID*idsPerSet + int64(index)
-		}
-		index -= set.Rows
-	}
-	return -1
-}
-
 // drawSample returns the ids of a task's seeded sample, in the sets' order, or nil if the task takes every row.
-func drawSample(frozen *eval.Frozen) []int64 {
+func (t *TaskRows) drawSample() []int64 {
+	frozen := t.frozen
 	total := frozen.SetRows()
 	if frozen.Rows == total {
 		return nil
@@ -31,7 +21,7 @@ func drawSample(frozen *eval.Frozen) []int64 {
 	ids := make([]int64, 0, frozen.Rows)
 	for index := range total {
 		if random.IntN(total-index) < frozen.Rows-len(ids) {
-			ids = append(ids, rowID(frozen.Sets, index))
+			ids = append(ids, t.all.id(index))
 		}
 	}
 	return ids
@@ -42,23 +32,43 @@ type TaskRows struct {
 	db     *DB
 	frozen *eval.Frozen
 	header *eval.Header
+	// all lists the rows of the task's sets, end to end. sample is nil unless the task takes only some of them.
+	all    *rowList
 	sample []int64
 }
 
 // RowsOf returns the rows that a task with this spec would have, for a trial before it exists.
 func (w Workspace) RowsOf(frozen *eval.Frozen) *TaskRows {
-	return &TaskRows{db: w.db, frozen: frozen, header: frozen.Header(), sample: drawSample(frozen)}
+	return &TaskRows{db: w.db, frozen: frozen, header: frozen.Header()}
+}
+
+// open finds out which rows the task has, unless that is known. The rows of a Results are always open.
+func (t *TaskRows) open(ctx context.Context) error {
+	if t.all != nil {
+		return nil
+	}
+	list, err := readRowList(ctx, t.db.read, t.frozen.Sets...)
+	if err != nil {
+		return err
+	}
+	if t.all = &list; t.sample == nil {
+		t.sample = t.drawSample()
+	}
+	return nil
 }
 
 func (t *TaskRows) id(position int) int64 {
 	if t.sample != nil {
 		return t.sample[position]
 	}
-	return rowID(t.frozen.Sets, position)
+	return t.all.id(position)
 }
 
 // RowIDs returns each position's row id. Equal ids in two tasks are the same row of the same set.
-func (t *TaskRows) RowIDs(context.Context) ([]int64, error) {
+func (t *TaskRows) RowIDs(ctx context.Context) ([]int64, error) {
+	if err := t.open(ctx); err != nil {
+		return nil, err
+	}
 	ids := make([]int64, t.frozen.Rows)
 	for position := range ids {
 		ids[position] = t.id(position)
@@ -68,6 +78,9 @@ func (t *TaskRows) RowIDs(context.Context) ([]int64, error) {
 
 // Rows returns the rows at the positions, in that order. A position that the task lacks is eval.ErrNotFound.
 func (t *TaskRows) Rows(ctx context.Context, positions []int) ([]eval.Row, error) {
+	if err := t.open(ctx); err != nil {
+		return nil, err
+	}
 	ids := make([]int64, len(positions))
 	for i, position := range positions {
 		if position < 0 || position >= t.frozen.Rows {
@@ -96,7 +109,7 @@ func (t *TaskRows) Rows(ctx context.Context, positions []int) ([]eval.Row, error
 
 func (t *TaskRows) setOf(rowID int64) eval.TaskSet {
 	sets := t.frozen.Sets
-	return sets[slices.IndexFunc(sets, func(set eval.TaskSet) bool { return set.ID == rowID/idsPerSet })]
+	return sets[slices.IndexFunc(sets, func(set eval.TaskSet) bool { return set.ID == rowID%idsPerSetVersion/idsPerSet })]
 }
 
 func arranged(cells []string, order []int, width int) []string {

@@ -81,7 +81,12 @@ func (w Workspace) requireTask(ctx context.Context, q querier, id int64) error {
 
 // StartTask stores a task with its frozen spec and queues it, all or nothing, and returns its ID.
 func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Frozen) (id int64, err error) {
-	sample, err := asJSON{drawSample(frozen)}.Value()
+	rows := w.RowsOf(frozen)
+	// Of a set that has just been deleted, holdSets will give the name.
+	if err := rows.open(ctx); err != nil && !errors.Is(err, eval.ErrNotFound) {
+		return 0, err
+	}
+	sample, err := asJSON{rows.sample}.Value()
 	if err != nil {
 		return 0, err
 	}
@@ -101,7 +106,7 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 		}
 		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,
 			application_id = nullif(?, 0), copying = source_id IS NOT NULL WHERE id = ?`,
-			now(), frozen.Rows*len(frozen.Variants), frozen.Variants[0].App.ID, id)
+			now(), frozen.Rows*len(frozen.Variants)*frozen.RepeatCount(), frozen.Variants[0].App.ID, id)
 	})
 	return id, err
 }
@@ -112,8 +117,8 @@ func (w Workspace) holdSets(ctx context.Context, tx *sql.Tx, id, sourceID int64,
 		return w.takeRowsOf(ctx, tx, id, sourceID)
 	}
 	for _, set := range frozen.Sets {
-		err := change(ctx, tx, `INSERT INTO task_sets (task_id, set_id)
-			SELECT ?, id FROM sets WHERE workspace_id = ? AND id = ? AND state = 'ready'`, id, w.ID, set.ID)
+		err := change(ctx, tx, `INSERT INTO task_sets (task_id, set_id, version)
+			SELECT ?, id, ? FROM sets WHERE workspace_id = ? AND id = ? AND state = 'ready'`, id, set.Version, w.ID, set.ID)
 		if errors.Is(err, eval.ErrNotFound) {
 			return eval.Invalid("sets", "The set “%s” has been deleted.", set.Name)
 		}
@@ -134,6 +139,6 @@ func (w Workspace) takeRowsOf(ctx context.Context, tx *sql.Tx, id, sourceID int6
 	if err != nil {
 		return err
 	}
-	return change(ctx, tx, `INSERT INTO task_sets (task_id, set_id) SELECT ?, set_id FROM task_sets WHERE task_id = ?`,
-		id, sourceID)
+	return change(ctx, tx, `INSERT INTO task_sets (task_id, set_id, version)
+		SELECT ?, set_id, version FROM task_sets WHERE task_id = ?`, id, sourceID)
 }

@@ -24,7 +24,8 @@ func (c *checker) checkSets() {
 		order, err := match(sets[0], set, &roles)
 		c.problems.Nest("sets", err)
 		c.frozen.Sets = append(c.frozen.Sets, eval.TaskSet{
-			ID: set.ID, Name: set.Name, File: fileLabel(set, sets), Hash: set.Hash, Rows: set.Rows, Order: order,
+			ID: set.ID, Name: set.Name, Version: set.Version, File: fileLabel(set, sets),
+			Hash: set.Hash, Rows: set.Rows, Order: order,
 		})
 	}
 	if len(c.problems) == before {
@@ -155,6 +156,6 @@ func mergeRoles(first, other eval.Set, order []int, roles *eval.Roles) error {
 		}
 		merged[role] = column
 	}
-	*roles = eval.Roles{Query: merged[0], Reference: merged[1], Output: merged[2], Passages: merged[3]}
+	roles.Query, roles.Reference, roles.Output, roles.Passages = merged[0], merged[1], merged[2], merged[3]
 	return nil
 }

@@ -38,6 +38,8 @@ type Scores struct {
 	Scored int `json:"scored"`
 	// Errors includes the application's.
 	Errors int `json:"errors"`
+	// Skipped counts the rows to which the metric does not apply.
+	Skipped int `json:"skipped,omitempty"`
 }
 
 // Metric is one variant's figures on one metric.
@@ -58,10 +60,10 @@ type PassRate struct {
 	Failed int `json:"failed"`
 }
 
-// tally counts one metric's scores and errors.
+// tally counts one metric's scores, errors and skips.
 type tally struct {
-	scores stats.Sample
-	errors int
+	scores          stats.Sample
+	errors, skipped int
 }
 
 func (t *tally) add(m *eval.Measure, metric int) (float64, bool) {
@@ -70,12 +72,14 @@ func (t *tally) add(m *eval.Measure, metric int) (float64, bool) {
 		t.scores.Add(score)
 	} else if m.Failed(metric) {
 		t.errors++
+	} else if m.Skipped(metric) {
+		t.skipped++
 	}
 	return score, ok
 }
 
 func (t *tally) result(metric eval.Metric) Scores {
-	return Scores{estimate(t.scores, metric.Min, metric.Max, stats.Alpha), t.scores.N, t.errors}
+	return Scores{estimate(t.scores, metric.Min, metric.Max, stats.Alpha), t.scores.N, t.errors, t.skipped}
 }
 
 // fullTally also counts a metric's distribution and passes.

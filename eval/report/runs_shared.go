@@ -92,13 +92,12 @@ func align(measures []eval.Measure, positions []int, f *eval.Frozen, shared []ev
 	aligned, scores := make([]eval.Measure, len(positions)), make([]float64, len(positions)*len(shared))
 	for row, position := range positions {
 		m := measures[position]
-		m.Scores, m.Errors = scores[row*len(shared):][:len(shared)], 0
+		m.Scores = scores[row*len(shared):][:len(shared)]
 		for i, index := range indexes {
-			score, ok := measures[position].Score(index)
-			if m.Scores[i] = score; !ok {
-				m.Scores[i] = math.NaN()
+			m.Scores[i] = math.NaN()
+			if own := measures[position].Scores; index < len(own) {
+				m.Scores[i] = own[index]
 			}
-			m.Errors |= uint32(count(measures[position].Failed(index))) << i
 		}
 		aligned[row] = m
 	}

@@ -1,0 +1,80 @@
+package eval
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// The digests in this file are stored, so a change to what one covers needs a migration.
+
+// RowKey is what a row is known by, apart from its position.
+type RowKey struct {
+	// Input is equal, in any two tasks, for rows with the same query and history.
+	Input uint64
+	// Cluster is equal, within one task, for rows that are not independent of each other.
+	Cluster uint64
+}
+
+// Key returns the row's key in a task with this Frozen.ClusterBy.
+func (r Row) Key(clusterBy []string) RowKey {
+	if len(clusterBy) == 0 {
+		return RowKey{Input: r.input(), Cluster: uint64(r.Position)}
+	}
+	key := RowKey{Input: r.input()}
+	for _, column := range clusterBy {
+		key.Cluster = extend(key.Cluster, r.Cell(column))
+	}
+	return key
+}
+
+func (r Row) input() uint64 { return extend(0, r.Query(), r.Cell(r.Header.Roles.History)) }
+
+// Digest is equal for outputs with the same text and the same tool calls.
+func (o *Output) Digest() uint64 {
+	digest := xxhash.Sum64String(strings.TrimSpace(o.Text))
+	for _, call := range o.ToolCalls {
+		digest = extend(digest, call.Name, call.Arguments) // a provider makes up a new ID each time
+	}
+	return digest
+}
+
+// Subject is what an annotation is about, in terms that hold in any task.
+type Subject struct {
+	Input, Output uint64
+	// Evidence covers what a score is given against: the reference and the passages.
+	Evidence uint64
+}
+
+// Subject returns the subject of an annotation on one variant's output, or with WholeRow on all of them in order.
+func (l Line) Subject(variant int) Subject {
+	subject := Subject{Input: l.Row.input(), Evidence: extend(0, l.Row.Reference())}
+	for i, result := range l.Results {
+		if variant != i && variant != WholeRow {
+			continue
+		}
+		output := result.Output
+		if output == nil {
+			output = &Output{}
+		}
+		subject.Output = combine(subject.Output, output.Digest())
+		subject.Evidence = combine(subject.Evidence, extend(0, output.Passages...))
+	}
+	return subject
+}
+
+// extend adds texts to a digest. Their order counts, and so does where one ends and the next begins.
+func extend(digest uint64, texts ...string) uint64 {
+	for _, text := range texts {
+		digest = combine(digest, xxhash.Sum64String(text))
+	}
+	return digest
+}
+
+func combine(first, second uint64) uint64 {
+	var both [16]byte
+	binary.LittleEndian.PutUint64(both[:], first)
+	binary.LittleEndian.PutUint64(both[8:], second)
+	return xxhash.Sum64(both[:])
+}
