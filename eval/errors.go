@@ -21,6 +21,10 @@ func (c Conflict) Error() string { return string(c) }
 type Problem struct {
 	Field   string `json:"field,omitempty"`
 	Message string `json:"message"`
+	// InForm takes Message's place in a form, where Message names a task file's key that the form has a control for.
+	InForm string `json:"-"`
+	// Line is the faulty line of a field that holds code, counting from 1, or else 0.
+	Line int `json:"-"`
 }
 
 // Problems is the error for bad input. Its text is written for users.

@@ -132,7 +132,7 @@ func latestTwin(
 
 func inSeries(candidate, name string) bool {
 	n, _ := strconv.Atoi(strings.TrimSuffix(candidate[strings.LastIndex(candidate, "(")+1:], ")"))
-	return candidate == name || candidate == store.NumberedName(name, n)
+	return candidate == name || candidate == eval.NumberedName(name, n)
 }
 
 // workOf describes a frozen spec without its keys and limits, which can change with no effect on results.

@@ -3,13 +3,12 @@ package jobs
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/score"
 	"assay/store"
 )
 
@@ -37,33 +36,17 @@ type variantEvidence struct {
 func newPassageEvidence(task eval.Task) *passageEvidence {
 	e := &passageEvidence{frozen: task.Frozen, variants: make([]variantEvidence, len(task.Frozen.Variants))}
 	for _, scorer := range task.Frozen.Scorers {
-		if readsPassages(scorer) {
+		if score.ReadsPassages(scorer) {
 			e.readers = append(e.readers, scorer.Name)
 		}
 	}
-	if judge := task.Frozen.Judge; judge != nil && usePassages(judge.Prompt) {
+	if judge := task.Frozen.Judge; judge != nil && score.UsePassages(judge.Prompt) {
 		e.readers = append(e.readers, eval.NamePairwise)
 	}
 	// Only a task's first run halts, so that one whose first rows are all true misses can be resumed.
 	e.mayHalt = task.ID != 0 && task.SourceID == 0 && task.Usage.Calls == 0 &&
 		task.Frozen.Judge == nil && len(e.readers) == len(task.Frozen.Scorers)
 	return e
-}
-
-// passagesKey matches the key by which a Python scorer takes the passages from its row.
-var passagesKey = regexp.MustCompile(`["']passages["']`)
-
-func readsPassages(scorer eval.Scorer) bool {
-	templates := []string{scorer.Prompt}
-	for _, rule := range scorer.Rules {
-		templates = append(append(templates, rule.Value), rule.Values...)
-	}
-	return scorer.Kind == eval.ScorerRAG || passagesKey.MatchString(scorer.Code) || usePassages(templates...)
-}
-
-func usePassages(templates ...string) bool {
-	return slices.ContainsFunc(eval.VariablesIn(strings.Join(templates, "\n")),
-		func(name string) bool { return eval.Fold(name) == eval.VarPassages })
 }
 
 // note takes an output as evidence, and reports whether the scorers that read passages must wait for more.

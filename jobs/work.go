@@ -114,7 +114,7 @@ func (u *unit) answer(ctx context.Context) error {
 }
 
 func (u *unit) score(ctx context.Context, scorer plan.Scorer) error {
-	if scorer.Spec.Kind != eval.ScorerRule {
+	if !scorer.Instant {
 		if err := u.beforeWaiting(); err != nil {
 			return err
 		}

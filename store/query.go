@@ -7,7 +7,6 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
 	"modernc.org/sqlite"
@@ -105,7 +104,7 @@ func NameTaken(kind, name string) error {
 // finds nothing.
 func (w Workspace) freeName(ctx context.Context, q querier, query, name string) (string, error) {
 	for n := 1; ; n++ {
-		candidate := NumberedName(name, n)
+		candidate := eval.NumberedName(name, n)
 		_, err := one(ctx, q, value[int64], query, w.ID, candidate)
 		if errors.Is(err, eval.ErrNotFound) {
 			return candidate, nil
@@ -114,15 +113,6 @@ func (w Workspace) freeName(ctx context.Context, q querier, query, name string) 
 			return "", err
 		}
 	}
-}
-
-// NumberedName returns the nth name in the series "name", "name (2)", "name (3)", within the limit on names.
-func NumberedName(name string, n int) string {
-	suffix := ""
-	if n > 1 {
-		suffix = fmt.Sprintf(" (%d)", n)
-	}
-	return eval.Shorten(name, eval.MaxNameLength-len(suffix)) + suffix
 }
 
 // asJSON binds a value as JSON text, or scans JSON text into a pointer. JSON null and SQL NULL stand for each other.

@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/draft"
 	"assay/store"
 	"assay/views"
 )
@@ -105,7 +106,7 @@ func readPrompt(form views.ApplicationForm, spec *eval.App) error {
 		}
 	}
 	var err error
-	spec.Params, err = parseParams(form.ParamsText)
+	spec.Params, err = draft.ParseParams(form.ParamsText)
 	problems.Nest("params", err)
 	if t := form.Temperature; t != nil {
 		spec.Params = spec.Params.With(eval.Params{"temperature": *t})

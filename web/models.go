@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/llm"
 	"assay/store"
 	"assay/views"
@@ -65,7 +66,7 @@ func (r *request) bindModel(saved eval.Model) (views.ModelForm, error) {
 	for _, text := range []*string{&model.Name, &model.BaseURL, &model.Model} {
 		*text = strings.TrimSpace(*text)
 	}
-	model.Params, err = parseParams(form.ParamsText)
+	model.Params, err = draft.ParseParams(form.ParamsText)
 	problems.Nest("params", err)
 	problems.Nest("", llm.CheckModel(*model))
 	return form, problems.Err()

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/jobs"
 	"assay/views"
 	"assay/views/kit"
@@ -103,10 +104,10 @@ func (s *Server) continueOnTerms(r *request) error {
 
 // raisedCap reads the form's cap. It refuses, under its own field, each part that the spending has already reached.
 func raisedCap(form views.ContinueForm, spent eval.Usage) (eval.Cap, error) {
-	var read numberReader
-	limit := eval.Cap{Cost: read.capped("cost", form.Cost), Tokens: read.count("tokens", form.Tokens)}
+	var read draft.Numbers
+	limit := eval.Cap{Cost: read.Amount("cost", form.Cost), Tokens: read.Count("tokens", form.Tokens)}
 	var problems eval.Problems
-	for _, unread := range read.unread {
+	for _, unread := range read.Unread {
 		problems = append(problems, unread.Problem)
 	}
 	if reached := jobs.CapReached(eval.Cap{Cost: limit.Cost}, spent); reached != "" {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/score"
@@ -26,7 +25,7 @@ func (s *Server) saveTemplate(r *request, w *wizard.Wizard) error {
 	if judge == nil {
 		return eval.Invalid("", "Choose the judge whose prompt to save.")
 	}
-	template, err := templateOf(w, path, *judge)
+	template, err := w.AsTemplate(path, *judge)
 	if err == nil {
 		_, err = r.workspace.CreateJudgeTemplate(r.ctx, template)
 	}
@@ -38,38 +37,9 @@ func (s *Server) saveTemplate(r *request, w *wizard.Wizard) error {
 	if w.Catalog.Templates, err = r.workspace.JudgeTemplates(r.ctx); err != nil {
 		return err
 	}
-	judge.Template, judge.SaveAs = template.Name, ""
+	judge.Text["template"], judge.SaveAs = template.Name, ""
 	w.Status, w.Focus = fmt.Sprintf("The template “%s” has been saved.", template.Name), path+".template"
 	return s.showWizard(r, w, nil)
-}
-
-// templateOf checks what a template can be checked for without a set: its variables are checked where it is used.
-func templateOf(w *wizard.Wizard, path string, judge wizard.ScorerForm) (eval.JudgeTemplate, error) {
-	read, name := &specReader{Wizard: w}, strings.TrimSpace(judge.SaveAs)
-	scorer := read.scorer(path, judge)
-	template := eval.JudgeTemplate{
-		Name: name, Title: name, Prompt: scorer.Prompt, Pairwise: path == wizard.PairwisePath,
-	}
-	if !template.Pairwise {
-		template.Scale, template.Step, template.Pass = scorer.Scale, scorer.Step, scorer.Pass
-		if template.Scale == nil {
-			template.Scale = []float64{0, 1}
-		}
-	}
-	switch {
-	case len(read.unread) > 0:
-		return template, eval.Problems{read.unread[0].Problem}
-	case strings.TrimSpace(template.Prompt) == "":
-		return template, eval.Invalid("", "Write the prompt first.")
-	case slices.ContainsFunc(score.Templates(), func(t eval.JudgeTemplate) bool {
-		return strings.EqualFold(t.Name, name) || strings.EqualFold(t.Title, name)
-	}):
-		return template, eval.Invalid("", "One of Assay’s own templates is named “%s”. Choose another name.", name)
-	case !template.Pairwise:
-		from, _ := w.Template(judge.Template, false)
-		return template, score.CheckDescribedScale(scorer, &from)
-	}
-	return template, nil
 }
 
 func (s *Server) deleteTemplate(r *request) error {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/draft"
+	"assay/jobs"
 	"assay/store"
 	"assay/views/wizard"
 )
@@ -15,10 +17,11 @@ import (
 // wizard turns a handler of the wizard's form into that of a route.
 func (s *Server) wizard(handle func(*request, *wizard.Wizard) error) func(*request) error {
 	return func(r *request) error {
-		var form wizard.Form
+		var form draft.Form
 		if err := r.bind(&form); err != nil {
 			return err
 		}
+		form.TakeText(r.Request().Form)
 		started, err := r.findDraft(&form)
 		if err != nil {
 			return err
@@ -35,21 +38,21 @@ func (s *Server) wizard(handle func(*request, *wizard.Wizard) error) func(*reque
 }
 
 // findDraft guards the draft that the form edits. If that has been deleted or started, the form becomes a new task's.
-func (r *request) findDraft(form *wizard.Form) (started bool, err error) {
+func (r *request) findDraft(form *draft.Form) (started bool, err error) {
 	if form.DraftID == 0 {
 		return false, nil
 	}
 	if err := r.guardEdit(store.DraftRecord, form.DraftID); err != nil {
 		return false, err
 	}
-	draft, err := r.workspace.Task(r.ctx, form.DraftID)
+	task, err := r.workspace.Task(r.ctx, form.DraftID)
 	switch {
 	case errors.Is(err, eval.ErrNotFound):
 		form.Notes = append(form.Notes, "This draft has been deleted. What you see here would be a new task.")
 	case err != nil:
 		return false, err
 	default:
-		if form.SourceID = draft.SourceID; draft.Status == eval.Draft {
+		if form.SourceID = task.SourceID; task.Status == eval.Draft {
 			return false, nil
 		}
 		started = true
@@ -65,13 +68,42 @@ func (r *request) compareDraft(w *wizard.Wizard) error {
 	if !r.missedSave() {
 		return nil
 	}
-	draft, err := r.workspace.Task(r.ctx, w.Form.DraftID)
-	r.compareEdit(draft.Spec, w.Spec)
+	task, err := r.workspace.Task(r.ctx, w.Form.DraftID)
+	r.compareEdit(task.Spec, w.Spec)
 	return err
 }
 
-// taskFileKeys takes out what a problem tells the author of a task file to write. The form has a control for each.
-var taskFileKeys = strings.NewReplacer(" (kind: recorded)", "", " (references: ignore)", "")
+// editWizard applies the button that was pressed, if any, and shows the form again. It stores nothing.
+func (s *Server) editWizard(r *request, w *wizard.Wizard) error {
+	verb, rest, _ := strings.Cut(r.FormValue("do"), " ")
+	path, argument, _ := strings.Cut(rest, " ")
+	if verb == "add-set" {
+		// The sample is ticked for a newcomer only for want of another set, and its columns would clash.
+		w.Form.Sets = slices.DeleteFunc(w.Form.Sets, func(name string) bool { return name == jobs.SampleSetName })
+	}
+	w.Focus = w.Edit(verb, path, argument)
+	w.ApplyDefaults()
+	if w.Form.Following() {
+		name, err := r.workspace.FreeTaskName(r.ctx, draft.TaskName(w.Spec))
+		if err != nil {
+			return err
+		}
+		w.Form.Suggest(name)
+	}
+	if verb != "next" {
+		return s.showWizard(r, w, nil)
+	}
+	if err := s.reviewWizard(r, w); err != nil {
+		return err
+	}
+	inFirstStep := slices.DeleteFunc(w.Problems, func(p eval.Problem) bool { return strings.HasPrefix(p.Field, "compare") })
+	if len(inFirstStep) > 0 {
+		w.Form.Attempted = true
+	} else {
+		w.Form.Step, w.Focus = 2, "step-2"
+	}
+	return s.showWizard(r, w, inFirstStep.Err())
+}
 
 // showWizard replies with the form as it stands. If cause is about bad input, its problems join the form's own.
 func (s *Server) showWizard(r *request, w *wizard.Wizard, cause error) error {
@@ -92,7 +124,7 @@ func (s *Server) showWizard(r *request, w *wizard.Wizard, cause error) error {
 		w.Problems = slices.Concat(problems, others)
 	}
 	for i, problem := range w.Problems {
-		w.Problems[i].Message = taskFileKeys.Replace(problem.Message)
+		w.Problems[i].Message = cmp.Or(problem.InForm, problem.Message)
 	}
 	if r.wantsFragment() {
 		return r.renderStatus(status, wizard.Fields(w))

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/store"
-	"assay/views/wizard"
 )
 
 func (s *Server) newTask(r *request) error {
@@ -24,7 +22,7 @@ func (s *Server) newTask(r *request) error {
 			return open(r, task)
 		}
 	}
-	w, err := s.loadWizard(r, wizard.Form{SuggestedName: wizard.Suggestion(untitledTask), Sample: "100"})
+	w, err := s.loadWizard(r, draft.Blank())
 	if err != nil {
 		return err
 	}
@@ -35,7 +33,7 @@ func (s *Server) newTask(r *request) error {
 	}
 	for _, app := range w.Catalog.Applications {
 		if app.ID == r.queryID("application") {
-			w.Form.App.From = wizard.FromSaved + app.Name
+			w.Form.App.From = draft.FromSaved + app.Name
 		}
 	}
 	return s.editWizard(r, w)
@@ -53,7 +51,7 @@ func (s *Server) editDraft(r *request) error {
 		r.flash("“%s” has been started, so it can be copied but no longer edited.", task.Name)
 		return r.redirect(r.url("/tasks/%d", task.ID))
 	}
-	return s.openTask(r, task, wizard.Form{DraftID: task.ID, SourceID: task.SourceID}, "")
+	return s.openTask(r, task, draft.Form{DraftID: task.ID, SourceID: task.SourceID}, "")
 }
 
 // copyNumber ends the name of a task that is itself a copy.
@@ -61,7 +59,7 @@ var copyNumber = regexp.MustCompile(` \(\d\d?\)$`)
 
 // copyTask keeps a re-score a re-score, so that a copy never pays for outputs where the original did not.
 func (s *Server) copyTask(r *request, task eval.Task) error {
-	return s.openTask(r, task, wizard.Form{SourceID: task.SourceID}, copyNumber.ReplaceAllString(task.Name, ""))
+	return s.openTask(r, task, draft.Form{SourceID: task.SourceID}, copyNumber.ReplaceAllString(task.Name, ""))
 }
 
 func (s *Server) rescoreTask(r *request, task eval.Task) error {
@@ -70,11 +68,11 @@ func (s *Server) rescoreTask(r *request, task eval.Task) error {
 	}
 	const suffix = ", re-scored"
 	name := eval.Shorten(task.Name, eval.MaxNameLength-len(suffix)) + suffix
-	return s.openTask(r, task, wizard.Form{SourceID: task.ID}, name)
+	return s.openTask(r, task, draft.Form{SourceID: task.ID}, name)
 }
 
 // openTask shows a task's spec in the form: under its own name, or else under a free one like newName.
-func (s *Server) openTask(r *request, task eval.Task, form wizard.Form, newName string) error {
+func (s *Server) openTask(r *request, task eval.Task, form draft.Form, newName string) error {
 	if form.SourceID != 0 {
 		if _, err := r.workspace.Task(r.ctx, form.SourceID); errors.Is(err, eval.ErrNotFound) {
 			if form.DraftID != 0 {
@@ -88,37 +86,16 @@ func (s *Server) openTask(r *request, task eval.Task, form wizard.Form, newName 
 	if err != nil {
 		return err
 	}
-	spec, notes := withSavedModels(task.Spec, w.Catalog.Models)
+	spec, notes := draft.WithSavedModels(task.Spec, w.Catalog.Models)
 	w.Form.Notes = slices.Concat(w.Form.Notes, notes, replacedSets(task, w.Catalog.Sets))
 	if newName != "" {
 		if spec.Name, err = r.workspace.FreeTaskName(r.ctx, newName); err != nil {
 			return err
 		}
 	}
-	fillWizard(w, spec)
+	w.Fill(spec)
 	w.Form.Attempted = true
 	return s.showWizard(r, w, nil)
-}
-
-// withSavedModels takes a task file's own models out of its spec, since only the command line can use them.
-// A saved model stands in only if it has the same name and would be asked in the same way. Any other reference is
-// made one that no model answers to, so that the task cannot start until someone has chosen.
-func withSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []string) {
-	own := spec.Models
-	spec.Models = nil
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		model := own[name]
-		if slices.ContainsFunc(saved, func(m eval.Model) bool {
-			return m.Name == name && m.BaseURL == model.BaseURL && m.Model == model.Model &&
-				reflect.DeepEqual(m.Parameters(), model.Parameters())
-		}) {
-			continue
-		}
-		eval.Rename{Of: eval.RenameModel, From: name, To: name + " (task file)"}.InSpec(&spec)
-		notes = append(notes, fmt.Sprintf("The task file defined its own model “%s”: %s at %s. "+
-			"Where this task would call it, choose a saved model.", name, model.Model, eval.Origin(model.BaseURL)))
-	}
-	return spec, notes
 }
 
 // replacedSets warns of each set whose name now belongs to other rows than the task ran on.

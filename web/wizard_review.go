@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/llm"
 	"assay/eval/plan"
 	"assay/store"
@@ -12,7 +13,7 @@ import (
 )
 
 // loadWizard gathers what a form can refer to, and reads its spec.
-func (s *Server) loadWizard(r *request, form wizard.Form) (*wizard.Wizard, error) {
+func (s *Server) loadWizard(r *request, form draft.Form) (*wizard.Wizard, error) {
 	catalog, err := s.jobs.Catalog(r.ctx, r.workspace, store.Submission{SourceID: form.SourceID})
 	if err == nil && form.SourceID == 0 {
 		catalog.Sets, err = r.workspace.Sets(r.ctx)
@@ -20,25 +21,12 @@ func (s *Server) loadWizard(r *request, form wizard.Form) (*wizard.Wizard, error
 	if err != nil {
 		return nil, err
 	}
-	w := &wizard.Wizard{Form: form, Catalog: catalog}
-	w.Form.Sets = uniqueInOrder(form.Sets)
-	readWizard(w)
-	return w, nil
-}
-
-func uniqueInOrder(names []string) (unique []string) {
-	seen := map[string]bool{}
-	for _, name := range names {
-		if !seen[name] {
-			seen[name], unique = true, append(unique, name)
-		}
-	}
-	return unique
+	return &wizard.Wizard{Draft: draft.New(form, catalog)}, nil
 }
 
 // reviewWizard finds the form's problems, and what can be shown in spite of them.
 func (s *Server) reviewWizard(r *request, w *wizard.Wizard) error {
-	readWizard(w)
+	w.Read()
 	w.Outline, w.Problems = plan.Outline(r.ctx, w.Spec, w.Catalog)
 	if w.Problems == nil && len(w.Spec.Labels) > 0 {
 		_, err := s.jobs.Check(r.ctx, r.workspace, r.wizardSubmission(w)) // it also reads the labels themselves

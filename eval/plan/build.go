@@ -16,7 +16,7 @@ type Plan struct {
 	Frozen *eval.Frozen
 	// Apps has an entry for each variant.
 	Apps []app.Application
-	// Scorers has the rules first: they take no time, so their verdicts share a commit with the output.
+	// Scorers has the instant ones first: they take no time, so their verdicts share a commit with the output.
 	Scorers  []Scorer
 	Pairwise *score.Pairwise
 }
@@ -25,6 +25,8 @@ type Plan struct {
 type Scorer struct {
 	score.Scorer
 	Spec eval.Scorer
+	// Instant is that of its kind.
+	Instant bool
 }
 
 // Build makes a frozen spec's plan. env needs no Header. The caller must Close the plan.
@@ -39,17 +41,17 @@ func Build(frozen *eval.Frozen, env app.Env, runtime *python.Runtime) (*Plan, er
 		}
 		p.Apps = append(p.Apps, application)
 	}
-	rules := 0
+	instants := 0
 	for _, spec := range frozen.Scorers {
 		scorer, err := score.New(spec, scoreEnv)
 		if err != nil {
 			return nil, fmt.Errorf("build the scorer %s: %w", spec.Name, err)
 		}
-		at := len(p.Scorers)
-		if spec.Kind == eval.ScorerRule {
-			at, rules = rules, rules+1
+		at, instant := len(p.Scorers), score.KindOf(spec.Kind).Instant
+		if instant {
+			at, instants = instants, instants+1
 		}
-		p.Scorers = slices.Insert(p.Scorers, at, Scorer{scorer, spec})
+		p.Scorers = slices.Insert(p.Scorers, at, Scorer{scorer, spec, instant})
 	}
 	if frozen.Judge != nil {
 		var err error
@@ -80,7 +82,7 @@ func Calls(frozen *eval.Frozen) (apps, embeddings, judges int) {
 			embeddings++
 		}
 		for _, spec := range frozen.Scorers {
-			judges += score.Calls(spec)
+			judges += score.KindOf(spec.Kind).Calls
 		}
 	}
 	if frozen.Judge != nil {

@@ -36,11 +36,14 @@ func (c *checker) checkScorers(ctx context.Context) {
 	for i, spec := range c.spec.Scorers {
 		field := fmt.Sprintf("scorers[%d]", i)
 		spec.Name = cmp.Or(strings.TrimSpace(spec.Name), spec.Template, string(spec.Kind))
-		if spec.Kind == eval.ScorerRAG {
-			spec.Name = eval.NameRAG
+		kind := score.KindOf(spec.Kind)
+		if kind.OnlyOnce != "" {
+			spec.Name = string(kind.Name)
+		}
+		if _, takes := kind.Key("references"); takes {
 			c.checkReferences(field, spec)
 		}
-		if score.Calls(spec) > 0 {
+		if kind.Calls > 0 {
 			c.useModel(field+".model", spec.Model)
 		}
 		checked, metrics, err := score.Check(ctx, spec, env)
@@ -56,14 +59,14 @@ func (c *checker) checkScorers(ctx context.Context) {
 
 func (c *checker) checkScorerName(field string, spec eval.Scorer, metrics []eval.Metric) {
 	c.problems.Nest(field, eval.CheckName(spec.Name))
-	reserved := []string{eval.NameApp, eval.NameRAG, eval.NamePairwise}
-	if spec.Kind != eval.ScorerRAG && slices.Contains(reserved, spec.Name) {
+	onlyOnce, namesake := score.KindOf(spec.Kind).OnlyOnce, score.KindOf(eval.ScorerKind(spec.Name))
+	if spec.Name == eval.NameApp || spec.Name == eval.NamePairwise || namesake.OnlyOnce != "" && namesake.Name != spec.Kind {
 		c.problems.Add(field+".name", "The name “%s” has a meaning of its own in results. Choose another.", spec.Name)
 	}
 	for _, metric := range metrics {
 		other, taken := find(c.frozen.Metrics, func(m eval.Metric) bool { return strings.EqualFold(m.Name, metric.Name) })
-		if taken && other.Scorer == eval.NameRAG && spec.Kind == eval.ScorerRAG {
-			c.problems.Add(field+".kind", "A task can have the RAG metrics only once.")
+		if taken && onlyOnce != "" && other.Scorer == spec.Name {
+			c.problems.Add(field+".kind", "%s", onlyOnce)
 			return
 		}
 		if taken {
@@ -72,7 +75,7 @@ func (c *checker) checkScorerName(field string, spec eval.Scorer, metrics []eval
 	}
 }
 
-// checkReferences refuses RAG metrics over rows of which only some have a reference:
+// checkReferences refuses a scorer that would use references over rows of which only some have a reference:
 // the two kinds of row get different metrics, which no one mean could sum up.
 func (c *checker) checkReferences(field string, spec eval.Scorer) {
 	if spec.References == eval.ReferencesIgnore || c.frozen.Roles.Reference == "" {
@@ -88,8 +91,14 @@ func (c *checker) checkReferences(field string, spec eval.Scorer) {
 		}
 	}
 	if lacking != nil {
-		c.problems.Add(field+".references", "Only some rows have a reference: it is missing in %s. "+
-			"Fill those in, or score every row without references (references: ignore).", strings.Join(lacking, " and "))
+		rows := strings.Join(lacking, " and ")
+		c.problems = append(c.problems, eval.Problem{
+			Field: field + ".references",
+			Message: fmt.Sprintf("Only some rows have a reference: it is missing in %s. "+
+				"Fill those in, or score every row without references (references: ignore).", rows),
+			InForm: fmt.Sprintf("Only some rows have a reference: it is missing in %s. "+
+				"Fill those in, or score every row without references.", rows),
+		})
 	}
 }
 
@@ -133,13 +142,10 @@ func (c *checker) checkColumnUses() {
 }
 
 func defaultPrimary(metrics []eval.Metric) string {
-	switch {
-	case len(metrics) == 0:
+	if len(metrics) == 0 {
 		return ""
-	case metrics[0].Scorer == eval.NameRAG:
-		return eval.MetricComprehensive
 	}
-	return metrics[0].Name
+	return cmp.Or(score.KindOf(eval.ScorerKind(metrics[0].Scorer)).Overall, metrics[0].Name)
 }
 
 func (c *checker) checkMetric(field, name string) {

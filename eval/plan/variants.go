@@ -18,7 +18,10 @@ func (c *checker) checkVariants() {
 		return
 	}
 	if reflect.DeepEqual(baseline, eval.App{}) {
-		c.problems.Add("app", "Choose an application, or the outputs recorded in the set (kind: recorded).")
+		c.problems = append(c.problems, eval.Problem{
+			Field: "app", Message: "Choose an application, or the outputs recorded in the set (kind: recorded).",
+			InForm: "Choose an application, or the outputs recorded in the set.",
+		})
 		return
 	}
 	if !c.addVariant("app", eval.BaselineName, baseline) {

@@ -31,15 +31,6 @@ func judgeParams(own eval.Params) eval.Params {
 	return eval.Params{"temperature": llm.Optional{Value: 0}}.With(own)
 }
 
-func checkModel(name string, params eval.Params) error {
-	var problems eval.Problems
-	if blank(name) {
-		problems.Add("model", "Choose the model that judges.")
-	}
-	problems.Nest("params", llm.CheckParams(params))
-	return problems.Err()
-}
-
 // ask calls the judge, and once more if the reply holds no valid verdict.
 func (q question[T]) ask(ctx context.Context, user string, read reader[T]) (T, error) {
 	value, _, err := q.call(ctx, user, read)

@@ -166,7 +166,7 @@ func TestTemplatesExpand(t *testing.T) {
 
 func TestCalls(t *testing.T) {
 	for kind, want := range map[eval.ScorerKind]int{"rule": 0, "python": 0, "judge": 1, "rag": 2} {
-		if got := score.Calls(eval.Scorer{Kind: kind}); got != want {
+		if got := score.KindOf(kind).Calls; got != want {
 			t.Errorf("Calls(%s) = %d, want %d", kind, got, want)
 		}
 	}

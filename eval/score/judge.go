@@ -12,16 +12,32 @@ import (
 	"assay/eval"
 )
 
-var judgeKind = kind{
-	keys:  []string{"model", "params", "prompt", "template", "scale", "step", "pass"},
-	calls: 1,
-	check: checkJudge,
-	build: newJudge,
+var judgeKind = Kind{
+	Name: eval.ScorerJudge, Title: "Judge", Hint: "A model reads each output and scores it.", Icon: "judge",
+	Keys: []Key{
+		modelKey, paramsKey,
+		{Name: "prompt", Type: LongText, Label: "Prompt", Setting: "Prompt"},
+		{Name: "template", Type: Text, Setting: "Template"},
+		scaleKey, {Name: "step", Type: Number, Label: "Step", Placeholder: "1"}, passKey,
+	},
+	Calls: 1, Start: startJudge, check: checkJudge, build: newJudge,
+	readsPassages:     func(spec eval.Scorer) bool { return UsePassages(spec.Prompt) },
+	usesReferenceList: func(spec eval.Scorer, scope eval.Scope) bool { return usesReference(spec.Prompt, scope) },
+}
+
+// startJudge takes the first of Assay's templates that the task can use and does not use yet.
+func startJudge(scope eval.Scope, others []eval.Scorer) eval.Scorer {
+	for _, t := range Templates() {
+		used := slices.ContainsFunc(others, func(s eval.Scorer) bool { return s.Template == t.Name })
+		if !t.Pairwise && !used && Missing(t, scope) == nil {
+			return eval.Scorer{Name: t.Name, Template: t.Name}
+		}
+	}
+	return eval.Scorer{}
 }
 
 func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	var problems eval.Problems
-	problems.Nest("", checkModel(spec.Model, spec.Params))
 	template, err := findTemplate(spec.Template, env, false)
 	if err != nil && blank(spec.Prompt) {
 		problems.Nest("", err)

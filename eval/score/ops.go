@@ -34,11 +34,11 @@ func FindOp(name string) (Op, bool) {
 	return Op{}, false
 }
 
-// The choices for a rule scorer's combine and the number rule's pick. The first of each is the default.
-var (
-	Combines = []string{"all", "any", "mean"}
-	Picks    = []string{"answer", "first", "last", "any"}
-)
+// UsualOp is the op of a rule that the wizard adds.
+const UsualOp = "contains_word"
+
+// Picks are the choices for the number rule's pick. The first is the default.
+var Picks = []string{"answer", "first", "last", "any"}
 
 var (
 	textFields  = []string{"value", "match_case", "match_space", "match_unicode"}

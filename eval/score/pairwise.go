@@ -13,8 +13,7 @@ import (
 
 // CheckPairwise returns the judge with its template expanded into its prompt. Bad input comes back as eval.Problems.
 func CheckPairwise(spec eval.PairwiseJudge, env Env) (eval.PairwiseJudge, error) {
-	var problems eval.Problems
-	problems.Nest("", checkModel(spec.Model, spec.Params))
+	problems := checkKeys(eval.Scorer{Model: spec.Model, Params: spec.Params}, modelKey, paramsKey)
 	if blank(spec.Prompt) {
 		spec.Template = cmp.Or(spec.Template, DefaultPairwise)
 	}

@@ -120,3 +120,9 @@ func checkPrompt(text string, from *eval.JudgeTemplate, scope eval.Scope, needed
 	}
 	return problems.Err()
 }
+
+// UsePassages reports whether any of some templates has the variable for an output's passages.
+func UsePassages(templates ...string) bool {
+	return slices.ContainsFunc(eval.VariablesIn(strings.Join(templates, "\n")),
+		func(name string) bool { return eval.Fold(name) == eval.VarPassages })
+}

@@ -4,27 +4,50 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"assay/eval"
 	"assay/eval/llm"
 	"assay/eval/python"
 )
 
-var pythonKind = kind{keys: []string{"code", "scale", "step", "pass"}, check: checkPython, build: newPython}
+var pythonKind = Kind{
+	Name: eval.ScorerPython, Title: "Python", Hint: "Your own function, in a sandbox.", Icon: "code",
+	Keys: []Key{
+		{
+			Name: "code", Type: LongText, Label: "Code", Setting: "Code",
+			Hint:     `score(row) returns a number, a bool or {"score": …, "reason": …}. Tab indents; Esc leaves the editor.`,
+			Required: "Write the scorer's code: a function score(row) that returns the score.",
+		},
+		scaleKey, {Name: "step", Type: Number, Label: "Step", Placeholder: "Any value"}, passKey,
+	},
+	Start: func(eval.Scope, []eval.Scorer) eval.Scorer { return eval.Scorer{Code: python.Examples[0].Code} },
+	check: checkPython, build: newPython,
+	readsPassages:     func(spec eval.Scorer) bool { return pythonPassages.MatchString(spec.Code) },
+	usesReferenceList: func(spec eval.Scorer, _ eval.Scope) bool { return strings.Contains(spec.Code, pythonAnswers) },
+}
+
+// pythonAnswers is the key under which the code finds the row's acceptable answers.
+const pythonAnswers = "acceptable_answers"
+
+// pythonPassages matches the key by which the code takes the passages from its row.
+var pythonPassages = regexp.MustCompile(`["']passages["']`)
 
 func checkPython(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
-	var problems eval.Problems
 	metrics, err := checkScale(spec)
-	problems.Nest("", err)
 	if blank(spec.Code) {
-		problems.Add("code", "Write the scorer's code: a function score(row) that returns the score.")
-		return metrics, problems
+		return metrics, err
 	}
+	problems := eval.ProblemsIn(err)
 	err = env.Python.Check(ctx, spec.Code)
-	if _, inCode := errors.AsType[*python.CodeError](err); err != nil && !inCode && !errors.Is(err, python.ErrTimeout) {
+	if fault, ok := errors.AsType[*python.CodeError](err); ok {
+		problems = append(problems, eval.Problem{Field: "code", Message: err.Error(), Line: fault.Line})
+	} else if errors.Is(err, python.ErrTimeout) {
+		problems.Nest("code", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("check the Python code: %w", err)
 	}
-	problems.Nest("code", err)
 	return metrics, problems.Err()
 }
 

@@ -7,11 +7,17 @@ import (
 	"assay/eval"
 )
 
-var ragKind = kind{keys: []string{"model", "params", "references"}, calls: 2, check: checkRAG, build: newRAG}
+var ragKind = Kind{
+	Name: eval.ScorerRAG, Title: "RAG metrics", Hint: "Is retrieval or generation at fault?", Icon: "search",
+	Keys:     []Key{modelKey, paramsKey, {Name: "references", Type: Text, Label: "Ignore the references", Setting: "References"}},
+	OnlyOnce: "A task can have the RAG metrics only once.", Meanings: ragMeanings, Overall: eval.MetricComprehensive,
+	Calls: 2, check: checkRAG, build: newRAG,
+	readsPassages:     func(eval.Scorer) bool { return true },
+	usesReferenceList: func(spec eval.Scorer, _ eval.Scope) bool { return spec.References == "" },
+}
 
 func checkRAG(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	var problems eval.Problems
-	problems.Nest("", checkModel(spec.Model, spec.Params))
 	if spec.Name != "" && spec.Name != eval.NameRAG {
 		problems.Add("name", "The RAG scorer is always named rag, and its metrics have fixed names. Leave the name out.")
 	}

@@ -12,13 +12,43 @@ import (
 	"assay/eval"
 )
 
-var ruleKind = kind{
-	keys: []string{"combine", "rules"},
+var ruleKind = Kind{
+	Name: eval.ScorerRule, Title: "Rules", Hint: "Exact checks and text overlap. No calls.", Icon: "task",
+	Keys: []Key{
+		{
+			Name: "combine", Type: Choice, Label: "Combine the rules", Setting: "Combine", Noun: "way to combine rules",
+			Choices: []Option{{"all", "All must pass"}, {"any", "One must pass"}, {"mean", "Weighted mean"}},
+		},
+		{Name: "rules", Type: Rules, Setting: "Rule", Required: "Add at least one rule."},
+	},
+	Instant: true, Start: startRules, readsPassages: rulesReadPassages, usesReferenceList: rulesUseReferenceList,
 	check: func(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 		scorer, err := buildRules(spec, env.Scope)
 		return scorer.Metrics(), err
 	},
 	build: func(spec eval.Scorer, env Env) (Scorer, error) { return buildRules(&spec, env.Scope) },
+}
+
+func startRules(scope eval.Scope, _ []eval.Scorer) eval.Scorer {
+	rule := eval.Rule{Op: UsualOp}
+	if scope.Header.Roles.Reference != "" {
+		rule.Value = "{{" + eval.VarReference + "}}"
+	}
+	return eval.Scorer{Name: "rules", Rules: []eval.Rule{rule}}
+}
+
+func rulesReadPassages(spec eval.Scorer) bool {
+	return slices.ContainsFunc(spec.Rules, func(r eval.Rule) bool { return UsePassages(r.Value) || UsePassages(r.Values...) })
+}
+
+func rulesUseReferenceList(spec eval.Scorer, scope eval.Scope) bool {
+	return slices.ContainsFunc(spec.Rules, func(r eval.Rule) bool {
+		// A rule that takes a list reads its value as one, and says itself whether one item or all are needed.
+		if op, _ := FindOp(r.Op); op.Takes("values") {
+			return usesReference(strings.Join(r.Values, "\n"), scope)
+		}
+		return usesReference(r.Value, scope)
+	})
 }
 
 // test applies one rule.
@@ -58,10 +88,7 @@ type rules struct {
 
 func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 	var problems eval.Problems
-	spec.Combine, spec.Rules = cmp.Or(spec.Combine, Combines[0]), slices.Clone(spec.Rules)
-	if !slices.Contains(Combines, spec.Combine) {
-		problems.Add("combine", "%s", choose("way to combine rules", spec.Combine, Combines))
-	}
+	spec.Combine, spec.Rules = cmp.Or(spec.Combine, "all"), slices.Clone(spec.Rules)
 	s := &rules{
 		metric:  eval.Metric{Name: spec.Name, Scorer: spec.Name, Max: 1, Step: 1},
 		combine: spec.Combine, queue: semaphore.NewWeighted(scoringCores),
@@ -80,10 +107,7 @@ func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 		}
 		s.rules, weights = append(s.rules, r), weights+r.weight
 	}
-	switch {
-	case len(spec.Rules) == 0:
-		problems.Add("rules", "Add at least one rule.")
-	case problems == nil && !(weights > 0 && finite(weights)):
+	if len(spec.Rules) > 0 && problems == nil && !(weights > 0 && finite(weights)) {
 		problems.Add("rules", "The weights must add up to a number above 0.")
 	}
 	return s, problems.Err()

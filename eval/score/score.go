@@ -4,9 +4,6 @@ package score
 import (
 	"context"
 	"encoding/json"
-	"maps"
-	"reflect"
-	"slices"
 	"strings"
 
 	"assay/eval"
@@ -37,32 +34,18 @@ type Env struct {
 	Templates []eval.JudgeTemplate
 }
 
-// kind is one way of scoring.
-type kind struct {
-	// keys are those that it takes beside name and kind.
-	keys []string
-	// calls is how many model calls one output takes at most, second tries aside.
-	calls int
-	// check fills in the spec's defaults and returns its metrics.
-	check func(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error)
-	build func(spec eval.Scorer, env Env) (Scorer, error)
-}
-
-var kinds = map[eval.ScorerKind]kind{
-	eval.ScorerJudge:  judgeKind,
-	eval.ScorerRule:   ruleKind,
-	eval.ScorerPython: pythonKind,
-	eval.ScorerRAG:    ragKind,
-}
-
 // Check returns the scorer with every default filled in, and its metrics. Checking the result again changes nothing.
 // Bad input comes back as eval.Problems, by key. Names and models are the caller's to check.
 func Check(ctx context.Context, spec eval.Scorer, env Env) (eval.Scorer, []eval.Metric, error) {
-	k, err := kindOf(spec)
-	if err != nil {
-		return spec, nil, err
+	k := KindOf(spec.Kind)
+	if k.Name == "" {
+		return spec, nil, unknownKind(spec.Kind)
 	}
-	problems := strayKeys(spec, "A "+string(spec.Kind)+" scorer", k.keys, "name", "kind")
+	var keys []string
+	for _, key := range k.Keys {
+		keys = append(keys, key.Name)
+	}
+	problems := append(strayKeys(spec, "A "+string(spec.Kind)+" scorer", keys, "name", "kind"), checkKeys(spec, k.Keys...)...)
 	env.Scope.Output, env.Scope.Pair = true, false
 	metrics, err := k.check(ctx, &spec, env)
 	if err != nil && eval.ProblemsIn(err) == nil {
@@ -74,23 +57,12 @@ func Check(ctx context.Context, spec eval.Scorer, env Env) (eval.Scorer, []eval.
 
 // New builds a scorer from a checked spec.
 func New(spec eval.Scorer, env Env) (Scorer, error) {
-	k, err := kindOf(spec)
-	if err != nil {
-		return nil, err
+	k := KindOf(spec.Kind)
+	if k.Name == "" {
+		return nil, unknownKind(spec.Kind)
 	}
 	env.Scope.Output, env.Scope.Pair = true, false
 	return k.build(spec, env)
-}
-
-// Calls returns how many model calls the scorer makes for one output.
-func Calls(spec eval.Scorer) int { return kinds[spec.Kind].calls }
-
-func kindOf(spec eval.Scorer) (kind, error) {
-	k, ok := kinds[spec.Kind]
-	if !ok {
-		return k, eval.Invalid("kind", "%s", choose("kind of scorer", spec.Kind, slices.Sorted(maps.Keys(kinds))))
-	}
-	return k, nil
 }
 
 // choose words the problem with a value that is not one of the choices.
@@ -103,19 +75,6 @@ func choose[T ~string](what string, got T, choices []T) string {
 		return "Choose the " + what + ": " + strings.Join(names, ", ") + "."
 	}
 	return "There is no " + what + " " + quote(string(got)) + ". Choose from: " + strings.Join(names, ", ") + "."
-}
-
-// strayKeys reports the fields of spec that are set although its owner would ignore them.
-func strayKeys(spec any, owner string, keys []string, common ...string) eval.Problems {
-	var problems eval.Problems
-	for field, value := range reflect.ValueOf(spec).Fields() {
-		key := field.Tag.Get("yaml")
-		empty := value.IsZero() || (value.Kind() == reflect.Slice || value.Kind() == reflect.Map) && value.Len() == 0
-		if !empty && !slices.Contains(keys, key) && !slices.Contains(common, key) {
-			problems.Add(key, "%s has no use for %s. It takes: %s.", owner, key, strings.Join(keys, ", "))
-		}
-	}
-	return problems
 }
 
 // single is the verdict of a scorer with one metric.

@@ -20,15 +20,15 @@ function create(host) {
   return editor;
 }
 
-/** Gives each code field an editor with its text, and marks the line that its problem names. */
+/** Gives each code field an editor with its text, and marks the line that its problem is about. */
 export function showEditors(form) {
   for (const field of form.querySelectorAll("[data-code]")) {
     const [host, code] = [field.previousElementSibling, field.value];
     const editor = editors.get(host) ?? create(host);
     editor.setOptions({ value: code });
-    const problem = field.parentElement.querySelector(".problem");
     host.querySelector(".faulty")?.classList.remove("faulty");
-    editor.lines[/^line (\d+)/.exec(problem?.textContent)?.[1]]?.classList.add("faulty");
+    const line = Number(field.dataset.faultyLine);
+    if (line > 0) editor.lines[line]?.classList.add("faulty");
     editor.textarea.setAttribute("aria-describedby", field.getAttribute("aria-describedby"));
     editor.textarea.ariaInvalid = field.ariaInvalid;
   }

@@ -13,6 +13,7 @@ import (
 	"assay/eval"
 	"assay/eval/grid"
 	"assay/eval/report"
+	"assay/eval/score"
 	"assay/views"
 	"assay/views/kit"
 )
@@ -77,7 +78,7 @@ func (f figures) means() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, metric := range f.Metrics {
-					if meaning := views.MetricMeaning(metric); meaning != "" {
+					if meaning := score.Meaning(metric); meaning != "" {
 						templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -93,7 +94,7 @@ func (f figures) means() templ.Component {
 							var templ_7745c5c3_Var5 string
 							templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(meaning)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/scores.templ`, Line: 24, Col: 16}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/scores.templ`, Line: 25, Col: 16}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 							if templ_7745c5c3_Err != nil {

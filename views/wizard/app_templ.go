@@ -15,16 +15,17 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/views/kit"
 )
 
-func (w *Wizard) applicationOptions(app AppForm) []kit.Option {
-	options := []kit.Option{{Label: "Choose an application"}, {Value: FromRecorded, Label: "Outputs recorded in the set"}}
+func (w *Wizard) applicationOptions(app draft.AppForm) []kit.Option {
+	options := []kit.Option{{Label: "Choose an application"}, {Value: draft.FromRecorded, Label: "Outputs recorded in the set"}}
 	for _, saved := range w.Catalog.Applications {
-		options = append(options, kit.Option{Value: FromSaved + saved.Name, Label: saved.Name})
+		options = append(options, kit.Option{Value: draft.FromSaved + saved.Name, Label: saved.Name})
 	}
-	if app.Settings != "" || app.From == FromOwn {
-		options = append(options, kit.Option{Value: FromOwn, Label: "As written in this task"})
+	if app.Settings != "" || app.From == draft.FromOwn {
+		options = append(options, kit.Option{Value: draft.FromOwn, Label: "As written in this task"})
 	}
 	return keepingValue(options, app.From)
 }
@@ -67,16 +68,16 @@ func appFacts(app eval.App) string {
 	return strings.Join(facts, ", ")
 }
 
-func (w *Wizard) savedFacts(app AppForm) string {
-	name, saved := strings.CutPrefix(app.From, FromSaved)
+func (w *Wizard) savedFacts(app draft.AppForm) string {
+	name, saved := strings.CutPrefix(app.From, draft.FromSaved)
 	if !saved {
 		return ""
 	}
-	return appFacts(WholeApp(eval.App{Name: name}, w.Catalog.Applications))
+	return appFacts(draft.WholeApp(eval.App{Name: name}, w.Catalog.Applications))
 }
 
 // applicationField also carries the problem that no application has been chosen, whose path is the application's own.
-func (w *Wizard) applicationField(path, label string, app AppForm) kit.Field {
+func (w *Wizard) applicationField(path, label string, app draft.AppForm) kit.Field {
 	field := w.field(path+".name", label, app.From, withHint(w.savedFacts(app)))
 	if unchosen := w.Problems.For(path); unchosen != "" && app.From == "" && w.Form.Attempted {
 		w.placed[path], field.Problems = true, eval.Problems{{Field: field.Name, Message: unchosen}}
@@ -85,7 +86,7 @@ func (w *Wizard) applicationField(path, label string, app AppForm) kit.Field {
 }
 
 // application picks where the baseline's or a variant's outputs come from.
-func (w *Wizard) application(path, label string, app AppForm) templ.Component {
+func (w *Wizard) application(path, label string, app draft.AppForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -109,7 +110,7 @@ func (w *Wizard) application(path, label string, app AppForm) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 80, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 81, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -123,7 +124,7 @@ func (w *Wizard) application(path, label string, app AppForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if app.From == FromRecorded {
+		if app.From == draft.FromRecorded {
 			output, passages := w.defaultColumns(path)
 			templ_7745c5c3_Err = kit.Select(w.field(path+".column", "Output column", app.Column), w.outputOptions(output, app.Column)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -139,7 +140,7 @@ func (w *Wizard) application(path, label string, app AppForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if app.From == FromOwn {
+		if app.From == draft.FromOwn {
 			templ_7745c5c3_Err = kit.Select(w.field(path+".model", "Model", app.Model), w.modelOptions("Not set here", app.Model)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -166,7 +167,7 @@ func (w *Wizard) application(path, label string, app AppForm) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/applications/new")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 100, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 101, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -177,7 +178,7 @@ func (w *Wizard) application(path, label string, app AppForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if w.Form.Attempted || app.From != "" && (path == "app" || app.From != FromRecorded || app.Column != "") {
+		if w.Form.Attempted || app.From != "" && (path == "app" || app.From != draft.FromRecorded || app.Column != "") {
 			templ_7745c5c3_Err = w.otherProblems(path).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -193,7 +194,7 @@ func (w *Wizard) application(path, label string, app AppForm) templ.Component {
 	})
 }
 
-func (w *Wizard) appPrompts(path string, app AppForm, placeholder string) templ.Component {
+func (w *Wizard) appPrompts(path string, app draft.AppForm, placeholder string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -224,7 +225,7 @@ func (w *Wizard) appPrompts(path string, app AppForm, placeholder string) templ.
 }
 
 // unseenFields carries the values of an application for which the present choices show no field.
-func (w *Wizard) unseenFields(path string, app AppForm) templ.Component {
+func (w *Wizard) unseenFields(path string, app draft.AppForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/plan"
 	"assay/views"
 	"assay/views/kit"
@@ -47,16 +48,16 @@ func (w *Wizard) listedSets() []eval.Set {
 }
 
 // labelRows lists each metric that can have labels, and any other that has been given some.
-func (w *Wizard) labelRows() []LabelForm {
-	var rows []LabelForm
+func (w *Wizard) labelRows() []draft.LabelForm {
+	var rows []draft.LabelForm
 	for _, name := range w.metricNames() {
-		rows = append(rows, LabelForm{Metric: name})
+		rows = append(rows, draft.LabelForm{Metric: name})
 	}
 	if w.Spec.Compare.Judge != nil {
-		rows = append(rows, LabelForm{Metric: eval.NamePairwise})
+		rows = append(rows, draft.LabelForm{Metric: eval.NamePairwise})
 	}
 	for _, label := range w.Form.Labels {
-		if i := slices.IndexFunc(rows, func(row LabelForm) bool { return row.Metric == label.Metric }); i >= 0 {
+		if i := slices.IndexFunc(rows, func(row draft.LabelForm) bool { return row.Metric == label.Metric }); i >= 0 {
 			rows[i] = label
 		} else if label.Column != "" {
 			rows = append(rows, label)
@@ -73,7 +74,7 @@ func (w *Wizard) metricNames() []string {
 	return names
 }
 
-func (w *Wizard) labelField(i int, label LabelForm) kit.Field {
+func (w *Wizard) labelField(i int, label draft.LabelForm) kit.Field {
 	field := w.field("labels."+label.Metric, label.Metric, label.Column)
 	field.Attrs["name"] = fmt.Sprintf("label[%d].column", i)
 	return field
@@ -212,7 +213,7 @@ func (w *Wizard) copiedOutputs() templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/tasks/%d", source.ID)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 95, Col: 83}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 96, Col: 83}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 				if templ_7745c5c3_Err != nil {
@@ -225,7 +226,7 @@ func (w *Wizard) copiedOutputs() templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(source.Name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 95, Col: 104}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 96, Col: 104}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -334,7 +335,7 @@ func wizardSet(set eval.Set, chosen bool) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(set.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 129, Col: 53}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 130, Col: 53}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 		if templ_7745c5c3_Err != nil {
@@ -365,7 +366,7 @@ func wizardSet(set eval.Set, chosen bool) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(eval.Shorten(strings.Join(set.Columns, ", "), 160))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 132, Col: 83}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 133, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -388,7 +389,7 @@ func wizardSet(set eval.Set, chosen bool) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Plural(set.Rows, "row"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 137, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 138, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {

@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/views/kit"
 )
 
@@ -26,10 +27,10 @@ func (w *Wizard) modeOptions() []kit.Option {
 		return kit.Option{Value: mode, Label: label, Hint: "For prompt applications only.", Disabled: w.Form.Compare.Mode != mode}
 	}
 	return []kit.Option{
-		{Value: CompareNothing, Label: "Nothing", Hint: "Test the baseline alone."},
-		forPrompts(CompareModels, "Models", "The same prompts on other models."),
-		forPrompts(ComparePrompts, "Prompts", "The same model with other prompts."),
-		{Value: CompareApplications, Label: "Applications", Hint: "Other applications, or recorded columns."},
+		{Value: draft.CompareNothing, Label: "Nothing", Hint: "Test the baseline alone."},
+		forPrompts(draft.CompareModels, "Models", "The same prompts on other models."),
+		forPrompts(draft.ComparePrompts, "Prompts", "The same model with other prompts."),
+		{Value: draft.CompareApplications, Label: "Applications", Hint: "Other applications, or recorded columns."},
 	}
 }
 
@@ -37,7 +38,7 @@ func (w *Wizard) comparing() bool {
 	if w.Form.SourceID != 0 {
 		return len(w.Outline.Variants) > 1 || w.Form.Compare.Judged
 	}
-	return w.Form.Compare.Mode != CompareNothing
+	return w.Form.Compare.Mode != draft.CompareNothing
 }
 
 func (w *Wizard) comparison() templ.Component {
@@ -119,9 +120,9 @@ func (w *Wizard) comparison() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var4 string
-		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(PairwisePath)).Resolve(ctx)
+		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(draft.PairwisePath)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 48, Col: 35}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 49, Col: 41}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -188,7 +189,7 @@ func (w *Wizard) variants() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = wizardPinned("Baseline", baseline, compare.Mode == ComparePrompts).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wizardPinned("Baseline", baseline, compare.Mode == draft.ComparePrompts).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -197,7 +198,7 @@ func (w *Wizard) variants() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, variant := range compare.Variants {
-			templ_7745c5c3_Err = w.variant(VariantPath(i), i+1, variant).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.variant(draft.VariantPath(i), i+1, variant).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -249,7 +250,7 @@ func (w *Wizard) variants() templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(eval.MaxVariants)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 69, Col: 47}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 70, Col: 47}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {
@@ -295,7 +296,7 @@ func wizardPinned(name string, app eval.App, prompts bool) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 78, Col: 25}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 79, Col: 25}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -318,7 +319,7 @@ func wizardPinned(name string, app eval.App, prompts bool) templ.Component {
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(appFacts(app), "Choose it in the first step."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 82, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 83, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -346,7 +347,7 @@ func wizardPinned(name string, app eval.App, prompts bool) templ.Component {
 	})
 }
 
-func (w *Wizard) variant(path string, number int, v VariantForm) templ.Component {
+func (w *Wizard) variant(path string, number int, v draft.VariantForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -370,7 +371,7 @@ func (w *Wizard) variant(path string, number int, v VariantForm) templ.Component
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 91, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 92, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 		if templ_7745c5c3_Err != nil {
@@ -383,7 +384,7 @@ func (w *Wizard) variant(path string, number int, v VariantForm) templ.Component
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Variant " + kit.Count(number)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 91, Col: 102}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 92, Col: 102}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {
@@ -401,19 +402,19 @@ func (w *Wizard) variant(path string, number int, v VariantForm) templ.Component
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if w.Form.Compare.Mode == CompareApplications {
+		if w.Form.Compare.Mode == draft.CompareApplications {
 			templ_7745c5c3_Err = w.application(path+".app", "Application", v.App).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
 			switch w.Form.Compare.Mode {
-			case CompareModels:
+			case draft.CompareModels:
 				templ_7745c5c3_Err = kit.Select(w.field(path+".app.model", "Model", v.App.Model), w.modelOptions("", v.App.Model)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case ComparePrompts:
+			case draft.ComparePrompts:
 				templ_7745c5c3_Err = w.appPrompts(path+".app", v.App, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -448,7 +449,7 @@ func (w *Wizard) variant(path string, number int, v VariantForm) templ.Component
 	})
 }
 
-func (w *Wizard) pairwise(judge ScorerForm) templ.Component {
+func (w *Wizard) pairwise(judge draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -486,19 +487,19 @@ func (w *Wizard) pairwise(judge ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.judgeModel(PairwisePath, judge).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.keyFields(draft.PairwisePath, judge, "model").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.judgePrompt(PairwisePath, judge).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.judgePrompt(draft.PairwisePath, judge).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.judgeFolds(PairwisePath, judge).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.judgeFolds(draft.PairwisePath, judge).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.otherProblems(PairwisePath).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.otherProblems(draft.PairwisePath).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

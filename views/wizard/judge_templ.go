@@ -11,32 +11,10 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/score"
-	"assay/views"
 	"assay/views/kit"
 )
-
-var judgeCard = scorerCard{
-	kind: eval.ScorerJudge, icon: "judge", title: views.ScorerTitles[eval.ScorerJudge], hint: "A model reads each output and scores it.",
-	start: (*Wizard).newJudge, fields: (*Wizard).judgeFields,
-}
-
-// newJudge starts from the first of Assay's templates that the task can use and does not use yet.
-func (w *Wizard) newJudge() ScorerForm {
-	judge := ScorerForm{SuggestedName: Suggestion(string(eval.ScorerJudge)), Model: w.UsualModel()}
-	used := map[string]bool{}
-	for _, scorer := range w.Form.Scorers {
-		used[scorer.Template] = true
-	}
-	for _, t := range score.Templates() {
-		if !t.Pairwise && !used[t.Name] && score.Missing(t, w.Scope) == nil {
-			judge.Use(t)
-			judge.Suggest(t.Name)
-			break
-		}
-	}
-	return judge
-}
 
 // preview returns a judge's prompt as the first row fills it, or "" if it cannot be filled.
 func (w *Wizard) preview(prompt string, scope eval.Scope) string {
@@ -47,7 +25,7 @@ func (w *Wizard) preview(prompt string, scope eval.Scope) string {
 	return eval.Shorten(score.Preview(prompt, scope, *w.Example), longest)
 }
 
-func (w *Wizard) judgeFields(path string, s ScorerForm) templ.Component {
+func (w *Wizard) judgeFields(path string, s draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -72,7 +50,7 @@ func (w *Wizard) judgeFields(path string, s ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.judgeModel(path, s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.keyFields(path, s, "model").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -84,7 +62,7 @@ func (w *Wizard) judgeFields(path string, s ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.scale(path, s, "1").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.scale(path, s).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -98,11 +76,11 @@ func (w *Wizard) judgeFields(path string, s ScorerForm) templ.Component {
 
 func (w *Wizard) judgeScope(path string) eval.Scope {
 	scope := w.Scope
-	scope.Output, scope.Pair = path != PairwisePath, path == PairwisePath
+	scope.Output, scope.Pair = path != draft.PairwisePath, path == draft.PairwisePath
 	return scope
 }
 
-func (w *Wizard) judgePrompt(path string, s ScorerForm) templ.Component {
+func (w *Wizard) judgePrompt(path string, s draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -123,8 +101,8 @@ func (w *Wizard) judgePrompt(path string, s ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		field := w.field(path+".prompt", "Prompt", s.Prompt, withLines(6))
-		if path == PairwisePath {
+		field := w.keyField(path, s, "prompt", withLines(6))
+		if path == draft.PairwisePath {
 			field.Placeholder = "Left blank, this is the template " + score.DefaultPairwise + "."
 		}
 		templ_7745c5c3_Err = wizardPrompt(field, promptVariables(w.judgeScope(path))).Render(ctx, templ_7745c5c3_Buffer)
@@ -135,7 +113,7 @@ func (w *Wizard) judgePrompt(path string, s ScorerForm) templ.Component {
 	})
 }
 
-func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
+func (w *Wizard) judgeFolds(path string, s draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -168,7 +146,7 @@ func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if text := w.preview(s.Prompt, w.judgeScope(path)); text != "" {
+			if text := w.preview(s.Text["prompt"], w.judgeScope(path)); text != "" {
 				templ_7745c5c3_Err = kit.Verbatim("", text).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -180,7 +158,7 @@ func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(w.Example.Row.Number)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/judge.templ`, Line: 72, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/judge.templ`, Line: 50, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -193,7 +171,7 @@ func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(w.Example.Row.Set)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/judge.templ`, Line: 72, Col: 61}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/judge.templ`, Line: 50, Col: 61}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -215,7 +193,7 @@ func (w *Wizard) judgeFolds(path string, s ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.judgeParams(path, s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.keyFields(path, s, "params").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

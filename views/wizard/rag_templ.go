@@ -13,24 +13,18 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/score"
-	"assay/views"
 	"assay/views/kit"
 )
 
-var ragCard = scorerCard{
-	kind: eval.ScorerRAG, icon: "search", title: views.ScorerTitles[eval.ScorerRAG], hint: "Is retrieval or generation at fault?",
-	start:  func(w *Wizard) ScorerForm { return ScorerForm{Model: w.UsualModel()} },
-	fields: (*Wizard).ragFields,
-}
-
 // ragMetrics returns the metrics that the task's columns give, whatever else the scorer still lacks.
-func (w *Wizard) ragMetrics(ctx context.Context, s ScorerForm) []eval.Metric {
-	_, metrics, _ := score.Check(ctx, eval.Scorer{Kind: s.Kind, References: s.References}, score.Env{Scope: w.Scope})
+func (w *Wizard) ragMetrics(ctx context.Context, s draft.ScorerForm) []eval.Metric {
+	_, metrics, _ := score.Check(ctx, eval.Scorer{Kind: s.Kind, References: s.Text["references"]}, score.Env{Scope: w.Scope})
 	return metrics
 }
 
-func (w *Wizard) ragFields(path string, s ScorerForm) templ.Component {
+func (w *Wizard) ragFields(path string, s draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -47,12 +41,12 @@ func (w *Wizard) ragFields(path string, s ScorerForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		ignoring := s.References == eval.ReferencesIgnore
+		ignoring := s.Text["references"] == eval.ReferencesIgnore
 		templ_7745c5c3_Err = w.carry(path+".name", s.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = w.judgeModel(path, s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.keyFields(path, s, "model").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -105,7 +99,7 @@ func (w *Wizard) ragFields(path string, s ScorerForm) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path + ".references")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rag.templ`, Line: 45, Col: 41}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rag.templ`, Line: 39, Col: 41}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -118,7 +112,7 @@ func (w *Wizard) ragFields(path string, s ScorerForm) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(problem[0].Message)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rag.templ`, Line: 46, Col: 27}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rag.templ`, Line: 40, Col: 27}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -161,12 +155,13 @@ func (w *Wizard) ragFields(path string, s ScorerForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if ignoring || w.Scope.Header.Roles.Reference != "" {
-			templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: path + ".references", Label: "Ignore the references", Value: eval.ReferencesIgnore}, ignoring).Render(ctx, templ_7745c5c3_Buffer)
+			key, _ := kindOf(s).Key("references")
+			templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: path + ".references", Label: key.Label, Value: eval.ReferencesIgnore}, ignoring).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = w.judgeParams(path, s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.keyFields(path, s, "params").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

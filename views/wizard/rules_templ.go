@@ -11,51 +11,24 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/score"
-	"assay/views"
 	"assay/views/kit"
 )
 
-var rulesCard = scorerCard{
-	kind: eval.ScorerRule, icon: "task", title: views.ScorerTitles[eval.ScorerRule], hint: "Exact checks and text overlap. No calls.",
-	start: func(w *Wizard) ScorerForm {
-		rule := RuleForm{Op: "contains_word"}
-		if w.Scope.Header.Roles.Reference != "" {
-			rule.Value = "{{" + eval.VarReference + "}}"
-		}
-		return ScorerForm{SuggestedName: Suggestion("rules"), Rules: []RuleForm{rule}}
-	},
-	fields: (*Wizard).rulesFields,
+var pickLabels = map[string]string{
+	"answer": "The marked answer, or else the last", "first": "The first", "last": "The last", "any": "Any of them",
 }
 
-var ruleChoiceLabels = map[string]string{
-	"all": "All must pass", "any": "One must pass", "mean": "Weighted mean",
-	"answer": "The marked answer, or else the last", "first": "The first", "last": "The last",
-}
-
-// defaultFirst offers choices of which the first is the default, and so is sent as a blank.
-func defaultFirst(choices []string, value string, label func(string) string) []kit.Option {
-	options := make([]kit.Option, len(choices))
-	for i, choice := range choices {
-		options[i] = kit.Option{Value: choice, Label: label(choice)}
-		if i == 0 && choice != value {
-			options[i].Value = ""
-		}
+// labelled labels each value with its entry in labels, or else with itself.
+func labelled(values []string, labels map[string]string) (choices []score.Option) {
+	for _, value := range values {
+		choices = append(choices, score.Option{Value: value, Label: cmp.Or(labels[value], value)})
 	}
-	return keepingValue(options, value)
-}
-
-func ruleChoiceLabel(choice string) string { return cmp.Or(ruleChoiceLabels[choice], choice) }
-
-func pickLabel(pick string) string {
-	if pick == "any" {
-		return "Any of them"
-	}
-	return ruleChoiceLabel(pick)
+	return choices
 }
 
 func opOptions(value string) []kit.Option {
@@ -66,21 +39,14 @@ func opOptions(value string) []kit.Option {
 	return keepingValue(options, value)
 }
 
-// ruleSwitch is one of a rule's options for comparing text.
-type ruleSwitch struct {
-	key, label string
-	on         bool
+// ruleSwitches are a rule's options for comparing text.
+var ruleSwitches = []struct{ key, label string }{
+	{"match_case", "Match case"}, {"ignore_case", "Ignore case"},
+	{"match_space", "Match spacing"}, {"match_unicode", "Match Unicode form"},
 }
 
-func (r RuleForm) switches() []ruleSwitch {
-	return []ruleSwitch{
-		{"match_case", "Match case", r.MatchCase}, {"ignore_case", "Ignore case", r.IgnoreCase},
-		{"match_space", "Match spacing", r.MatchSpace}, {"match_unicode", "Match Unicode form", r.MatchUnicode},
-	}
-}
-
-func (w *Wizard) valueField(path string, op score.Op, rule RuleForm) kit.Field {
-	field := w.field(path+".value", "Value", rule.Value, withLines(1), withPlaceholder("Text, or a column"))
+func (w *Wizard) valueField(path string, op score.Op, rule draft.RuleForm) kit.Field {
+	field := w.field(path+".value", "Value", rule.Text["value"], withLines(1), withPlaceholder("Text, or a column"))
 	switch {
 	case op.Takes("values"):
 		field.Label, field.Placeholder = "Or a column that holds the list", ""
@@ -92,7 +58,7 @@ func (w *Wizard) valueField(path string, op score.Op, rule RuleForm) kit.Field {
 	return field
 }
 
-func (w *Wizard) rulesFields(path string, s ScorerForm) templ.Component {
+func (w *Wizard) rulesFields(path string, s draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -118,12 +84,12 @@ func (w *Wizard) rulesFields(path string, s ScorerForm) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(s.Rules) > 1 {
-			templ_7745c5c3_Err = kit.Select(w.field(path+".combine", "Combine the rules", s.Combine), defaultFirst(score.Combines, s.Combine, ruleChoiceLabel)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.keyFields(path, s, "combine").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = w.carry(path+".combine", s.Combine).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.carry(path+".combine", s.Text["combine"]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -132,7 +98,7 @@ func (w *Wizard) rulesFields(path string, s ScorerForm) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, rule := range s.Rules {
-			templ_7745c5c3_Err = w.rule(RulePath(path, i), i+1, rule, s).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.rule(draft.RulePath(path, i), i+1, rule, s).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -179,7 +145,7 @@ func (w *Wizard) rulesFields(path string, s ScorerForm) templ.Component {
 	})
 }
 
-func (w *Wizard) rule(path string, number int, rule RuleForm, s ScorerForm) templ.Component {
+func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.ScorerForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -204,7 +170,7 @@ func (w *Wizard) rule(path string, number int, rule RuleForm, s ScorerForm) temp
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 107, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 73, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -217,7 +183,7 @@ func (w *Wizard) rule(path string, number int, rule RuleForm, s ScorerForm) temp
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Rule " + kit.Count(number)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 107, Col: 99}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 73, Col: 99}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -231,14 +197,14 @@ func (w *Wizard) rule(path string, number int, rule RuleForm, s ScorerForm) temp
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Select(w.field(path+".not", "Passes", strconv.FormatBool(rule.Not)), []kit.Option{
+		templ_7745c5c3_Err = kit.Select(w.field(path+".not", "Passes", strconv.FormatBool(rule.Text.Ticked("not"))), []kit.Option{
 			{Value: "false", Label: "When this holds"}, {Value: "true", Label: "When this does not hold"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if s.Combine == "mean" && (len(s.Rules) > 1 || rule.Weight != "") {
-			templ_7745c5c3_Err = kit.Input(w.number(path+".weight", "Weight", rule.Weight, "1")).Render(ctx, templ_7745c5c3_Buffer)
+		if s.Text["combine"] == "mean" && (len(s.Rules) > 1 || rule.Text["weight"] != "") {
+			templ_7745c5c3_Err = kit.Input(w.number(path+".weight", "Weight", rule.Text["weight"], "1")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -259,12 +225,8 @@ func (w *Wizard) rule(path string, number int, rule RuleForm, s ScorerForm) temp
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, entry := range [][2]string{
-			{".weight", rule.Weight}, {".value", rule.Value}, {".values", rule.Values}, {".path", rule.Path},
-			{".schema", rule.Schema}, {".min", rule.Min}, {".max", rule.Max}, {".tolerance", rule.Tolerance},
-			{".threshold", rule.Threshold}, {".unit", rule.Unit}, {".pick", rule.Pick},
-		} {
-			templ_7745c5c3_Err = w.carry(path+entry[0], entry[1]).Render(ctx, templ_7745c5c3_Buffer)
+		for _, key := range []string{"weight", "value", "values", "path", "schema", "min", "max", "tolerance", "threshold", "unit", "pick"} {
+			templ_7745c5c3_Err = w.carry(path+"."+key, rule.Text[key]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -291,7 +253,7 @@ func (w *Wizard) rule(path string, number int, rule RuleForm, s ScorerForm) temp
 	})
 }
 
-func (w *Wizard) ruleTexts(path string, op score.Op, rule RuleForm) templ.Component {
+func (w *Wizard) ruleTexts(path string, op score.Op, rule draft.RuleForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -309,13 +271,13 @@ func (w *Wizard) ruleTexts(path string, op score.Op, rule RuleForm) templ.Compon
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if op.Takes("path") {
-			templ_7745c5c3_Err = kit.Input(w.field(path+".path", "Path to the field", rule.Path, withPlaceholder("order.items[0].price, or $ for all"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(w.field(path+".path", "Path to the field", rule.Text["path"], withPlaceholder("order.items[0].price, or $ for all"))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if op.Takes("values") {
-			templ_7745c5c3_Err = wizardValue(w.field(path+".values", "Values, one on each line", rule.Values, withLines(2)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = wizardValue(w.field(path+".values", "Values, one on each line", rule.Text["values"], withLines(2)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -327,7 +289,7 @@ func (w *Wizard) ruleTexts(path string, op score.Op, rule RuleForm) templ.Compon
 			}
 		}
 		if op.Takes("schema") {
-			templ_7745c5c3_Err = kit.TextArea(w.field(path+".schema", "JSON Schema", rule.Schema, withLines(2), withPlaceholder("Any JSON"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.TextArea(w.field(path+".schema", "JSON Schema", rule.Text["schema"], withLines(2), withPlaceholder("Any JSON"))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -336,7 +298,7 @@ func (w *Wizard) ruleTexts(path string, op score.Op, rule RuleForm) templ.Compon
 	})
 }
 
-func (w *Wizard) ruleNumbers(path string, op score.Op, rule RuleForm) templ.Component {
+func (w *Wizard) ruleNumbers(path string, op score.Op, rule draft.RuleForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -359,36 +321,36 @@ func (w *Wizard) ruleNumbers(path string, op score.Op, rule RuleForm) templ.Comp
 				return templ_7745c5c3_Err
 			}
 			if op.Takes("min") {
-				templ_7745c5c3_Err = kit.Input(w.number(path+".min", "At least", rule.Min, "No limit")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".min", "At least", rule.Text["min"], "No limit")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kit.Input(w.number(path+".max", "At most", rule.Max, "No limit")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".max", "At most", rule.Text["max"], "No limit")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Takes("tolerance") {
-				templ_7745c5c3_Err = kit.Input(w.number(path+".tolerance", "Tolerance", rule.Tolerance, "0")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".tolerance", "Tolerance", rule.Text["tolerance"], "0")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Units != nil {
 				unit := rule.UnitFor(op)
-				templ_7745c5c3_Err = kit.Select(w.field(path+".unit", "Unit", unit), defaultFirst(op.Units, unit, ruleChoiceLabel)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(w.field(path+".unit", "Unit", unit), defaultFirst(labelled(op.Units, nil), unit)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Takes("pick") {
-				templ_7745c5c3_Err = kit.Select(w.field(path+".pick", "Of several numbers, read", rule.Pick), defaultFirst(score.Picks, rule.Pick, pickLabel)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(w.field(path+".pick", "Of several numbers, read", rule.Text["pick"]), defaultFirst(labelled(score.Picks, pickLabels), rule.Text["pick"])).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Takes("threshold") {
-				templ_7745c5c3_Err = kit.Input(w.number(path+".threshold", "Threshold", rule.Threshold, "None: keep the score from 0 to 1")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".threshold", "Threshold", rule.Text["threshold"], "None: keep the score from 0 to 1")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -402,15 +364,7 @@ func (w *Wizard) ruleNumbers(path string, op score.Op, rule RuleForm) templ.Comp
 	})
 }
 
-// UnitFor returns the rule's unit, unless that was chosen for another op.
-func (r RuleForm) UnitFor(op score.Op) string {
-	if slices.Contains(op.Units, r.Unit) {
-		return r.Unit
-	}
-	return ""
-}
-
-func (w *Wizard) ruleSwitches(path string, op score.Op, rule RuleForm) templ.Component {
+func (w *Wizard) ruleSwitches(path string, op score.Op, rule draft.RuleForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -431,13 +385,13 @@ func (w *Wizard) ruleSwitches(path string, op score.Op, rule RuleForm) templ.Com
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, option := range rule.switches() {
+		for _, option := range ruleSwitches {
 			if op.Takes(option.key) {
-				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: path + "." + option.key, Label: option.label}, option.on).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: path + "." + option.key, Label: option.label}, rule.Text.Ticked(option.key)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if option.on {
+			} else if rule.Text.Ticked(option.key) {
 				templ_7745c5c3_Err = kit.Hidden(path+"."+option.key, "true").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

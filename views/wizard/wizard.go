@@ -9,22 +9,17 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
-	"assay/eval/plan"
-	"assay/eval/score"
+	"assay/eval/draft"
 	"assay/jobs"
 	"assay/views/kit"
 )
 
-// Wizard is a form with all that is known of the task that it describes.
+// Wizard is a draft with all that is known of the task that it describes.
 type Wizard struct {
-	Form Form
-	// Catalog holds all of the workspace's sets.
-	Catalog plan.Catalog
-	Spec    eval.Spec
+	*draft.Draft
 	// Outline holds the valid parts of Spec, and Problems the rest.
 	Outline  *eval.Frozen
 	Problems eval.Problems
-	Scope    eval.Scope
 	// Example is the first row, from which prompts are previewed. It is nil until the sets are valid.
 	Example *eval.Case
 
@@ -35,52 +30,6 @@ type Wizard struct {
 
 	// placed holds the paths whose problems have found their place in the page.
 	placed map[string]bool
-}
-
-// Baseline returns the baseline's application, as far as the form tells.
-func (w *Wizard) Baseline() eval.App { return WholeApp(w.Spec.App, w.Catalog.Applications) }
-
-// WholeApp lays an application's own fields over the saved one that it names, if any.
-func WholeApp(app eval.App, saved []eval.App) eval.App {
-	if i := slices.IndexFunc(saved, func(a eval.App) bool { return a.Name == app.Name }); i >= 0 {
-		app = saved[i].With(app, nil)
-	}
-	if app.Kind == "" && (app.Model != "" || app.System != "" || app.Prompt != "") {
-		app.Kind = eval.AppPrompt
-	}
-	return app
-}
-
-// Templates lists the workspace's own templates, then Assay's, for a judge or for the pairwise judge.
-func (w *Wizard) Templates(pairwise bool) []eval.JudgeTemplate {
-	all := slices.Concat(w.Catalog.Templates, score.Templates())
-	return slices.DeleteFunc(all, func(t eval.JudgeTemplate) bool { return t.Pairwise != pairwise })
-}
-
-// Template finds one of Templates by name.
-func (w *Wizard) Template(name string, pairwise bool) (eval.JudgeTemplate, bool) {
-	for _, t := range w.Templates(pairwise) {
-		if t.Name == name {
-			return t, true
-		}
-	}
-	return eval.JudgeTemplate{}, false
-}
-
-// UsualModel returns the model to preselect for a judge: one that already judges, or else the only one.
-func (w *Wizard) UsualModel() string {
-	for _, scorer := range w.Form.Scorers {
-		if scorer.Model != "" {
-			return scorer.Model
-		}
-	}
-	chatModels := slices.DeleteFunc(slices.Clone(w.Catalog.Models), func(m eval.Model) bool {
-		return slices.ContainsFunc(w.Catalog.KnowledgeBases, func(k eval.KnowledgeBase) bool { return k.EmbeddingModel == m.Name })
-	})
-	if len(chatModels) == 1 {
-		return chatModels[0].Name
-	}
-	return ""
 }
 
 // field describes a control. While it is blank, its problem waits for the author's first attempt to go on.
@@ -107,11 +56,11 @@ func withPlaceholder(text string) func(*kit.Field) {
 
 func withLines(rows int) func(*kit.Field) { return func(f *kit.Field) { f.Rows, f.Mono = rows, true } }
 
-// number is a text field, since a browser sends nothing for a number field that it cannot read.
+// forNumber keeps a field one of text, since a browser sends nothing for a number field that it cannot read.
+func forNumber(f *kit.Field) { f.Attrs["inputmode"] = "decimal" }
+
 func (w *Wizard) number(path, label, value, placeholder string) kit.Field {
-	field := w.field(path, label, value, withPlaceholder(placeholder))
-	field.Attrs["inputmode"] = "decimal"
-	return field
+	return w.field(path, label, value, withPlaceholder(placeholder), forNumber)
 }
 
 // unplaced returns the problems at or below a path that no field has shown.
@@ -147,7 +96,7 @@ func keepingValue(options []kit.Option, value string) []kit.Option {
 	if value == "" || slices.ContainsFunc(options, func(o kit.Option) bool { return o.Value == value }) {
 		return options
 	}
-	return append(options, kit.Option{Value: value, Label: strings.TrimPrefix(value, FromSaved)})
+	return append(options, kit.Option{Value: value, Label: strings.TrimPrefix(value, draft.FromSaved)})
 }
 
 func (w *Wizard) modelOptions(blank, value string) []kit.Option {

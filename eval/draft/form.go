@@ -1,10 +1,9 @@
-package wizard
+package draft
 
 import (
 	"fmt"
 
 	"assay/eval"
-	"assay/views/kit"
 )
 
 // Form is a task as it is being edited. It holds text exactly as typed, numbers too, and also what the present
@@ -114,56 +113,17 @@ type CapForm struct {
 // ScorerForm is a scorer of any kind, or the pairwise judge.
 type ScorerForm struct {
 	SuggestedName
-	Kind       eval.ScorerKind `form:"kind"`
-	Model      string          `form:"model"`
-	Params     string          `form:"params"`
-	Prompt     string          `form:"prompt"`
-	Template   string          `form:"template"`
-	Lowest     string          `form:"lowest"`
-	Highest    string          `form:"scale"`
-	Step       string          `form:"step"`
-	Pass       string          `form:"pass"`
-	Combine    string          `form:"combine"`
-	Rules      []RuleForm      `form:"rules"`
-	Code       string          `form:"code"`
-	References string          `form:"references"`
+	Kind  eval.ScorerKind `form:"kind"`
+	Text  Text            `form:"-"`
+	Rules []RuleForm      `form:"rules"`
 	// SaveAs is the name under which to save the prompt as a template.
 	SaveAs string `form:"save_as"`
 }
 
-// Use fills a judge from a template.
-func (s *ScorerForm) Use(t eval.JudgeTemplate) {
-	s.Template, s.Prompt, s.Step, s.Pass = t.Name, t.Prompt, kit.NumberValue(t.Step), kit.OptionalValue(t.Pass)
-	s.SetScale(t.Scale)
-}
-
-// SetScale fills in the lowest and the highest score.
-func (s *ScorerForm) SetScale(scale []float64) {
-	s.Lowest, s.Highest = "", ""
-	if len(scale) == 2 {
-		s.Lowest, s.Highest = kit.OptionalValue(&scale[0]), kit.OptionalValue(&scale[1])
-	}
-}
-
-// RuleForm is a rule, with the keys of every op.
+// RuleForm is a rule. Its Text keeps the keys of every op.
 type RuleForm struct {
-	Op           string `form:"op"`
-	Not          bool   `form:"not"`
-	Weight       string `form:"weight"`
-	Value        string `form:"value"`
-	Values       string `form:"values"`
-	MatchCase    bool   `form:"match_case"`
-	MatchSpace   bool   `form:"match_space"`
-	MatchUnicode bool   `form:"match_unicode"`
-	IgnoreCase   bool   `form:"ignore_case"`
-	Pick         string `form:"pick"`
-	Min          string `form:"min"`
-	Max          string `form:"max"`
-	Unit         string `form:"unit"`
-	Tolerance    string `form:"tolerance"`
-	Threshold    string `form:"threshold"`
-	Path         string `form:"path"`
-	Schema       string `form:"schema"`
+	Op   string `form:"op"`
+	Text Text   `form:"-"`
 }
 
 // PairwisePath is the path of the pairwise judge.

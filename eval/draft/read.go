@@ -1,4 +1,4 @@
-package web
+package draft
 
 import (
 	"cmp"
@@ -7,38 +7,37 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
-	"assay/views/wizard"
 )
 
 // specReader turns the wizard's form into a spec. It judges nothing: what it cannot read goes into Spec.Unread.
 type specReader struct {
-	*wizard.Wizard
-	numberReader
+	*Draft
+	Numbers
 }
 
-// readWizard sets a wizard's spec and scope from its form.
-func readWizard(w *wizard.Wizard) {
-	form, read := w.Form, &specReader{Wizard: w}
-	w.Spec = eval.Spec{
+// Read sets the spec and the scope from the form.
+func (d *Draft) Read() {
+	form, read := d.Form, &specReader{Draft: d}
+	d.Spec = eval.Spec{
 		Name: strings.TrimSpace(form.Name), Primary: form.Primary, Breakdown: form.Breakdown, Labels: read.labels(),
 		ReferenceList: form.ReferenceList,
-		Cap:           eval.Cap{Cost: read.capped("cap.cost", form.Cap.Cost), Tokens: read.count("cap.tokens", form.Cap.Tokens)},
+		Cap:           eval.Cap{Cost: read.Amount("cap.cost", form.Cap.Cost), Tokens: read.Count("cap.tokens", form.Cap.Tokens)},
 	}
 	read.outputs()
 	for i, scorer := range form.Scorers {
-		w.Spec.Scorers = append(w.Spec.Scorers, read.scorer(wizard.ScorerPath(i), scorer))
+		d.Spec.Scorers = append(d.Spec.Scorers, read.scorer(ScorerPath(i), scorer))
 	}
-	if form.Compare.Judged && (form.SourceID != 0 || form.Compare.Mode != wizard.CompareNothing) {
-		judge := read.scorer(wizard.PairwisePath, form.Compare.Judge)
-		w.Spec.Compare.Judge = &eval.PairwiseJudge{
+	if form.Compare.Judged && (form.SourceID != 0 || form.Compare.Mode != CompareNothing) {
+		judge := read.scorer(PairwisePath, form.Compare.Judge)
+		d.Spec.Compare.Judge = &eval.PairwiseJudge{
 			Model: judge.Model, Params: judge.Params, Prompt: judge.Prompt, Template: judge.Template,
 		}
 	}
-	w.Spec.Unread = read.unread
+	d.Spec.Unread = read.Unread
 
 	var known bool
-	if w.Scope, known = plan.Scope(w.Spec, w.Catalog); !known {
-		w.Scope.Header = eval.NewHeader(nil, eval.Roles{Reference: eval.VarReference})
+	if d.Scope, known = plan.Scope(d.Spec, d.Catalog); !known {
+		d.Scope.Header = eval.NewHeader(nil, eval.Roles{Reference: eval.VarReference})
 	}
 }
 
@@ -46,21 +45,21 @@ func readWizard(w *wizard.Wizard) {
 func (r *specReader) outputs() {
 	spec, form := &r.Spec, r.Form
 	if source := r.Catalog.Source; source != nil {
-		from, _ := withSavedModels(source.Spec, r.Catalog.Models)
+		from, _ := WithSavedModels(source.Spec, r.Catalog.Models)
 		spec.Sets, spec.Sample, spec.Seed = from.Sets, from.Sample, from.Seed
 		spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
 		return
 	}
 	spec.Sets, spec.App = form.Sets, r.app("app", form.App).App
 	if form.Sampled {
-		spec.Sample, spec.Seed = int(r.count("sample", form.Sample)), r.whole("seed", form.Seed)
+		spec.Sample, spec.Seed = int(r.Count("sample", form.Sample)), r.whole("seed", form.Seed)
 		if strings.TrimSpace(form.Sample) == "" {
 			r.refuse("sample", "", "Enter how many rows to draw.")
 		}
 	}
-	if form.Compare.Mode != wizard.CompareNothing {
+	if form.Compare.Mode != CompareNothing {
 		for i, variant := range form.Compare.Variants {
-			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(wizard.VariantPath(i), variant))
+			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(VariantPath(i), variant))
 		}
 	}
 }
@@ -83,11 +82,11 @@ type appSettings struct {
 	Clear []string `json:"clear,omitempty"`
 }
 
-func (r *specReader) app(path string, form wizard.AppForm) eval.Variant {
+func (r *specReader) app(path string, form AppForm) eval.Variant {
 	switch form.From {
-	case wizard.FromRecorded:
+	case FromRecorded:
 		return eval.Variant{App: eval.App{Kind: eval.AppRecorded, Column: form.Column, PassagesColumn: form.PassagesColumn}}
-	case wizard.FromOwn:
+	case FromOwn:
 		var settings appSettings
 		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(form.Settings), "{}")))
 		decoder.DisallowUnknownFields()
@@ -97,14 +96,14 @@ func (r *specReader) app(path string, form wizard.AppForm) eval.Variant {
 		app := settings.With(eval.App{Model: form.Model, System: form.System, Prompt: form.Prompt}, nil)
 		return eval.Variant{App: app, Clear: settings.Clear}
 	}
-	return eval.Variant{App: eval.App{Name: strings.TrimPrefix(form.From, wizard.FromSaved)}}
+	return eval.Variant{App: eval.App{Name: strings.TrimPrefix(form.From, FromSaved)}}
 }
 
-func (r *specReader) variant(path string, form wizard.VariantForm) (variant eval.Variant) {
+func (r *specReader) variant(path string, form VariantForm) (variant eval.Variant) {
 	switch r.Form.Compare.Mode {
-	case wizard.CompareModels:
+	case CompareModels:
 		variant.App.Model = form.App.Model
-	case wizard.ComparePrompts:
+	case ComparePrompts:
 		change := func(key, text, baseline string) string {
 			if text == baseline {
 				return ""

@@ -1,47 +1,46 @@
-package web
+package draft
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"assay/eval"
-	"assay/views/kit"
-	"assay/views/wizard"
 )
 
 // formFiller turns a spec into the wizard's form. It is the inverse of specReader.
-type formFiller struct{ *wizard.Wizard }
+type formFiller struct{ *Draft }
 
-// fillWizard puts a spec in a wizard's form.
-func fillWizard(w *wizard.Wizard, spec eval.Spec) {
-	w.Spec = spec
-	form, fill := &w.Form, formFiller{w}
+// Fill puts a spec in the form.
+func (d *Draft) Fill(spec eval.Spec) {
+	d.Spec = spec
+	form, fill := &d.Form, formFiller{d}
 	form.Name, form.Sets, form.Primary, form.Breakdown = spec.Name, uniqueInOrder(spec.Sets), spec.Primary, spec.Breakdown
 	form.ReferenceList = spec.ReferenceList
 	form.Sample, form.Seed = fill.whole("sample", int64(spec.Sample)), fill.whole("seed", spec.Seed)
 	form.Sampled = spec.Sample != 0 || slices.ContainsFunc(spec.Unread, func(u eval.Unread) bool { return u.Field == "sample" })
 	form.App = fill.app("app", eval.Variant{App: spec.App}, true)
-	form.Cap.Cost = fill.typed("cap.cost", kit.NumberValue(spec.Cap.Cost))
+	form.Cap.Cost = fill.typed("cap.cost", NumberValue(spec.Cap.Cost))
 	form.Cap.Tokens = fill.whole("cap.tokens", spec.Cap.Tokens)
 	for i, scorer := range spec.Scorers {
-		form.Scorers = append(form.Scorers, fill.scorer(wizard.ScorerPath(i), scorer))
+		form.Scorers = append(form.Scorers, fill.scorer(ScorerPath(i), scorer))
 	}
 	for _, metric := range slices.Sorted(maps.Keys(spec.Labels)) {
-		form.Labels = append(form.Labels, wizard.LabelForm{Metric: metric, Column: spec.Labels[metric]})
+		form.Labels = append(form.Labels, LabelForm{Metric: metric, Column: spec.Labels[metric]})
 	}
 	form.Compare.Mode = fill.mode()
 	for i, variant := range spec.Compare.Variants {
-		form.Compare.Variants = append(form.Compare.Variants, fill.variant(wizard.VariantPath(i), variant))
+		form.Compare.Variants = append(form.Compare.Variants, fill.variant(VariantPath(i), variant))
 	}
 	if judge := spec.Compare.Judge; judge != nil {
 		form.Compare.Judged = true
-		form.Compare.Judge = fill.scorer(wizard.PairwisePath, eval.Scorer{
+		form.Compare.Judge = fill.scorer(PairwisePath, eval.Scorer{
 			Model: judge.Model, Params: judge.Params, Prompt: judge.Prompt, Template: judge.Template,
 		})
 	}
-	preparePairwise(w)
+	d.preparePairwise()
 }
 
 // typed returns what the author typed in a field that could not be read, or else value.
@@ -52,10 +51,6 @@ func (f formFiller) typed(path, value string) string {
 		}
 	}
 	return value
-}
-
-func (f formFiller) optional(path string, number *float64) string {
-	return f.typed(path, kit.OptionalValue(number))
 }
 
 func (f formFiller) whole(path string, number int64) string {
@@ -80,31 +75,31 @@ func (f formFiller) mode() string {
 	}
 	switch {
 	case len(compare.Variants) == 0 && compare.Judge == nil:
-		return wizard.CompareNothing
+		return CompareNothing
 	case all("model"):
-		return wizard.CompareModels
+		return CompareModels
 	case all("system", "prompt"):
-		return wizard.ComparePrompts
+		return ComparePrompts
 	}
-	return wizard.CompareApplications
+	return CompareApplications
 }
 
-func (f formFiller) variant(path string, variant eval.Variant) wizard.VariantForm {
-	form, baseline := wizard.VariantForm{SuggestedName: wizard.SuggestedName{Name: variant.Name}}, f.Baseline()
+func (f formFiller) variant(path string, variant eval.Variant) VariantForm {
+	form, baseline := VariantForm{SuggestedName: SuggestedName{Name: variant.Name}}, f.Baseline()
 	switch f.Form.Compare.Mode {
-	case wizard.CompareModels:
+	case CompareModels:
 		form.App.Model = variant.App.Model
-	case wizard.ComparePrompts:
+	case ComparePrompts:
 		whole := baseline.With(variant.App, variant.Clear)
 		form.App.System, form.App.Prompt, form.Prompted = whole.System, whole.Prompt, true
 	default:
-		form.App = f.app(path+".app", variant, f.Form.App.From == wizard.FromRecorded)
+		form.App = f.app(path+".app", variant, f.Form.App.From == FromRecorded)
 	}
 	return form
 }
 
 // app describes an application. impliedRecorded says that columns alone make a recorded one.
-func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool) wizard.AppForm {
+func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool) AppForm {
 	app := variant.App
 	app.ID, app.HasSecrets = 0, false
 	variant.App = app
@@ -112,16 +107,37 @@ func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool)
 	if f.typed(path+".settings", "") == "" {
 		switch {
 		case changesOnly(variant) && variant.Clear == nil:
-			return wizard.AppForm{}
+			return AppForm{}
 		case changesOnly(variant, "name") && variant.Clear == nil:
-			return wizard.AppForm{From: wizard.FromSaved + app.Name}
+			return AppForm{From: FromSaved + app.Name}
 		case changesOnly(variant, "kind", "column", "passages_column") && variant.Clear == nil && recorded:
-			return wizard.AppForm{From: wizard.FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn}
+			return AppForm{From: FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn}
 		}
 	}
 	rest := appSettings{App: app.With(eval.App{}, []string{"model", "system", "prompt"}), Clear: variant.Clear}
-	return wizard.AppForm{
-		From: wizard.FromOwn, Model: app.Model, System: app.System, Prompt: app.Prompt,
-		Settings: f.typed(path+".settings", kit.JSONValue(rest)),
+	return AppForm{
+		From: FromOwn, Model: app.Model, System: app.System, Prompt: app.Prompt,
+		Settings: f.typed(path+".settings", JSONValue(rest)),
 	}
+}
+
+// WithSavedModels takes a task file's own models out of its spec, since only the command line can use them.
+// A saved model stands in only if it has the same name and would be asked in the same way. Any other reference is
+// made one that no model answers to, so that the task cannot start until someone has chosen.
+func WithSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []string) {
+	own := spec.Models
+	spec.Models = nil
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		model := own[name]
+		if slices.ContainsFunc(saved, func(m eval.Model) bool {
+			return m.Name == name && m.BaseURL == model.BaseURL && m.Model == model.Model &&
+				reflect.DeepEqual(m.Parameters(), model.Parameters())
+		}) {
+			continue
+		}
+		eval.Rename{Of: eval.RenameModel, From: name, To: name + " (task file)"}.InSpec(&spec)
+		notes = append(notes, fmt.Sprintf("The task file defined its own model “%s”: %s at %s. "+
+			"Where this task would call it, choose a saved model.", name, model.Model, eval.Origin(model.BaseURL)))
+	}
+	return spec, notes
 }

@@ -1,4 +1,4 @@
-package web
+package draft
 
 import (
 	"cmp"
@@ -7,38 +7,34 @@ import (
 
 	"assay/eval"
 	"assay/eval/score"
-	"assay/store"
-	"assay/views/wizard"
 )
+
+// Blank returns the form of a new task.
+func Blank() Form { return Form{SuggestedName: Suggestion(untitledTask), Sample: "100"} }
 
 const untitledTask = "New task"
 
-// applyDefaults fills in the choices that have an obvious answer and have not been made, and renews suggested names.
-func applyDefaults(r *request, w *wizard.Wizard) error {
-	form := &w.Form
-	readWizard(w)
+// ApplyDefaults fills in the choices that have an obvious answer and have not been made, and renews the variants' names.
+func (d *Draft) ApplyDefaults() {
+	form := &d.Form
+	d.Read()
 	if form.App.From == "" && form.SourceID == 0 && len(form.Sets) > 0 {
-		if w.Scope.Header.Roles.Output != "" {
-			form.App.From = wizard.FromRecorded
-		} else if apps := w.Catalog.Applications; len(apps) == 1 {
-			form.App.From = wizard.FromSaved + apps[0].Name
+		if d.Scope.Header.Roles.Output != "" {
+			form.App.From = FromRecorded
+		} else if apps := d.Catalog.Applications; len(apps) == 1 {
+			form.App.From = FromSaved + apps[0].Name
 		}
-		readWizard(w)
+		d.Read()
 	}
-	if form.Compare.Mode != wizard.CompareNothing && len(form.Compare.Variants) == 0 {
-		form.Compare.Variants = []wizard.VariantForm{newVariant()}
+	if form.Compare.Mode != CompareNothing && len(form.Compare.Variants) == 0 {
+		form.Compare.Variants = []VariantForm{newVariant()}
 	}
-	prepareVariants(w)
-	preparePairwise(w)
-	if !form.Following() {
-		return nil
-	}
-	name, err := r.workspace.FreeTaskName(r.ctx, suggestedTaskName(w.Spec))
-	form.Suggest(name)
-	return err
+	d.prepareVariants()
+	d.preparePairwise()
 }
 
-func suggestedTaskName(spec eval.Spec) string {
+// TaskName suggests a name for a task, after its application and its sets.
+func TaskName(spec eval.Spec) string {
 	sets := strings.Join(spec.Sets, ", ")
 	if sets != "" && spec.App.Name != "" {
 		return spec.App.Name + " on " + sets
@@ -46,13 +42,13 @@ func suggestedTaskName(spec eval.Spec) string {
 	return cmp.Or(sets, spec.App.Name, untitledTask)
 }
 
-func newVariant() wizard.VariantForm {
-	return wizard.VariantForm{SuggestedName: wizard.Suggestion("B")}
+func newVariant() VariantForm {
+	return VariantForm{SuggestedName: Suggestion("B")}
 }
 
 // prepareVariants gives each variant what the mode needs to start from, and names it after what it changes.
-func prepareVariants(w *wizard.Wizard) {
-	compare, baseline := &w.Form.Compare, w.Baseline()
+func (d *Draft) prepareVariants() {
+	compare, baseline := &d.Form.Compare, d.Baseline()
 	names, models := []string{eval.BaselineName}, []string{baseline.Model}
 	for _, variant := range compare.Variants {
 		models = append(models, variant.App.Model)
@@ -63,26 +59,26 @@ func prepareVariants(w *wizard.Wizard) {
 	for i := range compare.Variants {
 		variant, name := &compare.Variants[i], ""
 		switch app := &variant.App; compare.Mode {
-		case wizard.CompareModels:
-			unused := slices.DeleteFunc(slices.Clone(w.Catalog.Models), func(m eval.Model) bool {
+		case CompareModels:
+			unused := slices.DeleteFunc(slices.Clone(d.Catalog.Models), func(m eval.Model) bool {
 				return slices.Contains(models, m.Name)
 			})
 			if app.Model == "" && len(unused) == 1 {
 				app.Model, models = unused[0].Name, append(models, unused[0].Name)
 			}
 			name = app.Model
-		case wizard.ComparePrompts:
+		case ComparePrompts:
 			if !variant.Prompted {
 				app.System, app.Prompt = cmp.Or(app.System, baseline.System), cmp.Or(app.Prompt, baseline.Prompt)
 				variant.Prompted = true
 			}
-		case wizard.CompareApplications:
-			if app.From == "" && w.Form.App.From == wizard.FromRecorded {
-				app.From = wizard.FromRecorded
+		case CompareApplications:
+			if app.From == "" && d.Form.App.From == FromRecorded {
+				app.From = FromRecorded
 			}
-			if saved, ok := strings.CutPrefix(app.From, wizard.FromSaved); ok {
+			if saved, ok := strings.CutPrefix(app.From, FromSaved); ok {
 				name = saved
-			} else if app.From == wizard.FromRecorded {
+			} else if app.From == FromRecorded {
 				name = app.Column
 			}
 		}
@@ -92,18 +88,18 @@ func prepareVariants(w *wizard.Wizard) {
 }
 
 // preparePairwise keeps the pairwise judge ready to be switched on, and writes out the prompt that it uses by default.
-func preparePairwise(w *wizard.Wizard) {
-	judge := &w.Form.Compare.Judge
-	if judge.Prompt == "" && judge.Template == "" {
-		template, _ := w.Template(score.DefaultPairwise, true)
-		judge.Use(template)
+func (d *Draft) preparePairwise() {
+	judge := &d.Form.Compare.Judge
+	if judge.Text["prompt"] == "" && judge.Text["template"] == "" {
+		template, _ := d.Template(score.DefaultPairwise, true)
+		judge.use(template)
 	}
-	if !w.Form.Compare.Judged {
-		judge.Model = cmp.Or(judge.Model, w.UsualModel())
+	if !d.Form.Compare.Judged {
+		judge.Text["model"] = cmp.Or(judge.Text["model"], d.usualModel())
 	}
 }
 
-func freeScorerName(form *wizard.Form, name string) string {
+func freeScorerName(form *Form, name string) string {
 	var taken []string
 	for _, scorer := range form.Scorers {
 		taken = append(taken, scorer.Name)
@@ -114,7 +110,7 @@ func freeScorerName(form *wizard.Form, name string) string {
 // freeName numbers a name until it is none of those taken.
 func freeName(name string, taken []string) string {
 	for n := 1; ; n++ {
-		candidate := store.NumberedName(name, n)
+		candidate := eval.NumberedName(name, n)
 		if !slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, candidate) }) {
 			return candidate
 		}

@@ -1,0 +1,120 @@
+package score
+
+import (
+	"iter"
+	"reflect"
+	"slices"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/llm"
+)
+
+// Key describes one key of a scorer. Its checks, its field in the wizard, its line in a report's configuration and
+// its place in the OpenAPI file all follow from this.
+type Key struct {
+	// Name is the key in a task file, and so the yaml tag of the field of eval.Scorer that holds its value.
+	Name string
+	Type KeyType
+	// Label, Hint and Placeholder describe its field in the wizard.
+	Label, Hint, Placeholder string
+	// Setting names it in a report's configuration. If it is "", the key is left out there.
+	Setting string
+	// Required is the problem with leaving it blank. If it is "", the key is optional.
+	Required string
+	// Choices are the values of a Choice, the default first. Noun says what they are, in the problem with any other.
+	Choices []Option
+	Noun    string
+}
+
+// Option is one value of a Choice.
+type Option struct{ Value, Label string }
+
+// KeyType says what a key holds.
+type KeyType int
+
+// The types of key, in the order in which a report's configuration lists them.
+const (
+	Model    KeyType = iota // the name of a model
+	Params                  // request parameters
+	Scale                   // the lowest and the highest score
+	Number                  // a float64, or a pointer to one where 0 differs from blank
+	Text                    // one line
+	LongText                // a prompt or code
+	Choice                  // one of Key.Choices
+	Rules                   // a list of rules
+)
+
+// The keys that several kinds take.
+var (
+	modelKey = Key{
+		Name: "model", Type: Model, Label: "Model that judges", Setting: "Model", Required: "Choose the model that judges.",
+	}
+	paramsKey = Key{
+		Name: "params", Type: Params, Label: "Request parameters", Setting: "Parameters",
+		Placeholder: `{"max_tokens": 800}`, Hint: "A JSON object. The temperature is 0 unless you set it here.",
+	}
+	scaleKey = Key{Name: "scale", Type: Scale, Setting: "Scale"}
+	passKey  = Key{Name: "pass", Type: Number, Label: "Pass mark", Placeholder: "None", Setting: "Pass mark"}
+)
+
+// Fields yields the key and the field of each value in a scorer or a rule. The fields can be set.
+func Fields[T eval.Scorer | eval.Rule](spec *T) iter.Seq2[string, reflect.Value] {
+	return func(yield func(string, reflect.Value) bool) {
+		for field, value := range reflect.ValueOf(spec).Elem().Fields() {
+			if !yield(field.Tag.Get("yaml"), value) {
+				return
+			}
+		}
+	}
+}
+
+// In returns the key's value in a scorer.
+func (k Key) In(spec eval.Scorer) any {
+	for name, value := range Fields(&spec) {
+		if name == k.Name {
+			return value.Interface()
+		}
+	}
+	panic("eval.Scorer has no field for the key " + k.Name)
+}
+
+// checkKeys makes the checks that follow from the keys' descriptions.
+func checkKeys(spec eval.Scorer, keys ...Key) (problems eval.Problems) {
+	for _, key := range keys {
+		value := key.In(spec)
+		text, _ := value.(string)
+		var choices []string
+		for _, option := range key.Choices {
+			choices = append(choices, option.Value)
+		}
+		switch {
+		case key.Required != "" && isBlank(reflect.ValueOf(value)):
+			problems.Add(key.Name, "%s", key.Required)
+		case key.Type == Params:
+			problems.Nest(key.Name, llm.CheckParams(value.(eval.Params)))
+		case key.Type == Choice && text != "" && !slices.Contains(choices, text):
+			problems.Add(key.Name, "%s", choose(key.Noun, text, choices))
+		}
+	}
+	return problems
+}
+
+// strayKeys reports the fields of spec that are set although its owner would ignore them.
+func strayKeys[T eval.Scorer | eval.Rule](spec T, owner string, keys []string, common ...string) eval.Problems {
+	var problems eval.Problems
+	for key, value := range Fields(&spec) {
+		if !isEmpty(value) && !slices.Contains(keys, key) && !slices.Contains(common, key) {
+			problems.Add(key, "%s has no use for %s. It takes: %s.", owner, key, strings.Join(keys, ", "))
+		}
+	}
+	return problems
+}
+
+func isEmpty(value reflect.Value) bool {
+	return value.IsZero() || (value.Kind() == reflect.Slice || value.Kind() == reflect.Map) && value.Len() == 0
+}
+
+func isBlank(value reflect.Value) bool {
+	return isEmpty(value) || value.Kind() == reflect.String && blank(value.String())
+}

@@ -1,0 +1,89 @@
+package score
+
+import (
+	"context"
+	"slices"
+
+	"assay/eval"
+)
+
+// Kind describes one way of scoring. The rest of Assay learns about scorers from this alone.
+type Kind struct {
+	Name eval.ScorerKind
+	// Title names the kind to users. The wizard offers it with Hint and Icon.
+	Title, Hint, Icon string
+	// Keys are those that it takes beside name and kind.
+	Keys []Key
+	// Start returns the scorer that the wizard adds to a task's others. It may be nil.
+	Start func(scope eval.Scope, others []eval.Scorer) eval.Scorer
+
+	// Calls is how many model calls one output takes at most, second tries aside.
+	Calls int
+	// Instant says that scoring waits for nothing, so that its verdict can be saved together with the output.
+	Instant bool
+
+	// OnlyOnce is set if the metrics have fixed names, and is the problem with a second such scorer in a task.
+	// The scorer is then named after its kind.
+	OnlyOnce string
+	// Meanings explains each metric that has a fixed name.
+	Meanings map[string]string
+	// Overall is the metric that sums up the others, if there is one.
+	Overall string
+
+	// check does what the keys' own checks cannot, fills in the spec's defaults and returns its metrics.
+	check func(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error)
+	build func(spec eval.Scorer, env Env) (Scorer, error)
+	// readsPassages and usesReferenceList answer the exported functions of those names. Nil means never.
+	readsPassages     func(spec eval.Scorer) bool
+	usesReferenceList func(spec eval.Scorer, scope eval.Scope) bool
+}
+
+// Kinds lists every kind, in the order in which the wizard offers them.
+var Kinds = []Kind{judgeKind, ruleKind, pythonKind, ragKind}
+
+// KindOf returns the kind of that name, or the zero Kind if there is none.
+func KindOf(name eval.ScorerKind) Kind {
+	for _, kind := range Kinds {
+		if kind.Name == name {
+			return kind
+		}
+	}
+	return Kind{}
+}
+
+// Key returns the kind's key of that name, if it takes one.
+func (k Kind) Key(name string) (Key, bool) {
+	for _, key := range k.Keys {
+		if key.Name == name {
+			return key, true
+		}
+	}
+	return Key{}, false
+}
+
+// ReadsPassages reports whether a checked scorer looks at an output's passages.
+func ReadsPassages(spec eval.Scorer) bool {
+	reads := KindOf(spec.Kind).readsPassages
+	return reads != nil && reads(spec)
+}
+
+// UsesReferenceList reports whether a checked scorer's result can depend on what a reference that is a list means.
+func UsesReferenceList(spec eval.Scorer, scope eval.Scope) bool {
+	scope.Output, scope.Pair = true, false
+	uses := KindOf(spec.Kind).usesReferenceList
+	return uses != nil && uses(spec, scope)
+}
+
+// Meaning explains a metric to someone who reads or gives its scores. It is "" for one that users have defined.
+func Meaning(metric eval.Metric) string {
+	return KindOf(eval.ScorerKind(metric.Scorer)).Meanings[metric.Name]
+}
+
+func unknownKind(name eval.ScorerKind) error {
+	var names []eval.ScorerKind
+	for _, kind := range Kinds {
+		names = append(names, kind.Name)
+	}
+	slices.Sort(names)
+	return eval.Invalid("kind", "%s", choose("kind of scorer", name, names))
+}
