@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/eval/report"
 	"assay/store"
 )
 
@@ -74,7 +75,7 @@ func endingAtEnd(ctx context.Context, results *store.Results) (store.Ending, err
 	}
 	frozen := results.Task().Frozen
 	if yieldedAnything(frozen, measures) {
-		summary, err := results.Summary(ctx)
+		summary, err := report.Summarize(ctx, results.Task(), results)
 		if err != nil {
 			return store.Ending{}, err
 		}

@@ -148,7 +148,7 @@ func (e *Exports) writeAndRecord(ctx context.Context, export store.Export, resta
 }
 
 func (e *Exports) writeFile(ctx context.Context, results *store.Results, export store.Export) (size int64, err error) {
-	summary, err := results.Summary(ctx)
+	summary, err := report.Summarize(ctx, results.Task(), results)
 	if err != nil {
 		return 0, err
 	}

@@ -167,7 +167,8 @@ func (r *rig) end(id int64, status eval.Status, errors int) eval.Task {
 }
 
 func (r *rig) summary(id int64) *report.Summary {
-	return must(must(r.w.TaskResults(r.Context(), id)).Summary(r.Context()))
+	results := must(r.w.TaskResults(r.Context(), id))
+	return must(report.Summarize(r.Context(), results.Task(), results))
 }
 
 func (r *rig) lines(id int64) []eval.Line {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -117,7 +118,7 @@ func TestTheReportCountsAnAnnotationAtOnce(t *testing.T) {
 	for _, rating := range []eval.Rating{eval.Good, eval.Bad, ""} {
 		must(task.Annotate(t.Context(), eval.Annotation{UserID: person.User.ID, Variant: 1, Rating: rating}))
 		results := must(task.site.Workspace.TaskResults(t.Context(), task.Task().ID))
-		got := must(results.Summary(t.Context())).Variants[1].Ratings
+		got := must(report.Summarize(t.Context(), results.Task(), results)).Variants[1].Ratings
 		if (got == nil) != (rating == "") || got != nil && (got.Good == 1) != (rating == eval.Good) {
 			t.Errorf("after %q the report has %+v", rating, got)
 		}

@@ -18,7 +18,7 @@ func apiSummary(r *request) error {
 	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
 		return err
 	}
-	summary, err := results.Summary(r.ctx)
+	summary, err := report.Summarize(r.ctx, results.Task(), results)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
+	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -53,7 +54,8 @@ func TestReportKeepsTheBreakdown(t *testing.T) {
 	task := s.run(plainSpec("plain", "big"))
 	page := s.analyst.Get(reportPath(task)).Submit("#breakdown-form", url.Values{"column": {"topic & area"}})
 	page.WantText("#breakdown table", "Shipping 14 rows", "(blank)", "<b>a&b=c</b>")
-	summary := must(must(s.Workspace.TaskResults(t.Context(), task.ID)).Summary(t.Context()))
+	results := must(s.Workspace.TaskResults(t.Context(), task.ID))
+	summary := must(report.Summarize(t.Context(), results.Task(), results))
 	if summary.Breakdown == nil || summary.Breakdown.Column != "topic & area" {
 		t.Errorf("the summary's breakdown is %+v", summary.Breakdown)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -81,7 +82,7 @@ func TestClosingAfterPickingTheEasyRowsGivesNoEstimate(t *testing.T) {
 	}
 	webtest.Check(t, task.CloseQueue(t.Context(), 1))
 	results := must(task.site.Workspace.TaskResults(t.Context(), task.Task().ID))
-	if people := must(results.Summary(t.Context())).Variants[1].Metrics["quality"].People; people.Reviewed != 15 || people.Corrected != nil {
+	if people := must(report.Summarize(t.Context(), results.Task(), results)).Variants[1].Metrics["quality"].People; people.Reviewed != 15 || people.Corrected != nil {
 		t.Errorf("%d rows were reviewed and give the estimate %v, want 15 and none", people.Reviewed, people.Corrected)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -78,7 +79,7 @@ func TestBlindPagesGiveNothingAway(t *testing.T) {
 		}
 	}
 	results := must(task.site.Workspace.TaskResults(t.Context(), task.Task().ID))
-	people := must(results.Summary(t.Context())).Variants[2].Metrics["quality"].People
+	people := must(report.Summarize(t.Context(), results.Task(), results)).Variants[2].Metrics["quality"].People
 	if people.Blind != 40 || *people.Corrected.Mean != 3 {
 		t.Errorf("the report has %d blind outputs and the estimate %v", people.Blind, people.Corrected)
 	}

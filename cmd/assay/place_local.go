@@ -89,7 +89,7 @@ func (l *local) summary(ctx context.Context, task eval.Task) (*report.Summary, e
 	if err != nil {
 		return nil, err
 	}
-	return results.Summary(ctx)
+	return report.Summarize(ctx, results.Task(), results)
 }
 
 func (l *local) commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error) {
@@ -105,7 +105,7 @@ func (l *local) export(ctx context.Context, task eval.Task, format report.Format
 	if err != nil {
 		return err
 	}
-	summary, err := results.Summary(ctx)
+	summary, err := report.Summarize(ctx, results.Task(), results)
 	if err != nil {
 		return err
 	}
