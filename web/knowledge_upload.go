@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/knowledge/docfile"
 	"assay/store"
 	"assay/views"
 	"assay/views/kit"
@@ -117,7 +118,7 @@ func (r *request) takeDocument(part *multipart.Part, name string, replace bool) 
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	doc, err := knowledge.ReadFile(r.ctx, file.Name(), name)
+	doc, err := docfile.ReadFile(r.ctx, file.Name(), name)
 	if err == nil {
 		_, err = r.workspace.Editing(store.Edit{UserID: r.user.ID}).SaveDocument(r.ctx, r.id("base"), id, doc)
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"assay/eval"
-	"assay/eval/knowledge"
+	"assay/eval/knowledge/docfile"
 	"assay/eval/plan"
 	"assay/eval/sheet"
 	"assay/jobs"
@@ -106,7 +106,7 @@ func (f *taskFile) pinDocuments(ctx context.Context, w store.Workspace, spec *ev
 		if k == nil || k.Path == "" {
 			return
 		}
-		documents, err := knowledge.ReadPath(f.resolve(k.Path))
+		documents, err := docfile.ReadPath(f.resolve(k.Path))
 		if err == nil {
 			k.Version, err = w.PinDocuments(ctx, documents)
 		}

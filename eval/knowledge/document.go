@@ -1,4 +1,4 @@
-// Package knowledge reads documents, splits them into passages, and holds the arithmetic of retrieval:
+// Package knowledge splits documents into passages, and holds the arithmetic of retrieval:
 // search terms, nearness of embeddings and rank fusion.
 package knowledge
 
@@ -28,12 +28,13 @@ func (d Document) Check() error {
 		return eval.Invalid("", "“%s” has no text.", d.Name)
 	}
 	if len(d.Text) > MaxDocumentBytes {
-		return tooLarge(d.Name)
+		return TooLarge(d.Name)
 	}
 	return nil
 }
 
-func tooLarge(name string) error {
+// TooLarge returns the problem with a document of more than MaxDocumentBytes.
+func TooLarge(name string) error {
 	return eval.Invalid("", "“%s” is larger than %d MB, the limit for a document. Split it into several.",
 		name, MaxDocumentBytes>>20)
 }

@@ -91,3 +91,20 @@ func fenceOf(line string) string {
 func isRule(line string) bool {
 	return len(line) >= 3 && line[0] != ' ' && strings.Trim(line, "-*_ ") == ""
 }
+
+// QuestionSection writes a question and its answer as one section with one paragraph, which keeps them in one passage.
+func QuestionSection(question, answer string) string {
+	var lines strings.Builder
+	for line := range strings.SplitSeq(newlines.Replace(answer), "\n") {
+		if level, _ := headingOf(line); level > 0 || fenceOf(line) != "" || isRule(line) {
+			line = " " + line
+		}
+		if strings.TrimSpace(line) != "" {
+			lines.WriteString(line + "\n")
+		}
+	}
+	if lines.Len() == 0 {
+		return ""
+	}
+	return "## " + strings.Join(strings.Fields(question), " ") + "\n" + lines.String() + "\n"
+}

@@ -1,4 +1,4 @@
-package knowledge
+package docfile
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 	"assay/eval/sheet"
 )
 
@@ -13,11 +14,11 @@ import (
 // Of a workbook it reads every sheet that has both columns, hidden ones too.
 func readTable(ctx context.Context, path, name string) (string, error) {
 	var text strings.Builder
-	glimpse, _ := sheet.Preview(ctx, path, name, sheet.Options{}) // its error comes again below
-	if len(glimpse.AllSheets) == 0 {
-		glimpse.AllSheets = []string{""}
+	preview, _ := sheet.Preview(ctx, path, name, sheet.Options{}) // its error comes again below
+	if len(preview.AllSheets) == 0 {
+		preview.AllSheets = []string{""}
 	}
-	for _, sheetName := range glimpse.AllSheets {
+	for _, sheetName := range preview.AllSheets {
 		err := appendPairs(ctx, &text, path, name, sheetName)
 		if problems := eval.ProblemsIn(err); problems.For("encoding") != "" {
 			return "", notUTF8(name)
@@ -52,27 +53,10 @@ func appendPairs(ctx context.Context, text *strings.Builder, path, name, sheetNa
 	row := eval.Row{Header: eval.NewHeader(table.Columns, table.Roles)}
 	_, err = table.Read(ctx, func(_ int, cells []string) error {
 		row.Cells = append(cells, make([]string, max(len(table.Columns)-len(cells), 0))...)
-		if text.WriteString(pair(row.Query(), row.Cell(answers))); text.Len() > MaxDocumentBytes {
-			return eval.Invalid("", "Its text passes %d MB, the limit for a document.", MaxDocumentBytes>>20)
+		if text.WriteString(knowledge.QuestionSection(row.Query(), row.Cell(answers))); text.Len() > knowledge.MaxDocumentBytes {
+			return eval.Invalid("", "Its text passes %d MB, the limit for a document.", knowledge.MaxDocumentBytes>>20)
 		}
 		return nil
 	})
 	return err
-}
-
-// pair writes a question and its answer as one section with one paragraph, which keeps them in one passage.
-func pair(question, answer string) string {
-	var lines strings.Builder
-	for line := range strings.SplitSeq(newlines.Replace(answer), "\n") {
-		if level, _ := headingOf(line); level > 0 || fenceOf(line) != "" || isRule(line) {
-			line = " " + line
-		}
-		if strings.TrimSpace(line) != "" {
-			lines.WriteString(line + "\n")
-		}
-	}
-	if lines.Len() == 0 {
-		return ""
-	}
-	return "## " + strings.Join(strings.Fields(question), " ") + "\n" + lines.String() + "\n"
 }

@@ -1,4 +1,4 @@
-package knowledge_test
+package docfile_test
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/knowledge/docfile"
 )
 
 func folder(t *testing.T, files map[string]string) string {
@@ -30,7 +31,7 @@ func folder(t *testing.T, files map[string]string) string {
 }
 
 func TestReadPathWalksAFolder(t *testing.T) {
-	got, err := knowledge.ReadPath(folder(t, map[string]string{
+	got, err := docfile.ReadPath(folder(t, map[string]string{
 		"b.MD": "\xef\xbb\xbfBee", "a/z.txt": "\xff\xfeZ\x00", "logo.png": "\x89PNG", "blank.md": " ",
 		".git/x.md": "hidden", "~$faq.xlsx": "lock",
 	}))
@@ -41,7 +42,7 @@ func TestReadPathWalksAFolder(t *testing.T) {
 }
 
 func TestEachPairOfATableIsOnePassage(t *testing.T) {
-	docs, err := knowledge.ReadPath(filepath.Join(folder(t, map[string]string{
+	docs, err := docfile.ReadPath(filepath.Join(folder(t, map[string]string{
 		"faq.csv": "id,Question,Answer\n1,\"Can I\npay cash?\",\"No.\n\n# Cards\n```\nonly\"\n2,Unanswered?,\n3,When?,At nine.\n",
 	}), "faq.csv"))
 	if err != nil {
@@ -73,7 +74,7 @@ func TestEverySheetWithPairsIsReadEvenIfHidden(t *testing.T) {
 	if err := errors.Join(book.SetSheetVisible("Chinese", false), book.SaveAs(path)); err != nil {
 		t.Fatal(err)
 	}
-	docs, err := knowledge.ReadPath(path)
+	docs, err := docfile.ReadPath(path)
 	if err != nil || !slices.Equal(knowledge.Split(docs[0].Text), []string{"When?\nAt nine.", "几点？\n九点。"}) {
 		t.Errorf("got %q, %v", docs, err)
 	}
@@ -90,7 +91,7 @@ func TestReadPathRefusals(t *testing.T) {
 		"prices.csv": "a column headed question", "broken.xlsx": "cannot be read", "pictures": "holds no documents",
 		"huge.md": "larger than 5 MB", "missing": "no file or folder",
 	} {
-		_, err := knowledge.ReadPath(filepath.Join(dir, name))
+		_, err := docfile.ReadPath(filepath.Join(dir, name))
 		if eval.ProblemsIn(err) == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}

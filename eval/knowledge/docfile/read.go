@@ -1,4 +1,5 @@
-package knowledge
+// Package docfile reads the files that can become documents of a knowledge base: text, Markdown and tables.
+package docfile
 
 import (
 	"context"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 )
 
 var (
@@ -26,7 +28,7 @@ var (
 
 // ReadPath reads a file, or the documents in a folder and its subfolders in the order of their paths.
 // In a folder it passes over hidden files, blank files and files of other kinds.
-func ReadPath(path string) ([]Document, error) {
+func ReadPath(path string) ([]knowledge.Document, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, eval.Invalid("", "There is no file or folder at %s.", path)
@@ -36,9 +38,9 @@ func ReadPath(path string) ([]Document, error) {
 	}
 	if !info.IsDir() {
 		doc, err := ReadFile(context.Background(), path, filepath.Base(path))
-		return []Document{doc}, err
+		return []knowledge.Document{doc}, err
 	}
-	var docs []Document
+	var docs []knowledge.Document
 	var size int64
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		// Office names its lock files ~$….
@@ -54,7 +56,7 @@ func ReadPath(path string) ([]Document, error) {
 			return err
 		}
 		docs, size = append(docs, doc), size+int64(len(doc.Text))
-		return CheckTotals(len(docs), 0, size)
+		return knowledge.CheckTotals(len(docs), 0, size)
 	})
 	if err == nil && len(docs) == 0 {
 		err = eval.Invalid("", "The folder %s holds no documents (%s).", path, strings.Join(Extensions, ", "))
@@ -63,7 +65,7 @@ func ReadPath(path string) ([]Document, error) {
 }
 
 // ReadFile reads the file at path as a document of that name, whose extension says what kind of file it is.
-func ReadFile(ctx context.Context, path, name string) (doc Document, err error) {
+func ReadFile(ctx context.Context, path, name string) (doc knowledge.Document, err error) {
 	doc.Name = name
 	switch {
 	case slices.Contains(textExtensions, extension(name)):
@@ -84,12 +86,12 @@ func readText(path, name string) (string, error) {
 	}
 	defer file.Close()
 	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(decoded, MaxDocumentBytes+1))
+	data, err := io.ReadAll(io.LimitReader(decoded, knowledge.MaxDocumentBytes+1))
 	switch {
 	case err != nil:
 		return "", err
-	case len(data) > MaxDocumentBytes:
-		return "", tooLarge(name)
+	case len(data) > knowledge.MaxDocumentBytes:
+		return "", knowledge.TooLarge(name)
 	case !utf8.Valid(data) || slices.Contains(data, 0):
 		return "", notUTF8(name)
 	}
