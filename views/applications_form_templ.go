@@ -15,6 +15,7 @@ import (
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -55,7 +56,7 @@ func NewApplicationForm(spec eval.App, context ApplicationContext) ApplicationFo
 		form.Temperature = &temperature
 		delete(params, "temperature")
 	}
-	form.ParamsText = kit.ParamsValue(params)
+	form.ParamsText = draft.ParamsValue(params)
 	for _, name := range context.SavedHeaders {
 		form.SecretHeaders = append(form.SecretHeaders, SecretHeader{Name: name})
 	}
@@ -167,7 +168,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 92, Col: 18}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 93, Col: 18}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -180,7 +181,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 93, Col: 19}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 94, Col: 19}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -311,7 +312,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 						var templ_7745c5c3_Var10 string
 						templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/models/new")).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 127, Col: 42}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 128, Col: 42}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 						if templ_7745c5c3_Err != nil {
@@ -352,7 +353,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "temperature", Label: "Temperature", Type: "number", Value: kit.OptionalValue(form.Temperature),
+				Name: "temperature", Label: "Temperature", Type: "number", Value: draft.OptionalValue(form.Temperature),
 				Placeholder: "The model’s own", Problems: form.Problems,
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -399,7 +400,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "knowledge.top_k", Label: "Passages a question", Type: "number", Value: kit.NumberValue(k.TopK),
+				Name: "knowledge.top_k", Label: "Passages a question", Type: "number", Value: draft.NumberValue(k.TopK),
 				Placeholder: strconv.Itoa(eval.DefaultTopK), Problems: form.Problems, Attrs: templ.Attributes{"step": "1"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -20,6 +20,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/draft"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -146,7 +147,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(presetNamed(form.Preset).Hint)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 88, Col: 96}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 89, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -318,19 +319,19 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("concurrency", "Calls at once", kit.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("concurrency", "Calls at once", draft.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("timeout_seconds", "Seconds for a call", kit.NumberValue(form.TimeoutSeconds), strconv.Itoa(eval.DefaultTimeoutSeconds)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("timeout_seconds", "Seconds for a call", draft.NumberValue(form.TimeoutSeconds), strconv.Itoa(eval.DefaultTimeoutSeconds)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("requests_per_minute", "Requests a minute", kit.NumberValue(form.RequestsPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("requests_per_minute", "Requests a minute", draft.NumberValue(form.RequestsPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("tokens_per_minute", "Tokens a minute", kit.NumberValue(form.TokensPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("tokens_per_minute", "Tokens a minute", draft.NumberValue(form.TokensPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -418,7 +419,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 					var templ_7745c5c3_Var10 string
 					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(store.ErrLocked.Error())
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 148, Col: 29}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 149, Col: 29}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 					if templ_7745c5c3_Err != nil {

@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/views/kit"
 )
 
@@ -138,7 +139,7 @@ func ModelFields(form ModelForm) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(form.address(ctx)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 64, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 65, Col: 28}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -151,7 +152,7 @@ func ModelFields(form ModelForm) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(form.address(ctx)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 65, Col: 29}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 66, Col: 29}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -258,15 +259,15 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("temperature", "Temperature", kit.OptionalValue(form.Temperature), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("temperature", "Temperature", draft.OptionalValue(form.Temperature), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("top_p", "Top p", kit.OptionalValue(form.TopP), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("top_p", "Top p", draft.OptionalValue(form.TopP), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("max_tokens", "Token limit (max_tokens)", kit.NumberValue(form.MaxTokens), "Provider’s default", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("max_tokens", "Token limit (max_tokens)", draft.NumberValue(form.MaxTokens), "Provider’s default", "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -336,20 +337,20 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("concurrency", "Calls at once", kit.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency), "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("concurrency", "Calls at once", draft.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency), "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("requests_per_minute", "Requests a minute", kit.NumberValue(form.RequestsPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("requests_per_minute", "Requests a minute", draft.NumberValue(form.RequestsPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("tokens_per_minute", "Tokens a minute", kit.NumberValue(form.TokensPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("tokens_per_minute", "Tokens a minute", draft.NumberValue(form.TokensPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = form.number(
-				"timeout_seconds", "Seconds for a call", kit.NumberValue(form.TimeoutSeconds),
+				"timeout_seconds", "Seconds for a call", draft.NumberValue(form.TimeoutSeconds),
 				strconv.Itoa(eval.DefaultTimeoutSeconds), "any",
 			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -381,16 +382,16 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", kit.OptionalValue(form.InputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", draft.OptionalValue(form.InputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", kit.OptionalValue(form.OutputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", draft.OptionalValue(form.OutputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = form.number(
-				"cached_input_price", "A million cached input tokens", kit.OptionalValue(form.CachedInputPrice), "As input", "any",
+				"cached_input_price", "A million cached input tokens", draft.OptionalValue(form.CachedInputPrice), "As input", "any",
 			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

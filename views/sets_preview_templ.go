@@ -15,6 +15,7 @@ import (
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/sheet"
 	"assay/views/kit"
 )
@@ -48,7 +49,7 @@ func setPreview(u SetUpload) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.address(ctx, "/import")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 15, Col: 95}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 16, Col: 95}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -192,7 +193,7 @@ func setPreview(u SetUpload) templ.Component {
 					var templ_7745c5c3_Var4 string
 					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(row.Number)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 49, Col: 44}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 50, Col: 44}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 					if templ_7745c5c3_Err != nil {
@@ -313,7 +314,7 @@ func setPreview(u SetUpload) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(setImportLabel(u))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 74, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_preview.templ`, Line: 75, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -436,7 +437,7 @@ func encodingOptions() (options []kit.Option) {
 }
 
 func (u SetUpload) headerRowField() kit.Field {
-	field := u.choice("header_row", "Header row", kit.NumberValue(u.Options.HeaderRow))
+	field := u.choice("header_row", "Header row", draft.NumberValue(u.Options.HeaderRow))
 	field.Type, field.Attrs["min"], field.Attrs["step"] = "number", "1", "1"
 	if u.Options.HeaderRow == 0 {
 		field.Placeholder = "Found in row " + strconv.Itoa(u.Glimpse.HeaderRow)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"assay/eval/draft"
 	"assay/views/kit"
 )
 
@@ -15,7 +16,7 @@ func differences(saved, entered any) (list []kit.Difference) {
 	var order []string
 	texts := map[string][2]string{}
 	for side, record := range []any{saved, entered} {
-		eachField("", gjson.Parse(kit.JSONValue(record)), func(field, text string) {
+		eachField("", gjson.Parse(draft.JSONValue(record)), func(field, text string) {
 			pair, known := texts[field]
 			if !known {
 				order = append(order, field)

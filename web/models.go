@@ -11,7 +11,6 @@ import (
 	"assay/eval/llm"
 	"assay/store"
 	"assay/views"
-	"assay/views/kit"
 )
 
 func (s *Server) listModels(r *request) error {
@@ -50,7 +49,7 @@ func (s *Server) modelForm(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(views.ModelFormPage(views.ModelForm{Model: model, ParamsText: kit.ParamsValue(model.Params)}))
+	return r.render(views.ModelFormPage(views.ModelForm{Model: model, ParamsText: draft.ParamsValue(model.Params)}))
 }
 
 // bindModel reads the form as a change to saved, and checks all of it but the name.

@@ -10,7 +10,6 @@ import (
 	"assay/eval/draft"
 	"assay/jobs"
 	"assay/views"
-	"assay/views/kit"
 )
 
 func (s *Server) resumeTask(r *request) error { return s.continueTask(r, false) }
@@ -70,7 +69,7 @@ func (s *Server) continueForm(r *request) error {
 	if err != nil {
 		return r.unlessDeleted(err)
 	}
-	form.Cost, form.Tokens = kit.NumberValue(state.Spec.Cap.Cost), kit.NumberValue(state.Spec.Cap.Tokens)
+	form.Cost, form.Tokens = draft.NumberValue(state.Spec.Cap.Cost), draft.NumberValue(state.Spec.Cap.Tokens)
 	form.WithCap = jobs.NeedsNewCap(state.Task, form.Retry)
 	return r.render(views.ContinuePage(state, form))
 }

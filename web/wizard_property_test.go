@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/score"
-	"assay/views/kit"
 )
 
 // Each spec goes through the page's own HTML, a redrawing and the handler that saves it.
@@ -22,7 +22,7 @@ func TestWizardGivesBackTheSpecThatItWasGiven(t *testing.T) {
 		page := s.analyst.Get(fmt.Sprintf("/w/1/tasks/%d/edit", s.draft(spec)))
 		s.analyst.Staying().Post(wizardPath+"/draft", s.edit(page).Form("#wizard")).WantStatus(http.StatusSeeOther)
 		if got := s.task(spec.Name).Spec; !reflect.DeepEqual(got, spec) {
-			t.Fatalf("seed %d gave\n%s\nfor\n%s", seed, kit.JSONValue(got), kit.JSONValue(spec))
+			t.Fatalf("seed %d gave\n%s\nfor\n%s", seed, draft.JSONValue(got), draft.JSONValue(spec))
 		}
 	}
 }

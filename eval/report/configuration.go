@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/score"
 )
 
 // Section describes one part of a task's frozen spec: its sets, a variant, a scorer or a model.
@@ -93,17 +95,40 @@ func variantSection(variant eval.Variant) Section {
 	return section("Variant "+variant.Name, pairs...)
 }
 
+// scorerSection lists a scorer's keys by their type, which puts the long values last.
 func scorerSection(s eval.Scorer) Section {
-	pairs := []string{"Kind", string(s.Kind), "Model", s.Model, "Parameters", paramsText(s.Params)}
-	if len(s.Scale) == 2 {
-		pairs = append(pairs, "Scale", formatBounds(&s.Scale[0], &s.Scale[1], FormatValue))
-	}
-	pairs = append(pairs, "Pass mark", optionalText(s.Pass), "Template", s.Template, "Prompt", s.Prompt,
-		"Code", s.Code, "References", s.References, "Combine", s.Combine)
-	for _, rule := range s.Rules {
-		pairs = append(pairs, "Rule", ruleText(rule))
+	pairs, keys := []string{"Kind", string(s.Kind)}, slices.Clone(score.KindOf(s.Kind).Keys)
+	slices.SortStableFunc(keys, func(a, b score.Key) int { return cmp.Compare(a.Type, b.Type) })
+	for _, key := range keys {
+		if key.Setting != "" {
+			for _, line := range settingLines(key.In(s)) {
+				pairs = append(pairs, key.Setting, line)
+			}
+		}
 	}
 	return section("Scorer "+s.Name, pairs...)
+}
+
+func settingLines(value any) (lines []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case eval.Params:
+		return []string{paramsText(value)}
+	case *float64:
+		return []string{optionalText(value)}
+	case []float64:
+		if len(value) == 2 {
+			return []string{formatBounds(&value[0], &value[1], FormatValue)}
+		}
+	case []eval.Rule:
+		for _, rule := range value {
+			lines = append(lines, ruleText(rule))
+		}
+	default:
+		return []string{fmt.Sprint(value)}
+	}
+	return lines
 }
 
 // ruleText reads like: not contains “sorry”, weight 2.

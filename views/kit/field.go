@@ -2,9 +2,7 @@ package kit
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -71,38 +69,4 @@ func (f Field) Control() templ.Attributes {
 	}
 	maps.Copy(attrs, f.Attrs)
 	return attrs
-}
-
-// NumberValue writes a number for a field in which blank stands for zero.
-func NumberValue[N int | int64 | float64](n N) string {
-	if n == 0 {
-		return ""
-	}
-	return OptionalValue(new(float64(n)))
-}
-
-// OptionalValue writes a number for a field in which blank stands for nil.
-func OptionalValue(n *float64) string {
-	if n == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*n, 'f', -1, 64)
-}
-
-// ParamsValue writes extra request parameters for a field, as a JSON object. None gives a blank.
-func ParamsValue(params eval.Params) string {
-	if len(params) == 0 {
-		return ""
-	}
-	return JSONValue(params)
-}
-
-// JSONValue writes a value for a field that holds JSON.
-func JSONValue(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // it was read from JSON
-	return strings.TrimSpace(text.String())
 }

@@ -25,7 +25,7 @@ func templateScale(t eval.JudgeTemplate) string {
 	if len(t.Scale) != 2 {
 		return "Pairwise"
 	}
-	return kit.OptionalValue(&t.Scale[0]) + " to " + kit.OptionalValue(&t.Scale[1])
+	return draft.OptionalValue(&t.Scale[0]) + " to " + draft.OptionalValue(&t.Scale[1])
 }
 
 func templateDeletion(ctx context.Context, t eval.JudgeTemplate) kit.Action {
