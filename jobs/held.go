@@ -23,7 +23,7 @@ type heldRows struct {
 	final atomic.Bool
 }
 
-type resultKey struct{ position, variant int }
+type resultKey struct{ position, variant, repeat int }
 
 // restoredReply has a nil reply if its application has changed since.
 type restoredReply struct {
@@ -35,7 +35,7 @@ type restoredReply struct {
 func (h *heldRows) restore(u *unit) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	key := resultKey{u.change.Position, u.change.Variant}
+	key := resultKey{u.change.Position, u.change.Variant, u.change.Repeat}
 	if found, ok := h.restored[key]; ok {
 		u.heldReply, u.answerUsage, u.change.WasHeld = found.reply, found.usage, true
 		delete(h.restored, key)
@@ -119,7 +119,7 @@ func (r *run) rememberStreams(results *store.Results, w *worker) error {
 	w.held.restored = map[resultKey]restoredReply{}
 	for _, held := range stored {
 		reply, usage := app.Restore(w.Apps[held.Variant], held.Reply)
-		w.held.restored[resultKey{held.Position, held.Variant}] = restoredReply{reply, usage}
+		w.held.restored[resultKey{held.Position, held.Variant, held.Repeat}] = restoredReply{reply, usage}
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func (r *run) rewrite(
 		}
 		for variant, result := range line.Results {
 			if change, ok := edit(result); ok {
-				change.Position, change.Variant = line.Row.Position, variant
+				change.Position, change.Variant, change.Repeat = line.Row.Position, variant, line.Repeat
 				batch, bytes = append(batch, change), bytes+change.Result.Output.Size()
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 // workLeft tells what continuing a task would do, from the numbers of its results.
 type workLeft struct {
+	// measures has, for each variant, its repeats end to end.
 	measures eval.Measures
 	// retry says that errors are done again. In a rescore, the application's never are.
 	retry, rescore bool
@@ -20,8 +21,20 @@ func readWorkLeft(ctx context.Context, w store.Workspace, task eval.Task, retry 
 	if err != nil {
 		return workLeft{}, err
 	}
-	measures, err := results.Measures(ctx)
-	return workLeft{measures: measures, retry: retry, rescore: task.SourceID != 0}, err
+	measures := make(eval.Measures, len(task.Frozen.Variants))
+	for repeat := range task.Frozen.RepeatCount() {
+		ofRepeat, err := results.MeasuresOf(ctx, repeat)
+		if err != nil {
+			return workLeft{}, err
+		}
+		for variant, own := range ofRepeat {
+			if repeat > 0 {
+				own = slices.Concat(measures[variant], own)
+			}
+			measures[variant] = own
+		}
+	}
+	return workLeft{measures: measures, retry: retry, rescore: task.SourceID != 0}, nil
 }
 
 // kept counts what the task already holds.
@@ -80,6 +93,6 @@ func (l workLeft) isLeft(frozen *eval.Frozen, variant int, step string) func(pos
 			return l.retry
 		}
 		_, scored := m.Score(metric)
-		return !scored && !m.Is(eval.Done)
+		return !scored && !m.Skipped(metric) && !m.Is(eval.Done)
 	}
 }

@@ -18,7 +18,7 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 		units[variant] = &unit{
 			worker: w, row: line.Row,
 			caller: &llm.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace, Impatient: w.caller.Impatient},
-			change: store.Change{Position: line.Row.Position, Variant: variant, Result: result},
+			change: store.Change{Position: line.Row.Position, Variant: variant, Repeat: line.Repeat, Result: result},
 		}
 		w.held.restore(units[variant])
 	}
