@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/report"
 	"assay/store"
 )
@@ -34,7 +35,7 @@ var exportPlaces = places{all: 4, big: 2}
 
 // Export asks for a file of a task's results as they stand, and returns the export's id at once.
 // A person has one export of a task in each format, which is written again only if the task has changed.
-func (e *Exports) Export(ctx context.Context, w store.Workspace, taskID, userID int64, format report.Format) (int64, error) {
+func (e *Exports) Export(ctx context.Context, w store.Workspace, taskID, userID int64, format eval.Format) (int64, error) {
 	task, err := w.Task(ctx, taskID)
 	if err != nil {
 		return 0, err
@@ -147,7 +148,7 @@ func (e *Exports) writeAndRecord(ctx context.Context, export store.Export, resta
 	return w.EndExport(ctx, export, task.Revision)
 }
 
-func (e *Exports) writeFile(ctx context.Context, results *store.Results, export store.Export) (size int64, err error) {
+func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked store.Export) (size int64, err error) {
 	summary, err := report.Summarize(ctx, results.Task(), results)
 	if err != nil {
 		return 0, err
@@ -156,18 +157,18 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, export 
 		return 0, err
 	}
 	e.folder.Lock()
-	file, err := os.Create(e.path(export) + unfinished)
+	file, err := os.Create(e.path(asked) + unfinished)
 	e.folder.Unlock()
 	if err != nil {
 		return 0, err
 	}
 	defer os.Remove(file.Name())
-	err = report.Export(ctx, file, export.Format, results.Task(), summary, results)
+	err = export.Write(ctx, file, asked.Format, results.Task(), summary, results)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Sync(), file.Close()); err != nil {
 		return 0, err
 	}
-	return info.Size(), os.Rename(file.Name(), e.path(export))
+	return info.Size(), os.Rename(file.Name(), e.path(asked))
 }
 
 // explain words an error for the user, without showing the server's paths.

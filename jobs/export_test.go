@@ -15,7 +15,6 @@ import (
 	"unicode/utf8"
 
 	"assay/eval"
-	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
 )
@@ -36,7 +35,7 @@ func newExportRig(t *testing.T) *exportRig {
 	return r
 }
 
-func (r *exportRig) export(taskID int64, format report.Format) store.Export {
+func (r *exportRig) export(taskID int64, format eval.Format) store.Export {
 	id := must(r.s.Export(r.Context(), r.w, taskID, r.user, format))
 	return must(r.s.WaitExport(r.Context(), r.w, id))
 }
@@ -75,19 +74,19 @@ func TestExportIsMadeOnceUntilItsTaskChanges(t *testing.T) {
 	var clicks sync.WaitGroup
 	var exports [8]store.Export
 	for i := range exports {
-		clicks.Go(func() { exports[i] = r.export(r.task.ID, report.JSONL) })
+		clicks.Go(func() { exports[i] = r.export(r.task.ID, eval.JSONL) })
 	}
 	clicks.Wait()
 	first := exports[0]
 	if len(slices.Compact(exports[:])) != 1 || strings.Count(r.read(first), "\n") != 20 || first.Partial {
 		t.Fatalf("eight requests gave %+v", exports)
 	}
-	if again := r.export(r.task.ID, report.JSONL); again != first {
+	if again := r.export(r.task.ID, eval.JSONL); again != first {
 		t.Errorf("an unchanged task was written again: %+v", again)
 	}
 	results := must(r.w.Results(t.Context(), r.task))
 	must(results.Annotate(t.Context(), eval.Annotation{UserID: r.user, Note: "A late remark."}))
-	if !strings.Contains(r.read(r.export(r.task.ID, report.JSONL)), "A late remark.") {
+	if !strings.Contains(r.read(r.export(r.task.ID, eval.JSONL)), "A late remark.") {
 		t.Error("the file lacks an annotation that was made before it was asked for")
 	}
 	if entries := must(r.w.Notifications(t.Context(), r.user, 10)); len(entries) != 2 {
@@ -104,14 +103,14 @@ func TestExportOfAnUnfinishedTaskSaysSo(t *testing.T) {
 	defer release()
 	id := r.start(5, outputsOnly)
 	<-arrived
-	if name := jobs.FileName(r.export(id, report.XLSX)); name != "task (2) results (partial).xlsx" {
+	if name := jobs.FileName(r.export(id, eval.XLSX)); name != "task (2) results (partial).xlsx" {
 		t.Errorf("the file is named %q", name)
 	}
 }
 
 func TestInterruptedExportIsMadeAgain(t *testing.T) {
 	r := newExportRig(t)
-	whole, fatal := r.export(r.task.ID, report.CSV), r.export(r.task.ID, report.XLSX)
+	whole, fatal := r.export(r.task.ID, eval.CSV), r.export(r.task.ID, eval.XLSX)
 	want := r.read(whole)
 	r.s.Close()
 	r.exec(`UPDATE exports SET status = 'preparing'`)
@@ -135,10 +134,10 @@ func TestInterruptedExportIsMadeAgain(t *testing.T) {
 func TestExportsAreCleanedUp(t *testing.T) {
 	r := newExportRig(t)
 	const day = 24 * time.Hour
-	ancient, due := r.export(r.task.ID, report.CSV), r.export(r.task.ID, report.XLSX)
-	r.export(r.task.ID, report.JSONL)
+	ancient, due := r.export(r.task.ID, eval.CSV), r.export(r.task.ID, eval.XLSX)
+	r.export(r.task.ID, eval.JSONL)
 	doomed := r.end(r.start(3, recordedQueries), eval.Succeeded, 0)
-	r.export(doomed.ID, report.CSV)
+	r.export(doomed.ID, eval.CSV)
 	// One file has a moment left, so only the timer can remove it.
 	for id, age := range map[int64]time.Duration{ancient.ID: 31 * day, due.ID: 7*day - 300*time.Millisecond} {
 		r.exec(`UPDATE exports SET finished_at = ? WHERE id = ?`, time.Now().Add(-age).UnixMilli(), id)
@@ -164,7 +163,7 @@ func TestFileNameSuitsAnyTaskName(t *testing.T) {
 		for i := range taskName {
 			taskName[i] = alphabet[random.IntN(len(alphabet))]
 		}
-		name := jobs.FileName(store.Export{TaskName: string(taskName), Format: report.JSONL, Partial: true})
+		name := jobs.FileName(store.Export{TaskName: string(taskName), Format: eval.JSONL, Partial: true})
 		_, params, err := mime.ParseMediaType(mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 		if err != nil || params["filename"] != name || len(name) > 255 || !utf8.ValidString(name) ||
 			strings.ContainsAny(name, "/\\:\"*\r\n\x00\u202e") || strings.ContainsAny(name[:1], ". ") {

@@ -11,7 +11,6 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/eval/llm/llmtest"
-	"assay/eval/report"
 	"assay/store"
 )
 
@@ -120,7 +119,7 @@ func (r *rig) addReviews(taskID, userID int64) {
 	must(results.RowKeys(ctx))
 	r.ok(results.SealBlindScores(ctx, userID))
 	r.ok(results.Reveal(ctx, userID))
-	must(r.s.WaitExport(ctx, r.w, must(r.s.Export(ctx, r.w, taskID, userID, report.CSV))))
+	must(r.s.WaitExport(ctx, r.w, must(r.s.Export(ctx, r.w, taskID, userID, eval.CSV))))
 }
 
 func (r *rig) archive(path string) {

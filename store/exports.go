@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/report"
 )
 
 // ExportStatus says how far an export has come.
@@ -29,7 +28,7 @@ type Export struct {
 	TaskName                string
 	// Outputs is the task's size: rows x variants.
 	Outputs int
-	Format  report.Format
+	Format  eval.Format
 	Status  ExportStatus
 	// Cause says in plain words why the export failed.
 	Cause string
@@ -65,7 +64,7 @@ func (db *DB) Export(ctx context.Context, id int64) (Export, error) {
 // RequestExport returns the id of a person's export of a task, and moves it to the top of their bell.
 // It queues the export, unless it is ready, up to date, and usable says that its file is still there.
 func (w Workspace) RequestExport(
-	ctx context.Context, task eval.Task, userID int64, format report.Format, usable func(Export) bool,
+	ctx context.Context, task eval.Task, userID int64, format eval.Format, usable func(Export) bool,
 ) (id int64, err error) {
 	err = w.db.transact(ctx, func(tx *sql.Tx) error {
 		current, err := one(ctx, tx, scanExport, selectExports+`AND workspace_id = ? AND task_id = ? AND user_id = ?

@@ -14,7 +14,6 @@ import (
 	"fmt"
 
 	"assay/eval"
-	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -154,9 +153,9 @@ func headerActions(state jobs.State) templ.Component {
 	})
 }
 
-var formatLabels = map[report.Format]string{report.XLSX: "Excel", report.CSV: "CSV", report.JSONL: "JSONL"}
+var formatLabels = map[eval.Format]string{eval.XLSX: "Excel", eval.CSV: "CSV", eval.JSONL: "JSONL"}
 
-func exportURL(ctx context.Context, taskID int64, format report.Format) string {
+func exportURL(ctx context.Context, taskID int64, format eval.Format) string {
 	return kit.URL(ctx, "/tasks/%d/exports?format=%s", taskID, format)
 }
 
@@ -177,7 +176,7 @@ func downloadButtons(id int64) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for _, format := range report.Formats {
+		for _, format := range eval.Formats {
 			templ_7745c5c3_Err = kit.PostButton(kit.Action{
 				Label: "Download " + formatLabels[format], Icon: "download",
 				URL: exportURL(ctx, id, format), Attrs: templ.Attributes{"data-export": true},

@@ -9,7 +9,6 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
-	"assay/eval/report"
 	"assay/static"
 	"assay/store"
 	"assay/web/webtest"
@@ -56,7 +55,7 @@ func init() {
 			return must(w.SaveDocument(w.t.Context(), w.id("base"), 0, knowledge.Document{Name: w.mark, Text: w.mark}))
 		},
 		"export": func(w *world) any {
-			id := must(w.site.Jobs.Export(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, report.CSV))
+			id := must(w.site.Jobs.Export(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, eval.CSV))
 			return must(w.site.Jobs.WaitExport(w.t.Context(), w.Workspace, id)).ID
 		},
 		"position": func(*world) any { return 0 },

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/report"
 	"assay/store"
 	"assay/web/api"
@@ -64,7 +65,7 @@ func apiResults(r *request) error {
 				yield(api.Result{}, err)
 				return
 			}
-			for _, result := range report.ResultLines(results.Task(), line, annotations) {
+			for _, result := range export.ResultLines(results.Task(), line, annotations) {
 				if !yield(api.Result{Position: line.Row.Position, ResultLine: result}, nil) {
 					return
 				}
@@ -80,7 +81,7 @@ func resultAt(r *request, results *store.Results, position, variant int) (api.Re
 		return api.Result{}, err
 	}
 	annotations, err := results.AnnotationsAt(r.ctx, []int{position})
-	return api.Result{Position: position, ResultLine: report.ResultLines(results.Task(), lines[0], annotations)[variant]}, err
+	return api.Result{Position: position, ResultLine: export.ResultLines(results.Task(), lines[0], annotations)[variant]}, err
 }
 
 // annotationBody is an annotation with its variants by name.
@@ -158,7 +159,7 @@ func apiAnnotate(r *request) error {
 
 // apiExport waits for the file. It goes on being written if the sender gives up, and asking again finds it.
 func (s *Server) apiExport(r *request) error {
-	format, err := report.ParseFormat(cmp.Or(r.QueryParam("format"), string(report.XLSX)))
+	format, err := eval.ParseFormat(cmp.Or(r.QueryParam("format"), string(eval.XLSX)))
 	if err != nil {
 		return eval.Invalid("format", "%v", err)
 	}

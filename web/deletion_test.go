@@ -12,7 +12,6 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/eval/llm/llmtest"
-	"assay/eval/report"
 	"assay/store"
 	"assay/store/storetest"
 	"assay/web/webtest"
@@ -58,7 +57,7 @@ func TestWhatIsDeletedLeavesTheDataDirectory(t *testing.T) {
 			}
 			site.ImportSet(t, w, mark, csv)
 			task := site.RunTask(t, w, eval.Spec{Name: mark, Sets: []string{mark}, App: eval.App{Name: mark}})
-			must(site.Jobs.WaitExport(ctx, w, must(site.Jobs.Export(ctx, w, task.ID, admin.User.ID, report.CSV))))
+			must(site.Jobs.WaitExport(ctx, w, must(site.Jobs.Export(ctx, w, task.ID, admin.User.ID, eval.CSV))))
 			admin.Get("/w/1/tasks/1/rows?q=" + mark).WantStatus(http.StatusOK)
 			if name == "with the workspace" {
 				must(site.Jobs.Stage(w, "waiting.csv", strings.NewReader(csv)))

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"assay/eval/report"
+	"assay/eval"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -22,7 +22,7 @@ const (
 
 // startExport gives the bell's script the export's id, and a plain form the file if that is soon ready.
 func (s *Server) startExport(r *request) error {
-	format, err := report.ParseFormat(cmp.Or(r.FormValue("format"), string(report.XLSX)))
+	format, err := eval.ParseFormat(cmp.Or(r.FormValue("format"), string(eval.XLSX)))
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
-	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -78,7 +77,7 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 		}
 	}
 	client := w.admin.API()
-	for _, format := range report.Formats {
+	for _, format := range eval.Formats {
 		path := w.fill("/api/v1/tasks/:task/export?format=" + string(format))
 		places[path] = unpacked(client.Get(path).WantStatus(http.StatusOK).Body)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/report"
 	"assay/store"
 	"assay/web/webtest"
@@ -34,11 +35,11 @@ func TestReasoningIsShownButNeverScored(t *testing.T) {
 		}
 		results := must(site.Workspace.Results(t.Context(), task))
 		summary := must(report.Summarize(t.Context(), task, results))
-		for format, want := range map[report.Format]string{
-			report.JSONL: `"output":"Bergen","reasoning":"Oslo? No."`, report.CSV: "Bergen,Oslo? No.,",
+		for format, want := range map[eval.Format]string{
+			eval.JSONL: `"output":"Bergen","reasoning":"Oslo? No."`, eval.CSV: "Bergen,Oslo? No.,",
 		} {
 			var file bytes.Buffer
-			if err := report.Export(t.Context(), &file, format, task, summary, results); !strings.Contains(file.String(), want) {
+			if err := export.Write(t.Context(), &file, format, task, summary, results); !strings.Contains(file.String(), want) {
 				t.Errorf("the %s file is %s, %v", format, file.String(), err)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/report"
 )
 
@@ -23,7 +24,7 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	if !producedAnything(task, summary) {
 		paths = withoutExisting(p, paths)
 	}
-	unwritten := writeOutputs(paths, func(file *os.File, format report.Format) error {
+	unwritten := writeOutputs(paths, func(file *os.File, format eval.Format) error {
 		return at.export(ctx, task, format, file)
 	})
 	if err := errors.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
@@ -62,7 +63,7 @@ func (c *runCommand) print(p *process, summary *report.Summary) error {
 	if c.JSON {
 		return printJSON(p, summary)
 	}
-	return report.WriteText(p.stdout, summary)
+	return export.WriteText(p.stdout, summary)
 }
 
 func printJSON(p *process, value any) error {

@@ -8,13 +8,12 @@ import (
 	"runtime/debug"
 
 	"assay/eval"
-	"assay/eval/report"
 )
 
 // checkOutputs finds out before anything is paid for whether the results can be written, and overwrite no input.
 func checkOutputs(paths []string, file *taskFile) error {
 	for _, path := range paths {
-		if _, err := report.ParseFormat(filepath.Ext(path)); err != nil {
+		if _, err := eval.ParseFormat(filepath.Ext(path)); err != nil {
 			return eval.Invalid("--out", "The name %s must end in .xlsx, .csv or .jsonl.", path)
 		}
 		if existing, err := os.Stat(path); err == nil {
@@ -46,22 +45,22 @@ func createBeside(path string) (*os.File, error) {
 }
 
 // writeOutputs replaces each file only once its successor is whole.
-func writeOutputs(paths []string, export func(*os.File, report.Format) error) error {
+func writeOutputs(paths []string, write func(*os.File, eval.Format) error) error {
 	var errs []error
 	for _, path := range paths {
-		if err := writeOutput(path, export); err != nil {
+		if err := writeOutput(path, write); err != nil {
 			errs = append(errs, fmt.Errorf("write %s: %w", path, err))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func writeOutput(path string, export func(*os.File, report.Format) error) error {
-	format, err := report.ParseFormat(filepath.Ext(path))
+func writeOutput(path string, write func(*os.File, eval.Format) error) error {
+	format, err := eval.ParseFormat(filepath.Ext(path))
 	if err != nil {
 		return err
 	}
-	if format == report.XLSX {
+	if format == eval.XLSX {
 		// excelize holds a 32 MB buffer, and by default the collector would let as much garbage pile up beside it.
 		defer debug.SetGCPercent(debug.SetGCPercent(20))
 		debug.FreeOSMemory()
@@ -71,7 +70,7 @@ func writeOutput(path string, export func(*os.File, report.Format) error) error 
 		return err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(export(file, format), file.Close()); err != nil {
+	if err := errors.Join(write(file, format), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)

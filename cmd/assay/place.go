@@ -29,6 +29,6 @@ type place interface {
 
 	summary(ctx context.Context, task eval.Task) (*report.Summary, error)
 	commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error)
-	export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error
+	export(ctx context.Context, task eval.Task, format eval.Format, file *os.File) error
 	close()
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
@@ -100,7 +101,7 @@ func (l *local) commonErrors(ctx context.Context, task eval.Task) ([]eval.Common
 	return results.CommonErrors(ctx)
 }
 
-func (l *local) export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error {
+func (l *local) export(ctx context.Context, task eval.Task, format eval.Format, file *os.File) error {
 	results, err := l.workspace.Results(ctx, task)
 	if err != nil {
 		return err
@@ -109,5 +110,5 @@ func (l *local) export(ctx context.Context, task eval.Task, format report.Format
 	if err != nil {
 		return err
 	}
-	return report.Export(ctx, file, format, task, summary, results)
+	return export.Write(ctx, file, format, task, summary, results)
 }

@@ -135,7 +135,7 @@ func (r *remote) commonErrors(ctx context.Context, task eval.Task) ([]eval.Commo
 	return r.client.CommonErrors(ctx, task.ID)
 }
 
-func (r *remote) export(ctx context.Context, task eval.Task, format report.Format, file *os.File) error {
+func (r *remote) export(ctx context.Context, task eval.Task, format eval.Format, file *os.File) error {
 	return r.patiently(ctx, func() error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err

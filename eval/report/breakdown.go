@@ -45,7 +45,7 @@ func (g Group) Label() string {
 // Breakdown works out each metric by the values of a column.
 func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (*Groups, error) {
 	if task.Frozen == nil {
-		return nil, errDraft
+		return nil, ErrDraft
 	}
 	measures, err := src.Measures(ctx)
 	if err != nil {

@@ -10,11 +10,11 @@ import (
 
 // DescribeError words a common error for a terminal.
 func DescribeError(e eval.CommonError) string {
-	return printable(fmt.Sprintf("Error in %s, on %s: %s", e.Source, eval.Plural(e.Count, "output"), e.Message))
+	return Printable(fmt.Sprintf("Error in %s, on %s: %s", e.Source, eval.Plural(e.Count, "output"), e.Message))
 }
 
-// printable keeps users' text from moving a terminal's cursor or changing its colours.
-func printable(text string) string {
+// Printable keeps users' text from moving a terminal's cursor or changing its colours.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '

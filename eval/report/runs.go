@@ -83,7 +83,7 @@ func CompareVariants(ctx context.Context, before, after Run) (*RunComparison, er
 
 func (r Run) read(ctx context.Context) ([]int64, []eval.Measure, error) {
 	if r.Task.Frozen == nil {
-		return nil, nil, errDraft
+		return nil, nil, ErrDraft
 	}
 	if r.Variant < 0 || r.Variant >= len(r.Task.Frozen.Variants) {
 		return nil, nil, eval.Invalid("variant", "The task %q has no such variant.", r.Task.Name)

@@ -80,13 +80,13 @@ type Variant struct {
 }
 
 // ErrDraft refuses a report or an export of a task that has not been started.
-var errDraft = eval.Conflict("This task is a draft. Start it to get a report.")
+var ErrDraft = eval.Conflict("This task is a draft. Start it to get a report.")
 
 // Summarize works out a task's report.
 func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error) {
 	f := task.Frozen
 	if f == nil {
-		return nil, errDraft
+		return nil, ErrDraft
 	}
 	measures, err := src.Measures(ctx)
 	if err != nil {

@@ -93,7 +93,7 @@ func TestBreakdownPoolsRareValues(t *testing.T) {
 func runsOf(n int, cell string) []string { return slices.Repeat([]string{cell}, n) }
 
 func TestADraftHasNoReport(t *testing.T) {
-	if _, err := Summarize(t.Context(), eval.Task{}, nil); !errors.Is(err, errDraft) {
+	if _, err := Summarize(t.Context(), eval.Task{}, nil); !errors.Is(err, ErrDraft) {
 		t.Errorf("got %v", err)
 	}
 }

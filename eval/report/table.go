@@ -6,20 +6,20 @@ import (
 	"assay/eval"
 )
 
-// table is a part of a summary laid out once for both the terminal and the workbook.
-type table struct {
-	title  string
-	header []string
-	rows   [][]cell
-	// detail marks a table that the terminal leaves out.
-	detail bool
+// Table is a part of a summary laid out once for both the terminal and the workbook.
+type Table struct {
+	Title  string
+	Header []string
+	Rows   [][]Cell
+	// Detail marks a table that the terminal leaves out.
+	Detail bool
 }
 
-// cell is a value as the terminal prints it, and as a spreadsheet holds it: a string, a number or nil.
-type cell struct {
-	text  string
-	value any
-	kind  Kind
+// Cell is a value as the terminal prints it, and as a spreadsheet holds it: a string, a number or nil.
+type Cell struct {
+	Text  string
+	Value any
+	Kind  Kind
 }
 
 // Kind says what a cell holds, and so how it is aligned and how a spreadsheet formats it.
@@ -36,43 +36,43 @@ const (
 	KindCost
 )
 
-// add appends a row.
-func (t *table) add(cells ...cell) { t.rows = append(t.rows, cells) }
+// Add appends a row.
+func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
-// textCell holds words.
-func textCell(text string) cell { return cell{text, text, KindText} }
+// TextCell holds words.
+func TextCell(text string) Cell { return Cell{text, text, KindText} }
 
-// countCell holds a whole number.
-func countCell(n int) cell { return cell{eval.FormatCount(n), n, KindCount} }
+// CountCell holds a whole number.
+func CountCell(n int) Cell { return Cell{eval.FormatCount(n), n, KindCount} }
 
-func figureCell(value *float64, format func(float64) string, s Kind) cell {
+func figureCell(value *float64, format func(float64) string, s Kind) Cell {
 	if value == nil {
-		return cell{Missing, Missing, s}
+		return Cell{Missing, Missing, s}
 	}
-	return cell{format(*value), *value, s}
+	return Cell{format(*value), *value, s}
 }
 
-// scoreCell holds a mean or a bound, or Missing.
-func scoreCell(value *float64) cell { return figureCell(value, FormatScore, KindScore) }
+// ScoreCell holds a mean or a bound, or Missing.
+func ScoreCell(value *float64) Cell { return figureCell(value, FormatScore, KindScore) }
 
-func differenceCell(value *float64) cell { return figureCell(value, FormatDifference, KindDifference) }
+func differenceCell(value *float64) Cell { return figureCell(value, FormatDifference, KindDifference) }
 
-// percentCell holds a share, or Missing.
-func percentCell(value *float64) cell { return figureCell(value, FormatPercent, KindPercent) }
+// PercentCell holds a share, or Missing.
+func PercentCell(value *float64) Cell { return figureCell(value, FormatPercent, KindPercent) }
 
-func msCell(value *float64) cell {
+func msCell(value *float64) Cell {
 	return figureCell(value, func(ms float64) string { return strconv.FormatFloat(ms, 'f', 1, 64) }, KindMS)
 }
 
-// tables lays out a summary, leaving out the tables that have no rows.
-func (s *Summary) tables() []table {
-	var tables []table
-	for _, t := range append([]table{
+// Tables lays out a summary, leaving out the tables that have no rows.
+func (s *Summary) Tables() []Table {
+	var tables []Table
+	for _, t := range append([]Table{
 		s.meansTable(), s.passTable(), s.differencesTable(), s.pairwiseTable(), s.diagnosisTable(),
 		s.reviewedTable(), s.agreementTable(), s.ratingsTable(), s.preferencesTable(), s.tagsTable(), s.remarksTable(),
 		s.breakdownTable(), s.timingTable(), s.spendingTable(), s.distributionTable(),
 	}, s.confusionTables()...) {
-		if len(t.rows) > 0 {
+		if len(t.Rows) > 0 {
 			tables = append(tables, t)
 		}
 	}

@@ -2,27 +2,27 @@ package report
 
 import "assay/eval"
 
-func (s *Summary) reviewedTable() table {
-	t := table{title: "Scores after review", header: []string{
+func (s *Summary) reviewedTable() Table {
+	t := Table{Title: "Scores after review", Header: []string{
 		"Metric", "Variant", "Machine", "After review", "Reviewed", "Coverage", "Rated blind", "Corrected", "95% low",
 		"95% high",
 	}}
 	s.eachMetric(func(name string, v *Variant, m Metric) {
 		if p := m.People; p != nil {
-			t.add(append([]cell{
-				textCell(name), textCell(v.Name), scoreCell(m.Mean), scoreCell(&p.ReviewedMean), countCell(p.Reviewed),
-				percentCell(&p.Coverage), countCell(p.Blind),
+			t.Add(append([]Cell{
+				TextCell(name), TextCell(v.Name), ScoreCell(m.Mean), ScoreCell(&p.ReviewedMean), CountCell(p.Reviewed),
+				PercentCell(&p.Coverage), CountCell(p.Blind),
 			}, p.Corrected.cells()...)...)
 		}
 	})
 	return t
 }
 
-func (e *Estimate) cells() []cell {
+func (e *Estimate) cells() []Cell {
 	if e == nil {
 		e = &Estimate{}
 	}
-	return []cell{scoreCell(e.Mean), scoreCell(e.Low), scoreCell(e.High)}
+	return []Cell{ScoreCell(e.Mean), ScoreCell(e.Low), ScoreCell(e.High)}
 }
 
 // eachAgreement visits every comparison of a judge with people. alpha is that among the people, or nil.
@@ -42,52 +42,52 @@ func (s *Summary) eachAgreement(visit func(subject, variant string, a *Agreement
 	}
 }
 
-func (s *Summary) agreementTable() table {
-	t := table{title: "Judge against people", header: []string{
+func (s *Summary) agreementTable() Table {
+	t := Table{Title: "Judge against people", Header: []string{
 		"Metric", "Variant", "Compared", "Agreement", "Kappa", "Balanced accuracy", "95% low", "95% high", "People's alpha",
 	}}
 	s.eachAgreement(func(subject, variant string, a *Agreement, alpha *float64) {
-		row := []cell{textCell(subject), textCell(variant), countCell(a.Compared), percentCell(a.Share), scoreCell(a.Kappa)}
-		t.add(append(append(row, a.BalancedAccuracy.cells()...), scoreCell(alpha))...)
+		row := []Cell{TextCell(subject), TextCell(variant), CountCell(a.Compared), PercentCell(a.Share), ScoreCell(a.Kappa)}
+		t.Add(append(append(row, a.BalancedAccuracy.cells()...), ScoreCell(alpha))...)
 	})
 	return t
 }
 
-func (s *Summary) confusionTables() []table {
-	var tables []table
+func (s *Summary) confusionTables() []Table {
+	var tables []Table
 	s.eachAgreement(func(subject, variant string, a *Agreement, _ *float64) {
-		t := table{title: "Confusion table: " + subject + ", " + variant, header: []string{""}, detail: true}
+		t := Table{Title: "Confusion table: " + subject + ", " + variant, Header: []string{""}, Detail: true}
 		for i, category := range a.Categories {
-			t.header = append(t.header, "Judge: "+category)
-			row := []cell{textCell("People: " + category)}
+			t.Header = append(t.Header, "Judge: "+category)
+			row := []Cell{TextCell("People: " + category)}
 			for _, n := range a.Confusion[i] {
-				row = append(row, countCell(n))
+				row = append(row, CountCell(n))
 			}
-			t.add(row...)
+			t.Add(row...)
 		}
 		tables = append(tables, t)
 	})
 	return tables
 }
 
-func (s *Summary) ratingsTable() table {
-	t := table{title: "People's ratings", header: []string{"Variant", "Good", "Bad", "People's alpha"}}
+func (s *Summary) ratingsTable() Table {
+	t := Table{Title: "People's ratings", Header: []string{"Variant", "Good", "Bad", "People's alpha"}}
 	for _, v := range s.Variants {
 		if r := v.Ratings; r != nil {
-			t.add(textCell(v.Name), countCell(r.Good), countCell(r.Bad), scoreCell(r.Alpha))
+			t.Add(TextCell(v.Name), CountCell(r.Good), CountCell(r.Bad), ScoreCell(r.Alpha))
 		}
 	}
 	return t
 }
 
-func (s *Summary) preferencesTable() table {
-	t := table{title: "People's preferences", header: []string{"Best variant", "Rows", "Share"}}
+func (s *Summary) preferencesTable() Table {
+	t := Table{Title: "People's preferences", Header: []string{"Best variant", "Rows", "Share"}}
 	p := s.Preferences
 	if p == nil {
 		return t
 	}
 	add := func(name string, rows int) {
-		t.add(textCell(name), countCell(rows), percentCell(new(float64(rows)/float64(p.Rows))))
+		t.Add(TextCell(name), CountCell(rows), PercentCell(new(float64(rows)/float64(p.Rows))))
 	}
 	for i, v := range s.Variants {
 		add(v.Name, p.Best[i])
@@ -96,21 +96,21 @@ func (s *Summary) preferencesTable() table {
 	return t
 }
 
-func (s *Summary) tagsTable() table {
-	t := table{title: "Tags", header: []string{"Tag", "Variant", "Outputs"}}
+func (s *Summary) tagsTable() Table {
+	t := Table{Title: "Tags", Header: []string{"Tag", "Variant", "Outputs"}}
 	for _, v := range s.Variants {
 		for _, tag := range v.Tags {
-			t.add(textCell(tag.Tag), textCell(v.Name), countCell(tag.Count))
+			t.Add(TextCell(tag.Tag), TextCell(v.Name), CountCell(tag.Count))
 		}
 	}
 	return t
 }
 
-func (s *Summary) remarksTable() table {
-	t := table{title: "Notes and corrected answers", header: []string{"Variant", "With a note", "Corrected"}}
+func (s *Summary) remarksTable() Table {
+	t := Table{Title: "Notes and corrected answers", Header: []string{"Variant", "With a note", "Corrected"}}
 	for _, v := range s.Variants {
 		if v.Noted+v.Corrected > 0 {
-			t.add(textCell(v.Name), countCell(v.Noted), countCell(v.Corrected))
+			t.Add(TextCell(v.Name), CountCell(v.Noted), CountCell(v.Corrected))
 		}
 	}
 	return t

@@ -2,13 +2,13 @@ package report
 
 import "assay/eval"
 
-func (s *Summary) timingTable() table {
-	t := table{title: "Time taken, in milliseconds",
-		header: []string{"Time to", "Variant", "Median", "95th percentile", "Measured"}}
+func (s *Summary) timingTable() Table {
+	t := Table{Title: "Time taken, in milliseconds",
+		Header: []string{"Time to", "Variant", "Median", "95th percentile", "Measured"}}
 	add := func(name, variant string, timing *Timing) {
 		if timing != nil {
-			t.add(textCell(name), textCell(variant), msCell(&timing.MedianMS), msCell(&timing.P95MS),
-				countCell(timing.Measured))
+			t.Add(TextCell(name), TextCell(variant), msCell(&timing.MedianMS), msCell(&timing.P95MS),
+				CountCell(timing.Measured))
 		}
 	}
 	for _, v := range s.Variants {
@@ -20,12 +20,12 @@ func (s *Summary) timingTable() table {
 	return t
 }
 
-func (s *Summary) spendingTable() table {
-	t := table{title: "Tokens and cost",
-		header: []string{"Spent on", "Variant", "Calls", "Tokens in", "Tokens out", "Cost"}}
+func (s *Summary) spendingTable() Table {
+	t := Table{Title: "Tokens and cost",
+		Header: []string{"Spent on", "Variant", "Calls", "Tokens in", "Tokens out", "Cost"}}
 	add := func(name, variant string, u Usage) {
 		if u.Calls > 0 {
-			t.add(textCell(name), textCell(variant), countCell(int(u.Calls)),
+			t.Add(TextCell(name), TextCell(variant), CountCell(int(u.Calls)),
 				u.tokensCell(u.InputTokens), u.tokensCell(u.OutputTokens), u.costCell())
 		}
 	}
@@ -39,26 +39,26 @@ func (s *Summary) spendingTable() table {
 }
 
 // InputText writes the input tokens of a Usage that has calls, as TokensText does their total.
-func (u Usage) InputText() string { return u.tokensCell(u.InputTokens).text }
+func (u Usage) InputText() string { return u.tokensCell(u.InputTokens).Text }
 
 // OutputText is InputText for the output tokens.
-func (u Usage) OutputText() string { return u.tokensCell(u.OutputTokens).text }
+func (u Usage) OutputText() string { return u.tokensCell(u.OutputTokens).Text }
 
 // tokensCell holds a number only if the count is complete, so that a spreadsheet cannot sum a guess.
-func (u Usage) tokensCell(tokens *int64) cell {
+func (u Usage) tokensCell(tokens *int64) Cell {
 	if u.Uncounted == 0 {
-		return countCell(int(*tokens))
+		return CountCell(int(*tokens))
 	}
 	part := eval.Usage{Calls: u.Calls, Uncounted: u.Uncounted}
 	if tokens != nil {
 		part.InputTokens = *tokens
 	}
-	return cell{part.TokensText(), part.TokensText(), KindCount}
+	return Cell{part.TokensText(), part.TokensText(), KindCount}
 }
 
-func (u Usage) costCell() cell {
+func (u Usage) costCell() Cell {
 	if u.Unpriced == 0 {
-		return cell{u.CostText, *u.Cost, KindCost}
+		return Cell{u.CostText, *u.Cost, KindCost}
 	}
-	return cell{u.CostText, u.CostText, KindCost}
+	return Cell{u.CostText, u.CostText, KindCost}
 }

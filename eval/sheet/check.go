@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"assay/eval"
-	"assay/eval/report"
+	"assay/eval/export"
 )
 
 // check refuses a row whose cells are not what its author meant.
@@ -40,7 +40,7 @@ func (r *reading) checkRoles(row record) error {
 			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it.",
 				letter(i), row.number, r.columns.names[slot], cell)
 		}
-		if report.WasCut(cell) {
+		if export.WasCut(cell) {
 			return eval.Invalid("", "Cell %s%d, under %q, was cut to fit when this workbook was exported. "+
 				"Upload the CSV or JSONL export, which has the whole text.", letter(i), row.number, r.columns.names[slot])
 		}

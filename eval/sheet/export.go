@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/report"
+	"assay/eval/export"
 )
 
 // This file knows Assay's own exports, which can be uploaded again as sets of recorded outputs.
@@ -38,7 +38,7 @@ func unnumbered(header string) string {
 // undefuse takes off the apostrophes with which an exported CSV file keeps cells from being run as formulas.
 func undefuse(cells []string) {
 	for i, cell := range cells {
-		if text, ok := strings.CutPrefix(cell, "'"); ok && report.Defuse(text) == cell {
+		if text, ok := strings.CutPrefix(cell, "'"); ok && export.Defuse(text) == cell {
 			cells[i] = text
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/report"
 )
 
@@ -55,7 +56,7 @@ func (f finished) Lines(context.Context) iter.Seq2[eval.Line, error] {
 }
 
 // export runs variants over a set. Each answers with a formula that names it, the round and the query.
-func export(t *testing.T, set result, variants []string, round int, format report.Format) string {
+func exported(t *testing.T, set result, variants []string, round int, format eval.Format) string {
 	frozen := &eval.Frozen{Columns: set.Columns, Roles: set.Roles, Rows: set.Rows}
 	for _, name := range variants {
 		frozen.Variants = append(frozen.Variants, eval.Variant{Name: name, App: eval.App{Kind: eval.AppHTTP}})
@@ -78,14 +79,14 @@ func export(t *testing.T, set result, variants []string, round int, format repor
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	if err := report.Export(t.Context(), &out, format, task, summary, source); err != nil {
+	if err := export.Write(t.Context(), &out, format, task, summary, source); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 func TestExportsUploadAgain(t *testing.T) {
-	for _, format := range report.Formats {
+	for _, format := range eval.Formats {
 		for _, variants := range [][]string{{eval.BaselineName}, {eval.BaselineName, "big"}} {
 			for _, old := range []string{"model_answer,contexts", "Output,passages", "row,note"} {
 				t.Run(fmt.Sprint(format, variants, old), func(t *testing.T) {
@@ -93,7 +94,7 @@ func TestExportsUploadAgain(t *testing.T) {
 					set := mustRead(t, "question,expected,"+old+"\n-5 or +5?,007,x,y\n'tis so?,007,x,y", Options{})
 					// Each round's export is the next one's set.
 					for round := range 3 {
-						set = mustRead(t, export(t, set, variants, round, format), Options{})
+						set = mustRead(t, exported(t, set, variants, round, format), Options{})
 						equal(t, set.Rows, len(queries))
 						for i, cells := range set.rows {
 							row := eval.Row{Header: eval.NewHeader(set.Columns, set.Roles), Cells: cells}
@@ -114,14 +115,14 @@ func TestExportsUploadAgain(t *testing.T) {
 
 func TestExportedWorkbookWithACutCell(t *testing.T) {
 	set := mustRead(t, "query\n"+strings.Repeat("x", 40_000), Options{})
-	_, err := read(t, export(t, set, []string{eval.BaselineName}, 0, report.XLSX), Options{})
+	_, err := read(t, exported(t, set, []string{eval.BaselineName}, 0, eval.XLSX), Options{})
 	wantProblem(t, err, "", `Cell C2, under "query", was cut`)
 }
 
 func TestAnExportThatHoldsANULUploadsAgain(t *testing.T) {
 	set := mustRead(t, `{"query":"a\u0000b"}`, Options{})
-	for _, format := range []report.Format{report.CSV, report.JSONL} {
-		again := mustRead(t, export(t, set, []string{eval.BaselineName}, 0, format), Options{})
+	for _, format := range []eval.Format{eval.CSV, eval.JSONL} {
+		again := mustRead(t, exported(t, set, []string{eval.BaselineName}, 0, format), Options{})
 		row := eval.Row{Header: eval.NewHeader(again.Columns, again.Roles), Cells: again.rows[0]}
 		equal(t, []string{row.Query(), row.Cell(again.Roles.Output)}, []string{"a\x00b", "=baseline0a\x00b"})
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/export"
 	"assay/eval/llm"
-	"assay/eval/report"
 	"assay/jobs"
 )
 
@@ -93,7 +93,7 @@ func (t Task) State() jobs.State {
 // Result is a line of results with the position by which an annotation names its row.
 type Result struct {
 	Position int `json:"position"`
-	report.ResultLine
+	export.ResultLine
 }
 
 // Trial is what assay run --try shows.
@@ -112,7 +112,7 @@ type Trying struct {
 // Tried is one output of a trial, with what was sent and received at each step.
 type Tried struct {
 	Query     string                    `json:"query"`
-	Result    report.ResultLine         `json:"result"`
+	Result    export.ResultLine         `json:"result"`
 	Exchanges map[string][]llm.Exchange `json:"exchanges"`
 }
 
@@ -120,7 +120,7 @@ type Tried struct {
 func NewTrial(trial *jobs.Trial) Trial {
 	described := Trial{Name: trial.Task.Name, Metrics: trial.Task.Frozen.Metrics, Estimate: trial.Estimate}
 	for _, line := range trial.Lines {
-		for variant, result := range report.ResultLines(trial.Task, line.Line, nil) {
+		for variant, result := range export.ResultLines(trial.Task, line.Line, nil) {
 			described.Tried = append(described.Tried, Tried{line.Row.Query(), result, line.Exchanges[variant]})
 		}
 	}

@@ -116,7 +116,7 @@ func (c *Client) Summary(ctx context.Context, id int64) (*report.Summary, error)
 }
 
 // Export copies the file of a task's results to out.
-func (c *Client) Export(ctx context.Context, id int64, format report.Format, out io.Writer) error {
+func (c *Client) Export(ctx context.Context, id int64, format eval.Format, out io.Writer) error {
 	return c.onTask(ctx, http.MethodGet, id, "/export?format="+string(format), func(body io.Reader) error {
 		_, err := io.Copy(out, body)
 		return err

@@ -1,10 +1,12 @@
-package report
+package export
 
 import (
 	"errors"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"assay/eval/report"
 )
 
 // The first sheet's layout: two wide columns for names, then narrow ones for figures.
@@ -27,7 +29,7 @@ type page struct {
 	err    error
 }
 
-func (b *book) writeSummary(s *Summary) error {
+func (b *book) writeSummary(s *report.Summary) error {
 	err := errors.Join(
 		b.file.SetSheetView(sheetSummary, 0, &excelize.ViewOptions{ShowGridLines: new(false)}),
 		b.file.SetSheetProps(sheetSummary, &excelize.SheetPropsOptions{FitToPage: new(true)}),
@@ -44,7 +46,7 @@ func (b *book) writeSummary(s *Summary) error {
 	p.opening(s)
 	chartRow := p.row + 2
 	p.row += chartRows + 1
-	for _, t := range s.tables() {
+	for _, t := range s.Tables() {
 		p.table(t)
 	}
 	p.configuration(s.Configuration)
@@ -82,7 +84,7 @@ func (p *page) paragraph(text string) {
 	p.spread(1)
 }
 
-func (p *page) opening(s *Summary) {
+func (p *page) opening(s *report.Summary) {
 	p.write(30, styled{s.Name, styleTitle})
 	facts := []string{"Status: " + strings.TrimSuffix(subtitle(s), ".") + "."}
 	if !s.CreatedAt.IsZero() {
@@ -106,31 +108,31 @@ func (p *page) section(title string) {
 	p.write(20, styled{title, styleSection})
 }
 
-func (p *page) table(t table) {
-	p.section(t.title)
-	header := make([]cell, len(t.header))
-	for i, name := range t.header {
-		header[i] = cell{text: name, value: name, kind: t.rows[0][i].kind}
+func (p *page) table(t report.Table) {
+	p.section(t.Title)
+	header := make([]report.Cell, len(t.Header))
+	for i, name := range t.Header {
+		header[i] = report.Cell{Text: name, Value: name, Kind: t.Rows[0][i].Kind}
 	}
 	p.tableRow(header, headerStyle)
-	for _, row := range t.rows {
+	for _, row := range t.Rows {
 		p.tableRow(row, bodyStyle)
 	}
 }
 
-func (p *page) tableRow(row []cell, styleOf func(Kind) style) {
+func (p *page) tableRow(row []report.Cell, styleOf func(report.Kind) style) {
 	cells, lines := make([]styled, len(row)), 1
 	for i, c := range row {
 		width := figureWidth
 		if i < 2 {
 			width = nameWidth
 		}
-		cells[i], lines = styled{c.value, styleOf(c.kind)}, max(lines, linesFor(c.text, width+1, maxRowLines))
+		cells[i], lines = styled{c.Value, styleOf(c.Kind)}, max(lines, linesFor(c.Text, width+1, maxRowLines))
 	}
 	p.write(lines*lineHeight, cells...)
 }
 
-func (p *page) configuration(sections []Section) {
+func (p *page) configuration(sections []report.Section) {
 	p.section("Configuration")
 	for _, section := range sections {
 		p.write(lineHeight, styled{section.Title, styleHeader})

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"maps"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/report"
 )
 
 // Annotation is an eval.Annotation as results give it, with names in place of ids.
@@ -29,7 +30,7 @@ func newAnnotation(f *eval.Frozen, a eval.Annotation) Annotation {
 		Correction: a.Correction, CreatedAt: a.CreatedAt.UTC(),
 	}
 	if a.Best != nil {
-		annotation.Best = BestName(f, *a.Best)
+		annotation.Best = report.BestName(f, *a.Best)
 	}
 	return annotation
 }
@@ -54,13 +55,13 @@ func (a Annotation) String() string {
 func (a Annotation) scoresText() string {
 	var scores []string
 	for _, metric := range slices.Sorted(maps.Keys(a.Scores)) {
-		scores = append(scores, metric+" = "+FormatValue(a.Scores[metric]))
+		scores = append(scores, metric+" = "+report.FormatValue(a.Scores[metric]))
 	}
 	return strings.Join(scores, ", ")
 }
 
 // annotationsText writes every annotation of an output, or of a whole row, one to a line.
-func (e export) annotationsText(position, variant int) string {
+func (e writer) annotationsText(position, variant int) string {
 	var lines []string
 	for _, a := range e.reviews.Annotations(position) {
 		if a.Variant == variant {

@@ -1,9 +1,11 @@
-package report
+package export
 
 import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"assay/eval/report"
 )
 
 // style is how a cell looks.
@@ -29,18 +31,18 @@ const (
 	styleKinds
 )
 
-func headerStyle(kind Kind) style {
-	if kind == KindText {
+func headerStyle(kind report.Kind) style {
+	if kind == report.KindText {
 		return styleHeader
 	}
 	return styleHeaderRight
 }
 
-func bodyStyle(kind Kind) style {
+func bodyStyle(kind report.Kind) style {
 	return [...]style{
-		KindText: styleText, KindCount: styleCount, KindScore: styleScore,
-		KindDifference: styleDifference, KindPercent: stylePercent, KindMS: styleMS,
-		KindCost: styleCost,
+		report.KindText: styleText, report.KindCount: styleCount, report.KindScore: styleScore,
+		report.KindDifference: styleDifference, report.KindPercent: stylePercent, report.KindMS: styleMS,
+		report.KindCost: styleCost,
 	}[kind]
 }
 

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bufio"
@@ -132,7 +132,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	return line
 }
 
-func (e export) writeJSONL(ctx context.Context, w io.Writer) error {
+func (e writer) writeJSONL(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := eval.NewJSONEncoder(out)
 	err := e.eachLine(ctx, func(line *eval.Line) error {

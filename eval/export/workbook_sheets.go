@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 	"assay/eval"
 )
 
-func (e export) detailsList() *list {
+func (e writer) detailsList() *list {
 	columns := e.details()
 	row := make([]any, len(columns))
 	l := &list{name: sheetDetails, expected: e.task.Frozen.Rows, rowsOf: func(line *eval.Line) [][]any {
@@ -22,7 +22,7 @@ func (e export) detailsList() *list {
 }
 
 // claimsList has a line for each claim of an output and each fact of a reference.
-func (e export) claimsList() *list {
+func (e writer) claimsList() *list {
 	return &list{name: sheetClaims, headings: []heading{
 		{"set", medium}, {"row", narrow}, {"variant", medium}, {"from", narrow}, {"statement", wide},
 		{"in passages", narrow}, {"in output", narrow}, {"evidence", wide},
@@ -46,7 +46,7 @@ func (e export) claimsList() *list {
 }
 
 // annotationsList has a line for each person's latest annotation of each output.
-func (e export) annotationsList() *list {
+func (e writer) annotationsList() *list {
 	f := e.task.Frozen
 	headings := []heading{
 		{"set", medium}, {"row", narrow}, {"variant", medium}, {"person", medium}, {"time (UTC)", medium},

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"io"
@@ -9,24 +9,25 @@ import (
 
 	"assay/eval"
 	"assay/eval/internal/fixture"
+	"assay/eval/report"
 )
 
 // BenchmarkExport writes 5,000 rows x 2 variants in each format, then the workbook's cells with excelize alone.
 func BenchmarkExport(b *testing.B) {
 	x := fixture.Random(rand.New(rand.NewPCG(1, 1)), 5000, 2)
 	summary := summarize(b, x)
-	for _, format := range Formats {
+	for _, format := range eval.Formats {
 		b.Run(string(format), func(b *testing.B) {
 			for b.Loop() {
-				if err := Export(b.Context(), io.Discard, format, x.Task, summary, x); err != nil {
+				if err := Write(b.Context(), io.Discard, format, x.Task, summary, x); err != nil {
 					b.Fatal(err)
 				}
 			}
 		})
 	}
 	b.Run("bare excelize", func(b *testing.B) {
-		reviews, _ := LoadReviews(b.Context(), x.Task.Frozen, x)
-		e, sheets := export{x.Task, summary, x, reviews, make(eval.Measures, len(x.Task.Frozen.Variants))}, map[string][][]any{}
+		reviews, _ := report.LoadReviews(b.Context(), x.Task.Frozen, x)
+		e, sheets := writer{x.Task, summary, x, reviews, make(eval.Measures, len(x.Task.Frozen.Variants))}, map[string][][]any{}
 		for _, l := range []*list{e.detailsList(), e.claimsList(), e.annotationsList()} {
 			for i := range x.Rows {
 				for _, row := range l.rowsOf(&x.Rows[i]) {

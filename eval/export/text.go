@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bufio"
@@ -9,17 +9,18 @@ import (
 	"golang.org/x/text/width"
 
 	"assay/eval"
+	"assay/eval/report"
 )
 
 // WriteText writes the summary for a terminal.
-func WriteText(w io.Writer, s *Summary) error {
+func WriteText(w io.Writer, s *report.Summary) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s: %s\n\n", printable(s.Name), printable(subtitle(s)))
+	fmt.Fprintf(out, "%s: %s\n\n", report.Printable(s.Name), report.Printable(subtitle(s)))
 	for _, line := range append([]string{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
-		fmt.Fprintln(out, printable(line))
+		fmt.Fprintln(out, report.Printable(line))
 	}
-	for _, t := range s.tables() {
-		if !t.detail {
+	for _, t := range s.Tables() {
+		if !t.Detail {
 			writeTextTable(out, t)
 		}
 	}
@@ -27,7 +28,7 @@ func WriteText(w io.Writer, s *Summary) error {
 }
 
 // subtitle says how large the task is and where it stands.
-func subtitle(s *Summary) string {
+func subtitle(s *report.Summary) string {
 	text := string(s.Status) + ", " + eval.Plural(s.Rows, "row")
 	if len(s.Variants) > 1 {
 		text += " x " + eval.Plural(len(s.Variants), "variant")
@@ -42,33 +43,33 @@ func subtitle(s *Summary) string {
 }
 
 // writeTextTable aligns text to the left and figures to the right.
-func writeTextTable(w io.Writer, t table) {
-	lines := [][]string{t.header}
-	for _, row := range t.rows {
+func writeTextTable(w io.Writer, t report.Table) {
+	lines := [][]string{t.Header}
+	for _, row := range t.Rows {
 		line := make([]string, len(row))
 		for i, c := range row {
-			line[i] = c.text
+			line[i] = c.Text
 		}
 		lines = append(lines, line)
 	}
-	widths := make([]int, len(t.header))
+	widths := make([]int, len(t.Header))
 	for _, line := range lines {
 		for i, text := range line {
 			widths[i] = max(widths[i], displayWidth(text))
 		}
 	}
-	fmt.Fprintf(w, "\n%s\n", printable(t.title))
+	fmt.Fprintf(w, "\n%s\n", report.Printable(t.Title))
 	for _, line := range lines {
 		var padded strings.Builder
 		for i, text := range line {
 			gap := strings.Repeat(" ", widths[i]-displayWidth(text))
-			if t.rows[0][i].kind == KindText {
+			if t.Rows[0][i].Kind == report.KindText {
 				padded.WriteString("  " + text + gap)
 			} else {
 				padded.WriteString("  " + gap + text)
 			}
 		}
-		fmt.Fprintln(w, strings.TrimRight(printable(padded.String()), " "))
+		fmt.Fprintln(w, strings.TrimRight(report.Printable(padded.String()), " "))
 	}
 }
 

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bufio"
@@ -16,7 +16,7 @@ import (
 // byteOrderMark makes Excel read the file as UTF-8.
 const byteOrderMark = "\ufeff"
 
-func (e export) writeCSV(ctx context.Context, w io.Writer) error {
+func (e writer) writeCSV(ctx context.Context, w io.Writer) error {
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}

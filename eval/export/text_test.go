@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"assay/eval/internal/fixture"
+	"assay/eval/report"
 )
 
 func TestAnySummarySurvivesJSON(t *testing.T) {
@@ -19,7 +20,7 @@ func TestAnySummarySurvivesJSON(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var decoded Summary
+		var decoded report.Summary
 		if err := json.Unmarshal(encoded, &decoded); err != nil {
 			t.Fatal(err)
 		}
@@ -32,7 +33,7 @@ func TestAnySummarySurvivesJSON(t *testing.T) {
 	}
 }
 
-func textOf(t *testing.T, s *Summary) string {
+func textOf(t *testing.T, s *report.Summary) string {
 	t.Helper()
 	var text strings.Builder
 	if err := WriteText(&text, s); err != nil {

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/report"
 )
 
 // The widths of a sheet's columns, in characters.
@@ -32,7 +33,7 @@ type column struct {
 }
 
 // details lays out the details table: where each row came from, the user's columns, then each variant's.
-func (e export) details() []column {
+func (e writer) details() []column {
 	f := e.task.Frozen
 	columns := []column{
 		{heading{"set", medium}, "source", func(l *eval.Line) any { return l.Row.Set }},
@@ -98,7 +99,7 @@ func nameApart(columns []column) {
 }
 
 // reviewColumns holds what people said of a variant's outputs. A task with no annotations has none.
-func (e export) reviewColumns(v int) []column {
+func (e writer) reviewColumns(v int) []column {
 	r := e.reviews
 	if !r.HasAnnotations() {
 		return nil
@@ -124,7 +125,7 @@ func (e export) reviewColumns(v int) []column {
 	return columns
 }
 
-func (e export) rowReviewColumns() []column {
+func (e writer) rowReviewColumns() []column {
 	r := e.reviews
 	if !r.HasAnnotations() || len(e.task.Frozen.Variants) == 1 {
 		return nil
@@ -132,7 +133,7 @@ func (e export) rowReviewColumns() []column {
 	return []column{
 		{heading{"best variant", medium}, "people", func(l *eval.Line) any {
 			if best, ok := r.Best(l.Row.Position); ok {
-				return BestName(e.task.Frozen, best)
+				return report.BestName(e.task.Frozen, best)
 			}
 			return nil
 		}},

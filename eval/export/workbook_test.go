@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/internal/fixture"
+	"assay/eval/report"
 )
 
 func openBook(t *testing.T, file io.Reader) *excelize.File {
@@ -50,7 +51,7 @@ func sameCell(a, b string) bool {
 
 func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	x := fixture.Random(rand.New(rand.NewPCG(1, 1)), 40, 3)
-	book, s := openBook(t, exported(t, x, XLSX)), summarize(t, x)
+	book, s := openBook(t, exported(t, x, eval.XLSX)), summarize(t, x)
 	if got := book.GetSheetList(); !slices.Equal(got,
 		[]string{"Evaluation Task", "Task Details", "Claims", "Annotations"}) {
 		t.Errorf("sheets: %q", got)
@@ -94,7 +95,7 @@ func TestEveryKindOfTaskGetsAChart(t *testing.T) {
 		"each scale":                fixture.New(2, 2, fixture.Correct, fixture.Quality).Score(1, fixture.Quality, 2, 5),
 		"Rows against the baseline": fixture.New(2, 2).Prefer(1, "wl"), "Outputs": fixture.New(2, 1),
 	} {
-		book := openBook(t, exported(t, x, XLSX))
+		book := openBook(t, exported(t, x, eval.XLSX))
 		if !strings.Contains(part(book, "xl/charts/chart1.xml"), title) ||
 			!strings.Contains(part(book, "xl/worksheets/sheet1.xml"), "<drawing") {
 			t.Errorf("no chart %q", title)
@@ -117,7 +118,7 @@ func TestCellsKeepTheirTextAndTheirType(t *testing.T) {
 	for i, c := range cases {
 		x.Rows[i].Row.Cells[1] = c.cell
 	}
-	book := openBook(t, exported(t, x, XLSX))
+	book := openBook(t, exported(t, x, eval.XLSX))
 	for i, row := range sheetRows(t, book, sheetDetails)[1:] {
 		kind, err := book.GetCellType(sheetDetails, address(4, i+2))
 		if c := cases[i]; err != nil || row[3] != c.want || (kind != excelize.CellTypeInlineString) != c.number {
@@ -128,7 +129,7 @@ func TestCellsKeepTheirTextAndTheirType(t *testing.T) {
 
 func TestLongTextIsMarkedAsCut(t *testing.T) {
 	for _, text := range []string{strings.Repeat("a", excelize.TotalCellChars+1), strings.Repeat("😀", 20000)} {
-		got := sheetRows(t, openBook(t, exported(t, fixture.New(1, 1).Fill(0, text), XLSX)), sheetDetails)[1][2]
+		got := sheetRows(t, openBook(t, exported(t, fixture.New(1, 1).Fill(0, text), eval.XLSX)), sheetDetails)[1][2]
 		kept, mark, _ := strings.Cut(got, "… [cut")
 		units := len(utf16.Encode([]rune(got)))
 		if !strings.HasPrefix(text, kept) || !strings.HasSuffix(mark, "]") || units > excelize.TotalCellChars ||
@@ -152,7 +153,7 @@ func TestACutCellIsKnownByItsShape(t *testing.T) {
 
 func TestAFullSheetGoesOnInAnother(t *testing.T) {
 	x := fixture.New(7, 1)
-	e := export{task: x.Task, summary: summarize(t, x), src: x, reviews: &Reviews{},
+	e := writer{task: x.Task, summary: summarize(t, x), src: x, reviews: &report.Reviews{},
 		measures: make(eval.Measures, 1)}
 	var file bytes.Buffer
 	if err := e.writeBook(t.Context(), &file, &book{file: excelize.NewFile(), rowLimit: 4}); err != nil {
@@ -170,7 +171,7 @@ func TestAFullSheetGoesOnInAnother(t *testing.T) {
 }
 
 func TestWorkbookListsPrintInLandscapeWithTheirHeaders(t *testing.T) {
-	book := openBook(t, exported(t, fixture.Random(rand.New(rand.NewPCG(1, 1)), 5, 3), XLSX))
+	book := openBook(t, exported(t, fixture.Random(rand.New(rand.NewPCG(1, 1)), 5, 3), eval.XLSX))
 	titles := map[string]string{}
 	for _, name := range book.GetDefinedName() {
 		if name.Name == "_xlnm.Print_Titles" {

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bytes"
@@ -14,12 +14,13 @@ import (
 
 	"assay/eval"
 	"assay/eval/internal/fixture"
+	"assay/eval/report"
 )
 
-func exported(t *testing.T, x *fixture.Results, format Format) *bytes.Buffer {
+func exported(t *testing.T, x *fixture.Results, format eval.Format) *bytes.Buffer {
 	t.Helper()
 	var file bytes.Buffer
-	if err := Export(t.Context(), &file, format, x.Task, summarize(t, x), x); err != nil {
+	if err := Write(t.Context(), &file, format, x.Task, summarize(t, x), x); err != nil {
 		t.Fatal(err)
 	}
 	return &file
@@ -27,7 +28,7 @@ func exported(t *testing.T, x *fixture.Results, format Format) *bytes.Buffer {
 
 func csvRecords(t *testing.T, x *fixture.Results) [][]string {
 	t.Helper()
-	text, marked := strings.CutPrefix(exported(t, x, CSV).String(), byteOrderMark)
+	text, marked := strings.CutPrefix(exported(t, x, eval.CSV).String(), byteOrderMark)
 	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || !marked {
 		t.Fatal(err, marked)
@@ -50,7 +51,7 @@ func TestJSONLKeepsItsContract(t *testing.T) {
 		`"annotations":[{"user":"user1","blind":true,"best":"baseline","created_at":"2026-03-04T05:06:00Z"}]}` + "\n" +
 		`{"set":"faq.xlsx","row":2,"variant":"big",` + columns + `,"output":"","passages":[],` +
 		`"scores":{},"reasons":{},"errors":{"app":"timed out"},"latency_ms":null}` + "\n"
-	if got := exported(t, x, JSONL).String(); got != want {
+	if got := exported(t, x, eval.JSONL).String(); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
@@ -120,21 +121,21 @@ func TestExportReportsAFailedWriteOrACancellation(t *testing.T) {
 	cancel()
 	reader, closed := io.Pipe()
 	reader.Close()
-	for _, format := range Formats {
-		if err := Export(t.Context(), closed, format, x.Task, summarize(t, x), x); !errors.Is(err, io.ErrClosedPipe) {
+	for _, format := range eval.Formats {
+		if err := Write(t.Context(), closed, format, x.Task, summarize(t, x), x); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s, failed write: got %v", format, err)
 		}
-		if err := Export(cancelled, io.Discard, format, x.Task, summarize(t, x), x); !errors.Is(err, context.Canceled) {
+		if err := Write(cancelled, io.Discard, format, x.Task, summarize(t, x), x); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s, cancelled: got %v", format, err)
 		}
 	}
 }
 
-func TestParseFormat(t *testing.T) {
-	for name, want := range map[string]Format{"csv": CSV, ".jsonl": JSONL, "out/v1.2/Report.XLSX": XLSX, "a.json": "",
-		"": ""} {
-		if got, err := ParseFormat(name); got != want || (err == nil) != (want != "") {
-			t.Errorf("%q: got %q, %v", name, got, err)
-		}
+func summarize(t testing.TB, x *fixture.Results) *report.Summary {
+	t.Helper()
+	s, err := report.Summarize(t.Context(), x.Task, x)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return s
 }

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"archive/zip"
@@ -29,11 +29,11 @@ type book struct {
 	rowLimit int
 }
 
-func (e export) writeWorkbook(ctx context.Context, w io.Writer) error {
+func (e writer) writeWorkbook(ctx context.Context, w io.Writer) error {
 	return e.writeBook(ctx, w, &book{file: excelize.NewFile(), rowLimit: excelize.TotalRows})
 }
 
-func (e export) writeBook(ctx context.Context, w io.Writer, b *book) (err error) {
+func (e writer) writeBook(ctx context.Context, w io.Writer, b *book) (err error) {
 	defer func() { err = errors.Join(err, b.file.Close()) }()
 	if err := errors.Join(b.addStyles(), b.file.SetSheetName(b.file.GetSheetName(0), sheetSummary),
 		b.file.SetDocProps(&excelize.DocProperties{Title: e.summary.Name, Creator: "Assay"})); err != nil {
@@ -66,7 +66,7 @@ func (b *book) newStream(sheet, extent string) (*excelize.StreamWriter, error) {
 }
 
 // writeLists fills every sheet after the first in one pass over the rows.
-func (e export) writeLists(ctx context.Context, b *book) error {
+func (e writer) writeLists(ctx context.Context, b *book) error {
 	lists := []*list{e.detailsList()}
 	if hasRAG(e.task.Frozen) {
 		lists = append(lists, e.claimsList())

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/report"
 )
 
 // chartRows is how many rows of the first sheet the chart covers.
@@ -17,75 +18,75 @@ var seriesColours = []string{"5B6B84", "0072B2", "E69F00", "009E73", "CC79A7"}
 
 // chart is columns of figures: a group for each row of its table, a series for each column after the first.
 type chart struct {
-	table
+	report.Table
 	format          string
 	lowest, highest *float64
 }
 
 // chartOf picks what best sums up a task. A single mean would be one bar, so its distribution is drawn instead.
-func chartOf(s *Summary) chart {
+func chartOf(s *report.Summary) chart {
 	c := chart{format: "#,##0", lowest: new(0.0)}
 	switch {
 	case len(s.Metrics) == 1 && len(s.Variants) == 1:
-		c.table = table{title: "Rows by score on " + s.Metrics[0].Name, header: []string{"Score", "Rows"}}
+		c.Table = report.Table{Title: "Rows by score on " + s.Metrics[0].Name, Header: []string{"Score", "Rows"}}
 		for _, bin := range s.Variants[0].Metrics[s.Metrics[0].Name].Distribution {
-			c.add(textCell(bin.Label), countCell(bin.Count))
+			c.Add(report.TextCell(bin.Label), report.CountCell(bin.Count))
 		}
 	case len(s.Metrics) > 0:
 		return meansChart(s)
 	case len(s.Ranking) > 0:
-		c.table = table{title: "Rows against the baseline", header: []string{"Variant", "Wins", "Ties", "Losses"}}
+		c.Table = report.Table{Title: "Rows against the baseline", Header: []string{"Variant", "Wins", "Ties", "Losses"}}
 		for _, v := range s.Variants[1:] {
-			c.add(textCell(v.Name), countCell(v.Pairwise.Wins), countCell(v.Pairwise.Ties), countCell(v.Pairwise.Losses))
+			c.Add(report.TextCell(v.Name), report.CountCell(v.Pairwise.Wins), report.CountCell(v.Pairwise.Ties), report.CountCell(v.Pairwise.Losses))
 		}
 	default:
-		c.table = table{title: "Outputs", header: []string{"Variant", "Answered", "Errors"}}
+		c.Table = report.Table{Title: "Outputs", Header: []string{"Variant", "Answered", "Errors"}}
 		for _, v := range s.Variants {
-			c.add(textCell(v.Name), countCell(v.Answered), countCell(v.AppErrors))
+			c.Add(report.TextCell(v.Name), report.CountCell(v.Answered), report.CountCell(v.AppErrors))
 		}
 	}
 	return c
 }
 
 // meansChart shows metrics with different scales as shares of their own, so that one axis serves them all.
-func meansChart(s *Summary) chart {
+func meansChart(s *report.Summary) chart {
 	first := s.Metrics[0]
-	c := chart{table{title: "Mean scores", header: []string{"Metric"}}, "0.00", &first.Min, &first.Max}
+	c := chart{report.Table{Title: "Mean scores", Header: []string{"Metric"}}, "0.00", &first.Min, &first.Max}
 	mixed := slices.ContainsFunc(s.Metrics, func(m eval.Metric) bool { return m.Min != first.Min || m.Max != first.Max })
 	if mixed {
-		c.title = "Mean scores, from the bottom to the top of each scale"
+		c.Title = "Mean scores, from the bottom to the top of each scale"
 		c.format, c.lowest, c.highest = "0%", new(0.0), new(1.0)
 	}
 	for _, v := range s.Variants {
-		c.header = append(c.header, v.Name)
+		c.Header = append(c.Header, v.Name)
 	}
 	for _, metric := range s.Metrics {
-		row := []cell{textCell(metric.Name)}
+		row := []report.Cell{report.TextCell(metric.Name)}
 		for _, v := range s.Variants {
 			switch mean := v.Metrics[metric.Name].Mean; {
 			case mean == nil:
 				// A chart draws text as 0, but leaves a gap for an empty cell.
-				row = append(row, cell{kind: KindScore})
+				row = append(row, report.Cell{Kind: report.KindScore})
 			case mixed:
-				row = append(row, percentCell(new((*mean-metric.Min)/(metric.Max-metric.Min))))
+				row = append(row, report.PercentCell(new((*mean-metric.Min)/(metric.Max-metric.Min))))
 			default:
-				row = append(row, scoreCell(mean))
+				row = append(row, report.ScoreCell(mean))
 			}
 		}
-		c.add(row...)
+		c.Add(row...)
 	}
 	return c
 }
 
 // chart writes a chart's figures at the end of the page, and draws it at a row further up.
 func (p *page) chart(c chart, row int) {
-	p.table(table{title: "Chart data", header: c.header, rows: c.rows})
-	headerRow := p.row - len(c.rows)
+	p.table(report.Table{Title: "Chart data", Header: c.Header, Rows: c.Rows})
+	headerRow := p.row - len(c.Rows)
 	cells := func(column, from, to int) string {
 		return fmt.Sprintf("'%s'!%s:%s", sheetSummary, address(column, from, true), address(column, to, true))
 	}
 	var series []excelize.ChartSeries
-	for i := range len(c.header) - 1 {
+	for i := range len(c.Header) - 1 {
 		series = append(series, excelize.ChartSeries{
 			Name: cells(i+2, headerRow, headerRow), Categories: cells(1, headerRow+1, p.row),
 			Values: cells(i+2, headerRow+1, p.row),
@@ -95,7 +96,7 @@ func (p *page) chart(c chart, row int) {
 	format, ink := excelize.ChartNumFmt{CustomNumFmt: c.format}, excelize.Font{Color: "1B2533"}
 	p.keep(p.file.AddChart(sheetSummary, address(1, row), &excelize.Chart{
 		Type: excelize.Col, Series: series, VaryColors: new(false), ShowBlanksAs: "gap",
-		Title:     excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: c.title, Font: &ink}}},
+		Title:     excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: c.Title, Font: &ink}}},
 		Dimension: excelize.ChartDimension{Width: 8 * pageWidth, Height: 18 * chartRows},
 		Legend:    excelize.ChartLegend{Position: "bottom"},
 		PlotArea:  excelize.ChartPlotArea{ShowVal: true, NumFmt: format},

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"maps"
@@ -9,7 +9,7 @@ import (
 )
 
 // resultColumns holds what the machine made of a variant: output, passages, scores, reasons, errors and timings.
-func (e export) resultColumns(v int) []column {
+func (e writer) resultColumns(v int) []column {
 	f := e.task.Frozen
 	var columns []column
 	add := func(name string, width int, value func(eval.Result) any) {

@@ -1,0 +1,60 @@
+// Package export writes a task's results for use elsewhere: as a workbook, CSV or JSONL, or as text for a terminal.
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"assay/eval"
+	"assay/eval/report"
+)
+
+// Write streams a task's results to w. Its memory does not grow with the rows' text.
+func Write(ctx context.Context, w io.Writer, format eval.Format, task eval.Task, summary *report.Summary, src report.Source) error {
+	if task.Frozen == nil {
+		return report.ErrDraft
+	}
+	reviews, err := report.LoadReviews(ctx, task.Frozen, src)
+	if err != nil {
+		return err
+	}
+	measures, err := src.Measures(ctx)
+	if err != nil {
+		return fmt.Errorf("reading results: %w", err)
+	}
+	e := writer{task: task, summary: summary, src: src, reviews: reviews, measures: measures}
+	switch format {
+	case eval.XLSX:
+		return e.writeWorkbook(ctx, w)
+	case eval.CSV:
+		return e.writeCSV(ctx, w)
+	case eval.JSONL:
+		return e.writeJSONL(ctx, w)
+	}
+	return fmt.Errorf("unknown format %q", format)
+}
+
+// writer is one file being written.
+type writer struct {
+	task     eval.Task
+	summary  *report.Summary
+	src      report.Source
+	reviews  *report.Reviews
+	measures eval.Measures
+}
+
+func (e writer) eachLine(ctx context.Context, write func(*eval.Line) error) error {
+	for line, err := range e.src.Lines(ctx) {
+		if err != nil {
+			return fmt.Errorf("reading results: %w", err)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := write(&line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
