@@ -18,11 +18,11 @@ const embeddingBatch = 10
 // loadVectors gives the retriever a vector for every passage, all made by the model that its server runs now.
 func (r *retriever) loadVectors(ctx context.Context) error {
 	// Of two tasks that start together, the second waits and then finds nothing left to pay for.
-	turn := r.index.EmbeddingTurn(r.model)
-	if err := llm.Await(ctx, turn); err != nil {
+	lock := r.index.EmbeddingLock(r.model)
+	if err := llm.Await(ctx, lock); err != nil {
 		return err
 	}
-	defer func() { <-turn }()
+	defer func() { <-lock }()
 	r.outagesChecked.Store(r.embedder.Outages())
 	positions, stored, err := r.index.OldestAndNewestEmbeddings(ctx, r.model)
 	if err != nil {

@@ -61,7 +61,7 @@ func (r *run) execute() {
 		r.s.log.Error("run a task", "task", r.task.ID, "error", fault)
 	}
 	r.s.log.Info("task ended", "task", r.task.ID, "status", end.Status, "cause", end.Cause)
-	end.Unbegun = unbegun
+	end.BeginFailed = unbegun
 	r.record(end)
 }
 

@@ -23,7 +23,7 @@ func IsSample(task eval.Task) bool {
 // AddSample gives a new server's Default workspace the sample set, and starts the sample task on it.
 // It does nothing where the sample is there already or someone may have deleted it.
 func (s *Scheduler) AddSample(ctx context.Context) error {
-	if untouched, err := s.db.Untouched(ctx); err != nil || !untouched {
+	if noneDeleted, err := s.db.NoSetDeletedYet(ctx); err != nil || !noneDeleted {
 		return err
 	}
 	file, err := plan.Parse(testdata.SampleTask)

@@ -8,9 +8,9 @@ import (
 	"assay/eval"
 )
 
-// manages is the SQL condition under which one person may reset or disable another's account: being an enabled
+// canManageSQL is the condition under which one person may reset or disable another's account: being an enabled
 // admin of every workspace that it belongs to. Anything less would hand them rights that they do not have.
-func manages(adminID, userID string) string {
+func canManageSQL(adminID, userID string) string {
 	return `(` + adminID + ` != ` + userID + `
 		AND EXISTS (SELECT 1 FROM users AS manager WHERE manager.id = ` + adminID + ` AND NOT manager.disabled)
 		AND EXISTS (SELECT 1 FROM members AS theirs WHERE theirs.user_id = ` + userID + `)
@@ -27,7 +27,7 @@ func (w Workspace) manage(ctx context.Context, adminID, userID int64, do func(*s
 		if err != nil {
 			return err
 		}
-		switch managed, err := one(ctx, tx, value[bool], `SELECT `+manages("?1", "?2"), adminID, userID); {
+		switch managed, err := one(ctx, tx, value[bool], `SELECT `+canManageSQL("?1", "?2"), adminID, userID); {
 		case err != nil:
 			return err
 		case adminID == userID:
@@ -48,7 +48,7 @@ func (w Workspace) SetDisabled(ctx context.Context, adminID, userID int64, disab
 		if err != nil || !disabled {
 			return err
 		}
-		return shutOut(ctx, tx, userID)
+		return endSignInsAndResetLinks(ctx, tx, userID)
 	})
 }
 
@@ -90,15 +90,15 @@ func revokeAll(ctx context.Context, tx *sql.Tx, userID int64) error {
 	if _, err := tx.ExecContext(ctx, `DELETE FROM tokens WHERE user_id = ?`, userID); err != nil {
 		return err
 	}
-	return shutOut(ctx, tx, userID)
+	return endSignInsAndResetLinks(ctx, tx, userID)
 }
 
-// shutOut ends an account's sign-ins, and voids the links that would open it.
-func shutOut(ctx context.Context, tx *sql.Tx, userID int64) error {
+// endSignInsAndResetLinks ends an account's sign-ins, and voids the links that would open it.
+func endSignInsAndResetLinks(ctx context.Context, tx *sql.Tx, userID int64) error {
 	for _, table := range []string{"sign_ins", "links"} {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE user_id = ?`, userID); err != nil {
 			return err
 		}
 	}
-	return dropVoidLinks(ctx, tx)
+	return deleteInvalidLinks(ctx, tx)
 }

@@ -17,7 +17,7 @@ type record struct {
 }
 
 // Annotate saves a person's whole annotation in place of their last on that output, and returns it as stored.
-// An empty one takes theirs back. Bad input is eval.Problems.
+// An empty one withdraws their annotation. Bad input is eval.Problems.
 func (r *Results) Annotate(ctx context.Context, a eval.Annotation) (eval.Annotation, error) {
 	if a.QueueID != 0 {
 		return a, eval.Invalid("queue", "A blind review takes scores only on its own page.")
@@ -125,7 +125,7 @@ func (r *Results) lastRecord(tx *sql.Tx, key eval.Annotation) (record, error) {
 	return last, err
 }
 
-// putRecord makes next the latest, and raises the task's revision so that no report outlives it.
+// putRecord makes next the latest, and raises the task's revision, which marks its exports as outdated.
 func (r *Results) putRecord(tx *sql.Tx, subject eval.Subject, last record, next *record) error {
 	changed := func(field string) bool { return last.Field(field) != next.Field(field) }
 	if last.ID != 0 && !slices.ContainsFunc(r.frozen.Fields(), changed) {

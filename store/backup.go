@@ -30,7 +30,7 @@ func Backup(ctx context.Context, dir, path string) error {
 	if _, err := one(ctx, reader, value[int], `PRAGMA schema_version`); err != nil {
 		return &fs.PathError{Op: "read", Path: source, Err: openingFault(err)}
 	}
-	part, err := newBackupPart(filepath.Dir(path))
+	part, err := newUnfinishedBackup(filepath.Dir(path))
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}

@@ -9,45 +9,47 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// partPattern names the folders in which backups are written until they are whole.
-const partPattern = "assay-backup-*.unfinished"
+// unfinishedPattern names the folders in which backups are written until they are whole.
+const unfinishedPattern = "assay-backup-*.unfinished"
 
-// backupPart is the folder of one unfinished backup. Its lock ends with the process, however that ends,
-// which is how a later backup knows the folder of a killed one.
-type backupPart struct {
+// unfinishedBackup is the folder in which a backup is written. The system frees its lock when the process ends,
+// so a later backup knows that an unlocked folder was left by a killed one.
+type unfinishedBackup struct {
 	dir  string
 	lock *flock.Flock
 }
 
-func partIn(dir string) backupPart { return backupPart{dir, flock.New(filepath.Join(dir, "lock"))} }
+func unfinishedBackupIn(dir string) unfinishedBackup {
+	return unfinishedBackup{dir, flock.New(filepath.Join(dir, "lock"))}
+}
 
-func (p backupPart) file() string { return filepath.Join(p.dir, "copy") }
+func (p unfinishedBackup) file() string { return filepath.Join(p.dir, "copy") }
 
-// newBackupPart makes a part in a folder, with an empty file, after removing the parts that killed backups left there.
-func newBackupPart(parent string) (backupPart, error) {
-	removeAbandonedParts(parent)
-	dir, err := os.MkdirTemp(parent, partPattern)
+// newUnfinishedBackup makes a folder with an empty file in parent, after removing those that killed backups left.
+func newUnfinishedBackup(parent string) (unfinishedBackup, error) {
+	removeAbandonedBackups(parent)
+	dir, err := os.MkdirTemp(parent, unfinishedPattern)
 	if err != nil {
-		return backupPart{}, err
+		return unfinishedBackup{}, err
 	}
-	part := partIn(dir)
+	part := unfinishedBackupIn(dir)
 	if err = part.lock.Lock(); err == nil {
 		err = createPrivate(part.file())
 	}
 	if err != nil {
-		return backupPart{}, errors.Join(err, part.remove())
+		return unfinishedBackup{}, errors.Join(err, part.remove())
 	}
 	return part, nil
 }
 
-func (p backupPart) remove() error { return errors.Join(p.lock.Close(), os.RemoveAll(p.dir)) }
+func (p unfinishedBackup) remove() error { return errors.Join(p.lock.Close(), os.RemoveAll(p.dir)) }
 
-// removeAbandonedParts passes over what it cannot remove, such as another user's part.
-func removeAbandonedParts(parent string) {
-	names, _ := fs.Glob(os.DirFS(parent), partPattern) // fails only for a bad pattern
+// removeAbandonedBackups passes over what it cannot remove, such as another user's folder.
+func removeAbandonedBackups(parent string) {
+	names, _ := fs.Glob(os.DirFS(parent), unfinishedPattern) // fails only for a bad pattern
 	for _, name := range names {
-		part := partIn(filepath.Join(parent, name))
-		// A part without a file may be one that is about to be locked.
+		part := unfinishedBackupIn(filepath.Join(parent, name))
+		// A folder without a file may be one that is about to be locked.
 		if _, err := os.Lstat(part.file()); err != nil {
 			continue
 		}

@@ -8,9 +8,9 @@ import (
 
 func TestBackupRemovesWhatAKilledOneLeftButNotOneUnderWay(t *testing.T) {
 	s, folder := newShelf(t), t.TempDir()
-	underWay, err := newBackupPart(folder)
+	underWay, err := newUnfinishedBackup(folder)
 	s.check(err)
-	killed, err := newBackupPart(folder)
+	killed, err := newUnfinishedBackup(folder)
 	s.check(err)
 	s.check(killed.lock.Close()) // as the system does when a process dies
 	s.check(Backup(t.Context(), s.db.dir, filepath.Join(folder, "monday.db")))

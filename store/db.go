@@ -22,7 +22,7 @@ const FileName = "assay.db"
 
 const (
 	busyMilliseconds = "5000"
-	// Every write waits while the log is folded into the file, so that is done 8 MB at a time rather than 16.
+	// Every write waits during a checkpoint of the write-ahead log, so one is made every 8 MB rather than 16.
 	writerOptions = "_busy_timeout=" + busyMilliseconds + "&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL" +
 		"&_foreign_keys=1&_txlock=immediate&_dqs=0&_pragma=secure_delete(1)" +
 		"&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(512)"
@@ -40,11 +40,11 @@ type DB struct {
 	saver       *saver
 	caches      caches
 	searchFiles searchFiles
-	// keyCreation keeps two first secrets from each making a key.
+	// keyCreation is held while the key file is created, so that two saves at once do not each create one.
 	keyCreation sync.Mutex
 	// indexing is held while a version of a knowledge base is made or purged.
 	indexing sync.Mutex
-	// embedding holds the channels of Index.EmbeddingTurn.
+	// embedding holds the channels of Index.EmbeddingLock.
 	embedding sync.Map
 }
 
@@ -94,7 +94,7 @@ func connect(path, options string, connections int) (*sql.DB, error) {
 // Dir returns the data directory.
 func (db *DB) Dir() string { return db.dir }
 
-// Close closes the database. The writer goes last, so that it folds the log into the file.
+// Close closes the database. The writer goes last, so that it checkpoints the write-ahead log.
 func (db *DB) Close() error {
 	db.searchFiles.discardAll()
 	return errors.Join(db.read.Close(), db.write.Close())

@@ -12,7 +12,7 @@ import (
 // RecordKind is a kind of record that several people can edit.
 type RecordKind string
 
-// The kinds of editable records. Guidelines go by their task's ID, and a role by its member's.
+// The kinds of editable records. The ID of guidelines is their task's, and that of a role is the member's.
 const (
 	DraftRecord         RecordKind = "draft"
 	DocumentRecord      RecordKind = "document"
@@ -33,7 +33,7 @@ type Edit struct {
 	UserID int64
 	// Seen is the revision that the author started from.
 	Seen *int64
-	// Form is a random name for one opening of a form. A form has seen its own saves, so it can be sent again.
+	// Form is a random name that a form gets when it is opened. Its own earlier save never makes it stale.
 	Form string
 }
 

@@ -14,7 +14,7 @@ import (
 	"assay/eval/knowledge"
 )
 
-// embeddingKey names what decides a passage's embedding. Assay's own name for the model does not.
+// embeddingKey is made of the settings that decide a passage's embedding. Renaming the model leaves it the same.
 func embeddingKey(model eval.Model) string {
 	params := model.Params.ForEmbedding()
 	key := fmt.Sprintf("%s %s %v", strings.TrimRight(model.BaseURL, "/"), model.Model, params["dimensions"])
@@ -55,10 +55,11 @@ func (x *Index) SaveEmbeddings(ctx context.Context, model eval.Model, texts []st
 	})
 }
 
-// EmbeddingTurn returns a channel with room for one, which whoever embeds this version with the model must fill.
-func (x *Index) EmbeddingTurn(model eval.Model) chan struct{} {
-	turn, _ := x.w.db.embedding.LoadOrStore(x.vectorsKey(model), make(chan struct{}, 1))
-	return turn.(chan struct{})
+// EmbeddingLock returns the lock to hold while embedding this version with the model. It is a channel, so that
+// waiting can be cancelled: send to lock it, and receive to unlock it.
+func (x *Index) EmbeddingLock(model eval.Model) chan struct{} {
+	lock, _ := x.w.db.embedding.LoadOrStore(x.vectorsKey(model), make(chan struct{}, 1))
+	return lock.(chan struct{})
 }
 
 func (x *Index) vectorsKey(model eval.Model) string {

@@ -41,11 +41,12 @@ func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error
 	return passages, err
 }
 
-// errVersionPurged meets a search or a trial under way when a document is deleted. A task holds its version.
+// errVersionPurged ends a search or a trial that was under way when a document was deleted.
+// A task never gets it, because its version is not purged.
 var errVersionPurged = eval.Conflict("The knowledge base has just been changed or deleted. Try again.")
 
-// orPurged returns errVersionPurged in place of an error that came of the version being purged.
-func (x *Index) orPurged(ctx context.Context, err error) error {
+// explainIfPurged returns errVersionPurged in place of an error that came of the version being purged.
+func (x *Index) explainIfPurged(ctx context.Context, err error) error {
 	if err != nil {
 		if _, gone := x.w.Index(ctx, x.version); errors.Is(gone, eval.ErrNotFound) {
 			return errVersionPurged

@@ -48,8 +48,8 @@ func (w Workspace) PinKnowledge(ctx context.Context, name string) (version int64
 	})
 }
 
-// releaseVersion comes before a knowledge base changes or lets go of its version. Someone may have pinned that a moment
-// ago, so Purge spares it for pinGrace from the time given.
+// releaseVersion must be called before a knowledge base changes or gives up its version. Someone may have pinned that
+// version a moment ago, so Purge spares it for pinGrace from the time given.
 func releaseVersion(ctx context.Context, tx *sql.Tx, baseID, graceFrom int64) error {
 	_, err := tx.ExecContext(ctx, `UPDATE knowledge_versions SET pinned_at = ?
 		WHERE id = (SELECT version_id FROM knowledge_bases WHERE id = ?)`, graceFrom, baseID)
@@ -103,7 +103,7 @@ func splitDocuments(docs []knowledge.Document) ([]Passage, error) {
 	return passages, nil
 }
 
-// holdKnowledge keeps the versions that a task retrieves from.
+// holdKnowledge keeps Purge from removing the versions that a task retrieves from.
 func (w Workspace) holdKnowledge(ctx context.Context, tx *sql.Tx, taskID int64, frozen *eval.Frozen) error {
 	for _, variant := range frozen.Variants {
 		k := variant.App.Knowledge

@@ -10,7 +10,7 @@ import (
 const (
 	// pinGrace is how long a version outlives its last pin with nothing holding it: time to start the task that will.
 	pinGrace = 10 * time.Minute
-	// withoutGrace is a time so long ago that a version pinned then is purged at once. Deleted text does not wait.
+	// withoutGrace is a time so long ago that a version pinned then is purged at once, as deleted text must be.
 	withoutGrace = 0
 )
 
@@ -71,7 +71,7 @@ func (db *DB) purgeEmbeddings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return db.forIDs(ctx, `DELETE FROM embeddings WHERE`, ids)
+	return db.execForIDs(ctx, `DELETE FROM embeddings WHERE`, ids)
 }
 
 // purgeVersion drops a stripped version's index, and the version too unless a knowledge base holds it.

@@ -22,7 +22,7 @@ const (
 
 // Search ranks passages by BM25 and returns the positions of the best k. Of two that tie, the earlier comes first.
 func (x *Index) Search(ctx context.Context, query string, k int) (_ []int, err error) {
-	defer func() { err = x.orPurged(ctx, err) }()
+	defer func() { err = x.explainIfPurged(ctx, err) }()
 	terms := quotedTerms(query)
 	scored, candidates := anyOf(terms), ""
 	if x.passages > candidateBudget {
@@ -34,7 +34,7 @@ func (x *Index) Search(ctx context.Context, query string, k int) (_ []int, err e
 		return nil, nil
 	}
 	table := indexTable(x.version)
-	// The plus keeps SQLite from running the search anew for each candidate.
+	// The + before rowid keeps SQLite from running the search anew for each candidate.
 	return all(ctx, x.w.db.read, value[int], `SELECT rowid FROM `+table+`(?1)
 		WHERE ?2 = '' OR +rowid IN (SELECT rowid FROM `+table+`(?2))
 		ORDER BY bm25(`+table+`), rowid LIMIT ?3`, scored, candidates, k)

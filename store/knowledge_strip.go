@@ -34,10 +34,10 @@ func (db *DB) stripVersion(ctx context.Context, version int64) error {
 	if err != nil {
 		return err
 	}
-	if err := db.forIDs(ctx, `DELETE FROM passages WHERE`, gone); err != nil {
+	if err := db.execForIDs(ctx, `DELETE FROM passages WHERE`, gone); err != nil {
 		return err
 	}
-	return db.forIDs(ctx, `UPDATE passages SET document = '', text = '' WHERE text != '' AND`, kept)
+	return db.execForIDs(ctx, `UPDATE passages SET document = '', text = '' WHERE text != '' AND`, kept)
 }
 
 // currentHashes returns the hashes of the passages in the present documents of the bases that hold a version.
@@ -54,8 +54,8 @@ func (db *DB) currentHashes(ctx context.Context, version int64) (map[string]bool
 	}, `SELECT text FROM documents WHERE base_id IN (SELECT id FROM knowledge_bases WHERE version_id = ?)`, version)
 }
 
-// forIDs runs a statement, which ends where a condition can follow, on the rows with these ids, a few at a time.
-func (db *DB) forIDs(ctx context.Context, statement string, ids []int64) error {
+// execForIDs runs a statement, which ends where a condition can follow, on the rows with these ids, a few at a time.
+func (db *DB) execForIDs(ctx context.Context, statement string, ids []int64) error {
 	for step := range slices.Chunk(ids, 200) {
 		if err := db.inSteps(ctx, statement+` id IN (SELECT value FROM json_each(?))`, asJSON{step}); err != nil {
 			return err

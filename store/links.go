@@ -14,15 +14,15 @@ const (
 	ResetLifetime      = 24 * time.Hour
 )
 
-// linkIsLive holds while a link has not expired, and its issuer could still issue it. It takes the present time.
-var linkIsLive = `(links.expires_at > ? AND iif(links.user_id IS NULL,
+// linkIsValid holds while a link has not expired, and its issuer could still issue it. It takes the present time.
+var linkIsValid = `(links.expires_at > ? AND iif(links.user_id IS NULL,
 	EXISTS (SELECT 1 FROM members AS own JOIN users AS issuer ON issuer.id = own.user_id WHERE issuer.id = issuer_id
 		AND own.workspace_id = links.workspace_id AND own.role = 'admin' AND NOT issuer.disabled),
-	` + manages("links.issuer_id", "links.user_id") + `))`
+	` + canManageSQL("links.issuer_id", "links.user_id") + `))`
 
-// dropVoidLinks keeps a link that has become void from coming back with its issuer's rights.
-func dropVoidLinks(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `DELETE FROM links WHERE NOT `+linkIsLive, now())
+// deleteInvalidLinks keeps an invalid link from working again if its issuer's rights are restored.
+func deleteInvalidLinks(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM links WHERE NOT `+linkIsValid, now())
 	return err
 }
 
@@ -36,7 +36,7 @@ type Invitation struct {
 }
 
 var selectInvitations = `SELECT links.id, workspace_id, workspaces.name, role, note, users.name, expires_at
-	FROM links JOIN workspaces ON workspaces.id = workspace_id JOIN users ON users.id = issuer_id WHERE ` + linkIsLive
+	FROM links JOIN workspaces ON workspaces.id = workspace_id JOIN users ON users.id = issuer_id WHERE ` + linkIsValid
 
 func scanInvitation(rows *sql.Rows, i *Invitation) error {
 	return rows.Scan(&i.ID, &i.WorkspaceID, &i.Workspace, &i.Role, &i.Note, &i.Issuer, asTime{&i.ExpiresAt})
@@ -69,7 +69,7 @@ func (db *DB) Invitation(ctx context.Context, code string) (Invitation, error) {
 	return one(ctx, db.read, scanInvitation, selectInvitations+` AND hash = ?`, now(), digest(code))
 }
 
-// AcceptInvitation spends an invitation on a person. If their ID is 0, it first creates their account.
+// AcceptInvitation makes a person a member, and uses up the invitation. If their ID is 0, it first creates their account.
 func (db *DB) AcceptInvitation(ctx context.Context, code string, user User, password PasswordHash) (User, error) {
 	err := db.transact(ctx, func(tx *sql.Tx) error {
 		invitation, err := one(ctx, tx, scanInvitation, selectInvitations+` AND hash = ?`, now(), digest(code))
@@ -101,14 +101,14 @@ func (w Workspace) IssueReset(ctx context.Context, adminID, userID int64) (User,
 	return user, code, err
 }
 
-var selectResetUser = selectUsers + `JOIN links ON user_id = users.id WHERE ` + linkIsLive + ` AND hash = ?`
+var selectResetUser = selectUsers + `JOIN links ON user_id = users.id WHERE ` + linkIsValid + ` AND hash = ?`
 
 // ResetUser returns the person whose password a reset link would set.
 func (db *DB) ResetUser(ctx context.Context, code string) (User, error) {
 	return one(ctx, db.read, scanUser, selectResetUser, now(), digest(code))
 }
 
-// ResetPassword spends a reset link: it sets the password, enables the account and ends its sign-ins and tokens.
+// ResetPassword uses up a reset link: it sets the password, enables the account and ends its sign-ins and tokens.
 func (db *DB) ResetPassword(ctx context.Context, code string, password PasswordHash) (user User, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {
 		if user, err = one(ctx, tx, scanUser, selectResetUser, now(), digest(code)); err != nil {

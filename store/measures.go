@@ -18,17 +18,17 @@ import (
 // outcome (1), then 8 bytes for each score. One value a row reads several times faster than a column for each.
 const packedHead = 22
 
-var little = binary.LittleEndian
+var littleEndian = binary.LittleEndian
 
 func pack(m eval.Measure) []byte {
 	b := make([]byte, 0, packedHead+8*len(m.Scores))
-	b = little.AppendUint64(b, m.Digest)
-	b = little.AppendUint32(b, 0)
-	b = little.AppendUint32(b, math.Float32bits(m.LatencyMS))
-	b = little.AppendUint32(b, math.Float32bits(m.FirstTokenMS))
+	b = littleEndian.AppendUint64(b, m.Digest)
+	b = littleEndian.AppendUint32(b, 0)
+	b = littleEndian.AppendUint32(b, math.Float32bits(m.LatencyMS))
+	b = littleEndian.AppendUint32(b, math.Float32bits(m.FirstTokenMS))
 	b = append(b, byte(m.Diagnosis), byte(m.Outcome))
 	for _, score := range m.Scores {
-		b = little.AppendUint64(b, math.Float64bits(score))
+		b = littleEndian.AppendUint64(b, math.Float64bits(score))
 	}
 	return b
 }
@@ -38,11 +38,11 @@ func unpack(b []byte, m *eval.Measure) error {
 	if len(b) != packedHead+8*len(m.Scores) {
 		return fmt.Errorf("a stored measure of %d bytes does not fit %d metrics", len(b), len(m.Scores))
 	}
-	m.Digest = little.Uint64(b)
-	m.LatencyMS, m.FirstTokenMS = math.Float32frombits(little.Uint32(b[12:])), math.Float32frombits(little.Uint32(b[16:]))
+	m.Digest = littleEndian.Uint64(b)
+	m.LatencyMS, m.FirstTokenMS = math.Float32frombits(littleEndian.Uint32(b[12:])), math.Float32frombits(littleEndian.Uint32(b[16:]))
 	m.Diagnosis, m.Outcome = eval.Diagnosis(b[20]), eval.Outcome(b[21])
 	for i := range m.Scores {
-		m.Scores[i] = math.Float64frombits(little.Uint64(b[packedHead+8*i:]))
+		m.Scores[i] = math.Float64frombits(littleEndian.Uint64(b[packedHead+8*i:]))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ type Member struct {
 func (w Workspace) Members(ctx context.Context, adminID int64) ([]Member, error) {
 	return all(ctx, w.db.read, func(rows *sql.Rows, m *Member) error {
 		return rows.Scan(&m.ID, &m.Name, &m.Disabled, &m.Role, &m.Managed)
-	}, `SELECT id, name, disabled, role, `+manages("?1", "users.id")+`
+	}, `SELECT id, name, disabled, role, `+canManageSQL("?1", "users.id")+`
 		FROM users JOIN members ON user_id = id WHERE workspace_id = ?2 ORDER BY name`, adminID, w.ID)
 }
 
@@ -127,7 +127,7 @@ func (w Workspace) changeMember(ctx context.Context, do func(*sql.Tx) error) err
 		if err != nil {
 			return err
 		}
-		return dropVoidLinks(ctx, tx)
+		return deleteInvalidLinks(ctx, tx)
 	})
 }
 

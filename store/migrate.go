@@ -29,7 +29,7 @@ func (db *DB) migrate(ctx context.Context) error {
 		return fmt.Errorf("lock the data directory: %w", err)
 	}
 	defer opening.Close()
-	removeAbandonedParts(db.dir)
+	removeAbandonedBackups(db.dir)
 	provider, err := newMigrator(db.write)
 	if err != nil {
 		return fmt.Errorf("load the migrations: %w", err)
@@ -62,8 +62,8 @@ func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64)
 			"Stop that one first, or use its release for this command.")
 	}
 	defer lock.Close()
-	// The rewrite is whole or undone, and leaves the format as it is. With the copy after it, the two never need room
-	// at once, and attempts that are killed during it leave no copies to pile up.
+	// The rewrite is atomic and keeps the format, so it needs no copy. It comes first so that it and the copy never need
+	// disk space at once, and so that an upgrade that is killed during it leaves no copy behind.
 	if err := db.makeShrinkable(ctx); err != nil {
 		return db.explainNoRoom(fmt.Errorf("rewrite the database: %w", err))
 	}

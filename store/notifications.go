@@ -66,7 +66,7 @@ func (w Workspace) Notifications(ctx context.Context, userID int64, limit int) (
 	return kept, nil
 }
 
-// Bell is what a person's bell shows while it is closed.
+// Bell is what the bell icon in a person's top bar shows while its list is closed.
 type Bell struct {
 	Unread int
 	// Latest is the id of the newest unread entry, or 0.

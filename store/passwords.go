@@ -35,7 +35,8 @@ func HashPassword(password string) (PasswordHash, error) {
 	return PasswordHash(hash), err
 }
 
-// matches takes as long for the empty hash of an unknown name as for a real one.
+// matches checks a password. It takes as long for the empty hash of an unknown account as for a real hash,
+// so that timing does not show which accounts exist.
 func (h PasswordHash) matches(password string) bool {
 	if h == "" {
 		_, _ = bcrypt.GenerateFromPassword(nil, passwordCost)

@@ -40,9 +40,9 @@ func (db *DB) inSteps(ctx context.Context, query string, args ...any) error {
 		if err != nil {
 			return err
 		}
-		yieldWriter(began)
+		pauseForOtherWrites(began)
 	}
 }
 
-// yieldWriter leaves the writer free for about as long as a step that began then has held it.
-func yieldWriter(began time.Time) { time.Sleep(min(time.Since(began), 20*time.Millisecond)) }
+// pauseForOtherWrites sleeps for as long as a step has held the write connection, up to 20 ms.
+func pauseForOtherWrites(began time.Time) { time.Sleep(min(time.Since(began), 20*time.Millisecond)) }

@@ -16,7 +16,7 @@ type sampleKey struct{ taskID, queueID int64 }
 // answer is an output to an input, as their digests.
 type answer struct{ input, output uint64 }
 
-// blindSample is what a blind review's sample is known by in other tasks. It goes by content, because re-scores,
+// blindSample recognises a blind review's sample in other tasks. It goes by content, because re-scores,
 // copies, sets saved from rows and repeated runs can all hold the same outputs.
 type blindSample struct {
 	answers map[answer]bool

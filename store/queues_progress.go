@@ -10,7 +10,7 @@ import (
 
 // These are SQL expressions about a row of queues and the person :user.
 const (
-	// stillBlind holds while the review is not closed and the person has not been let see its sample.
+	// stillBlind holds while the review is not closed and the person has not been shown its sample's scores.
 	stillBlind = `closed_at IS NULL
 		AND NOT EXISTS (SELECT 1 FROM unblinded WHERE queue_id = queues.id AND user_id = :user)`
 	// rowsLeft counts the rows that need another review and lack this person's.

@@ -9,8 +9,8 @@ import (
 	"assay/eval"
 )
 
-// TurnHold is how long others are served other rows first, while a person has a row open. Nobody waits for it:
-// someone with no other row left gets that one too.
+// TurnHold is how long a row that one person has open goes to the back of the line for everyone else.
+// It is no lock: someone with no other row left gets that one too.
 const TurnHold = 30 * time.Minute
 
 // NextTurn serves a person their next row and returns its item, or eval.ErrNotFound if none is left for them.

@@ -11,8 +11,8 @@ import (
 // A blind score must be given before its author can see the machine's. So whatever shows a task's scores to a person
 // first calls one of these: WithheldRows or Reveal for the scores of rows, and SealBlindScores for the report.
 
-// blindTo picks the reviews of :workspace to which the person :user is still blind.
-const blindTo = ` FROM queues JOIN tasks ON tasks.id = task_id
+// blindReviewsOfUser picks the reviews of :workspace to which the person :user is still blind.
+const blindReviewsOfUser = ` FROM queues JOIN tasks ON tasks.id = task_id
 	WHERE workspace_id = :workspace AND NOT deleted AND ` + stillBlind
 
 // WithheldRows returns the positions that a person must not be shown: those with a part of the sample of a review
@@ -20,7 +20,7 @@ const blindTo = ` FROM queues JOIN tasks ON tasks.id = task_id
 // Their part in the workspace's other reviews ends, since they are about to see those samples.
 func (r *Results) WithheldRows(ctx context.Context, userID int64) (map[int]bool, error) {
 	err := r.insertSelected(ctx, userID, `INSERT INTO unblinded (queue_id, user_id)`,
-		`SELECT queues.id, :user`+blindTo+` AND `+rowsLeft+` = 0`)
+		`SELECT queues.id, :user`+blindReviewsOfUser+` AND `+rowsLeft+` = 0`)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (r *Results) insertSelected(ctx context.Context, userID int64, insert, quer
 func (r *Results) unseenSamples(ctx context.Context, userID int64) (map[int64][]int, error) {
 	reviews, err := all(ctx, r.db.read, func(rows *sql.Rows, q *sampleSource) error {
 		return rows.Scan(&q.queueID, &q.taskID, &q.revision)
-	}, `SELECT queues.id, task_id, results_revision`+blindTo,
+	}, `SELECT queues.id, task_id, results_revision`+blindReviewsOfUser,
 		sql.Named("workspace", r.task.WorkspaceID), sql.Named("user", userID))
 	if err != nil {
 		return nil, err

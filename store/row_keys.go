@@ -20,7 +20,7 @@ func (r *Results) RowKeys(ctx context.Context) ([]eval.RowKey, error) {
 	keys := make([]eval.RowKey, len(packed)/packedRowKey)
 	for i := range keys {
 		key := packed[i*packedRowKey:]
-		keys[i] = eval.RowKey{Input: little.Uint64(key), Cluster: little.Uint64(key[8:])}
+		keys[i] = eval.RowKey{Input: littleEndian.Uint64(key), Cluster: littleEndian.Uint64(key[8:])}
 	}
 	return keys, err
 }
@@ -41,7 +41,7 @@ func (r *Results) makeRowKeys(ctx context.Context) ([]byte, error) {
 		}
 		for _, row := range rows {
 			key := row.Key(r.frozen.ClusterBy)
-			packed = little.AppendUint64(little.AppendUint64(packed, key.Input), key.Cluster)
+			packed = littleEndian.AppendUint64(littleEndian.AppendUint64(packed, key.Input), key.Cluster)
 		}
 	}
 	// A page must still show when the disk is full. Keys that were not stored are made again.

@@ -49,9 +49,9 @@ const maxGroup = 256
 type saveRequest struct {
 	taskID     int64
 	statements []statement
-	tally
-	// run, if not nil, is the whole of a request that stores no result.
-	run   func(*sql.Tx) error
+	counterChanges
+	// write is set in a request that stores no result, and is all that such a request does.
+	write func(*sql.Tx) error
 	saved chan error
 }
 
@@ -60,8 +60,8 @@ type statement struct {
 	args  []any
 }
 
-// tally is what saves add to a task's counters.
-type tally struct {
+// counterChanges is what saves add to a task's counters.
+type counterChanges struct {
 	progress eval.Progress
 	spent    [eval.MaxVariants + 1]eval.Spending
 	// positions are the rows written to.
@@ -127,8 +127,8 @@ func (s *saver) commit(group []*saveRequest) error {
 	return s.db.transact(context.Background(), func(tx *sql.Tx) error {
 		var bound [len(saveStatements)]*sql.Stmt
 		for _, request := range group {
-			if request.run != nil {
-				if err := request.run(tx); err != nil {
+			if request.write != nil {
+				if err := request.write(tx); err != nil {
 					return err
 				}
 			}
@@ -161,22 +161,22 @@ func (s *saver) prepare() (err error) {
 	return nil
 }
 
-// totals sums a group's tallies by task, so that each task's counters move once.
-func totals(group []*saveRequest) map[int64]*tally {
-	tallies := map[int64]*tally{}
+// totals sums a group's changes by task, so that each task's counters are updated once.
+func totals(group []*saveRequest) map[int64]*counterChanges {
+	byTask := map[int64]*counterChanges{}
 	for _, request := range group {
-		if request.run != nil {
+		if request.write != nil {
 			continue
 		}
-		if tallies[request.taskID] == nil {
-			tallies[request.taskID] = &tally{}
+		if byTask[request.taskID] == nil {
+			byTask[request.taskID] = &counterChanges{}
 		}
-		tallies[request.taskID].add(&request.tally)
+		byTask[request.taskID].add(&request.counterChanges)
 	}
-	return tallies
+	return byTask
 }
 
-func (s *saver) count(tx *sql.Tx, taskID int64, t *tally) error {
+func (s *saver) count(tx *sql.Tx, taskID int64, t *counterChanges) error {
 	var revision int64
 	err := tx.Stmt(s.prepared[addProgress]).QueryRow(t.progress.Done, t.progress.Errors, taskID).Scan(&revision)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
@@ -198,7 +198,7 @@ func (s *saver) count(tx *sql.Tx, taskID int64, t *tally) error {
 	return nil
 }
 
-func (t *tally) add(other *tally) {
+func (t *counterChanges) add(other *counterChanges) {
 	t.progress.Done += other.progress.Done
 	t.progress.Errors += other.progress.Errors
 	t.positions = append(t.positions, other.positions...)

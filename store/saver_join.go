@@ -6,7 +6,7 @@ import "database/sql"
 // for the disk once. If do fails, its own writes are undone and the others' stand.
 func (s *saver) join(do func(*sql.Tx) error) error {
 	var refused error
-	err := s.save(&saveRequest{saved: make(chan error, 1), run: func(tx *sql.Tx) error {
+	err := s.save(&saveRequest{saved: make(chan error, 1), write: func(tx *sql.Tx) error {
 		if _, err := tx.Exec(`SAVEPOINT joined`); err != nil {
 			return err
 		}

@@ -34,19 +34,19 @@ func (db *DB) scrub(ctx context.Context) error {
 			return change(ctx, db.write, `UPDATE unscrubbed SET count = count - ?`, deletions)
 		}
 		began := time.Now()
-		soiled, err := db.soiledPages(ctx, first, min(first+scrubStep-1, pages))
-		if err == nil && len(soiled) > 0 {
-			err = db.transact(ctx, func(tx *sql.Tx) error { return scrubPages(ctx, tx, soiled) })
+		numbers, err := db.pagesToScrub(ctx, first, min(first+scrubStep-1, pages))
+		if err == nil && len(numbers) > 0 {
+			err = db.transact(ctx, func(tx *sql.Tx) error { return scrubPages(ctx, tx, numbers) })
 		}
 		if err != nil {
 			return err
 		}
-		yieldWriter(began)
+		pauseForOtherWrites(began)
 	}
 }
 
-// soiledPages returns the numbers of the pages from first to last whose unused middle holds anything.
-func (db *DB) soiledPages(ctx context.Context, first, last int) (numbers []int, err error) {
+// pagesToScrub returns the numbers of the pages from first to last whose unused middle holds anything.
+func (db *DB) pagesToScrub(ctx context.Context, first, last int) (numbers []int, err error) {
 	// sqlite_dbpage can look a page up by its number, but would go through the whole file for a range.
 	const query = `WITH RECURSIVE wanted (number) AS (SELECT ? UNION ALL SELECT number + 1 FROM wanted WHERE number < ?)
 		SELECT pgno, data FROM wanted CROSS JOIN sqlite_dbpage ON pgno = number`

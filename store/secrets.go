@@ -7,7 +7,7 @@ import (
 	"assay/eval"
 )
 
-// plainSecrets is eval.Secrets without the mask.
+// plainSecrets is eval.Secrets with plain strings, since an eval.Secret is masked when it is written as JSON.
 type plainSecrets struct {
 	Key     string            `json:"key"`
 	Headers map[string]string `json:"headers"`

@@ -36,7 +36,7 @@ func (db *DB) dropFreePages(ctx context.Context) error {
 		if err := each(ctx, db.write, func(*sql.Rows) error { freed++; return nil }, shrinkStep); err != nil || freed == 0 {
 			return err
 		}
-		yieldWriter(began)
+		pauseForOtherWrites(began)
 	}
 }
 

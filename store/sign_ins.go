@@ -39,7 +39,7 @@ func (db *DB) passwordHash(ctx context.Context, name string) (PasswordHash, erro
 }
 
 // BrowserMark returns a value by which a browser can later show that it once had this account's present password.
-// It opens nothing, and tells nothing about the password. It is "" for an unknown name.
+// It gives no access, and tells nothing about the password. It is "" for an unknown name.
 func (db *DB) BrowserMark(ctx context.Context, name string) (string, error) {
 	hash, err := db.passwordHash(ctx, name)
 	if hash == "" {
@@ -49,7 +49,7 @@ func (db *DB) BrowserMark(ctx context.Context, name string) (string, error) {
 }
 
 // StartSignIn returns the credential of a new sign-in, provided that the account's password is still that one:
-// a check that was under way while the password changed opens nothing.
+// a check that was under way while the password changed signs nobody in.
 func (db *DB) StartSignIn(ctx context.Context, name string, password PasswordHash) (string, error) {
 	credential, hash := newCredential("")
 	err := db.transact(ctx, func(tx *sql.Tx) error {

@@ -8,7 +8,7 @@ import (
 	"assay/eval"
 )
 
-// Submission is a task as its author hands it in.
+// Submission is a task that is about to be saved as a draft or started.
 type Submission struct {
 	// DraftID is the draft that this replaces, or 0 for a new task.
 	DraftID int64
@@ -129,7 +129,7 @@ func (w Workspace) holdSets(ctx context.Context, tx *sql.Tx, id, sourceID int64,
 	return nil
 }
 
-// takeRowsOf gives a re-score the very rows of its source.
+// takeRowsOf gives a re-score the same rows as its source.
 func (w Workspace) takeRowsOf(ctx context.Context, tx *sql.Tx, id, sourceID int64) error {
 	if err := w.requireTask(ctx, tx, sourceID); err != nil {
 		return err

@@ -89,9 +89,9 @@ type Ending struct {
 	Cause    string
 	HaltedBy []string
 	Headline *float64
-	// Unbegun says that BeginRun failed, so the task may still be marked as queued.
-	Unbegun bool
-	Means   []eval.BaselineMean
+	// BeginFailed says that BeginRun failed, so the task may still be marked as queued.
+	BeginFailed bool
+	Means       []eval.BaselineMean
 }
 
 // EndRun stores how a running task ended, and notifies the workspace's analysts and admins.
@@ -103,7 +103,7 @@ func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 			revision = revision + 1
 			WHERE (status = 'running' OR status = 'queued' AND ?)`,
 			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Means},
-			end.Status == eval.Suspended, now(), end.Unbegun)
+			end.Status == eval.Suspended, now(), end.BeginFailed)
 		if err != nil {
 			return err
 		}

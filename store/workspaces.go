@@ -77,7 +77,7 @@ func (w Workspace) Delete(ctx context.Context, adminID int64) error {
 		if err := emptyDeletedWorkspaces(ctx, tx); err != nil {
 			return err
 		}
-		return dropVoidLinks(ctx, tx)
+		return deleteInvalidLinks(ctx, tx)
 	})
 }
 

@@ -20,18 +20,18 @@ function shownValue(field, root) {
   return controls[0].defaultValue;
 }
 
-function paint(edit) {
+function showEdit(edit) {
   for (const control of controlsOf(edit)) {
     if (control.matches("button")) control.ariaPressed = control.value === edit.value;
     else if (control.defaultValue !== edit.value) control.value = control.defaultValue = edit.value;
   }
 }
 
-/** Lays over the page what the server did not know when it was asked for it, at the time since. */
-export function catchUp(since) {
-  for (const edit of saved.values()) if (edit.at >= since) paint(edit);
-  // A final row shows what counts, not what was refused.
-  for (const edit of unsaved.values()) if (!controlsOf(edit)[0]?.matches("button:disabled")) paint(edit);
+/** Shows the edits that a page fetched at the time `since` lacks: those saved later, and those not saved yet. */
+export function showNewerEdits(since) {
+  for (const edit of saved.values()) if (edit.at >= since) showEdit(edit);
+  // On a row that can no longer be changed, the saved value is shown and not the refused edit.
+  for (const edit of unsaved.values()) if (!controlsOf(edit)[0]?.matches("button:disabled")) showEdit(edit);
   if (progress.at > since) document.querySelector("#review-progress").textContent = progress.text;
   showStatus();
 }
@@ -46,7 +46,7 @@ function change(control, value, delay) {
 
 /** Gives a button's field that button's value. */
 export function choose(button, value = button.value) {
-  if (shownValue(fieldOf(button)) !== value) paint(change(button, value));
+  if (shownValue(fieldOf(button)) !== value) showEdit(change(button, value));
 }
 
 /** Takes back the last change, and returns it. */
@@ -54,7 +54,7 @@ export function undo() {
   const edit = undoable.pop();
   if (!edit) return;
   save(edit);
-  paint(edit);
+  showEdit(edit);
   return edit;
 }
 
@@ -97,7 +97,7 @@ function discard(edit) {
 /** Fetches a page or a part of one, and returns its elements with the time at which it was asked for. */
 export async function fetchPart(address) {
   const asked = performance.now();
-  const response = await request(address, { insist: true }).catch(() => null);
+  const response = await request(address, { askToSignIn: true }).catch(() => null);
   const template = document.createElement("template");
   if (response?.ok) template.innerHTML = await response.text().catch(() => "");
   return { asked, response, content: template.content };
@@ -110,7 +110,7 @@ async function refresh() {
   const { asked, content } = await fetchPart(address);
   for (const field of new Map(controlsIn(content).map((c) => [keyOf(fieldOf(c)), fieldOf(c)])).values()) {
     const newer = unsaved.has(keyOf(field)) || saved.get(keyOf(field))?.at >= asked;
-    if (!newer) paint({ ...field, value: shownValue(field, content) });
+    if (!newer) showEdit({ ...field, value: shownValue(field, content) });
   }
   // Outputs may have become final meanwhile.
   for (const control of content.querySelectorAll(".focus-form:disabled [data-field]")) {
@@ -122,7 +122,7 @@ outbox.addEventListener("change", showStatus);
 outbox.addEventListener("saved", ({ detail: { edit, reply } }) => {
   const key = keyOf(edit);
   saved.set(key, { ...edit, value: reply.value, at: performance.now() });
-  if (!unsaved.has(key) && !controlsOf(edit).includes(typingIn)) paint(saved.get(key));
+  if (!unsaved.has(key) && !controlsOf(edit).includes(typingIn)) showEdit(saved.get(key));
   // The grid and each blind review count their own progress.
   const list = (url) => url.replace(/\/\d+(\/annotation)?\?.*/, "");
   if (`${location.pathname}/`.startsWith(`${list(edit.url)}/`)) {
@@ -155,4 +155,4 @@ document.addEventListener("focusout", ({ target }) => {
 });
 
 addEventListener("focus", refresh);
-catchUp(0);
+showNewerEdits(0);

@@ -24,7 +24,7 @@ function schedule() {
 async function refresh(asked = false) {
   const number = ++requests;
   const url = bell.dataset.url;
-  const sent = asked ? request(url, { insist: true }) : fetch(url, { headers: { "HX-Request": "true" } });
+  const sent = asked ? request(url, { askToSignIn: true }) : fetch(url, { headers: { "HX-Request": "true" } });
   const response = await sent.catch(() => null);
   const text = await response?.text().catch(() => undefined);
   if (number !== requests) return;

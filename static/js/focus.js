@@ -1,7 +1,7 @@
 // The focus view and the blind review: one row at a time, swapped in place.
-import { catchUp, fetchPart, undo } from "./annotate.js";
-import { current, listen, nextStop, select } from "./keys.js";
-import { settled } from "./outbox.js";
+import { fetchPart, showNewerEdits, undo } from "./annotate.js";
+import { current, listen, nextOutputToRate, select } from "./keys.js";
+import { whenSaved } from "./outbox.js";
 import { failureText } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 
@@ -20,7 +20,7 @@ const hasScore = (output) =>
 /** The outputs that a blind row still needs a score for. */
 const unscored = () => (blind() ? [...view().querySelectorAll("[data-output]")].filter((o) => !hasScore(o)) : []);
 
-function arrive(outputID) {
+function startRow(outputID) {
   history.replaceState(null, "", view().dataset.address);
   const wanted = view().querySelector(`[data-output][id="${CSS.escape(outputID ?? "")}"]`);
   const first = view().querySelector("[data-stop]") ?? view().querySelector("[data-output]");
@@ -32,7 +32,7 @@ function arrive(outputID) {
 }
 
 async function load(address) {
-  if (blind()) await settled();
+  if (blind()) await whenSaved();
   const fresh = ahead?.address === address && performance.now() - ahead.at < freshMilliseconds;
   const part = fresh && (await ahead.part);
   return part?.content?.firstElementChild ? part : fetchPart(address);
@@ -55,8 +55,8 @@ async function go(address, outputID) {
   row.querySelector("#guidelines")?.toggleAttribute("open", view().querySelector("#guidelines")?.open ?? true);
   view().replaceWith(row);
   window.htmx.process(row);
-  arrive(outputID);
-  catchUp(asked);
+  startRow(outputID);
+  showNewerEdits(asked);
   return true;
 }
 
@@ -80,7 +80,7 @@ async function previousRow() {
 
 /** Goes to the next output, then to any of a blind row that was passed over, then to the next row. */
 function moveOn() {
-  const output = nextStop(view()) ?? unscored().find((other) => other !== current());
+  const output = nextOutputToRate(view()) ?? unscored().find((other) => other !== current());
   return select(output, { preventScroll: true }) ?? nextRow();
 }
 
@@ -103,8 +103,8 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   if (link.rel) return link.rel === "next" ? nextRow(event) : previousRow();
   if (link.matches("[data-toggle]")) return go(link.getAttribute("href"), current()?.id);
-  await settled();
+  await whenSaved();
   location.assign(link.href);
 });
 
-arrive(location.hash.slice(1));
+startRow(location.hash.slice(1));

@@ -10,7 +10,7 @@ let cleared;
 
 async function send(form, submitter) {
   const fetched = async (url) => {
-    const response = await request(url, { insist: true }).catch(() => null);
+    const response = await request(url, { askToSignIn: true }).catch(() => null);
     if (response?.ok) return response;
     showFailure(await failureText(response), () => form.requestSubmit(submitter));
   };

@@ -1,11 +1,11 @@
 // The keyboard of the grid and the focus view. An element names its keys in data-key.
 import { choose } from "./annotate.js";
-import { stored } from "./outbox.js";
-import { checkScore, endScore, isScoreKey, missScoreKey, typeScore } from "./scores.js";
+import { withStorage } from "./outbox.js";
+import { checkScore, endScore, isScoreKey, noteKeyWhileLoading, typeScore } from "./scores.js";
 
 const moveOnBox = document.querySelector("#move-on");
-moveOnBox.checked = !stored((storage) => storage.assayStay);
-moveOnBox.onchange = () => stored((storage) => storage.setItem("assayStay", moveOnBox.checked ? "" : "stay"));
+moveOnBox.checked = !withStorage((storage) => storage.assayStay);
+moveOnBox.onchange = () => withStorage((storage) => storage.setItem("assayStay", moveOnBox.checked ? "" : "stay"));
 
 /** Returns the output that keys act on. */
 export const current = () => document.querySelector("[data-output].current");
@@ -26,13 +26,13 @@ function mark(output) {
 
 document.addEventListener("focusin", ({ target }) => mark(target.closest("[data-output]")));
 
-/** Returns the next output after the current one, within root, at which moving on stops. */
-export function nextStop(root) {
+/** Returns the next output within root that can be rated and that the filter is about. */
+export function nextOutputToRate(root) {
   const outputs = [...root.querySelectorAll("[data-output]")];
   return outputs.slice(outputs.indexOf(current()) + 1).find((output) => output.matches("[data-stop]"));
 }
 
-function sideways(step) {
+function moveSideways(step) {
   const outputs = [...(current()?.parentElement.querySelectorAll("[data-output]") ?? [])];
   select(outputs[outputs.indexOf(current()) + step]);
 }
@@ -105,15 +105,15 @@ export function listen(view) {
   const keys = {
     j: view.nextRow,
     k: view.previousRow,
-    arrowleft: () => sideways(-1),
-    arrowright: () => sideways(1),
+    arrowleft: () => moveSideways(-1),
+    arrowright: () => moveSideways(1),
     ...view.keys,
   };
   document.addEventListener("click", ({ target }) => target.closest("[data-undo]") && view.undo());
   document.addEventListener("keydown", (event) => {
     if (!event.key || event.isComposing || event.altKey) return;
     const key = nameOf(event);
-    if (view.busy?.()) return missScoreKey(key);
+    if (view.busy?.()) return noteKeyWhileLoading(key);
     if (document.querySelector(":modal, :popover-open:not(#toast)")) return;
     if (event.target.matches("input, textarea, select")) return whileTyping(event, view);
     if (!event.ctrlKey && !event.metaKey && scoreByKey(key, event, view)) return event.preventDefault();

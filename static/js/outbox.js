@@ -28,7 +28,7 @@ const untried = () => unrefused().some((edit) => !edit.problem);
 const refuses = (status) => status >= 400 && status < 500 && ![401, 408, 429].includes(status);
 
 /** Runs an action on the storage, which may be switched off or full. */
-export function stored(action) {
+export function withStorage(action) {
   try {
     return action(localStorage);
   } catch {
@@ -36,11 +36,11 @@ export function stored(action) {
   }
 }
 
-const clock = stored((storage) => (storage.assayClock ??= String(Math.random()))) ?? String(Math.random());
+const clock = withStorage((storage) => (storage.assayClock ??= String(Math.random()))) ?? String(Math.random());
 
 function nextTick() {
-  lastTick = Math.max(Date.now(), lastTick + 1, Number(stored((storage) => storage.assayTick) ?? 0) + 1);
-  stored((storage) => storage.setItem("assayTick", lastTick));
+  lastTick = Math.max(Date.now(), lastTick + 1, Number(withStorage((storage) => storage.assayTick) ?? 0) + 1);
+  withStorage((storage) => storage.setItem("assayTick", lastTick));
   return lastTick;
 }
 
@@ -48,7 +48,7 @@ function nextTick() {
 export function save(change, delay = 0) {
   const edit = { ...change, tick: nextTick(), made: Date.now() };
   unsaved.set(keyOf(edit), edit);
-  stored((storage) => storage.setItem(prefix + keyOf(edit), JSON.stringify(edit)));
+  withStorage((storage) => storage.setItem(prefix + keyOf(edit), JSON.stringify(edit)));
   sendAfter(delay);
   outbox.dispatchEvent(new Event("change"));
 }
@@ -57,7 +57,7 @@ export function save(change, delay = 0) {
 export function forget(edit) {
   const key = keyOf(edit);
   if (unsaved.get(key) === edit) unsaved.delete(key);
-  stored(
+  withStorage(
     (storage) => JSON.parse(storage.getItem(prefix + key))?.tick === edit.tick && storage.removeItem(prefix + key),
   );
   outbox.dispatchEvent(new Event("change"));
@@ -121,14 +121,14 @@ export function retry() {
 }
 
 /** Resolves once every edit is saved or has a problem. */
-export async function settled() {
+export async function whenSaved() {
   for (flush(); sending || untried(); ) {
     await new Promise((resolve) => outbox.addEventListener("change", resolve, { once: true }));
     if (untried()) flush();
   }
 }
 
-for (const [key, text] of stored(Object.entries) ?? []) {
+for (const [key, text] of withStorage(Object.entries) ?? []) {
   if (key.startsWith(prefix)) unsaved.set(key.slice(prefix.length), JSON.parse(text));
 }
 sendAfter(0);

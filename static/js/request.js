@@ -1,4 +1,4 @@
-// Requests that outlive an expired sign-in.
+// Requests that ask for the password and go on, if the sign-in has expired.
 const dialog = document.querySelector("#sign-in-dialog");
 let signingIn;
 let declined = false;
@@ -23,22 +23,22 @@ dialog?.addEventListener("submit", async (event) => {
   if (event.submitter?.value === "cancel") return;
   event.preventDefault();
   const body = new URLSearchParams(new FormData(event.target));
-  const response = await fetch("/sign-in/renew", { method: "POST", body, headers: scripted }).catch(() => null);
+  const response = await fetch("/sign-in/renew", { method: "POST", body, headers: scriptHeaders }).catch(() => null);
   if (response?.ok) dialog.close("signed-in");
   else dialog.querySelector(".problem").textContent = await failureText(response);
 });
 
 /** This header asks the server for a failure as a sentence, not as a page. */
-const scripted = { "HX-Request": "true" };
+const scriptHeaders = { "HX-Request": "true" };
 
 /**
  * Like fetch, but if the sign-in has ended it asks for the password and then sends the request again.
- * Once the person has declined, only a write or options.insist asks again, so that polling does not nag.
+ * Once the person has declined, only a write or options.askToSignIn asks again, so that polling does not nag.
  */
 export async function request(url, options = {}) {
-  const send = () => fetch(url, { ...options, headers: { ...scripted, ...options.headers } });
+  const send = () => fetch(url, { ...options, headers: { ...scriptHeaders, ...options.headers } });
   const response = await send();
-  const mayAsk = !declined || options.insist || (options.method ?? "GET") !== "GET";
+  const mayAsk = !declined || options.askToSignIn || (options.method ?? "GET") !== "GET";
   return response.status === 401 && dialog && mayAsk && (await signInAgain()) ? send() : response;
 }
 

@@ -1,7 +1,7 @@
 // The grid.
 import { undo } from "./annotate.js";
-import { current, listen, nextStop, select } from "./keys.js";
-import { settled } from "./outbox.js";
+import { current, listen, nextOutputToRate, select } from "./keys.js";
+import { whenSaved } from "./outbox.js";
 import { request } from "./request.js";
 
 const rows = [...document.querySelectorAll("#rows > tbody > tr")];
@@ -10,7 +10,7 @@ const firstStop = (row) => row?.querySelector("[data-stop]") ?? row?.querySelect
 /** Leaves once the server has this page's edits, so that the next page shows them. */
 async function leave(address) {
   if (!address) return;
-  await settled();
+  await whenSaved();
   location.assign(address);
 }
 
@@ -41,7 +41,7 @@ function open(cell) {
 listen({
   nextRow: () => step(1),
   previousRow: () => step(-1),
-  moveOn: () => show(nextStop(document)) ?? turnPage("next"),
+  moveOn: () => show(nextOutputToRate(document)) ?? turnPage("next"),
   undo: () => show(document.getElementById(undo()?.output)),
   keys: {
     enter: () => open(current() ?? firstStop(rows[0])),
@@ -66,7 +66,7 @@ document.addEventListener("click", ({ target }) => {
   link.href = address;
 });
 
-// A bar of a distribution and a cell of a confusion table are places on one metric's scale, and mean nothing on another.
+// A filter by a range of scores, from a chart or a confusion table, means nothing once another metric is chosen.
 function dropPlacesOnScale(filter) {
   filter.delete("bin");
   if (["pairwise", "rating"].includes(filter.get("agreement"))) return;

@@ -6,7 +6,7 @@ import { hideFailure, showFailure } from "./toast.js";
 const pauseMilliseconds = 1000;
 /** The number being typed. Its control is missing if it began while a row was loading. */
 let typed = { text: "", at: 0 };
-let complaining = false;
+let errorShown = false;
 
 /** A comma counts, so that "0,5" is refused and not read as 5. */
 export const isScoreKey = (key) => /^[\d.,+-]$/.test(key);
@@ -16,7 +16,7 @@ const spelled = (text) => text.replace(/^\+/, "").replace(/^(-?)\./, "$10.");
 const buttonsStarting = (text, group) => [...group.children].filter(({ value }) => value.startsWith(spelled(text)));
 
 /** Remembers a key that was pressed while a row was loading, in case the rest of its number follows. */
-export function missScoreKey(key) {
+export function noteKeyWhileLoading(key) {
   typed = { text: isScoreKey(key) ? (recent() ? typed.text : "") + key : "", at: performance.now() };
 }
 
@@ -39,8 +39,8 @@ export function typeScore(key, control) {
   const possible = buttonsStarting(text, control);
   const button = possible.find(({ value }) => value === spelled(text));
   if (possible.length === 0) showFailure(`“${text}” is not a score on this scale. Choose a button, or type its key.`);
-  else if (complaining) hideFailure();
-  complaining = possible.length === 0;
+  else if (errorShown) hideFailure();
+  errorShown = possible.length === 0;
   if (button) choose(button);
   if (button && possible.length === 1) return true;
   typed = { text, at: performance.now(), control, chosen: Boolean(button) };

@@ -51,7 +51,7 @@ async function upload(files) {
   bar.value = 0;
   status.textContent = `Uploading ${files[0].name}`;
   show({ busy: true });
-  const signIn = await request("/sign-in/check", { insist: true }).catch(() => null);
+  const signIn = await request("/sign-in/check", { askToSignIn: true }).catch(() => null);
   if (!signIn?.ok) return show({ problem: await failureText(signIn) });
   const xhr = await post(files[0]);
   if (!xhr) return show({});
@@ -84,7 +84,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 // Back can restore the page as it was left, in mid-upload.
 window.addEventListener("pageshow", ({ persisted }) => persisted && show({}));
 
-function handOver({ dataset }) {
+function sendSetToPage({ dataset }) {
   const detail = { id: Number(dataset.setId), name: dataset.setName, rows: Number(dataset.setRows) };
   step.replaceChildren();
   dialog.close();
@@ -94,11 +94,11 @@ function handOver({ dataset }) {
 if (dialog) {
   document.addEventListener("click", ({ target }) => {
     if (target.closest("[data-upload-set]")) dialog.showModal();
-    if (target.closest("[data-use-set]")) handOver(target.closest("[data-set-id]"));
+    if (target.closest("[data-use-set]")) sendSetToPage(target.closest("[data-set-id]"));
   });
   new MutationObserver(() => {
     const imported = step.querySelector("[data-set-id]");
-    if (imported && !imported.hasAttribute("data-set-news")) handOver(imported);
+    if (imported && !imported.hasAttribute("data-set-news")) sendSetToPage(imported);
     else if (imported && !dialog.open) dialog.showModal();
   }).observe(step, { childList: true });
 }
