@@ -52,7 +52,7 @@ func fillComparison(r *request, c *reportview.Comparison) (err error) {
 	case beforeID == afterID && c.Before.Variant == c.After.Variant:
 		return eval.Conflict("Both sides are the same. Pick two different tasks, or two variants of one.")
 	}
-	if c.Runs, err = report.CompareVariants(r.ctx, c.Before.Run, c.After.Run); err != nil {
+	if c.Result, err = report.CompareVariants(r.ctx, c.Before.Side, c.After.Side); err != nil {
 		return err
 	}
 	return fillChanges(r, c, before, after)
@@ -79,7 +79,7 @@ func pickRun(r *request, side *reportview.ComparedTask, id int64, variant string
 		return nil, err
 	}
 	task := results.Task()
-	side.Run = report.Run{Task: task, Source: results, Variant: max(task.Frozen.VariantIndex(variant), 0)}
+	side.Side = report.Side{Task: task, Source: results, Variant: max(task.Frozen.VariantIndex(variant), 0)}
 	if own := (store.TaskName{ID: id, Name: task.Name}); !slices.Contains(side.Choices, own) {
 		side.Choices = append(side.Choices, own)
 	}
@@ -94,11 +94,11 @@ func fillChanges(r *request, c *reportview.Comparison, before, after *store.Resu
 	if err := errors.Join(before.Reveal(r.ctx, r.user.ID), after.Reveal(r.ctx, r.user.ID)); err != nil {
 		return err
 	}
-	c.Metric = c.Runs.Primary
-	changes := c.Runs.Changes
+	c.Metric = c.Result.Primary
+	changes := c.Result.Changes
 	asked := r.QueryParam("metric")
-	if asked != c.Metric && slices.ContainsFunc(c.Runs.Metrics, func(m eval.Metric) bool { return m.Name == asked }) {
-		c.Metric, changes = asked, c.Runs.ChangesOn(asked)
+	if asked != c.Metric && slices.ContainsFunc(c.Result.Metrics, func(m eval.Metric) bool { return m.Name == asked }) {
+		c.Metric, changes = asked, c.Result.ChangesOn(asked)
 	}
 	if only := report.Standing(r.QueryParam("only")); only == report.Better || only == report.Worse {
 		c.Only = only

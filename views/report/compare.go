@@ -15,9 +15,9 @@ import (
 // Comparison is what the page that compares two tasks shows.
 type Comparison struct {
 	Before, After ComparedTask
-	// Refusal says why the two cannot be compared. Runs is nil then, and while a task is still to be picked.
+	// Refusal says why the two cannot be compared. Result is nil then, and while a task is still to be picked.
 	Refusal string
-	Runs    *report.RunComparison
+	Result  *report.TaskComparison
 
 	// Metric and Only, if it is not empty, choose the changes. Changes is one page of them.
 	Metric  string
@@ -28,7 +28,7 @@ type Comparison struct {
 
 // ComparedTask is one side of a Comparison. Its Task is zero until one is picked from Choices.
 type ComparedTask struct {
-	report.Run
+	report.Side
 	Choices []store.TaskName
 }
 
@@ -65,7 +65,7 @@ func (c Comparison) changesURL(ctx context.Context, metric string, only report.S
 
 // figures links the rows that are better or worse. The other counts cover shared rows, which no grid lists.
 func (c Comparison) figures(ctx context.Context) figures {
-	return figures{c.Runs.Summary, func(filter views.RowFilter) string {
+	return figures{c.Result.Summary, func(filter views.RowFilter) string {
 		if filter.Versus != report.Better && filter.Versus != report.Worse {
 			return ""
 		}
@@ -75,7 +75,7 @@ func (c Comparison) figures(ctx context.Context) figures {
 
 func (c Comparison) metricTabs(ctx context.Context) []kit.Link {
 	var tabs []kit.Link
-	for _, metric := range c.Runs.Metrics {
+	for _, metric := range c.Result.Metrics {
 		tabs = append(tabs, kit.Link{Label: metric.Name, URL: c.changesURL(ctx, metric.Name, c.Only), Current: metric.Name == c.Metric})
 	}
 	return tabs

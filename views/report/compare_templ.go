@@ -147,7 +147,7 @@ func ComparePage(c Comparison) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if c.Runs != nil {
+			if c.Result != nil {
 				f := c.figures(ctx)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"report\"><div class=\"stack tight\">")
 				if templ_7745c5c3_Err != nil {
@@ -264,7 +264,7 @@ func (c Comparison) changes() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if len(c.Runs.Metrics) > 1 {
+			if len(c.Result.Metrics) > 1 {
 				templ_7745c5c3_Err = kit.Tabs("Metric", c.metricTabs(ctx)...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

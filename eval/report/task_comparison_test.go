@@ -14,7 +14,7 @@ func TestRunsAreComparedOnWhatTheyShare(t *testing.T) {
 	before := fixture.New(8, 1, fixture.Correct, fixture.Overlap, fixture.Quality).Score(0, fixture.Quality, 1, 1, 3, 3, 3, 5, 2, fixture.Failed)
 	after := fixture.New(7, 1, fixture.Quality, wider).Score(0, fixture.Quality, 3, 4, 2, 1, fixture.Failed, 4, 5)
 	after.Task.Name, after.FirstID = "refunds 2", 2
-	c, err := CompareVariants(t.Context(), Run{Task: before.Task, Source: before}, Run{Task: after.Task, Source: after})
+	c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,18 +31,18 @@ func TestRunsAreComparedOnWhatTheyShare(t *testing.T) {
 }
 
 func TestARedefinedScorerIsPointedOut(t *testing.T) {
-	run := func(alias, model, prompt string) *fixture.Results {
+	side := func(alias, model, prompt string) *fixture.Results {
 		x := fixture.Compared(fixture.Repeated(3, 1))
 		x.Task.Frozen.Models = map[string]eval.Model{alias: {Model: model}}
 		x.Task.Frozen.Scorers = []eval.Scorer{{Name: "correct", Model: alias, Prompt: prompt}}
 		return x
 	}
-	before := run("judge", "qwen3", "Right?")
+	before := side("judge", "qwen3", "Right?")
 	for after, want := range map[*fixture.Results]bool{
-		run("renamed", "qwen3", "Right?"): false, run("judge", "llama", "Right?"): true,
-		run("judge", "qwen3", "True?"): true,
+		side("renamed", "qwen3", "Right?"): false, side("judge", "llama", "Right?"): true,
+		side("judge", "qwen3", "True?"): true,
 	} {
-		c, err := CompareVariants(t.Context(), Run{Task: before.Task, Source: before}, Run{Task: after.Task, Source: after})
+		c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
 		if err != nil || strings.Contains(c.Verdict.String(), "defined differently") != want {
 			t.Errorf("%+v: got %+v, %v", after.Task.Frozen.Scorers, c, err)
 		}
@@ -53,7 +53,7 @@ func TestRunsWithNothingInCommonAreRefused(t *testing.T) {
 	before, otherRows := fixture.Compared(fixture.Repeated(3, 1)), fixture.Compared(fixture.Repeated(3, 1))
 	otherRows.FirstID = 100
 	for _, after := range []*fixture.Results{otherRows, fixture.New(3, 1, fixture.Quality)} {
-		_, err := CompareVariants(t.Context(), Run{Task: before.Task, Source: before}, Run{Task: after.Task, Source: after})
+		_, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
 		if _, ok := errors.AsType[eval.Conflict](err); !ok {
 			t.Errorf("got %v", err)
 		}

@@ -10,57 +10,57 @@ import (
 	"assay/eval"
 )
 
-// Run is one variant of one task, as a side of a RunComparison.
-type Run struct {
+// Side is one variant of one task, as one half of a TaskComparison.
+type Side struct {
 	Task    eval.Task
 	Source  Source
 	Variant int
 }
 
-// name tells a run from the other side, by its variant too where its task has several.
-func (r Run) name() string {
-	if variants := r.Task.Frozen.Variants; len(variants) > 1 {
-		return fmt.Sprintf("%s (%s)", r.Task.Name, variants[r.Variant].Name)
+// name tells a side from the other, by its variant too where its task has several.
+func (s Side) name() string {
+	if variants := s.Task.Frozen.Variants; len(variants) > 1 {
+		return fmt.Sprintf("%s (%s)", s.Task.Name, variants[s.Variant].Name)
 	}
-	return r.Task.Name
+	return s.Task.Name
 }
 
-// RunComparison compares two runs on the rows and the metrics that they share.
-type RunComparison struct {
-	// Summary has the earlier run as its baseline and the later as its one variant. Its Notes say what makes the
+// TaskComparison compares two sides on the rows and the metrics that they share.
+type TaskComparison struct {
+	// Summary has the earlier side as its baseline and the later as its one variant. Its Notes say what makes the
 	// comparison less than exact. It has no spending, configuration or people's part.
 	*Summary
 	// Changes is ChangesOn the primary metric.
 	Changes []Change `json:"changes"`
 
-	// measures and positions hold the shared rows: the earlier run's, then the later's.
+	// measures and positions hold the shared rows: the earlier side's, then the later's.
 	measures  eval.Measures
 	positions [2][]int
 }
 
-// Change is a row whose score differs between two runs. A nil score is an error.
+// Change is a row whose score differs between two sides. A nil score is an error.
 type Change struct {
 	BeforePosition int      `json:"before_position"`
 	AfterPosition  int      `json:"after_position"`
 	Before         *float64 `json:"before"`
 	After          *float64 `json:"after"`
-	// Standing is NotCompared where one run has an error.
+	// Standing is NotCompared where one side has an error.
 	Standing Standing `json:"standing,omitempty"`
 }
 
 // CompareVariants compares any variant of one task with any of another.
-// Runs that share no row, or no metric, give an eval.Conflict.
-func CompareVariants(ctx context.Context, before, after Run) (*RunComparison, error) {
-	runs := [2]Run{before, after}
+// Sides that share no row, or no metric, give an eval.Conflict.
+func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, error) {
+	sides := [2]Side{before, after}
 	var ids [2][]int64
 	var measures [2][]eval.Measure
-	for i, run := range runs {
+	for i, side := range sides {
 		var err error
-		if ids[i], measures[i], err = run.read(ctx); err != nil {
+		if ids[i], measures[i], err = side.read(ctx); err != nil {
 			return nil, err
 		}
 	}
-	c := &RunComparison{positions: sharedRows(ids[0], ids[1])}
+	c := &TaskComparison{positions: sharedRows(ids[0], ids[1])}
 	if len(c.positions[0]) == 0 {
 		return nil, eval.Conflict("These two tasks have no rows in common. Pick two that ran on the same set.")
 	}
@@ -69,8 +69,8 @@ func CompareVariants(ctx context.Context, before, after Run) (*RunComparison, er
 		return nil, eval.Conflict("These two tasks have no metric with the same name and scale. " +
 			"Re-score one of them with the other's scorers.")
 	}
-	for i, run := range runs {
-		c.measures = append(c.measures, align(measures[i], c.positions[i], run.Task.Frozen, f.Metrics))
+	for i, side := range sides {
+		c.measures = append(c.measures, align(measures[i], c.positions[i], side.Task.Frozen, f.Metrics))
 	}
 	c.Summary = summarizeMeasures(f, c.measures)
 	c.Name, c.Status, c.Notes = after.name()+" against "+before.name(), after.Task.Status, f.Notes
@@ -81,27 +81,27 @@ func CompareVariants(ctx context.Context, before, after Run) (*RunComparison, er
 	return c, nil
 }
 
-func (r Run) read(ctx context.Context) ([]int64, []eval.Measure, error) {
-	if r.Task.Frozen == nil {
+func (s Side) read(ctx context.Context) ([]int64, []eval.Measure, error) {
+	if s.Task.Frozen == nil {
 		return nil, nil, ErrDraft
 	}
-	if r.Variant < 0 || r.Variant >= len(r.Task.Frozen.Variants) {
-		return nil, nil, eval.Invalid("variant", "The task %q has no such variant.", r.Task.Name)
+	if s.Variant < 0 || s.Variant >= len(s.Task.Frozen.Variants) {
+		return nil, nil, eval.Invalid("variant", "The task %q has no such variant.", s.Task.Name)
 	}
-	ids, err := r.Source.RowIDs(ctx)
+	ids, err := s.Source.RowIDs(ctx)
 	if err != nil {
-		return nil, nil, fmt.Errorf("reading the rows of %q: %w", r.Task.Name, err)
+		return nil, nil, fmt.Errorf("reading the rows of %q: %w", s.Task.Name, err)
 	}
-	measures, err := r.Source.Measures(ctx)
+	measures, err := s.Source.Measures(ctx)
 	if err != nil {
-		return nil, nil, fmt.Errorf("reading the scores of %q: %w", r.Task.Name, err)
+		return nil, nil, fmt.Errorf("reading the scores of %q: %w", s.Task.Name, err)
 	}
-	return ids, measures[r.Variant], nil
+	return ids, measures[s.Variant], nil
 }
 
 // ChangesOn lists the rows that changed on a metric, regressions first: lower scores from the largest fall on,
 // then new errors, then higher scores from the largest rise on, then errors that are gone.
-func (c *RunComparison) ChangesOn(metric string) []Change {
+func (c *TaskComparison) ChangesOn(metric string) []Change {
 	index := slices.IndexFunc(c.Metrics, func(m eval.Metric) bool { return m.Name == metric })
 	if index < 0 {
 		return nil

@@ -29,8 +29,8 @@ func sharedRows(before, after []int64) (positions [2][]int) {
 	return positions
 }
 
-// sharedSpec describes two runs as one task with two variants.
-func sharedSpec(before, after Run, rows int) *eval.Frozen {
+// sharedSpec describes two sides as one task with two variants.
+func sharedSpec(before, after Side, rows int) *eval.Frozen {
 	earlier, later := before.Task.Frozen, after.Task.Frozen
 	f := &eval.Frozen{Rows: rows, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
 	if rows < max(earlier.Rows, later.Rows) {
@@ -83,7 +83,7 @@ func definition(f *eval.Frozen, name string) string {
 	return eval.JSONText([]any{scorer, model.BaseURL, model.Parameters(), f.Roles.Query, f.Roles.Reference, f.ReferenceList})
 }
 
-// align copies a run's measures at the given positions, with their scores in the order of the shared metrics.
+// align copies a side's measures at the given positions, with their scores in the order of the shared metrics.
 func align(measures []eval.Measure, positions []int, f *eval.Frozen, shared []eval.Metric) []eval.Measure {
 	indexes := make([]int, len(shared))
 	for i, metric := range shared {
