@@ -38,7 +38,7 @@ func NewToken(name, credential string) NewCredential {
 	return NewCredential{"Token " + kit.Quoted(name), "Copy it now: it is not shown again.", credential}
 }
 
-// show takes the address of the page that it is on.
+// show displays the credential. It takes the address that a reload of its page should open.
 func (c NewCredential) show(page string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

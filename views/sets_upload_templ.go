@@ -46,8 +46,8 @@ func setUploadAddress(address string, inDialog bool) string {
 	return address
 }
 
-// sends returns the attributes that make an element post an action, and show the step that follows.
-func (u SetUpload) sends(ctx context.Context, action string) templ.Attributes {
+// postAttrs returns the attributes that make an element post an action, and show the step that follows.
+func (u SetUpload) postAttrs(ctx context.Context, action string) templ.Attributes {
 	return templ.Attributes{"hx-post": u.address(ctx, action), "hx-target": "#set-upload", "hx-sync": "#set-upload:replace"}
 }
 
@@ -537,7 +537,7 @@ func setImporting(u SetUpload) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", u.sends(ctx, "/cancel"))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", u.postAttrs(ctx, "/cancel"))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -31,11 +31,11 @@ type TaskList struct {
 
 // Filtered says whether the list may leave some tasks out.
 func (l TaskList) Filtered() bool {
-	return l.Filter.Search != "" || l.Filter.Status != "" || l.scope() != ""
+	return l.Filter.Search != "" || l.Filter.Status != "" || l.filterName() != ""
 }
 
 // scope names the filter that a link from another page has set.
-func (l TaskList) scope() string {
+func (l TaskList) filterName() string {
 	switch {
 	case l.Filter.SetID != 0:
 		return "Only tasks that use one set."
@@ -245,7 +245,7 @@ func taskFilter(list TaskList) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if list.scope() != "" {
+		if list.filterName() != "" {
 			templ_7745c5c3_Err = kit.Hidden("set", draft.NumberValue(list.Filter.SetID)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -259,9 +259,9 @@ func taskFilter(list TaskList) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(list.scope())
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(list.filterName())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_list.templ`, Line: 112, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_list.templ`, Line: 112, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -274,7 +274,7 @@ func taskFilter(list TaskList) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/tasks")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_list.templ`, Line: 112, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tasks_list.templ`, Line: 112, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 			if templ_7745c5c3_Err != nil {

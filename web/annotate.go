@@ -23,7 +23,7 @@ func (s *Server) focusPage(r *request) error {
 			return err
 		}
 	}
-	r.keepFresh()
+	r.forbidCaching()
 	return r.renderEither(rowsview.FocusPage(focus), rowsview.FocusRow(focus))
 }
 
@@ -39,7 +39,7 @@ func (s *Server) rowHistory(r *request) error {
 	return r.render(rowsview.RowHistory(rows.Frozen, saved))
 }
 
-// editReply answers a saved edit with the field's value, which is another if a newer edit came first.
+// editReply answers a saved edit with the field's value, which differs from the edit's if a newer one came first.
 type editReply struct {
 	Value    string `json:"value"`
 	Progress string `json:"progress"`
@@ -53,7 +53,7 @@ func (r *request) bindEdit() (eval.Edit, error) {
 		User  int64  `form:"user"`
 		Clock string `form:"clock"`
 		Tick  int64  `form:"tick"`
-		// Age is how many milliseconds ago the edit was made. The browser's clock may be set wrong, but it runs right.
+		// Age is how many milliseconds ago the edit was made. It is no time, since the browser's clock may be wrong.
 		Age int64 `form:"age"`
 	}
 	if err := r.bind(&form); err != nil {
@@ -86,8 +86,8 @@ func (s *Server) editAnnotation(r *request) error {
 	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), rowsview.ReviewedText(reviewed, results.Task().Frozen.Rows)})
 }
 
-// guidedTask returns the task in the address, if the sender may write its guidelines.
-func (r *request) guidedTask() (eval.Task, error) {
+// taskForGuidelines returns the task in the address, if the sender may write its guidelines.
+func (r *request) taskForGuidelines() (eval.Task, error) {
 	if err := r.guardEdit(store.GuidelinesRecord, r.id("task")); err != nil {
 		return eval.Task{}, err
 	}
@@ -99,11 +99,11 @@ func (r *request) guidedTask() (eval.Task, error) {
 }
 
 func (s *Server) guidelinesForm(r *request) error {
-	task, err := r.guidedTask()
+	task, err := r.taskForGuidelines()
 	if err != nil {
 		return err
 	}
-	// Writing starts from what a blind review shows in their place.
+	// Empty guidelines start from the judge's criteria, which a blind review shows where there are none.
 	if f := task.Frozen; task.Guidelines == "" && f != nil && f.MetricIndex(f.Primary) >= 0 {
 		task.Guidelines = score.Criteria(f, f.Metrics[f.MetricIndex(f.Primary)])
 	}
@@ -111,7 +111,7 @@ func (s *Server) guidelinesForm(r *request) error {
 }
 
 func (s *Server) saveGuidelines(r *request) error {
-	task, err := r.guidedTask()
+	task, err := r.taskForGuidelines()
 	if err != nil {
 		return err
 	}

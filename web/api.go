@@ -70,7 +70,7 @@ func (r *request) bindJSON(into any) error {
 
 var lineOfProblem = regexp.MustCompile(`^line \d+(: )?`)
 
-// bindSpec reads the body as a task file is read, which knows no key for what only the server may set.
+// bindSpec reads the body as a task file, so the sender cannot set the fields that only the server may.
 func (r *request) bindSpec() (eval.Spec, error) {
 	body, err := r.body()
 	if err != nil {

@@ -30,7 +30,7 @@ func parseHeaders(text string) (map[string]string, error) {
 }
 
 // enteredSecrets returns the secrets that the form asks for. A blank field stands for the saved value,
-// which is lent only to the origin that it was saved with.
+// but only while the URL has the origin that the value was saved for.
 func (e editedApplication) enteredSecrets(form views.ApplicationForm) (eval.Secrets, error) {
 	var problems eval.Problems
 	moved := eval.Origin(strings.TrimSpace(form.URL)) != eval.Origin(e.saved.URL)

@@ -19,9 +19,9 @@ import (
 
 var errTooManyAttempts = refusal{http.StatusTooManyRequests, "Too many attempts. Wait a minute, then try again."}
 
-// guesser is whom an allowance of password attempts belongs to. No allowance belongs to a name alone,
-// so a stranger who uses theirs up locks out nobody else.
-type guesser struct {
+// attemptSource is who gets an allowance of wrong passwords. It is never an account's name alone,
+// so that a stranger who uses up an allowance cannot lock the account's owner out.
+type attemptSource struct {
 	// peer is the other end of the connection, and client the address for which it claims to forward.
 	peer, client string
 	name         string
@@ -30,36 +30,36 @@ type guesser struct {
 }
 
 type allowance struct {
-	guesser guesser
-	burst   int
-	every   time.Duration
+	attemptSource attemptSource
+	burst         int
+	every         time.Duration
 }
 
-func (a allowance) whole() *rate.Limiter { return rate.NewLimiter(rate.Every(a.every), a.burst) }
+func (a allowance) newLimiter() *rate.Limiter { return rate.NewLimiter(rate.Every(a.every), a.burst) }
 
 // attempts limits wrong passwords, in bounded memory. A right one costs nothing.
 type attempts struct {
 	mu       sync.Mutex
-	accounts *simplelru.LRU[guesser, *attemptAccount]
+	accounts *simplelru.LRU[attemptSource, *attemptsLeft]
 	// ended is closed, and replaced, whenever a check ends.
 	ended chan struct{}
 }
 
-// attemptAccount is what is left of an allowance.
-type attemptAccount struct {
+// attemptsLeft is what is left of an allowance.
+type attemptsLeft struct {
 	left *rate.Limiter
 	// checking counts the passwords being checked, each of which may turn out to be wrong.
 	checking int
 }
 
 func newAttempts() *attempts {
-	accounts, _ := simplelru.NewLRU[guesser, *attemptAccount](10_000, nil) // fails only for a size below 1
+	accounts, _ := simplelru.NewLRU[attemptSource, *attemptsLeft](10_000, nil) // fails only for a size below 1
 	return &attempts{accounts: accounts, ended: make(chan struct{})}
 }
 
 // begin sets an attempt aside in each allowance, or returns errTooManyAttempts if one is used up.
 // Where all that is left is set aside already, it waits to see how those checks end.
-func (a *attempts) begin(ctx context.Context, allowances []allowance) ([]*attemptAccount, error) {
+func (a *attempts) begin(ctx context.Context, allowances []allowance) ([]*attemptsLeft, error) {
 	for {
 		accounts, ended, err := a.tryBegin(allowances)
 		if ended == nil {
@@ -74,14 +74,14 @@ func (a *attempts) begin(ctx context.Context, allowances []allowance) ([]*attemp
 }
 
 // tryBegin returns a channel to wait on where begin must wait.
-func (a *attempts) tryBegin(allowances []allowance) (accounts []*attemptAccount, wait <-chan struct{}, err error) {
+func (a *attempts) tryBegin(allowances []allowance) (accounts []*attemptsLeft, wait <-chan struct{}, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, allowance := range allowances {
-		account, ok := a.accounts.Get(allowance.guesser)
+		account, ok := a.accounts.Get(allowance.attemptSource)
 		if !ok {
-			account = &attemptAccount{left: allowance.whole()}
-			a.accounts.Add(allowance.guesser, account)
+			account = &attemptsLeft{left: allowance.newLimiter()}
+			a.accounts.Add(allowance.attemptSource, account)
 		}
 		switch left := int(account.left.Tokens()); {
 		case left < 1:
@@ -98,7 +98,7 @@ func (a *attempts) tryBegin(allowances []allowance) (accounts []*attemptAccount,
 }
 
 // end spends the attempt if the password was wrong. A right one restores the narrowest allowance.
-func (a *attempts) end(accounts []*attemptAccount, narrowest allowance, outcome error) {
+func (a *attempts) end(accounts []*attemptsLeft, narrowest allowance, outcome error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, account := range accounts {
@@ -108,26 +108,27 @@ func (a *attempts) end(accounts []*attemptAccount, narrowest allowance, outcome 
 		}
 	}
 	if outcome == nil {
-		accounts[0].left = narrowest.whole()
+		accounts[0].left = narrowest.newLimiter()
 	}
 	close(a.ended)
 	a.ended = make(chan struct{})
 }
 
-// allowancesOf lists the narrowest first. The last bounds a peer that makes up its forwarded addresses.
+// allowancesOf lists the allowances that an attempt counts against, the narrowest first. The last one limits
+// a peer that invents its forwarded addresses.
 func allowancesOf(r *http.Request, name, mark string) []allowance {
 	const burst, every = 5, 30 * time.Second
 	if mark != "" {
-		return []allowance{{guesser{mark: mark}, burst, every}}
+		return []allowance{{attemptSource{mark: mark}, burst, every}}
 	}
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
 	hops := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
 	forwarded, _ := netip.ParseAddr(strings.TrimSpace(hops[strings.LastIndex(hops, ",")+1:]))
 	peer, client := network(remote.Addr()), network(forwarded)
 	return []allowance{
-		{guesser{peer: peer, client: client, name: ":" + strings.ToLower(eval.Shorten(name, eval.MaxNameLength))}, burst, every},
-		{guesser{peer: peer, client: client}, 30, 10 * time.Second},
-		{guesser{peer: peer}, 100, time.Second},
+		{attemptSource{peer: peer, client: client, name: ":" + strings.ToLower(eval.Shorten(name, eval.MaxNameLength))}, burst, every},
+		{attemptSource{peer: peer, client: client}, 30, 10 * time.Second},
+		{attemptSource{peer: peer}, 100, time.Second},
 	}
 }
 

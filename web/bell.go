@@ -19,7 +19,8 @@ func (r *request) loadBell() {
 }
 
 func (s *Server) listNotifications(r *request) error {
-	// The state is read first: an ending between the two reads is then still expected, and asked for again.
+	// The state is read before the entries. If a task ends in between, the state still says that more is expected,
+	// so the page asks again.
 	bell, err := r.workspace.Bell(r.ctx, r.user.ID)
 	if err != nil {
 		return err
@@ -47,7 +48,7 @@ func (s *Server) markRead(r *request) error {
 	if err := r.workspace.MarkRead(r.ctx, r.user.ID, ids.First, ids.Last); err != nil {
 		return err
 	}
-	if r.scripted() {
+	if r.sentByScript() {
 		return r.NoContent(http.StatusNoContent)
 	}
 	return r.redirect(r.cameFrom())

@@ -52,15 +52,15 @@ func eachField(name string, value gjson.Result, visit func(name, text string)) {
 // differenceIn leaves out the lines that both texts have, unless only their order differs.
 func differenceIn(field, saved, entered string) kit.Difference {
 	savedLines, enteredLines := strings.Split(saved, "\n"), strings.Split(entered, "\n")
-	onlySaved, onlyEntered := linesBeyond(savedLines, enteredLines), linesBeyond(enteredLines, savedLines)
+	onlySaved, onlyEntered := linesNotIn(savedLines, enteredLines), linesNotIn(enteredLines, savedLines)
 	if strings.TrimSpace(onlySaved+onlyEntered) == "" {
 		return kit.Difference{Field: field, Saved: saved, Entered: entered}
 	}
 	return kit.Difference{Field: field, Saved: onlySaved, Entered: onlyEntered}
 }
 
-// linesBeyond joins the lines that are left once each of others has been taken away.
-func linesBeyond(lines, others []string) string {
+// linesNotIn joins the lines that are left once each of others has been taken away.
+func linesNotIn(lines, others []string) string {
 	counts := map[string]int{}
 	for _, line := range others {
 		counts[line]++

@@ -58,9 +58,9 @@ func (r *request) compareEdit(saved, entered any) {
 	}
 }
 
-// staleProblems is what a form lists when its save is refused as stale: nothing, if its guard says it all.
-// The guard says nothing where the other save came in while this request was being handled.
-func (r *request) staleProblems() eval.Problems {
+// problemsOfStaleSave is what a form lists when its save is stale: nothing, if EditGuard already explains it.
+// EditGuard shows nothing if the other save came in while this request was being handled.
+func (r *request) problemsOfStaleSave() eval.Problems {
 	if r.missedSave() && !r.viewer.Edit.Replacing {
 		return nil
 	}

@@ -102,7 +102,7 @@ func (s *Server) handleError(r *request, err error) {
 	switch {
 	case r.api():
 		err = r.JSON(reply.status, api.Failure{Error: reply.message, Problems: eval.ProblemsIn(err)})
-	case r.scripted():
+	case r.sentByScript():
 		err = r.String(reply.status, reply.message)
 	case reply == errSignedOut:
 		err = r.redirect(signInAddress(r.Request()))

@@ -31,7 +31,7 @@ func (s *Server) startExport(r *request) error {
 		return err
 	}
 	patience := formPatience
-	if r.scripted() {
+	if r.sentByScript() {
 		patience = scriptPatience
 	}
 	ctx, cancel := context.WithTimeout(r.ctx, patience)
@@ -40,7 +40,7 @@ func (s *Server) startExport(r *request) error {
 	switch {
 	case err != nil && !errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return err
-	case r.scripted():
+	case r.sentByScript():
 		return r.String(http.StatusAccepted, strconv.FormatInt(id, 10))
 	case err == nil:
 		return r.redirect(r.url("/exports/%d", id))

@@ -12,8 +12,8 @@ import (
 	"assay/views/kit"
 )
 
-// spent explains a one-time link that was not found.
-func spent(err error) error {
+// explainDeadLink explains that a one-time link which was not found has been used or has expired.
+func explainDeadLink(err error) error {
 	if errors.Is(err, eval.ErrNotFound) {
 		return refusal{http.StatusGone, "This link has been used, has expired or was revoked. Ask an admin for a new one."}
 	}
@@ -23,7 +23,7 @@ func spent(err error) error {
 func (s *Server) invitationForm(r *request) error {
 	invitation, err := s.db.Invitation(r.ctx, r.Param("invitation_code"))
 	if err != nil {
-		return spent(err)
+		return explainDeadLink(err)
 	}
 	_, member := findMembership(r.viewer.Memberships, invitation.WorkspaceID)
 	if r.user.ID != 0 {
@@ -36,21 +36,21 @@ func (s *Server) acceptInvitation(r *request) error {
 	code := r.Param("invitation_code")
 	invitation, err := s.db.Invitation(r.ctx, code)
 	if err != nil {
-		return spent(err)
+		return explainDeadLink(err)
 	}
 	if r.user.ID == 0 {
 		page := func(form views.AccountForm) templ.Component {
 			form.Next = r.Request().URL.Path
 			return views.InvitationPage(invitation, form)
 		}
-		return spent(s.choosePassword(r, page, func(name string, password store.PasswordHash) (store.User, error) {
+		return explainDeadLink(s.choosePassword(r, page, func(name string, password store.PasswordHash) (store.User, error) {
 			return s.db.AcceptInvitation(r.ctx, code, store.User{Name: name}, password)
 		}))
 	}
 	// A member who opens the link, such as the admin who made it, leaves it unused.
 	if _, member := findMembership(r.viewer.Memberships, invitation.WorkspaceID); !member {
 		if _, err := s.db.AcceptInvitation(r.ctx, code, r.user, ""); err != nil {
-			return spent(err)
+			return explainDeadLink(err)
 		}
 	}
 	return r.redirect(kit.WorkspaceURL(invitation.WorkspaceID, ""))
@@ -59,7 +59,7 @@ func (s *Server) acceptInvitation(r *request) error {
 func (s *Server) resetForm(r *request) error {
 	user, err := s.db.ResetUser(r.ctx, r.Param("reset_code"))
 	if err != nil {
-		return spent(err)
+		return explainDeadLink(err)
 	}
 	return r.render(views.ResetPage(views.AccountForm{Name: user.Name}))
 }
@@ -67,9 +67,9 @@ func (s *Server) resetForm(r *request) error {
 func (s *Server) resetPassword(r *request) error {
 	code := r.Param("reset_code")
 	if _, err := s.db.ResetUser(r.ctx, code); err != nil {
-		return spent(err)
+		return explainDeadLink(err)
 	}
-	return spent(s.choosePassword(r, views.ResetPage, func(_ string, password store.PasswordHash) (store.User, error) {
+	return explainDeadLink(s.choosePassword(r, views.ResetPage, func(_ string, password store.PasswordHash) (store.User, error) {
 		return s.db.ResetPassword(r.ctx, code, password)
 	}))
 }

@@ -19,7 +19,7 @@ func (s *Server) logRequest(r *request, route string, began time.Time) {
 	if !r.Response().Committed && r.ctx.Err() != nil {
 		status = statusAbandoned
 	}
-	polling := r.Request().Method == http.MethodGet && (r.scripted() || r.api() && r.QueryParam("wait") != "")
+	polling := r.Request().Method == http.MethodGet && (r.sentByScript() || r.api() && r.QueryParam("wait") != "")
 	if status < http.StatusBadRequest && (polling || route == "/healthz" || strings.HasPrefix(route, static.Prefix)) {
 		level = slog.LevelDebug
 	}

@@ -28,7 +28,7 @@ func (s *Server) showPeople(r *request, link views.NewCredential) (err error) {
 	if people.Colleagues, err = r.workspace.Colleagues(r.ctx, r.user.ID); err != nil {
 		return err
 	}
-	return r.renderOnce(views.PeoplePage(people))
+	return r.renderCredential(views.PeoplePage(people))
 }
 
 func (s *Server) invite(r *request) error {

@@ -29,7 +29,7 @@ func (r *request) renderEither(page, fragment templ.Component) error {
 // Any other error is returned as it is.
 func (r *request) renderProblems(err error, form func(eval.Problems) templ.Component) error {
 	if errors.Is(err, store.ErrStale) {
-		return r.renderStatus(http.StatusConflict, form(r.staleProblems()))
+		return r.renderStatus(http.StatusConflict, form(r.problemsOfStaleSave()))
 	}
 	problems := eval.ProblemsIn(err)
 	if problems == nil {
@@ -38,9 +38,9 @@ func (r *request) renderProblems(err error, form func(eval.Problems) templ.Compo
 	return r.renderStatus(http.StatusUnprocessableEntity, form(problems))
 }
 
-// renderOnce replies with a page that shows a new credential, which no cache may keep.
-func (r *request) renderOnce(view templ.Component) error {
-	r.keepFresh()
+// renderCredential replies with a page that shows a new credential, which no cache may keep.
+func (r *request) renderCredential(view templ.Component) error {
+	r.forbidCaching()
 	return r.render(view)
 }
 
@@ -54,13 +54,13 @@ func (r *request) renderStatus(status int, view templ.Component) error {
 	if err := view.Render(kit.WithViewer(r.ctx, r.viewer), &page); err != nil {
 		return err
 	}
-	// With Cookie, Back after signing out cannot take the page from the browser's cache.
+	// Because the reply varies by Cookie, Back after signing out cannot take the page from the browser's cache.
 	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type, Cookie")
 	return r.HTMLBlob(status, page.Bytes())
 }
 
-// keepFresh makes Back ask for the page again, so that it never shows what has since been changed or spent.
-func (r *request) keepFresh() { r.Response().Header().Set("Cache-Control", "no-store") }
+// forbidCaching makes Back ask for the page again, so that it never shows what has since been changed or spent.
+func (r *request) forbidCaching() { r.Response().Header().Set("Cache-Control", "no-store") }
 
 // offerFile makes the reply a download.
 func (r *request) offerFile(name string, size int64) {
@@ -72,7 +72,7 @@ func (r *request) offerFile(name string, size int64) {
 
 // redirect sends the browser to another page, also from an htmx request.
 func (r *request) redirect(address string) error {
-	if r.scripted() {
+	if r.sentByScript() {
 		r.Response().Header().Set("HX-Redirect", address)
 		return r.NoContent(http.StatusNoContent)
 	}

@@ -60,12 +60,12 @@ func pageOf[T any](items []T, paging kit.Paging) []T {
 	return items[min(paging.Offset(), len(items)):min(paging.Offset()+paging.Size, len(items))]
 }
 
-// scripted reports whether htmx or one of our scripts sent the request.
-func (r *request) scripted() bool { return r.Request().Header.Get("HX-Request") == "true" }
+// sentByScript reports whether htmx or one of our scripts sent the request.
+func (r *request) sentByScript() bool { return r.Request().Header.Get("HX-Request") == "true" }
 
 // wantsFragment reports whether the reply will replace a part of a page.
 func (r *request) wantsFragment() bool {
-	return r.scripted() && r.Request().Header.Get("HX-Request-Type") != "full"
+	return r.sentByScript() && r.Request().Header.Get("HX-Request-Type") != "full"
 }
 
 func (r *request) api() bool { return strings.HasPrefix(r.Request().URL.Path, "/api/") }

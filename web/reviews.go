@@ -9,8 +9,8 @@ import (
 	rowsview "assay/views/rows"
 )
 
-// usualSample is the number of rows that a new blind review suggests.
-const usualSample = 50
+// defaultSampleRows is the number of rows that a new blind review suggests.
+const defaultSampleRows = 50
 
 func (s *Server) listReviews(r *request) error { return s.renderReviews(r, nil, nil) }
 
@@ -35,8 +35,8 @@ func (s *Server) renderReviews(r *request, form *rowsview.QueueForm, problems ev
 		page.Form = *form
 		return r.renderStatus(http.StatusUnprocessableEntity, rowsview.ReviewsPage(page))
 	}
-	page.Form = rowsview.QueueForm{Metric: state.Frozen.Primary, Rows: min(usualSample, state.Frozen.Rows), Reviewers: 1}
-	r.keepFresh()
+	page.Form = rowsview.QueueForm{Metric: state.Frozen.Primary, Rows: min(defaultSampleRows, state.Frozen.Rows), Reviewers: 1}
+	r.forbidCaching()
 	return r.render(rowsview.ReviewsPage(page))
 }
 

@@ -47,7 +47,7 @@ func (s *Server) blindPage(r *request) error {
 			return err
 		}
 	}
-	r.keepFresh()
+	r.forbidCaching()
 	return r.renderEither(rowsview.BlindPage(page), rowsview.BlindRow(page))
 }
 

@@ -55,14 +55,14 @@ func (s *Server) serve(route route) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := s.newRequest(c)
 		defer s.logRequest(r, route.path, time.Now())
-		if err := s.run(route, r); err != nil {
+		if err := s.checkAndHandle(route, r); err != nil {
 			s.handleError(r, err)
 		}
 		return nil
 	}
 }
 
-func (s *Server) run(route route, r *request) (err error) {
+func (s *Server) checkAndHandle(route route, r *request) (err error) {
 	defer func() {
 		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it likewise
 			panic(cause)

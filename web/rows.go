@@ -25,10 +25,10 @@ func (s *Server) gridPage(r *request) error {
 	if rows.Lines, err = results.ExcerptsAt(r.ctx, positions); err != nil {
 		return err
 	}
-	if err := r.readOpinions(&rows, results, positions...); err != nil {
+	if err := r.readAnnotations(&rows, results, positions...); err != nil {
 		return err
 	}
-	r.keepFresh()
+	r.forbidCaching()
 	return r.render(rowsview.GridPage(rows, paging))
 }
 

@@ -77,11 +77,11 @@ func (r *request) readRows(rows *rowsview.Rows, results *store.Results, position
 	if rows.Lines, err = results.LinesAt(r.ctx, positions); err != nil {
 		return err
 	}
-	return r.readOpinions(rows, results, positions...)
+	return r.readAnnotations(rows, results, positions...)
 }
 
-// readOpinions fills in what people said of the rows at some positions.
-func (r *request) readOpinions(rows *rowsview.Rows, results *store.Results, positions ...int) (err error) {
+// readAnnotations fills in what people said of the rows at some positions.
+func (r *request) readAnnotations(rows *rowsview.Rows, results *store.Results, positions ...int) (err error) {
 	if rows.Annotations, err = results.AnnotationsAt(r.ctx, positions); err != nil {
 		return err
 	}

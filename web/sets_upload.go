@@ -39,7 +39,7 @@ func (s *Server) newSetForm(r *request) error { return r.render(views.NewSetPage
 func (s *Server) receiveUpload(r *request) error {
 	upload, err := s.stageFile(r)
 	switch {
-	case err != nil && r.scripted():
+	case err != nil && r.sentByScript():
 		return err
 	case err != nil:
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component { return views.NewSetPage(problems) })
@@ -87,7 +87,7 @@ func (s *Server) withUpload(handle func(*request, *jobs.Staged) error) func(*req
 			return handle(r, upload)
 		case r.inDialog():
 			return r.renderStatus(http.StatusConflict, kit.ProblemList(eval.Problems{{Message: errUploadGone.message}}))
-		case r.scripted():
+		case r.sentByScript():
 			return r.redirect(r.url("/sets/uploads/%d", r.id("upload")))
 		}
 		return errUploadGone
@@ -98,7 +98,7 @@ func (s *Server) withUpload(handle func(*request, *jobs.Staged) error) func(*req
 func showUpload(r *request, upload *jobs.Staged) error {
 	view := views.SetUpload{ID: upload.ID, StagedState: upload.State(), InDialog: r.inDialog()}
 	switch {
-	case view.Imported != nil && !view.InDialog && !view.HasNews() && r.arriving():
+	case view.Imported != nil && !view.InDialog && !view.HasNews() && r.isImportStep():
 		r.flash("%s imported.", kit.Plural(view.Imported.Rows, "row"))
 		return r.redirect(r.url("/sets/%d", view.Imported.ID))
 	case view.Imported == nil && !view.Importing:
@@ -113,8 +113,10 @@ func showUpload(r *request, upload *jobs.Staged) error {
 	return r.renderEither(views.SetUploadPage(view), views.SetUploadStep(view))
 }
 
-// arriving tells a step of the import from a later visit to its page, which must not bounce: that would trap Back.
-func (r *request) arriving() bool { return r.scripted() || r.Request().Method == http.MethodPost }
+// isImportStep is false on a later visit to the page of an import. Redirecting that visit would break Back.
+func (r *request) isImportStep() bool {
+	return r.sentByScript() || r.Request().Method == http.MethodPost
+}
 
 func (r *request) bindChoices(upload *jobs.Staged) error {
 	var form struct {

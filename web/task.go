@@ -25,7 +25,7 @@ func (s *Server) stateOf(r *request, id int64) (jobs.State, error) {
 // taskHeader refreshes the header of a changing task.
 func (s *Server) taskHeader(r *request) error {
 	state, err := s.taskState(r)
-	if errors.Is(err, eval.ErrNotFound) && r.scripted() {
+	if errors.Is(err, eval.ErrNotFound) && r.sentByScript() {
 		r.flashAs(kit.Info, "The task that you were looking at has been deleted.")
 		return r.redirect(r.url("/tasks"))
 	}

@@ -23,8 +23,8 @@ func (r *request) referringPage() string {
 
 func (r *request) cameFrom() string { return cmp.Or(r.referringPage(), r.url("/tasks")) }
 
-// unlessDeleted returns err, except where a page still showed a task that has gone: that leads to the list.
-func (r *request) unlessDeleted(err error) error {
+// redirectIfDeleted returns err, except where a page still showed a task that has gone: that leads to the list.
+func (r *request) redirectIfDeleted(err error) error {
 	if !errors.Is(err, eval.ErrNotFound) || r.referringPage() == "" {
 		return err
 	}
@@ -32,15 +32,15 @@ func (r *request) unlessDeleted(err error) error {
 	return r.redirect(r.url("/tasks"))
 }
 
-// afterAction goes on to a page that says what was done to a task. A Conflict is no failure: it means that
+// redirectAfterAction goes on to a page that says what was done to a task. A Conflict is no failure: it means that
 // someone else, or the first of two clicks, got there first.
-func (r *request) afterAction(err error, task eval.Task, done, next string) error {
+func (r *request) redirectAfterAction(err error, task eval.Task, done, next string) error {
 	conflict, overtaken := errors.AsType[eval.Conflict](err)
 	switch {
 	case overtaken:
 		r.flashAs(kit.Info, "Nothing was changed in “%s”. %s", task.Name, conflict)
 	case err != nil:
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	default:
 		r.flash("%s “%s”.", done, task.Name)
 	}
@@ -51,22 +51,22 @@ func (r *request) afterAction(err error, task eval.Task, done, next string) erro
 func (s *Server) startDraft(r *request) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
 	if problems := eval.ProblemsIn(err); problems != nil {
 		r.flashAs(kit.Warn, "This draft cannot start yet. %s", problems[0].Message)
 		return r.redirect(r.url("/tasks/%d/edit", state.ID))
 	}
-	return r.afterAction(err, state.Task, "Started", r.cameFrom())
+	return r.redirectAfterAction(err, state.Task, "Started", r.cameFrom())
 }
 
 func (s *Server) suspendTask(r *request) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
-	return r.afterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, "Suspended", r.cameFrom())
+	return r.redirectAfterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, "Suspended", r.cameFrom())
 }
 
 // taskLosses gives the text of the question that comes before deleteTask.
@@ -85,11 +85,11 @@ func (s *Server) taskLosses(r *request) error {
 func (s *Server) deleteTask(r *request) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	next := r.cameFrom()
 	if !strings.HasPrefix(next, r.url("/tasks?")) {
 		next = r.url("/tasks")
 	}
-	return r.afterAction(s.jobs.Delete(r.ctx, r.workspace, state.ID), state.Task, "Deleted", next)
+	return r.redirectAfterAction(s.jobs.Delete(r.ctx, r.workspace, state.ID), state.Task, "Deleted", next)
 }

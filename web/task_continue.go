@@ -20,11 +20,11 @@ func (s *Server) retryTask(r *request) error { return s.continueTask(r, true) }
 func (s *Server) continueTask(r *request, retry bool) error {
 	state, err := s.taskState(r)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	changes, err := s.jobs.Changes(r.ctx, r.workspace, state.Task, retry)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	if jobs.NeedsNewCap(state.Task, retry) || jobs.NeedsChoice(changes) {
 		return r.redirect(r.url("/tasks/%d/continue?retry=%t&next=%s", state.ID, retry, url.QueryEscape(r.cameFrom())))
@@ -34,7 +34,7 @@ func (s *Server) continueTask(r *request, retry bool) error {
 		r.flash("“%s” goes on with the new key. %s.", state.Name, changes[0])
 		return r.redirect(r.cameFrom())
 	}
-	return r.afterAction(err, state.Task, continued(retry), r.cameFrom())
+	return r.redirectAfterAction(err, state.Task, continued(retry), r.cameFrom())
 }
 
 func (s *Server) requeue(r *request, id int64, retry bool, terms jobs.Terms) error {
@@ -67,7 +67,7 @@ func (s *Server) bindContinueForm(r *request) (jobs.State, views.ContinueForm, e
 func (s *Server) continueForm(r *request) error {
 	state, form, err := s.bindContinueForm(r)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	form.Cost, form.Tokens = draft.NumberValue(state.Spec.Cap.Cost), draft.NumberValue(state.Spec.Cap.Tokens)
 	form.WithCap = jobs.NeedsNewCap(state.Task, form.Retry)
@@ -78,7 +78,7 @@ func (s *Server) continueForm(r *request) error {
 func (s *Server) continueOnTerms(r *request) error {
 	state, form, err := s.bindContinueForm(r)
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	terms := jobs.Terms{Changes: form.Choice}
 	if form.WithCap {
@@ -92,7 +92,7 @@ func (s *Server) continueOnTerms(r *request) error {
 		err = s.requeue(r, state.ID, form.Retry, terms)
 	}
 	if eval.ProblemsIn(err) == nil {
-		return r.afterAction(err, state.Task, continued(form.Retry), form.Next)
+		return r.redirectAfterAction(err, state.Task, continued(form.Retry), form.Next)
 	}
 	return r.renderProblems(err, func(problems eval.Problems) templ.Component {
 		// A model whose prices have been removed is refused under a cost cap, which the form must then show.

@@ -15,7 +15,7 @@ import (
 func (s *Server) openTaskPart(r *request) error {
 	task, err := r.workspace.Task(r.ctx, r.id("task"))
 	if err != nil {
-		return r.unlessDeleted(err)
+		return r.redirectIfDeleted(err)
 	}
 	frozen, name := cmp.Or(task.Frozen, &eval.Frozen{}), r.QueryParam("name")
 	switch kind, variant := r.QueryParam("kind"), frozen.VariantIndex(name); {

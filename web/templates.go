@@ -47,7 +47,7 @@ func (s *Server) deleteTemplate(r *request) error {
 		return err
 	}
 	s.jobs.Purge()
-	if r.scripted() {
+	if r.sentByScript() {
 		return r.NoContent(http.StatusNoContent)
 	}
 	r.flash("The template has been deleted.")

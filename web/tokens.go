@@ -38,7 +38,7 @@ func (s *Server) createToken(r *request) error {
 			return views.TokensPage(views.Tokens{List: tokens, Name: name, Problems: problems})
 		})
 	}
-	return r.renderOnce(views.TokensPage(views.Tokens{List: tokens, New: views.NewToken(name, credential)}))
+	return r.renderCredential(views.TokensPage(views.Tokens{List: tokens, New: views.NewToken(name, credential)}))
 }
 
 func (s *Server) revokeToken(r *request) error {

@@ -7,10 +7,10 @@ import (
 	"assay/web/api"
 )
 
-// A trial's own request is answered only at its end, so what holds it up is asked for apart.
+// A trial's own request is answered only when it ends, so the page asks separately what it is waiting for.
 
 func (s *Server) showTrialWaits(r *request) error {
-	r.keepFresh()
+	r.forbidCaching()
 	return r.render(views.Waits(s.jobs.TrialWaits(r.workspace, r.user.ID)))
 }
 

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/unicode/bidi"
 )
 
-// Isolated is Name for plain text. It fences off a right-to-left name, which would otherwise reorder the figures and
-// the punctuation beside it.
+// Isolated is Name for plain text. It puts Unicode isolates around a right-to-left name, which would otherwise
+// reorder the figures and the punctuation beside it.
 func Isolated(name string) string {
 	if !strings.ContainsFunc(name, rightToLeft) {
 		return name
@@ -22,8 +22,8 @@ func rightToLeft(r rune) bool {
 	return properties.Class() == bidi.R || properties.Class() == bidi.AL
 }
 
-// Isolating applies isolated to the names within a finished sentence.
-func Isolating(sentence string, names ...string) string {
+// IsolateNames applies Isolated to the names within a finished sentence.
+func IsolateNames(sentence string, names ...string) string {
 	var pairs []string
 	longestFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
 	for _, name := range slices.SortedFunc(slices.Values(names), longestFirst) {

@@ -16,7 +16,7 @@ import (
 	"assay/eval"
 )
 
-// Tone is the colour of a badge or a notice. Words always go with it.
+// Tone is the colour of a badge or a notice. Colour is never used without words.
 type Tone string
 
 // The tones.

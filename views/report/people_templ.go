@@ -24,7 +24,7 @@ func hasRatings(v report.Variant) bool { return v.Ratings != nil }
 func hasTags(v report.Variant) bool    { return len(v.Tags) > 0 }
 func hasRemarks(v report.Variant) bool { return v.Noted+v.Corrected > 0 }
 
-// people takes the task's label columns by metric.
+// people shows people's scores beside the machine's. It takes the task's label columns, by metric.
 func (f figures) people(labels map[string]string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

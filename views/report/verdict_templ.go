@@ -28,7 +28,7 @@ func (f figures) sentence(text string) string {
 	for _, metric := range f.Metrics {
 		names = append(names, metric.Name)
 	}
-	return kit.Isolating(text, names...)
+	return kit.IsolateNames(text, names...)
 }
 
 // verdict opens a report: the sentence to forward, then each variant's score.

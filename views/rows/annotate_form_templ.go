@@ -21,7 +21,7 @@ import (
 	"assay/views/kit"
 )
 
-// outputAttrs mark an output for the scripts: where its fields are saved, and whether moving on stops at it.
+// outputAttrs mark an output for the scripts: where its fields are saved, and whether the focus moves on to it.
 func outputAttrs(saveURL string, stop bool) templ.Attributes {
 	return templ.Attributes{"data-output": true, "data-save": saveURL, "data-stop": stop}
 }
@@ -247,7 +247,7 @@ func bestButton(r Rows, line eval.Line, c choice) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if hasRivals(line) {
+		if hasSeveralAnswers(line) {
 			own, _ := r.own(ctx, line.Row.Position, eval.WholeRow)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<span data-save=\"")
 			if templ_7745c5c3_Err != nil {

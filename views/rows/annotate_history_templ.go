@@ -47,7 +47,7 @@ func historyOf(f *eval.Frozen, saved []eval.Annotation) (entries []historyEntry)
 	for _, a := range saved {
 		before := last[a.Key()]
 		entry := historyEntry{a, changedFields(f, before, a)}
-		if n := len(entries) - 1; n >= 0 && entries[n].ID == before.ID && entries[n].grewInto(entry) {
+		if n := len(entries) - 1; n >= 0 && entries[n].ID == before.ID && entries[n].continuedBy(entry) {
 			entries = entries[:n]
 		}
 		if last[a.Key()] = a; len(entry.fields) > 0 {
@@ -58,7 +58,7 @@ func historyOf(f *eval.Frozen, saved []eval.Annotation) (entries []historyEntry)
 	return entries
 }
 
-func (e historyEntry) grewInto(next historyEntry) bool {
+func (e historyEntry) continuedBy(next historyEntry) bool {
 	if len(e.fields) != 1 || !slices.Equal(e.fields, next.fields) || next.CreatedAt.Sub(e.CreatedAt) > time.Minute {
 		return false
 	}

@@ -30,7 +30,7 @@ type Focus struct {
 
 func (f Focus) row() eval.Row { return f.Lines[0].Row }
 
-// inGrid returns the address of the grid at a row, which so many others come before.
+// inGrid returns the address of the grid at a row, given how many rows come before it.
 func (f Focus) inGrid(ctx context.Context, position, before int) string {
 	address := f.gridURL(ctx, f.Filter)
 	if page := before/RowsPerPage + 1; page > 1 {
@@ -55,7 +55,7 @@ func (f Focus) neighbourURL(ctx context.Context, position int) string {
 	if position < 0 {
 		return ""
 	}
-	return f.under(ctx, position)
+	return f.gridSubURL(ctx, position)
 }
 
 // FocusPage is the focus view.
@@ -134,9 +134,9 @@ func FocusRow(f Focus) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var4 string
-		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.under(ctx, row.Position)).Resolve(ctx)
+		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.gridSubURL(ctx, row.Position)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/focus.templ`, Line: 64, Col: 78}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/focus.templ`, Line: 64, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -921,7 +921,7 @@ func focusOutput(o rowOutput) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = outputCard(o.id(), o.name(), outputAttrs(o.saveURL(ctx, o.position(), o.variant), o.tested())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var36), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputCard(o.id(), o.name(), outputAttrs(o.saveURL(ctx, o.position(), o.variant), o.shouldBeRated())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var36), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

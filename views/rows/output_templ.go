@@ -179,7 +179,7 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if lead := o.lead(metric); main && lead != "" {
+			if lead := o.versusBaseline(metric); main && lead != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<span title=\"Against the baseline\">(")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -266,8 +266,8 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 	})
 }
 
-// gist is an annotation in a few words.
-func gist(a eval.Annotation, metrics []eval.Metric) string {
+// shortAnnotation is an annotation in a few words.
+func shortAnnotation(a eval.Annotation, metrics []eval.Metric) string {
 	var parts []string
 	if a.Rating != "" {
 		parts = append(parts, string(a.Rating))
@@ -289,7 +289,7 @@ func gist(a eval.Annotation, metrics []eval.Metric) string {
 	return strings.Join(parts, ", ")
 }
 
-// peopleBadges leaves out what the viewer's own buttons show.
+// peopleBadges shows people's annotations of an output, except what the viewer's own buttons show.
 func peopleBadges(o rowOutput) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -337,9 +337,9 @@ func peopleBadges(o rowOutput) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(gist(a, o.metrics()))
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(shortAnnotation(a, o.metrics()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 90, Col: 60}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 90, Col: 71}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {

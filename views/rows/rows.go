@@ -54,8 +54,8 @@ func (r Rows) narrowedURL(ctx context.Context, by grid.Filter) string {
 	return r.gridURL(ctx, r.Filter.And(by))
 }
 
-// under returns an address below the grid's, with the filter.
-func (r Rows) under(ctx context.Context, part any) string {
+// gridSubURL returns an address below the grid's, with the filter.
+func (r Rows) gridSubURL(ctx context.Context, part any) string {
 	return views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%v", r.ID, part), r.Filter)
 }
 
@@ -65,8 +65,8 @@ func (r Rows) saveURL(ctx context.Context, position, variant int) string {
 
 func (r Rows) compared() bool { return len(r.Frozen.Variants) > 1 }
 
-// on returns the annotations of an output, or of a whole row.
-func (r Rows) on(position, variant int) (found []eval.Annotation) {
+// annotationsOf returns the annotations of an output, or of a whole row.
+func (r Rows) annotationsOf(position, variant int) (found []eval.Annotation) {
 	for _, a := range r.Annotations {
 		if a.Position == position && a.Variant == variant {
 			found = append(found, a)
@@ -77,7 +77,7 @@ func (r Rows) on(position, variant int) (found []eval.Annotation) {
 
 // own returns the annotation that the viewer's form edits, and the others.
 func (r Rows) own(ctx context.Context, position, variant int) (own eval.Annotation, others []eval.Annotation) {
-	for _, a := range r.on(position, variant) {
+	for _, a := range r.annotationsOf(position, variant) {
 		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 {
 			own = a
 		} else {
@@ -105,8 +105,8 @@ func (r Rows) outputs(line eval.Line) []rowOutput {
 
 func hasAnswer(result eval.Result) bool { return result.Output != nil && result.Output.Error == "" }
 
-// hasRivals reports whether a row has outputs enough to choose the best.
-func hasRivals(line eval.Line) bool {
+// hasSeveralAnswers reports whether a row has at least two outputs, so that the best can be chosen.
+func hasSeveralAnswers(line eval.Line) bool {
 	first := slices.IndexFunc(line.Results, hasAnswer)
 	return first >= 0 && slices.ContainsFunc(line.Results[first+1:], hasAnswer)
 }
@@ -122,8 +122,9 @@ func (o rowOutput) detailsURL(ctx context.Context) string {
 	return views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), own)
 }
 
-// tested reports whether the output is one that the filter is about, and can be rated. Moving on stops at those.
-func (o rowOutput) tested() bool {
+// shouldBeRated reports whether the output can be rated, and is of the variant that the filter is about.
+// After a rating, the keyboard's focus moves on to the next such output.
+func (o rowOutput) shouldBeRated() bool {
 	return hasAnswer(o.Result) && (o.Filter.Variant == "" || o.Filter.Variant == o.name())
 }
 
@@ -136,8 +137,8 @@ func (r Rows) metrics() []eval.Metric {
 	return slices.Concat(all[first:first+1], all[:first], all[first+1:])
 }
 
-// lead returns the output's score less the baseline's, or "" where they are the same or one is missing.
-func (o rowOutput) lead(metric eval.Metric) string {
+// versusBaseline returns the output's score less the baseline's, or "" where they are the same or one is missing.
+func (o rowOutput) versusBaseline(metric eval.Metric) string {
 	own, ok := o.Score(metric)
 	baseline, also := o.line.Results[0].Score(metric)
 	switch lead := report.FormatOn(metric, own.Value-baseline.Value); {
@@ -163,7 +164,7 @@ func scoreTone(metric eval.Metric, score float64) kit.Tone {
 // reason returns the one line that best says why the output stands as it does.
 func (o rowOutput) reason() string {
 	// A row that was found by what a person wrote shows that, so that the list can be read without unfolding it.
-	for _, a := range o.on(o.position(), o.variant) {
+	for _, a := range o.annotationsOf(o.position(), o.variant) {
 		if remark := o.Filter.RemarkIn(a); remark != "" {
 			return kit.Isolated(a.User) + ": " + remark
 		}

@@ -41,8 +41,8 @@ func metricChoices(f *eval.Frozen) (options []kit.Option) {
 	return options
 }
 
-// unshown returns the part of the filter that the toolbar has no control for.
-func (r Rows) unshown() grid.Filter {
+// filterWithoutControls returns the part of the filter that the toolbar has no control for.
+func (r Rows) filterWithoutControls() grid.Filter {
 	f := r.Filter
 	f.Search, f.Variant, f.Metric, f.Sort = "", "", "", ""
 	return f
@@ -75,9 +75,9 @@ func rowsToolbar(r Rows, total int) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var2 string
-		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(r.gridURL(ctx, r.unshown())).ResolveURL(ctx)
+		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(r.gridURL(ctx, r.filterWithoutControls())).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/toolbar.templ`, Line: 49, Col: 70}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/toolbar.templ`, Line: 49, Col: 84}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -153,7 +153,7 @@ func rowsToolbar(r Rows, total int) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(r.Lines) > 0 {
-			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Annotate", URL: r.under(ctx, r.Lines[0].Row.Position), Class: "primary"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Annotate", URL: r.gridSubURL(ctx, r.Lines[0].Row.Position), Class: "primary"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -171,7 +171,7 @@ func rowsToolbar(r Rows, total int) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if kit.Can(ctx, store.Analyst) && total > 0 {
-				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Save as set", Icon: "set", URL: r.under(ctx, "set"), Class: "quiet"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Save as set", Icon: "set", URL: r.gridSubURL(ctx, "set"), Class: "quiet"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -447,12 +447,12 @@ func filterMenu(r Rows) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = valueList("Tag", r.under(ctx, "tags")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = valueList("Tag", r.gridSubURL(ctx, "tags")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, column := range r.Frozen.Header().Custom() {
-				templ_7745c5c3_Err = valueList(column, withQuery(r.under(ctx, "values"), "of", column)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = valueList(column, withQuery(r.gridSubURL(ctx, "values"), "of", column)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

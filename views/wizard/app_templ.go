@@ -246,7 +246,7 @@ func (w *Wizard) unseenFields(path string, app draft.AppForm) templ.Component {
 			{".name", app.From}, {".column", app.Column}, {".passages_column", app.PassagesColumn},
 			{".model", app.Model}, {".system", app.System}, {".prompt", app.Prompt}, {".settings", app.Settings},
 		} {
-			templ_7745c5c3_Err = w.carry(path+entry[0], entry[1]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.hiddenUnlessShown(path+entry[0], entry[1]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -255,8 +255,8 @@ func (w *Wizard) unseenFields(path string, app draft.AppForm) templ.Component {
 	})
 }
 
-// carry keeps a value in the form if no field has shown it.
-func (w *Wizard) carry(path, value string) templ.Component {
+// hiddenUnlessShown keeps a value in the form if no field has shown it.
+func (w *Wizard) hiddenUnlessShown(path, value string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -22,7 +22,7 @@ import (
 	"assay/views/kit"
 )
 
-// setsBeforeSearch is how many sets can be taken in at a glance.
+// setsBeforeSearch is how many sets are listed before a search box is added.
 const setsBeforeSearch = 6
 
 // listedSets returns the sets to pick from, those that have gone among them. The chosen ones keep their order,
@@ -566,7 +566,7 @@ func (w *Wizard) reportOptions() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wizardFold("options", "Primary metric, breakdown, labels and cap", inUse).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = collapsible("options", "Primary metric, breakdown, labels and cap", inUse).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -599,7 +599,7 @@ func (w *Wizard) referenceQuestion() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = w.carry("reference_list", string(w.Form.ReferenceList)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.hiddenUnlessShown("reference_list", string(w.Form.ReferenceList)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

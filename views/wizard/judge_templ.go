@@ -189,7 +189,7 @@ func (w *Wizard) judgeFolds(path string, s draft.ScorerForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wizardFold(path+".preview", "Preview on a real row", false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = collapsible(path+".preview", "Preview on a real row", false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -119,7 +119,7 @@ func (w *Wizard) keyFields(path string, s draft.ScorerForm, names ...string) tem
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = wizardFold(path+".parameters", "Parameters", s.Text[name] != "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = collapsible(path+".parameters", "Parameters", s.Text[name] != "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

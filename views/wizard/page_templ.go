@@ -385,8 +385,8 @@ func wizardStep(number int, label, hint string, current bool) templ.Component {
 	})
 }
 
-// wizardFold hides what few people need. It starts open if any of that is in use.
-func wizardFold(id, title string, inUse bool) templ.Component {
+// collapsible hides what few people need. It starts open if any of that is in use.
+func collapsible(id, title string, inUse bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -33,7 +33,7 @@ func faultyLine(field kit.Field) int {
 	return 0
 }
 
-func pythonVariables(scope eval.Scope) []insertable {
+func pythonVariables(scope eval.Scope) []variableButton {
 	variables := promptVariables(scope)
 	for i, variable := range variables {
 		variables[i].text = "row[" + strconv.Quote(variable.name) + "]"
@@ -118,7 +118,7 @@ func (w *Wizard) pythonFields(path string, s draft.ScorerForm) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", w.beforeLosing(path, s, "Replace").Attrs())
+				templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", w.confirmLoss(path, s, "Replace").Attrs())
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -267,7 +267,7 @@ func (w *Wizard) pythonFields(path string, s draft.ScorerForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wizardFold(path+".range", "Scale and pass mark", s.Text["lowest"]+s.Text["scale"]+s.Text["step"]+s.Text["pass"] != "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = collapsible(path+".range", "Scale and pass mark", s.Text["lowest"]+s.Text["scale"]+s.Text["step"]+s.Text["pass"] != "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -42,7 +42,7 @@ func (w *Wizard) ragFields(path string, s draft.ScorerForm) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		ignoring := s.Text["references"] == eval.ReferencesIgnore
-		templ_7745c5c3_Err = w.carry(path+".name", s.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.hiddenUnlessShown(path+".name", s.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -89,7 +89,7 @@ func (w *Wizard) rulesFields(path string, s draft.ScorerForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = w.carry(path+".combine", s.Text["combine"]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = w.hiddenUnlessShown(path+".combine", s.Text["combine"]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -226,7 +226,7 @@ func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.Scor
 			return templ_7745c5c3_Err
 		}
 		for _, key := range []string{"weight", "value", "values", "path", "schema", "min", "max", "tolerance", "threshold", "unit", "pick"} {
-			templ_7745c5c3_Err = w.carry(path+"."+key, rule.Text[key]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.hiddenUnlessShown(path+"."+key, rule.Text[key]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -39,8 +39,8 @@ func (w *Wizard) canAdd(kind score.Kind) bool {
 	return len(w.Form.Scorers) < eval.MaxScorers && (kind.OnlyOnce == "" || !has)
 }
 
-// beforeLosing asks first if a scorer holds a prompt or code that its author wrote.
-func (w *Wizard) beforeLosing(path string, s draft.ScorerForm, verb string) kit.Confirm {
+// confirmLoss asks first if a scorer holds a prompt or code that its author wrote.
+func (w *Wizard) confirmLoss(path string, s draft.ScorerForm, verb string) kit.Confirm {
 	template, _ := w.Template(s.Text["template"], path == draft.PairwisePath)
 	if prompt, code := s.Text["prompt"], s.Text["code"]; (prompt == "" || prompt == template.Prompt) && (code == "" || isPythonExample(code)) {
 		return kit.Confirm{}
@@ -243,7 +243,7 @@ func (w *Wizard) scorer(path string, number int, s draft.ScorerForm) templ.Compo
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = wizardRemove("remove-scorer", path, "Remove scorer "+kit.Count(number), w.beforeLosing(path, s, "Remove")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wizardRemove("remove-scorer", path, "Remove scorer "+kit.Count(number), w.confirmLoss(path, s, "Remove")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -215,7 +215,7 @@ func (w *Wizard) templateChoice(path string, s draft.ScorerForm, t eval.JudgeTem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", w.beforeLosing(path, s, "Replace").Attrs())
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "button", w.confirmLoss(path, s, "Replace").Attrs())
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -434,7 +434,7 @@ func (w *Wizard) saveTemplate(path string, s draft.ScorerForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wizardFold(path+".saving", "Save as a template", false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = collapsible(path+".saving", "Save as a template", false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

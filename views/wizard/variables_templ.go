@@ -14,22 +14,22 @@ import (
 	"assay/views/kit"
 )
 
-// insertable is a variable's name, and the text that stands for it.
-type insertable struct{ name, text string }
+// variableButton is a variable's name, and the text that stands for it.
+type variableButton struct{ name, text string }
 
 // numberedVariables is how many variables have a shortcut: the digits 1 to 9.
 const numberedVariables = 9
 
-func promptVariables(scope eval.Scope) []insertable {
-	var variables []insertable
+func promptVariables(scope eval.Scope) []variableButton {
+	var variables []variableButton
 	for _, name := range scope.Variables() {
-		variables = append(variables, insertable{name, "{{" + name + "}}"})
+		variables = append(variables, variableButton{name, "{{" + name + "}}"})
 	}
 	return variables
 }
 
 // wizardPrompt is a text with its variables under it.
-func wizardPrompt(field kit.Field, variables []insertable) templ.Component {
+func wizardPrompt(field kit.Field, variables []variableButton) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -67,7 +67,7 @@ func wizardPrompt(field kit.Field, variables []insertable) templ.Component {
 }
 
 // variableChips insert into the text of the nearest element with data-variables.
-func variableChips(variables []insertable) templ.Component {
+func variableChips(variables []variableButton) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -165,7 +165,7 @@ func variableChips(variables []insertable) templ.Component {
 }
 
 // wizardValue is a short text, with its variables in a menu.
-func wizardValue(field kit.Field, variables []insertable) templ.Component {
+func wizardValue(field kit.Field, variables []variableButton) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
