@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/call"
 	"assay/eval/llm"
 	"assay/store"
 )
@@ -16,7 +17,7 @@ type Answer struct {
 	// Output has an Error if the call failed. Its Usage includes any embeddings.
 	eval.Output
 	// Exchange is what the last call sent and got back.
-	Exchange llm.Exchange
+	Exchange call.Exchange
 	// Stream is nil unless a service streamed its reply.
 	Stream *app.Stream
 	// PassagesProblem says why the RAG metrics might not be able to use a service's passages.
@@ -28,10 +29,10 @@ type Answer struct {
 func (s *Scheduler) Ask(
 	ctx context.Context, w store.Workspace, spec eval.App, secrets eval.Secrets, row eval.Row,
 ) (Answer, error) {
-	caller := &llm.Caller{Trace: true, Impatient: true}
+	caller := &call.Caller{Trace: true, Impatient: true}
 	defer caller.Release()
-	ctx = llm.WithCaller(ctx, caller)
-	env := app.Env{Header: row.Header, Pool: s.pool, Access: func(eval.App) eval.AccessFunc {
+	ctx = call.WithCaller(ctx, caller)
+	env := app.Env{Header: row.Header, Pool: s.pool.Endpoints, Access: func(eval.App) eval.AccessFunc {
 		return func() (eval.Access, error) { return eval.Access{Secrets: secrets, Limits: spec.Limits}, nil }
 	}}
 	if spec.Kind == eval.AppPrompt {
@@ -82,9 +83,9 @@ func passagesProblem(spec eval.App, passages []string) string {
 
 // Search returns the k passages that an application would get from a knowledge base as it is now.
 func (s *Scheduler) Search(ctx context.Context, w store.Workspace, base, query string, k int) ([]store.Passage, error) {
-	caller := &llm.Caller{Impatient: true}
+	caller := &call.Caller{Impatient: true}
 	defer caller.Release()
-	ctx = llm.WithCaller(ctx, caller)
+	ctx = call.WithCaller(ctx, caller)
 	r, err := s.currentRetriever(ctx, w, base)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ type built struct {
 }
 
 // build connects a task's frozen spec to the models and knowledge bases of its workspace.
-// It may call an embedding model, so ctx should carry an llm.Caller.
+// It may call an embedding model, so ctx should carry an call.Caller.
 func (s *Scheduler) build(ctx context.Context, w store.Workspace, task eval.Task) (*built, error) {
 	frozen, clients := task.Frozen, map[string]*llm.Client{}
 	b := &built{clients: clients}
@@ -46,7 +46,7 @@ func (s *Scheduler) build(ctx context.Context, w store.Workspace, task eval.Task
 	}
 	var err error
 	b.Plan, err = plan.Build(frozen, app.Env{
-		Pool:      s.pool,
+		Pool:      s.pool.Endpoints,
 		Model:     func(name string) *llm.Client { return clients[name] },
 		Retriever: func(k eval.Knowledge) app.Retriever { return retrievers[k] },
 		Access:    func(spec eval.App) eval.AccessFunc { return s.appAccess(w, spec) },

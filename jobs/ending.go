@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/report"
 	"assay/store"
 )
@@ -57,7 +57,7 @@ func endingFor(cause error) (store.Ending, bool) {
 			"Everything saved before is kept. Check the data directory's disk, then resume.", unsaved.error)
 		return failed, true
 	}
-	if errors.Is(cause, errAsked) || errors.Is(cause, context.Canceled) || errors.Is(cause, llm.ErrStopped) {
+	if errors.Is(cause, errAsked) || errors.Is(cause, context.Canceled) || errors.Is(cause, call.ErrStopped) {
 		return store.Ending{}, false
 	}
 	failed.Cause = "The task stopped on a fault in Assay; the log has the details. Everything saved before is kept."

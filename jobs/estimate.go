@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // Estimate is a trial scaled up to all of a task's rows.
@@ -54,7 +54,7 @@ func (t *tally) spend(spent eval.Spending) {
 
 // occupy charges a step's calls to its first endpoint, which writes the reply. One that embeds the query goes to
 // the last.
-func (t *tally) occupy(endpoints []string, exchanges []llm.Exchange) {
+func (t *tally) occupy(endpoints []string, exchanges []call.Exchange) {
 	for _, exchange := range exchanges {
 		endpoint := endpoints[0]
 		if exchange.Embeds() {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/knowledge"
 	"assay/eval/llm"
 )
@@ -19,7 +20,7 @@ const embeddingBatch = 10
 func (r *retriever) loadVectors(ctx context.Context) error {
 	// Of two tasks that start together, the second waits and then finds nothing left to pay for.
 	lock := r.index.EmbeddingLock(r.model)
-	if err := llm.Await(ctx, lock); err != nil {
+	if err := call.Await(ctx, lock); err != nil {
 		return err
 	}
 	defer func() { <-lock }()
@@ -75,7 +76,7 @@ func (r *retriever) embedMissing(ctx context.Context) error {
 	}
 	batches := slices.Collect(slices.Chunk(missing, embeddingBatch))
 	var taken atomic.Int64
-	return llm.Parallel(ctx, min(r.model.Slots(), len(batches)), func(ctx context.Context) error {
+	return call.Parallel(ctx, min(r.model.Slots(), len(batches)), func(ctx context.Context) error {
 		for n := taken.Add(1); n <= int64(len(batches)); n = taken.Add(1) {
 			if err := r.embedAndSave(ctx, batches[n-1]); err != nil {
 				// The others take no more, but store the replies that they are waiting for.

@@ -92,8 +92,8 @@ func TestStoredPassagesAreNotPaidForAgain(t *testing.T) {
 	for i := range 95 {
 		texts = append(texts, fmt.Sprintf("Passage %d.", i))
 	}
-	caller := &llm.Caller{}
-	if _, err := l.open(llm.WithCaller(t.Context(), caller), texts...); !eval.Halts(err) {
+	caller := &call.Caller{}
+	if _, err := l.open(call.WithCaller(t.Context(), caller), texts...); !eval.Halts(err) {
 		t.Fatalf("a refused key: got %v", err)
 	}
 	if calls := caller.TakeUsage().Calls; calls < 2 {

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/store"
 )
 
@@ -24,7 +24,7 @@ type run struct {
 
 	pace       pace
 	watch      watch
-	waits      llm.Waits
+	waits      call.Waits
 	worker     atomic.Pointer[worker]
 	unrecorded atomic.Pointer[store.Ending]
 }
@@ -32,7 +32,7 @@ type run struct {
 func newRun(s *Scheduler, task eval.Task) *run {
 	r := &run{s: s, w: s.db.In(task.WorkspaceID), task: task}
 	r.going, r.stop = context.WithCancelCause(s.closing)
-	r.calls, r.cutCalls = context.WithCancel(llm.BeforeRetry(llm.WithWaits(s.calls, &r.waits), r.stopAtCap))
+	r.calls, r.cutCalls = context.WithCancel(call.BeforeRetry(call.WithWaits(s.calls, &r.waits), r.stopAtCap))
 	return r
 }
 
@@ -97,7 +97,7 @@ func (r *run) work(preparation store.Preparation) error {
 	task := results.Task()
 	r.watch.begin(task)
 	w := &worker{
-		caller:  llm.Caller{Owner: task.ID, Stop: r.going.Done()},
+		caller:  call.Caller{Owner: task.ID, Stop: r.going.Done()},
 		stop:    r.stop,
 		observe: r.watch.observe,
 		save:    func(change store.Change) error { return r.save(results, change) },
@@ -115,9 +115,9 @@ func (r *run) work(preparation store.Preparation) error {
 
 // build charges the baseline with whatever it costs to embed the knowledge bases.
 func (r *run) build(results *store.Results) (*built, error) {
-	caller := &llm.Caller{Owner: r.task.ID, Stop: r.going.Done()}
+	caller := &call.Caller{Owner: r.task.ID, Stop: r.going.Done()}
 	defer caller.Release()
-	b, err := r.s.build(llm.WithCaller(r.calls, caller), r.w, results.Task())
+	b, err := r.s.build(call.WithCaller(r.calls, caller), r.w, results.Task())
 	if usage := caller.TakeUsage(); usage.Calls > 0 {
 		r.spend(usage)
 		if err := results.Charge(usage); err != nil {

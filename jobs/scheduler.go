@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/llm"
 	"assay/eval/python"
 	"assay/store"
@@ -44,11 +45,11 @@ type Scheduler struct {
 	log    *slog.Logger
 	lock   *flock.Flock
 	pool   *llm.Pool
-	memory *llm.Memory
+	memory *call.Memory
 	python *python.Runtime
 	env    func(string) (string, bool)
 	queue  *queue
-	// trials has the person of each trial in progress, by the trial's *llm.Waits.
+	// trials has the person of each trial in progress, by the trial's *call.Waits.
 	trials sync.Map
 	// rerunning is held during StartOrContinue.
 	rerunning sync.Mutex
@@ -78,7 +79,7 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 			". Stop it, choose another directory with --data, or send the task to that server with --server.")
 	}
 	s := &Scheduler{
-		memory: llm.NewMemory(db.Dir()),
+		memory: call.NewMemory(db.Dir()),
 		db:     db, log: log, lock: lock, pool: llm.NewPool(), python: python.NewRuntime(filepath.Join(db.Dir(), "cache")),
 		queue: newQueue(db, log), queued: make(signal, 1), runs: map[int64]*run{}, own: map[int64]bool{},
 	}

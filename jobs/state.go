@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/store"
 )
 
@@ -22,7 +22,7 @@ type State struct {
 	// Left estimates a running task's remaining time. It is 0 while there is too little to go on.
 	Left time.Duration
 	// Waits says which models and services hold a running task up, and why.
-	Waits []llm.Wait
+	Waits []call.Wait
 }
 
 // Changing reports whether the state will move on by itself.
@@ -38,7 +38,7 @@ func (s State) ProgressText() string {
 		text += ", " + eval.FormatCount(s.Scoring) + " being scored"
 	}
 	// Nobody knows when an absent server will be back.
-	away := slices.ContainsFunc(s.Waits, func(w llm.Wait) bool { return w.Reason == llm.WaitAway })
+	away := slices.ContainsFunc(s.Waits, func(w call.Wait) bool { return w.Reason == call.WaitAway })
 	if s.Left > 0 && !away {
 		text += ", about " + Roughly(s.Left) + " left"
 	}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
 	"assay/jobs"
 )
@@ -38,8 +37,8 @@ func TestProgressCountsTheOutputsThatWaitForASlowJudge(t *testing.T) {
 }
 
 func TestProgressPromisesNoTimeWhileAServerIsAway(t *testing.T) {
-	for reason, want := range map[llm.WaitReason]string{llm.WaitAway: "8/20", llm.WaitOwnLimit: "8/20, about 7 seconds left"} {
-		state := jobs.State{Left: 7 * time.Second, Waits: []llm.Wait{{Reason: reason}}}
+	for reason, want := range map[call.WaitReason]string{call.WaitAway: "8/20", call.WaitOwnLimit: "8/20, about 7 seconds left"} {
+		state := jobs.State{Left: 7 * time.Second, Waits: []call.Wait{{Reason: reason}}}
 		if state.Progress = (eval.Progress{Done: 8, Total: 20}); state.ProgressText() != want {
 			t.Errorf("held up by %s, the progress is %q", reason, state.ProgressText())
 		}

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/store"
 )
 
@@ -28,7 +28,7 @@ type Trial struct {
 type TrialLine struct {
 	eval.Line
 	// Exchanges is by variant, then by step: eval.NameApp, a scorer's name or eval.NamePairwise.
-	Exchanges []map[string][]llm.Exchange
+	Exchanges []map[string][]call.Exchange
 }
 
 // Try runs a frozen spec on up to rows of its rows, spread over the sets, and estimates the full run.
@@ -66,7 +66,7 @@ func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *
 	for i, row := range rows {
 		lines[i].Line = eval.Line{Row: row, Results: make([]eval.Result, len(frozen.Variants))}
 		for range frozen.Variants {
-			lines[i].Exchanges = append(lines[i].Exchanges, map[string][]llm.Exchange{})
+			lines[i].Exchanges = append(lines[i].Exchanges, map[string][]call.Exchange{})
 		}
 	}
 	if sourceID == 0 {
@@ -88,8 +88,8 @@ func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *
 func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Trial) error {
 	going, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	caller := &llm.Caller{Stop: going.Done()}
-	b, err := s.build(llm.WithCaller(ctx, caller), w, trial.Task)
+	caller := &call.Caller{Stop: going.Done()}
+	b, err := s.build(call.WithCaller(ctx, caller), w, trial.Task)
 	if caller.Release(); err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 		ctx, release := s.memory.ForRow(ctx)
 		defer release()
 		return (&worker{
-			Plan: b.Plan, caller: llm.Caller{Stop: going.Done(), Trace: true}, stop: stop,
+			Plan: b.Plan, caller: call.Caller{Stop: going.Done(), Trace: true}, stop: stop,
 			held: held, passages: passages,
 			save: func(change store.Change) error {
 				mu.Lock()

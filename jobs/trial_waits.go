@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/store"
 )
 
@@ -13,18 +13,18 @@ type person struct{ workspaceID, userID int64 }
 
 // followTrial returns the context for a trial's calls. TrialWaits tells of them until end is called.
 func (s *Scheduler) followTrial(ctx context.Context, w store.Workspace, userID int64) (_ context.Context, end func()) {
-	waits := &llm.Waits{}
+	waits := &call.Waits{}
 	s.trials.Store(waits, person{w.ID, userID})
-	return llm.WithWaits(ctx, waits), func() { s.trials.Delete(waits) }
+	return call.WithWaits(ctx, waits), func() { s.trials.Delete(waits) }
 }
 
 // TrialWaits says what holds up the trials that a user has in progress.
-func (s *Scheduler) TrialWaits(w store.Workspace, userID int64) (found []llm.Wait) {
+func (s *Scheduler) TrialWaits(w store.Workspace, userID int64) (found []call.Wait) {
 	for waits, who := range s.trials.Range {
 		if who != (person{w.ID, userID}) {
 			continue
 		}
-		for _, wait := range waits.(*llm.Waits).Current() {
+		for _, wait := range waits.(*call.Waits).Current() {
 			if !slices.Contains(found, wait) {
 				found = append(found, wait)
 			}

@@ -9,7 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/plan"
 	"assay/store"
 )
@@ -17,8 +17,8 @@ import (
 // worker does the work that is left on a row. A real run and a trial differ only in its hooks.
 type worker struct {
 	*plan.Plan
-	// caller is the pattern for each output's own llm.Caller.
-	caller llm.Caller
+	// caller is the pattern for each output's own call.Caller.
+	caller call.Caller
 	// save stores a change, and stop ends the whole run. stop is called before the failed call's slot is freed.
 	save func(store.Change) error
 	stop func(error)
@@ -36,7 +36,7 @@ type unit struct {
 	*worker
 	row    eval.Row
 	change store.Change
-	caller *llm.Caller
+	caller *call.Caller
 	// dirty says that there is something to store, and paid that some of it came from a call.
 	dirty, paid bool
 	// counted says that the worker's scoring includes this output.
@@ -62,7 +62,7 @@ func (u *unit) phase(ctx context.Context, work func(context.Context) error) (err
 		}
 		err = errors.Join(err, u.flush())
 	}()
-	return work(llm.WithCaller(ctx, u.caller))
+	return work(call.WithCaller(ctx, u.caller))
 }
 
 func (u *unit) answerAndScore(ctx context.Context) error {

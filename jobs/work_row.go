@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/store"
 )
 
@@ -17,7 +17,7 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 	for variant, result := range line.Results {
 		units[variant] = &unit{
 			worker: w, row: line.Row,
-			caller: &llm.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace, Impatient: w.caller.Impatient},
+			caller: &call.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace, Impatient: w.caller.Impatient},
 			change: store.Change{Position: line.Row.Position, Variant: variant, Repeat: line.Repeat, Result: result},
 		}
 		w.held.restore(units[variant])

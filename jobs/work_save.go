@@ -7,7 +7,7 @@ import (
 	"maps"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // takeUsage moves what the unit's last calls cost into one side of its spending.
@@ -30,7 +30,7 @@ func (u *unit) beforeWaiting() error {
 	u.caller.Release()
 	select {
 	case <-u.caller.Stop:
-		return llm.ErrStopped
+		return call.ErrStopped
 	default:
 		return nil
 	}
@@ -78,5 +78,5 @@ func stops(ctx context.Context, err error) bool {
 		return false
 	}
 	_, unsaved := errors.AsType[storeError](err)
-	return unsaved || eval.Halts(err) || errors.Is(err, llm.ErrStopped) || ctx.Err() != nil
+	return unsaved || eval.Halts(err) || errors.Is(err, call.ErrStopped) || ctx.Err() != nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/jobs"
 	"assay/views/kit"
 )
@@ -256,7 +256,7 @@ func taskProgress(state jobs.State) templ.Component {
 }
 
 // Waits says which models and services hold calls up.
-func Waits(waits []llm.Wait) templ.Component {
+func Waits(waits []call.Wait) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/llm"
 	"assay/views"
 	"assay/views/kit"
@@ -61,9 +62,9 @@ func (r *request) formSecrets(form views.ModelForm) (eval.Secrets, error) {
 
 // probe makes one call: for an embedding if the request says ?as=embedding, else for a reply.
 func (s *Server) probe(r *request, model eval.Model, secrets eval.Secrets) views.ModelTest {
-	caller := &llm.Caller{Impatient: true}
+	caller := &call.Caller{Impatient: true}
 	defer caller.Release()
-	ctx, cancel := context.WithTimeout(llm.WithCaller(r.ctx, caller), probePatience)
+	ctx, cancel := context.WithTimeout(call.WithCaller(r.ctx, caller), probePatience)
 	defer cancel()
 	client := s.jobs.Pool().Client(model, func() (eval.Access, error) {
 		return eval.Access{Secrets: secrets, Limits: model.Limits}, nil

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"assay/eval"
-	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
 	"assay/store"
 	"assay/web/api"
@@ -36,7 +35,7 @@ func TestARateLimitShowsWhereverTheTaskDoes(t *testing.T) {
 	for client := r.analyst.API(); task.Waiting == nil; {
 		client.Get(fmt.Sprintf("/api/v1/tasks/%d?wait=1", id)).WantStatus(http.StatusOK).Decode(&task)
 	}
-	if wait := task.State().Waits[0]; wait.Reason != llm.WaitRateLimit || wait.Seconds < 200 {
+	if wait := task.State().Waits[0]; wait.Reason != call.WaitRateLimit || wait.Seconds < 200 {
 		t.Errorf("the API gives %+v", wait)
 	}
 	r.analyst.Get(taskPath(id, "")).WantText("#task-header", "Running, held up", overItsLimit)

@@ -18,7 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/python"
 	"assay/jobs"
 	"assay/store"
@@ -98,7 +98,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitBadInput
 	}
 	if cli.CAFile != "" {
-		if err := llm.TrustAuthorities(cli.CAFile); err != nil {
+		if err := call.TrustAuthorities(cli.CAFile); err != nil {
 			fmt.Fprintf(stderr, "assay: %v\n", err)
 			return exitBadInput
 		}

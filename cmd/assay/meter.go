@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/jobs"
 )
 
@@ -34,7 +34,7 @@ func startMeter(out io.Writer, read func() (jobs.State, error)) *meter {
 	})
 }
 
-func waitsText(waits []llm.Wait) string {
+func waitsText(waits []call.Wait) string {
 	messages := make([]string, len(waits))
 	for i, wait := range waits {
 		messages[i] = wait.Message

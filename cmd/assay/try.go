@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/report"
 	"assay/web/api"
 )
@@ -70,7 +70,7 @@ func printScorer(out io.Writer, scorer string, tried api.Tried) {
 	printBlock(out, scorer+" error", tried.Result.Errors[scorer])
 }
 
-func printPrompts(out io.Writer, step string, exchanges map[string][]llm.Exchange) {
+func printPrompts(out io.Writer, step string, exchanges map[string][]call.Exchange) {
 	for _, exchange := range exchanges[step] {
 		printBlock(out, step+" system prompt", exchange.System)
 		printBlock(out, step+" prompt", exchange.User)

@@ -10,12 +10,13 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/llm"
 )
 
 // Application answers rows. It is safe for concurrent use.
 type Application interface {
-	// Answer fails with the row's error, an eval.Halt, llm.ErrStopped or the context's error.
+	// Answer fails with the row's error, an eval.Halt, call.ErrStopped or the context's error.
 	// An output that is blank, or that a token limit cut short, is the row's error.
 	Answer(ctx context.Context, row eval.Row) (eval.Output, error)
 }
@@ -28,7 +29,7 @@ type Retriever interface {
 // Env is what applications are built from. Each kind uses only the fields that it needs.
 type Env struct {
 	Header    *eval.Header
-	Pool      *llm.Pool
+	Pool      *call.Pool
 	Model     func(name string) *llm.Client
 	Retriever func(eval.Knowledge) Retriever
 	Access    func(eval.App) eval.AccessFunc

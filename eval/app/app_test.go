@@ -38,7 +38,7 @@ func build(t *testing.T, spec eval.App, model eval.Model) app.Application {
 		return eval.Access{Secrets: eval.Secrets{Key: key, Headers: map[string]eval.Secret{"X-Tenant": secretHeader}}}, nil
 	}
 	application, err := app.New(spec, app.Env{
-		Header: header, Pool: pool,
+		Header: header, Pool: pool.Endpoints,
 		Model:     func(string) *llm.Client { return pool.Client(model, access) },
 		Retriever: func(eval.Knowledge) app.Retriever { return echoRetriever{} },
 		Access:    func(eval.App) eval.AccessFunc { return access },

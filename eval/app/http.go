@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 var httpKind = kind{
@@ -25,7 +25,7 @@ func httpVariables(spec eval.App) []string {
 
 // service calls the user's own HTTP service, once for each row.
 type service struct {
-	endpoint *llm.Endpoint
+	endpoint *call.Endpoint
 	request  *requestTemplate
 	format   *format
 	// answered is the last row that got an answer.
@@ -44,13 +44,13 @@ func newService(spec eval.App, env Env) (Application, error) {
 func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	var output eval.Output
 	var held *heldReply
-	usage, err := s.endpoint.Do(ctx, llm.Call{
+	usage, err := s.endpoint.Do(ctx, call.Call{
 		Size: s.request.size(row),
-		Try: func(a *llm.Attempt) (err error) {
+		Try: func(a *call.Attempt) (err error) {
 			output, held, err = s.call(a, row)
 			return err
 		},
-		Probe: func(a *llm.Attempt) error {
+		Probe: func(a *call.Attempt) error {
 			_, _, err := s.call(a, s.harmless(row))
 			return err
 		},
@@ -80,7 +80,7 @@ func (s *service) harmless(failed eval.Row) eval.Row {
 }
 
 // call makes one attempt. It gives an output, or a reply to hold until the shape of the service's streams is known.
-func (s *service) call(a *llm.Attempt, row eval.Row) (output eval.Output, held *heldReply, err error) {
+func (s *service) call(a *call.Attempt, row eval.Row) (output eval.Output, held *heldReply, err error) {
 	var given []string
 	if s.request.usesPassages {
 		given = row.Passages()

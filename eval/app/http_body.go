@@ -8,11 +8,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // readLines reads a reply that is not server-sent events: one document, plain text, or a JSON event on each line.
-func (r *reply) readLines(body *llm.Body) error {
+func (r *reply) readLines(body *call.Body) error {
 	var whole strings.Builder
 	lines := 0
 	r.streamed = r.answer != "" && body.MediaType == "application/x-ndjson"
@@ -50,7 +50,7 @@ func (r *reply) readWhole(text, mediaType string) error {
 	case r.answer == "" && mediaType == "application/json" && isJSONString(start):
 		r.add(gjson.Parse(start).Str)
 	case r.answer == "" && vercelDataEnd.MatchString(text):
-		return llm.Unusable("sent the data stream of version 4 of the Vercel AI SDK, which Assay cannot read", "",
+		return call.Unusable("sent the data stream of version 4 of the Vercel AI SDK, which Assay cannot read", "",
 			"Have it send plain text, with toTextStreamResponse, or use a later version of the SDK.")
 	case r.answer == "" && !isJSON(start):
 		firstLine, _, _ := strings.Cut(start, "\n")
@@ -61,7 +61,7 @@ func (r *reply) readWhole(text, mediaType string) error {
 	case gjson.Valid(start):
 		return r.document("", gjson.Parse(start))
 	case strings.HasPrefix(start, "{"):
-		return llm.ErrCutOff
+		return call.ErrCutOff
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (r *reply) event(name, data string) error {
 	case gjson.Valid(data):
 		err = r.document(name, gjson.Parse(data))
 	case strings.HasPrefix(data, "{"):
-		return llm.ErrCutOff
+		return call.ErrCutOff
 	}
 	switch {
 	case err != nil:

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch}
@@ -74,7 +74,7 @@ func checkURL(address string) error {
 			return eval.Invalid("", "A variable can stand only in the URL's path or query, not in its host or port.")
 		}
 	}
-	if err := llm.CheckURL(address); err != nil {
+	if err := call.CheckURL(address); err != nil {
 		return err
 	}
 	if u, _ := url.Parse(address); u.Fragment != "" {
@@ -89,7 +89,7 @@ func checkHeaders(headers map[string]string) error {
 		switch err := CheckHeaderName(name); {
 		case err != nil:
 			problems.Nest("", err)
-		case llm.IsSecretHeader(name, headers[name]):
+		case call.IsSecretHeader(name, headers[name]):
 			problems.Add("", "Plain headers are shown in reports. Make %s a secret header, or enter it as the key.", name)
 		case !httpguts.ValidHeaderFieldValue(headers[name]):
 			problems.Add("", "The value of %s must be a single line of text.", name)

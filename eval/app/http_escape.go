@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // escaper makes a value safe for one place in a template.
@@ -119,7 +119,7 @@ func checkBody(body, contentType string) error {
 		}
 		for name, value := range gjson.Parse(body).ForEach {
 			// A bare "key" is as likely to name a record.
-			if name.Str != "key" && llm.IsCredential(name.Str) && value.Str != "" {
+			if name.Str != "key" && call.IsCredential(name.Str) && value.Str != "" {
 				return eval.Invalid("", "The body is shown in reports. Send %q as the key or a secret header.", name.Str)
 			}
 		}

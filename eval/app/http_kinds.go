@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // maxKinds is more kinds of event than one answer is ever made of.
@@ -67,7 +67,7 @@ func (r *reply) chooseKind() (*pieces, error) {
 	})
 	switch {
 	case len(r.kinds) == 1 && r.current.unknown:
-		return nil, llm.Unusable("sent text only in a kind of event that Assay does not know", r.current.name,
+		return nil, call.Unusable("sent text only in a kind of event that Assay does not know", r.current.name,
 			"If that kind holds the answer, name it in its answer events (answer_events).")
 	case len(r.kinds) == 1:
 		return &r.current.pieces, nil
@@ -80,13 +80,13 @@ func (r *reply) chooseKind() (*pieces, error) {
 	for _, kind := range r.kinds {
 		names = append(names, kind.name)
 	}
-	return nil, llm.Unusable("sent text in several kinds of event", strings.Join(names, ", "),
+	return nil, call.Unusable("sent text in several kinds of event", strings.Join(names, ", "),
 		"Name those that hold the answer in its answer events (answer_events).")
 }
 
 // onlyLeftOut is the error for a stream in which every text was taken for something other than the answer.
 func (r *reply) onlyLeftOut() error {
-	return llm.Unusable("sent no event that holds an answer", "left out: "+strings.Join(r.leftOut, ", "),
+	return call.Unusable("sent no event that holds an answer", "left out: "+strings.Join(r.leftOut, ", "),
 		"If one of those kinds of event holds it, name that in its answer events (answer_events).")
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/llm"
 )
 
@@ -27,9 +28,9 @@ func (r *reply) finish() (output eval.Output, held *heldReply, err error) {
 	case !doubts.settledBy(shape):
 		held, err = r.hold(proves)
 	case doubts.cutOffBy(shape):
-		err = llm.ErrCutOff
+		err = call.ErrCutOff
 	case doubts.Ambiguous && !r.texts.fits(shape.Events):
-		err = llm.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
+		err = call.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
 	default:
 		output, err = r.outputAs(r.eventsBy(shape))
 	}
@@ -42,11 +43,11 @@ func (r *reply) check() (err error) {
 		return err
 	}
 	if r.lacksItsEnd() || r.streamed && !r.ended && r.learner.current().Ends == eval.EndsMarked {
-		return llm.ErrCutOff
+		return call.ErrCutOff
 	}
 	const fixPath = "Use Try it to see the whole reply, then correct the %[1]s path (%[1]s_path)."
 	missing := func(what, path string) error {
-		return llm.Unusable(fmt.Sprintf("sent a reply with nothing at %q", path), r.sample, fmt.Sprintf(fixPath, what))
+		return call.Unusable(fmt.Sprintf("sent a reply with nothing at %q", path), r.sample, fmt.Sprintf(fixPath, what))
 	}
 	onlyJSON := len(r.kinds) == 1 && r.kinds[0].name == kindJSON
 	// The presets' services leave out their counts when they have none, and some the text of their passages.
@@ -54,10 +55,10 @@ func (r *reply) check() (err error) {
 	case r.current == nil && len(r.leftOut) > 0:
 		return r.onlyLeftOut()
 	case r.answer == "" && (!r.hasAnswer || onlyJSON):
-		return llm.Unusable("sent a reply that is not plain text", r.sample,
+		return call.Unusable("sent a reply that is not plain text", r.sample,
 			"Set the answer path (answer_path) to where the answer is in it.")
 	case r.answer == "" && r.streamed && r.current != nil && !r.unquoted:
-		return llm.Unusable("sent its text as JSON strings", r.current.last, "Set the answer path (answer_path) to $.")
+		return call.Unusable("sent its text as JSON strings", r.current.last, "Set the answer path (answer_path) to $.")
 	case !r.hasAnswer:
 		return missing("answer", r.AnswerPath)
 	case r.textless && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:
@@ -87,7 +88,7 @@ func (r *reply) outputAs(events string) (output eval.Output, err error) {
 		return eval.Output{}, err
 	}
 	if blank(text) {
-		return eval.Output{}, llm.Unusable("gave a blank answer", "", "")
+		return eval.Output{}, call.Unusable("gave a blank answer", "", "")
 	}
 	said := []string{text}
 	if r.PassagesPath != "" {

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // format says how to read a service's replies.
@@ -34,7 +34,7 @@ func newFormat(spec eval.HTTP) *format {
 // reply gathers an output from one document or a stream of them.
 type reply struct {
 	*format
-	attempt *llm.Attempt
+	attempt *call.Attempt
 	// output lacks the answer, whose reading may depend on other replies.
 	output eval.Output
 	// sample is the start of the reply, to show when a path matches nothing.
@@ -62,7 +62,7 @@ type reply struct {
 }
 
 // read takes in the whole body.
-func (r *reply) read(body *llm.Body) error {
+func (r *reply) read(body *call.Body) error {
 	var err error
 	if r.streamed = body.IsEvents(); r.streamed {
 		err = body.ReadEvents(r.event)
@@ -70,7 +70,7 @@ func (r *reply) read(body *llm.Body) error {
 		err = r.readLines(body)
 	}
 	// A connection may well be lost, or left open, once the answer is whole.
-	if err != nil && (!r.ended || llm.IsFailure(err)) {
+	if err != nil && (!r.ended || call.FailureIn(err) != nil) {
 		return err
 	}
 	if !r.ended {
@@ -107,7 +107,7 @@ func (r *reply) document(event string, document gjson.Result) error {
 // failed knows the common ways of reporting an error under HTTP 200.
 func failed(document gjson.Result) bool {
 	kind := document.Get("type").Str
-	return llm.ErrorIn(document) || document.Get("success").Type == gjson.False ||
+	return call.IsError(document.Get("error")) || document.Get("success").Type == gjson.False ||
 		slices.Contains([]string{"error", "abort", "response.failed"}, kind) ||
 		document.Get("event").Str == "error" || document.Get("status").Str == "error"
 }
@@ -148,7 +148,7 @@ func (r *reply) extractUsage(document gjson.Result) {
 	if input, output, found := r.usage.tokens(document); found {
 		r.hasUsage = true
 		if input > 0 {
-			r.attempt.Bill(input, output)
+			r.attempt.Bill(input, 0, output)
 		}
 	}
 }

@@ -12,13 +12,13 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 func events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
 
 func impatient(t *testing.T) context.Context {
-	return llm.WithCaller(t.Context(), &llm.Caller{Impatient: true})
+	return call.WithCaller(t.Context(), &call.Caller{Impatient: true})
 }
 
 func answerFrom(t *testing.T, spec eval.HTTP, reply string) (eval.Output, error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // The variables that an HTTP application supplies itself.
@@ -99,13 +99,13 @@ func (r *requestTemplate) fill(row eval.Row, passages []string) eval.Case {
 
 func (r *requestTemplate) size(row eval.Row) int { return len(r.spec.Body) + len(row.Query()) }
 
-func (r *requestTemplate) build(a *llm.Attempt, row eval.Row, passages []string) (*http.Request, error) {
+func (r *requestTemplate) build(a *call.Attempt, row eval.Row, passages []string) (*http.Request, error) {
 	c := r.fill(row, passages)
 	address, body := strings.ReplaceAll(r.url.render(c), " ", "%20"), r.body.render(c)
-	a.Trace(llm.Exchange{User: strings.TrimSpace(r.spec.Method + " " + address + "\n\n" + body)})
+	a.Trace(call.Exchange{User: strings.TrimSpace(r.spec.Method + " " + address + "\n\n" + body)})
 	request, err := http.NewRequestWithContext(a.Context(), r.spec.Method, address, strings.NewReader(body))
 	if err != nil || climbs(request.URL.Path) {
-		return nil, llm.Unusable("cannot be sent this row", "", "Its values do not make a usable URL.")
+		return nil, call.Unusable("cannot be sent this row", "", "Its values do not make a usable URL.")
 	}
 	for name, value := range r.headers {
 		request.Header.Set(name, value.render(c))

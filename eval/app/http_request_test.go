@@ -14,7 +14,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 func service(spec eval.HTTP) eval.App { return eval.App{Kind: eval.AppHTTP, HTTP: spec} }
@@ -104,8 +104,8 @@ func TestTryItShowsTheRawReplyWithoutSecrets(t *testing.T) {
 	application := serve(t, eval.HTTP{URL: "/ask", AnswerPath: "text"}, func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(map[string]any{"headers": r.Header})
 	})
-	caller := &llm.Caller{Trace: true, Impatient: true}
-	output, err := application.Answer(llm.WithCaller(t.Context(), caller), rowOf("why"))
+	caller := &call.Caller{Trace: true, Impatient: true}
+	output, err := application.Answer(call.WithCaller(t.Context(), caller), rowOf("why"))
 	wantRowError(t, output, err, `nothing at "text"`)
 	exchange := caller.TakeExchanges()[0]
 	seen := exchange.User + exchange.Reply + err.Error()

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 const difyPassages = "metadata.retriever_resources[].content"
@@ -89,14 +89,14 @@ func addRetrieved(r *reply, event gjson.Result) {
 func endDifyRun(r *reply, document gjson.Result) error {
 	switch status := document.Get("data.status").Str; {
 	case status == "paused", document.Get("event").Str == "workflow_paused":
-		return llm.Unusable("paused its run to wait for a person", "", "Test a copy of the app without the Human Input node.")
+		return call.Unusable("paused its run to wait for a person", "", "Test a copy of the app without the Human Input node.")
 	case status == "succeeded", status == "partial-succeeded":
 		r.end()
 		return nil
 	case status == "failed":
 		return cmp.Or(explainDify(document), r.attempt.Reported(0, document.Raw, true))
 	default:
-		return llm.Unusable("stopped before the end of its answer", "status "+status, "Look the run up in Dify's logs.")
+		return call.Unusable("stopped before the end of its answer", "status "+status, "Look the run up in Dify's logs.")
 	}
 }
 
@@ -109,11 +109,11 @@ func explainDify(document gjson.Result) error {
 	message := cmp.Or(document.Get("message").Str, document.Get("data.error").Str)
 	switch {
 	case code == "not_chat_app", code == "not_workflow_app":
-		return llm.Misconfigured("is another type of Dify app", message,
+		return call.Misconfigured("is another type of Dify app", message,
 			"Use the preset dify-workflow and /v1/workflows/run for a Workflow app, or dify and /v1/chat-messages for the others.")
 	case code == "provider_not_initialize", code == "provider_quota_exceeded",
 		code != "unauthorized" && aboutAccount.MatchString(message):
-		return llm.Misconfigured("was refused by a provider that Dify calls", message,
+		return call.Misconfigured("was refused by a provider that Dify calls", message,
 			"The app's own key works. Check the provider's key and balance in Dify, under Settings, Model Provider.")
 	}
 	return nil

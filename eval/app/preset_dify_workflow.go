@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 const (
@@ -51,7 +51,7 @@ func readDifyWorkflow(r *reply, _ string, document gjson.Result) error {
 	case "workflow_finished", "workflow_paused", "": // a reply that is not streamed has no event
 		// Some nodes spend tokens without giving their own counts.
 		if r.dify.input+r.dify.output == document.Get("data.total_tokens").Int() {
-			r.attempt.Bill(r.dify.input, r.dify.output)
+			r.attempt.Bill(r.dify.input, 0, r.dify.output)
 		}
 		if err := endDifyRun(r, document); err != nil {
 			return err
@@ -73,7 +73,7 @@ func readDifyOutputs(r *reply, document gjson.Result) error {
 	}
 	outputs := document.Get(difyOutputs).Map()
 	if len(outputs) > 1 {
-		return llm.Misconfigured("has several outputs", strings.Join(slices.Sorted(maps.Keys(outputs)), ", "),
+		return call.Misconfigured("has several outputs", strings.Join(slices.Sorted(maps.Keys(outputs)), ", "),
 			"Set the answer path (answer_path) to data.outputs.NAME, with the name of the one that is the answer.")
 	}
 	for _, output := range outputs {

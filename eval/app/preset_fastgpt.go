@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 const (
@@ -52,12 +52,12 @@ func explainFastGPT(document gjson.Result) error {
 	saysApp := func(phrase string) bool { return strings.Contains(strings.ToLower(message), phrase) }
 	switch {
 	case code == badKey, name == "unAuthorization":
-		return llm.Misconfigured("refused the key", message, "Enter a valid key for it.")
+		return call.Misconfigured("refused the key", message, "Enter a valid key for it.")
 	case code == noBalance, name == "aiPointsNotEnough":
-		return llm.Misconfigured("has no balance or quota left", message, "Add credit, or use another key.")
+		return call.Misconfigured("has no balance or quota left", message, "Add credit, or use another key.")
 	case name == "appUnExist", name == "unAuthApp",
 		slices.ContainsFunc([]string{"appid", "app is empty", "use the app key"}, saysApp):
-		return llm.Misconfigured("found no app for its key", message,
+		return call.Misconfigured("found no app for its key", message,
 			"Enter the app's ID (app_id) from its page's address, or use the app's own key.")
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 const (
@@ -61,7 +61,7 @@ func explainRAGFlow(document gjson.Result) error {
 	if document.Get("code").Int() != notTheOwner {
 		return nil
 	}
-	return llm.Misconfigured("has no chat assistant with this ID that its key may use", document.Get("message").Str,
+	return call.Misconfigured("has no chat assistant with this ID that its key may use", document.Get("message").Str,
 		"Correct the chat assistant's ID (chat_id), or use a key of the assistant's owner.")
 }
 
@@ -79,7 +79,7 @@ func cleanRAGFlowAnswer(r *reply, answer string) (string, error) {
 	case strings.Contains(answer, "**ERROR**"):
 		return "", r.attempt.Reported(0, answer, true)
 	case ragflowTruncation.MatchString(answer):
-		return "", llm.Unusable("stopped before the end of its answer", ragflowTruncation.FindString(answer),
+		return "", call.Unusable("stopped before the end of its answer", ragflowTruncation.FindString(answer),
 			"In RAGFlow, raise the chat assistant's token limit, or choose a model with a longer context.")
 	}
 	return answer, nil

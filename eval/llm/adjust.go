@@ -1,6 +1,10 @@
 package llm
 
-import "strings"
+import (
+	"strings"
+
+	"assay/eval/call"
+)
 
 // adjustments are what one call has changed in its request after the server turned it down. The fault may be the
 // row's, and the server's words may only quote the row, so other calls follow only once this one is answered.
@@ -12,74 +16,78 @@ type adjustments struct {
 	// generationFailed says that the format was given up because the model, not the server, failed to keep to it.
 	generationFailed bool
 	// basis is what was known of the server at the call's last attempt.
-	basis lessons
+	basis demands
 }
 
-// lessons are the quirks that a server is known to have asked for, in a form that can be compared.
-type lessons struct {
-	refused                                         int
-	maxCompletion, noThinking, mustStream, noSystem bool
+// demands is the part of a profile that the server asked for by name, in a form that can be compared.
+type demands struct {
+	refused                                             int
+	useMaxCompletion, thinkingOff, mustStream, noSystem bool
 }
 
-// rebase takes back the guesses if another call has since found something that the server objects to. That may be
-// all that was wrong, and a guess would get the credit for it.
-func (j *adjustments) rebase(q *quirks) {
-	if known := (lessons{len(q.refused), q.maxCompletion, q.noThinking, q.mustStream, q.noSystem}); known != j.basis {
-		j.basis, j.guessed, j.guessedFormat = known, nil, formatSchema
+// dropStaleGuesses takes back the guesses if another call has since found something that the server objects to. That
+// may be all that was wrong, and a guess would get the credit for it.
+func (a *adjustments) dropStaleGuesses(p *profile) {
+	if known := (demands{len(p.refused), p.useMaxCompletion, p.thinkingOff, p.mustStream, p.noSystem}); known != a.basis {
+		a.basis, a.guessed, a.guessedFormat = known, nil, formatSchema
 	}
 }
 
-func (j *adjustments) apply(q *quirks) {
-	for _, change := range j.named {
-		change(q)
+func (a *adjustments) apply(p *profile) {
+	for _, change := range a.named {
+		change(p)
 	}
-	for _, change := range j.guessed {
-		change(q)
+	for _, change := range a.guessed {
+		change(p)
 	}
 }
 
-// meet looks for a change that may get a failed request through. The failure then calls for another attempt.
-// q and format are what shaped the request.
-func (j *adjustments) meet(f *failure, q *quirks, format jsonFormat, sent Request) {
-	o := objection{words: strings.ToLower(f.said), param: f.param}
+// adjustTo looks for a change that may get a failed request through. The failure then calls for another attempt.
+// p and format are what shaped the request.
+func (a *adjustments) adjustTo(f *call.Failure, p *profile, format jsonFormat, sent Request) {
+	r := rejection{words: strings.ToLower(f.Detail), param: f.Param}
+	rejected, badJSON := f.Reason() == call.Rejected, f.Reason() == call.InvalidJSON
 	// Some servers turn a request down with a server error.
-	if !f.rejected() && (f.kind != passing || !o.lacksSupport()) {
+	if !rejected && !badJSON && (f.Reason() != call.ServerFault || !r.lacksSupport()) {
 		return
 	}
-	if format < formatNone && (f.generated || o.aboutFormat()) {
-		j.format, j.generationFailed, f.kind = format+1, j.generationFailed || f.generated, adjusted
+	if format < formatNone && (badJSON || r.aboutFormat()) {
+		a.format, a.generationFailed = format+1, a.generationFailed || badJSON
+		f.Resend()
 		return
 	}
-	if f.generated {
+	if badJSON {
 		return
 	}
-	if remedy := o.remedy(q, sent); remedy != nil {
+	if remedy := r.remedy(p, sent); remedy != nil {
 		// What was guessed before the server gave its reason may not have been needed.
-		j.named, j.guessed, j.guessedFormat, f.kind = append(j.named, remedy), nil, formatSchema, adjusted
+		a.named, a.guessed, a.guessedFormat = append(a.named, remedy), nil, formatSchema
+		f.Resend()
 		return
 	}
-	switch name := o.blamed(sent.Params); {
-	case !f.rejected():
+	switch name := r.blamed(sent.Params); {
+	case !rejected:
 	case name != "":
 		// Every row would fail, unless the server only quotes this one: a probe decides.
-		f.suspectAfter, f.cause, f.fix = 1, "rejected the parameter "+name, "Change or remove it."
-	case j.guess(q, format, sent):
-		f.kind = adjusted
+		f.Reword("rejected the parameter "+name, "Change or remove it.")
+		f.ProbeFirst()
+	case a.guess(p, format, sent):
+		f.Resend()
 	}
 }
 
 // guess leaves out one more thing that Assay added to a request, and that the server has never taken.
-func (j *adjustments) guess(q *quirks, format jsonFormat, sent Request) bool {
-	doubtStream := sent.Stream && !q.streamTaken && !q.mustStream
+func (a *adjustments) guess(p *profile, format jsonFormat, sent Request) bool {
+	streamUnproven := sent.Stream && !p.streamAccepted && !p.mustStream
 	switch optional := optionalIn(sent.Params); {
-	case format < formatNone && !q.formats[sent.Schema.Name].taken:
-		j.guessedFormat = format + 1
-	case doubtStream && !q.noStreamUsage:
-		j.guessed = append(j.guessed, withoutStreamUsage)
-	case doubtStream:
-		j.guessed = append(j.guessed, withoutStream)
-	case optional != "" && !q.optionalTaken:
-		j.named, j.guessed, j.guessedFormat = append(j.named, without(optional, sent.Params[optional])), nil, formatSchema
+	case format < formatNone && !p.formats[sent.Schema.Name].accepted:
+		a.guessedFormat = format + 1
+	case streamUnproven && !p.noStreamUsage:
+		a.guessed = append(a.guessed, withoutStreamUsage)
+	case streamUnproven:
+		a.guessed = append(a.guessed, withoutStream)
+	case optional != "" && !p.optionalAccepted:
+		a.named, a.guessed, a.guessedFormat = append(a.named, without(optional, sent.Params[optional])), nil, formatSchema
 	default:
 		return false
 	}

@@ -1,4 +1,4 @@
-package llm
+package llm_test
 
 import (
 	"bytes"
@@ -9,21 +9,24 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/call"
+	"assay/eval/call/calltest"
+	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
 )
 
 // BenchmarkChat measures a call over loopback. The server replays a recorded reply, but its share is in the figure.
 func BenchmarkChat(b *testing.B) {
-	schema := &Schema{Name: "verdict", JSON: []byte(`{"type":"object","properties":{"reason":{"type":"string"}}}`)}
+	schema := &llm.Schema{Name: "verdict", JSON: []byte(`{"type":"object","properties":{"reason":{"type":"string"}}}`)}
 	text := strings.Repeat("Refunds take five days. ", 25)
 	for _, c := range []struct {
 		name    string
-		request Request
+		request llm.Request
 		chunks  int
 	}{
-		{"plain", Request{System: text, User: text, Schema: schema, Params: eval.Params{"temperature": 0}}, 0},
-		{"5 chunks", Request{User: "How long do refunds take?", Stream: true}, 5},
-		{"200 chunks", Request{User: "How long do refunds take?", Stream: true}, 200},
+		{"plain", llm.Request{System: text, User: text, Schema: schema, Params: eval.Params{"temperature": 0}}, 0},
+		{"5 chunks", llm.Request{User: "How long do refunds take?", Stream: true}, 5},
+		{"200 chunks", llm.Request{User: "How long do refunds take?", Stream: true}, 200},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			recorded := httptest.NewRecorder()
@@ -38,8 +41,8 @@ func BenchmarkChat(b *testing.B) {
 				_, _ = w.Write(recorded.Body.Bytes())
 			}))
 			defer server.Close()
-			client := NewPool().Client(eval.Model{BaseURL: server.URL, Model: "m"}, llmtest.Access(testKey, eval.Limits{}))
-			ctx := WithCaller(b.Context(), &Caller{})
+			client := llm.NewPool().Client(eval.Model{BaseURL: server.URL, Model: "m"}, llmtest.Access(calltest.Key, eval.Limits{}))
+			ctx := call.WithCaller(b.Context(), &call.Caller{})
 			b.ReportAllocs()
 			for b.Loop() {
 				if reply, err := client.Chat(ctx, c.request); err != nil || reply.Text != text {

@@ -3,10 +3,16 @@ package llm
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"math"
+	"strconv"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
 	"github.com/tidwall/gjson"
+
+	"assay/eval"
+	"assay/eval/call"
 )
 
 // completion is a reply as the server gave it, streamed or whole.
@@ -17,27 +23,26 @@ type completion struct {
 }
 
 // chat makes one attempt at a request.
-func (c *Client) chat(a *Attempt, request Request, j *adjustments) (completion, error) {
-	a.Trace(Exchange{System: request.System, User: request.User})
-	q := *c.endpoint.quirks.current()
-	j.rebase(&q)
-	j.apply(&q)
-	format := q.formatFor(request, c.params, j)
-	sent, ignored := q.shape(request, c.params, format)
+func (c *Client) chat(a *call.Attempt, request Request, adjusted *adjustments) (completion, error) {
+	a.Trace(call.Exchange{System: request.System, User: request.User})
+	p := *c.profile.current()
+	adjusted.dropStaleGuesses(&p)
+	adjusted.apply(&p)
+	format := p.formatFor(request, c.params, adjusted)
+	sent, ignored := p.shape(request, c.params, format)
 	done, err := c.complete(a, sent)
-	a.Bill(done.input, done.output)
-	a.cached = done.cached
+	a.Bill(done.input, done.cached, done.output)
 	if err != nil {
-		if f, ok := errors.AsType[*failure](err); ok {
-			j.meet(f, &q, format, sent)
+		if f := call.FailureIn(err); f != nil {
+			adjusted.adjustTo(f, &p, format, sent)
 		}
 		return done, err
 	}
-	c.endpoint.quirks.confirm(j, format, sent)
+	c.profile.confirm(adjusted, format, sent)
 	for _, setting := range ignored {
 		c.ignored.Store(setting, true)
 	}
-	a.Trace(Exchange{System: request.System, User: request.User, Reply: done.text})
+	a.Trace(call.Exchange{System: request.System, User: request.User, Reply: done.text})
 	answer, reasoning := SplitReasoning(done.text)
 	done.text, done.reasoning = answer, a.Hide(joinReasoning(done.reasoning, reasoning))
 	if reachedTokenLimit(done.finishReason) {
@@ -46,23 +51,17 @@ func (c *Client) chat(a *Attempt, request Request, j *adjustments) (completion, 
 	return done, cmp.Or(CheckFinish(done.finishReason), a.CheckText(answer))
 }
 
-func (c *Client) complete(a *Attempt, request Request) (completion, error) {
-	call := openai.ChatCompletionRequest{Model: c.model}
-	if request.System != "" {
-		call.Messages = append(call.Messages, openai.ChatCompletionMessage{Role: "system", Content: request.System})
-	}
-	// The library leaves out an empty content, which servers reject.
-	call.Messages = append(call.Messages, openai.ChatCompletionMessage{Role: "user", Content: cmp.Or(request.User, " ")})
-
-	api, t := c.open(a, request.Params)
+func (c *Client) complete(a *call.Attempt, request Request) (completion, error) {
+	body, extra := c.chatBody(request)
+	api, t := c.open(a, extra)
 	// Replies are read from the transport. The library loses errors that come in mid-stream, and refuses a whole
 	// reply for the type of a field that is of no interest, such as a time with a fraction.
 	t.keepReply = true
 	var err error
 	if request.Stream {
-		_, err = api.CreateChatCompletionStream(a.ctx, call)
+		_, err = api.CreateChatCompletionStream(a.Context(), body)
 	} else {
-		_, err = api.CreateChatCompletion(a.ctx, call)
+		_, err = api.CreateChatCompletion(a.Context(), body)
 	}
 	if t.events != nil {
 		return c.readStream(a, t.events)
@@ -74,25 +73,60 @@ func (c *Client) complete(a *Attempt, request Request) (completion, error) {
 		err = t.explain(err)
 	}
 	if err != nil {
-		a.written = max(a.written, a.unseenTokens(len(t.document), request.Params))
+		a.WroteUnseen(len(t.document), tokenLimit(request.Params))
 	}
 	return done, err
+}
+
+// chatBody returns a request in the library's form, and the parameters that the transport must add to it.
+func (c *Client) chatBody(request Request) (body openai.ChatCompletionRequest, extra []parameter) {
+	body.Model = c.model
+	if request.System != "" {
+		body.Messages = append(body.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: request.System})
+	}
+	// The library leaves out an empty content, which servers reject.
+	body.Messages = append(body.Messages, openai.ChatCompletionMessage{
+		Role: openai.ChatMessageRoleUser, Content: cmp.Or(request.User, " "),
+	})
+
+	for name, value := range request.Params {
+		switch value := value.(type) {
+		case openai.ChatCompletionResponseFormat:
+			body.ResponseFormat = &value
+		case openai.StreamOptions:
+			body.StreamOptions = &value
+		default:
+			extra = append(extra, parameter{name, value})
+		}
+	}
+	return body, extra
 }
 
 // readWhole reads a reply that was not streamed, which has the shape of one chunk.
 func (t *transport) readWhole() (completion, error) {
 	document := string(t.document)
 	if !gjson.Valid(document) {
-		return completion{}, ErrCutOff
+		return completion{}, call.ErrCutOff
 	}
 	if !gjson.Get(document, "choices.0").IsObject() {
 		return completion{}, t.notAModel()
 	}
 	s := stream{attempt: t.attempt, textKey: "message"}
 	err := s.readChunk(document)
-	s.text, s.reasoning = s.pieces.String(), s.thoughts.String()
+	s.text, s.reasoning = s.textSoFar.String(), s.reasoningSoFar.String()
 	s.latency, s.firstToken = t.attempt.Elapsed(), 0
 	return s.completion, err
+}
+
+// tokenLimit returns the most tokens that a request allows its reply.
+func tokenLimit(params eval.Params) int64 {
+	tokens := int64(math.MaxInt64)
+	for _, key := range []string{keyMaxTokens, keyMaxCompletion} {
+		if limit, err := strconv.ParseFloat(fmt.Sprint(params[key]), 64); err == nil && limit > 0 {
+			tokens = min(tokens, int64(limit))
+		}
+	}
+	return tokens
 }
 
 // count records the tokens. Gemini bills reasoning as output, but shows it only in the total.
@@ -100,5 +134,6 @@ func (c *completion) count(usage gjson.Result) {
 	c.input = usage.Get("prompt_tokens").Int()
 	c.output = max(usage.Get("completion_tokens").Int(), usage.Get("total_tokens").Int()-c.input)
 	// These are OpenAI's name, DeepSeek's and Moonshot's.
-	c.cached = firstOf(usage, "prompt_tokens_details.cached_tokens", "prompt_cache_hit_tokens", "cached_tokens").Int()
+	c.cached = cmp.Or(usage.Get("prompt_tokens_details.cached_tokens").Int(), usage.Get("prompt_cache_hit_tokens").Int(),
+		usage.Get("cached_tokens").Int())
 }

@@ -4,18 +4,17 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/call"
 )
 
 // CheckModel reports what is wrong with a model's settings, as eval.Problems by key. It makes no call.
 func CheckModel(model eval.Model) error {
 	var problems eval.Problems
-	problems.Nest("base_url", CheckURL(model.BaseURL))
+	problems.Nest("base_url", call.CheckURL(model.BaseURL))
 	if strings.TrimSpace(model.Model) == "" {
 		problems.Add("model", "Enter the model's name as its provider spells it.")
 	}
@@ -59,7 +58,7 @@ func CheckParams(params eval.Params) error {
 		case "model", "messages", "input", "stream", keyStreamOptions, "n":
 			problems.Add("", "Remove the parameter %q: Assay sets it itself.", name)
 		default:
-			if IsCredential(name) {
+			if call.IsCredential(name) {
 				problems.Add("", "Remove the parameter %q: parameters are shown in reports. Enter it as the key.", name)
 			} else if _, err := json.Marshal(params[name]); err != nil {
 				problems.Add("", "The parameter %q must be a number, text, true or false, a list or an object.", name)
@@ -67,38 +66,4 @@ func CheckParams(params eval.Params) error {
 		}
 	}
 	return problems.Err()
-}
-
-// CheckURL reports what is wrong with the URL of a model or an application. The message never repeats the URL.
-func CheckURL(address string) error {
-	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return eval.Invalid("", "Enter a whole URL that starts with http:// or https://.")
-	}
-	if _, err := strconv.ParseUint(u.Port(), 10, 16); err != nil && u.Port() != "" {
-		return eval.Invalid("", "The port must be between 1 and 65535.")
-	}
-	if u.User != nil || slices.ContainsFunc(slices.Collect(maps.Keys(u.Query())), IsCredential) {
-		return eval.Invalid("", "Take the key or password out of the URL, which is shown in reports, and enter it as the key.")
-	}
-	if checkHost(u.Hostname()) != nil {
-		return eval.Invalid("", "Assay does not call link-local or cloud metadata addresses, or malformed ones.")
-	}
-	return nil
-}
-
-// IsCredential reports whether a header or parameter of this name usually holds a secret.
-func IsCredential(name string) bool {
-	name = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
-	switch name {
-	case "key", "token", "auth", "xauth", "xtoken", "sig", "cookie":
-		return true
-	}
-	return mentions(name, "authorization", "apikey", "accesskey", "secret", "password") ||
-		slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
-}
-
-var credentialEndings = []string{
-	"apitoken", "accesstoken", "authtoken", "sessiontoken", "securitytoken", "privatetoken", "apptoken",
-	"authkey", "appkey", "subscriptionkey", "functionskey",
 }

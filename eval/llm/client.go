@@ -1,6 +1,9 @@
+// Package llm is the client for OpenAI-compatible models: chat, streams and embeddings. It finds out how each server
+// differs from OpenAI's, and changes its requests to suit. Limits, retries and the kinds of error are package call's.
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -8,11 +11,45 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/call"
 )
+
+// Pool holds what the clients of one process share.
+type Pool struct {
+	// Endpoints makes the calls.
+	Endpoints *call.Pool
+	// profiles has a *sharedProfile for each modelKey.
+	profiles sync.Map
+}
+
+// modelKey tells models apart. After an edit to a model's URL or name, nothing is known of its server.
+type modelKey struct {
+	id               int64
+	name, url, model string
+}
+
+// NewPool returns a pool. A process needs one.
+func NewPool() *Pool { return &Pool{Endpoints: call.NewPool()} }
+
+// Client returns a client for a model. It is cheap. access is called before every attempt, and its error is
+// returned as it is.
+func (p *Pool) Client(model eval.Model, access eval.AccessFunc) *Client {
+	address, keyHeader := locate(model.BaseURL), ""
+	if address.azure {
+		keyHeader = "Api-Key"
+	}
+	key := modelKey{model.ID, cmp.Or(model.Name, model.Model), model.BaseURL, model.Model}
+	profile, _ := p.profiles.LoadOrStore(key, &sharedProfile{})
+	return &Client{
+		endpoint: p.Endpoints.Model(model, keyHeader, access), profile: profile.(*sharedProfile),
+		address: address, model: model.Model, params: withOneTokenLimit(model.Parameters()),
+	}
+}
 
 // Client calls one model. It is safe for concurrent use.
 type Client struct {
-	endpoint *Endpoint
+	endpoint *call.Endpoint
+	profile  *sharedProfile
 	address  address
 	model    string
 	params   eval.Params
@@ -56,9 +93,9 @@ type Reply struct {
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var done completion
 	var own adjustments
-	usage, err := c.endpoint.Do(ctx, Call{
+	usage, err := c.endpoint.Do(ctx, call.Call{
 		Size: len(request.System) + len(request.User),
-		Try: func(a *Attempt) (err error) {
+		Try: func(a *call.Attempt) (err error) {
 			done, err = c.chat(a, request, &own)
 			return err
 		},
@@ -79,10 +116,10 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 }
 
 // probe returns a Call's Probe: the request with a short text in place of the row's.
-func (c *Client) probe(request Request) func(*Attempt) error {
+func (c *Client) probe(request Request) func(*call.Attempt) error {
 	request.System, request.User = "", "Reply with a very short JSON object."
 	var own adjustments
-	return func(a *Attempt) error {
+	return func(a *call.Attempt) error {
 		_, err := c.chat(a, request, &own)
 		return err
 	}
@@ -98,3 +135,6 @@ func (c *Client) Ignored() []string {
 	slices.Sort(settings)
 	return settings
 }
+
+// Outages returns a number that grows whenever the model's server is found to be down.
+func (c *Client) Outages() int64 { return c.endpoint.Outages() }

@@ -11,6 +11,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"assay/eval"
+	"assay/eval/call"
 )
 
 // embedBatchSize is how many texts go in one call: the most that DashScope takes, which has the lowest limit.
@@ -59,44 +60,48 @@ func (c *Client) embedBatch(ctx context.Context, prefix string, texts []string) 
 	for i, text := range texts {
 		inputs[i] = prefix + text
 	}
-	var last *failure
-	_, err = c.endpoint.Do(ctx, Call{
+	var last *call.Failure
+	_, err = c.endpoint.Do(ctx, call.Call{
 		Size: len(strings.Join(inputs, "")),
-		Try: func(a *Attempt) (err error) {
+		Try: func(a *call.Attempt) (err error) {
 			vectors, err = c.embed(a, inputs)
 			// A server may crash on one text. If that lasts, the probe tells whether it takes others.
-			if last, _ = errors.AsType[*failure](err); last != nil && last.crashed() {
-				last.suspectAfter = 1
+			if last = call.FailureIn(err); last != nil && crashed(last) {
+				last.ProbeFirst()
 			}
 			return err
 		},
-		Probe: func(a *Attempt) error {
+		Probe: func(a *call.Attempt) error {
 			_, err := c.embed(a, []string{prefix + "Hello"})
 			return err
 		},
 	})
-	refused := last != nil && (last.kind == final && last.status != 0 || last.crashed())
-	if refused && !eval.Halts(err) && callerOf(ctx).interrupted(ctx) == nil {
-		return nil, RefusedText{err, last.cause == causeFiltered}
+	if last != nil && mayBeAboutText(last) && !eval.Halts(err) && call.Interrupted(ctx) == nil {
+		return nil, RefusedText{err, last.Reason() == call.Filtered}
 	}
 	return vectors, err
 }
 
 // crashed reports whether the server itself, rather than a proxy before it, failed for no cause that Assay knows.
-func (f *failure) crashed() bool {
-	return f.kind == passing && f.status == http.StatusInternalServerError
+func crashed(f *call.Failure) bool {
+	return f.Reason() == call.ServerFault && f.Status == http.StatusInternalServerError
+}
+
+// mayBeAboutText reports whether the server might take a request with other texts.
+func mayBeAboutText(f *call.Failure) bool {
+	return crashed(f) || f.Status != 0 && f.Reason() != call.ServerFault && f.Reason() != call.Unrelated
 }
 
 const fixEmbedding = "Check that it is an embedding model."
 
 func (c *Client) checkLengths(vectors [][]float32) error {
 	if slices.ContainsFunc(vectors, func(vector []float32) bool { return len(vector) != len(vectors[0]) }) {
-		return fmt.Errorf("%s gave vectors of different lengths. %s", c.endpoint.subject, fixEmbedding)
+		return fmt.Errorf("%s gave vectors of different lengths. %s", c.endpoint.Subject(), fixEmbedding)
 	}
 	return nil
 }
 
-func (c *Client) embed(a *Attempt, texts []string) ([][]float32, error) {
+func (c *Client) embed(a *call.Attempt, texts []string) ([][]float32, error) {
 	request := openai.EmbeddingRequest{Input: texts, Model: openai.EmbeddingModel(c.model)}
 	params := c.params.ForEmbedding()
 	// The library decodes the reply by the format that its own request names.
@@ -104,12 +109,13 @@ func (c *Client) embed(a *Attempt, texts []string) ([][]float32, error) {
 		request.EncodingFormat = openai.EmbeddingEncodingFormat(format)
 		delete(params, "encoding_format")
 	}
-	api, t := c.open(a, params)
-	response, err := api.CreateEmbeddings(a.ctx, request)
+	request.ExtraBody = params
+	api, t := c.open(a, nil)
+	response, err := api.CreateEmbeddings(a.Context(), request)
 	if err != nil {
 		return nil, t.explain(err)
 	}
-	a.Bill(int64(max(response.Usage.PromptTokens, response.Usage.TotalTokens)), 0)
+	a.Bill(int64(max(response.Usage.PromptTokens, response.Usage.TotalTokens)), 0, 0)
 	// The sort is stable because Gemini leaves the indexes out.
 	slices.SortStableFunc(response.Data, func(a, b openai.Embedding) int { return a.Index - b.Index })
 	var vectors [][]float32
@@ -119,7 +125,7 @@ func (c *Client) embed(a *Attempt, texts []string) ([][]float32, error) {
 		}
 	}
 	if len(vectors) != len(texts) {
-		return nil, Unusable(fmt.Sprintf("gave %d vectors for %d texts", len(vectors), len(texts)), "", fixEmbedding)
+		return nil, call.Unusable(fmt.Sprintf("gave %d vectors for %d texts", len(vectors), len(texts)), "", fixEmbedding)
 	}
 	return vectors, nil
 }

@@ -1,4 +1,4 @@
-package llm
+package llm_test
 
 import (
 	"encoding/base64"
@@ -12,6 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/call/calltest"
+	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
 )
 
@@ -24,9 +26,9 @@ func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
 		{Status: 413, Text: "`inputs` must have less than 512 tokens. Given: 1062"},
 		{Status: 400, Text: "Bad parameter."},
 	} {
-		inBubble(t, func(b *bubble) {
+		calltest.Run(t, func(b *calltest.Bubble) {
 			var taken []string
-			b.respond = func(c call) response {
+			b.Respond = func(c received) response {
 				if slices.ContainsFunc(c.Input, func(text string) bool { return len(text) > 400 }) {
 					return refusal
 				}
@@ -42,7 +44,7 @@ func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
 				return response{}
 			}
 			texts := []string{"Tea.", strings.Repeat("退款", 100) + strings.Repeat(" refund", 120), "Milk."}
-			vectors, err := b.client().EmbedPrefixed(b.Context(), "passage: ", texts)
+			vectors, err := b.Client().EmbedPrefixed(b.Context(), "passage: ", texts)
 			if err != nil || len(vectors) != 3 || !slices.Equal(vectors[2], llmtest.Embedding("passage: Milk.")) {
 				b.Fatalf("%s: %d vectors, %v", refusal.Text, len(vectors), err)
 			}
@@ -57,30 +59,30 @@ func TestATextTooLongToEmbedIsEmbeddedInParts(t *testing.T) {
 }
 
 func TestABrokenEmbeddingServerIsNotBlamedOnTheText(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = func(call) response { return response{Status: 500, Text: "Internal Server Error"} }
-		_, err := b.client().Embed(b.Context(), []string{"Tea.", "Milk."})
-		if _, refused := errors.AsType[RefusedText](err); refused || !eval.Halts(err) {
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = func(received) response { return response{Status: 500, Text: "Internal Server Error"} }
+		_, err := b.Client().Embed(b.Context(), []string{"Tea.", "Milk."})
+		if _, refused := errors.AsType[llm.RefusedText](err); refused || !eval.Halts(err) {
 			b.Errorf("got %v", err)
 		}
 	})
 }
 
 func TestAFilteredTextIsNotCutUpToPassTheFilter(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.inTurn(response{Status: 400, Text: "content_filter"}, response{}, response{Status: 400, Text: "content_filter"})
-		vectors, err := b.client().Embed(b.Context(), []string{"Tea.", strings.Repeat("word ", 100)})
-		if _, refused := errors.AsType[RefusedText](err); !refused || len(vectors) != 1 || b.calls.Load() != 3 {
-			b.Errorf("%d vectors after %d calls, %v", len(vectors), b.calls.Load(), err)
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.InTurn(response{Status: 400, Text: "content_filter"}, response{}, response{Status: 400, Text: "content_filter"})
+		vectors, err := b.Client().Embed(b.Context(), []string{"Tea.", strings.Repeat("word ", 100)})
+		if _, refused := errors.AsType[llm.RefusedText](err); !refused || len(vectors) != 1 || b.Calls.Load() != 3 {
+			b.Errorf("%d vectors after %d calls, %v", len(vectors), b.Calls.Load(), err)
 		}
 	})
 }
 
 func TestAnEmbeddingCallCarriesTheModelsParameters(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.model.Temperature, b.model.MaxTokens = new(0.5), 9
-		b.model.Params = eval.Params{"task": "retrieval", "dimensions": 2, "encoding_format": "base64", "user": nil}
-		b.respond = func(c call) response {
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Model.Temperature, b.Model.MaxTokens = new(0.5), 9
+		b.Model.Params = eval.Params{"task": "retrieval", "dimensions": 2, "encoding_format": "base64", "user": nil}
+		b.Respond = func(c received) response {
 			keys := strings.Fields("dimensions encoding_format input model task")
 			var sent []string
 			for key := range gjson.ParseBytes(c.Body).ForEach {
@@ -92,7 +94,7 @@ func TestAnEmbeddingCallCarriesTheModelsParameters(t *testing.T) {
 			packed, _ := binary.Append(nil, binary.LittleEndian, []float32{3, 4})
 			return response{Body: `{"data":[{"embedding":"` + base64.StdEncoding.EncodeToString(packed) + `"}]}`}
 		}
-		if vectors, err := b.client().Embed(b.Context(), []string{"Tea."}); err != nil || !slices.Equal(vectors[0], []float32{3, 4}) {
+		if vectors, err := b.Client().Embed(b.Context(), []string{"Tea."}); err != nil || !slices.Equal(vectors[0], []float32{3, 4}) {
 			b.Errorf("got %v, %v", vectors, err)
 		}
 	})

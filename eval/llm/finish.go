@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/call"
 )
 
 // finishedReasons are the ways in which servers say that a model ended its reply by its own choice.
@@ -24,19 +25,18 @@ func CheckFinish(reason string) error {
 	if reason == "" || Finished(reason) {
 		return nil
 	}
-	f := &failure{cause: "stopped before the end of its answer", said: "finish reason " + eval.Shorten(reason, 100)}
+	const stopped = "stopped before the end of its answer"
+	detail := "finish reason " + eval.Shorten(reason, 100)
 	switch reason = strings.ToLower(reason); {
 	case reachedTokenLimit(reason):
-		f.fix = "Raise its token limit, or ask for shorter answers."
+		return call.RowError(stopped, detail, "Raise its token limit, or ask for shorter answers.")
 	case mentions(reason, "filter", "sensitive", "safety", "recitation", "prohibited", "blocklist", "refusal", "guardrail"):
-		f.cause, f.fix = causeFiltered, fixFiltered
+		return call.Blocked(detail)
 	case mentions(reason, "error", "abort", "insufficient_system_resource"):
-		f.kind, f.suspectAfter, f.fix = passing, fewCalls, fixTryLater
-	default:
-		f.cause, f.suspectAfter = "did not say that its answer is whole", manyCalls
-		f.fix = `Look that reason up in its documentation. A whole answer ends with "stop".`
+		return call.Retryable(stopped, detail)
 	}
-	return f
+	return call.Unusable("did not say that its answer is whole", detail,
+		`Look that reason up in its documentation. A whole answer ends with "stop".`)
 }
 
 func reachedTokenLimit(reason string) bool {

@@ -15,11 +15,14 @@ const (
 	formatNone
 )
 
+// enoughCalls is how many calls must adjustTo the same fault before it is taken as a habit of the server.
+const enoughCalls = 3
+
 // formatUse is what is known of a server and one schema. A server may take one schema and refuse another.
 type formatUse struct {
-	// first is the format that calls start with, and taken says that it has been answered.
-	first jsonFormat
-	taken bool
+	// first is the format that calls start with, and accepted says that it has been answered.
+	first    jsonFormat
+	accepted bool
 	// refusals counts the calls that were answered only in a plainer format.
 	refusals int
 }
@@ -29,10 +32,10 @@ type formatUse struct {
 func (u formatUse) answered(format jsonFormat) formatUse {
 	switch {
 	case format <= u.first:
-		return formatUse{first: format, taken: true}
-	case u.taken:
-	case u.refusals+1 >= fewCalls:
-		return formatUse{first: format, taken: true}
+		return formatUse{first: format, accepted: true}
+	case u.accepted:
+	case u.refusals+1 >= enoughCalls:
+		return formatUse{first: format, accepted: true}
 	default:
 		u.refusals++
 	}
@@ -40,7 +43,7 @@ func (u formatUse) answered(format jsonFormat) formatUse {
 }
 
 // formatFor returns the format in which a call is to ask for JSON. response_format: null turns JSON off.
-func (q *quirks) formatFor(request Request, base eval.Params, j *adjustments) jsonFormat {
+func (p *profile) formatFor(request Request, base eval.Params, adjusted *adjustments) jsonFormat {
 	chosen, found := request.Params[keyFormat]
 	if !found {
 		chosen, found = base[keyFormat]
@@ -48,7 +51,7 @@ func (q *quirks) formatFor(request Request, base eval.Params, j *adjustments) js
 	if request.Schema == nil || found && chosen == nil {
 		return formatNone
 	}
-	return max(q.formats[request.Schema.Name].first, j.format, j.guessedFormat)
+	return max(p.formats[request.Schema.Name].first, adjusted.format, adjusted.guessedFormat)
 }
 
 func (f jsonFormat) ask(params eval.Params, schema *Schema) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"assay/eval"
+	"assay/eval/call"
 )
 
 // Ollama cuts a prompt that is longer than its context, and answers as if it had read it all. Older versions cut it
@@ -22,7 +23,7 @@ const ollamaFingerprint = "fp_ollama"
 // errRefusedAsTooLong says that the server turns a long prompt down, and so does not cut one.
 var errRefusedAsTooLong = errors.New("prompt refused as too long")
 
-// cutCheck is what a client has learnt from checking prompts.
+// cutCheck is what a client has sharedProfile from checking prompts.
 type cutCheck struct {
 	// wholePrompts counts the checks that found nothing wrong.
 	wholePrompts atomic.Uint64
@@ -32,7 +33,7 @@ type cutCheck struct {
 // cutLength holds the least and the most tokens that a prompt can have once the server has cut it.
 type cutLength struct {
 	least, most int64
-	// outages is the client's count of them at the time. A server that has been away may have another context.
+	// outages is the client's count of them at the time. A server that has been down may have another context.
 	outages int64
 }
 
@@ -50,7 +51,7 @@ func (c *Client) checkWholePrompt(ctx context.Context, request Request, tokens i
 		return usage, err
 	case longer == tokens:
 		return usage, fmt.Errorf("%s read only %d tokens of a longer prompt. "+
-			"Raise Ollama's context length (OLLAMA_CONTEXT_LENGTH), or shorten the prompt.", c.endpoint.subject, tokens)
+			"Raise Ollama's context length (OLLAMA_CONTEXT_LENGTH), or shorten the prompt.", c.endpoint.Subject(), tokens)
 	}
 	// In some sets every row is in doubt. One measurement spares the rest their checks, but it is a long prompt,
 	// so it is made only at the 4th needless check, the 8th, the 16th and so on.
@@ -106,19 +107,19 @@ func (c *Client) countPadded(ctx context.Context, request Request, words int) (i
 	var tokens int64
 	var tooLong bool
 	var own adjustments
-	usage, err := c.endpoint.Do(ctx, Call{
+	usage, err := c.endpoint.Do(ctx, call.Call{
 		Size: len(request.System) + len(request.User),
-		Try: func(a *Attempt) error {
-			a.body.trace = nil // a trial shows only the prompts that were answered
+		Try: func(a *call.Attempt) error {
 			done, err := c.chat(a, request, &own)
-			f, failed := errors.AsType[*failure](err)
-			tokens, tooLong = done.input, failed && f.cause == causeTooLong
+			f := call.FailureIn(err)
+			tokens, tooLong = done.input, f != nil && f.Reason() == call.TooLong
 			if tokens > 0 {
 				return nil // only the count matters, however the reply ended
 			}
 			return err
 		},
-		Probe: c.probe(request),
+		Probe:    c.probe(request),
+		Untraced: true, // a trial shows only the prompts that were answered
 	})
 	if tooLong {
 		err = errRefusedAsTooLong

@@ -1,16 +1,20 @@
-package llm
+package llm_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"assay/eval/call"
+	"assay/eval/call/calltest"
+	"assay/eval/llm"
 )
 
 // ollama answers as a server that cuts a prompt longer than its context, or refuses it if cutTo is 0.
 // Each character but a space is a token.
-func ollama(context, cutTo int) func(call) response {
-	return func(request call) response {
+func ollama(context, cutTo int) func(received) response {
+	return func(request received) response {
 		tokens := utf8.RuneCountInString(strings.ReplaceAll(request.User, " ", ""))
 		if tokens > context {
 			if tokens = cutTo; cutTo == 0 {
@@ -31,18 +35,18 @@ func TestOllamaCuttingThePromptIsAnError(t *testing.T) {
 		"a small context":       {512, 512},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inBubble(t, func(b *bubble) {
-				b.respond = ollama(c.context, c.cutTo)
+			calltest.Run(t, func(b *calltest.Bubble) {
+				b.Respond = ollama(c.context, c.cutTo)
 				for _, tokens := range []int{c.context + 1, 3 * c.context} {
-					_, err := b.ask(&Caller{}, Request{User: strings.Repeat("退", tokens)})
-					wantError(b, err, false, fmt.Sprint("only ", c.cutTo, " tokens"), "OLLAMA_CONTEXT_LENGTH")
+					_, err := b.Ask(&call.Caller{}, llm.Request{User: strings.Repeat("退", tokens)})
+					calltest.WantError(b, err, false, fmt.Sprint("only ", c.cutTo, " tokens"), "OLLAMA_CONTEXT_LENGTH")
 				}
 				for _, tokens := range []int{100, c.context/2 + 2, c.context/2 + 3, c.context - 50} {
-					if reply, err := b.ask(&Caller{}, Request{User: strings.Repeat("退", tokens)}); reply.Text != "ok" {
+					if reply, err := b.Ask(&call.Caller{}, llm.Request{User: strings.Repeat("退", tokens)}); reply.Text != "ok" {
 						b.Errorf("a whole prompt of %d tokens: %v", tokens, err)
 					}
 				}
-				if reply, _ := b.ask(&Caller{}, Request{User: strings.Repeat("退", 300)}); reply.Usage.Calls != 1 {
+				if reply, _ := b.Ask(&call.Caller{}, llm.Request{User: strings.Repeat("退", 300)}); reply.Usage.Calls != 1 {
 					b.Errorf("a prompt that is not in doubt took %d calls", reply.Usage.Calls)
 				}
 			})
@@ -63,12 +67,12 @@ func TestRowsThatAllLookCutAreNotEachPaidForTwice(t *testing.T) {
 		"the context just holds": {4096, 0, 4047},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inBubble(t, func(b *bubble) {
-				b.respond = ollama(c.context, c.cutTo)
-				client := b.client()
+			calltest.Run(t, func(b *calltest.Bubble) {
+				b.Respond = ollama(c.context, c.cutTo)
+				client := b.Client()
 				var calls int64
 				for row := range 50 {
-					reply, err := client.Chat(b.Context(), Request{User: strings.Repeat(token, c.tokens+row)})
+					reply, err := client.Chat(b.Context(), llm.Request{User: strings.Repeat(token, c.tokens+row)})
 					if reply.Text != "ok" {
 						b.Fatalf("a whole prompt of %d tokens: %v", c.tokens+row, err)
 					}
@@ -77,7 +81,7 @@ func TestRowsThatAllLookCutAreNotEachPaidForTwice(t *testing.T) {
 				if calls > 55 {
 					b.Errorf("50 rows took %d calls", calls)
 				}
-				if _, err := client.Chat(b.Context(), Request{User: strings.Repeat(token, c.context+1)}); err == nil {
+				if _, err := client.Chat(b.Context(), llm.Request{User: strings.Repeat(token, c.context+1)}); err == nil {
 					b.Error("a prompt longer than the context was answered")
 				}
 			})
@@ -86,9 +90,9 @@ func TestRowsThatAllLookCutAreNotEachPaidForTwice(t *testing.T) {
 }
 
 func TestAWholePromptThatFillsOllamasContextIsNoError(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = ollama(4096, 0)
-		if reply, err := b.ask(&Caller{}, Request{User: strings.Repeat("退", 4095)}); reply.Text != "ok" {
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = ollama(4096, 0)
+		if reply, err := b.Ask(&call.Caller{}, llm.Request{User: strings.Repeat("退", 4095)}); reply.Text != "ok" {
 			b.Error(err)
 		}
 	})

@@ -1,4 +1,4 @@
-package llm
+package llm_test
 
 import (
 	"math/rand/v2"
@@ -9,42 +9,37 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/call"
+	"assay/eval/call/calltest"
+	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
-)
-
-func events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
-
-const (
-	hiChunk   = `{"choices":[{"delta":{"content":"Hi"}}]}`
-	stopChunk = `{"choices":[{"delta":{},"finish_reason":"stop"}]}`
-	hiReply   = `{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`
 )
 
 func TestReadsEveryShapeOfReply(t *testing.T) {
 	for name, body := range map[string]string{
-		"whole":                     hiReply,
-		"Azure's empty first chunk": events(`{"choices":[],"prompt_filter_results":[]}`, hiChunk, stopChunk, "[DONE]"),
-		"Ollama's reasoning":        events(`{"choices":[{"delta":{"reasoning":"Hm"}}]}`, hiChunk, stopChunk),
+		"whole":                     calltest.HiReply,
+		"Azure's empty first chunk": calltest.Events(`{"choices":[],"prompt_filter_results":[]}`, calltest.HiChunk, calltest.StopChunk, "[DONE]"),
+		"Ollama's reasoning":        calltest.Events(`{"choices":[{"delta":{"reasoning":"Hm"}}]}`, calltest.HiChunk, calltest.StopChunk),
 		"DeepSeek's reasoning":      `{"choices":[{"message":{"reasoning_content":"Hm","content":"Hi"}}]}`,
-		"DeepSeek's blank lines":    strings.Repeat("\n", 50_000) + hiReply,
-		"DeepSeek's comments":       strings.Repeat(": keep-alive\n\n", 5000) + events(hiChunk, stopChunk),
+		"DeepSeek's blank lines":    strings.Repeat("\n", 50_000) + calltest.HiReply,
+		"DeepSeek's comments":       strings.Repeat(": keep-alive\n\n", 5000) + calltest.Events(calltest.HiChunk, calltest.StopChunk),
 		"a think block":             `{"choices":[{"message":{"content":"<think>Hm</think>\n\nHi"}}]}`,
-		"only the closing tag": events(`{"choices":[{"delta":{"content":"Hm</th"}}]}`,
-			`{"choices":[{"delta":{"content":"ink>"}}]}`, hiChunk, stopChunk),
+		"only the closing tag": calltest.Events(`{"choices":[{"delta":{"content":"Hm</th"}}]}`,
+			`{"choices":[{"delta":{"content":"ink>"}}]}`, calltest.HiChunk, calltest.StopChunk),
 		"content in parts": `{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":"Hi"}]}}]}`,
-		"chunk content in parts": events(`{"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`,
-			stopChunk),
-		"loose types":                  `{"id":7,"created":1.5,"usage":{"prompt_tokens":"?"},` + hiReply[1:],
+		"chunk content in parts": calltest.Events(`{"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`,
+			calltest.StopChunk),
+		"loose types":                  `{"id":7,"created":1.5,"usage":{"prompt_tokens":"?"},` + calltest.HiReply[1:],
 		"a refusal":                    `{"choices":[{"message":{"content":null,"refusal":"Hi"}}]}`,
-		"a null error":                 events(`{"error":null,"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}`),
-		"no blank lines, CRLF, no end": "\uFEFFdata:" + hiChunk + "\r\ndata:" + stopChunk,
-		"a very long line":             events(`{"pad":"`+strings.Repeat("x", 100_000)+`",`+hiChunk[1:], stopChunk),
+		"a null error":                 calltest.Events(`{"error":null,"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}`),
+		"no blank lines, CRLF, no end": "\uFEFFdata:" + calltest.HiChunk + "\r\ndata:" + calltest.StopChunk,
+		"a very long line":             calltest.Events(`{"pad":"`+strings.Repeat("x", 100_000)+`",`+calltest.HiChunk[1:], calltest.StopChunk),
 	} {
-		for _, request := range []Request{{User: "?", Stream: true}, {User: "?", Schema: verdict}} {
+		for _, request := range []llm.Request{{User: "?", Stream: true}, {User: "?", Schema: verdict}} {
 			t.Run(name, func(t *testing.T) {
-				inBubble(t, func(b *bubble) {
-					b.always(response{Body: body})
-					reply, err := b.ask(&Caller{}, request)
+				calltest.Run(t, func(b *calltest.Bubble) {
+					b.Always(response{Body: body})
+					reply, err := b.Ask(&call.Caller{}, request)
 					if err != nil || reply.Text != "Hi" || reply.Usage.Calls != 1 || reply.Usage.Uncounted != 1 {
 						b.Errorf("got %+v, %v", reply, err)
 					}
@@ -57,14 +52,14 @@ func TestReadsEveryShapeOfReply(t *testing.T) {
 func TestReasoningIsKeptBesideTheAnswer(t *testing.T) {
 	for name, body := range map[string]string{
 		"DeepSeek": `{"choices":[{"message":{"reasoning_content":"Hm","content":"Hi"}}]}`,
-		"vLLM":     events(`{"choices":[{"delta":{"reasoning":"Hm","reasoning_content":"Hm"}}]}`, hiChunk, stopChunk),
+		"vLLM":     calltest.Events(`{"choices":[{"delta":{"reasoning":"Hm","reasoning_content":"Hm"}}]}`, calltest.HiChunk, calltest.StopChunk),
 		"Mistral": `{"choices":[{"message":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]},` +
 			`{"type":"text","text":"Hi"}]}}]}`,
 		"in tags": `{"choices":[{"message":{"content":"<seed:think>Hm</seed:think>Hi"}}]}`,
 	} {
-		inBubble(t, func(b *bubble) {
-			b.always(response{Body: body})
-			if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != "Hi" || reply.Reasoning != "Hm" {
+		calltest.Run(t, func(b *calltest.Bubble) {
+			b.Always(response{Body: body})
+			if reply, err := b.Ask(&call.Caller{}, calltest.Hello(0)); reply.Text != "Hi" || reply.Reasoning != "Hm" {
 				b.Errorf("%s: got %+v, %v", name, reply, err)
 			}
 		})
@@ -73,12 +68,12 @@ func TestReasoningIsKeptBesideTheAnswer(t *testing.T) {
 
 func TestAReplyIsDecodedByItsCharset(t *testing.T) {
 	for charset, c := range map[string][2]string{"GBK": {"\xcd\xcb\xbf\xee", "退款"}, "ISO-8859-1": {"caf\xe9", "café"}} {
-		for _, body := range []string{hiReply, events(hiChunk, stopChunk)} {
-			inBubble(t, func(b *bubble) {
-				b.always(response{
+		for _, body := range []string{calltest.HiReply, calltest.Events(calltest.HiChunk, calltest.StopChunk)} {
+			calltest.Run(t, func(b *calltest.Bubble) {
+				b.Always(response{
 					Body: strings.Replace(body, "Hi", c[0], 1), Header: http.Header{"Content-Type": {"text/plain; charset=" + charset}},
 				})
-				if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != c[1] {
+				if reply, err := b.Ask(&call.Caller{}, calltest.Hello(0)); reply.Text != c[1] {
 					b.Errorf("%s: got %q, %v", charset, reply.Text, err)
 				}
 			})
@@ -88,10 +83,10 @@ func TestAReplyIsDecodedByItsCharset(t *testing.T) {
 
 func TestAStreamsFramingDoesNotCountTowardTheLimit(t *testing.T) {
 	const tokens = 34_000
-	thought := events(`{"id":"` + strings.Repeat("x", 300) + `","choices":[{"delta":{"reasoning_content":" hm"}}]}`)
-	inBubble(t, func(b *bubble) {
-		b.always(response{Body: strings.Repeat(thought, tokens) + events(hiChunk, stopChunk)})
-		reply, err := b.ask(&Caller{}, Request{User: "?", Stream: true})
+	thought := calltest.Events(`{"id":"` + strings.Repeat("x", 300) + `","choices":[{"delta":{"reasoning_content":" hm"}}]}`)
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Always(response{Body: strings.Repeat(thought, tokens) + calltest.Events(calltest.HiChunk, calltest.StopChunk)})
+		reply, err := b.Ask(&call.Caller{}, llm.Request{User: "?", Stream: true})
 		if len(thought)*tokens <= eval.MaxReplyBytes || reply.Text != "Hi" || strings.Count(reply.Reasoning, "hm") != tokens {
 			b.Errorf("got %q after %d bytes of reasoning, %v", reply.Text, len(reply.Reasoning), err)
 		}
@@ -99,20 +94,20 @@ func TestAStreamsFramingDoesNotCountTowardTheLimit(t *testing.T) {
 }
 
 func TestAStreamCutAtAnyByteIsNeverAnAnswer(t *testing.T) {
-	whole := events(hiChunk, hiChunk, stopChunk, "[DONE]")
-	for _, body := range []string{whole, strings.Replace(hiReply, "Hi", "HiHi", 1)} {
-		inBubble(t, func(b *bubble) {
-			b.always(response{Body: body})
-			_, _ = b.ask(&Caller{}, hello(0))
+	whole := calltest.Events(calltest.HiChunk, calltest.HiChunk, calltest.StopChunk, "[DONE]")
+	for _, body := range []string{whole, strings.Replace(calltest.HiReply, "Hi", "HiHi", 1)} {
+		calltest.Run(t, func(b *calltest.Bubble) {
+			b.Always(response{Body: body})
+			_, _ = b.Ask(&call.Caller{}, calltest.Hello(0))
 			for cut := 1; cut < len(body); cut++ {
-				first := int(b.calls.Load()) + 1
-				b.respond = func(c call) response {
+				first := int(b.Calls.Load()) + 1
+				b.Respond = func(c received) response {
 					if c.Number == first {
 						return response{Body: body[:cut]}
 					}
 					return response{Body: body}
 				}
-				if reply, err := b.ask(&Caller{}, Request{User: "?", Stream: true}); err != nil || reply.Text != "HiHi" {
+				if reply, err := b.Ask(&call.Caller{}, llm.Request{User: "?", Stream: true}); err != nil || reply.Text != "HiHi" {
 					b.Fatalf("cut at %d: %q, %v", cut, reply.Text, err)
 				}
 			}
@@ -121,14 +116,14 @@ func TestAStreamCutAtAnyByteIsNeverAnAnswer(t *testing.T) {
 }
 
 func TestAServerThatNeverSendsAFinishReasonIsNotStreamed(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = func(c call) response {
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = func(c received) response {
 			if c.Stream {
-				return response{Body: events(hiChunk, "[DONE]")}
+				return response{Body: calltest.Events(calltest.HiChunk, "[DONE]")}
 			}
 			return response{Text: "Hi there"}
 		}
-		if reply, err := b.ask(&Caller{}, Request{User: "?", Stream: true}); reply.Text != "Hi there" {
+		if reply, err := b.Ask(&call.Caller{}, llm.Request{User: "?", Stream: true}); reply.Text != "Hi there" {
 			b.Errorf("got %q, %v", reply.Text, err)
 		}
 	})
@@ -136,15 +131,15 @@ func TestAServerThatNeverSendsAFinishReasonIsNotStreamed(t *testing.T) {
 
 func TestTextSurvivesAnyChunking(t *testing.T) {
 	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune("ab \n\r\t\"\\{}:退款🙂\u2028")
-	inBubble(t, func(b *bubble) {
+	calltest.Run(t, func(b *calltest.Bubble) {
 		for range 100 {
 			text := make([]rune, 1+random.IntN(60))
 			for i := range text {
 				text[i] = alphabet[random.IntN(len(alphabet))]
 			}
 			chunks := random.IntN(9)
-			b.respond = func(c call) response { return response{Text: c.User, Chunks: chunks} }
-			if reply, err := b.ask(&Caller{}, Request{User: string(text), Stream: chunks > 0}); reply.Text != string(text) {
+			b.Respond = func(c received) response { return response{Text: c.User, Chunks: chunks} }
+			if reply, err := b.Ask(&call.Caller{}, llm.Request{User: string(text), Stream: chunks > 0}); reply.Text != string(text) {
 				b.Fatalf("got %q, %v; want %q", reply.Text, err, string(text))
 			}
 		}
@@ -152,19 +147,19 @@ func TestTextSurvivesAnyChunking(t *testing.T) {
 }
 
 func TestTimingsAndCostLeaveOutOurOwnWaiting(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.model.InputPrice, b.model.OutputPrice = new(2.0), new(8.0)
-		b.inTurn(response{Status: 500, Delay: time.Minute}, response{Text: "lost", Cut: true}, response{
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Model.InputPrice, b.Model.OutputPrice = new(2.0), new(8.0)
+		b.InTurn(response{Status: 500, Delay: time.Minute}, response{Text: "lost", Cut: true}, response{
 			Text: "abc", Chunks: 3, Delay: time.Second, ChunkDelay: time.Second, InputTokens: 500_000, OutputTokens: 250_000,
 			FinishReason: "length",
 		})
-		caller := &Caller{Trace: true}
-		reply, err := b.ask(caller, Request{System: "S", User: "U", Stream: true})
+		caller := &call.Caller{Trace: true}
+		reply, err := b.Ask(caller, llm.Request{System: "S", User: "U", Stream: true})
 		usage := eval.Usage{
 			Calls: 2, InputTokens: 500_000, OutputTokens: 250_000, Cost: 3, Uncounted: 1, Unpriced: 1,
 			EstimatedTokens: 2, EstimatedCost: 10 / 1e6,
 		}
-		want := Reply{Text: "abc", Cut: true, Latency: 3 * time.Second, FirstToken: time.Second, Usage: usage}
+		want := llm.Reply{Text: "abc", Cut: true, Latency: 3 * time.Second, FirstToken: time.Second, Usage: usage}
 		if err != nil || reply != want {
 			b.Errorf("got %+v, %v", reply, err)
 		}
@@ -173,7 +168,7 @@ func TestTimingsAndCostLeaveOutOurOwnWaiting(t *testing.T) {
 		}
 		if got := caller.TakeExchanges(); !slices.Equal(
 			got,
-			[]Exchange{{System: "S", User: "U", Reply: "abc", Latency: 3 * time.Second, Tokens: 750_000}},
+			[]call.Exchange{{System: "S", User: "U", Reply: "abc", Latency: 3 * time.Second, Tokens: 750_000}},
 		) {
 			b.Errorf("exchanges: %+v", got)
 		}
@@ -182,22 +177,22 @@ func TestTimingsAndCostLeaveOutOurOwnWaiting(t *testing.T) {
 
 func TestEmbed(t *testing.T) {
 	texts := strings.Fields("a b c d e f g h i j k l m n o p q r s t u v w")
-	inBubble(t, func(b *bubble) {
-		b.inTurn(response{Status: 500}, response{})
-		vectors, err := b.client().Embed(b.Context(), texts)
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.InTurn(response{Status: 500}, response{})
+		vectors, err := b.Client().Embed(b.Context(), texts)
 		if err != nil || !slices.EqualFunc(vectors, texts, func(v []float32, text string) bool {
 			return slices.Equal(v, llmtest.Embedding(text))
 		}) {
 			b.Errorf("got %d vectors, %v", len(vectors), err)
 		}
-		b.always(response{Body: `{"data":[{"index":1,"embedding":[2]},{"index":0,"embedding":[1]}]}`})
-		if vectors, err = b.client().Embed(b.Context(), texts[:2]); err != nil || vectors[0][0] != 1 {
+		b.Always(response{Body: `{"data":[{"index":1,"embedding":[2]},{"index":0,"embedding":[1]}]}`})
+		if vectors, err = b.Client().Embed(b.Context(), texts[:2]); err != nil || vectors[0][0] != 1 {
 			b.Errorf("out of order: got %v, %v", vectors, err)
 		}
-		_, err = b.client().Embed(b.Context(), texts[:3])
-		wantError(b, err, false, "2 vectors for 3 texts")
-		b.always(response{Vectors: [][]float32{{1}, {1, 2}}})
-		_, err = b.client().Embed(b.Context(), texts[:2])
-		wantError(b, err, false, "different lengths")
+		_, err = b.Client().Embed(b.Context(), texts[:3])
+		calltest.WantError(b, err, false, "2 vectors for 3 texts")
+		b.Always(response{Vectors: [][]float32{{1}, {1, 2}}})
+		_, err = b.Client().Embed(b.Context(), texts[:2])
+		calltest.WantError(b, err, false, "different lengths")
 	})
 }

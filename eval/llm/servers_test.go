@@ -1,7 +1,10 @@
-package llm
+package llm_test
 
 import (
+	"cmp"
+	"encoding/json"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -10,17 +13,20 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/call"
+	"assay/eval/call/calltest"
+	"assay/eval/llm"
 )
 
-var verdict = &Schema{Name: "verdict", JSON: []byte(`{"properties":{"reason":{},"score":{}}}`)}
+var verdict = &llm.Schema{Name: "verdict", JSON: []byte(`{"properties":{"reason":{},"score":{}}}`)}
 
 // rule is a server's objection to any request that has something at a path.
 type rule struct {
 	path, value, body string
 }
 
-func enforce(rules ...rule) func(call) response {
-	return func(c call) response {
+func enforce(rules ...rule) func(received) response {
+	return func(c received) response {
 		for _, r := range rules {
 			if found := gjson.GetBytes(c.Body, r.path); found.Exists() && (r.value == "" || found.Raw == r.value) {
 				return response{Status: 400, Body: r.body}
@@ -33,17 +39,17 @@ func enforce(rules ...rule) func(call) response {
 const restrictedToThinking = `{"error":{"message":"The value of the enable_thinking parameter is restricted to True."}}`
 
 func TestLearnsWhatAServerAccepts(t *testing.T) {
-	judge := Request{
+	judge := llm.Request{
 		System: "Be fair.",
 		User:   "Hi",
 		Schema: verdict,
 		Params: eval.Params{"temperature": 0, "top_p": 0.5, "max_tokens": 9},
 	}
-	byDefault := Request{User: "Hi", Schema: verdict, Params: eval.Params{"temperature": Optional{0}}}
-	streamed := Request{System: "Be fair.", User: "Hi", Stream: true}
+	byDefault := llm.Request{User: "Hi", Schema: verdict, Params: eval.Params{"temperature": llm.Optional{0}}}
+	streamed := llm.Request{System: "Be fair.", User: "Hi", Stream: true}
 	for _, c := range []struct {
 		name    string
-		request Request
+		request llm.Request
 		rules   []rule
 		want    map[string]string
 	}{
@@ -62,7 +68,7 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 		{"Azure, old API version", streamed, []rule{
 			{"stream_options", "", `{"error":{"message":"Unrecognized request argument supplied: stream_options"}}`},
 		}, map[string]string{"stream": "true", "stream_options": ""}},
-		{"Ollama", Request{User: "Hi", Params: eval.Params{"max_completion_tokens": 9}}, nil,
+		{"Ollama", llm.Request{User: "Hi", Params: eval.Params{"max_completion_tokens": 9}}, nil,
 			map[string]string{"max_tokens": "9", "max_completion_tokens": ""}},
 		{"DeepSeek", judge, []rule{
 			{"response_format.json_schema", "", `{"error":{"message":"This response_format type is unavailable now"}}`},
@@ -70,7 +76,7 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 		{"no JSON mode at all", judge, []rule{
 			{"response_format", "", `{"object":"error","message":"response_format is not supported","code":400}`},
 		}, map[string]string{"response_format": ""}},
-		{"JSON mode turned off", Request{User: "Hi", Schema: verdict, Params: eval.Params{"response_format": nil}}, nil,
+		{"JSON mode turned off", llm.Request{User: "Hi", Schema: verdict, Params: eval.Params{"response_format": nil}}, nil,
 			map[string]string{"response_format": ""}},
 		{"DashScope, thinking", judge, []rule{
 			{"[enable_thinking]", "[]", `{"error":{"message":"parameter.enable_thinking must be set to false for non-streaming calls"}}`},
@@ -99,16 +105,16 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 			{"enable_thinking", "false", restrictedToThinking},
 			{"stream", "false", `{"error":{"message":"parameter.enable_thinking must be set to false for non-streaming calls"}}`},
 		}, map[string]string{"stream": "true", "enable_thinking": ""}},
-		{"OpenRouter", judge, []rule{{"top_p", "", routed(400, `{"error":{"message":"Unsupported.","param":"top_p"}}`)}},
+		{"OpenRouter", judge, []rule{{"top_p", "", calltest.Routed(400, `{"error":{"message":"Unsupported.","param":"top_p"}}`)}},
 			map[string]string{"top_p": "", "temperature": "0", "response_format.type": `"json_schema"`}},
 		{"no system role", streamed, []rule{
 			{"messages.0.role", `"system"`, `{"error":{"message":"System role not supported"}}`},
 		}, map[string]string{"messages": `[{"role":"user","content":"Be fair.\n\nHi"}]`}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			inBubble(t, func(b *bubble) {
-				b.respond = enforce(c.rules...)
-				replies, errs := b.work(1, 4, 4, func(int) Request { return c.request })
+			calltest.Run(t, func(b *calltest.Bubble) {
+				b.Respond = enforce(c.rules...)
+				replies, errs := b.Work(1, 4, 4, func(int) llm.Request { return c.request })
 				for i, reply := range replies {
 					if errs[i] != nil || reply.Usage.Calls != 1 {
 						b.Fatalf("error %v, usage %+v", errs[i], reply.Usage)
@@ -119,9 +125,9 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 						}
 					}
 				}
-				before := b.calls.Load()
-				if _, err := b.ask(&Caller{}, c.request); err != nil || b.calls.Load() != before+1 {
-					b.Errorf("not remembered: %d more calls, error %v", b.calls.Load()-before, err)
+				before := b.Calls.Load()
+				if _, err := b.Ask(&call.Caller{}, c.request); err != nil || b.Calls.Load() != before+1 {
+					b.Errorf("not remembered: %d more calls, error %v", b.Calls.Load()-before, err)
 				}
 			})
 		})
@@ -129,11 +135,11 @@ func TestLearnsWhatAServerAccepts(t *testing.T) {
 }
 
 func TestOneRefusedValueDoesNotDropAnother(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = enforce(rule{"temperature", "1.5", `{"error":{"message":"Unsupported value","param":"temperature"}}`})
-		hot, cold := b.client(), b.client()
-		_, _ = hot.Chat(b.Context(), Request{User: "Hi", Params: eval.Params{"temperature": 1.5}})
-		reply, _ := cold.Chat(b.Context(), Request{User: "Hi", Params: eval.Params{"temperature": 0}})
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = enforce(rule{"temperature", "1.5", `{"error":{"message":"Unsupported value","param":"temperature"}}`})
+		hot, cold := b.Client(), b.Client()
+		_, _ = hot.Chat(b.Context(), llm.Request{User: "Hi", Params: eval.Params{"temperature": 1.5}})
+		reply, _ := cold.Chat(b.Context(), llm.Request{User: "Hi", Params: eval.Params{"temperature": 0}})
 		if gjson.Get(reply.Text, "temperature").Raw != "0" || !slices.Equal(hot.Ignored(), []string{"temperature=1.5"}) {
 			b.Errorf("sent %s, ignoring %v", reply.Text, hot.Ignored())
 		}
@@ -144,10 +150,10 @@ func TestOneRefusedValueDoesNotDropAnother(t *testing.T) {
 }
 
 func TestAValueOutOfRangeHaltsRatherThanBeingDropped(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = enforce(rule{"temperature", "", `{"error":{"message":"Expected a value <= 2","param":"temperature"}}`})
-		_, err := b.ask(&Caller{}, Request{User: "Hi", Params: eval.Params{"temperature": 7}})
-		wantError(b, err, true, "parameter temperature", "<= 2")
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = enforce(rule{"temperature", "", `{"error":{"message":"Expected a value <= 2","param":"temperature"}}`})
+		_, err := b.Ask(&call.Caller{}, llm.Request{User: "Hi", Params: eval.Params{"temperature": 7}})
+		calltest.WantError(b, err, true, "parameter temperature", "<= 2")
 	})
 }
 
@@ -172,10 +178,10 @@ func TestWaitsAsLongAsItIsTold(t *testing.T) {
 		{"Anthropic overloaded", response{Status: 529}, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			inBubble(t, func(b *bubble) {
-				b.inTurn(c.refusal, response{Text: "ok"})
+			calltest.Run(t, func(b *calltest.Bubble) {
+				b.InTurn(c.refusal, response{Text: "ok"})
 				start := time.Now()
-				reply, err := b.ask(&Caller{}, hello(0))
+				reply, err := b.Ask(&call.Caller{}, calltest.Hello(0))
 				if took := time.Since(
 					start,
 				); err != nil || reply.Usage.Calls != 1 || took < c.wait ||
@@ -188,9 +194,9 @@ func TestWaitsAsLongAsItIsTold(t *testing.T) {
 }
 
 func TestWaitsForAModelToLoad(t *testing.T) {
-	inBubble(t, func(b *bubble) {
+	calltest.Run(t, func(b *calltest.Bubble) {
 		ready := time.Now().Add(100 * time.Second)
-		b.respond = func(call) response {
+		b.Respond = func(received) response {
 			if time.Now().Before(ready) {
 				return response{
 					Status: 503,
@@ -199,36 +205,36 @@ func TestWaitsForAModelToLoad(t *testing.T) {
 			}
 			return response{Text: "ok"}
 		}
-		if _, errs := b.work(1, 4, 8, hello); slices.ContainsFunc(errs, func(err error) bool { return err != nil }) {
+		if _, errs := b.Work(1, 4, 8, calltest.Hello); slices.ContainsFunc(errs, func(err error) bool { return err != nil }) {
 			b.Error(errs)
 		}
 	})
 }
 
 func TestAzure(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.model.BaseURL = "http://provider.test/openai/deployments/gpt-4.1/chat/completions?api-version=2025-01-01"
-		b.respond = func(c call) response {
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Model.BaseURL = "http://provider.test/openai/deployments/gpt-4.1/chat/completions?api-version=2025-01-01"
+		b.Respond = func(c received) response {
 			return response{Text: strings.Join([]string{
-				c.Path, c.Header.Get("Authorization"), strings.Replace(c.Header.Get("Api-Key"), testKey, "the key", 1),
+				c.Path, c.Header.Get("Authorization"), strings.Replace(c.Header.Get("Api-Key"), calltest.Key, "the key", 1),
 			}, "|")}
 		}
 		const want = "/openai/deployments/gpt-4.1/chat/completions?api-version=2025-01-01||the key"
-		if reply, err := b.ask(&Caller{}, hello(0)); reply.Text != want {
+		if reply, err := b.Ask(&call.Caller{}, calltest.Hello(0)); reply.Text != want {
 			b.Errorf("got %q, %v", reply.Text, err)
 		}
 	})
 }
 
 func TestAPassingFaultTeachesNothing(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = func(c call) response {
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = func(c received) response {
 			if c.Number == 1 {
 				return response{Status: 500, Text: "Unexpected system error in stream, unknown schema"}
 			}
 			return response{Text: c.System + gjson.GetBytes(c.Body, "[stream,response_format.type]").Raw}
 		}
-		reply, err := b.ask(&Caller{}, Request{System: "S", User: "?", Stream: true, Schema: verdict})
+		reply, err := b.Ask(&call.Caller{}, llm.Request{System: "S", User: "?", Stream: true, Schema: verdict})
 		if reply.Text != `S[true,"json_schema"]` {
 			b.Errorf("got %s, %v", reply.Text, err)
 		}
@@ -236,13 +242,34 @@ func TestAPassingFaultTeachesNothing(t *testing.T) {
 }
 
 func TestARowThatIsRejectedInAnyFormTeachesNothing(t *testing.T) {
-	inBubble(t, func(b *bubble) {
-		b.respond = enforce(rule{"messages.0.content", `"bad"`, "Bad request"})
-		_, err := b.ask(&Caller{}, Request{User: "bad", Stream: true, Schema: verdict})
-		wantError(b, err, false, "rejected the request")
-		reply, _ := b.ask(&Caller{}, Request{User: "good", Stream: true, Schema: verdict})
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = enforce(rule{"messages.0.content", `"bad"`, "Bad request"})
+		_, err := b.Ask(&call.Caller{}, llm.Request{User: "bad", Stream: true, Schema: verdict})
+		calltest.WantError(b, err, false, "rejected the request")
+		reply, _ := b.Ask(&call.Caller{}, llm.Request{User: "good", Stream: true, Schema: verdict})
 		if got := gjson.Get(reply.Text, "[stream,response_format.type]").Raw; got != `[true,"json_schema"]` {
 			b.Errorf("the next row was sent with %s", got)
+		}
+	})
+}
+
+func TestAParameterIsSentUnderItsOwnNameWhateverThatHolds(t *testing.T) {
+	params := eval.Params{"temperature": 0.0, "nested": map[string]any{"a.b": []any{1.0, "<"}}}
+	for _, name := range []string{"", "a.b", "0", "-1", ":x", "*", "m?del", "#", "@this", "a|b", `a\b`, `"`, "messages.0", "温度", "a\nb"} {
+		params[name] = name
+	}
+	calltest.Run(t, func(b *calltest.Bubble) {
+		b.Respond = func(c received) response { return response{Text: string(c.Body)} }
+		reply, err := b.Ask(&call.Caller{}, llm.Request{User: "Hello", Params: params})
+		var sent eval.Params
+		if err := cmp.Or(err, json.Unmarshal([]byte(reply.Text), &sent)); err != nil {
+			b.Fatal(err)
+		}
+		want := params.With(eval.Params{
+			"model": "m", "stream": false, "messages": []any{map[string]any{"role": "user", "content": "Hello"}},
+		})
+		if !reflect.DeepEqual(sent, want) {
+			b.Errorf("sent %s", reply.Text)
 		}
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"assay/eval/call"
 )
 
 // lingerAfterDone is how long the end of a finished stream is awaited, so that its connection can be used again.
@@ -15,33 +17,36 @@ const lingerAfterDone = 250 * time.Millisecond
 // stream gathers a completion from its chunks.
 type stream struct {
 	completion
-	attempt *Attempt
+	attempt *call.Attempt
 	// textKey is where a choice holds its text.
-	textKey          string
-	pieces, thoughts strings.Builder
-	ended            bool
+	textKey                   string
+	textSoFar, reasoningSoFar strings.Builder
+	// chunks counts those with text, each of which holds at least one token.
+	chunks int64
+	// ended says that [DONE] has come.
+	ended bool
 }
 
-func (c *Client) readStream(a *Attempt, body *Body) (completion, error) {
+func (c *Client) readStream(a *call.Attempt, body *call.Body) (completion, error) {
 	s := stream{attempt: a, textKey: "delta"}
 	err := body.ReadEvents(s.read)
-	s.text, s.reasoning = s.pieces.String(), s.thoughts.String()
+	s.text, s.reasoning = s.textSoFar.String(), s.reasoningSoFar.String()
 	if !s.ended {
 		s.latency = a.Elapsed()
 	}
 	switch {
-	case IsFailure(err), errors.Is(err, errTooLong):
+	case call.FailureIn(err) != nil, errors.Is(err, call.ErrTooLarge):
 		return s.completion, err
 	case s.finishReason != "":
 		// Whatever went wrong after the finish reason, the text is whole.
-		c.endpoint.quirks.streamFinished.Store(true)
+		c.profile.streamFinished.Store(true)
 		return s.completion, nil
 	case s.ended:
-		c.endpoint.quirks.streamEndedUnfinished()
+		c.profile.streamEndedUnfinished()
 	case err != nil:
 		return s.completion, err
 	}
-	return s.completion, ErrCutOff
+	return s.completion, call.ErrCutOff
 }
 
 func (s *stream) read(name, data string) error {
@@ -57,7 +62,7 @@ func (s *stream) read(name, data string) error {
 		return nil
 	}
 	if !gjson.Valid(data) {
-		return ErrCutOff
+		return call.ErrCutOff
 	}
 	return s.readChunk(data)
 }
@@ -78,7 +83,7 @@ func (s *stream) readChunk(data string) error {
 		case "system_fingerprint":
 			s.fingerprint = value.Str
 		case "error":
-			failed = failed || isError(value)
+			failed = failed || call.IsError(value)
 		case "object":
 			failed = failed || value.Str == "error"
 		}
@@ -87,7 +92,7 @@ func (s *stream) readChunk(data string) error {
 	if failed {
 		return s.attempt.Reported(0, data, s.firstToken > 0)
 	}
-	return s.attempt.Keep(s.pieces.Len() + s.thoughts.Len())
+	return s.attempt.Keep(s.textSoFar.Len() + s.reasoningSoFar.Len())
 }
 
 func (s *stream) readChoice(key, value gjson.Result) bool {
@@ -105,11 +110,11 @@ func (s *stream) readChoice(key, value gjson.Result) bool {
 
 func (s *stream) readDelta(delta gjson.Result) {
 	var thought string
-	before := s.pieces.Len() + s.thoughts.Len()
+	before := s.textSoFar.Len() + s.reasoningSoFar.Len()
 	for key, value := range delta.ForEach {
 		switch key.Str {
 		case "content", "refusal":
-			s.pieces.WriteString(value.Str)
+			s.textSoFar.WriteString(value.Str)
 			if value.IsArray() {
 				s.readParts(value)
 			}
@@ -118,11 +123,12 @@ func (s *stream) readDelta(delta gjson.Result) {
 			thought = cmp.Or(thought, value.Str)
 		}
 	}
-	s.thoughts.WriteString(thought)
-	if s.pieces.Len()+s.thoughts.Len() == before {
+	s.reasoningSoFar.WriteString(thought)
+	if s.textSoFar.Len()+s.reasoningSoFar.Len() == before {
 		return
 	}
-	s.attempt.written++ // a chunk with text holds at least one token
+	s.chunks++
+	s.attempt.Wrote(s.chunks)
 	if s.firstToken == 0 {
 		s.firstToken = max(s.attempt.Elapsed(), 1)
 	}
@@ -133,10 +139,10 @@ func (s *stream) readParts(parts gjson.Result) {
 	for _, part := range parts.ForEach {
 		switch part.Get("type").Str {
 		case "text":
-			s.pieces.WriteString(part.Get("text").Str)
+			s.textSoFar.WriteString(part.Get("text").Str)
 		case "thinking":
 			for _, thought := range part.Get("thinking").Array() {
-				s.thoughts.WriteString(cmp.Or(thought.Str, thought.Get("text").Str))
+				s.reasoningSoFar.WriteString(cmp.Or(thought.Str, thought.Get("text").Str))
 			}
 		}
 	}

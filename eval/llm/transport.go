@@ -6,39 +6,49 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
-	"assay/eval"
+	"assay/eval/call"
 )
 
-// transport is go-openai's way to the server for one attempt. It adds the parameters to the body, because the
-// library leaves out a temperature of 0 and has no place for the keys that it does not know.
+// transport is go-openai's way to the server for one attempt. It adds a chat's parameters to the body, because the
+// library leaves out a temperature of 0, refuses some by the model's name, and has no place for keys it does not know.
 type transport struct {
-	attempt *Attempt
+	attempt *call.Attempt
 	query   string
-	params  eval.Params
+	extra   []parameter
+	// sent says that the library got as far as calling Do.
+	sent bool
 	// events is set if the reply is a stream, and document if it is not.
-	events   *Body
+	events   *call.Body
 	document []byte
 	// keepReply makes Do end with errReplyKept, so that the library does not decode a reply that is read from here.
 	keepReply bool
 }
 
+// parameter is a top-level key of a request's body, with its value.
+type parameter struct {
+	name  string
+	value any
+}
+
 var errReplyKept = errors.New("the transport has the reply")
 
-func (c *Client) open(a *Attempt, params eval.Params) (*openai.Client, *transport) {
-	t := &transport{attempt: a, query: c.address.query, params: params}
+func (c *Client) open(a *call.Attempt, extra []parameter) (*openai.Client, *transport) {
+	t := &transport{attempt: a, query: c.address.query, extra: extra}
 	return openai.NewClientWithConfig(openai.ClientConfig{BaseURL: c.address.base, HTTPClient: t}), t
 }
 
 // Do implements openai.HTTPDoer.
 func (t *transport) Do(request *http.Request) (*http.Response, error) {
-	request.URL.RawQuery = t.query
+	t.sent, request.URL.RawQuery = true, t.query
 	if err := t.addParams(request); err != nil {
-		return nil, &failure{kind: fatal, cause: "has parameters that cannot be sent", said: err.Error(),
-			fix: "Correct them."}
+		return nil, call.Fatal("has parameters that cannot be sent", err.Error(), "Correct them.")
 	}
 	body, err := t.attempt.Send(request)
 	if err != nil {
@@ -58,19 +68,26 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) addParams(request *http.Request) error {
-	if len(t.params) == 0 {
+	if len(t.extra) == 0 {
 		return nil
 	}
-	params, err := json.Marshal(t.params)
+	body := make([]byte, request.ContentLength)
+	_, err := io.ReadFull(request.Body, body)
 	if err != nil {
 		return err
 	}
-	body := make([]byte, request.ContentLength, int(request.ContentLength)+len(params))
-	if _, err := io.ReadFull(request.Body, body); err != nil {
-		return err
+	// In order, so that the same request is always the same bytes.
+	slices.SortFunc(t.extra, func(a, b parameter) int { return strings.Compare(a.name, b.name) })
+	for _, p := range t.extra {
+		value, err := json.Marshal(p.value)
+		if err != nil {
+			return err
+		}
+		// The colon and the escapes make sjson take the name as one key, and never as a path.
+		if body, err = sjson.SetRawBytes(body, ":"+gjson.Escape(p.name), value); err != nil {
+			return err
+		}
 	}
-	body[len(body)-1] = ','
-	body = append(body, params[1:]...)
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.ContentLength = int64(len(body))
 	request.Body, err = request.GetBody()
@@ -81,12 +98,12 @@ func (t *transport) addParams(request *http.Request) error {
 func (t *transport) checkDocument() error {
 	switch text := bytes.TrimSpace(t.document); {
 	case len(text) == 0:
-		return ErrCutOff
+		return call.ErrCutOff
 	case text[0] != '{' && text[0] != '[':
-		t.attempt.billed = false
+		t.attempt.NotBilled()
 		return t.notAModel()
 	case text[0] == '[', bytes.Contains(text, []byte(`"error"`)) &&
-		(isError(gjson.GetBytes(text, "error")) || gjson.GetBytes(text, "object").Str == "error"):
+		(call.IsError(gjson.GetBytes(text, "error")) || gjson.GetBytes(text, "object").Str == "error"):
 		return t.attempt.Reported(0, string(text), false)
 	}
 	return nil
@@ -97,20 +114,18 @@ func (t *transport) explain(err error) error {
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
 		return t.notAModel()
 	}
-	if _, ours := errors.AsType[*failure](err); !ours && t.attempt.body.Closer == nil && t.attempt.ctx.Err() == nil {
-		return &failure{kind: fatal, cause: "cannot be called", said: err.Error(), fix: "Check its base URL and model name."}
+	if !t.sent && t.attempt.Context().Err() == nil {
+		return call.Fatal("cannot be called", err.Error(), "Check its base URL and model name.")
 	}
 	return err
 }
 
-// notAModel is most likely a wrong URL, unless the server has answered properly before.
+// notAModel returns the error for a reply of another shape. That most likely means a wrong URL, unless the server has
+// answered properly before.
 func (t *transport) notAModel() error {
-	f := &failure{
-		suspectAfter: 1, cause: "did not answer like an OpenAI-compatible server", said: string(t.document),
-		fix: "Check the base URL, which usually ends in /v1.",
+	const cause = "did not answer like an OpenAI-compatible server"
+	if t.attempt.AnsweredBefore() {
+		return call.Retryable(cause, string(t.document))
 	}
-	if t.attempt.run.health.successes() > 0 {
-		f.kind, f.suspectAfter, f.fix = passing, fewCalls, fixTryLater
-	}
-	return f
+	return call.Misconfigured(cause, string(t.document), "Check the base URL, which usually ends in /v1.")
 }

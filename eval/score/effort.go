@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"assay/eval/llm"
+	"assay/eval/call"
 )
 
 // cheap is the work that a row's rules may do without waiting for a core. A task has hundreds of rows in hand,
@@ -44,7 +44,7 @@ func (e *effort) spend(work time.Duration) error {
 		return e.ctx.Err()
 	}
 	if e.release == nil {
-		e.ctx, e.release = llm.UntilStopped(e.ctx)
+		e.ctx, e.release = call.UntilStopped(e.ctx)
 	}
 	if err := e.queue.Acquire(e.ctx, 1); err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/python"
 )
 
@@ -64,7 +64,7 @@ func newPython(spec eval.Scorer, env Env) (Scorer, error) {
 func (p *pythonScorer) Metrics() []eval.Metric { return []eval.Metric{p.metric} }
 
 func (p *pythonScorer) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, error) {
-	ctx, release := llm.UntilStopped(ctx)
+	ctx, release := call.UntilStopped(ctx)
 	defer release()
 	result, err := p.program.Run(ctx, pythonRow(c))
 	switch {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/python"
 	"assay/eval/score"
 )
@@ -49,8 +49,8 @@ code: |
 
 	stop := make(chan struct{})
 	go close(stop)
-	stoppable := llm.WithCaller(t.Context(), &llm.Caller{Stop: stop})
-	if verdict, err := scorer.Score(stoppable, newCase("any(iter(int, 1))", ""), memo{}); !errors.Is(err, llm.ErrStopped) {
+	stoppable := call.WithCaller(t.Context(), &call.Caller{Stop: stop})
+	if verdict, err := scorer.Score(stoppable, newCase("any(iter(int, 1))", ""), memo{}); !errors.Is(err, call.ErrStopped) {
 		t.Errorf("an endless row of a stopped run gives %+v, %v", verdict, err)
 	}
 

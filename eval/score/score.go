@@ -14,7 +14,7 @@ import (
 // Scorer scores outputs. It is safe for concurrent use. One that holds resources is also an io.Closer.
 type Scorer interface {
 	Metrics() []eval.Metric
-	// Score's error is that row's error, unless it wraps eval.Halt, llm.ErrStopped, the context's error or the Memo's.
+	// Score's error is that row's error, unless it wraps eval.Halt, call.ErrStopped, the context's error or the Memo's.
 	Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, error)
 }
 

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assay/eval"
-	"assay/eval/llm"
+	"assay/eval/call"
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/views"
@@ -21,7 +21,7 @@ import (
 // longestTrialText keeps a huge cell or reply from swamping the page.
 const longestTrialText = 20_000
 
-func exchangeTokens(exchanges []llm.Exchange) (tokens int64) {
+func exchangeTokens(exchanges []call.Exchange) (tokens int64) {
 	for _, exchange := range exchanges {
 		tokens += exchange.Tokens
 	}
@@ -295,7 +295,7 @@ func trialLine(frozen *eval.Frozen, line jobs.TrialLine) templ.Component {
 	})
 }
 
-func trialResult(frozen *eval.Frozen, result eval.Result, exchanges map[string][]llm.Exchange) templ.Component {
+func trialResult(frozen *eval.Frozen, result eval.Result, exchanges map[string][]call.Exchange) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -451,7 +451,7 @@ func trialEntry(name string, tone kit.Tone, value, reason string) templ.Componen
 	})
 }
 
-func trialExchanges(step string, exchanges []llm.Exchange) templ.Component {
+func trialExchanges(step string, exchanges []call.Exchange) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

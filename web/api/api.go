@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/export"
-	"assay/eval/llm"
 	"assay/jobs"
 )
 
@@ -56,12 +56,12 @@ type Task struct {
 	FinishedAt    time.Time     `json:"finished_at,omitzero"`
 
 	// An annotator is given none of the rest, as in the task list.
-	Cause    string     `json:"cause,omitempty"`
-	Waiting  []llm.Wait `json:"waiting,omitempty"`
-	Headline *float64   `json:"headline,omitempty"`
-	Kept     eval.Kept  `json:"kept,omitzero"`
-	SourceID int64      `json:"source_id,omitempty"`
-	Spec     *eval.Spec `json:"spec,omitempty"`
+	Cause    string      `json:"cause,omitempty"`
+	Waiting  []call.Wait `json:"waiting,omitempty"`
+	Headline *float64    `json:"headline,omitempty"`
+	Kept     eval.Kept   `json:"kept,omitzero"`
+	SourceID int64       `json:"source_id,omitempty"`
+	Spec     *eval.Spec  `json:"spec,omitempty"`
 	// CommonErrors is given for a single task that is at rest.
 	CommonErrors []eval.CommonError `json:"common_errors,omitempty"`
 }
@@ -106,14 +106,14 @@ type Trial struct {
 
 // Trying is the state of a person's trials in progress.
 type Trying struct {
-	Waiting []llm.Wait `json:"waiting,omitempty"`
+	Waiting []call.Wait `json:"waiting,omitempty"`
 }
 
 // Tried is one output of a trial, with what was sent and received at each step.
 type Tried struct {
-	Query     string                    `json:"query"`
-	Result    export.ResultLine         `json:"result"`
-	Exchanges map[string][]llm.Exchange `json:"exchanges"`
+	Query     string                     `json:"query"`
+	Result    export.ResultLine          `json:"result"`
+	Exchanges map[string][]call.Exchange `json:"exchanges"`
 }
 
 // NewTrial describes a trial.

@@ -47,7 +47,7 @@ func (c *Client) Import(ctx context.Context, upload jobs.Upload) (imported jobs.
 	opening := envelope.Len()
 	_ = form.Close()
 	body := io.MultiReader(bytes.NewReader(envelope.Next(opening)), file, &envelope)
-	_, err = c.do(ctx, call{http.MethodPost, "/sets", form.FormDataContentType(), body, decodeInto(&imported)})
+	_, err = c.do(ctx, operation{http.MethodPost, "/sets", form.FormDataContentType(), body, decodeInto(&imported)})
 	return imported, err
 }
 
@@ -56,7 +56,7 @@ func (c *Client) postSpec(ctx context.Context, path string, spec eval.Spec, repl
 	if err != nil {
 		return 0, err
 	}
-	return c.do(ctx, call{http.MethodPost, path, "application/json", bytes.NewReader(body), decodeInto(reply)})
+	return c.do(ctx, operation{http.MethodPost, path, "application/json", bytes.NewReader(body), decodeInto(reply)})
 }
 
 // Check returns a spec as the server would freeze it.
@@ -74,7 +74,7 @@ func (c *Client) Try(ctx context.Context, spec eval.Spec, rows int) (trial Trial
 
 // Trying says what holds up the trials that the token's owner has in progress.
 func (c *Client) Trying(ctx context.Context) (trying Trying, err error) {
-	_, err = c.do(ctx, call{method: http.MethodGet, path: "/try", read: decodeInto(&trying)})
+	_, err = c.do(ctx, operation{method: http.MethodGet, path: "/try", read: decodeInto(&trying)})
 	return trying, err
 }
 
@@ -86,7 +86,7 @@ func (c *Client) StartOrContinue(ctx context.Context, spec eval.Spec, rerun jobs
 }
 
 func (c *Client) onTask(ctx context.Context, method string, id int64, rest string, read func(io.Reader) error) error {
-	_, err := c.do(ctx, call{method: method, path: fmt.Sprintf("/tasks/%d%s", id, rest), read: read})
+	_, err := c.do(ctx, operation{method: method, path: fmt.Sprintf("/tasks/%d%s", id, rest), read: read})
 	return err
 }
 

@@ -34,22 +34,22 @@ func NewClient(address, token string) (*Client, error) {
 	return client, nil
 }
 
-// call is one request, and what to do with the body of a successful reply.
-type call struct {
+// operation is one request, and what to do with the body of a successful reply.
+type operation struct {
 	method, path string
 	contentType  string
 	body         io.Reader
 	read         func(io.Reader) error
 }
 
-func (c *Client) do(ctx context.Context, call call) (status int, err error) {
-	request, err := http.NewRequestWithContext(ctx, call.method, c.base+call.path, call.body)
+func (c *Client) do(ctx context.Context, op operation) (status int, err error) {
+	request, err := http.NewRequestWithContext(ctx, op.method, c.base+op.path, op.body)
 	if err != nil {
 		return 0, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
-	if call.body != nil {
-		request.Header.Set("Content-Type", call.contentType)
+	if op.body != nil {
+		request.Header.Set("Content-Type", op.contentType)
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
@@ -59,7 +59,7 @@ func (c *Client) do(ctx context.Context, call call) (status int, err error) {
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return response.StatusCode, refusal(response)
 	}
-	return response.StatusCode, call.read(download{ctx, response.Body})
+	return response.StatusCode, op.read(download{ctx, response.Body})
 }
 
 func unreachable(ctx context.Context, err error) error {
