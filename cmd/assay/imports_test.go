@@ -15,9 +15,22 @@ import (
 // layers has the top-level folders, lowest first. A package imports only from its own folder and earlier ones.
 var layers = []string{"testdata", "eval", "store", "jobs", "static", "views", "web", "cmd"}
 
-// keepers names the only folders that may import a library. The benchmark, which is not shipped, reads the
+// onlyImports lists all of Assay's packages that some packages may import.
+var onlyImports = map[string][]string{
+	"eval/text":       {},
+	"eval":            {"eval/text"},
+	"eval/stats":      {},
+	"eval/call":       {"eval/text", "eval"},
+	"eval/sheet/xlsx": {"eval/text", "eval"},
+	// The store takes eval's types, and the splitting of documents that it indexes. It takes none of the readers,
+	// filters or reports, not even through another package.
+	"store":          {"eval/text", "eval", "eval/knowledge"},
+	"eval/knowledge": {"eval/text", "eval"},
+}
+
+// libraryUsers names the only folders that may import a library. The benchmark, which is not shipped, reads the
 // database of the server that it times.
-var keepers = map[string][]string{
+var libraryUsers = map[string][]string{
 	"database/sql":             {"store", "cmd/benchmark"},
 	"modernc.org/sqlite":       {"store", "cmd/benchmark"},
 	"github.com/pressly/goose": {"store"},
@@ -48,10 +61,13 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func mayImport(layer, folder, imported string) bool {
 	if own, ok := strings.CutPrefix(imported, "assay/"); ok {
+		if allowed, limited := onlyImports[folder]; limited {
+			return slices.Contains(allowed, own)
+		}
 		top, _, _ := strings.Cut(own, "/")
-		return folder != "eval" && slices.Contains(layers[:slices.Index(layers, layer)+1], top)
+		return slices.Contains(layers[:slices.Index(layers, layer)+1], top)
 	}
-	for library, folders := range keepers {
+	for library, folders := range libraryUsers {
 		if strings.HasPrefix(imported, library) {
 			return slices.Contains(folders, layer) || slices.Contains(folders, folder)
 		}
