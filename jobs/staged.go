@@ -176,11 +176,11 @@ func (u *Staged) Choose(name string, options sheet.Options) {
 }
 
 // Preview is sheet.Preview with the choices made so far.
-func (u *Staged) Preview(ctx context.Context) (sheet.Glimpse, error) {
+func (u *Staged) Preview(ctx context.Context) (sheet.Preview, error) {
 	state := u.State()
-	glimpse, err := sheet.Preview(ctx, state.Path, state.FileName, state.Options)
+	preview, err := sheet.ReadPreview(ctx, state.Path, state.FileName, state.Options)
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.state.Previewed = !glimpse.Partial && u.state.Options == state.Options
-	return glimpse, err
+	u.state.Previewed = !preview.Partial && u.state.Options == state.Options
+	return preview, err
 }

@@ -26,8 +26,8 @@ type BellEntry struct {
 	Gone bool
 }
 
-// look returns the entry's icon and tone, and what happened in a few words.
-func (e BellEntry) look() (icon string, tone kit.Tone, text string) {
+// appearance returns the entry's icon and tone, and what happened in a few words.
+func (e BellEntry) appearance() (icon string, tone kit.Tone, text string) {
 	file := formatLabels[e.Export.Format] + " file"
 	switch {
 	case e.Gone:
@@ -319,7 +319,7 @@ func bellEntry(entry BellEntry) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		icon, tone, text := entry.look()
+		icon, tone, text := entry.appearance()
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()

@@ -37,7 +37,7 @@ func setPreview(u SetUpload) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		g := u.Glimpse
+		g := u.Preview
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -335,7 +335,7 @@ func setPreview(u SetUpload) templ.Component {
 
 // hasChoices reports whether the file might be read, now or in some other way.
 func (u SetUpload) hasChoices() bool {
-	g := u.Glimpse
+	g := u.Preview
 	return len(g.Columns) > 0 || len(g.Sheets) > 1 || len(g.RowsKeys) > 1 || u.Options != (sheet.Options{}) || u.Problems.For("encoding") != ""
 }
 
@@ -343,13 +343,13 @@ func setImportLabel(u SetUpload) string {
 	switch {
 	case u.Unreadable:
 		return "Import"
-	case u.Glimpse.Partial:
+	case u.Preview.Partial:
 		return "Import all rows"
 	}
-	return "Import " + kit.Plural(u.Glimpse.Rows, "row")
+	return "Import " + kit.Plural(u.Preview.Rows, "row")
 }
 
-func setCounts(g sheet.Glimpse) templ.Component {
+func setCounts(g sheet.Preview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -441,20 +441,20 @@ func (u SetUpload) headerRowField() kit.Field {
 	field := u.choice("header_row", "Header row", draft.NumberValue(u.Options.HeaderRow))
 	field.Type, field.Attrs["min"], field.Attrs["step"] = "number", "1", "1"
 	if u.Options.HeaderRow == 0 {
-		field.Placeholder = "Found in row " + strconv.Itoa(u.Glimpse.HeaderRow)
+		field.Placeholder = "Found in row " + strconv.Itoa(u.Preview.HeaderRow)
 	}
 	return field
 }
 
 func (u SetUpload) rowsKeyOptions() []kit.Option {
-	options := namedOptions(u.Glimpse.RowsKeys)
+	options := namedOptions(u.Preview.RowsKeys)
 	if last := &options[len(options)-1]; last.Value == sheet.None {
 		last.Label = "No key: the file is one row"
 	}
-	if u.Options.RowsKey == "" && u.Glimpse.RowsKey == "" {
+	if u.Options.RowsKey == "" && u.Preview.RowsKey == "" {
 		return append([]kit.Option{{Label: "Choose a key"}}, options...)
 	}
-	return withGuess(options, u.Options.RowsKey, u.Glimpse.RowsKey)
+	return withGuess(options, u.Options.RowsKey, u.Preview.RowsKey)
 }
 
 func setReading(u SetUpload) templ.Component {
@@ -474,7 +474,7 @@ func setReading(u SetUpload) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		g, chosen := u.Glimpse, u.Options
+		g, chosen := u.Preview, u.Options
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"set-choices\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -526,14 +526,14 @@ func (u SetUpload) roleOptions(role int) []kit.Option {
 		none = kit.Option{Value: sheet.None, Label: "Choose a column"}
 	}
 	// A nested field that has a role is among the columns already.
-	fields := slices.DeleteFunc(slices.Clone(u.Glimpse.Fields), func(field string) bool {
-		return slices.Contains(u.Glimpse.Columns, field)
+	fields := slices.DeleteFunc(slices.Clone(u.Preview.Fields), func(field string) bool {
+		return slices.Contains(u.Preview.Columns, field)
 	})
-	options := namedOptions(slices.Concat(u.Glimpse.Columns, fields))
-	if role > 0 || u.Glimpse.Roles.Query == "" {
+	options := namedOptions(slices.Concat(u.Preview.Columns, fields))
+	if role > 0 || u.Preview.Roles.Query == "" {
 		options = append([]kit.Option{none}, options...)
 	}
-	return withGuess(options, u.Options.Roles.Names()[role], cmp.Or(u.Glimpse.Roles.Names()[role], sheet.None))
+	return withGuess(options, u.Options.Roles.Names()[role], cmp.Or(u.Preview.Roles.Names()[role], sheet.None))
 }
 
 func setRoleChoices(u SetUpload) templ.Component {

@@ -39,7 +39,7 @@ func setReferenceQuestion(u SetUpload) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if u.Glimpse.ListReferences > 0 {
+		if u.Preview.ListReferences > 0 {
 			templ_7745c5c3_Err = kit.Choices(u.choice("reference_list", ReferenceQuestion, string(u.Options.ReferenceList)), ReferenceMeanings).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -24,8 +24,8 @@ import (
 type SetUpload struct {
 	ID int64
 	jobs.StagedState
-	// Glimpse is set while the upload waits for its import. Unreadable says that the Problems are the preview's own.
-	Glimpse    sheet.Glimpse
+	// Preview is set while the upload waits for its import. Unreadable says that the Problems are the preview's own.
+	Preview    sheet.Preview
 	Unreadable bool
 	InDialog   bool
 }

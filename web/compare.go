@@ -36,11 +36,11 @@ func fillComparison(r *request, c *reportview.Comparison) (err error) {
 		return err
 	}
 	beforeID = cmp.Or(beforeID, taskBefore(c.Before.Choices, afterID))
-	after, err := pickRun(r, &c.After, afterID, r.QueryParam("after_variant"))
+	after, err := fillComparedTask(r, &c.After, afterID, r.QueryParam("after_variant"))
 	if err != nil {
 		return err
 	}
-	before, err := pickRun(r, &c.Before, beforeID, r.QueryParam("before_variant"))
+	before, err := fillComparedTask(r, &c.Before, beforeID, r.QueryParam("before_variant"))
 	switch {
 	case err != nil || after == nil:
 		return err
@@ -68,9 +68,9 @@ func taskBefore(newestFirst []store.TaskName, id int64) int64 {
 	return 0
 }
 
-// pickRun fills one side, and returns its results, or nil if id is 0. A variant that the task lacks was left in the
+// fillComparedTask fills one side, and returns its results, or nil if id is 0. A variant that the task lacks was left in the
 // form by the task picked before, and gives way to the baseline.
-func pickRun(r *request, side *reportview.ComparedTask, id int64, variant string) (*store.Results, error) {
+func fillComparedTask(r *request, side *reportview.ComparedTask, id int64, variant string) (*store.Results, error) {
 	if id == 0 {
 		return nil, nil
 	}

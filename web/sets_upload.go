@@ -102,11 +102,11 @@ func showUpload(r *request, upload *jobs.Staged) error {
 		r.flash("%s imported.", kit.Plural(view.Imported.Rows, "row"))
 		return r.redirect(r.url("/sets/%d", view.Imported.ID))
 	case view.Imported == nil && !view.Importing:
-		glimpse, err := upload.Preview(r.ctx)
+		preview, err := upload.Preview(r.ctx)
 		if err != nil && eval.ProblemsIn(err) == nil {
 			return err
 		}
-		if view.Glimpse, view.Unreadable = glimpse, err != nil; view.Unreadable {
+		if view.Preview, view.Unreadable = preview, err != nil; view.Unreadable {
 			view.Problems = eval.ProblemsIn(err)
 		}
 	}

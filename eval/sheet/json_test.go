@@ -108,7 +108,7 @@ func TestNestedFields(t *testing.T) {
 		equal(t, r.rows[0][2:], []string{"q", "y", "7"})
 	}
 
-	g, err := Preview(t.Context(), save(t, lines), "set", Options{})
+	g, err := ReadPreview(t.Context(), save(t, lines), "set", Options{})
 	wantProblem(t, err, "columns.query", `such as "input.question"`)
 	equal(t, g.Fields, []string{"input.question", "output.gold", "output.a.b.c"})
 

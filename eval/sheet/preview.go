@@ -14,8 +14,8 @@ const (
 	cellWork    = 40
 )
 
-// Glimpse is what the upload page shows of a file before it becomes a set.
-type Glimpse struct {
+// Preview is what the upload page shows of a file before it becomes a set.
+type Preview struct {
 	// Stats covers the whole table unless Partial is set. Its Columns and Roles are there whenever a header was found.
 	Stats
 	// Partial says that the table was not read to its end, for its size or for an error.
@@ -29,57 +29,57 @@ type Glimpse struct {
 	Text bool
 }
 
-// Row is a row of a Glimpse.
+// Row is a row of a Preview.
 type Row struct {
 	Number int
 	Cells  []string
 }
 
-// Preview looks at a file with a bounded amount of work. Even with an error it returns what it has found,
+// ReadPreview looks at a file with a bounded amount of work. Even with an error it returns what it has found,
 // so that the user can be asked for the option that is the fix.
-func Preview(ctx context.Context, path, fileName string, opts Options) (Glimpse, error) {
+func ReadPreview(ctx context.Context, path, fileName string, opts Options) (Preview, error) {
 	t := &Table{name: fileName, opts: opts, scanLimit: previewWork}
 	defer t.Close()
 	err := t.open(ctx, path)
-	g := Glimpse{Partial: true, Layout: t.Layout, Text: t.text}
+	p := Preview{Partial: true, Layout: t.Layout, Text: t.text}
 	if t.columns != nil {
-		g.Fields = t.columns.fields
+		p.Fields = t.columns.fields
 	}
 	if err == nil {
-		err = g.read(ctx, t)
+		err = p.read(ctx, t)
 	} else if t.columns != nil {
-		g.Stats = Stats{Columns: t.columns.names, Roles: t.Roles, Notes: t.notes}
+		p.Stats = Stats{Columns: t.columns.names, Roles: t.Roles, Notes: t.notes}
 	}
-	if len(g.First) == 0 && t.columns != nil {
+	if len(p.First) == 0 && t.columns != nil {
 		for _, row := range t.sample[:min(previewRows, len(t.sample))] {
-			g.First = append(g.First, Row{row.number, t.columns.arrange(row)})
+			p.First = append(p.First, Row{row.number, t.columns.arrange(row)})
 		}
 	}
-	for i, row := range g.First {
-		g.First[i].Cells = append(row.Cells, make([]string, len(g.Columns)-len(row.Cells))...)
+	for i, row := range p.First {
+		p.First[i].Cells = append(row.Cells, make([]string, len(p.Columns)-len(row.Cells))...)
 	}
 	if ctx.Err() != nil && eval.ProblemsIn(err) != nil {
 		err = ctx.Err()
 	}
-	return g, err
+	return p, err
 }
 
-func (g *Glimpse) read(ctx context.Context, t *Table) (err error) {
+func (p *Preview) read(ctx context.Context, t *Table) (err error) {
 	r := t.newReading(func(number int, cells []string) error {
-		if len(g.First) < previewRows {
-			g.First = append(g.First, Row{number, cells})
+		if len(p.First) < previewRows {
+			p.First = append(p.First, Row{number, cells})
 		}
 		return nil
 	})
 	work := 0
-	g.Stats, err = r.finish(t.source.scan(ctx, func(row record) error {
+	p.Stats, err = r.finish(t.source.scan(ctx, func(row record) error {
 		if work > previewWork {
 			return errStopScan
 		}
 		work += row.size() + cellWork*len(row.cells)
 		return r.addRow(row)
 	}))
-	if g.Partial = err != nil; errors.Is(err, errStopScan) {
+	if p.Partial = err != nil; errors.Is(err, errStopScan) {
 		return nil
 	}
 	return err

@@ -85,7 +85,9 @@ func TestProgressAndStopping(t *testing.T) {
 }
 
 func TestPreview(t *testing.T) {
-	preview := func(content string) (Glimpse, error) { return Preview(t.Context(), save(t, content), "set", Options{}) }
+	preview := func(content string) (Preview, error) {
+		return ReadPreview(t.Context(), save(t, content), "set", Options{})
+	}
 
 	g, err := preview("Title\nquery,answer\n" + strings.Repeat("q,a\n", 60) + ",a\nq,a,x")
 	equal(t, err, nil)
@@ -113,7 +115,7 @@ func TestPreview(t *testing.T) {
 // readAnything holds a file to the promise that it gives a sound table or a message for the user.
 func readAnything(t *testing.T, content string) {
 	r, err := read(t, content, Options{})
-	if _, again := Preview(t.Context(), save(t, content), "set", Options{}); (again == nil) != (err == nil) {
+	if _, again := ReadPreview(t.Context(), save(t, content), "set", Options{}); (again == nil) != (err == nil) {
 		t.Errorf("reading ended with %v, the preview with %v", err, again)
 	}
 	if err != nil {

@@ -81,7 +81,7 @@ func (c Comparison) metricTabs(ctx context.Context) []kit.Link {
 	return tabs
 }
 
-func (c ChangedRow) look() (kit.Tone, string) {
+func (c ChangedRow) appearance() (kit.Tone, string) {
 	switch {
 	case c.After == nil:
 		return kit.Warn, "New error"

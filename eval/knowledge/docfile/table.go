@@ -14,7 +14,7 @@ import (
 // Of a workbook it reads every sheet that has both columns, hidden ones too.
 func readTable(ctx context.Context, path, name string) (string, error) {
 	var text strings.Builder
-	preview, _ := sheet.Preview(ctx, path, name, sheet.Options{}) // its error comes again below
+	preview, _ := sheet.ReadPreview(ctx, path, name, sheet.Options{}) // its error comes again below
 	if len(preview.AllSheets) == 0 {
 		preview.AllSheets = []string{""}
 	}
