@@ -17,25 +17,27 @@ type RowKey struct {
 	Cluster uint64
 }
 
-// Key returns the row's key in a task with this Frozen.ClusterBy.
-func (r Row) Key(clusterBy []string) RowKey {
-	if len(clusterBy) == 0 {
-		return RowKey{Input: r.input(), Cluster: uint64(r.Position)}
+// InputColumns lists the columns whose cells, put through ExtendInput in this order, give a row's input.
+func (h *Header) InputColumns() []string {
+	if h.Roles.History == "" {
+		return []string{h.Roles.Query}
 	}
-	key := RowKey{Input: r.input()}
-	for _, column := range clusterBy {
-		key.Cluster = extend(key.Cluster, r.Cell(column))
-	}
-	return key
+	return []string{h.Roles.Query, h.Roles.History}
 }
 
-func (r Row) input() uint64 { return extend(0, r.Query(), r.Cell(r.Header.Roles.History)) }
+// ExtendInput adds a cell to the digest of an input. A blank history counts as none.
+func ExtendInput(digest uint64, cell string) uint64 {
+	if cell == "" {
+		return digest
+	}
+	return ExtendDigest(digest, cell)
+}
 
 // Digest is equal for outputs with the same text and the same tool calls.
 func (o *Output) Digest() uint64 {
 	digest := xxhash.Sum64String(strings.TrimSpace(o.Text))
 	for _, call := range o.ToolCalls {
-		digest = extend(digest, call.Name, call.Arguments) // a provider makes up a new ID each time
+		digest = ExtendDigest(digest, call.Name, call.Arguments) // a provider makes up a new ID each time
 	}
 	return digest
 }
@@ -49,7 +51,10 @@ type Subject struct {
 
 // Subject returns the subject of an annotation on one variant's output, or with WholeRow on all of them in order.
 func (l Line) Subject(variant int) Subject {
-	subject := Subject{Input: l.Row.input(), Evidence: extend(0, l.Row.Reference())}
+	subject := Subject{Evidence: ExtendDigest(0, l.Row.Reference())}
+	for _, column := range l.Row.Header.InputColumns() {
+		subject.Input = ExtendInput(subject.Input, l.Row.Cell(column))
+	}
 	for i, result := range l.Results {
 		if variant != i && variant != WholeRow {
 			continue
@@ -59,13 +64,13 @@ func (l Line) Subject(variant int) Subject {
 			output = &Output{}
 		}
 		subject.Output = combine(subject.Output, output.Digest())
-		subject.Evidence = combine(subject.Evidence, extend(0, output.Passages...))
+		subject.Evidence = combine(subject.Evidence, ExtendDigest(0, output.Passages...))
 	}
 	return subject
 }
 
-// extend adds texts to a digest. Their order counts, and so does where one ends and the next begins.
-func extend(digest uint64, texts ...string) uint64 {
+// ExtendDigest adds texts to a digest. Their order counts, and so does where one ends and the next begins.
+func ExtendDigest(digest uint64, texts ...string) uint64 {
 	for _, text := range texts {
 		digest = combine(digest, xxhash.Sum64String(text))
 	}

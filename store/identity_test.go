@@ -214,6 +214,9 @@ func TestRowsAreKnownByInputAndCluster(t *testing.T) {
 	b.want("clusters by default", []bool{k[0].Cluster == k[1].Cluster, k[0].Cluster == k[2].Cluster}, []bool{false, false})
 	b.want("clusters by cells", []bool{c[0].Cluster == c[1].Cluster, c[0].Cluster == c[2].Cluster}, []bool{false, true})
 	b.want("the input in another set", must(b.start(b.set([]string{"b"}, []string{"a"}), eval.Frozen{}).RowKeys(ctx))[1].Input, k[0].Input)
+	for position, key := range k {
+		b.want("an annotation's input", must(alone.LineAt(ctx, position, 0)).Subject(0).Input, key.Input)
+	}
 	b.want("tasks with stored keys", b.count("row_keys"), 3)
 	b.want("the stored keys", must(clustered.RowKeys(ctx)), c)
 }

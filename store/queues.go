@@ -57,6 +57,10 @@ func (r *Results) CreateQueue(ctx context.Context, metric string, rows, reviewer
 	if problems != nil {
 		return eval.Queue{}, problems
 	}
+	// Withholding the sample needs the keys. Made now, they keep no reviewer's page waiting.
+	if _, err := r.RowKeys(ctx); err != nil {
+		return eval.Queue{}, err
+	}
 	rand.Shuffle(len(positions), func(i, j int) { positions[i], positions[j] = positions[j], positions[i] })
 	id, err := one(ctx, r.db.write, value[int64], `
 		INSERT INTO queues (task_id, metric, reviewers, created_at, secret, positions)

@@ -30,8 +30,8 @@ ALTER TABLE outputs ADD COLUMN tool_calls TEXT; -- []eval.ToolCall
 ALTER TABLE outputs ADD COLUMN sources TEXT;    -- []eval.Source, one for each passage
 
 -- Bytes 9 to 12 of a measure had a bit for each metric with an error. Such a metric gets eval's mark of an error in
--- place of its score, and the bytes become zero.
-WITH RECURSIVE metrics (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM metrics WHERE i < 99)
+-- place of its score, and the bytes become zero. No task could have more than 32 metrics.
+WITH RECURSIVE metrics (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM metrics WHERE i < 31)
 UPDATE measures SET numbers = unhex(hex(substr(numbers, 1, 8)) || '00000000' || hex(substr(numbers, 13, 10)) || (
     SELECT group_concat(
         iif((instr('123456789ABCDEF', substr(hex(substr(numbers, 9 + i / 8, 1)), 2 - i % 8 / 4, 1)) >> i % 4) & 1,
