@@ -2,7 +2,6 @@ package eval
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -95,10 +94,10 @@ func CheckLength(what, text string, limit int) error {
 }
 
 func (m Metric) checkScore(score float64) error {
-	if math.IsNaN(score) || score < m.Min || score > m.Max {
+	if !m.InRange(score) {
 		return Invalid("", "A score for %s runs from %g to %g.", m.Name, m.Min, m.Max)
 	}
-	if steps := (score - m.Min) / m.Step; m.Step > 0 && math.Abs(steps-math.Round(steps)) > 1e-6 {
+	if !m.OnScale(score) {
 		return Invalid("", "A score for %s runs from %g to %g in steps of %g.", m.Name, m.Min, m.Max, m.Step)
 	}
 	return nil

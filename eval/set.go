@@ -44,6 +44,7 @@ type Set struct {
 }
 
 // Fold reduces a header to what matters when two are compared: no case, spaces or underscores.
+// It does not use FoldRune, under which two columns of a stored set, such as kır and kir, could become one.
 func Fold(header string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {

@@ -20,7 +20,7 @@ func ParseLabel(metric eval.Metric, cell string) (score float64, ok bool, err er
 	case "false", "no", "否":
 		return metric.Min, true, nil
 	}
-	if score, err := strconv.ParseFloat(text, 64); err == nil && score >= metric.Min && score <= metric.Max {
+	if score, err := strconv.ParseFloat(text, 64); err == nil && metric.InRange(score) {
 		return score, true, nil
 	}
 	return 0, false, fmt.Errorf("%q is not a label for %s. Use a number from %s to %s, yes or no, or leave the cell empty.",

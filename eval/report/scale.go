@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// noise is the distance within which two scores are equal. It absorbs rounding, as in 0.1 + 0.2.
-	noise = 1e-9
+	// noise is the distance within which two figures are equal.
+	noise = eval.ScoreNoise
 	// maxLevels is the most possible scores that get a bin each; a finer scale is cut into equal ranges.
 	maxLevels = 11
 	ranges    = 10

@@ -128,7 +128,7 @@ func (j *judge) read(verdict json.RawMessage) (eval.Verdict, error) {
 		return eval.Verdict{}, err
 	}
 	value, ok := reply.Score.number()
-	if !ok || !onScale(j.metric, value) {
+	if !ok || !j.metric.OnScale(value) {
 		return eval.Verdict{}, fmt.Errorf("the score must be %s, not %s", scaleText(j.metric), quote(string(reply.Score)))
 	}
 	return single(j.metric, value, string(reply.Reason)), nil

@@ -72,7 +72,7 @@ func (p *pythonScorer) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Ver
 		return eval.Verdict{}, eval.Halt{Cause: err}
 	case err != nil:
 		return eval.Verdict{}, blameStop(ctx, err)
-	case !onScale(p.metric, result.Score):
+	case !p.metric.OnScale(result.Score):
 		return eval.Verdict{}, fmt.Errorf("score(row) returned %v, but the score must be %s. "+
 			"Change the code or the scorer's scale.", result.Score, scaleText(p.metric))
 	}

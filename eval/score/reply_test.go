@@ -20,7 +20,7 @@ func FuzzJudgeReply(f *testing.F) {
 	j := judge{metric: eval.Metric{Min: 1, Max: 5, Step: 1}}
 	f.Fuzz(func(t *testing.T, text string) {
 		if verdict, err := findVerdict(text, "score"); err == nil {
-			if got, err := j.read(verdict); err == nil && !onScale(j.metric, got.Scores[0].Value) {
+			if got, err := j.read(verdict); err == nil && !j.metric.OnScale(got.Scores[0].Value) {
 				t.Errorf("%q gave %v", text, got)
 			}
 		}

@@ -71,7 +71,7 @@ func (r *ruleSpec) againstThreshold(graded result) result {
 	switch {
 	case r.Threshold == nil:
 		return graded
-	case graded.value+slack < *r.Threshold:
+	case graded.value+eval.ScoreNoise < *r.Threshold:
 		return result{0, fmt.Sprintf("%.4g is below the threshold of %s", graded.value, decimal(*r.Threshold))}
 	}
 	return result{1, fmt.Sprintf("%.4g reaches the threshold of %s", graded.value, decimal(*r.Threshold))}

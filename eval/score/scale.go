@@ -9,9 +9,6 @@ import (
 	"assay/eval"
 )
 
-// slack absorbs the rounding of binary fractions, such as 0.1 + 0.2.
-const slack = 1e-9
-
 // checkScale checks the scale, step and pass mark of a judge or a Python scorer. The scale defaults to [0, 1].
 func checkScale(spec *eval.Scorer) ([]eval.Metric, error) {
 	if len(spec.Scale) == 0 {
@@ -25,11 +22,11 @@ func checkScale(spec *eval.Scorer) ([]eval.Metric, error) {
 	switch {
 	case !finite(spec.Step) || spec.Step < 0:
 		problems.Add("step", "The step must be a number above 0, such as 0.5.")
-	case spec.Step > metric.Max-metric.Min+slack || !onScale(metric, metric.Max):
+	case spec.Step > metric.Max-metric.Min+eval.ScoreNoise || !metric.OnScale(metric.Max):
 		problems.Add("step", "Steps of %s do not lead from %s to %s. Change the step or the scale.",
 			decimal(metric.Step), decimal(metric.Min), decimal(metric.Max))
 	}
-	if pass := spec.Pass; pass != nil && !(*pass >= metric.Min && *pass <= metric.Max) {
+	if pass := spec.Pass; pass != nil && !metric.InRange(*pass) {
 		problems.Add("pass", "The pass mark must be on the scale, from %s to %s.", decimal(metric.Min), decimal(metric.Max))
 	}
 	return []eval.Metric{metric}, problems.Err()
@@ -40,14 +37,6 @@ func scaledMetric(spec eval.Scorer) eval.Metric {
 		Name: spec.Name, Scorer: spec.Name,
 		Min: slices.Min(spec.Scale), Max: slices.Max(spec.Scale), Step: spec.Step, Pass: spec.Pass,
 	}
-}
-
-// onScale reports whether value is a score that the metric can take.
-func onScale(m eval.Metric, value float64) bool {
-	if !(value >= m.Min && value <= m.Max) {
-		return false
-	}
-	return m.Step == 0 || math.Abs(math.Remainder(value-m.Min, m.Step)) < slack
 }
 
 // scaleText describes the metric's scores, to models and people alike.
