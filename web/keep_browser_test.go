@@ -130,3 +130,20 @@ func TestTabKeepsNothingOfAStrangerOrAfterSigningOut(t *testing.T) {
 	b.WaitText("h1", "Sign in")
 	wantNothingStored()
 }
+
+func TestEachVisitToTheWizardKeepsItsOwnForm(t *testing.T) {
+	t.Parallel()
+	b := newWizardSite(t).analyst.Browser()
+	b.Open(wizardPath)
+	b.Fill("#name", "First")
+	b.Open("/w/1/sets")
+	b.Open(wizardPath)
+	if name := b.Value("#name"); name == "First" {
+		t.Error("a new task starts with the name of the one before")
+	}
+	b.Fill("#name", "Second")
+	b.Wait(`(history.go(-2), true)`)
+	waitValue(b, "#name", "First")
+	reload(b)
+	waitValue(b, "#name", "First")
+}
