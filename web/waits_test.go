@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/llm/llmtest"
 	"assay/store"
 	"assay/web/api"
