@@ -58,7 +58,7 @@ func Check(spec eval.App, header *eval.Header) (eval.App, error) {
 	spec.Kind = kindOf(spec)
 	k, known := kinds[spec.Kind]
 	if !known {
-		return spec, eval.Invalid("kind", "The kind of application must be one of: %s.", list(maps.Keys(kinds)))
+		return spec, eval.Invalid("kind", "The kind of application must be one of: %s.", sortedList(maps.Keys(kinds)))
 	}
 	problems := foreignKeys(spec, k.own(spec))
 	problems = append(problems, k.check(&spec, header)...)
@@ -119,7 +119,7 @@ func Variables(spec eval.App) []string {
 	return nil
 }
 
-func list[T ~string](names func(func(T) bool)) string {
+func sortedList[T ~string](names func(func(T) bool)) string {
 	var texts []string
 	for name := range names {
 		texts = append(texts, string(name))

@@ -30,7 +30,7 @@ type service struct {
 	format   *format
 	// answered is the last row that got an answer.
 	answered atomic.Pointer[eval.Row]
-	// previewed is the last reply that was got to be looked at.
+	// previewed is the last reply of a trial or a test by hand.
 	previewed atomic.Pointer[reply]
 }
 
@@ -47,11 +47,11 @@ func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error)
 	usage, err := s.endpoint.Do(ctx, call.Call{
 		Size: s.request.size(row),
 		Try: func(a *call.Attempt) (err error) {
-			output, held, err = s.call(a, row)
+			output, held, err = s.attempt(a, row)
 			return err
 		},
 		Probe: func(a *call.Attempt) error {
-			_, _, err := s.call(a, s.harmless(row))
+			_, _, err := s.attempt(a, s.probeRow(row))
 			return err
 		},
 		RowInURL: !s.request.url.Constant(),
@@ -67,8 +67,8 @@ func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error)
 	return output, err
 }
 
-// harmless returns a row that a working service should answer: one that it has answered, or else a greeting.
-func (s *service) harmless(failed eval.Row) eval.Row {
+// probeRow returns a row that a working service should answer: one that it has answered, or else a greeting.
+func (s *service) probeRow(failed eval.Row) eval.Row {
 	if answered := s.answered.Load(); answered != nil {
 		return *answered
 	}
@@ -79,8 +79,8 @@ func (s *service) harmless(failed eval.Row) eval.Row {
 	return failed
 }
 
-// call makes one attempt. It gives an output, or a reply to hold until the shape of the service's streams is known.
-func (s *service) call(a *call.Attempt, row eval.Row) (output eval.Output, held *heldReply, err error) {
+// attempt makes one attempt. It gives an output, or a reply to hold until the shape of the service's streams is known.
+func (s *service) attempt(a *call.Attempt, row eval.Row) (output eval.Output, held *heldReply, err error) {
 	var given []string
 	if s.request.usesPassages {
 		given = row.Passages()

@@ -10,8 +10,8 @@ import (
 	"assay/eval/llm"
 )
 
-// ending is what a reply has said about its own end.
-type ending struct {
+// endState is what a reply has said about its own end.
+type endState struct {
 	// ended says that the answer is whole as far as is known, and closed that no more of it can come.
 	ended, closed bool
 	// expectsEnd says that the stream is of a form that marks its end.
@@ -45,8 +45,8 @@ func (r *reply) watchForEnd(document gjson.Result) {
 	}
 }
 
-// findFinishReasons looks wherever a reply may speak of its answer. That is not in the lists that lie off the answer's
-// path, which hold passages or an agent's earlier steps, nor in a product's account of its workflow's nodes.
+// findFinishReasons searches a reply for the answer's finish reason. It skips the lists that are not on the answer's
+// path, which hold passages or an agent's earlier steps, and a product's account of its workflow's nodes.
 func (r *reply) findFinishReasons(document gjson.Result) {
 	if r.preset.Name != "" {
 		r.noteFinishReason(document.Get("choices.0.finish_reason"))
@@ -120,7 +120,7 @@ func (r *reply) end() {
 	}
 }
 
-// lacksItsEnd reports whether a stream is known to be cut off, whatever the service's other streams show.
-func (r *reply) lacksItsEnd() bool {
+// knownCutOff reports whether a stream is known to be cut off, whatever the service's other streams show.
+func (r *reply) knownCutOff() bool {
 	return r.streamed && !r.ended && (r.expectsEnd || r.EndMarker != "" || r.preset.marksEnd)
 }

@@ -30,22 +30,22 @@ func (e escaped) render(c eval.Case) string {
 	})
 }
 
-func byValue(escape func(string) string) escaper {
+func plainEscaper(escape func(string) string) escaper {
 	return func(value string, _ eval.Case) string { return escape(value) }
 }
 
-func everywhere(template *eval.Template, escape func(string) string) escaped {
+func escapeAll(template *eval.Template, escape func(string) string) escaped {
 	e := escaped{Template: template}
 	_, names := template.Holes()
 	for range names {
-		e.escapers = append(e.escapers, byValue(escape))
+		e.escapers = append(e.escapers, plainEscaper(escape))
 	}
 	return e
 }
 
 // forURL escapes in the one way that is right in both a path and a query.
 func forURL(template *eval.Template) escaped {
-	return everywhere(template, func(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") })
+	return escapeAll(template, func(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") })
 }
 
 func escapeHeader(value string) string {
@@ -62,11 +62,11 @@ func forBody(template *eval.Template, contentType string) escaped {
 	case strings.Contains(contentType, "json"):
 		return forJSON(template)
 	case strings.Contains(contentType, "urlencoded"):
-		return everywhere(template, url.QueryEscape)
+		return escapeAll(template, url.QueryEscape)
 	case strings.Contains(contentType, "xml"):
-		return everywhere(template, html.EscapeString)
+		return escapeAll(template, html.EscapeString)
 	}
-	return everywhere(template, func(value string) string { return value })
+	return escapeAll(template, func(value string) string { return value })
 }
 
 // forJSON escapes a variable inside a string as part of it, and makes one outside any string a whole value.

@@ -20,7 +20,7 @@ type Held struct {
 
 // heldReply is all that is needed to read a stream later. It holds no secret, so it can be stored.
 type heldReply struct {
-	doubts
+	openQuestions
 	// Proves is the shape that its texts prove, if the stream is whole.
 	Proves string `json:"proves,omitempty"`
 	// Outputs has what it says under each shape of events that gives a usable answer.
@@ -38,7 +38,7 @@ func (h *Held) Ready() bool { return h.reply.settledBy(h.service.format.learner.
 // Answer reads the reply to row, or asks for it again if it has turned out to be of no use. It fails as
 // Application.Answer does, but never with Held. If the reply can still be read in two ways, that is the row's error.
 func (h *Held) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
-	shape := h.service.format.learner.conclude()
+	shape := h.service.format.learner.finalShape()
 	if !h.reply.settledBy(shape) {
 		return eval.Output{}, fmt.Errorf("The application's stream can be read as %s, and no other reply has shown which. %s",
 			h.reply.Readings, fixEvents)
@@ -61,7 +61,7 @@ const fixEvents = "Say what its events hold: the next piece (events: append), or
 func (r *reply) hold(proves string) (*heldReply, error) {
 	quote := func(events string) string { return eval.Shorten(r.attempt.Hide(r.texts.read(events)), 60) }
 	held := &heldReply{
-		doubts: r.doubts(), Proves: proves, Outputs: map[string]eval.Output{}, Fits: map[string]bool{},
+		openQuestions: r.openQuestions(), Proves: proves, Outputs: map[string]eval.Output{}, Fits: map[string]bool{},
 		Readings: fmt.Sprintf("“%s” or “%s”", quote(eval.EventsAppend), quote(eval.EventsReplace)),
 	}
 	var err error
@@ -79,7 +79,7 @@ func (r *reply) hold(proves string) (*heldReply, error) {
 
 func (s *service) newHeld(reply heldReply) *Held {
 	held := &Held{service: s, reply: reply}
-	if reply.Ambiguous && s.format.learner.givesUp() {
+	if reply.Ambiguous && s.format.learner.mustAskUser() {
 		held.Halt = eval.Halt{Cause: fmt.Errorf("%d of the application's streams can each be read in two ways, such as %s. %s",
 			maxHeld, reply.Readings, fixEvents)}
 	}

@@ -22,14 +22,14 @@ func (r *reply) finish() (output eval.Output, held *heldReply, err error) {
 		if r.events == "" {
 			proves = r.texts.proves()
 		}
-		shape = r.learner.observe(proves, r.doubts())
+		shape = r.learner.observe(proves, r.openQuestions())
 	}
-	switch doubts := r.doubts(); {
-	case !doubts.settledBy(shape):
+	switch open := r.openQuestions(); {
+	case !open.settledBy(shape):
 		held, err = r.hold(proves)
-	case doubts.cutOffBy(shape):
+	case open.cutOffBy(shape):
 		err = call.ErrCutOff
-	case doubts.Ambiguous && !r.texts.fits(shape.Events):
+	case open.Ambiguous && !r.texts.fits(shape.Events):
 		err = call.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
 	default:
 		output, err = r.outputAs(r.eventsBy(shape))
@@ -42,7 +42,7 @@ func (r *reply) check() (err error) {
 	if err := llm.CheckFinish(r.finishReason); err != nil {
 		return err
 	}
-	if r.lacksItsEnd() || r.streamed && !r.ended && r.learner.current().Ends == eval.EndsMarked {
+	if r.knownCutOff() || r.streamed && !r.ended && r.learner.current().Ends == eval.EndsMarked {
 		return call.ErrCutOff
 	}
 	const fixPath = "Use Try it to see the whole reply, then correct the %[1]s path (%[1]s_path)."
@@ -61,7 +61,7 @@ func (r *reply) check() (err error) {
 		return call.Unusable("sent its text as JSON strings", r.current.last, "Set the answer path (answer_path) to $.")
 	case !r.hasAnswer:
 		return missing("answer", r.AnswerPath)
-	case r.textless && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:
+	case r.passagesLackText && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:
 		return missing("passages", r.PassagesPath)
 	case !r.hasUsage && r.UsagePath != "" && r.UsagePath != own.UsagePath:
 		return missing("usage", r.UsagePath)
@@ -70,8 +70,8 @@ func (r *reply) check() (err error) {
 	return err
 }
 
-func (r *reply) doubts() doubts {
-	return doubts{Unmarked: r.streamed && !r.ended, Ambiguous: r.events == "" && r.texts.count > 1}
+func (r *reply) openQuestions() openQuestions {
+	return openQuestions{Unmarked: r.streamed && !r.ended, Ambiguous: r.events == "" && r.texts.count > 1}
 }
 
 func (r *reply) eventsBy(shape eval.StreamShape) string { return cmp.Or(r.events, shape.Events) }

@@ -11,8 +11,8 @@ import (
 )
 
 func (r *reply) extractPassages(document gjson.Result) {
-	passages, textless := r.passages.passages(document)
-	r.textless = r.textless || textless
+	passages, passagesLackText := r.passages.passages(document)
+	r.passagesLackText = r.passagesLackText || passagesLackText
 	r.addPassages(passages...)
 }
 

@@ -94,8 +94,8 @@ func (p path) text(document gjson.Result) (string, bool) {
 }
 
 // passages returns what the path matches, read as a set's cell would be. A null or a missing key means none.
-// textless reports a list of items of which none has the path's last key.
-func (p path) passages(document gjson.Result) (passages []string, textless bool) {
+// passagesLackText reports a list of items of which none has the path's last key.
+func (p path) passages(document gjson.Result) (passages []string, passagesLackText bool) {
 	value, found := p.find(document)
 	if !found {
 		return nil, value.IsArray()

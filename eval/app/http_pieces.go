@@ -18,9 +18,9 @@ type pieces struct {
 	recent []string
 	// growth is how many texts in a row have repeated the one before and added to it.
 	growth int
-	// soFar says that the texts have proved to be the answer so far, and wholeAtEnd that the last has proved
+	// cumulative says that each text has proved to be the whole answer so far, and wholeAtEnd that the last has proved
 	// to be all the others together.
-	soFar, wholeAtEnd bool
+	cumulative, wholeAtEnd bool
 }
 
 const recentTexts = 8
@@ -35,13 +35,14 @@ func (p *pieces) add(text, events string) {
 		p.count++
 	}
 	// Joined, the answers so far would take far more room than the answer does.
-	if p.soFar {
+	if p.cumulative {
 		p.joined.Reset()
 	} else if p.joined.Len() <= eval.MaxReplyBytes {
 		p.joined.WriteString(text)
 	}
 }
 
+// examine looks at a new text for evidence of how the texts are to be read.
 func (p *pieces) examine(text string) {
 	previous := strings.TrimSpace(p.last)
 	if text == previous {
@@ -52,7 +53,7 @@ func (p *pieces) examine(text string) {
 	} else {
 		p.growth = 0
 	}
-	p.soFar = p.soFar || p.growth >= 2 && distinctive(previous)
+	p.cumulative = p.cumulative || p.growth >= 2 && distinctive(previous)
 	p.wholeAtEnd = p.count >= 2 && len(text) > len(previous) &&
 		strings.HasSuffix(strings.TrimSpace(p.joined.String()), text) && distinctive(text)
 	if len(p.recent) == recentTexts {
@@ -94,9 +95,9 @@ func (p *pieces) read(events string) string {
 // proves returns the only shape that could have made these texts, or "" if there is more than one.
 func (p *pieces) proves() string {
 	switch n := len(p.recent); {
-	case p.wholeAtEnd, p.soFar && lastRepeats(p.recent):
+	case p.wholeAtEnd, p.cumulative && lastRepeats(p.recent):
 		return eval.EventsReplace
-	case n == 0, p.soFar, lastRepeats(p.recent):
+	case n == 0, p.cumulative, lastRepeats(p.recent):
 		return ""
 	case n > 2 && lastRepeats(p.recent[:n-1]): // the answer so far may be followed by a word such as "Done"
 		return ""
@@ -109,7 +110,7 @@ func (p *pieces) fits(events string) bool {
 	if events == eval.EventsReplace {
 		return len(p.recent) == 0 || p.wholeAtEnd || lastRepeats(p.recent)
 	}
-	return !p.soFar && !p.wholeAtEnd
+	return !p.cumulative && !p.wholeAtEnd
 }
 
 // lastRepeats reports whether the last text could be a whole answer that the others led up to. It allows for a service

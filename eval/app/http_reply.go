@@ -54,10 +54,10 @@ type reply struct {
 	unquoted bool
 
 	passageBytes int
-	// textless says that the reply listed passages with nothing at the passages path.
-	textless bool
+	// passagesLackText says that the reply listed passages with nothing at the passages path.
+	passagesLackText bool
 
-	ending
+	endState
 	dify difyRun
 }
 

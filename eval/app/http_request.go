@@ -63,7 +63,7 @@ func parseRequest(spec eval.HTTP, header *eval.Header) (*requestTemplate, eval.P
 	var problems eval.Problems
 	r.url = forURL(parse(&problems, "url", spec.URL, scope))
 	for _, name := range slices.Sorted(maps.Keys(spec.Headers)) {
-		r.headers[name] = everywhere(parse(&problems, "headers", spec.Headers[name], scope), escapeHeader)
+		r.headers[name] = escapeAll(parse(&problems, "headers", spec.Headers[name], scope), escapeHeader)
 	}
 	body := parse(&problems, "body", spec.Body, scope)
 	r.body = forBody(body, r.contentType)
@@ -104,7 +104,7 @@ func (r *requestTemplate) build(a *call.Attempt, row eval.Row, passages []string
 	address, body := strings.ReplaceAll(r.url.render(c), " ", "%20"), r.body.render(c)
 	a.Trace(call.Exchange{User: strings.TrimSpace(r.spec.Method + " " + address + "\n\n" + body)})
 	request, err := http.NewRequestWithContext(a.Context(), r.spec.Method, address, strings.NewReader(body))
-	if err != nil || climbs(request.URL.Path) {
+	if err != nil || hasDotDot(request.URL.Path) {
 		return nil, call.Unusable("cannot be sent this row", "", "Its values do not make a usable URL.")
 	}
 	for name, value := range r.headers {
@@ -117,5 +117,5 @@ func (r *requestTemplate) build(a *call.Attempt, row eval.Row, passages []string
 	return request, nil
 }
 
-// climbs reports whether a path has a ".." in it, which no escaping keeps a server from following.
-func climbs(path string) bool { return slices.Contains(strings.Split(path, "/"), "..") }
+// hasDotDot reports whether a path has a ".." in it, which no escaping keeps a server from following.
+func hasDotDot(path string) bool { return slices.Contains(strings.Split(path, "/"), "..") }

@@ -8,7 +8,7 @@ import (
 	"assay/eval"
 )
 
-// Remember gives an application the shape that an earlier run of its task learnt, and has it call save with what it
+// Remember gives an application the shape that an earlier run of its task learned, and has it call save with what it
 // learns next. It must come before the first Answer. It does nothing to an application that is not a service.
 func Remember(application Application, shape eval.StreamShape, save func(eval.StreamShape)) {
 	if s, ok := application.(*service); ok {
@@ -40,7 +40,7 @@ func Restore(application Application, encoded []byte) (*Held, eval.Usage) {
 	if s.format.events != "" {
 		stored.Ambiguous, stored.Proves = false, ""
 	}
-	s.format.learner.observe(stored.Proves, stored.doubts)
+	s.format.learner.observe(stored.Proves, stored.openQuestions)
 	return &Held{service: s, reply: stored.heldReply}, stored.Usage
 }
 
