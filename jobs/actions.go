@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/jobs/run"
 	"assay/store"
 )
 
@@ -13,7 +14,7 @@ func (s *Scheduler) Suspend(ctx context.Context, w store.Workspace, id int64) er
 		return err
 	}
 	if r := s.runOf(id); r != nil {
-		r.stop(errAsked)
+		r.Stop()
 	}
 	s.ended.send()
 	return nil
@@ -21,11 +22,11 @@ func (s *Scheduler) Suspend(ctx context.Context, w store.Workspace, id int64) er
 
 // NeedsNewCap reports whether only its cap keeps a task from being resumed or, with retry, from being retried.
 func NeedsNewCap(task eval.Task, retry bool) bool {
-	return capBlocks(task, retry) && canGoOn(task, retry)
+	return capBlocks(task, retry) && canContinue(task, retry)
 }
 
 func capBlocks(task eval.Task, retry bool) bool {
-	return CapReached(task.Spec.Cap, task.Usage) != "" && (retry || !task.Progress.Finished())
+	return run.CapReached(task.Spec.Cap, task.Usage) != "" && (retry || !task.Progress.Finished())
 }
 
 // Delete makes a task vanish at once, in any state, and cuts off its calls. Its results are purged in the background.
@@ -34,7 +35,7 @@ func (s *Scheduler) Delete(ctx context.Context, w store.Workspace, id int64) err
 		return err
 	}
 	if r := s.runOf(id); r != nil {
-		r.abort()
+		r.Abort()
 	}
 	s.ended.send()
 	s.Purge()
@@ -44,8 +45,8 @@ func (s *Scheduler) Delete(ctx context.Context, w store.Workspace, id int64) err
 // AbortWorkspace cuts off the runs and imports of a workspace that has been deleted, and purges it.
 func (s *Scheduler) AbortWorkspace(id int64) {
 	for _, taskID := range s.running() {
-		if r := s.runOf(taskID); r != nil && r.w.ID == id {
-			r.abort()
+		if r := s.runOf(taskID); r != nil && r.WorkspaceID() == id {
+			r.Abort()
 		}
 	}
 	for _, upload := range s.Imports.StagedIn(s.db.In(id)) {

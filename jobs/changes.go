@@ -12,7 +12,7 @@ import (
 // Changes lists what has changed, since a task at rest was frozen, in the saved models, applications and knowledge
 // bases that resuming it would use; with retry, that retrying its errors would.
 func (s *Scheduler) Changes(ctx context.Context, w store.Workspace, task eval.Task, retry bool) ([]eval.Change, error) {
-	if !canGoOn(task, retry) {
+	if !canContinue(task, retry) {
 		return nil, nil
 	}
 	left, err := readWorkLeft(ctx, w, task, retry)
@@ -28,7 +28,7 @@ func (s *Scheduler) Changes(ctx context.Context, w store.Workspace, task eval.Ta
 func (s *Scheduler) updated(
 	ctx context.Context, w store.Workspace, task eval.Task, left workLeft,
 ) (*eval.Frozen, []eval.Change, error) {
-	catalog, err := s.Catalog(ctx, w, store.Submission{})
+	catalog, err := s.Runner.Catalog(ctx, w, store.Submission{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -44,17 +44,17 @@ func (s *Scheduler) updated(
 		changes = slices.DeleteFunc(changes, func(c eval.Change) bool { return c.Part == part })
 		changes = slices.Insert(changes, 0, eval.Change{Part: part, Problem: problem.Message})
 	}
-	var bearing []eval.Change
+	var relevant []eval.Change
 	for _, change := range changes {
-		change = left.reachOf(now, change)
+		change = left.withWorkAffected(now, change)
 		if change.Left > 0 || change.Total > 0 && slices.Contains(HaltingParts(task), change.Part) {
-			bearing = append(bearing, change)
+			relevant = append(relevant, change)
 		} else {
 			restore(now, task.Frozen, change.Part)
 		}
 	}
 	dropUnusedModels(now)
-	return now, bearing, err
+	return now, relevant, err
 }
 
 // pinPresentDocuments moves a frozen spec on to its saved knowledge bases as they are now.

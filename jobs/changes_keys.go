@@ -61,9 +61,9 @@ func addRecordChanges(change *eval.Change, before, after record, keyReplaced boo
 		change.Settings = append(change.Settings, eval.ChangedSetting{Name: eval.SettingRecord, Before: "deleted", After: "added again"})
 	}
 	// savedAccess gives a key only to the record, and the server, that it was saved with.
-	parted := before.id != after.id || eval.Origin(before.url) != eval.Origin(after.url)
-	change.Required = parted && before.hasKey
-	if before.hasKey != after.hasKey || after.hasKey && (parted || keyReplaced) {
+	moved := before.id != after.id || eval.Origin(before.url) != eval.Origin(after.url)
+	change.Required = moved && before.hasKey
+	if before.hasKey != after.hasKey || after.hasKey && (moved || keyReplaced) {
 		key := eval.ChangedSetting{Name: eval.SettingKey, Before: "none", After: "none"}
 		if before.hasKey {
 			key.Before = "the old one"

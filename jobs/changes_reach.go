@@ -6,8 +6,8 @@ import (
 	"assay/eval"
 )
 
-// reachOf adds to a change how much of the work left it reaches, and which of that work keeps a value of its own.
-func (l workLeft) reachOf(frozen *eval.Frozen, change eval.Change) eval.Change {
+// withWorkAffected adds to a change how much of the work left it reaches, and which of that work keeps a value of its own.
+func (l workLeft) withWorkAffected(frozen *eval.Frozen, change eval.Change) eval.Change {
 	change.Left, change.Total = l.count(frozen, change.Part)
 	if change.Kind != eval.PartModel {
 		return change

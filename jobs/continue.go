@@ -44,7 +44,7 @@ func (s *Scheduler) StartOrContinue(
 	if rerun == RerunTakeChanges {
 		describe = outlineOf
 	}
-	task, found, err := latestTwin(ctx, w, sub.Spec.Name, frozen, describe)
+	task, found, err := latestWithSameWork(ctx, w, sub.Spec.Name, frozen, describe)
 	if err != nil {
 		return 0, false, err
 	}
@@ -73,7 +73,7 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	if task.Kept = left.kept(); task.Status.Active() {
-		if s.hasInHand(task.ID) {
+		if s.willRun(task.ID) {
 			return join(ctx, w, task, frozen)
 		}
 		// A process that was killed left it so.
@@ -86,7 +86,7 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	for i, change := range changes {
-		changes[i] = left.reachOf(frozen, change)
+		changes[i] = left.withWorkAffected(frozen, change)
 	}
 	spec.Name = task.Name
 	keepReferenceList(withHistory(frozen, task, changes), task.Frozen)
@@ -112,9 +112,9 @@ func join(ctx context.Context, w store.Workspace, task eval.Task, frozen *eval.F
 	return w.SetKept(ctx, task.ID, task.Kept)
 }
 
-// latestTwin looks through the series "name", "name (2)"… for the newest task that describe cannot tell from frozen.
+// latestWithSameWork looks through the series "name", "name (2)"… for the newest task that describe cannot tell from frozen.
 // The series has gaps where tasks have been deleted.
-func latestTwin(
+func latestWithSameWork(
 	ctx context.Context, w store.Workspace, name string, frozen *eval.Frozen, describe func(*eval.Frozen) string,
 ) (eval.Task, bool, error) {
 	// A long name loses its end to the number.

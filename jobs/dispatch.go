@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/jobs/run"
 	"assay/store"
 )
 
@@ -18,7 +19,7 @@ func (s *Scheduler) dispatch(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, task := range tasks {
-		if ctx.Err() != nil || s.runs[task.ID] != nil || !s.serving && !s.own[task.ID] {
+		if ctx.Err() != nil || s.runs[task.ID] != nil || !s.serving && !s.queuedHere[task.ID] {
 			continue
 		}
 		if taskPlaces.hasRoom(len(s.runs), task.Progress.Total-task.Progress.Done) {
@@ -30,10 +31,10 @@ func (s *Scheduler) dispatch(ctx context.Context) error {
 
 // launch needs s.mu held.
 func (s *Scheduler) launch(task eval.Task) {
-	r := newRun(s, task)
+	r := s.Runner.NewRun(s.closing, s.calls, task)
 	s.runs[task.ID] = r
 	s.goroutines.Go(func() {
-		r.execute()
+		r.Execute(s.ended.send)
 		s.mu.Lock()
 		delete(s.runs, task.ID)
 		s.mu.Unlock()
@@ -46,19 +47,19 @@ func (s *Scheduler) launch(task eval.Task) {
 // enqueue tells the dispatcher of a task that has just been marked as queued.
 func (s *Scheduler) enqueue(id int64) {
 	s.mu.Lock()
-	s.own[id] = true
+	s.queuedHere[id] = true
 	s.mu.Unlock()
 	s.queued.send()
 }
 
-// hasInHand reports whether this scheduler runs an active task, or will when it has room.
-func (s *Scheduler) hasInHand(id int64) bool {
+// willRun reports whether this scheduler runs an active task, or will when it has room.
+func (s *Scheduler) willRun(id int64) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.serving || s.own[id]
+	return s.serving || s.queuedHere[id]
 }
 
-func (s *Scheduler) runOf(id int64) *run {
+func (s *Scheduler) runOf(id int64) *run.Run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.runs[id]
@@ -72,8 +73,8 @@ func (s *Scheduler) Wait(ctx context.Context, w store.Workspace, id int64) (eval
 		if err != nil {
 			return task, err
 		}
-		if r == nil && !task.Status.Active() && s.runOf(id) == nil || r != nil && r.unrecorded.Load() != nil {
-			return r.overlay(task), nil
+		if r == nil && !task.Status.Active() && s.runOf(id) == nil || r != nil && r.Unrecorded() {
+			return r.Overlay(task), nil
 		}
 		select {
 		case <-ctx.Done():

@@ -96,7 +96,7 @@ compare: {variants: [{name: loud, app: {prompt: "{{query}}!"}}], judge: {model: 
 	// Queued behind the scheduler's back and needing no model, so that a later release can finish it.
 	r.s.Close()
 	sub := named("suspended", 9, "app: {kind: recorded, column: query}\nsample: 4\nseed: 7")
-	r.ok(r.w.SuspendTask(r.Context(), must(r.w.StartTask(r.Context(), sub, must(r.s.Freeze(r.Context(), r.w, sub))))))
+	r.ok(r.w.SuspendTask(r.Context(), must(r.w.StartTask(r.Context(), sub, must(r.s.Runner.Freeze(r.Context(), r.w, sub))))))
 	r.restart()
 	return compared
 }

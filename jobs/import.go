@@ -75,8 +75,8 @@ func (im *Imports) Import(ctx context.Context, w store.Workspace, upload Upload)
 		return Imported{}, err
 	}
 	set.Hash = setHash(content, upload, table.Layout, table.Roles)
-	if twin, err := findTwin(ctx, w, set.Hash, table); twin.Existed || err != nil {
-		return twin, err
+	if duplicate, err := findDuplicate(ctx, w, set.Hash, table); duplicate.Existed || err != nil {
+		return duplicate, err
 	}
 	var stats sheet.Stats
 	imported, err := im.storeSet(ctx, w, func(writer *store.SetWriter) (eval.Set, error) {
@@ -91,10 +91,10 @@ func (im *Imports) Import(ctx context.Context, w store.Workspace, upload Upload)
 	return Imported{Set: imported, Notes: stats.Notes}, err
 }
 
-// findTwin looks for the set that the same file and choices have given before. It reads the file again, for the
-// remarks and because another version of Assay may have found other rows in it. Such a set stays, but is no twin.
-func findTwin(ctx context.Context, w store.Workspace, hash string, table *sheet.Table) (Imported, error) {
-	twin, err := w.SetWithHash(ctx, hash)
+// findDuplicate looks for the set that the same file and choices have given before. It reads the file again, for the
+// remarks and because another version of Assay may have found other rows in it. Such a set stays, and a new one is made.
+func findDuplicate(ctx context.Context, w store.Workspace, hash string, table *sheet.Table) (Imported, error) {
+	duplicate, err := w.SetWithHash(ctx, hash)
 	if errors.Is(err, eval.ErrNotFound) {
 		return Imported{}, nil
 	} else if err != nil {
@@ -104,10 +104,10 @@ func findTwin(ctx context.Context, w store.Workspace, hash string, table *sheet.
 	if err != nil {
 		return Imported{}, err
 	}
-	if stats.Rows != twin.Rows || stats.Roles != twin.Roles {
-		return Imported{}, w.RetireSetHash(ctx, twin.ID)
+	if stats.Rows != duplicate.Rows || stats.Roles != duplicate.Roles {
+		return Imported{}, w.RetireSetHash(ctx, duplicate.ID)
 	}
-	return Imported{Set: twin, Notes: stats.Notes, Existed: true}, nil
+	return Imported{Set: duplicate, Notes: stats.Notes, Existed: true}, nil
 }
 
 // setHash adds to the hash of a file's content the way in which it is read. It adds the file's name as well,

@@ -40,7 +40,7 @@ func TestRescoreCallsNoApplicationWhileItsSourceIsRetried(t *testing.T) {
 	r.end(source, eval.Succeeded, 1)
 	sub := r.submission(0, "scorers: [{kind: rule, rules: [{op: contains, value: Answer}]}]")
 	sub.SourceID = source
-	frozen := must(r.s.Freeze(t.Context(), r.w, sub))
+	frozen := must(r.s.Runner.Freeze(t.Context(), r.w, sub))
 
 	// This is how a retry of the source begins.
 	r.ok(must(r.w.TaskResults(t.Context(), source)).Save(store.Change{Position: 1, Reopened: true}))
@@ -52,7 +52,7 @@ func TestRunningAgainContinuesTheLatestTaskPastADeletedOne(t *testing.T) {
 	r := newRig(t, 2)
 	sub := r.submission(3, outputsOnly)
 	again := func() (int64, bool) {
-		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), jobs.RerunErrors)
+		id, continued, err := r.s.StartOrContinue(t.Context(), r.w, sub, must(r.s.Runner.Freeze(t.Context(), r.w, sub)), jobs.RerunErrors)
 		r.ok(err)
 		return id, continued
 	}

@@ -36,7 +36,7 @@ func TestATrialScoresALongOutputWholeAndKeepsItsStart(t *testing.T) {
 		return llmtest.Response{Text: strings.Repeat("x", 1<<20) + " end"}
 	})
 	sub := r.submission(2, outputsOnly+`scorers: [{name: ends, kind: rule, rules: [{op: contains, value: end}]}]`)
-	for _, line := range must(r.s.Try(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), 2)).Lines {
+	for _, line := range must(r.s.Runner.Try(t.Context(), r.w, sub, must(r.s.Runner.Freeze(t.Context(), r.w, sub)), 2)).Lines {
 		result := line.Results[0]
 		if score := result.Verdicts["ends"].Scores[0].Value; score != 1 || len(result.Output.Text) > 1<<19 {
 			t.Errorf("scored %v, and kept %d bytes", score, len(result.Output.Text))

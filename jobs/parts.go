@@ -7,25 +7,6 @@ import (
 	"assay/eval"
 )
 
-// The names by which a task records what halted it.
-
-func modelEndpoint(name string) string { return eval.Part{Kind: eval.PartModel, Name: name}.Key() }
-
-func appEndpoint(variant string) string { return eval.Part{Kind: eval.PartApp, Name: variant}.Key() }
-
-// endpointsOf lists what a variant calls to answer.
-func endpointsOf(variant eval.Variant) []string {
-	switch spec := variant.App; {
-	case spec.Kind == eval.AppHTTP:
-		return []string{appEndpoint(variant.Name)}
-	case spec.Knowledge != nil && spec.Knowledge.EmbeddingModel != "":
-		return []string{modelEndpoint(spec.Model), modelEndpoint(spec.Knowledge.EmbeddingModel)}
-	case spec.Model != "":
-		return []string{modelEndpoint(spec.Model)}
-	}
-	return nil
-}
-
 // StepParts lists what one step of a variant's work depends on: the application or the scorer, then its models.
 // A step is eval.NameApp, eval.NamePairwise or a scorer's name.
 func StepParts(frozen *eval.Frozen, variant int, step string) []eval.Part {

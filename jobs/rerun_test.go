@@ -17,7 +17,7 @@ func (r *rig) rerunAtOnce(sub store.Submission, rerun jobs.Rerun) []int64 {
 	ids := make([]int64, 8)
 	var runs sync.WaitGroup
 	for i := range ids {
-		frozen := must(r.s.Freeze(r.Context(), r.w, sub))
+		frozen := must(r.s.Runner.Freeze(r.Context(), r.w, sub))
 		runs.Go(func() {
 			var err error
 			if ids[i], _, err = r.s.StartOrContinue(r.Context(), r.w, sub, frozen, rerun); err != nil {
@@ -66,12 +66,12 @@ scorers: [{name: has, kind: rule, rules: [{op: contains, value: "{{reference}}"}
 		}
 		return answer
 	})
-	released := must(r.s.Freeze(r.Context(), r.w, sub))
+	released := must(r.s.Runner.Freeze(r.Context(), r.w, sub))
 	released.ReferenceList = ""
 	id := r.end(must(r.s.StartFrozen(r.Context(), r.w, sub, released)), eval.Succeeded, 1).ID
 
 	r.answer(func(llmtest.Call) llmtest.Response { return answer })
-	_, continued, err := r.s.StartOrContinue(r.Context(), r.w, sub, must(r.s.Freeze(r.Context(), r.w, sub)), jobs.RerunErrors)
+	_, continued, err := r.s.StartOrContinue(r.Context(), r.w, sub, must(r.s.Runner.Freeze(r.Context(), r.w, sub)), jobs.RerunErrors)
 	if err != nil || !continued {
 		t.Fatalf("continued: %v, %v", continued, err)
 	}

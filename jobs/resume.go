@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/jobs/run"
 	"assay/store"
 )
 
@@ -40,7 +41,7 @@ func (s *Scheduler) Retry(ctx context.Context, w store.Workspace, id int64, term
 	return s.requeue(ctx, w, id, *cmp.Or(terms, &Terms{}), true)
 }
 
-func canGoOn(task eval.Task, retry bool) bool {
+func canContinue(task eval.Task, retry bool) bool {
 	return retry && task.CanRetry() || !retry && task.CanResume()
 }
 
@@ -97,7 +98,7 @@ func decide(task eval.Task, changes []eval.Change, choice Choice) (take bool, er
 			"The task cannot go on as it started, because the key that it used is gone. %s.", changes[required]))
 	case choice == IgnoreChanges:
 		return false, nil
-	case choice == TakeChanges || !NeedsChoice(changes) || onlyMendsFailure(task, changes):
+	case choice == TakeChanges || !NeedsChoice(changes) || onlyFixesFailure(task, changes):
 		return true, nil
 	}
 	listed := make([]string, len(changes))
@@ -114,8 +115,8 @@ func NeedsChoice(changes []eval.Change) bool {
 	return slices.ContainsFunc(changes, func(c eval.Change) bool { return !touchesOnly(c, eval.SettingKey) })
 }
 
-// onlyMendsFailure reports whether the changes do no more than say where to find what a task failed to reach.
-func onlyMendsFailure(task eval.Task, changes []eval.Change) bool {
+// onlyFixesFailure reports whether the changes do no more than say where to find what a task failed to reach.
+func onlyFixesFailure(task eval.Task, changes []eval.Change) bool {
 	return task.Status == eval.Failed && !slices.ContainsFunc(changes, func(c eval.Change) bool {
 		failed := task.Usage.Calls == 0 || slices.Contains(task.HaltedBy, c.Key())
 		address := touchesOnly(c, eval.SettingKey, eval.SettingRecord, "url") ||
@@ -150,7 +151,7 @@ func (s *Scheduler) queueAgain(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	if capBlocks(task, retry) {
-		return eval.Conflict(CapReached(task.Spec.Cap, task.Usage))
+		return eval.Conflict(run.CapReached(task.Spec.Cap, task.Usage))
 	}
 	if err := w.RequeueTask(ctx, task, retry); err != nil {
 		return err

@@ -173,7 +173,7 @@ func TestPairwiseWaitsForBothOutputs(t *testing.T) {
 func TestTrialStoresNothingAndScalesUp(t *testing.T) {
 	r := newRig(t, 4)
 	sub := r.submission(90, judged)
-	trial := must(r.s.Try(t.Context(), r.w, sub, must(r.s.Freeze(t.Context(), r.w, sub)), 3))
+	trial := must(r.s.Runner.Try(t.Context(), r.w, sub, must(r.s.Runner.Freeze(t.Context(), r.w, sub)), 3))
 	r.wantCalls(3, 3)
 	if prompt := trial.Lines[1].Exchanges[0]["correct"][0].User; !strings.Contains(prompt, "Answer 30.") {
 		t.Errorf("the judge's prompt is %q", prompt)

@@ -16,9 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"assay/eval"
-	"assay/eval/call"
-	"assay/eval/llm"
-	"assay/eval/python"
+	"assay/jobs/run"
 	"assay/store"
 )
 
@@ -38,19 +36,14 @@ func (p places) hasRoom(running, outputs int) bool {
 
 // Scheduler runs the work of one data directory.
 type Scheduler struct {
+	Runner *run.Runner
 	*Imports
 	*Exports
 
-	db     *store.DB
-	log    *slog.Logger
-	lock   *flock.Flock
-	pool   *llm.Pool
-	memory *call.Memory
-	python *python.Runtime
-	env    func(string) (string, bool)
-	queue  *queue
-	// trials has the person of each trial in progress, by the trial's *call.Waits.
-	trials sync.Map
+	db    *store.DB
+	log   *slog.Logger
+	lock  *flock.Flock
+	queue *queue
 	// rerunning is held during StartOrContinue.
 	rerunning sync.Mutex
 
@@ -63,10 +56,10 @@ type Scheduler struct {
 	ended  broadcast
 
 	mu   sync.Mutex
-	runs map[int64]*run
-	// own holds the tasks queued through this scheduler. With serving, it runs those of earlier processes too.
-	own     map[int64]bool
-	serving bool
+	runs map[int64]*run.Run
+	// queuedHere holds the tasks queued through this scheduler. With serving, it runs those of earlier processes too.
+	queuedHere map[int64]bool
+	serving    bool
 }
 
 // New takes ownership of the database's directory. It runs the tasks that are started through it.
@@ -79,9 +72,8 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 			". Stop it, choose another directory with --data, or send the task to that server with --server.")
 	}
 	s := &Scheduler{
-		memory: call.NewMemory(db.Dir()),
-		db:     db, log: log, lock: lock, pool: llm.NewPool(), python: python.NewRuntime(filepath.Join(db.Dir(), "cache")),
-		queue: newQueue(db, log), queued: make(signal, 1), runs: map[int64]*run{}, own: map[int64]bool{},
+		Runner: run.NewRunner(db, log), db: db, log: log, lock: lock,
+		queue: newQueue(db, log), queued: make(signal, 1), runs: map[int64]*run.Run{}, queuedHere: map[int64]bool{},
 	}
 	s.Imports = &Imports{db: db, log: log, queue: s.queue, purge: s.Purge}
 	s.Exports = &Exports{db: db, log: log, queue: s.queue}
@@ -122,13 +114,6 @@ func (s *Scheduler) Serve() {
 	)
 	s.Purge()
 }
-
-// UseEnvironment lets specs define their own models and take keys from variables. Only the command line calls it,
-// before anything else.
-func (s *Scheduler) UseEnvironment(lookup func(string) (string, bool)) { s.env = lookup }
-
-// Pool returns the process's one pool of model clients, whose limits every caller shares.
-func (s *Scheduler) Pool() *llm.Pool { return s.pool }
 
 // Stop starts no more calls, and cuts off those that are still in flight after the Grace.
 // Running tasks stay marked as running, so that the next server continues them.

@@ -156,7 +156,7 @@ func TestAHeldReplyOutlastsSuspendingAndARestart(t *testing.T) {
 
 func (r *rig) try(rows int, yaml string) (lines []eval.Line) {
 	sub := r.submission(rows, yaml)
-	for _, line := range must(r.s.Try(r.Context(), r.w, sub, must(r.s.Check(r.Context(), r.w, sub)), rows)).Lines {
+	for _, line := range must(r.s.Runner.Try(r.Context(), r.w, sub, must(r.s.Runner.Check(r.Context(), r.w, sub)), rows)).Lines {
 		if len(line.Exchanges[0][eval.NameApp]) != 1 {
 			r.Errorf("row %d shows %d calls", line.Row.Position, len(line.Exchanges[0][eval.NameApp]))
 		}

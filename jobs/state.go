@@ -40,20 +40,9 @@ func (s State) ProgressText() string {
 	// Nobody knows when an absent server will be back.
 	away := slices.ContainsFunc(s.Waits, func(w call.Wait) bool { return w.Reason == call.WaitAway })
 	if s.Left > 0 && !away {
-		text += ", about " + Roughly(s.Left) + " left"
+		text += ", about " + eval.Roughly(s.Left) + " left"
 	}
 	return text
-}
-
-// Roughly writes a span of time in one unit, as an estimate deserves.
-func Roughly(span time.Duration) string {
-	unit, word := time.Second, "second"
-	if span >= 90*time.Minute {
-		unit, word = time.Hour, "hour"
-	} else if span >= 90*time.Second {
-		unit, word = time.Minute, "minute"
-	}
-	return eval.Plural(max(int(span.Round(unit)/unit), 1), word)
 }
 
 // State returns a task's present state.
@@ -75,12 +64,9 @@ func (s *Scheduler) States(ctx context.Context, tasks ...eval.Task) ([]State, er
 	var queue map[int64]int
 	for i, task := range tasks {
 		r := s.runOf(task.ID)
-		states[i] = State{Task: r.overlay(task), Suspending: r != nil && task.Status == eval.Suspended}
+		states[i] = State{Task: r.Overlay(task), Suspending: r != nil && task.Status == eval.Suspended}
 		if r != nil && states[i].Status == eval.Running {
-			states[i].Left, states[i].Waits = r.pace.left(task.Progress), r.waits.Current()
-			if w := r.worker.Load(); w != nil {
-				states[i].Scoring = int(w.scoring.Load())
-			}
+			states[i].Scoring, states[i].Left, states[i].Waits = r.Activity(task.Progress)
 		}
 		if r != nil || task.Status != eval.Queued {
 			continue

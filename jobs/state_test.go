@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/llm/llmtest"
 	"assay/jobs"
 )

@@ -17,7 +17,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
-	"assay/jobs"
+	"assay/jobs/run"
 	"assay/views/kit"
 )
 
@@ -28,7 +28,7 @@ type ApplicationTry struct {
 	Kind eval.AppKind
 	// Cells starts with the query.
 	Cells    []TryCell
-	Answer   jobs.Answer
+	Answer   run.Answer
 	Problems eval.Problems
 }
 

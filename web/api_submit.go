@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/jobs"
+	"assay/jobs/run"
 	"assay/store"
 	"assay/web/api"
 )
@@ -20,7 +21,7 @@ func (s *Server) freezeBody(r *request) (store.Submission, *eval.Frozen, error) 
 		return store.Submission{}, nil, err
 	}
 	sub := store.Submission{OwnerID: r.user.ID, Spec: spec}
-	frozen, err := s.jobs.Freeze(r.ctx, r.workspace, sub)
+	frozen, err := s.jobs.Runner.Freeze(r.ctx, r.workspace, sub)
 	return sub, frozen, err
 }
 
@@ -33,7 +34,7 @@ func (s *Server) apiCheck(r *request) error {
 }
 
 func (s *Server) apiTry(r *request) error {
-	rows, err := r.number("rows", 3, 1, jobs.MaxTrialRows)
+	rows, err := r.number("rows", 3, 1, run.MaxTrialRows)
 	if err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func (s *Server) apiTry(r *request) error {
 	if err != nil {
 		return err
 	}
-	trial, err := s.jobs.Try(r.ctx, r.workspace, sub, frozen, rows)
+	trial, err := s.jobs.Runner.Try(r.ctx, r.workspace, sub, frozen, rows)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (s *Server) tryApplication(r *request, spec eval.App, secrets eval.Secrets,
 		err = eval.Invalid("", "In a task, the set supplies %s. Fill in a value to try with.", strings.Join(unasked, ", "))
 	}
 	if err == nil {
-		try.Answer, err = s.jobs.Ask(r.ctx, r.workspace, spec, secrets, rowOf(try.Cells))
+		try.Answer, err = s.jobs.Runner.Ask(r.ctx, r.workspace, spec, secrets, rowOf(try.Cells))
 	}
 	if err != nil {
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component {

@@ -124,7 +124,7 @@ func (s *Server) searchKnowledgeBase(r *request) error {
 	if err := r.bind(&form); err != nil {
 		return err
 	}
-	passages, err := s.jobs.Search(r.ctx, r.workspace, base.Name, form.Query, searchResults)
+	passages, err := s.jobs.Runner.Search(r.ctx, r.workspace, base.Name, form.Query, searchResults)
 	if err != nil {
 		return r.renderProblems(err, kit.ProblemList)
 	}

@@ -66,7 +66,7 @@ func (s *Server) probe(r *request, model eval.Model, secrets eval.Secrets) views
 	defer caller.Release()
 	ctx, cancel := context.WithTimeout(call.WithCaller(r.ctx, caller), probePatience)
 	defer cancel()
-	client := s.jobs.Pool().Client(model, func() (eval.Access, error) {
+	client := s.jobs.Runner.Pool().Client(model, func() (eval.Access, error) {
 		return eval.Access{Secrets: secrets, Limits: model.Limits}, nil
 	})
 	test := views.ModelTest{Name: model.Name}

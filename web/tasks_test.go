@@ -92,7 +92,7 @@ func TestTaskListRefreshesOnlyWhileATaskChanges(t *testing.T) {
 func TestTaskListShowsQueuePositions(t *testing.T) {
 	t.Parallel()
 	r := newTaskRig(t)
-	frozen := must(r.Jobs.Freeze(t.Context(), r.Workspace, store.Submission{Spec: r.spec("a")}))
+	frozen := must(r.Jobs.Runner.Freeze(t.Context(), r.Workspace, store.Submission{Spec: r.spec("a")}))
 	r.Jobs.Close()
 	first := must(r.Workspace.StartTask(t.Context(), store.Submission{Spec: r.spec("a")}, frozen))
 	second := must(r.Workspace.StartTask(t.Context(), store.Submission{Spec: r.spec("b")}, frozen))
@@ -104,7 +104,7 @@ func BenchmarkTaskList(b *testing.B) {
 	r := newTaskRig(b)
 	spec := r.spec("a")
 	spec.App.System = strings.Repeat("Answer politely. ", 240)
-	frozen := must(r.Jobs.Freeze(b.Context(), r.Workspace, store.Submission{Spec: spec}))
+	frozen := must(r.Jobs.Runner.Freeze(b.Context(), r.Workspace, store.Submission{Spec: spec}))
 	r.Jobs.Close()
 	for i := range 1000 {
 		spec.Name = fmt.Sprintf("task %d", i)

@@ -11,9 +11,9 @@ import (
 
 func (s *Server) showTrialWaits(r *request) error {
 	r.forbidCaching()
-	return r.render(views.Waits(s.jobs.TrialWaits(r.workspace, r.user.ID)))
+	return r.render(views.Waits(s.jobs.Runner.TrialWaits(r.workspace, r.user.ID)))
 }
 
 func (s *Server) apiTrying(r *request) error {
-	return r.JSON(http.StatusOK, api.Trying{Waiting: s.jobs.TrialWaits(r.workspace, r.user.ID)})
+	return r.JSON(http.StatusOK, api.Trying{Waiting: s.jobs.Runner.TrialWaits(r.workspace, r.user.ID)})
 }

@@ -158,9 +158,9 @@ func (s *Server) startWizard(r *request, w *wizard.Wizard) error {
 func (s *Server) tryWizard(r *request, w *wizard.Wizard) error {
 	w.Form.Attempted = true
 	submission := r.wizardSubmission(w)
-	frozen, err := s.jobs.Freeze(r.ctx, r.workspace, submission)
+	frozen, err := s.jobs.Runner.Freeze(r.ctx, r.workspace, submission)
 	if err == nil {
-		w.Trial, err = s.jobs.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
+		w.Trial, err = s.jobs.Runner.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
 	}
 	if halt, ok := errors.AsType[eval.Conflict](err); ok {
 		w.TrialFailure, err = string(halt), nil

@@ -14,7 +14,7 @@ import (
 
 // loadWizard gathers what a form can refer to, and reads its spec.
 func (s *Server) loadWizard(r *request, form draft.Form) (*wizard.Wizard, error) {
-	catalog, err := s.jobs.Catalog(r.ctx, r.workspace, store.Submission{SourceID: form.SourceID})
+	catalog, err := s.jobs.Runner.Catalog(r.ctx, r.workspace, store.Submission{SourceID: form.SourceID})
 	if err == nil && form.SourceID == 0 {
 		catalog.Sets, err = r.workspace.Sets(r.ctx)
 	}
@@ -29,7 +29,7 @@ func (s *Server) reviewWizard(r *request, w *wizard.Wizard) error {
 	w.Read()
 	w.Outline, w.Problems = plan.Outline(r.ctx, w.Spec, w.Catalog)
 	if w.Problems == nil && len(w.Spec.Labels) > 0 {
-		_, err := s.jobs.Check(r.ctx, r.workspace, r.wizardSubmission(w)) // it also reads the labels themselves
+		_, err := s.jobs.Runner.Check(r.ctx, r.workspace, r.wizardSubmission(w)) // it also reads the labels themselves
 		if w.Problems = eval.ProblemsIn(err); err != nil && w.Problems == nil {
 			return err
 		}

@@ -28,7 +28,7 @@ func openLocal(p *process) (place, error) {
 	if err != nil {
 		return nil, err
 	}
-	scheduler.UseEnvironment(os.LookupEnv)
+	scheduler.Runner.UseEnvironment(os.LookupEnv)
 	workspace, err := db.WorkspaceNamed(p.ctx, "") // Default may have been deleted
 	if err != nil {
 		closeAll()
@@ -48,12 +48,12 @@ func (l *local) check(ctx context.Context, file *taskFile, spec eval.Spec) (_ *e
 		return nil, err
 	}
 	l.submission = store.Submission{Spec: spec}
-	l.frozen, err = l.scheduler.Freeze(ctx, l.workspace, l.submission)
+	l.frozen, err = l.scheduler.Runner.Freeze(ctx, l.workspace, l.submission)
 	return l.frozen, err
 }
 
 func (l *local) try(ctx context.Context, rows int) (api.Trial, error) {
-	trial, err := l.scheduler.Try(ctx, l.workspace, l.submission, l.frozen, rows)
+	trial, err := l.scheduler.Runner.Try(ctx, l.workspace, l.submission, l.frozen, rows)
 	if err != nil {
 		return api.Trial{}, err
 	}
@@ -61,7 +61,7 @@ func (l *local) try(ctx context.Context, rows int) (api.Trial, error) {
 }
 
 func (l *local) trying(context.Context) (api.Trying, error) {
-	return api.Trying{Waiting: l.scheduler.TrialWaits(l.workspace, l.submission.OwnerID)}, nil
+	return api.Trying{Waiting: l.scheduler.Runner.TrialWaits(l.workspace, l.submission.OwnerID)}, nil
 }
 
 func (l *local) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {

@@ -151,7 +151,7 @@ func (r *remote) export(ctx context.Context, task eval.Task, format eval.Format,
 func (r *remote) patiently(ctx context.Context, request func() error) error {
 	err := request()
 	if errors.Is(err, api.ErrUnreachable) {
-		fmt.Fprintf(r.stderr, "\n%v\nTrying again for up to %s.\n", err, jobs.Roughly(outageLimit))
+		fmt.Fprintf(r.stderr, "\n%v\nTrying again for up to %s.\n", err, eval.Roughly(outageLimit))
 	}
 	limit := time.Now().Add(outageLimit)
 	for pause := 100 * time.Millisecond; errors.Is(err, api.ErrUnreachable); pause = min(2*pause, 3*time.Second) {

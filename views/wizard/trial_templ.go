@@ -13,7 +13,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/report"
-	"assay/jobs"
+	"assay/jobs/run"
 	"assay/views"
 	"assay/views/kit"
 )
@@ -171,7 +171,7 @@ func (w *Wizard) trial() templ.Component {
 	})
 }
 
-func trialLine(frozen *eval.Frozen, line jobs.TrialLine) templ.Component {
+func trialLine(frozen *eval.Frozen, line run.TrialLine) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -534,7 +534,7 @@ func trialExchanges(step string, exchanges []call.Exchange) templ.Component {
 	})
 }
 
-func trialEstimate(estimate jobs.Estimate) templ.Component {
+func trialEstimate(estimate run.Estimate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -676,7 +676,7 @@ func trialEstimate(estimate jobs.Estimate) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var30 string
-				templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(jobs.Roughly(estimate.Time()))
+				templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(eval.Roughly(estimate.Time()))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/trial.templ`, Line: 149, Col: 42}
 				}

@@ -10,7 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
-	"assay/jobs"
+	"assay/jobs/run"
 	"assay/views/kit"
 )
 
@@ -25,7 +25,7 @@ type Wizard struct {
 
 	// Focus is the path of the field to go to, and Status says what has just been done.
 	Focus, Status string
-	Trial         *jobs.Trial
+	Trial         *run.Trial
 	TrialFailure  string
 
 	// placed holds the paths whose problems have found their place in the page.

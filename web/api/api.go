@@ -10,6 +10,7 @@ import (
 	"assay/eval/call"
 	"assay/eval/export"
 	"assay/jobs"
+	"assay/jobs/run"
 )
 
 // Prefix begins every address of the API.
@@ -101,7 +102,7 @@ type Trial struct {
 	Name     string        `json:"name"`
 	Metrics  []eval.Metric `json:"metrics,omitempty"`
 	Tried    []Tried       `json:"tried"`
-	Estimate jobs.Estimate `json:"estimate"`
+	Estimate run.Estimate  `json:"estimate"`
 }
 
 // Trying is the state of a person's trials in progress.
@@ -117,7 +118,7 @@ type Tried struct {
 }
 
 // NewTrial describes a trial.
-func NewTrial(trial *jobs.Trial) Trial {
+func NewTrial(trial *run.Trial) Trial {
 	described := Trial{Name: trial.Task.Name, Metrics: trial.Task.Frozen.Metrics, Estimate: trial.Estimate}
 	for _, line := range trial.Lines {
 		for variant, result := range export.ResultLines(trial.Task, line.Line, nil) {

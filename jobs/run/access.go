@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -16,10 +16,10 @@ import (
 const accessLife = time.Second
 
 // modelAccess reads a frozen model's key and limits live.
-func (s *Scheduler) modelAccess(w store.Workspace, then eval.Model) eval.AccessFunc {
+func (rn *Runner) modelAccess(w store.Workspace, then eval.Model) eval.AccessFunc {
 	what := fmt.Sprintf("The model “%s”", then.Name)
 	if then.ID == 0 {
-		return s.environmentAccess(what, then.Limits, then.APIKeyEnv, nil)
+		return rn.environmentAccess(what, then.Limits, then.APIKeyEnv, nil)
 	}
 	return savedAccess(what, endpoint{then.BaseURL, then.HasKey, eval.Access{Limits: then.Limits}}, func() (endpoint, error) {
 		now, secrets, err := w.ModelSecrets(context.Background(), then.ID)
@@ -28,9 +28,9 @@ func (s *Scheduler) modelAccess(w store.Workspace, then eval.Model) eval.AccessF
 }
 
 // appAccess reads a frozen HTTP application's secrets and limits live.
-func (s *Scheduler) appAccess(w store.Workspace, then eval.App) eval.AccessFunc {
+func (rn *Runner) appAccess(w store.Workspace, then eval.App) eval.AccessFunc {
 	if then.ID == 0 || then.APIKeyEnv != "" || then.SecretHeadersEnv != nil {
-		return s.environmentAccess("The application", then.Limits, then.APIKeyEnv, then.SecretHeadersEnv)
+		return rn.environmentAccess("The application", then.Limits, then.APIKeyEnv, then.SecretHeadersEnv)
 	}
 	what := fmt.Sprintf("The application “%s”", then.Name)
 	return savedAccess(what, endpoint{then.URL, then.HasSecrets, eval.Access{Limits: then.Limits}}, func() (endpoint, error) {
@@ -48,7 +48,7 @@ type endpoint struct {
 // savedAccess hands out a saved record's secrets only while it still points to the origin that the task calls.
 // A task that never needed any goes on as it was frozen, whatever becomes of the record.
 func savedAccess(what string, then endpoint, read func() (endpoint, error)) eval.AccessFunc {
-	return briefly(func() (eval.Access, error) {
+	return cachedAccess(func() (eval.Access, error) {
 		now, err := read()
 		gone := errors.Is(err, eval.ErrNotFound)
 		switch {
@@ -67,7 +67,7 @@ func savedAccess(what string, then endpoint, read func() (endpoint, error)) eval
 	})
 }
 
-func briefly(read eval.AccessFunc) eval.AccessFunc {
+func cachedAccess(read eval.AccessFunc) eval.AccessFunc {
 	var mu sync.Mutex
 	var readAt time.Time
 	var access eval.Access
@@ -83,25 +83,25 @@ func briefly(read eval.AccessFunc) eval.AccessFunc {
 	}
 }
 
-func (s *Scheduler) environmentAccess(what string, limits eval.Limits, key string, headers map[string]string) eval.AccessFunc {
+func (rn *Runner) environmentAccess(what string, limits eval.Limits, key string, headers map[string]string) eval.AccessFunc {
 	return sync.OnceValues(func() (eval.Access, error) {
 		access := eval.Access{Limits: limits}
 		if key == "" && len(headers) == 0 {
 			return access, nil
 		}
-		if s.env == nil {
+		if rn.env == nil {
 			return access, eval.Halt{Cause: fmt.Errorf("%s takes its key from an environment variable, "+
 				"which the server does not read. Continue this task with assay run --continue.", what)}
 		}
-		access.Key, access.Headers = s.secret(key), map[string]eval.Secret{}
+		access.Key, access.Headers = rn.secret(key), map[string]eval.Secret{}
 		for header, variable := range headers {
-			access.Headers[header] = s.secret(variable)
+			access.Headers[header] = rn.secret(variable)
 		}
 		return access, nil
 	})
 }
 
-func (s *Scheduler) secret(variable string) eval.Secret {
-	value, _ := s.env(variable)
+func (rn *Runner) secret(variable string) eval.Secret {
+	value, _ := rn.env(variable)
 	return eval.Secret(strings.TrimSpace(value))
 }

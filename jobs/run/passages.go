@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"encoding/json"
@@ -17,9 +17,9 @@ import (
 // read passages leave the empty outputs unfinished.
 type passageEvidence struct {
 	frozen *eval.Frozen
-	// readers names the scorers that read passages.
-	readers  []string
-	variants []variantEvidence
+	// passageScorers names the scorers that read passages.
+	passageScorers []string
+	variants       []variantEvidence
 	// mayHalt says that nothing would be lost by stopping early, and halted that the run has been.
 	mayHalt bool
 	halted  atomic.Bool
@@ -37,59 +37,61 @@ func newPassageEvidence(task eval.Task) *passageEvidence {
 	e := &passageEvidence{frozen: task.Frozen, variants: make([]variantEvidence, len(task.Frozen.Variants))}
 	for _, scorer := range task.Frozen.Scorers {
 		if score.ReadsPassages(scorer) {
-			e.readers = append(e.readers, scorer.Name)
+			e.passageScorers = append(e.passageScorers, scorer.Name)
 		}
 	}
 	if judge := task.Frozen.Judge; judge != nil && score.UsePassages(judge.Prompt) {
-		e.readers = append(e.readers, eval.NamePairwise)
+		e.passageScorers = append(e.passageScorers, eval.NamePairwise)
 	}
 	// Only a task's first run halts, so that one whose first rows are all true misses can be resumed.
 	e.mayHalt = task.ID != 0 && task.SourceID == 0 && task.Usage.Calls == 0 &&
-		task.Frozen.Judge == nil && len(e.readers) == len(task.Frozen.Scorers)
+		task.Frozen.Judge == nil && len(e.passageScorers) == len(task.Frozen.Scorers)
 	return e
 }
 
 // note takes an output as evidence, and reports whether the scorers that read passages must wait for more.
-func (e *passageEvidence) note(u *unit) (wait bool) {
-	variant, evidence := e.frozen.Variants[u.change.Variant], &e.variants[u.change.Variant]
-	if len(e.readers) == 0 || !app.ReportsPassages(variant.App) {
+func (e *passageEvidence) note(o *outputWork) (wait bool) {
+	variant, evidence := e.frozen.Variants[o.change.Variant], &e.variants[o.change.Variant]
+	if len(e.passageScorers) == 0 || !app.ReportsPassages(variant.App) {
 		return false
 	}
-	if len(u.change.Result.Output.Passages) > 0 {
+	if len(o.change.Result.Output.Passages) > 0 {
 		evidence.seen.Store(true)
 	}
 	if evidence.seen.Load() || e.final {
 		return false
 	}
-	if evidence.waiting.Add(1) == hopelessOutputs && e.mayHalt {
+	if evidence.waiting.Add(1) == maxFirstFailures && e.mayHalt {
 		e.halted.Store(true)
-		u.stop(blame(eval.Halt{Cause: fmt.Errorf("The passages are unavailable: the application sent none for its first %d "+
+		o.stop(withEndpoints(eval.Halt{Cause: fmt.Errorf("The passages are unavailable: the application sent none for its first %d "+
 			"rows, so the task stopped and kept none of those outputs. %s If it truly finds nothing for them, resume the task.",
-			hopelessOutputs, app.PassagesAdvice(variant.App))}, endpointsOf(variant)...))
+			maxFirstFailures, app.PassagesAdvice(variant.App))}, endpointsOf(variant)...))
 	}
 	return true
 }
 
-func (e *passageEvidence) isReader(scorer string) bool { return slices.Contains(e.readers, scorer) }
+func (e *passageEvidence) needsPassages(scorer string) bool {
+	return slices.Contains(e.passageScorers, scorer)
+}
 
 // stepUnavailable marks a verdict whose output was made while its service sent no passages. Steps outlast a retry,
 // so the output does not pass for a miss if the service has begun to send them by then.
 const stepUnavailable = "passages_unavailable"
 
-// check returns the error of u's scorer if that reads passages, and those of an output that it is to judge are not
+// check returns the error of o's scorer if that reads passages, and those of an output that it is to judge are not
 // what the model was given.
-func (e *passageEvidence) check(u *unit, scorer string, judged ...*unit) error {
-	if !e.isReader(scorer) {
+func (e *passageEvidence) check(o *outputWork, scorer string, judged ...*outputWork) error {
+	if !e.needsPassages(scorer) {
 		return nil
 	}
-	_, marked := u.change.Result.Verdicts[scorer].Steps[stepUnavailable]
+	_, marked := o.change.Result.Verdicts[scorer].Steps[stepUnavailable]
 	for _, one := range judged {
 		spec, passages := e.frozen.Variants[one.change.Variant].App, one.change.Result.Output.Passages
 		if !app.ReportsPassages(spec) {
 			continue
 		}
 		if len(passages) == 0 && (marked || !e.variants[one.change.Variant].seen.Load()) {
-			u.setVerdict(scorer, eval.Verdict{Steps: map[string]json.RawMessage{stepUnavailable: json.RawMessage("true")}})
+			o.setVerdict(scorer, eval.Verdict{Steps: map[string]json.RawMessage{stepUnavailable: json.RawMessage("true")}})
 			return fmt.Errorf("The passages are unavailable: the application had sent none for any row, so nothing shows "+
 				"what it retrieved. %s Then start a new task.", app.PassagesAdvice(spec))
 		}
@@ -111,7 +113,7 @@ func (e *passageEvidence) waitingFor() (variants []int) {
 }
 
 // scoreWaitingOutputs finishes the outputs that waited for evidence, once every row has been asked.
-func (r *run) scoreWaitingOutputs(results *store.Results, w *worker, width func() int) error {
+func (r *Run) scoreWaitingOutputs(results *store.Results, w *worker, width func() int) error {
 	e := w.passages
 	waiting := e.waitingFor()
 	if len(waiting) == 0 {
@@ -138,7 +140,7 @@ func (r *run) scoreWaitingOutputs(results *store.Results, w *worker, width func(
 
 // discardWaitingOutputs has a halted task ask again for the outputs without passages. Kept, they would pass for
 // retrieval misses once the service's passages were turned on.
-func (r *run) discardWaitingOutputs(results *store.Results) error {
+func (r *Run) discardWaitingOutputs(results *store.Results) error {
 	return r.rewrite(results, results.UnfinishedLines(r.calls), func(result eval.Result) (store.Change, bool) {
 		return store.Change{}, result.Output != nil && !result.Done && len(result.Output.Passages)+len(result.Verdicts) == 0
 	})

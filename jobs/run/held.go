@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -31,13 +31,13 @@ type restoredReply struct {
 	usage eval.Usage
 }
 
-// restore gives a unit the reply that an earlier run held for it, if there is one.
-func (h *heldRows) restore(u *unit) {
+// restore gives an output the reply that an earlier run held for it, if there is one.
+func (h *heldRows) restore(o *outputWork) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	key := resultKey{u.change.Position, u.change.Variant, u.change.Repeat}
+	key := resultKey{o.change.Position, o.change.Variant, o.change.Repeat}
 	if found, ok := h.restored[key]; ok {
-		u.heldReply, u.answerUsage, u.change.WasHeld = found.reply, found.usage, true
+		o.heldReply, o.answerUsage, o.change.WasHeld = found.reply, found.usage, true
 		delete(h.restored, key)
 	}
 }
@@ -55,7 +55,7 @@ func (h *heldRows) takeReadable() (readable []*rowWork) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.rows = slices.DeleteFunc(h.rows, func(row *rowWork) bool {
-		if !slices.ContainsFunc(row.units, func(u *unit) bool { return u.heldReply != nil && h.canRead(u.heldReply) }) {
+		if !slices.ContainsFunc(row.outputs, func(o *outputWork) bool { return o.heldReply != nil && h.canRead(o.heldReply) }) {
 			return false
 		}
 		readable = append(readable, row)
@@ -80,31 +80,31 @@ func (h *heldRows) releaseAll(ctx context.Context) error {
 	return h.release(ctx)
 }
 
-// ask calls the application, unless the unit already holds its reply.
-func (u *unit) ask(ctx context.Context) (eval.Output, error) {
+// ask calls the application, unless the output already holds its reply.
+func (o *outputWork) ask(ctx context.Context) (eval.Output, error) {
 	switch {
-	case u.heldReply == nil:
-		return u.Apps[u.change.Variant].Answer(ctx, u.row)
-	case u.held.canRead(u.heldReply):
-		return u.heldReply.Answer(ctx, u.row)
+	case o.heldReply == nil:
+		return o.Apps[o.change.Variant].Answer(ctx, o.row)
+	case o.held.canRead(o.heldReply):
+		return o.heldReply.Answer(ctx, o.row)
 	}
-	return eval.Output{}, u.heldReply
+	return eval.Output{}, o.heldReply
 }
 
-// hold has the unit wait with a reply, which is stored so that no later run pays for it again.
-func (u *unit) hold(reply *app.Held) (err error) {
-	if reply == u.heldReply {
+// hold has the output wait with a reply, which is stored so that no later run pays for it again.
+func (o *outputWork) hold(reply *app.Held) (err error) {
+	if reply == o.heldReply {
 		return nil
 	}
-	u.heldReply, u.change.WasHeld, u.dirty = reply, true, true
-	if u.change.HeldReply, err = reply.Encode(u.answerUsage); err != nil {
+	o.heldReply, o.change.WasHeld, o.dirty = reply, true, true
+	if o.change.HeldReply, err = reply.Encode(o.answerUsage); err != nil {
 		return internalError{err}
 	}
 	return reply.Halt
 }
 
 // rememberStreams gives each service what the task's earlier runs learnt and held, and stores what this one learns.
-func (r *run) rememberStreams(results *store.Results, w *worker) error {
+func (r *Run) rememberStreams(results *store.Results, w *worker) error {
 	for i, variant := range w.Frozen.Variants {
 		app.Remember(w.Apps[i], w.Frozen.Streams[variant.Name], func(shape eval.StreamShape) {
 			if err := r.w.SaveStreamShape(context.Background(), r.task.ID, variant.Name, shape); err != nil {
@@ -125,18 +125,18 @@ func (r *run) rememberStreams(results *store.Results, w *worker) error {
 }
 
 // finishRows works through the rows, and then through those that had to wait for what the others would show.
-func (r *run) finishRows(results *store.Results, w *worker, width func() int) error {
+func (r *Run) finishRows(results *store.Results, w *worker, width func() int) error {
 	if err := r.rememberStreams(results, w); err != nil {
 		return err
 	}
 	err := r.feed(results, w, width)
-	if err == nil && r.going.Err() == nil {
+	if err == nil && r.accepting.Err() == nil {
 		err = w.held.releaseAll(r.calls)
 	}
 	switch {
 	case w.passages.halted.Load():
 		return r.discardWaitingOutputs(results)
-	case err != nil || r.going.Err() != nil:
+	case err != nil || r.accepting.Err() != nil:
 		return err
 	}
 	return r.scoreWaitingOutputs(results, w, width)

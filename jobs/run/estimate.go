@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ func (e Estimate) String() string {
 		return "The full run of " + rows + " rows makes no calls, and costs nothing."
 	}
 	return fmt.Sprintf("Estimate for all %s rows: %s calls; tokens %s; cost %s; about %s.",
-		rows, eval.FormatCount(int(total.Calls)), total.TokensText(), total.CostText(), Roughly(e.Time()))
+		rows, eval.FormatCount(int(total.Calls)), total.TokensText(), total.CostText(), eval.Roughly(e.Time()))
 }
 
 // Time returns Seconds as a duration.
@@ -52,9 +52,9 @@ func (t *tally) spend(spent eval.Spending) {
 	t.spent.Judge.Add(spent.Judge)
 }
 
-// occupy charges a step's calls to its first endpoint, which writes the reply. One that embeds the query goes to
+// addCalls charges a step's calls to its first endpoint, which writes the reply. One that embeds the query goes to
 // the last.
-func (t *tally) occupy(endpoints []string, exchanges []call.Exchange) {
+func (t *tally) addCalls(endpoints []string, exchanges []call.Exchange) {
 	for _, exchange := range exchanges {
 		endpoint := endpoints[0]
 		if exchange.Embeds() {

@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -26,24 +26,24 @@ type Answer struct {
 
 // Ask puts one row to a checked application, saved or not, for a person who is waiting. It stores no result.
 // An HTTP application is called with secrets, so the caller must be sure that they are for its URL.
-func (s *Scheduler) Ask(
+func (rn *Runner) Ask(
 	ctx context.Context, w store.Workspace, spec eval.App, secrets eval.Secrets, row eval.Row,
 ) (Answer, error) {
 	caller := &call.Caller{Trace: true, Impatient: true}
 	defer caller.Release()
 	ctx = call.WithCaller(ctx, caller)
-	env := app.Env{Header: row.Header, Pool: s.pool.Endpoints, Access: func(eval.App) eval.AccessFunc {
+	env := app.Env{Header: row.Header, Pool: rn.pool.Endpoints, Access: func(eval.App) eval.AccessFunc {
 		return func() (eval.Access, error) { return eval.Access{Secrets: secrets, Limits: spec.Limits}, nil }
 	}}
 	if spec.Kind == eval.AppPrompt {
-		client, _, err := s.savedClient(ctx, w, spec.Model)
+		client, _, err := rn.savedClient(ctx, w, spec.Model)
 		if err != nil {
 			return Answer{}, err
 		}
 		env.Model = func(string) *llm.Client { return client }
 	}
 	if spec.Knowledge != nil {
-		r, err := s.currentRetriever(ctx, w, spec.Knowledge.Name)
+		r, err := rn.currentRetriever(ctx, w, spec.Knowledge.Name)
 		if err != nil {
 			return Answer{}, err
 		}
@@ -82,20 +82,20 @@ func passagesProblem(spec eval.App, passages []string) string {
 }
 
 // Search returns the k passages that an application would get from a knowledge base as it is now.
-func (s *Scheduler) Search(ctx context.Context, w store.Workspace, base, query string, k int) ([]store.Passage, error) {
+func (rn *Runner) Search(ctx context.Context, w store.Workspace, base, query string, k int) ([]store.Passage, error) {
 	caller := &call.Caller{Impatient: true}
 	defer caller.Release()
 	ctx = call.WithCaller(ctx, caller)
-	r, err := s.currentRetriever(ctx, w, base)
+	r, err := rn.currentRetriever(ctx, w, base)
 	if err != nil {
 		return nil, err
 	}
 	passages, err := r.search(ctx, query, k)
-	return passages, r.shown(err)
+	return passages, r.forUser(err)
 }
 
 // currentRetriever pins a saved knowledge base and opens it with its embedding model.
-func (s *Scheduler) currentRetriever(ctx context.Context, w store.Workspace, name string) (*retriever, error) {
+func (rn *Runner) currentRetriever(ctx context.Context, w store.Workspace, name string) (*retriever, error) {
 	version, err := w.PinKnowledge(ctx, name)
 	if err != nil {
 		return nil, err
@@ -108,24 +108,24 @@ func (s *Scheduler) currentRetriever(ctx context.Context, w store.Workspace, nam
 	var embedding eval.Model
 	for _, base := range bases {
 		if base.Name == name && base.EmbeddingModel != "" {
-			if embedder, embedding, err = s.savedClient(ctx, w, base.EmbeddingModel); err != nil {
+			if embedder, embedding, err = rn.savedClient(ctx, w, base.EmbeddingModel); err != nil {
 				return nil, err
 			}
 		}
 	}
 	r, err := openRetriever(ctx, w, eval.Knowledge{Version: version}, embedder, embedding)
-	return r, r.shown(err)
+	return r, r.forUser(err)
 }
 
-// shown marks a failure as one for the user to read, where it can be the embedding model's.
-func (r *retriever) shown(err error) error {
+// forUser marks a failure as one for the user to read, where it can be the embedding model's.
+func (r *retriever) forUser(err error) error {
 	if err == nil || r == nil || r.embedder == nil {
 		return err
 	}
 	return eval.Invalid("", "%v", err)
 }
 
-func (s *Scheduler) savedClient(ctx context.Context, w store.Workspace, name string) (*llm.Client, eval.Model, error) {
+func (rn *Runner) savedClient(ctx context.Context, w store.Workspace, name string) (*llm.Client, eval.Model, error) {
 	models, err := w.Models(ctx)
 	if err != nil {
 		return nil, eval.Model{}, err
@@ -134,5 +134,5 @@ func (s *Scheduler) savedClient(ctx context.Context, w store.Workspace, name str
 	if i < 0 {
 		return nil, eval.Model{}, eval.Invalid("", "There is no model named “%s”. Choose another.", name)
 	}
-	return s.pool.Client(models[i], s.modelAccess(w, models[i])), models[i], nil
+	return rn.pool.Client(models[i], rn.modelAccess(w, models[i])), models[i], nil
 }

@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -12,15 +12,15 @@ import (
 type person struct{ workspaceID, userID int64 }
 
 // followTrial returns the context for a trial's calls. TrialWaits tells of them until end is called.
-func (s *Scheduler) followTrial(ctx context.Context, w store.Workspace, userID int64) (_ context.Context, end func()) {
+func (rn *Runner) followTrial(ctx context.Context, w store.Workspace, userID int64) (_ context.Context, end func()) {
 	waits := &call.Waits{}
-	s.trials.Store(waits, person{w.ID, userID})
-	return call.WithWaits(ctx, waits), func() { s.trials.Delete(waits) }
+	rn.trials.Store(waits, person{w.ID, userID})
+	return call.WithWaits(ctx, waits), func() { rn.trials.Delete(waits) }
 }
 
 // TrialWaits says what holds up the trials that a user has in progress.
-func (s *Scheduler) TrialWaits(w store.Workspace, userID int64) (found []call.Wait) {
-	for waits, who := range s.trials.Range {
+func (rn *Runner) TrialWaits(w store.Workspace, userID int64) (found []call.Wait) {
+	for waits, who := range rn.trials.Range {
 		if who != (person{w.ID, userID}) {
 			continue
 		}

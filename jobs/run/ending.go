@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -14,16 +14,16 @@ import (
 	"assay/store"
 )
 
-// errAsked stops a run whose task has already been marked as suspended or deleted.
-var errAsked = errors.New("asked to stop")
+// errStopRequested stops a run whose task has already been marked as suspended or deleted.
+var errStopRequested = errors.New("asked to stop")
 
 // The other reasons for a run to stop.
 type (
 	capError      string
 	storeError    struct{ error }
 	internalError struct{ error }
-	// blamed is a failure with the endpoints that the failed step calls.
-	blamed struct {
+	// endpointError is a failure with the endpoints that the failed step calls.
+	endpointError struct {
 		error
 		endpoints []string
 	}
@@ -33,16 +33,35 @@ func (e capError) Error() string { return string(e) }
 
 func (e storeError) Unwrap() error { return e.error }
 
-func (b blamed) Unwrap() error { return b.error }
+func (b endpointError) Unwrap() error { return b.error }
 
-func blame(err error, endpoints ...string) error { return blamed{err, endpoints} }
+func withEndpoints(err error, endpoints ...string) error { return endpointError{err, endpoints} }
+
+// The names by which a task records what halted it.
+
+func modelEndpoint(name string) string { return eval.Part{Kind: eval.PartModel, Name: name}.Key() }
+
+func appEndpoint(variant string) string { return eval.Part{Kind: eval.PartApp, Name: variant}.Key() }
+
+// endpointsOf lists what a variant calls to answer.
+func endpointsOf(variant eval.Variant) []string {
+	switch spec := variant.App; {
+	case spec.Kind == eval.AppHTTP:
+		return []string{appEndpoint(variant.Name)}
+	case spec.Knowledge != nil && spec.Knowledge.EmbeddingModel != "":
+		return []string{modelEndpoint(spec.Model), modelEndpoint(spec.Knowledge.EmbeddingModel)}
+	case spec.Model != "":
+		return []string{modelEndpoint(spec.Model)}
+	}
+	return nil
+}
 
 // endingFor returns the state in which a cause leaves a task. It reports false if the task is to stay as it is marked.
 func endingFor(cause error) (store.Ending, bool) {
 	failed := store.Ending{Status: eval.Failed}
 	if halt, ok := errors.AsType[eval.Halt](cause); ok {
-		culprit, _ := errors.AsType[blamed](cause)
-		failed.Cause, failed.HaltedBy = halt.Error(), culprit.endpoints
+		failure, _ := errors.AsType[endpointError](cause)
+		failed.Cause, failed.HaltedBy = halt.Error(), failure.endpoints
 		return failed, true
 	}
 	if reached, ok := errors.AsType[capError](cause); ok {
@@ -57,7 +76,7 @@ func endingFor(cause error) (store.Ending, bool) {
 			"Everything saved before is kept. Check the data directory's disk, then resume.", unsaved.error)
 		return failed, true
 	}
-	if errors.Is(cause, errAsked) || errors.Is(cause, context.Canceled) || errors.Is(cause, call.ErrStopped) {
+	if errors.Is(cause, errStopRequested) || errors.Is(cause, context.Canceled) || errors.Is(cause, call.ErrStopped) {
 		return store.Ending{}, false
 	}
 	failed.Cause = "The task stopped on a fault in Assay; the log has the details. Everything saved before is kept."
@@ -67,14 +86,14 @@ func endingFor(cause error) (store.Ending, bool) {
 	return failed, true
 }
 
-// endingAtEnd returns the state of a task on which no work is left.
-func endingAtEnd(ctx context.Context, results *store.Results) (store.Ending, error) {
+// finalEnding returns the state of a task on which no work is left.
+func finalEnding(ctx context.Context, results *store.Results) (store.Ending, error) {
 	measures, err := results.Measures(ctx)
 	if err != nil {
 		return store.Ending{}, err
 	}
 	frozen := results.Task().Frozen
-	if yieldedAnything(frozen, measures) {
+	if hasAnyResult(frozen, measures) {
 		summary, err := report.Summarize(ctx, results.Task(), results)
 		if err != nil {
 			return store.Ending{}, err
@@ -92,7 +111,7 @@ func endingAtEnd(ctx context.Context, results *store.Results) (store.Ending, err
 	return store.Ending{Status: eval.Failed, Cause: "Nothing was scored. " + firstError(first[0])}, nil
 }
 
-func yieldedAnything(frozen *eval.Frozen, measures eval.Measures) bool {
+func hasAnyResult(frozen *eval.Frozen, measures eval.Measures) bool {
 	outputsOnly := len(frozen.Metrics) == 0 && frozen.Judge == nil
 	for _, variant := range measures {
 		for _, m := range variant {
@@ -121,26 +140,29 @@ func firstError(line eval.Line) string {
 
 // record stores how the run ended. While the database refuses even that, the ending is shown from memory,
 // and the run keeps its place so that the task is not started over and over.
-func (r *run) record(end store.Ending) {
+func (r *Run) record(end store.Ending, onUnrecorded func()) {
 	for {
 		err := r.w.EndRun(context.Background(), r.task.ID, end)
 		if _, overtaken := errors.AsType[eval.Conflict](err); err == nil || overtaken || errors.Is(err, eval.ErrNotFound) {
 			return
 		}
 		if r.unrecorded.Swap(&end) == nil {
-			r.s.log.Error("record the end of a task", "task", r.task.ID, "error", err)
-			r.s.ended.send()
+			r.runner.log.Error("record the end of a task", "task", r.task.ID, "error", err)
+			onUnrecorded()
 		}
 		select {
-		case <-r.s.closing.Done():
+		case <-r.closing.Done():
 			return
 		case <-time.After(time.Second):
 		}
 	}
 }
 
-// overlay shows an ending that could not be stored. r may be nil.
-func (r *run) overlay(task eval.Task) eval.Task {
+// Unrecorded reports whether the run has ended, but the database refuses to store how.
+func (r *Run) Unrecorded() bool { return r.unrecorded.Load() != nil }
+
+// Overlay shows an ending that could not be stored. r may be nil.
+func (r *Run) Overlay(task eval.Task) eval.Task {
 	if r != nil {
 		if end := r.unrecorded.Load(); end != nil {
 			task.Status, task.Cause = end.Status, end.Cause

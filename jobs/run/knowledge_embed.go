@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -111,7 +111,7 @@ func (r *retriever) embedPassages(ctx context.Context, positions []int) ([]strin
 			"Edit that document or choose another embedding model, then start a new task. %w",
 			eval.Shorten(passage.Text, 60), passage.Document, err)
 	}
-	if err != nil && !stops(ctx, err) {
+	if err != nil && !endsRun(ctx, err) {
 		// No row can be answered without the passages.
 		err = eval.Halt{Cause: err}
 	}

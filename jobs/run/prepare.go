@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ const (
 )
 
 // prepare turns a re-score or a retry into ordinary unfinished work. Either can be interrupted and done again.
-func (r *run) prepare(preparation store.Preparation) (*store.Results, error) {
+func (r *Run) prepare(preparation store.Preparation) (*store.Results, error) {
 	results, err := r.open()
 	if err != nil || preparation == (store.Preparation{}) {
 		return results, err
@@ -27,7 +27,7 @@ func (r *run) prepare(preparation store.Preparation) (*store.Results, error) {
 		}
 	}
 	if preparation.Retry {
-		if err := r.rewrite(results, results.LinesWithErrors(r.going), r.withoutErrors); err != nil {
+		if err := r.rewrite(results, results.LinesWithErrors(r.accepting), r.withoutErrors); err != nil {
 			return nil, err
 		}
 	}
@@ -37,8 +37,8 @@ func (r *run) prepare(preparation store.Preparation) (*store.Results, error) {
 	return r.open()
 }
 
-func (r *run) copyOutputs(results *store.Results) error {
-	return r.rewrite(results, results.SourceLines(r.going), func(result eval.Result) (store.Change, bool) {
+func (r *Run) copyOutputs(results *store.Results) error {
+	return r.rewrite(results, results.SourceLines(r.accepting), func(result eval.Result) (store.Change, bool) {
 		// Only a failed output is ever taken away. Left missing, it would be paid for here as well as in the source.
 		output := cmp.Or(result.Output, &eval.Output{Error: "This output had failed, and was being retried when it was copied."})
 		return store.Change{Result: eval.Result{Output: withReasoningApart(output)}, NewOutput: true}, true
@@ -60,7 +60,7 @@ func withReasoningApart(output *eval.Output) *eval.Output {
 
 // withoutErrors takes the errors out of a result, and keeps everything that worked.
 // A re-score keeps the application's errors too, since it never calls the application.
-func (r *run) withoutErrors(result eval.Result) (store.Change, bool) {
+func (r *Run) withoutErrors(result eval.Result) (store.Change, bool) {
 	errs := result.Errors()
 	_, appFailed := errs[eval.NameApp]
 	if appFailed && r.task.SourceID != 0 {
@@ -77,7 +77,7 @@ func (r *run) withoutErrors(result eval.Result) (store.Change, bool) {
 }
 
 // rewrite saves, in batches, the change that edit makes of each result in lines.
-func (r *run) rewrite(
+func (r *Run) rewrite(
 	results *store.Results, lines iter.Seq2[eval.Line, error], edit func(eval.Result) (store.Change, bool),
 ) error {
 	var batch []store.Change

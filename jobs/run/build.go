@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 	"assay/store"
 )
 
-// built is a plan with the live settings of everything that it calls.
-type built struct {
+// connectedPlan is a plan with the live settings of everything that it calls.
+type connectedPlan struct {
 	*plan.Plan
 	clients  map[string]*llm.Client
 	accesses []eval.AccessFunc
@@ -24,39 +24,39 @@ type built struct {
 
 // build connects a task's frozen spec to the models and knowledge bases of its workspace.
 // It may call an embedding model, so ctx should carry an call.Caller.
-func (s *Scheduler) build(ctx context.Context, w store.Workspace, task eval.Task) (*built, error) {
+func (rn *Runner) build(ctx context.Context, w store.Workspace, task eval.Task) (*connectedPlan, error) {
 	frozen, clients := task.Frozen, map[string]*llm.Client{}
-	b := &built{clients: clients}
+	b := &connectedPlan{clients: clients}
 	for name, model := range frozen.Models {
-		b.accesses = append(b.accesses, s.modelAccess(w, model))
-		clients[name] = s.pool.Client(model, b.accesses[len(b.accesses)-1])
+		b.accesses = append(b.accesses, rn.modelAccess(w, model))
+		clients[name] = rn.pool.Client(model, b.accesses[len(b.accesses)-1])
 	}
 	retrievers := map[eval.Knowledge]app.Retriever{}
 	for _, variant := range frozen.Variants {
 		if variant.App.Kind == eval.AppHTTP {
-			b.accesses = append(b.accesses, s.appAccess(w, variant.App))
+			b.accesses = append(b.accesses, rn.appAccess(w, variant.App))
 		}
 		// A re-score retrieves nothing, so it must not pay for embeddings or depend on their model.
 		if k := variant.App.Knowledge; k != nil && task.SourceID == 0 && retrievers[*k] == nil {
 			var err error
 			if retrievers[*k], err = openRetriever(ctx, w, *k, clients[k.EmbeddingModel], frozen.Models[k.EmbeddingModel]); err != nil {
-				return nil, blame(err, modelEndpoint(k.EmbeddingModel))
+				return nil, withEndpoints(err, modelEndpoint(k.EmbeddingModel))
 			}
 		}
 	}
 	var err error
 	b.Plan, err = plan.Build(frozen, app.Env{
-		Pool:      s.pool.Endpoints,
+		Pool:      rn.pool.Endpoints,
 		Model:     func(name string) *llm.Client { return clients[name] },
 		Retriever: func(k eval.Knowledge) app.Retriever { return retrievers[k] },
-		Access:    func(spec eval.App) eval.AccessFunc { return s.appAccess(w, spec) },
-	}, s.python)
+		Access:    func(spec eval.App) eval.AccessFunc { return rn.appAccess(w, spec) },
+	}, rn.python)
 	return b, err
 }
 
 // refusals tells of the parameters that servers would not take. Without it, two variants that differ only in one
 // would seem to have been compared.
-func (b *built) refusals() []string {
+func (b *connectedPlan) refusals() []string {
 	var notes []string
 	for _, name := range slices.Sorted(maps.Keys(b.clients)) {
 		for _, parameter := range b.clients[name].Ignored() {
@@ -69,8 +69,8 @@ func (b *built) refusals() []string {
 // localWidth is enough rows at once to fill a group commit when nothing is called.
 const localWidth = 256
 
-// width returns how many rows to have in hand: enough that a call is always waiting for each free slot.
-func (b *built) width() int {
+// width returns how many rows to work on at once: enough that a call is always waiting for each free slot.
+func (b *connectedPlan) width() int {
 	if len(b.accesses) == 0 {
 		return localWidth
 	}

@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -33,7 +33,7 @@ type TrialLine struct {
 
 // Try runs a frozen spec on up to rows of its rows, spread over the sets, and estimates the full run.
 // What would fail the task, such as a bad key, comes back as an eval.Conflict.
-func (s *Scheduler) Try(
+func (rn *Runner) Try(
 	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rows int,
 ) (*Trial, error) {
 	if rows < 1 || rows > MaxTrialRows {
@@ -44,9 +44,9 @@ func (s *Scheduler) Try(
 		return nil, err
 	}
 	trial := &Trial{Task: eval.Task{Name: sub.Spec.Name, Spec: sub.Spec, Frozen: frozen, SourceID: sub.SourceID}, Lines: lines}
-	ctx, end := s.followTrial(ctx, w, sub.OwnerID)
+	ctx, end := rn.followTrial(ctx, w, sub.OwnerID)
 	defer end()
-	err = s.runTrial(ctx, w, trial)
+	err = rn.runTrial(ctx, w, trial)
 	if halt, ok := errors.AsType[eval.Halt](err); ok {
 		return nil, eval.Conflict(halt.Error())
 	}
@@ -85,11 +85,11 @@ func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *
 	return lines, err
 }
 
-func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Trial) error {
-	going, stop := context.WithCancelCause(ctx)
+func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial) error {
+	accepting, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	caller := &call.Caller{Stop: going.Done()}
-	b, err := s.build(call.WithCaller(ctx, caller), w, trial.Task)
+	caller := &call.Caller{Stop: accepting.Done()}
+	b, err := rn.build(call.WithCaller(ctx, caller), w, trial.Task)
 	if caller.Release(); err != nil {
 		return err
 	}
@@ -100,10 +100,10 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 	done := make([]eval.Line, len(trial.Lines))
 	work := func(i int) error {
 		line := trial.Lines[i]
-		ctx, release := s.memory.ForRow(ctx)
+		ctx, release := rn.memory.ForRow(ctx)
 		defer release()
 		return (&worker{
-			Plan: b.Plan, caller: call.Caller{Stop: going.Done(), Trace: true}, stop: stop,
+			Plan: b.Plan, caller: call.Caller{Stop: accepting.Done(), Trace: true}, stop: stop,
 			held: held, passages: passages,
 			save: func(change store.Change) error {
 				mu.Lock()
@@ -114,16 +114,16 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 				}
 				return nil
 			},
-			observe: func(u *unit, step string, endpoints []string) {
+			observe: func(o *outputWork, step string, endpoints []string) {
 				mu.Lock()
 				defer mu.Unlock()
-				exchanges := u.caller.TakeExchanges()
+				exchanges := o.caller.TakeExchanges()
 				for j := range exchanges {
 					exchanges[j].System = eval.Shorten(exchanges[j].System, trialTextLength)
 					exchanges[j].User = eval.Shorten(exchanges[j].User, trialTextLength)
 				}
-				line.Exchanges[u.change.Variant][step] = exchanges
-				tally.occupy(endpoints, exchanges)
+				line.Exchanges[o.change.Variant][step] = exchanges
+				tally.addCalls(endpoints, exchanges)
 			},
 		}).line(ctx, line.Line)
 	}
@@ -135,7 +135,7 @@ func (s *Scheduler) runTrial(ctx context.Context, w store.Workspace, trial *Tria
 		err = inParallel(len(trial.Lines), work)
 	}
 	if err != nil {
-		return context.Cause(going)
+		return context.Cause(accepting)
 	}
 	trial.Estimate = tally.estimate()
 	return nil

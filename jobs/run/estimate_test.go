@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"testing"
@@ -12,7 +12,7 @@ func TestEstimateChargesEmbeddingCallsToTheEmbeddingModel(t *testing.T) {
 		"chat": {Limits: eval.Limits{RequestsPerMinute: 60}}, "embed": {},
 	}}
 	tally := newTally(frozen, 1)
-	tally.occupy([]string{modelEndpoint("chat"), modelEndpoint("embed")}, []call.Exchange{{}, {User: "Why?"}})
+	tally.addCalls([]string{modelEndpoint("chat"), modelEndpoint("embed")}, []call.Exchange{{}, {User: "Why?"}})
 	if seconds := tally.estimate().Seconds; seconds != 120 {
 		t.Errorf("120 chat calls at 60 a minute take %v seconds", seconds)
 	}

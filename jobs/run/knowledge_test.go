@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/knowledge"
 	"assay/eval/llm"
 	"assay/eval/llm/llmtest"

@@ -1,4 +1,4 @@
-package jobs
+package run
 
 import (
 	"fmt"
@@ -11,19 +11,19 @@ import (
 	"assay/store"
 )
 
-// feedBytes is how much stored text a run has in hand at once, unless a single row has more.
+// feedBytes is how much stored text a run holds in memory at once, unless a single row has more.
 const feedBytes = 32 << 20
 
-// fedLine is a row on its way to a goroutine, with the part of feedBytes that it takes.
-type fedLine struct {
+// queuedLine is a row on its way to a goroutine, with the part of feedBytes that it takes.
+type queuedLine struct {
 	line  eval.Line
 	bytes int64
 }
 
 // feed streams the unfinished rows through a pool of goroutines, which grows if the limits are raised.
-func (r *run) feed(results *store.Results, w *worker, width func() int) error {
-	lines, workers := make(chan fedLine), 0
-	inHand := semaphore.NewWeighted(feedBytes)
+func (r *Run) feed(results *store.Results, w *worker, width func() int) error {
+	lines, workers := make(chan queuedLine), 0
+	memory := semaphore.NewWeighted(feedBytes)
 	var pool sync.WaitGroup
 	defer pool.Wait()
 	defer close(lines)
@@ -34,28 +34,28 @@ func (r *run) feed(results *store.Results, w *worker, width func() int) error {
 		if workers < width() {
 			workers++
 			pool.Go(func() {
-				for fed := range lines {
-					r.finishLine(w, fed.line)
-					inHand.Release(fed.bytes)
+				for queued := range lines {
+					r.finishLine(w, queued.line)
+					memory.Release(queued.bytes)
 				}
 			})
 		}
-		fed := fedLine{line, int64(min(line.Size(), feedBytes))}
-		if inHand.Acquire(r.going, fed.bytes) == nil {
+		queued := queuedLine{line, int64(min(line.Size(), feedBytes))}
+		if memory.Acquire(r.accepting, queued.bytes) == nil {
 			select {
-			case lines <- fed:
-			case <-r.going.Done():
+			case lines <- queued:
+			case <-r.accepting.Done():
 			}
 		}
-		if r.going.Err() != nil {
+		if r.accepting.Err() != nil {
 			return nil
 		}
 	}
 	return nil
 }
 
-func (r *run) finishLine(w *worker, line eval.Line) {
-	ctx, release := r.s.memory.ForRow(r.calls)
+func (r *Run) finishLine(w *worker, line eval.Line) {
+	ctx, release := r.runner.memory.ForRow(r.calls)
 	defer release()
 	// The page that the row was read in would otherwise keep its new outputs in memory until every row was done.
 	line.Results = slices.Clone(line.Results)

@@ -1,0 +1,89 @@
+package run
+
+import (
+	"fmt"
+	"sync"
+
+	"assay/eval"
+)
+
+// maxFirstFailures is on how many of its very first outputs an application or a judge must fail for a task to stop.
+const maxFirstFailures = 50
+
+// monitor stops a run that has reached its cap, or whose application or judge has never worked.
+type monitor struct {
+	// prepared is set before the first row, by the run's own goroutine.
+	prepared bool
+
+	mu    sync.Mutex
+	limit eval.Cap
+	spent eval.Usage
+	// failures counts the errors of each step, the application's or a scorer's. A step is removed once it has worked.
+	failures map[string]int
+}
+
+func (w *monitor) begin(task eval.Task) {
+	w.prepared, w.limit, w.spent, w.failures = true, task.Spec.Cap, task.Usage, map[string]int{}
+	if task.Progress.Done == task.Progress.Errors {
+		w.failures[eval.NameApp] = 0
+	}
+	// Judges are watched on a task's first run only, so that one who resumes it can have the other scores.
+	if task.Progress.Done == 0 {
+		w.failures[eval.NamePairwise] = 0
+		for _, scorer := range task.Frozen.Scorers {
+			w.failures[scorer.Name] = 0
+		}
+	}
+}
+
+// spend adds to the task's spending, and returns a reason to stop if that has reached its cap.
+func (w *monitor) spend(usage eval.Usage) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.spent.Add(usage)
+	if reached := CapReached(w.limit, w.spent); reached != "" {
+		return capError(reached)
+	}
+	return nil
+}
+
+// wouldReachCap returns a reason to stop if spending that is not stored yet takes the task to its cap.
+func (w *monitor) wouldReachCap(unsaved eval.Usage) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	unsaved.Add(w.spent)
+	if reached := CapReached(w.limit, unsaved); reached != "" {
+		return capError(reached)
+	}
+	return nil
+}
+
+// observe stops the run when a step that calls a model or a service has only ever failed.
+func (w *monitor) observe(o *outputWork, step string, endpoints []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if _, counted := w.failures[step]; !counted || len(endpoints) == 0 {
+		return
+	}
+	last, failed := o.change.Result.Errors()[step]
+	switch preference := o.change.Result.Verdicts[step].Preference; {
+	case preference != nil && preference.Identical, failed && step != eval.NameApp && !o.paid:
+		// A judge that was not called, as on identical outputs or a blank reference, has shown nothing.
+	case !failed:
+		delete(w.failures, step)
+	default:
+		if w.failures[step]++; w.failures[step] == maxFirstFailures {
+			o.stop(withEndpoints(eval.Halt{Cause: alwaysFailedError(step, last)}, endpoints...))
+		}
+	}
+}
+
+func alwaysFailedError(step, lastError string) error {
+	if step == eval.NameApp {
+		return fmt.Errorf("The application's first %d calls all failed, so the rest were not made. The last one: %s",
+			maxFirstFailures, lastError)
+	}
+	return fmt.Errorf("The judge of “%s” gave no usable verdict on its first %d outputs, so the task stopped. "+
+		"Fix the judge's model and retry the errors, copy the task with another judge, or resume it to go on regardless. "+
+		"The last error: %s", step, maxFirstFailures, lastError)
+}
