@@ -33,9 +33,9 @@ type Exports struct {
 // exportPlaces are few, because a big workbook takes a core and much memory.
 var exportPlaces = places{all: 4, big: 2}
 
-// Export asks for a file of a task's results as they stand, and returns the export's id at once.
+// Request asks for a file of a task's results as they stand, and returns the export's id at once.
 // A person has one export of a task in each format, which is written again only if the task has changed.
-func (e *Exports) Export(ctx context.Context, w store.Workspace, taskID, userID int64, format eval.Format) (int64, error) {
+func (e *Exports) Request(ctx context.Context, w store.Workspace, taskID, userID int64, format eval.Format) (int64, error) {
 	task, err := w.Task(ctx, taskID)
 	if err != nil {
 		return 0, err
@@ -48,8 +48,8 @@ func (e *Exports) Export(ctx context.Context, w store.Workspace, taskID, userID 
 	return id, err
 }
 
-// WaitExport returns an export once it is ready or has failed. If ctx ends first, it returns that error.
-func (e *Exports) WaitExport(ctx context.Context, w store.Workspace, id int64) (store.Export, error) {
+// Wait returns an export once it is ready or has failed. If ctx ends first, it returns that error.
+func (e *Exports) Wait(ctx context.Context, w store.Workspace, id int64) (store.Export, error) {
 	for {
 		ended := e.ended.next()
 		export, err := w.Export(ctx, id)
@@ -70,8 +70,8 @@ func (e *Exports) HasFile(export store.Export) bool {
 	return export.Status == store.ExportReady && err == nil && info.Size() == export.Size
 }
 
-// OpenExport opens an export's file. If there is none, the error is a Conflict that says why.
-func (e *Exports) OpenExport(export store.Export) (*os.File, error) {
+// Open opens an export's file. If there is none, the error is a Conflict that says why.
+func (e *Exports) Open(export store.Export) (*os.File, error) {
 	switch {
 	case export.Status == store.ExportPreparing:
 		return nil, eval.Conflict("This file is still being prepared.")

@@ -36,12 +36,12 @@ func newExportRig(t *testing.T) *exportRig {
 }
 
 func (r *exportRig) export(taskID int64, format eval.Format) store.Export {
-	id := must(r.s.Export(r.Context(), r.w, taskID, r.user, format))
-	return must(r.s.WaitExport(r.Context(), r.w, id))
+	id := must(r.s.Exports.Request(r.Context(), r.w, taskID, r.user, format))
+	return must(r.s.Exports.Wait(r.Context(), r.w, id))
 }
 
 func (r *exportRig) read(export store.Export) string {
-	file := must(r.s.OpenExport(export))
+	file := must(r.s.Exports.Open(export))
 	defer file.Close()
 	return string(must(io.ReadAll(file)))
 }
@@ -119,10 +119,10 @@ func TestInterruptedExportIsMadeAgain(t *testing.T) {
 	r.ok(os.Rename(file, file+".part"))
 	r.ok(os.Truncate(file+".part", 7))
 	r.restart()
-	if got := r.read(must(r.s.WaitExport(t.Context(), r.w, whole.ID))); got != want {
+	if got := r.read(must(r.s.Exports.Wait(t.Context(), r.w, whole.ID))); got != want {
 		t.Errorf("after the restart the file reads %q", got)
 	}
-	if fatal = must(r.s.WaitExport(t.Context(), r.w, fatal.ID)); !strings.Contains(fatal.Cause, "stopped several times") {
+	if fatal = must(r.s.Exports.Wait(t.Context(), r.w, fatal.ID)); !strings.Contains(fatal.Cause, "stopped several times") {
 		t.Errorf("an export that three restarts interrupted is %+v", fatal)
 	}
 	r.awaitFiles("1.csv")
@@ -146,7 +146,7 @@ func TestExportsAreCleanedUp(t *testing.T) {
 	r.ok(r.s.Delete(t.Context(), r.w, doomed.ID))
 	r.awaitFiles("3.jsonl")
 	entries := must(r.w.Notifications(t.Context(), r.user, 10))
-	if len(entries) != 2 || entries[1].Export.ID != due.ID || r.s.HasFile(entries[1].Export) {
+	if len(entries) != 2 || entries[1].Export.ID != due.ID || r.s.Exports.HasFile(entries[1].Export) {
 		t.Errorf("want a ready file's entry and an expired one's, got %+v", entries)
 	}
 

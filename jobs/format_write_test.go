@@ -119,7 +119,7 @@ func (r *rig) addReviews(taskID, userID int64) {
 	must(results.RowKeys(ctx))
 	r.ok(results.SealBlindScores(ctx, userID))
 	r.ok(results.Reveal(ctx, userID))
-	must(r.s.WaitExport(ctx, r.w, must(r.s.Export(ctx, r.w, taskID, userID, eval.CSV))))
+	must(r.s.Exports.Wait(ctx, r.w, must(r.s.Exports.Request(ctx, r.w, taskID, userID, eval.CSV))))
 }
 
 func (r *rig) archive(path string) {

@@ -50,8 +50,8 @@ type Imported struct {
 	Existed bool `json:"existed"`
 }
 
-// Import reads a file into a set, all or nothing. Bad input is eval.Problems.
-func (im *Imports) Import(ctx context.Context, w store.Workspace, upload Upload) (Imported, error) {
+// FromFile reads a file into a set, all or nothing. Bad input is eval.Problems.
+func (im *Imports) FromFile(ctx context.Context, w store.Workspace, upload Upload) (Imported, error) {
 	set := eval.Set{FileName: upload.FileName, Name: strings.TrimSpace(upload.Name), ReferenceList: upload.Options.ReferenceList}
 	set.Name = cmp.Or(set.Name, eval.Shorten(upload.FileName, eval.MaxNameLength))
 	if err := cmp.Or(eval.CheckName(set.Name), upload.Options.ReferenceList.Check()); err != nil {

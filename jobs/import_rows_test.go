@@ -41,7 +41,7 @@ func TestASetFromRowsIsWhatItsDownloadGives(t *testing.T) {
 	staged.Choose("Hard", sheet.Options{
 		Roles: eval.Roles{Query: "q", Reference: "gold", Output: "said", Passages: sheet.None}, ReferenceList: eval.ReferenceAny,
 	})
-	uploaded := must(r.s.Imports.Import(t.Context(), r.w, staged.State().Upload))
+	uploaded := must(r.s.Imports.FromFile(t.Context(), r.w, staged.State().Upload))
 	if uploaded.ID, uploaded.CreatedAt = set.ID, set.CreatedAt; !reflect.DeepEqual(uploaded.Set, set.Set) {
 		t.Errorf("the rows gave\n%+v\nand their download\n%+v", set.Set, uploaded.Set)
 	}

@@ -15,7 +15,7 @@ func TestARefusedImportLeavesNoRows(t *testing.T) {
 	r.s.Close() // so that no purge runs in the background
 	path := filepath.Join(t.TempDir(), "late.csv")
 	r.ok(os.WriteFile(path, []byte("query,n\n"+strings.Repeat("Why?,1\n", 5000)+"Why?,1, or 2\n"), 0o600))
-	if _, err := r.s.Import(t.Context(), r.w, jobs.Upload{Path: path, FileName: "late.csv"}); eval.ProblemsIn(err) == nil {
+	if _, err := r.s.Imports.FromFile(t.Context(), r.w, jobs.Upload{Path: path, FileName: "late.csv"}); eval.ProblemsIn(err) == nil {
 		t.Fatalf("the import ended with %v", err)
 	}
 	var rows int

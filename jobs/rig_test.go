@@ -115,7 +115,7 @@ func (r *rig) importText(name, text string) eval.Set {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		r.Fatal(err)
 	}
-	return must(r.s.Import(r.Context(), r.w, jobs.Upload{Path: path, FileName: name})).Set
+	return must(r.s.Imports.FromFile(r.Context(), r.w, jobs.Upload{Path: path, FileName: name})).Set
 }
 
 func (r *rig) questions(rows int) string {

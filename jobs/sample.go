@@ -22,7 +22,7 @@ func IsSample(task eval.Task) bool {
 
 // AddSample gives a new server's Default workspace the sample set, and starts the sample task on it.
 // It does nothing where the sample is there already or someone may have deleted it.
-func (s *Scheduler) AddSample(ctx context.Context) error {
+func AddSample(ctx context.Context, s *Scheduler) error {
 	if noneDeleted, err := s.db.NoSetDeletedYet(ctx); err != nil || !noneDeleted {
 		return err
 	}
@@ -34,13 +34,13 @@ func (s *Scheduler) AddSample(ctx context.Context) error {
 	if _, err := w.TaskNamed(ctx, spec.Name); !errors.Is(err, eval.ErrNotFound) {
 		return err
 	}
-	staged, err := s.Stage(w, spec.Sets[0], strings.NewReader(testdata.SampleSet))
+	staged, err := s.Imports.Stage(w, spec.Sets[0], strings.NewReader(testdata.SampleSet))
 	if err != nil {
 		return err
 	}
 	defer staged.Discard()
 	staged.Choose(SampleSetName, sheet.Options{Roles: spec.Columns})
-	set, err := s.Import(ctx, w, staged.State().Upload)
+	set, err := s.Imports.FromFile(ctx, w, staged.State().Upload)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/jobs"
 	"assay/store"
 )
 
@@ -13,7 +14,7 @@ func TestTheSampleIsAddedOnce(t *testing.T) {
 			r := newRig(t, 1)
 			ctx := t.Context()
 			start := func() ([]eval.Set, []eval.Task) {
-				if err := r.s.AddSample(ctx); err != nil {
+				if err := jobs.AddSample(ctx, r.s); err != nil {
 					t.Fatal(err)
 				}
 				tasks, _, err := r.w.Tasks(ctx, store.TaskFilter{})

@@ -36,9 +36,9 @@ func (p places) hasRoom(running, outputs int) bool {
 
 // Scheduler runs the work of one data directory.
 type Scheduler struct {
-	Runner *run.Runner
-	*Imports
-	*Exports
+	Runner  *run.Runner
+	Imports *Imports
+	Exports *Exports
 
 	db    *store.DB
 	log   *slog.Logger

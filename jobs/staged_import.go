@@ -26,17 +26,17 @@ type queuedImport struct {
 
 // Import queues the upload's import, unless that is under way or done.
 // The channel is closed when the import has ended, one way or another.
-func (u *Staged) Import() (<-chan struct{}, error) {
+func (u *Staged) Import() <-chan struct{} {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if !u.state.waiting() {
-		return u.ended, nil
+		return u.ended
 	}
 	u.begin()
 	if err := u.enqueue(); err != nil {
 		u.end(Imported{}, err)
 	}
-	return u.ended, nil
+	return u.ended
 }
 
 func (u *Staged) enqueue() error {
@@ -86,7 +86,7 @@ func (im *Imports) importStaged(ctx context.Context, job store.Job) (next time.T
 	}
 	var imported Imported
 	if job.Restarts < maxRestarts {
-		imported, err = im.Import(ctx, u.workspace, upload)
+		imported, err = im.FromFile(ctx, u.workspace, upload)
 	} else {
 		err = eval.Invalid("", "The server stopped several times while it imported this file. Try again, or split it into several.")
 	}

@@ -30,7 +30,7 @@ func init() {
 			return must(w.Invitations(w.t.Context()))[0].ID
 		},
 		"upload": func(w *world) any {
-			return must(w.site.Jobs.Stage(w.Workspace, w.mark+".csv", strings.NewReader("query\n"+w.mark))).ID
+			return must(w.site.Jobs.Imports.Stage(w.Workspace, w.mark+".csv", strings.NewReader("query\n"+w.mark))).ID
 		},
 		"template": func(w *world) any {
 			return must(w.CreateJudgeTemplate(w.t.Context(), eval.JudgeTemplate{Name: w.mark, Title: w.mark, Prompt: w.mark}))
@@ -55,8 +55,8 @@ func init() {
 			return must(w.SaveDocument(w.t.Context(), w.id("base"), 0, knowledge.Document{Name: w.mark, Text: w.mark}))
 		},
 		"export": func(w *world) any {
-			id := must(w.site.Jobs.Export(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, eval.CSV))
-			return must(w.site.Jobs.WaitExport(w.t.Context(), w.Workspace, id)).ID
+			id := must(w.site.Jobs.Exports.Request(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, eval.CSV))
+			return must(w.site.Jobs.Exports.Wait(w.t.Context(), w.Workspace, id)).ID
 		},
 		"position": func(*world) any { return 0 },
 		"item":     func(*world) any { return 0 },

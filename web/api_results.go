@@ -163,11 +163,11 @@ func (s *Server) apiExport(r *request) error {
 	if err != nil {
 		return eval.Invalid("format", "%v", err)
 	}
-	id, err := s.jobs.Export(r.ctx, r.workspace, r.id("task"), r.user.ID, format)
+	id, err := s.jobs.Exports.Request(r.ctx, r.workspace, r.id("task"), r.user.ID, format)
 	if err != nil {
 		return err
 	}
-	export, err := s.jobs.WaitExport(r.ctx, r.workspace, id)
+	export, err := s.jobs.Exports.Wait(r.ctx, r.workspace, id)
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func readChoice(part *multipart.Part, upload *jobs.Upload) error {
 }
 
 func (s *Server) replyImport(r *request, upload jobs.Upload) error {
-	imported, err := s.jobs.Import(r.ctx, r.workspace, upload)
+	imported, err := s.jobs.Imports.FromFile(r.ctx, r.workspace, upload)
 	switch {
 	case err != nil:
 		return err

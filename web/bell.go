@@ -31,7 +31,7 @@ func (s *Server) listNotifications(r *request) error {
 	}
 	entries := make([]views.BellEntry, len(notifications))
 	for i, n := range notifications {
-		entries[i] = views.BellEntry{Notification: n, Gone: n.Export.Status == store.ExportReady && !s.jobs.HasFile(n.Export)}
+		entries[i] = views.BellEntry{Notification: n, Gone: n.Export.Status == store.ExportReady && !s.jobs.Exports.HasFile(n.Export)}
 	}
 	return r.render(views.Bell(bell, entries))
 }

@@ -57,10 +57,10 @@ func TestWhatIsDeletedLeavesTheDataDirectory(t *testing.T) {
 			}
 			site.ImportSet(t, w, mark, csv)
 			task := site.RunTask(t, w, eval.Spec{Name: mark, Sets: []string{mark}, App: eval.App{Name: mark}})
-			must(site.Jobs.WaitExport(ctx, w, must(site.Jobs.Export(ctx, w, task.ID, admin.User.ID, eval.CSV))))
+			must(site.Jobs.Exports.Wait(ctx, w, must(site.Jobs.Exports.Request(ctx, w, task.ID, admin.User.ID, eval.CSV))))
 			admin.Get("/w/1/tasks/1/rows?q=" + mark).WantStatus(http.StatusOK)
 			if name == "with the workspace" {
-				must(site.Jobs.Stage(w, "waiting.csv", strings.NewReader(csv)))
+				must(site.Jobs.Imports.Stage(w, "waiting.csv", strings.NewReader(csv)))
 			}
 			if names, size := storetest.FilesHolding(t, site.DB.Dir(), mark); len(names) < 2 || size < 4<<20 {
 				t.Fatalf("before the deletion, %d bytes hold the text in %q", size, names)

@@ -26,7 +26,7 @@ func (s *Server) startExport(r *request) error {
 	if err != nil {
 		return err
 	}
-	id, err := s.jobs.Export(r.ctx, r.workspace, r.id("task"), r.user.ID, format)
+	id, err := s.jobs.Exports.Request(r.ctx, r.workspace, r.id("task"), r.user.ID, format)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (s *Server) startExport(r *request) error {
 	}
 	ctx, cancel := context.WithTimeout(r.ctx, patience)
 	defer cancel()
-	_, err = s.jobs.WaitExport(ctx, r.workspace, id)
+	_, err = s.jobs.Exports.Wait(ctx, r.workspace, id)
 	switch {
 	case err != nil && !errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return err
@@ -59,7 +59,7 @@ func (s *Server) downloadExport(r *request) error {
 
 // sendExport replies with an export's file, or a part of it if a broken download is being continued.
 func (s *Server) sendExport(r *request, export store.Export) error {
-	file, err := s.jobs.OpenExport(export)
+	file, err := s.jobs.Exports.Open(export)
 	if err != nil {
 		return err
 	}

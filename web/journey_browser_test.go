@@ -9,6 +9,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval/llm/llmtest"
+	"assay/jobs"
 	"assay/web/webtest"
 )
 
@@ -32,7 +33,7 @@ func capitals(call llmtest.Call) llmtest.Response {
 func TestNewcomersJourneyInChromium(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	webtest.Check(t, site.Jobs.AddSample(t.Context()))
+	webtest.Check(t, jobs.AddSample(t.Context(), site.Jobs))
 	b := site.Stranger().Browser()
 	b.Open(must(site.Server.SetupPath(t.Context())))
 	b.Fill("[name=name]", "admin")

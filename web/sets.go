@@ -27,7 +27,7 @@ func (s *Server) listSets(r *request) (err error) {
 	if list.Drafts, err = r.workspace.SetDrafts(r.ctx); err != nil {
 		return err
 	}
-	for _, upload := range s.jobs.StagedIn(r.workspace) {
+	for _, upload := range s.jobs.Imports.StagedIn(r.workspace) {
 		if state := upload.State(); state.Importing || state.Problems != nil {
 			list.Uploads = append(list.Uploads, views.SetUpload{ID: upload.ID, StagedState: state})
 		}

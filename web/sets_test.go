@@ -19,8 +19,8 @@ func storedSet(site *webtest.Site, name string, rows int) eval.Set {
 	for i := 1; i <= rows; i++ {
 		fmt.Fprintf(&content, "Question %d?,Answer %[1]d,%s end %[1]d\n", i, strings.Repeat("word ", 60))
 	}
-	upload := must(site.Jobs.Stage(site.Workspace, name, strings.NewReader(content.String())))
-	<-must(upload.Import())
+	upload := must(site.Jobs.Imports.Stage(site.Workspace, name, strings.NewReader(content.String())))
+	<-upload.Import()
 	return upload.State().Imported.Set
 }
 

@@ -71,7 +71,7 @@ func (s *Server) stageFile(r *request) (*jobs.Staged, error) {
 
 func (s *Server) stagePart(r *request, file *multipart.Part) (*jobs.Staged, error) {
 	name := strings.Join(strings.Fields(strings.ToValidUTF8(file.FileName(), "\uFFFD")), " ")
-	upload, err := s.jobs.Stage(r.workspace, eval.Shorten(name, fileNameLength), file)
+	upload, err := s.jobs.Imports.Stage(r.workspace, eval.Shorten(name, fileNameLength), file)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, errNoFile
 	}
@@ -81,7 +81,7 @@ func (s *Server) stagePart(r *request, file *multipart.Part) (*jobs.Staged, erro
 // withUpload gives a handler the upload that the address names.
 func (s *Server) withUpload(handle func(*request, *jobs.Staged) error) func(*request) error {
 	return func(r *request) error {
-		upload, err := s.jobs.Staged(r.workspace, r.id("upload"))
+		upload, err := s.jobs.Imports.Staged(r.workspace, r.id("upload"))
 		switch {
 		case err == nil:
 			return handle(r, upload)
@@ -151,12 +151,8 @@ func importUpload(r *request, upload *jobs.Staged) error {
 	if err := r.bindChoices(upload); err != nil {
 		return err
 	}
-	ended, err := upload.Import()
-	if err != nil {
-		return err
-	}
 	select {
-	case <-ended:
+	case <-upload.Import():
 	case <-time.After(importWait):
 	}
 	return showUpload(r, upload)

@@ -40,7 +40,7 @@ func openLocal(p *process) (place, error) {
 func (l *local) close() { l.closeAll() }
 
 func (l *local) importSet(ctx context.Context, upload jobs.Upload) (jobs.Imported, error) {
-	return l.scheduler.Import(ctx, l.workspace, upload)
+	return l.scheduler.Imports.FromFile(ctx, l.workspace, upload)
 }
 
 func (l *local) check(ctx context.Context, file *taskFile, spec eval.Spec) (_ *eval.Frozen, err error) {

@@ -53,7 +53,7 @@ func (c *serveCommand) Run(p *process) error {
 	defer closeAll()
 	scheduler.Serve()
 	starting := context.WithoutCancel(p.ctx) // tasks are running already, so a signal must take the orderly way below
-	if err := scheduler.AddSample(starting); err != nil {
+	if err := jobs.AddSample(starting, scheduler); err != nil {
 		log.Error("add the sample", "error", err)
 	}
 	warnOfDataDirectory(starting, db, log)

@@ -15,7 +15,7 @@ func (s *Site) ImportSet(t testing.TB, workspace store.Workspace, name, csv stri
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "set.csv")
 	Check(t, os.WriteFile(path, []byte(csv), 0o600))
-	imported, err := s.Jobs.Import(t.Context(), workspace, jobs.Upload{Path: path, FileName: name + ".csv", Name: name})
+	imported, err := s.Jobs.Imports.FromFile(t.Context(), workspace, jobs.Upload{Path: path, FileName: name + ".csv", Name: name})
 	Check(t, err)
 	return imported.Set
 }
