@@ -15,7 +15,7 @@ type Measure struct {
 	// LatencyMS and FirstTokenMS are 0 where they were not measured.
 	LatencyMS, FirstTokenMS float32
 	Flags                   Flags
-	Diagnosis               Diagnosis
+	Diagnoses               Diagnoses
 	Outcome                 Outcome
 }
 
@@ -71,6 +71,9 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 	appFailed := r.Output.Error != ""
 	m := Measure{Scores: make([]float64, len(f.Metrics))}
 	for i, metric := range f.Metrics {
+		if i == 0 || metric.Scorer != f.Metrics[i-1].Scorer {
+			m.Diagnoses.add(r.Verdicts[metric.Scorer].Diagnosis())
+		}
 		m.Scores[i] = math.NaN()
 		if score, ok := r.Score(metric); ok {
 			m.Scores[i] = score.Value
@@ -84,9 +87,6 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 		m.Digest = r.Output.Digest()
 		m.LatencyMS = float32(r.Output.Latency.Seconds() * 1000)
 		m.FirstTokenMS = float32(r.Output.FirstToken.Seconds() * 1000)
-	}
-	if detail := r.Verdicts[NameRAG].RAG; detail != nil {
-		m.Diagnosis = detail.Diagnosis
 	}
 	pairwise := r.Verdicts[NamePairwise]
 	if p := pairwise.Preference; p != nil {

@@ -5,41 +5,6 @@ import (
 	"slices"
 )
 
-// Diagnosis says where a RAG pipeline failed on a row. Its numbers are stored: add new ones at the end.
-type Diagnosis uint8
-
-// The diagnoses.
-const (
-	NoDiagnosis Diagnosis = iota
-	DiagnosisFine
-	DiagnosisMissed
-	DiagnosisInvented
-	DiagnosisLeftOut
-	DiagnosisRefused
-)
-
-// Diagnoses lists every diagnosis in the pipeline's order.
-var Diagnoses = []Diagnosis{DiagnosisMissed, DiagnosisInvented, DiagnosisLeftOut, DiagnosisRefused, DiagnosisFine}
-
-var (
-	diagnosisKeys   = []string{"", "fine", "retrieval_missed", "invented", "left_out", "wrongly_refused"}
-	diagnosisLabels = []string{
-		"", "Fine", "Retrieval missed it", "The answer invented it", "The answer left it out", "Wrongly refused",
-	}
-)
-
-// String returns the diagnosis as results and URLs spell it.
-func (d Diagnosis) String() string { return diagnosisKeys[d] }
-
-// Label returns the diagnosis as people read it.
-func (d Diagnosis) Label() string { return diagnosisLabels[d] }
-
-// MarshalText writes String.
-func (d Diagnosis) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
-
-// UnmarshalText reads String.
-func (d *Diagnosis) UnmarshalText(text []byte) error { return lookUp(d, diagnosisKeys, text) }
-
 // Outcome is how a variant fared against the baseline before the pairwise judge. Its numbers are stored.
 type Outcome uint8
 

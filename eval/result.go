@@ -39,7 +39,9 @@ type Score struct {
 type Verdict struct {
 	Scores []Score `json:"scores,omitempty"`
 	// Skipped names the metrics that do not apply to the row.
-	Skipped    []string    `json:"skipped,omitempty"`
+	Skipped []string `json:"skipped,omitempty"`
+	// The RAG scorer sets RAG in place of Detail. Read either with Details.
+	Detail     *Detail     `json:"detail,omitempty"`
 	RAG        *RAGDetail  `json:"rag,omitempty"`
 	Preference *Preference `json:"preference,omitempty"`
 	Error      string      `json:"error,omitempty"`
@@ -50,31 +52,6 @@ type Verdict struct {
 // Settled reports whether the scorer is through with the output.
 func (v Verdict) Settled() bool {
 	return len(v.Scores) > 0 || len(v.Skipped) > 0 || v.Preference != nil || v.Error != ""
-}
-
-// RAGDetail is what the judge reported for the RAG metrics.
-type RAGDetail struct {
-	Claims  []Claim `json:"claims,omitempty"`
-	Refusal bool    `json:"refusal,omitempty"`
-	// UsefulPassages count from 1.
-	UsefulPassages       []int     `json:"useful_passages,omitempty"`
-	Facts                []Fact    `json:"facts,omitempty"`
-	ContradictsReference bool      `json:"contradicts_reference,omitempty"`
-	Diagnosis            Diagnosis `json:"diagnosis"`
-}
-
-// Claim is one statement of an output, checked against the passages.
-type Claim struct {
-	Claim     string `json:"claim"`
-	Evidence  string `json:"evidence"`
-	Supported bool   `json:"supported"`
-}
-
-// Fact is one statement of a reference, looked for in the passages and the output.
-type Fact struct {
-	Fact       string `json:"fact"`
-	InPassages bool   `json:"in_passages"`
-	InAnswer   bool   `json:"in_answer"`
 }
 
 // Preference is the pairwise judge's verdict on a variant against the baseline.

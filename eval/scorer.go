@@ -111,17 +111,3 @@ type Metric struct {
 	Step float64  `json:"step,omitempty"`
 	Pass *float64 `json:"pass,omitempty"`
 }
-
-// The RAG scorer's metrics.
-const (
-	MetricFaithfulness     = "faithfulness"
-	MetricContextPrecision = "context_precision"
-	MetricContextRecall    = "context_recall"
-	MetricSatisfaction     = "satisfaction"
-	MetricContextRelevance = "context_relevance"
-	MetricCredibility      = "credibility"
-	MetricComprehensive    = "comprehensive"
-	MetricClaimsSupported  = "claims_supported"
-	MetricAveragePrecision = "average_precision"
-	MetricFactsRecalled    = "facts_recalled"
-)

@@ -153,7 +153,7 @@ func (r *rig) taskRecords(task eval.Task) map[string]any {
 				failed |= 1 << metric
 			}
 		}
-		all[fmt.Sprint("measure ", i)] = fmt.Sprint(m.Scores, m.Digest, failed, m.LatencyMS, m.Flags, m.Diagnosis, m.Outcome)
+		all[fmt.Sprint("measure ", i)] = fmt.Sprint(m.Scores, m.Digest, failed, m.LatencyMS, m.Flags, m.Diagnoses[0], m.Outcome)
 	}
 	if k := task.Frozen.Variants[0].App.Knowledge; k != nil {
 		index := must(r.w.Index(ctx, k.Version))

@@ -14,8 +14,9 @@ import (
 	"assay/eval"
 )
 
-// A packed measure is, little-endian: digest (8 bytes), zero (4), latency (4), first token (4), diagnosis (1),
-// outcome (1), then 8 bytes for each score. One value a row reads several times faster than a column for each.
+// A packed measure is, little-endian: digest (8 bytes), the diagnoses after the first (4), latency (4), first token (4),
+// the first diagnosis (1), outcome (1), then 8 bytes for each score.
+// One value a row reads several times faster than a column for each.
 const packedHead = 22
 
 var littleEndian = binary.LittleEndian
@@ -23,10 +24,12 @@ var littleEndian = binary.LittleEndian
 func pack(m eval.Measure) []byte {
 	b := make([]byte, 0, packedHead+8*len(m.Scores))
 	b = littleEndian.AppendUint64(b, m.Digest)
-	b = littleEndian.AppendUint32(b, 0)
+	for _, diagnosis := range m.Diagnoses[1:] {
+		b = append(b, byte(diagnosis))
+	}
 	b = littleEndian.AppendUint32(b, math.Float32bits(m.LatencyMS))
 	b = littleEndian.AppendUint32(b, math.Float32bits(m.FirstTokenMS))
-	b = append(b, byte(m.Diagnosis), byte(m.Outcome))
+	b = append(b, byte(m.Diagnoses[0]), byte(m.Outcome))
 	for _, score := range m.Scores {
 		b = littleEndian.AppendUint64(b, math.Float64bits(score))
 	}
@@ -40,7 +43,10 @@ func unpack(b []byte, m *eval.Measure) error {
 	}
 	m.Digest = littleEndian.Uint64(b)
 	m.LatencyMS, m.FirstTokenMS = math.Float32frombits(littleEndian.Uint32(b[12:])), math.Float32frombits(littleEndian.Uint32(b[16:]))
-	m.Diagnosis, m.Outcome = eval.Diagnosis(b[20]), eval.Outcome(b[21])
+	for i, at := range [...]int{20, 8, 9, 10, 11} {
+		m.Diagnoses[i] = eval.Diagnosis(b[at])
+	}
+	m.Outcome = eval.Outcome(b[21])
 	for i := range m.Scores {
 		m.Scores[i] = math.Float64frombits(littleEndian.Uint64(b[packedHead+8*i:]))
 	}

@@ -93,8 +93,8 @@ func (c counter) wantVariant(variant report.Variant) {
 	c.base.Variant = variant.Name
 	c.want(variant.Errors, grid.Filter{Errors: grid.AnyError})
 	c.want(variant.AppErrors, grid.Filter{Errors: grid.AppError})
-	c.want(variant.Diagnoses.Retrieval, grid.Filter{Stage: report.Retrieval})
-	c.want(variant.Diagnoses.Generation, grid.Filter{Stage: report.Generation})
+	c.want(variant.Diagnoses.Retrieval, grid.Filter{Stage: eval.Retrieval})
+	c.want(variant.Diagnoses.Generation, grid.Filter{Stage: eval.Generation})
 	for _, diagnosis := range variant.Diagnoses.Counts {
 		c.want(diagnosis.Count, grid.Filter{Diagnosis: diagnosis.Diagnosis})
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/score"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -91,7 +92,7 @@ func answeredResult(position, variant int) eval.Result {
 				{Metric: "satisfaction", Value: float64(random.IntN(3)) / 2},
 			},
 			RAG: &eval.RAGDetail{
-				Diagnosis: eval.Diagnoses[random.IntN(len(eval.Diagnoses))], UsefulPassages: []int{1},
+				Diagnosis: ragDiagnoses[random.IntN(len(ragDiagnoses))], UsefulPassages: []int{1},
 				Claims: []eval.Claim{{Claim: "It takes five days.", Evidence: "within FIVE days", Supported: true}, {Claim: "It is free."}},
 			},
 		},
@@ -147,3 +148,5 @@ func (s scoredTask) wantSaid(t testing.TB, client *webtest.Client, lines ...stri
 		t.Errorf("%s has said\n%s\nwant\n%s", client.User.Name, got, want)
 	}
 }
+
+var ragDiagnoses = score.KindOf(eval.ScorerRAG).Diagnoses.List

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/score"
 )
 
 // resultColumns holds what the machine made of a variant: output, passages, scores, reasons, errors and timings.
@@ -33,8 +34,15 @@ func (e writer) resultColumns(v int) []column {
 			return nil
 		})
 	}
-	if hasRAG(f) {
-		add("diagnosis", medium, diagnosisValue)
+	for _, kind := range score.KindsIn(f) {
+		if kind.Diagnoses.List != nil {
+			add(kind.Diagnoses.Column, medium, func(r eval.Result) any {
+				if diagnosis := r.Verdicts[string(kind.Name)].Diagnosis(); diagnosis != eval.NoDiagnosis {
+					return diagnosis.Label()
+				}
+				return nil
+			})
+		}
 	}
 	if f.Judge != nil && v > 0 {
 		add(eval.NamePairwise, narrow, func(r eval.Result) any { return preference(r).Outcome.String() })
@@ -59,22 +67,11 @@ func (e writer) resultColumns(v int) []column {
 	return columns
 }
 
-func hasRAG(f *eval.Frozen) bool {
-	return slices.ContainsFunc(f.Metrics, func(m eval.Metric) bool { return m.Scorer == eval.NameRAG })
-}
-
 func passagesValue(r eval.Result) any {
 	if len(r.Output.Passages) == 0 {
 		return nil
 	}
 	return eval.JSONText(r.Output.Passages)
-}
-
-func diagnosisValue(r eval.Result) any {
-	if detail := r.Verdicts[eval.NameRAG].RAG; detail != nil {
-		return detail.Diagnosis.Label()
-	}
-	return nil
 }
 
 func preference(r eval.Result) eval.Preference {

@@ -28,9 +28,11 @@ type ResultLine struct {
 	// Errors is keyed by scorer name, eval.NameApp or eval.NamePairwise.
 	Errors map[string]string `json:"errors"`
 	Effort
-	RAG         *eval.RAGDetail  `json:"rag,omitempty"`
-	Pairwise    *eval.Preference `json:"pairwise,omitempty"`
-	Annotations []Annotation     `json:"annotations,omitempty"`
+	// Details is keyed by scorer name. The RAG scorer has a key of its own.
+	Details     map[string]*eval.Detail `json:"details,omitempty"`
+	RAG         *eval.RAGDetail         `json:"rag,omitempty"`
+	Pairwise    *eval.Preference        `json:"pairwise,omitempty"`
+	Annotations []Annotation            `json:"annotations,omitempty"`
 }
 
 // Effort is what the application took to give one output. What was not measured is nil.
@@ -113,6 +115,14 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 		Pending: !result.Done, Passages: []string{}, Scores: map[string]float64{}, Reasons: map[string]string{},
 		Errors: result.Errors(), Effort: newEffort(result.Output),
 		RAG: result.Verdicts[eval.NameRAG].RAG, Pairwise: result.Verdicts[eval.NamePairwise].Preference,
+	}
+	for name, verdict := range result.Verdicts {
+		if verdict.Detail != nil {
+			if line.Details == nil {
+				line.Details = map[string]*eval.Detail{}
+			}
+			line.Details[name] = verdict.Detail
+		}
 	}
 	if line.Errors == nil {
 		line.Errors = map[string]string{}

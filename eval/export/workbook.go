@@ -11,13 +11,13 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/score"
 )
 
 // The workbook's sheets, in order.
 const (
 	sheetSummary     = "Evaluation Task"
 	sheetDetails     = "Task Details"
-	sheetClaims      = "Claims"
 	sheetAnnotations = "Annotations"
 )
 
@@ -68,8 +68,10 @@ func (b *book) newStream(sheet, extent string) (*excelize.StreamWriter, error) {
 // writeLists fills every sheet after the first in one pass over the rows.
 func (e writer) writeLists(ctx context.Context, b *book) error {
 	lists := []*list{e.detailsList()}
-	if hasRAG(e.task.Frozen) {
-		lists = append(lists, e.claimsList())
+	for _, kind := range score.KindsIn(e.task.Frozen) {
+		if kind.Sheet.Name != "" {
+			lists = append(lists, e.statementsList(kind))
+		}
 	}
 	if e.reviews.HasAnnotations() {
 		lists = append(lists, e.annotationsList())

@@ -1,9 +1,11 @@
 package export
 
 import (
+	"slices"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/score"
 )
 
 func (e writer) detailsList() *list {
@@ -21,28 +23,42 @@ func (e writer) detailsList() *list {
 	return l
 }
 
-// claimsList has a line for each claim of an output and each fact of a reference.
-func (e writer) claimsList() *list {
-	return &list{name: sheetClaims, headings: []heading{
-		{"set", medium}, {"row", narrow}, {"variant", medium}, {"from", narrow}, {"statement", wide},
-		{"in passages", narrow}, {"in output", narrow}, {"evidence", wide},
-	}, rowsOf: func(line *eval.Line) (rows [][]any) {
+// statementsList has a line for each statement that a kind of scorer checked.
+func (e writer) statementsList(kind score.Kind) *list {
+	f := e.task.Frozen
+	headings := []heading{{"set", medium}, {"row", narrow}, {"variant", medium}, {"from", narrow}, {"statement", wide}}
+	for _, check := range kind.Sheet.Checks {
+		headings = append(headings, heading{check, narrow})
+	}
+	headings = append(headings, heading{"evidence", wide})
+	return &list{name: kind.Sheet.Name, headings: headings, rowsOf: func(line *eval.Line) (rows [][]any) {
 		for v, result := range line.Results {
-			detail := result.Verdicts[eval.NameRAG].RAG
-			if detail == nil {
-				continue
-			}
-			set, number, variant := line.Row.Set, line.Row.Number, e.task.Frozen.Variants[v].Name
-			for _, c := range detail.Claims {
-				rows = append(rows, []any{set, number, variant, "output", c.Claim, yesNo(c.Supported), "yes", c.Evidence})
-			}
-			for _, f := range detail.Facts {
-				rows = append(rows, []any{set, number, variant, "reference", f.Fact, yesNo(f.InPassages),
-					yesNo(f.InAnswer)})
+			for _, scorer := range f.Scorers {
+				if scorer.Kind == kind.Name {
+					start := []any{line.Row.Set, line.Row.Number, f.Variants[v].Name}
+					rows = append(rows, statementRows(start, result.Verdicts[scorer.Name].Details())...)
+				}
 			}
 		}
 		return rows
 	}}
+}
+
+// statementRows returns a row for each statement, beginning with the cells of start.
+func statementRows(start []any, detail *eval.Detail) (rows [][]any) {
+	if detail == nil {
+		return nil
+	}
+	for _, statements := range detail.Lists {
+		for _, statement := range statements.Statements {
+			row := append(slices.Clone(start), statements.From, statement.Text)
+			for _, check := range statement.Checks {
+				row = append(row, yesNo(check.Passed))
+			}
+			rows = append(rows, append(row, statement.Evidence))
+		}
+	}
+	return rows
 }
 
 // annotationsList has a line for each person's latest annotation of each output.

@@ -82,7 +82,7 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 		t.Error("the details have no frozen header or no filters")
 	}
 	for sheet, want := range map[string]string{sheetSummary: "", sheetDetails: "A1:" + address(len(records[0]), 41),
-		sheetClaims: ""} {
+		"Claims": ""} {
 		if got, err := book.GetSheetDimension(sheet); got != want || err != nil {
 			t.Errorf("%s declares the range %q, want %q: %v", sheet, got, want, err)
 		}
@@ -178,7 +178,7 @@ func TestWorkbookListsPrintInLandscapeWithTheirHeaders(t *testing.T) {
 			titles[name.Scope] = name.RefersTo
 		}
 	}
-	for sheet, wide := range map[string]bool{sheetDetails: true, sheetClaims: false} {
+	for sheet, wide := range map[string]bool{sheetDetails: true, "Claims": false} {
 		layout, err := book.GetPageLayout(sheet)
 		props, also := book.GetSheetProps(sheet)
 		if err != nil || also != nil {

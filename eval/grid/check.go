@@ -36,7 +36,7 @@ func (f Filter) Check(task *eval.Frozen) error {
 		{"bin", within(f.Bin, 0, bins)},
 		{"score", scored && oneOf(f.Score, Scored, Passed, Failed, Low)},
 		{"errors", oneOf(f.Errors, AnyError, AppError) || scored && f.Errors == MetricError},
-		{"stage", oneOf(f.Stage, report.Retrieval, report.Generation)},
+		{"stage", oneOf(f.Stage, eval.Retrieval, eval.Generation)},
 		{"versus", scored && oneOf(f.Versus, report.Better, report.Same, report.Worse)},
 		{"agreement", f.Agreement == OnPairwise || scored && oneOf(f.Agreement, OnScore, OnRating)},
 		{"people", within(f.People, 0, categories)},

@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/score"
 )
 
 // Condition is one part of a filter, in words.
@@ -111,8 +112,8 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 		comparison = append(comparison,
 			Filter{Outcome: eval.Win}, Filter{Outcome: eval.Tie}, Filter{Outcome: eval.Loss}, Filter{Flipped: true})
 	}
-	if slices.ContainsFunc(task.Scorers, func(s eval.Scorer) bool { return s.Kind == eval.ScorerRAG }) {
-		for _, diagnosis := range eval.Diagnoses {
+	for _, kind := range score.KindsIn(task) {
+		for _, diagnosis := range kind.Diagnoses.List {
 			diagnoses = append(diagnoses, Filter{Diagnosis: diagnosis})
 		}
 	}

@@ -7,15 +7,15 @@ import (
 	"assay/eval"
 )
 
-// MarkEvidence returns a passage with what the supported claims quote from it marked as Evidence.
+// MarkEvidence returns a passage with what the statements that hold quote from it marked as Evidence.
 // Judges quote loosely, so case, space and punctuation do not count, and a quote may skip text with an ellipsis.
-func MarkEvidence(passage string, claims []eval.Claim) []Piece {
+func MarkEvidence(passage string, statements []eval.Statement) []Piece {
 	letters, starts, ends := lettersOf(passage)
 	marked := make([]bool, len(passage)+1)
-	for _, claim := range claims {
-		for quote := range strings.SplitSeq(strings.ReplaceAll(claim.Evidence, "...", "…"), "…") {
+	for _, statement := range statements {
+		for quote := range strings.SplitSeq(strings.ReplaceAll(statement.Evidence, "...", "…"), "…") {
 			wanted, _, _ := lettersOf(quote)
-			if at := strings.Index(letters, wanted); claim.Supported && len(wanted) >= shortestQuote && at >= 0 {
+			if at := strings.Index(letters, wanted); statement.Holds() && len(wanted) >= shortestQuote && at >= 0 {
 				for i := starts[at]; i < ends[at+len(wanted)-1]; i++ {
 					marked[i] = true
 				}

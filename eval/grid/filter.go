@@ -31,7 +31,7 @@ type Filter struct {
 	Message string `form:"message,omitempty"`
 
 	Diagnosis eval.Diagnosis `form:"diagnosis,omitempty"`
-	Stage     report.Stage   `form:"stage,omitempty"`
+	Stage     eval.Stage     `form:"stage,omitempty"`
 
 	// Versus is report.Better, Same or Worse than the baseline, on the metric.
 	Versus report.Standing `form:"versus,omitempty"`

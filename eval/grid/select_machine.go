@@ -21,8 +21,8 @@ func (s *selection) testMachine() {
 	s.when(s.Errors == AppError, flagged(eval.AppFailed))
 	s.when(s.Flipped, flagged(eval.Flipped))
 	s.when(s.Identical, flagged(eval.Identical))
-	s.when(s.Diagnosis != eval.NoDiagnosis, func(m *eval.Measure, _, _ int) bool { return m.Diagnosis == s.Diagnosis })
-	s.when(s.Stage != "", func(m *eval.Measure, _, _ int) bool { return report.StageOf(m.Diagnosis) == s.Stage })
+	s.when(s.Diagnosis != eval.NoDiagnosis, func(m *eval.Measure, _, _ int) bool { return m.Diagnoses.Has(s.Diagnosis) })
+	s.when(s.Stage != "", func(m *eval.Measure, _, _ int) bool { return m.Diagnoses.Blames(s.Stage) })
 	s.when(s.Outcome != eval.NoOutcome, func(m *eval.Measure, _, _ int) bool { return m.Outcome == s.Outcome })
 	s.when(s.Versus != "", func(m *eval.Measure, position, variant int) bool {
 		return variant > 0 && report.Versus(s.measures[0][position], *m, s.metric) == s.Versus

@@ -94,7 +94,7 @@ func TestMarkEvidence(t *testing.T) {
 		"a":                            passage,
 		"":                             passage,
 	} {
-		claims := []eval.Claim{{Evidence: evidence, Supported: true}, {Evidence: "Refunds take"}}
+		claims := []eval.Statement{{Evidence: evidence}, {Evidence: "Refunds take", Checks: []eval.Check{{Passed: false}}}}
 		if got := spelled(grid.MarkEvidence(passage, claims)); got != want {
 			t.Errorf("%q gives %q", evidence, got)
 		}

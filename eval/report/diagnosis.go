@@ -2,62 +2,81 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"assay/eval"
+	"assay/eval/score"
 )
 
-// Stage is the part of a RAG pipeline that a diagnosis blames.
-type Stage string
-
-// The stages. A row that is fine has none.
-const (
-	Retrieval  Stage = "retrieval"
-	Generation Stage = "generation"
-)
-
-// StageOf returns the stage that a diagnosis blames, or "".
-func StageOf(diagnosis eval.Diagnosis) Stage {
-	switch diagnosis {
-	case eval.NoDiagnosis, eval.DiagnosisFine:
-		return ""
-	case eval.DiagnosisMissed:
-		return Retrieval
-	}
-	return Generation
-}
-
-// Diagnoses says where a variant's RAG pipeline fails.
+// Diagnoses counts a variant's outputs by what its scorers diagnosed.
 type Diagnoses struct {
-	// Diagnosed is Retrieval + Generation + Fine.
+	// Diagnosed outputs have a diagnosis, and Fine ones have none that is a fault.
 	Diagnosed  int `json:"diagnosed"`
 	Retrieval  int `json:"retrieval"`
 	Generation int `json:"generation"`
 	Fine       int `json:"fine"`
-	// Counts has an entry for each of eval.Diagnoses, in that order.
+	// Counts has an entry for each diagnosis of each kind that gave any.
 	Counts []DiagnosisCount `json:"counts"`
 }
 
 // DiagnosisCount is how many outputs got one diagnosis.
 type DiagnosisCount struct {
 	Diagnosis eval.Diagnosis `json:"diagnosis"`
-	Stage     Stage          `json:"stage,omitempty"`
+	Stage     eval.Stage     `json:"stage,omitempty"`
 	Count     int            `json:"count"`
 }
 
+// Count returns how many outputs got one of some diagnoses of a kind. d may be nil.
+func (d *Diagnoses) Count(diagnoses ...eval.Diagnosis) (n int) {
+	if d == nil {
+		return 0
+	}
+	for _, c := range d.Counts {
+		n += c.Count * count(slices.Contains(diagnoses, c.Diagnosis))
+	}
+	return n
+}
+
 func diagnose(measures []eval.Measure) *Diagnoses {
+	var d Diagnoses
 	var counts [math.MaxUint8 + 1]int
 	for i := range measures {
-		counts[measures[i].Diagnosis]++
+		if all := &measures[i].Diagnoses; all[0] != eval.NoDiagnosis {
+			for _, diagnosis := range all {
+				counts[diagnosis]++
+			}
+			d.Diagnosed++
+			d.Fine += count(!slices.ContainsFunc(all[:], eval.Diagnosis.IsFault))
+			d.Retrieval += count(all.Blames(eval.Retrieval))
+			d.Generation += count(all.Blames(eval.Generation))
+		}
 	}
-	d := Diagnoses{Diagnosed: len(measures) - counts[eval.NoDiagnosis], Fine: counts[eval.DiagnosisFine]}
 	if d.Diagnosed == 0 {
 		return nil
 	}
-	for _, diagnosis := range eval.Diagnoses {
-		stage, n := StageOf(diagnosis), counts[diagnosis]
-		d.Counts = append(d.Counts, DiagnosisCount{diagnosis, stage, n})
-		d.Retrieval += n * count(stage == Retrieval)
-		d.Generation += n * count(stage == Generation)
+	for _, kind := range score.Kinds {
+		if slices.ContainsFunc(kind.Diagnoses.List, func(diagnosis eval.Diagnosis) bool { return counts[diagnosis] > 0 }) {
+			for _, diagnosis := range kind.Diagnoses.List {
+				d.Counts = append(d.Counts, DiagnosisCount{diagnosis, diagnosis.Stage(), counts[diagnosis]})
+			}
+		}
 	}
 	return &d
+}
+
+// diagnosisTables has a table for each kind of scorer, which is empty unless the kind gave diagnoses.
+func (s *Summary) diagnosisTables() (tables []Table) {
+	for _, kind := range score.Kinds {
+		t := Table{Title: kind.Diagnoses.Title, Header: []string{"Diagnosis", "Variant", "Stage", "Rows", "Share"}}
+		for _, diagnosis := range kind.Diagnoses.List {
+			for _, v := range s.Variants {
+				if n, all := v.Diagnoses.Count(diagnosis), v.Diagnoses.Count(kind.Diagnoses.List...); all > 0 {
+					t.Add(TextCell(diagnosis.Label()), TextCell(v.Name), TextCell(string(diagnosis.Stage())), CountCell(n),
+						PercentCell(new(float64(n)/float64(all))))
+				}
+			}
+		}
+		tables = append(tables, t)
+	}
+	return tables
 }

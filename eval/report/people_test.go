@@ -128,7 +128,7 @@ func TestPredicatesSelectTheRowsBehindEachCount(t *testing.T) {
 			}
 		}
 		check("generation", variant.Diagnoses.Generation,
-			func(m eval.Measure, _ int) bool { return StageOf(m.Diagnosis) == Generation })
+			func(m eval.Measure, _ int) bool { return m.Diagnoses.Blames(eval.Generation) })
 		check("good", variant.Ratings.Good, func(_ eval.Measure, p int) bool { return r.Rating(p, v) == eval.Good })
 		check("rating disagrees", variant.Ratings.VersusPrimary.Disagreements,
 			func(m eval.Measure, p int) bool { return r.RatingDisagrees(m, p, v) })

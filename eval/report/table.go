@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"assay/eval"
@@ -67,11 +68,12 @@ func msCell(value *float64) Cell {
 // Tables lays out a summary, leaving out the tables that have no rows.
 func (s *Summary) Tables() []Table {
 	var tables []Table
-	for _, t := range append([]Table{
-		s.meansTable(), s.passTable(), s.differencesTable(), s.pairwiseTable(), s.diagnosisTable(),
+	for _, t := range slices.Concat([]Table{
+		s.meansTable(), s.passTable(), s.differencesTable(), s.pairwiseTable(),
+	}, s.diagnosisTables(), []Table{
 		s.reviewedTable(), s.agreementTable(), s.ratingsTable(), s.preferencesTable(), s.tagsTable(), s.remarksTable(),
 		s.breakdownTable(), s.timingTable(), s.spendingTable(), s.distributionTable(),
-	}, s.confusionTables()...) {
+	}, s.confusionTables()) {
 		if len(t.Rows) > 0 {
 			tables = append(tables, t)
 		}

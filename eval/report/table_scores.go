@@ -59,20 +59,6 @@ func (s *Summary) pairwiseTable() Table {
 	return t
 }
 
-func (s *Summary) diagnosisTable() Table {
-	t := Table{Title: "Where the RAG pipeline fails", Header: []string{"Diagnosis", "Variant", "Stage", "Rows", "Share"}}
-	for i, diagnosis := range eval.Diagnoses {
-		for _, v := range s.Variants {
-			if d := v.Diagnoses; d != nil {
-				n := d.Counts[i].Count
-				t.Add(TextCell(diagnosis.Label()), TextCell(v.Name), TextCell(string(StageOf(diagnosis))), CountCell(n),
-					PercentCell(new(float64(n)/float64(d.Diagnosed))))
-			}
-		}
-	}
-	return t
-}
-
 func (s *Summary) breakdownTable() Table {
 	if s.Breakdown == nil {
 		return Table{}

@@ -29,6 +29,10 @@ type Kind struct {
 	Meanings map[string]string
 	// Overall is the metric that sums up the others, if there is one.
 	Overall string
+	// Diagnoses is set if the verdicts have one in their eval.Detail. That needs OnlyOnce.
+	Diagnoses Diagnoses
+	// Sheet is set if the verdicts have statements in their eval.Detail.
+	Sheet Sheet
 
 	// check does what the keys' own checks cannot, fills in the spec's defaults and returns its metrics.
 	check func(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error)
@@ -36,6 +40,21 @@ type Kind struct {
 	// readsPassages and usesReferenceList answer the exported functions of those names. Nil means never.
 	readsPassages     func(spec eval.Scorer) bool
 	usesReferenceList func(spec eval.Scorer, scope eval.Scope) bool
+}
+
+// Diagnoses describes those that a kind gives.
+type Diagnoses struct {
+	// List has them in the order in which reports show them, with those of one stage together.
+	List []eval.Diagnosis
+	// Title and Lead introduce them in a report. Column heads them in a spreadsheet.
+	Title, Lead, Column string
+}
+
+// Sheet describes the workbook's sheet for a kind's statements.
+type Sheet struct {
+	Name string
+	// Checks has a heading for each check of a statement.
+	Checks []string
 }
 
 // Kinds lists every kind, in the order in which the wizard offers them.
@@ -49,6 +68,13 @@ func KindOf(name eval.ScorerKind) Kind {
 		}
 	}
 	return Kind{}
+}
+
+// KindsIn returns the kinds of a task's scorers.
+func KindsIn(task *eval.Frozen) []Kind {
+	return slices.DeleteFunc(slices.Clone(Kinds), func(kind Kind) bool {
+		return !slices.ContainsFunc(task.Scorers, func(s eval.Scorer) bool { return s.Kind == kind.Name })
+	})
 }
 
 // Key returns the kind's key of that name, if it takes one.

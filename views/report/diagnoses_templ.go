@@ -10,38 +10,42 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
+
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/score"
 	"assay/views"
 	"assay/views/kit"
 )
 
-const diagnosesLead = "If retrieval failed, the passages lacked what was needed: look at the documents and the search. " +
-	"If generation failed, the answer did not make good use of them: look at the prompt and the model."
+var stageLooks = map[eval.Stage]kit.BarLine{
+	eval.Retrieval: {Label: "Retrieval failed", Tone: kit.Warn}, eval.Generation: {Label: "Generation failed", Tone: kit.Bad},
+}
 
-func (f figures) diagnosisChart() kit.BarChart {
+// diagnosisChart has a bar for each stage, with its diagnoses under it if it has several, and for each other diagnosis.
+func (f figures) diagnosisChart(diagnoses []eval.Diagnosis) kit.BarChart {
 	chart := f.bars("Rows by diagnosis", "Diagnosis")
-	add := func(line kit.BarLine, filter views.RowFilter, n func(*report.Diagnoses) int) {
-		line.Counts = f.counts(filter, func(v report.Variant) int {
-			if v.Diagnoses == nil {
-				return 0
-			}
-			return n(v.Diagnoses)
-		})
+	add := func(line kit.BarLine, filter views.RowFilter, counted ...eval.Diagnosis) {
+		line.Counts = f.counts(filter, func(v report.Variant) int { return v.Diagnoses.Count(counted...) })
 		chart.Lines = append(chart.Lines, line)
 	}
-	add(kit.BarLine{Label: "Retrieval failed", Tone: kit.Warn}, views.RowFilter{Stage: report.Retrieval},
-		func(d *report.Diagnoses) int { return d.Retrieval })
-	add(kit.BarLine{Label: "Generation failed", Tone: kit.Bad}, views.RowFilter{Stage: report.Generation},
-		func(d *report.Diagnoses) int { return d.Generation })
-	for i, diagnosis := range eval.Diagnoses {
-		if report.StageOf(diagnosis) == report.Generation {
-			add(kit.BarLine{Label: diagnosis.Label(), Part: true, Tone: kit.Bad}, views.RowFilter{Diagnosis: diagnosis},
-				func(d *report.Diagnoses) int { return d.Counts[i].Count })
+	for _, diagnosis := range diagnoses {
+		stage, line := diagnosis.Stage(), kit.BarLine{Label: diagnosis.Label(), Tone: kit.Good}
+		if diagnosis.IsFault() {
+			line.Tone = kit.Bad
 		}
+		if stage != "" {
+			ofStage := slices.DeleteFunc(slices.Clone(diagnoses), func(d eval.Diagnosis) bool { return d.Stage() != stage })
+			if diagnosis == ofStage[0] {
+				add(stageLooks[stage], views.RowFilter{Stage: stage}, ofStage...)
+			}
+			if line.Part = true; len(ofStage) == 1 {
+				continue
+			}
+		}
+		add(line, views.RowFilter{Diagnosis: diagnosis}, diagnosis)
 	}
-	add(kit.BarLine{Label: eval.DiagnosisFine.Label(), Tone: kit.Good}, views.RowFilter{Diagnosis: eval.DiagnosisFine},
-		func(d *report.Diagnoses) int { return d.Fine })
 	return chart
 }
 
@@ -62,20 +66,10 @@ func (f figures) diagnoses() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if f.any(func(v report.Variant) bool { return v.Diagnoses != nil }) {
-			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-				if !templ_7745c5c3_IsBuffer {
-					defer func() {
-						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-						if templ_7745c5c3_Err == nil {
-							templ_7745c5c3_Err = templ_7745c5c3_BufErr
-						}
-					}()
-				}
-				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		id := "diagnoses"
+		for _, kind := range score.Kinds {
+			if f.any(func(v report.Variant) bool { return v.Diagnoses.Count(kind.Diagnoses.List...) > 0 }) {
+				templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 					if !templ_7745c5c3_IsBuffer {
@@ -87,21 +81,39 @@ func (f figures) diagnoses() templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = f.diagnosisChart().Draw().Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+						if !templ_7745c5c3_IsBuffer {
+							defer func() {
+								templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+								if templ_7745c5c3_Err == nil {
+									templ_7745c5c3_Err = templ_7745c5c3_BufErr
+								}
+							}()
+						}
+						ctx = templ.InitializeContext(ctx)
+						templ_7745c5c3_Err = f.diagnosisChart(kind.Diagnoses.List).Draw().Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
+						return nil
+					})
+					templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = reportSection(id, kind.Diagnoses.Title, kind.Diagnoses.Lead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				return nil
-			})
-			templ_7745c5c3_Err = reportSection("diagnoses", "Where the RAG pipeline fails", diagnosesLead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				id = "diagnoses-after-" + string(kind.Name)
 			}
 		}
 		return nil

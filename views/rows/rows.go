@@ -10,6 +10,7 @@ import (
 	"assay/eval"
 	"assay/eval/grid"
 	"assay/eval/report"
+	"assay/eval/score"
 	"assay/jobs"
 	"assay/store"
 	"assay/views"
@@ -171,8 +172,8 @@ func (o rowOutput) reason() string {
 	}
 	for _, metric := range o.metrics() {
 		if score, _ := o.Score(metric); score.Reason != "" {
-			if metric.Scorer == eval.NameRAG && metric.Name == eval.MetricComprehensive {
-				return o.weakestRAGReason()
+			if isOverall(metric) {
+				return o.weakestReason(metric.Scorer)
 			}
 			return score.Reason
 		} else if problem := o.Verdicts[metric.Scorer].Error; problem != "" {
@@ -185,11 +186,15 @@ func (o rowOutput) reason() string {
 	return "Details"
 }
 
-// weakestRAGReason stands in for the reason of comprehensive, which only lists the scores shown beside it.
-func (o rowOutput) weakestRAGReason() string {
+func isOverall(metric eval.Metric) bool {
+	return metric.Name == score.KindOf(eval.ScorerKind(metric.Scorer)).Overall
+}
+
+// weakestReason stands in for the reason of a scorer's overall metric, which only lists the scores shown beside it.
+func (o rowOutput) weakestReason(scorer string) string {
 	weakest := eval.Score{Value: math.Inf(1)}
 	for _, metric := range o.Frozen.Metrics {
-		if score, ok := o.Score(metric); ok && metric.Scorer == eval.NameRAG && score.Value < weakest.Value {
+		if score, ok := o.Score(metric); ok && metric.Scorer == scorer && score.Value < weakest.Value {
 			weakest = score
 		}
 	}

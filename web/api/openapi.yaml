@@ -807,6 +807,7 @@ components:
         input_tokens: {type: integer}
         output_tokens: {type: integer}
         cost: {type: number}
+        details: {type: object, additionalProperties: {type: object}}
         rag: {$ref: "#/components/schemas/RAGDetail"}
         pairwise: {$ref: "#/components/schemas/Preference"}
         annotations: {type: array, items: {$ref: "#/components/schemas/Annotation"}}

@@ -1,0 +1,80 @@
+package eval
+
+import "slices"
+
+// Diagnosis is a scorer's one-word account of what went wrong with an output, or that nothing did.
+// Each belongs to one kind of scorer. Its numbers are stored: add new ones at the end.
+type Diagnosis uint8
+
+// The diagnoses.
+const (
+	NoDiagnosis Diagnosis = iota
+	DiagnosisFine
+	DiagnosisMissed
+	DiagnosisInvented
+	DiagnosisLeftOut
+	DiagnosisRefused
+)
+
+var diagnoses = []struct {
+	key, label string
+	fault      bool
+	stage      Stage
+}{
+	NoDiagnosis:       {},
+	DiagnosisFine:     {"fine", "Fine", false, ""},
+	DiagnosisMissed:   {"retrieval_missed", "Retrieval missed it", true, Retrieval},
+	DiagnosisInvented: {"invented", "The answer invented it", true, Generation},
+	DiagnosisLeftOut:  {"left_out", "The answer left it out", true, Generation},
+	DiagnosisRefused:  {"wrongly_refused", "Wrongly refused", true, Generation},
+}
+
+// String returns the diagnosis as results and URLs spell it.
+func (d Diagnosis) String() string { return diagnoses[d].key }
+
+// Label returns the diagnosis as people read it.
+func (d Diagnosis) Label() string { return diagnoses[d].label }
+
+// IsFault reports whether the diagnosis says that something went wrong.
+func (d Diagnosis) IsFault() bool { return diagnoses[d].fault }
+
+// Stage returns the stage that the diagnosis blames, or "".
+func (d Diagnosis) Stage() Stage { return diagnoses[d].stage }
+
+// MarshalText writes String.
+func (d Diagnosis) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads String.
+func (d *Diagnosis) UnmarshalText(text []byte) error {
+	keys := make([]string, len(diagnoses))
+	for i, diagnosis := range diagnoses {
+		keys[i] = diagnosis.key
+	}
+	return lookUp(d, keys, text)
+}
+
+// Stage is a part of an application that diagnoses can blame.
+type Stage string
+
+// The stages.
+const (
+	Retrieval  Stage = "retrieval"
+	Generation Stage = "generation"
+)
+
+// Diagnoses holds an output's diagnoses, followed by NoDiagnosis. It has room for one from each kind that diagnoses.
+type Diagnoses [5]Diagnosis
+
+// Has reports whether one of them is d.
+func (all Diagnoses) Has(d Diagnosis) bool { return slices.Contains(all[:], d) }
+
+// Blames reports whether one of them blames a stage.
+func (all Diagnoses) Blames(stage Stage) bool {
+	return slices.ContainsFunc(all[:], func(d Diagnosis) bool { return d.Stage() == stage })
+}
+
+func (all *Diagnoses) add(d Diagnosis) {
+	if d != NoDiagnosis && !all.Has(d) {
+		all[slices.Index(all[:], NoDiagnosis)] = d
+	}
+}

@@ -1,0 +1,43 @@
+package draft_test
+
+import (
+	"net/url"
+	"reflect"
+	"testing"
+
+	"assay/eval"
+	"assay/eval/draft"
+	"assay/eval/plan"
+	"assay/eval/score"
+)
+
+// A key of a type that the form cannot read would be lost on saving a draft.
+func TestFormGivesBackEveryKeyOfAScorer(t *testing.T) {
+	samples := []any{"text", 0.5, new(0.0), []float64{1, 5}, eval.Params{"seed": 7.0}, []eval.Rule{{Op: "json", Not: true}}}
+	want := eval.Scorer{Kind: eval.ScorerJudge}
+	for key, field := range score.Fields(&want) {
+		for _, sample := range samples {
+			if reflect.TypeOf(sample) == field.Type() {
+				field.Set(reflect.ValueOf(sample))
+			}
+		}
+		if field.IsZero() {
+			t.Errorf("there is no sample for %s, of the type %s", key, field.Type())
+		}
+	}
+	d := draft.New(draft.Form{}, plan.Catalog{})
+	d.Fill(eval.Spec{Scorers: []eval.Scorer{want}})
+	if got := draft.New(d.Form, plan.Catalog{}).Spec.Scorers[0]; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestTextThatIsNoNumberIsKeptAsTyped(t *testing.T) {
+	form := draft.Form{Scorers: []draft.ScorerForm{{Kind: eval.ScorerJudge}}}
+	form.TakeText(url.Values{"scorers[0].lowest": {"one"}, "scorers[0].pass": {"1,5"}})
+	reopened := draft.New(draft.Form{}, plan.Catalog{})
+	reopened.Fill(draft.New(form, plan.Catalog{}).Spec)
+	if text := reopened.Form.Scorers[0].Text; text["lowest"] != "one" || text["pass"] != "1,5" {
+		t.Errorf("got %v", text)
+	}
+}

@@ -1,0 +1,57 @@
+package eval
+
+// The RAG scorer's metrics.
+const (
+	MetricFaithfulness     = "faithfulness"
+	MetricContextPrecision = "context_precision"
+	MetricContextRecall    = "context_recall"
+	MetricSatisfaction     = "satisfaction"
+	MetricContextRelevance = "context_relevance"
+	MetricCredibility      = "credibility"
+	MetricComprehensive    = "comprehensive"
+	MetricClaimsSupported  = "claims_supported"
+	MetricAveragePrecision = "average_precision"
+	MetricFactsRecalled    = "facts_recalled"
+)
+
+// RAGDetail is what the judge reported for the RAG metrics, in the form that is stored and that results files have.
+type RAGDetail struct {
+	Claims  []Claim `json:"claims,omitempty"`
+	Refusal bool    `json:"refusal,omitempty"`
+	// UsefulPassages count from 1.
+	UsefulPassages       []int     `json:"useful_passages,omitempty"`
+	Facts                []Fact    `json:"facts,omitempty"`
+	ContradictsReference bool      `json:"contradicts_reference,omitempty"`
+	Diagnosis            Diagnosis `json:"diagnosis"`
+}
+
+// Claim is one statement of an output, checked against the passages.
+type Claim struct {
+	Claim     string `json:"claim"`
+	Evidence  string `json:"evidence"`
+	Supported bool   `json:"supported"`
+}
+
+// Fact is one statement of a reference, looked for in the passages and the output.
+type Fact struct {
+	Fact       string `json:"fact"`
+	InPassages bool   `json:"in_passages"`
+	InAnswer   bool   `json:"in_answer"`
+}
+
+// asDetail checks each statement twice: is it in the passages, and is it in the output?
+func (r *RAGDetail) asDetail() *Detail {
+	claims := StatementList{Title: "Claims of the output", From: "output"}
+	for _, c := range r.Claims {
+		claims.Statements = append(claims.Statements, Statement{
+			Text: c.Claim, Evidence: c.Evidence, Checks: []Check{NewCheck(c.Supported, "Supported", "Not supported"), {Passed: true}},
+		})
+	}
+	facts := StatementList{Title: "Facts of the reference", From: "reference"}
+	for _, f := range r.Facts {
+		facts.Statements = append(facts.Statements, Statement{Text: f.Fact, Checks: []Check{
+			NewCheck(f.InPassages, "Retrieved", "Not retrieved"), NewCheck(f.InAnswer, "In the output", "Left out"),
+		}})
+	}
+	return &Detail{Diagnosis: r.Diagnosis, Lists: []StatementList{claims, facts}, UsefulPassages: r.UsefulPassages}
+}
