@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"archive/zip"
 	"database/sql"
 	"io"
 	"math/rand/v2"
@@ -128,6 +129,25 @@ func TestInterruptedExportIsMadeAgain(t *testing.T) {
 	r.awaitFiles("1.csv")
 	if bell := must(r.w.Bell(t.Context(), r.user)); bell.Unread != 3 || bell.Expecting {
 		t.Errorf("after the restart the bell is %+v", bell)
+	}
+}
+
+func TestAnExportThatTheReleasedBuildLeftPreparingIsFinished(t *testing.T) {
+	t.Parallel()
+	r, dir := &exportRig{rig: &rig{T: t}}, t.TempDir()
+	files := must(zip.OpenReader("testdata/formats/1.zip"))
+	defer files.Close()
+	r.ok(os.CopyFS(dir, files))
+	released := must(sql.Open("sqlite", filepath.Join(dir, store.FileName)))
+	must(released.ExecContext(t.Context(), `UPDATE exports SET status = 'preparing'`))
+	r.ok(released.Close())
+
+	r.db = must(store.Open(t.Context(), dir))
+	defer r.db.Close()
+	r.restart()
+	defer r.s.Close()
+	if got := r.read(must(r.s.Exports.Wait(t.Context(), r.db.In(store.DefaultWorkspaceID), 1))); !strings.Contains(got, "Question 1") {
+		t.Errorf("the file reads %q", got)
 	}
 }
 
