@@ -82,7 +82,9 @@ func (c *Client) complete(a *call.Attempt, request Request) (completion, error) 
 func (c *Client) chatBody(request Request) (body openai.ChatCompletionRequest, extra []parameter) {
 	body.Model = c.model
 	if request.System != "" {
-		body.Messages = append(body.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: request.System})
+		body.Messages = append(body.Messages, openai.ChatCompletionMessage{
+			Role: openai.ChatMessageRoleSystem, Content: request.System,
+		})
 	}
 	// The library leaves out an empty content, which servers reject.
 	body.Messages = append(body.Messages, openai.ChatCompletionMessage{

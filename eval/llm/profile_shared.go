@@ -44,7 +44,8 @@ func (s *sharedProfile) streamEndedUnfinished() {
 func (s *sharedProfile) confirm(adjusted *adjustments, format jsonFormat, sent Request) {
 	optional := optionalIn(sent.Params) != ""
 	// A format that was never offered, or that only the model failed at, says nothing about the server.
-	formatCounts := sent.Schema != nil && !adjusted.generationFailed && (format < formatNone || max(adjusted.format, adjusted.guessedFormat) > 0)
+	formatCounts := sent.Schema != nil && !adjusted.generationFailed &&
+		(format < formatNone || max(adjusted.format, adjusted.guessedFormat) > 0)
 	if p := s.current(); len(adjusted.named)+len(adjusted.guessed) == 0 && (p.streamAccepted || !sent.Stream) &&
 		(p.optionalAccepted || !optional) && (!formatCounts || p.formats[sent.Schema.Name] == formatUse{format, true, 0}) {
 		return
