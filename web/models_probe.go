@@ -14,8 +14,8 @@ import (
 
 const (
 	probeQuestion = "Reply with one short sentence to show that you are working."
-	// probePatience leaves a local server time to load its model.
-	probePatience = 2 * time.Minute
+	// probeTimeout leaves a local server time to load its model.
+	probeTimeout = 2 * time.Minute
 )
 
 func (s *Server) testSavedModel(r *request) error {
@@ -45,7 +45,7 @@ func (s *Server) testModelForm(r *request) error {
 	return r.render(views.ModelTestResult(s.probe(r, form.Model, secrets)))
 }
 
-// formSecrets lends the saved key only to the base URL that it was saved with.
+// formSecrets returns the form's key, or else the saved one, provided that the base URL has not changed.
 func (r *request) formSecrets(form views.ModelForm) (eval.Secrets, error) {
 	if key := enteredKey(form); key != nil {
 		return eval.Secrets{Key: *key}, nil
@@ -64,7 +64,7 @@ func (r *request) formSecrets(form views.ModelForm) (eval.Secrets, error) {
 func (s *Server) probe(r *request, model eval.Model, secrets eval.Secrets) views.ModelTest {
 	caller := &call.Caller{Impatient: true}
 	defer caller.Release()
-	ctx, cancel := context.WithTimeout(call.WithCaller(r.ctx, caller), probePatience)
+	ctx, cancel := context.WithTimeout(call.WithCaller(r.ctx, caller), probeTimeout)
 	defer cancel()
 	client := s.jobs.Runner.Pool().Client(model, func() (eval.Access, error) {
 		return eval.Access{Secrets: secrets, Limits: model.Limits}, nil
