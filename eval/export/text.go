@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/report/table"
 )
 
 // WriteText writes the summary for a terminal.
@@ -19,7 +20,7 @@ func WriteText(w io.Writer, s *report.Summary) error {
 	for _, line := range append([]string{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
 		fmt.Fprintln(out, report.Printable(line))
 	}
-	for _, t := range s.Tables() {
+	for _, t := range table.All(s) {
 		if !t.Detail {
 			writeTextTable(out, t)
 		}
@@ -43,16 +44,17 @@ func subtitle(s *report.Summary) string {
 }
 
 // writeTextTable aligns text to the left and figures to the right.
-func writeTextTable(w io.Writer, t report.Table) {
-	lines := [][]string{t.Header}
-	for _, row := range t.Rows {
+func writeTextTable(w io.Writer, t table.Table) {
+	rows := t.Rows()
+	var lines [][]string
+	for _, row := range append([][]table.Cell{headerOver(rows[0])}, rows...) {
 		line := make([]string, len(row))
 		for i, c := range row {
 			line[i] = c.Text
 		}
 		lines = append(lines, line)
 	}
-	widths := make([]int, len(t.Header))
+	widths := make([]int, len(rows[0]))
 	for _, line := range lines {
 		for i, text := range line {
 			widths[i] = max(widths[i], displayWidth(text))
@@ -63,7 +65,7 @@ func writeTextTable(w io.Writer, t report.Table) {
 		var padded strings.Builder
 		for i, text := range line {
 			gap := strings.Repeat(" ", widths[i]-displayWidth(text))
-			if t.Rows[0][i].Kind == report.KindText {
+			if rows[0][i].Kind == table.KindText {
 				padded.WriteString("  " + text + gap)
 			} else {
 				padded.WriteString("  " + gap + text)
@@ -71,6 +73,15 @@ func writeTextTable(w io.Writer, t report.Table) {
 		}
 		fmt.Fprintln(w, strings.TrimRight(report.Printable(padded.String()), " "))
 	}
+}
+
+// headerOver returns a row's headings, each of its cell's kind so that the two are aligned alike.
+func headerOver(row []table.Cell) []table.Cell {
+	header := make([]table.Cell, len(row))
+	for i, c := range row {
+		header[i] = table.Cell{Text: c.Heading, Value: c.Heading, Kind: c.Kind}
+	}
+	return header
 }
 
 // displayWidth counts the columns that text takes, two for each Chinese or Japanese character.

@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/report/table"
 )
 
 // chartRows is how many rows of the first sheet the chart covers.
@@ -16,33 +17,37 @@ const chartRows = 18
 // seriesColours tells the variants apart, for colour-blind readers too.
 var seriesColours = []string{"5B6B84", "0072B2", "E69F00", "009E73", "CC79A7"}
 
-// chart is columns of figures: a group for each row of its table, a series for each column after the first.
+// chart is columns of figures: a group for each row, a series for each column after the first.
 type chart struct {
-	report.Table
+	title           string
+	rows            [][]table.Cell
 	format          string
 	lowest, highest *float64
 }
+
+func (c *chart) add(row ...table.Cell) { c.rows = append(c.rows, row) }
 
 // chartOf picks what best sums up a task. A single mean would be one bar, so its distribution is drawn instead.
 func chartOf(s *report.Summary) chart {
 	c := chart{format: "#,##0", lowest: new(0.0)}
 	switch {
 	case len(s.Metrics) == 1 && len(s.Variants) == 1:
-		c.Table = report.Table{Title: "Rows by score on " + s.Metrics[0].Name, Header: []string{"Score", "Rows"}}
+		c.title = "Rows by score on " + s.Metrics[0].Name
 		for _, bin := range s.Variants[0].Metrics[s.Metrics[0].Name].Distribution {
-			c.Add(report.TextCell(bin.Label), report.CountCell(bin.Count))
+			c.add(table.Text("Score", bin.Label), table.Count("Rows", bin.Count))
 		}
 	case len(s.Metrics) > 0:
 		return meansChart(s)
 	case len(s.Ranking) > 0:
-		c.Table = report.Table{Title: "Rows against the baseline", Header: []string{"Variant", "Wins", "Ties", "Losses"}}
+		c.title = "Rows against the baseline"
 		for _, v := range s.Variants[1:] {
-			c.Add(report.TextCell(v.Name), report.CountCell(v.Pairwise.Wins), report.CountCell(v.Pairwise.Ties), report.CountCell(v.Pairwise.Losses))
+			c.add(table.Text("Variant", v.Name), table.Count("Wins", v.Pairwise.Wins),
+				table.Count("Ties", v.Pairwise.Ties), table.Count("Losses", v.Pairwise.Losses))
 		}
 	default:
-		c.Table = report.Table{Title: "Outputs", Header: []string{"Variant", "Answered", "Errors"}}
+		c.title = "Outputs"
 		for _, v := range s.Variants {
-			c.Add(report.TextCell(v.Name), report.CountCell(v.Answered), report.CountCell(v.AppErrors))
+			c.add(table.Text("Variant", v.Name), table.Count("Answered", v.Answered), table.Count("Errors", v.AppErrors))
 		}
 	}
 	return c
@@ -51,42 +56,39 @@ func chartOf(s *report.Summary) chart {
 // meansChart shows metrics with different scales as shares of their own, so that one axis serves them all.
 func meansChart(s *report.Summary) chart {
 	first := s.Metrics[0]
-	c := chart{report.Table{Title: "Mean scores", Header: []string{"Metric"}}, "0.00", &first.Min, &first.Max}
+	c := chart{title: "Mean scores", format: "0.00", lowest: &first.Min, highest: &first.Max}
 	mixed := slices.ContainsFunc(s.Metrics, func(m eval.Metric) bool { return m.Min != first.Min || m.Max != first.Max })
 	if mixed {
-		c.Title = "Mean scores, from the bottom to the top of each scale"
+		c.title = "Mean scores, from the bottom to the top of each scale"
 		c.format, c.lowest, c.highest = "0%", new(0.0), new(1.0)
 	}
-	for _, v := range s.Variants {
-		c.Header = append(c.Header, v.Name)
-	}
 	for _, metric := range s.Metrics {
-		row := []report.Cell{report.TextCell(metric.Name)}
+		row := []table.Cell{table.Text("Metric", metric.Name)}
 		for _, v := range s.Variants {
 			switch mean := v.Metrics[metric.Name].Mean; {
 			case mean == nil:
 				// A chart draws text as 0, but leaves a gap for an empty cell.
-				row = append(row, report.Cell{Kind: report.KindScore})
+				row = append(row, table.Cell{Heading: v.Name, Kind: table.KindScore})
 			case mixed:
-				row = append(row, report.PercentCell(new((*mean-metric.Min)/(metric.Max-metric.Min))))
+				row = append(row, table.Figure(v.Name, table.KindPercent, new((*mean-metric.Min)/(metric.Max-metric.Min))))
 			default:
-				row = append(row, report.ScoreCell(mean))
+				row = append(row, table.Figure(v.Name, table.KindScore, mean))
 			}
 		}
-		c.Add(row...)
+		c.add(row...)
 	}
 	return c
 }
 
 // chart writes a chart's figures at the end of the page, and draws it at a row further up.
 func (p *page) chart(c chart, row int) {
-	p.table(report.Table{Title: "Chart data", Header: c.Header, Rows: c.Rows})
-	headerRow := p.row - len(c.Rows)
+	p.table("Chart data", c.rows)
+	headerRow := p.row - len(c.rows)
 	cells := func(column, from, to int) string {
 		return fmt.Sprintf("'%s'!%s:%s", sheetSummary, address(column, from, true), address(column, to, true))
 	}
 	var series []excelize.ChartSeries
-	for i := range len(c.Header) - 1 {
+	for i := range len(c.rows[0]) - 1 {
 		series = append(series, excelize.ChartSeries{
 			Name: cells(i+2, headerRow, headerRow), Categories: cells(1, headerRow+1, p.row),
 			Values: cells(i+2, headerRow+1, p.row),
@@ -96,7 +98,7 @@ func (p *page) chart(c chart, row int) {
 	format, ink := excelize.ChartNumFmt{CustomNumFmt: c.format}, excelize.Font{Color: "1B2533"}
 	p.keep(p.file.AddChart(sheetSummary, address(1, row), &excelize.Chart{
 		Type: excelize.Col, Series: series, VaryColors: new(false), ShowBlanksAs: "gap",
-		Title:     excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: c.Title, Font: &ink}}},
+		Title:     excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: c.title, Font: &ink}}},
 		Dimension: excelize.ChartDimension{Width: 8 * pageWidth, Height: 18 * chartRows},
 		Legend:    excelize.ChartLegend{Position: "bottom"},
 		PlotArea:  excelize.ChartPlotArea{ShowVal: true, NumFmt: format},

@@ -5,7 +5,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"assay/eval/report"
+	"assay/eval/report/table"
 )
 
 // style is how a cell looks.
@@ -31,18 +31,18 @@ const (
 	styleKinds
 )
 
-func headerStyle(kind report.Kind) style {
-	if kind == report.KindText {
+func headerStyle(kind table.Kind) style {
+	if kind == table.KindText {
 		return styleHeader
 	}
 	return styleHeaderRight
 }
 
-func bodyStyle(kind report.Kind) style {
+func bodyStyle(kind table.Kind) style {
 	return [...]style{
-		report.KindText: styleText, report.KindCount: styleCount, report.KindScore: styleScore,
-		report.KindDifference: styleDifference, report.KindPercent: stylePercent, report.KindMS: styleMS,
-		report.KindCost: styleCost,
+		table.KindText: styleText, table.KindCount: styleCount, table.KindScore: styleScore,
+		table.KindDifference: styleDifference, table.KindPercent: stylePercent, table.KindMS: styleMS,
+		table.KindCost: styleCost,
 	}[kind]
 }
 

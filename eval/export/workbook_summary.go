@@ -7,6 +7,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval/report"
+	"assay/eval/report/table"
 )
 
 // The first sheet's layout: two wide columns for names, then narrow ones for figures.
@@ -46,8 +47,8 @@ func (b *book) writeSummary(s *report.Summary) error {
 	p.opening(s)
 	chartRow := p.row + 2
 	p.row += chartRows + 1
-	for _, t := range s.Tables() {
-		p.table(t)
+	for _, t := range table.All(s) {
+		p.table(t.Title, t.Rows())
 	}
 	p.configuration(s.Configuration)
 	p.chart(chartOf(s), chartRow)
@@ -108,19 +109,15 @@ func (p *page) section(title string) {
 	p.write(20, styled{title, styleSection})
 }
 
-func (p *page) table(t report.Table) {
-	p.section(t.Title)
-	header := make([]report.Cell, len(t.Header))
-	for i, name := range t.Header {
-		header[i] = report.Cell{Text: name, Value: name, Kind: t.Rows[0][i].Kind}
-	}
-	p.tableRow(header, headerStyle)
-	for _, row := range t.Rows {
+func (p *page) table(title string, rows [][]table.Cell) {
+	p.section(title)
+	p.tableRow(headerOver(rows[0]), headerStyle)
+	for _, row := range rows {
 		p.tableRow(row, bodyStyle)
 	}
 }
 
-func (p *page) tableRow(row []report.Cell, styleOf func(report.Kind) style) {
+func (p *page) tableRow(row []table.Cell, styleOf func(table.Kind) style) {
 	cells, lines := make([]styled, len(row)), 1
 	for i, c := range row {
 		width := figureWidth

@@ -63,20 +63,3 @@ func diagnose(measures []eval.Measure) *Diagnoses {
 	}
 	return &d
 }
-
-// diagnosisTables has a table for each kind of scorer, which is empty unless the kind gave diagnoses.
-func (s *Summary) diagnosisTables() (tables []Table) {
-	for _, kind := range score.Kinds {
-		t := Table{Title: kind.Diagnoses.Title, Header: []string{"Diagnosis", "Variant", "Stage", "Rows", "Share"}}
-		for _, diagnosis := range kind.Diagnoses.List {
-			for _, v := range s.Variants {
-				if n, all := v.Diagnoses.Count(diagnosis), v.Diagnoses.Count(kind.Diagnoses.List...); all > 0 {
-					t.Add(TextCell(diagnosis.Label()), TextCell(v.Name), TextCell(string(diagnosis.Stage())), CountCell(n),
-						PercentCell(new(float64(n)/float64(all))))
-				}
-			}
-		}
-		tables = append(tables, t)
-	}
-	return tables
-}

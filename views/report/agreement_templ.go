@@ -10,58 +10,35 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
+
 	"assay/eval/grid"
-	"assay/eval/report"
+	"assay/eval/report/table"
 	"assay/views"
 	"assay/views/kit"
 )
 
-// agreementView is one comparison of the machine with people.
-type agreementView struct {
-	*report.Agreement
-	title string
-	// people is how far people agree among themselves.
-	people report.Consistency
-	// filter picks the table; a cell adds its line and column.
-	filter views.RowFilter
-}
-
-func (f figures) agreementViews() []agreementView {
-	var list []agreementView
-	add := func(title string, a *report.Agreement, people report.Consistency, filter views.RowFilter) {
-		if f.compared() {
-			title += " · " + filter.Variant
-		}
-		if a != nil && a.Compared > 0 {
-			list = append(list, agreementView{a, title, people, filter})
-		}
-	}
-	for _, v := range f.Variants {
-		for _, metric := range f.Metrics {
-			if p := v.Metrics[metric.Name].People; p != nil {
-				add(metric.Name, &p.Agreement, p.Consistency,
-					views.RowFilter{Variant: v.Name, Metric: metric.Name, Agreement: grid.OnScore})
-			}
-		}
-		if r := v.Ratings; r != nil {
-			add(f.Primary+" as good or bad", r.VersusPrimary, r.Consistency,
-				views.RowFilter{Variant: v.Name, Agreement: grid.OnRating})
-		}
-		if p := v.Pairwise; p != nil {
-			add("Head to head", p.People, report.Consistency{}, views.RowFilter{Variant: v.Name, Agreement: grid.OnPairwise})
-		}
-	}
+// shownAgreements lists the comparisons that cover any rows, keeping a variant's together.
+func (f figures) shownAgreements() []table.Agreement {
+	list := slices.DeleteFunc(table.Agreements(f.Summary), func(a table.Agreement) bool { return a.Compared == 0 })
+	slices.SortStableFunc(list, func(a, b table.Agreement) int { return a.Variant - b.Variant })
 	return list
 }
 
-func (a agreementView) cell(people, judge int) views.RowFilter {
-	a.filter.People, a.filter.Judge = &people, &judge
-	return a.filter
+func (f figures) agreementTitle(a table.Agreement) string {
+	title := a.Subject
+	if a.Rows.Agreement == grid.OnPairwise {
+		title = "Head to head"
+	}
+	if f.compared() {
+		title += " · " + a.Rows.Variant
+	}
+	return title
 }
 
-func (a agreementView) disagreeing() views.RowFilter {
-	a.filter.Disagree = true
-	return a.filter
+func disagreeing(a table.Agreement) views.RowFilter {
+	a.Rows.Disagree = true
+	return views.RowFilter(a.Rows)
 }
 
 const agreementLead = "Agreement is how often the machine and people gave the same verdict. Kappa discounts the " +
@@ -84,7 +61,7 @@ func (f figures) agreements() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if list := f.agreementViews(); len(list) > 0 {
+		if list := f.shownAgreements(); len(list) > 0 {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -124,7 +101,7 @@ func (f figures) agreements() templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = kit.Card(f.sentence(a.title)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Card(f.sentence(f.agreementTitle(a))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -144,7 +121,7 @@ func (f figures) agreements() templ.Component {
 	})
 }
 
-func (f figures) agreementFacts(a agreementView) templ.Component {
+func (f figures) agreementFacts(a table.Agreement) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -184,7 +161,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(shareText(a.Share))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 79, Col: 31}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 56, Col: 31}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -197,7 +174,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Plural(a.Compared, "row"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 79, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 56, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -207,7 +184,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = f.count(a.Disagreements, a.disagreeing()).Labelled(kit.Plural(a.Disagreements, "disagreement")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = f.count(a.Disagreements, disagreeing(a)).Labelled(kit.Plural(a.Disagreements, "disagreement")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -236,7 +213,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(scoreText(a.Kappa))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 83, Col: 31}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 60, Col: 31}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -274,7 +251,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(a.BalancedAccuracy.String())
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 90, Col: 33}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 67, Col: 33}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -291,7 +268,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if a.people.Alpha != nil {
+		if a.People.Alpha != nil {
 			templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -305,9 +282,9 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(scoreText(a.people.Alpha))
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(scoreText(a.People.Alpha))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 96, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 73, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -318,9 +295,9 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Plural(a.people.Overlap, "row"))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(kit.Plural(a.People.Overlap, "row"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 96, Col: 74}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 73, Col: 74}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -345,7 +322,7 @@ func (f figures) agreementFacts(a agreementView) templ.Component {
 	})
 }
 
-func (f figures) confusion(a agreementView) templ.Component {
+func (f figures) confusion(a table.Agreement) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -367,9 +344,9 @@ func (f figures) confusion(a agreementView) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var16 string
-		templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Confusion table: " + a.title).Resolve(ctx)
+		templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Confusion table: " + f.agreementTitle(a)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 104, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 81, Col: 91}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 		if templ_7745c5c3_Err != nil {
@@ -382,7 +359,7 @@ func (f figures) confusion(a agreementView) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(len(a.Categories)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 109, Col: 53}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 86, Col: 53}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -400,7 +377,7 @@ func (f figures) confusion(a agreementView) templ.Component {
 			var templ_7745c5c3_Var18 string
 			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(category)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 113, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 90, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -415,15 +392,15 @@ func (f figures) confusion(a agreementView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for people, category := range a.Categories {
+		for people, g := range a.ConfusionTable().Groups() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<tr><th scope=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(category)
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(g.Name)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 120, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/agreement.templ`, Line: 97, Col: 30}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
@@ -433,7 +410,7 @@ func (f figures) confusion(a agreementView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for judge, n := range a.Confusion[people] {
+			for judge, c := range g.Lines[0].Cells {
 				{
 					templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 					templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -474,7 +451,7 @@ func (f figures) confusion(a agreementView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = f.count(n, a.cell(people, judge)).Link().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.link(c).Link().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

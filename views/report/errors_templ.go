@@ -12,7 +12,6 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"assay/eval"
 	"assay/eval/grid"
-	"assay/eval/report"
 	"assay/views"
 	"assay/views/kit"
 )
@@ -45,10 +44,6 @@ func errorSource(e eval.CommonError) string {
 	return "Scorer " + e.Source
 }
 
-func (f figures) errorHeadings() []string {
-	return append([]string{"Error"}, f.bars("", "").Columns...)
-}
-
 func (f figures) commonErrors(r TaskReport) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -67,7 +62,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(r.Errors) > 0 {
-			headings := f.errorHeadings()
+			headings := f.countHeadings()
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -104,7 +99,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 						var templ_7745c5c3_Var4 string
 						templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(errorSource(e))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/errors.templ`, Line: 52, Col: 47}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/errors.templ`, Line: 47, Col: 47}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 						if templ_7745c5c3_Err != nil {
@@ -127,7 +122,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						for i, positions := range e.Positions {
-							templ_7745c5c3_Err = f.count(len(positions), views.RowFilter{Variant: f.Variants[i].Name, Message: e.Key()}).Cell(headings[i+1]).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = f.count(len(positions), views.RowFilter{Variant: f.Variants[i].Name, Message: e.Key()}).Cell(headings[i]).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -141,8 +136,8 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					for i, count := range f.counts(views.RowFilter{Errors: grid.AnyError}, func(v report.Variant) int { return v.Errors }) {
-						templ_7745c5c3_Err = count.Cell(headings[i+1]).Render(ctx, templ_7745c5c3_Buffer)
+					for i, v := range f.Variants {
+						templ_7745c5c3_Err = f.count(v.Errors, views.RowFilter{Variant: v.Name, Errors: grid.AnyError}).Cell(headings[i]).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -153,7 +148,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = figureTable("Errors", headings...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = tableFrame("Errors", "Error", numberColumns(headings)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -2,11 +2,9 @@
 package report
 
 import (
-	"fmt"
-	"slices"
-
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/report/table"
 	"assay/jobs"
 	"assay/views"
 	"assay/views/kit"
@@ -37,28 +35,12 @@ func (f figures) count(n int, filter views.RowFilter) kit.RowCount {
 	return kit.RowCount{Rows: n, Address: f.address(filter)}
 }
 
-// outputs starts a filter on one variant's scores on one metric.
-func (f figures) outputs(metric eval.Metric, variant int) views.RowFilter {
-	return views.RowFilter{Variant: f.Variants[variant].Name, Metric: metric.Name}
+// link is a count of a table, leading to its rows.
+func (f figures) link(c table.Cell) kit.RowCount {
+	return f.count(c.Value.(int), views.RowFilter(*c.Rows))
 }
 
 func (f figures) compared() bool { return len(f.Variants) > 1 }
-
-func (f figures) any(has func(report.Variant) bool) bool { return slices.ContainsFunc(f.Variants, has) }
-
-// anyMetric reports whether some variant has something on some metric.
-func (f figures) anyMetric(has func(report.Metric) bool) bool {
-	return slices.ContainsFunc(f.Metrics, func(metric eval.Metric) bool { return f.anyOn(metric, has) })
-}
-
-func (f figures) anyOn(metric eval.Metric, has func(report.Metric) bool) bool {
-	return f.any(func(v report.Variant) bool { return has(v.Metrics[metric.Name]) })
-}
-
-func hasScores(m report.Metric) bool   { return m.Scored > 0 }
-func hasResults(m report.Metric) bool  { return m.Scored+m.Errors > 0 }
-func hasPassRate(m report.Metric) bool { return m.Pass != nil && m.Scored > 0 }
-func hasPeople(m report.Metric) bool   { return m.People != nil }
 
 // primary returns the metric of the headline, if the task has a scorer.
 func (f figures) primary() (eval.Metric, bool) {
@@ -70,34 +52,8 @@ func (f figures) primary() (eval.Metric, bool) {
 	return eval.Metric{}, false
 }
 
-// bars starts a chart with a column for each variant.
-func (f figures) bars(title, category string) kit.BarChart {
-	chart := kit.BarChart{Title: title, Category: category, Columns: []string{"Rows"}}
-	if f.compared() {
-		chart.Columns = nil
-		for _, v := range f.Variants {
-			chart.Columns = append(chart.Columns, v.Name)
-		}
-	}
-	return chart
-}
-
-// counts returns each variant's count of the rows that a filter picks.
-func (f figures) counts(filter views.RowFilter, n func(report.Variant) int) []kit.RowCount {
-	counts := make([]kit.RowCount, len(f.Variants))
-	for i, v := range f.Variants {
-		filter.Variant = v.Name
-		counts[i] = f.count(n(v), filter)
-	}
-	return counts
-}
-
 func scoreAxis(metric eval.Metric) kit.Axis {
 	return kit.Axis{Min: metric.Min, Max: metric.Max, Format: report.FormatScore}
-}
-
-func scaleText(metric eval.Metric) string {
-	return fmt.Sprintf("%s to %s", report.FormatValue(metric.Min), report.FormatValue(metric.Max))
 }
 
 func scoreText(value *float64) string      { return report.Optional(value, report.FormatScore) }

@@ -506,7 +506,7 @@ func trendChart(t report.Trend, metric eval.Metric) templ.Component {
 }
 
 func trendHeadings(metrics []eval.Metric) []string {
-	headings := []string{"Task"}
+	var headings []string
 	for _, metric := range metrics {
 		headings = append(headings, metric.Name)
 	}
@@ -627,7 +627,7 @@ func trendTable(t report.Trend, metrics []eval.Metric) templ.Component {
 				}
 				for _, metric := range metrics {
 					s := t.On(i, metric)
-					templ_7745c5c3_Err = scoresCell(metric.Name, s, kit.RowCount{Rows: s.Errors}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = scoresCell(metric.Name, s.Estimate, kit.RowCount{Rows: s.Errors}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -679,7 +679,7 @@ func trendTable(t report.Trend, metrics []eval.Metric) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = figureTable("Tasks", trendHeadings(metrics)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tableFrame("Tasks", "Task", numberColumns(trendHeadings(metrics))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

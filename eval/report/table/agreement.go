@@ -1,0 +1,69 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+
+	"assay/eval"
+	"assay/eval/grid"
+	"assay/eval/report"
+)
+
+// Agreement is one comparison of the machine with people.
+type Agreement struct {
+	*report.Agreement
+	Subject string
+	Variant int
+	// People is how far people agree among themselves.
+	People report.Consistency
+	// Rows names the comparison in a filter.
+	Rows grid.Filter
+}
+
+// Agreements lists the comparisons on each metric, then those on ratings and on the pairwise verdict.
+func Agreements(s *report.Summary) (list []Agreement) {
+	for _, m := range byMetric(s) {
+		if p := m.People; p != nil {
+			m.rows.Agreement = grid.OnScore
+			list = append(list, Agreement{&p.Agreement, m.metric.Name, m.variant, p.Consistency, m.rows})
+		}
+	}
+	for i, v := range s.Variants {
+		if r := v.Ratings; r != nil && r.VersusPrimary != nil {
+			list = append(list, Agreement{r.VersusPrimary, fmt.Sprintf("%s as good or bad", s.Primary), i, r.Consistency,
+				grid.Filter{Variant: v.Name, Agreement: grid.OnRating}})
+		}
+		if p := v.Pairwise; p != nil && p.People != nil {
+			list = append(list, Agreement{p.People, eval.NamePairwise, i, report.Consistency{},
+				grid.Filter{Variant: v.Name, Agreement: grid.OnPairwise}})
+		}
+	}
+	return list
+}
+
+func agreementTable(s *report.Summary) Table {
+	t := Table{Title: "Judge against people"}
+	for _, a := range Agreements(s) {
+		line := Line{Variant: a.Variant, Cells: []Cell{
+			name("Metric", a.Subject), name("Variant", a.Rows.Variant), Count("Compared", a.Compared),
+			Figure("Agreement", KindPercent, a.Share), Figure("Kappa", KindScore, a.Kappa),
+		}}
+		t.add(line, append(estimate("Balanced accuracy", KindScore, *cmp.Or(a.BalancedAccuracy, &report.Estimate{}), 0, 1),
+			Figure("People's alpha", KindScore, a.People.Alpha))...)
+	}
+	return t
+}
+
+// ConfusionTable has a line for each of people's verdicts, with a count for each of the machine's.
+func (a Agreement) ConfusionTable() Table {
+	t := Table{Title: fmt.Sprintf("Confusion table: %s, %s", a.Subject, a.Rows.Variant), Detail: true}
+	for people, category := range a.Categories {
+		cells := []Cell{name("", fmt.Sprintf("People: %s", category))}
+		for judge, n := range a.Confusion[people] {
+			a.Rows.People, a.Rows.Judge = &people, &judge
+			cells = append(cells, linked(fmt.Sprintf("Judge: %s", a.Categories[judge]), n, a.Rows))
+		}
+		t.add(Line{Subject: Subject{Name: category}, Variant: a.Variant}, cells...)
+	}
+	return t
+}

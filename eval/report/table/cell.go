@@ -1,0 +1,106 @@
+package table
+
+import (
+	"assay/eval"
+	"assay/eval/grid"
+	"assay/eval/report"
+)
+
+// Cell is one figure or name, under its column's heading.
+type Cell struct {
+	Heading, Text string
+	// Value is what a spreadsheet holds: a string, a number or nil.
+	Value any
+	Kind  Kind
+	Only  Medium
+	// Key marks the figure that its line is about.
+	Key bool
+	// Rows picks the rows that a count counts, if they can be listed.
+	Rows *grid.Filter
+	// Interval is set in a cell of KindInterval.
+	Interval *Interval
+}
+
+// Kind says what a cell holds, and so how it is aligned, formatted or drawn.
+type Kind int
+
+// The kinds of cell.
+const (
+	KindText Kind = iota
+	KindCount
+	KindScore
+	KindDifference
+	KindPercent
+	KindMS
+	KindCost
+	// KindInterval is a chart, KindFinding is the line's Finding, and KindGap says why a line has no more figures.
+	// Only the page has these three.
+	KindInterval
+	KindFinding
+	KindGap
+)
+
+// Interval is an estimate on an axis.
+type Interval struct {
+	report.Estimate
+	Min, Max float64
+	Format   func(float64) string
+}
+
+// Text holds words.
+func Text(heading, text string) Cell { return Cell{Heading: heading, Text: text, Value: text} }
+
+// Count holds a whole number.
+func Count(heading string, n int) Cell {
+	return Cell{Heading: heading, Text: eval.FormatCount(n), Value: n, Kind: KindCount}
+}
+
+var formats = map[Kind]func(float64) string{
+	KindScore: report.FormatScore, KindDifference: report.FormatDifference, KindPercent: report.FormatPercent,
+}
+
+// Figure holds a score, a difference or a share. If value is nil, it holds report.Missing.
+func Figure(heading string, kind Kind, value *float64) Cell {
+	c := Cell{Heading: heading, Text: report.Missing, Value: report.Missing, Kind: kind}
+	if value != nil {
+		c.Text, c.Value = formats[kind](*value), *value
+	}
+	return c
+}
+
+// name holds a line's subject or variant. The page shows those from the Line itself.
+func name(heading, text string) Cell { return Text(heading, text).only(Files) }
+
+// linked counts the rows that a filter picks.
+func linked(heading string, n int, rows grid.Filter) Cell {
+	c := Count(heading, n)
+	c.Rows = &rows
+	return c
+}
+
+func share(heading string, part, whole int) Cell {
+	return Figure(heading, KindPercent, new(float64(part)/float64(whole)))
+}
+
+// estimate is a figure and its 95% interval: two more columns in a file, and on the page a chart from low to high.
+func estimate(heading string, kind Kind, e report.Estimate, low, high float64) []Cell {
+	return []Cell{
+		Figure(heading, kind, e.Mean).key(),
+		Figure("95% low", kind, e.Low).only(Files), Figure("95% high", kind, e.High).only(Files),
+		{Heading: "95% interval", Kind: KindInterval, Only: Page, Interval: &Interval{e, low, high, formats[kind]}},
+	}
+}
+
+var findingCell = Cell{Heading: "Finding", Kind: KindFinding, Only: Page}
+
+func gap(why string) Cell { return Cell{Text: why, Kind: KindGap, Only: Page} }
+
+func (c Cell) key() Cell {
+	c.Key = true
+	return c
+}
+
+func (c Cell) only(medium Medium) Cell {
+	c.Only = medium
+	return c
+}

@@ -1,0 +1,110 @@
+// Package table describes the tables of a report once: their figures, the rows behind each count, and their charts.
+// The page draws a table from its Groups; the terminal and the files, from its Rows.
+package table
+
+import (
+	"slices"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/eval/score"
+)
+
+// Table is one part of a summary.
+type Table struct {
+	Title string
+	Lines []Line
+	// Detail marks a table that a short summary, such as the terminal's, leaves out.
+	Detail bool
+}
+
+// Line is what one variant has on one subject.
+type Line struct {
+	Subject Subject
+	Variant int
+	Cells   []Cell
+	Only    Medium
+	// Minor marks a line that the page shows only beside a line on the same subject that is not minor.
+	Minor bool
+	// Finding, in a comparison, says whether the lead is clear.
+	Finding *report.Finding
+	// Split holds the good, neutral and bad counts that are drawn under the variant's name.
+	Split [3]int
+}
+
+// Subject is what the page puts some lines under: a metric, a tag, a value of a column. It may be empty.
+type Subject struct {
+	Name, Note string
+	// Metric is set if the subject is one.
+	Metric *eval.Metric
+	// Size, if set, counts the subject's rows.
+	Size *Cell
+	// Tone is "good", "warn" or "bad" if the subject is so. Part marks a part of the subject before it.
+	Tone string
+	Part bool
+}
+
+// Medium limits a line or a cell to where it suits. The zero Medium is everywhere.
+type Medium int
+
+// The media. Files include the terminal.
+const (
+	Page Medium = iota + 1
+	Files
+)
+
+// All returns a summary's tables in the order of the files, without those that have no rows.
+func All(s *report.Summary) []Table {
+	tables := []Table{Means(s), PassRates(s), Differences(s), Pairwise(s)}
+	for _, kind := range score.Kinds {
+		tables = append(tables, Diagnoses(s, kind.Diagnoses))
+	}
+	tables = append(tables, Reviewed(s), agreementTable(s), Ratings(s), Preferences(s), Tags(s), Remarks(s),
+		Breakdown(s, s.Breakdown), Timings(s), Spending(s), Distributions(s))
+	for _, a := range Agreements(s) {
+		tables = append(tables, a.ConfusionTable())
+	}
+	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows()) == 0 })
+}
+
+func (t *Table) add(line Line, cells ...Cell) {
+	line.Cells = append(line.Cells, cells...)
+	t.Lines = append(t.Lines, line)
+}
+
+// Rows returns the table as a plain grid, for the terminal and the files. Any row's cells give the headings.
+func (t Table) Rows() (rows [][]Cell) {
+	for _, line := range t.Lines {
+		if line.Only != Page {
+			rows = append(rows, without(line.Cells, Page))
+		}
+	}
+	return rows
+}
+
+// Group is the lines on one subject, with the cells that the page shows.
+type Group struct {
+	Subject
+	Lines []Line
+}
+
+// Groups returns the table as the page shows it: the subjects that have a line that is not minor, in that line's order.
+func (t Table) Groups() (groups []Group) {
+	places := map[Subject]int{}
+	for _, line := range t.Lines {
+		if _, known := places[line.Subject]; !known && !line.Minor && line.Only != Files {
+			places[line.Subject], groups = len(groups), append(groups, Group{Subject: line.Subject})
+		}
+	}
+	for _, line := range t.Lines {
+		if i, shown := places[line.Subject]; shown && line.Only != Files {
+			line.Cells = without(line.Cells, Files)
+			groups[i].Lines = append(groups[i].Lines, line)
+		}
+	}
+	return groups
+}
+
+func without(cells []Cell, medium Medium) []Cell {
+	return slices.DeleteFunc(slices.Clone(cells), func(c Cell) bool { return c.Only == medium })
+}

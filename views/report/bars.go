@@ -1,0 +1,73 @@
+package report
+
+import (
+	"slices"
+
+	"assay/eval/report/table"
+	"assay/views/kit"
+)
+
+// bars starts a chart with a column for each variant.
+func (f figures) bars(title, category string) kit.BarChart {
+	return kit.BarChart{Title: title, Category: category, Columns: f.countHeadings()}
+}
+
+// countHeadings heads a count for each variant.
+func (f figures) countHeadings() (headings []string) {
+	if !f.compared() {
+		return []string{"Rows"}
+	}
+	for _, v := range f.Variants {
+		headings = append(headings, v.Name)
+	}
+	return headings
+}
+
+// countsAt returns each variant's count in one column of a group. A variant without a line has none.
+func (f figures) countsAt(g table.Group, column int) []kit.RowCount {
+	counts := make([]kit.RowCount, len(f.Variants))
+	for _, line := range g.Lines {
+		counts[line.Variant] = f.link(line.Cells[column])
+	}
+	return counts
+}
+
+// barsBySubject charts a table whose lines have one count each.
+func (f figures) barsBySubject(title, category string, groups []table.Group) kit.BarChart {
+	chart := f.bars(title, category)
+	for _, g := range groups {
+		chart.Lines = append(chart.Lines, kit.BarLine{Label: g.Name, Part: g.Part, Tone: kit.Tone(g.Tone), Counts: f.countsAt(g, 0)})
+	}
+	return chart
+}
+
+// barsByColumn charts a group whose lines have several counts. It takes a tone for each, which may be "".
+func (f figures) barsByColumn(title, category string, g table.Group, tones ...kit.Tone) kit.BarChart {
+	chart := f.bars(title, category)
+	for i, c := range columnsOf(g) {
+		chart.Lines = append(chart.Lines, kit.BarLine{Label: c.Heading, Tone: tones[i], Counts: f.countsAt(g, i)})
+	}
+	return chart
+}
+
+// distribution has the highest scores on top.
+func (f figures) distribution(g table.Group) kit.BarChart {
+	chart := f.bars("Distribution of "+g.Name, "Score")
+	for _, line := range slices.Backward(g.Lines) {
+		bar := kit.BarLine{Label: line.Cells[0].Text}
+		for _, c := range line.Cells[1:] {
+			bar.Counts = append(bar.Counts, f.link(c))
+		}
+		chart.Lines = append(chart.Lines, bar)
+	}
+	return chart
+}
+
+// preferenceChart has one column, since its categories are the variants.
+func (f figures) preferenceChart(groups []table.Group) kit.BarChart {
+	chart := kit.BarChart{Title: "Preferences", Category: "Best variant", Columns: []string{"Rows"}}
+	for _, g := range groups {
+		chart.Lines = append(chart.Lines, kit.BarLine{Label: g.Name, Counts: []kit.RowCount{f.link(*g.Size)}})
+	}
+	return chart
+}
