@@ -26,7 +26,7 @@ import (
 
 // withSmallDisk makes a command unable to grow any file past a few megabytes.
 func withSmallDisk(cmd *exec.Cmd) *exec.Cmd {
-	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 4000; exec "$@"`, "sh"}, cmd.Args...)
+	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 8000; exec "$@"`, "sh"}, cmd.Args...)
 	return cmd
 }
 
