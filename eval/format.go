@@ -36,4 +36,3 @@ func (f Format) ContentType() string {
 	}
 	return "application/x-ndjson"
 }
-

@@ -11,7 +11,7 @@ import (
 	"assay/web/api"
 )
 
-func apiSummary(r *request) error {
+func (s *Server) apiSummary(r *request) error {
 	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
 	if err != nil {
 		return err
@@ -19,7 +19,7 @@ func apiSummary(r *request) error {
 	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
 		return err
 	}
-	summary, err := report.Summarize(r.ctx, results.Task(), results)
+	summary, err := s.summaries.of(r.ctx, results)
 	if err != nil {
 		return err
 	}

@@ -190,7 +190,7 @@ func (s *Server) routes() []route {
 		post(v1+"/tasks/:task/retry", analyst, s.apiContinue(s.jobs.Retry)),
 		post(v1+"/tasks/:task/copy", analyst, s.apiCopyTask),
 		post(v1+"/tasks/:task/rescore", analyst, s.apiRescore),
-		get(v1+"/tasks/:task/summary", analyst, apiSummary),
+		get(v1+"/tasks/:task/summary", analyst, s.apiSummary),
 		get(v1+"/tasks/:task/results", annotator, apiResults),
 		post(v1+"/tasks/:task/annotations", annotator, apiAnnotate),
 		get(v1+"/tasks/:task/reviews", analyst, apiListReviews),

@@ -33,6 +33,7 @@ type Server struct {
 	echo      *echo.Echo
 	crossSite *http.CrossOriginProtection
 	attempts  *attempts
+	summaries summaries
 	// setupCode opens the page that creates the first account. It lasts as long as the process.
 	setupCode string
 }
@@ -41,7 +42,8 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{
 		db: options.DB, jobs: options.Jobs, log: options.Log, version: options.Version,
-		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(), setupCode: rand.Text(),
+		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(), summaries: newSummaries(),
+		setupCode: rand.Text(),
 	}
 	s.echo.HTTPErrorHandler = s.handleUnrouted
 	for _, route := range s.routes() {
