@@ -25,6 +25,16 @@ type Problem struct {
 	InForm string `json:"-"`
 	// Line is the faulty line of a field that holds code, counting from 1, or else 0.
 	Line int `json:"-"`
+	// FileLine is the line of the task file on which the field stands, or else 0.
+	FileLine int `json:"-"`
+}
+
+// Place says where the problem is, such as "line 4: scorers[1].prompt". It is "" if that is not known.
+func (p Problem) Place() string {
+	if p.FileLine == 0 {
+		return p.Field
+	}
+	return strings.TrimSuffix(fmt.Sprintf("line %d: %s", p.FileLine, p.Field), ": ")
 }
 
 // Problems is the error for bad input. Its text is written for users.
@@ -84,8 +94,8 @@ func (p Problems) Error() string {
 	lines := make([]string, len(p))
 	for i, problem := range p {
 		lines[i] = problem.Message
-		if problem.Field != "" {
-			lines[i] = problem.Field + ": " + problem.Message
+		if place := problem.Place(); place != "" {
+			lines[i] = place + ": " + problem.Message
 		}
 	}
 	return strings.Join(lines, "\n")

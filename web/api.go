@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -68,8 +67,6 @@ func (r *request) bindJSON(into any) error {
 	return nil
 }
 
-var lineOfProblem = regexp.MustCompile(`^line \d+(: )?`)
-
 // bindSpec reads the body as a task file, so the sender cannot set the fields that only the server may.
 func (r *request) bindSpec() (eval.Spec, error) {
 	body, err := r.body()
@@ -78,10 +75,6 @@ func (r *request) bindSpec() (eval.Spec, error) {
 	}
 	file, err := plan.Parse(body)
 	if err != nil {
-		problems := eval.ProblemsIn(err)
-		for i := range problems {
-			problems[i].Field = lineOfProblem.ReplaceAllString(problems[i].Field, "")
-		}
 		return eval.Spec{}, err
 	}
 	file.Spec.Name = strings.TrimSpace(file.Spec.Name)

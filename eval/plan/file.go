@@ -59,7 +59,7 @@ func document(text []byte) (*yaml.Node, error) {
 	return first.Content[0], nil
 }
 
-// Locate puts the line of its field before each problem in err. Other errors pass through.
+// Locate gives each problem in err the line of its field. Other errors pass through.
 func (f *File) Locate(err error) error {
 	problems := slices.Clone(eval.ProblemsIn(err))
 	if problems == nil {
@@ -68,14 +68,10 @@ func (f *File) Locate(err error) error {
 	for i, problem := range problems {
 		for path := problem.Field; path != ""; path = path[:max(strings.LastIndexAny(path, ".["), 0)] {
 			if line, ok := f.lines[path]; ok {
-				problems[i].Field = located(line, problem.Field)
+				problems[i].FileLine = line
 				break
 			}
 		}
 	}
 	return problems
-}
-
-func located(line int, path string) string {
-	return strings.TrimSuffix(fmt.Sprintf("line %d: %s", line, path), ": ")
 }

@@ -25,7 +25,7 @@ type walker struct {
 }
 
 func (w *walker) fail(node *yaml.Node, path, format string, args ...any) {
-	w.problems.Add(located(node.Line, path), format, args...)
+	w.problems = append(w.problems, eval.Problem{Field: path, FileLine: node.Line, Message: fmt.Sprintf(format, args...)})
 }
 
 func (w *walker) value(node *yaml.Node, t reflect.Type, path string) {

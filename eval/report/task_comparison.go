@@ -75,7 +75,9 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 	c.Summary = summarizeMeasures(f, c.measures)
 	c.Name, c.Status, c.Notes = after.name()+" against "+before.name(), after.Task.Status, f.Notes
 	if scorer := f.Metrics[f.MetricIndex(f.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
+		// The verdict is forwarded alone, so the note that bears on it moves there.
 		c.Verdict.Detail += " " + redefinedNote(scorer)
+		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return note == redefinedNote(scorer) })
 	}
 	c.Changes = c.ChangesOn(f.Primary)
 	return c, nil
