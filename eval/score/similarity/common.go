@@ -7,10 +7,10 @@ import (
 
 // longestCommon is the length of the longest common subsequence.
 func (p pair) longestCommon(ctx context.Context) int {
-	carries, states := make([]uint8, len(p.reference)), make([]uint64, len(p.reference))
+	carries := make([]uint8, len(p.reference))
 	length := 0
 	for _, places := range p.bands(ctx, 0, 1) {
-		length += commonBand(p.reference, places, carries, states)
+		length += commonBand(p.reference, places, carries, nil)
 	}
 	return length
 }
@@ -28,7 +28,7 @@ func Common[T comparable](a, b []T) (inA, inB []bool) {
 		}
 		band++
 		copy(into(band), into(band-1))
-		commonBand(p.reference, places, into(band), states)
+		commonBand(p.reference, places, into(band), nil)
 	}
 	inA, inB = make([]bool, len(a)), make([]bool, len(b))
 	i, j := len(a)-1, len(b)-1
@@ -52,14 +52,17 @@ func Common[T comparable](a, b []T) (inA, inB []bool) {
 
 // commonBand crosses one band by the bit-parallel method of Crochemore and others, and returns how many items the
 // band adds to the subsequence. It replaces the carries into the band with those out of it. Afterwards, bit k of
-// states[j] is set if the band's item k adds nothing to the subsequence within reference[:j+1].
+// states[j] is set if the band's item k adds nothing to the subsequence within reference[:j+1]. states may be nil.
 func commonBand(reference []int32, places []uint64, carries []uint8, states []uint64) int {
 	free := ^uint64(0)
-	carries, states = carries[:len(reference)], states[:len(reference)]
+	carries = carries[:len(reference)]
 	for j, item := range reference {
 		sum, carry := bits.Add64(free, free&places[item], uint64(carries[j]))
 		free = sum | free&^places[item]
-		states[j], carries[j] = free, uint8(carry)
+		carries[j] = uint8(carry)
+		if j < len(states) {
+			states[j] = free
+		}
 	}
 	return bits.OnesCount64(^free)
 }
