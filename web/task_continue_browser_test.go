@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/store"
+	"assay/web/webtest"
 )
 
 func TestFollowingAnErrorsAdviceInBrowser(t *testing.T) {
@@ -28,6 +29,12 @@ func TestFollowingAnErrorsAdviceInBrowser(t *testing.T) {
 	b.Press("Retry errors")
 	b.WaitText(".changes", "max_tokens")
 	b.Audit("task-changes")
+	b.Resize(390, 844)
+	if lines := webtest.Eval[int](b, `((text) => (text.selectNodeContents(document.querySelector(".changes tbody th")),
+		text.getClientRects().length))(new Range())`); lines != 1 {
+		t.Errorf("on a phone, the setting's name is broken over %d lines", lines)
+	}
+	b.Resize(1440, 900)
 	b.Press("Retry with the changes")
 	b.WaitText("#flash", "Retrying")
 	r.wantWhole(r.rest(id))
