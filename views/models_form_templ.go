@@ -184,7 +184,7 @@ func ModelFields(form ModelForm) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "base_url", Label: "Base URL", Value: form.BaseURL, Required: true, Mono: true, Problems: form.Problems,
-				Placeholder: "https://…/v1", Hint: "The address that comes before /chat/completions.",
+				Placeholder: "https://…/v1", Hint: "The address before /chat/completions.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -278,7 +278,7 @@ func ModelFields(form ModelForm) templ.Component {
 			templ_7745c5c3_Err = kit.TextArea(kit.Field{
 				Name: "params", Label: "Other parameters", Value: form.ParamsText, Rows: 2, Mono: true, Problems: form.Problems,
 				Placeholder: `{"seed": 7}`, Attrs: templ.Attributes{"name": "params_text"},
-				Hint: "A JSON object that is added to each request. Judges use temperature 0 unless their scorer sets one.",
+				Hint: "A JSON object added to each request. Judges use temperature 0 unless their scorer sets one.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
