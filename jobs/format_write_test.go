@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,7 +116,9 @@ func (r *rig) addReviews(taskID, userID int64) {
 	}
 	queue := must(results.CreateQueue(ctx, "correct", 3, 2))
 	turn := must(results.Turn(ctx, queue, userID, must(results.NextTurn(ctx, queue, userID))))
-	must(results.EditBlind(ctx, turn, 0, eval.Edit{Field: eval.FieldScore + "correct", Value: "1"}))
+	// The row and its slots are drawn at random, and one row lacks an output.
+	slot := slices.IndexFunc(turn.Slots, func(variant int) bool { return variant != store.NoOutput })
+	must(results.EditBlind(ctx, turn, slot, eval.Edit{Field: eval.FieldScore + "correct", Value: "1"}))
 	must(results.RowKeys(ctx))
 	r.ok(results.SealBlindScores(ctx, userID))
 	r.ok(results.Reveal(ctx, userID))
