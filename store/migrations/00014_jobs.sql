@@ -16,3 +16,7 @@ INSERT INTO jobs (kind, subject, size, run_at, restarts)
 SELECT 'export', exports.id, total, 0, restarts FROM exports JOIN tasks ON tasks.id = task_id
 WHERE exports.status = 'preparing' ORDER BY exports.id;
 ALTER TABLE exports DROP COLUMN restarts;
+
+-- The format before this one worked out some of a report's figures differently, so its files must not be handed out
+-- as up to date. No task has this revision, so the next request writes the file again.
+UPDATE exports SET revision = -1 WHERE status = 'ready';
