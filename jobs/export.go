@@ -153,7 +153,8 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked s
 	if err != nil {
 		return 0, err
 	}
-	if err := os.MkdirAll(e.dir(), 0o700); err != nil {
+	tempDir, err := makeTempDir(e.db)
+	if err := errors.Join(err, os.MkdirAll(e.dir(), 0o700)); err != nil {
 		return 0, err
 	}
 	e.folder.Lock()
@@ -163,7 +164,7 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked s
 		return 0, err
 	}
 	defer os.Remove(file.Name())
-	err = export.Write(ctx, file, asked.Format, results.Task(), summary, results)
+	err = export.Write(ctx, file, asked.Format, results.Task(), summary, results, tempDir)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Sync(), file.Close()); err != nil {
 		return 0, err

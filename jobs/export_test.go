@@ -132,22 +132,55 @@ func TestInterruptedExportIsMadeAgain(t *testing.T) {
 	}
 }
 
-func TestAnExportThatTheReleasedBuildLeftPreparingIsFinished(t *testing.T) {
-	t.Parallel()
-	r, dir := &exportRig{rig: &rig{T: t}}, t.TempDir()
+// newUpgradedRig opens the released build's fixture, once a statement has been run on it. It holds one export, a CSV file.
+func newUpgradedRig(t *testing.T, statement string) *exportRig {
+	r, dir := &exportRig{rig: &rig{T: t}, user: 1}, t.TempDir()
 	files := must(zip.OpenReader("testdata/formats/1.zip"))
 	defer files.Close()
 	r.ok(os.CopyFS(dir, files))
 	released := must(sql.Open("sqlite", filepath.Join(dir, store.FileName)))
-	must(released.ExecContext(t.Context(), `UPDATE exports SET status = 'preparing'`))
+	must(released.ExecContext(t.Context(), statement))
 	r.ok(released.Close())
 
 	r.db = must(store.Open(t.Context(), dir))
-	defer r.db.Close()
+	r.w = r.db.In(store.DefaultWorkspaceID)
+	t.Cleanup(func() { r.ok(r.db.Close()) })
 	r.restart()
-	defer r.s.Close()
-	if got := r.read(must(r.s.Exports.Wait(t.Context(), r.db.In(store.DefaultWorkspaceID), 1))); !strings.Contains(got, "Question 1") {
+	t.Cleanup(r.s.Close)
+	return r
+}
+
+func TestAnExportThatTheReleasedBuildLeftPreparingIsFinished(t *testing.T) {
+	t.Parallel()
+	r := newUpgradedRig(t, `UPDATE exports SET status = 'preparing'`)
+	if got := r.read(must(r.s.Exports.Wait(t.Context(), r.w, 1))); !strings.Contains(got, "Question 1") {
 		t.Errorf("the file reads %q", got)
+	}
+}
+
+func TestAFileOfTheReleasedBuildIsKeptButWrittenAgainOnRequest(t *testing.T) {
+	t.Parallel()
+	r := newUpgradedRig(t, `UPDATE exports SET size = 3, finished_at = unixepoch() * 1000`)
+	r.ok(os.MkdirAll(filepath.Join(r.db.Dir(), "exports"), 0o700))
+	r.ok(os.WriteFile(filepath.Join(r.db.Dir(), "exports", "1.csv"), []byte("old"), 0o600))
+	old := must(r.w.Export(t.Context(), 1))
+	if got := r.read(old); got != "old" || !old.Outdated {
+		t.Errorf("the file reads %q, and its record is %+v", got, old)
+	}
+	again := r.export(old.TaskID, eval.CSV)
+	if got := r.read(again); again.ID != old.ID || !strings.Contains(got, "Question 1") {
+		t.Errorf("a new request gave %+v, which reads %q", again, got)
+	}
+}
+
+func TestTemporaryFilesOfAKilledProcessAreRemoved(t *testing.T) {
+	r := newRig(t, 1)
+	dir := must(r.s.TempDir())
+	r.s.Close()
+	r.ok(os.WriteFile(filepath.Join(dir, "excelize-1"), []byte("private"), 0o600))
+	r.restart()
+	if left := must(os.ReadDir(dir)); len(left) > 0 {
+		t.Errorf("the folder still holds %v", left)
 	}
 }
 

@@ -40,10 +40,8 @@ type Staged struct {
 	ended    chan struct{}
 }
 
-func (im *Imports) stageDir() string { return filepath.Join(im.db.Dir(), "staged") }
-
 func (im *Imports) stagedPath(id int64) string {
-	return filepath.Join(im.stageDir(), strconv.FormatInt(id, 10))
+	return filepath.Join(tempDir(im.db), strconv.FormatInt(id, 10))
 }
 
 // Stage saves a file in a private folder of the data directory, as an upload of one workspace.

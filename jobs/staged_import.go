@@ -128,7 +128,7 @@ func (u *Staged) end(imported Imported, err error) {
 	}
 }
 
-// restore stages again the uploads that an earlier process was importing, and removes the files of its other uploads.
+// restore stages again the uploads that an earlier process was importing, and removes its other temporary files.
 func (im *Imports) restore(ctx context.Context) error {
 	jobs, err := im.db.Jobs(ctx)
 	if err != nil {
@@ -140,9 +140,9 @@ func (im *Imports) restore(ctx context.Context) error {
 			byPath[im.stagedPath(job.Subject)] = job
 		}
 	}
-	files, _ := os.ReadDir(im.stageDir()) // there is no folder before the first upload
+	files, _ := os.ReadDir(tempDir(im.db)) // there is no folder before the first file
 	for _, file := range files {
-		path := filepath.Join(im.stageDir(), file.Name())
+		path := filepath.Join(tempDir(im.db), file.Name())
 		var queued queuedImport
 		if job, found := byPath[path]; found && json.Unmarshal(job.Details, &queued) == nil {
 			u := im.track(im.db.In(queued.WorkspaceID), job.Subject, queued.Upload)
@@ -150,7 +150,7 @@ func (im *Imports) restore(ctx context.Context) error {
 			u.begin()
 			u.mu.Unlock()
 		} else if err := os.RemoveAll(path); err != nil {
-			im.log.Error("remove a left-over upload", "error", err)
+			im.log.Error("remove a left-over file", "error", err)
 		}
 	}
 	return nil

@@ -27,7 +27,11 @@ func (s *Server) uploadDocuments(r *request) error {
 	if _, err := r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
 		return err
 	}
-	added, err := r.takeDocuments()
+	tempDir, err := s.jobs.TempDir()
+	if err != nil {
+		return err
+	}
+	added, err := r.takeDocuments(tempDir)
 	s.jobs.Purge()
 	if err == nil {
 		r.flash("%s added.", kit.Plural(added, "document"))
@@ -46,7 +50,7 @@ func (s *Server) uploadDocuments(r *request) error {
 }
 
 // takeDocuments reads the form part by part, so the field "replace" applies to the files after it.
-func (r *request) takeDocuments() (added int, err error) {
+func (r *request) takeDocuments(tempDir string) (added int, err error) {
 	parts, err := r.Request().MultipartReader()
 	if err != nil {
 		return 0, errNoDocuments
@@ -69,7 +73,7 @@ func (r *request) takeDocuments() (added int, err error) {
 		if taken[name] {
 			problems.Add("", "Two files in this upload are named “%s”, and only the first was added. "+
 				"Rename the other, and upload it again.", name)
-		} else if err := r.takeDocument(part, name, replace); err == nil {
+		} else if err := r.takeDocument(part, name, tempDir, replace); err == nil {
 			added, taken[name] = added+1, true
 		} else if eval.ProblemsIn(err) != nil {
 			problems.Add("", "%s", namingFile(name, eval.ProblemsIn(err)[0].Message))
@@ -101,7 +105,7 @@ func documentName(part *multipart.Part) string {
 	return strings.ToValidUTF8(name, "\uFFFD")
 }
 
-func (r *request) takeDocument(part *multipart.Part, name string, replace bool) error {
+func (r *request) takeDocument(part *multipart.Part, name, tempDir string, replace bool) error {
 	id, err := r.workspace.DocumentID(r.ctx, r.id("base"), name)
 	if err != nil && !errors.Is(err, eval.ErrNotFound) {
 		return err
@@ -109,7 +113,7 @@ func (r *request) takeDocument(part *multipart.Part, name string, replace bool) 
 	if id != 0 && !replace {
 		return eval.Invalid("", "“%s” is here already. To replace it, tick the box and upload it again.", name)
 	}
-	file, err := os.CreateTemp("", "assay-document-*")
+	file, err := os.CreateTemp(tempDir, "document-")
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func TestReasoningIsShownButNeverScored(t *testing.T) {
 			eval.JSONL: `"output":"Bergen","reasoning":"Oslo? No."`, eval.CSV: "Bergen,Oslo? No.,",
 		} {
 			var file bytes.Buffer
-			if err := export.Write(t.Context(), &file, format, task, summary, results); !strings.Contains(file.String(), want) {
+			if err := export.Write(t.Context(), &file, format, task, summary, results, ""); !strings.Contains(file.String(), want) {
 				t.Errorf("the %s file is %s, %v", format, file.String(), err)
 			}
 		}

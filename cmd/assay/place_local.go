@@ -110,5 +110,6 @@ func (l *local) export(ctx context.Context, task eval.Task, format eval.Format, 
 	if err != nil {
 		return err
 	}
-	return export.Write(ctx, file, format, task, summary, results)
+	// The system's temporary folder lets the results be saved even if a full data directory is what stopped the task.
+	return export.Write(ctx, file, format, task, summary, results, "")
 }

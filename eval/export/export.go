@@ -11,7 +11,10 @@ import (
 )
 
 // Write streams a task's results to w. Its memory does not grow with the rows' text.
-func Write(ctx context.Context, w io.Writer, format eval.Format, task eval.Task, summary *report.Summary, src report.Source) error {
+// A large workbook passes through files in tempDir or, if that is "", in the system's folder for temporary files.
+func Write(
+	ctx context.Context, w io.Writer, format eval.Format, task eval.Task, summary *report.Summary, src report.Source, tempDir string,
+) error {
 	if task.Frozen == nil {
 		return report.ErrDraft
 	}
@@ -26,7 +29,7 @@ func Write(ctx context.Context, w io.Writer, format eval.Format, task eval.Task,
 	e := writer{task: task, summary: summary, src: src, reviews: reviews, measures: measures}
 	switch format {
 	case eval.XLSX:
-		return e.writeWorkbook(ctx, w)
+		return e.writeWorkbook(ctx, w, tempDir)
 	case eval.CSV:
 		return e.writeCSV(ctx, w)
 	case eval.JSONL:

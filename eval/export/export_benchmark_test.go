@@ -20,7 +20,7 @@ func BenchmarkExport(b *testing.B) {
 	for _, format := range eval.Formats {
 		b.Run(string(format), func(b *testing.B) {
 			for b.Loop() {
-				if err := Write(b.Context(), io.Discard, format, x.Task, summary, x); err != nil {
+				if err := Write(b.Context(), io.Discard, format, x.Task, summary, x, ""); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +21,7 @@ import (
 func exported(t *testing.T, x *fixture.Results, format eval.Format) *bytes.Buffer {
 	t.Helper()
 	var file bytes.Buffer
-	if err := Write(t.Context(), &file, format, x.Task, summarize(t, x), x); err != nil {
+	if err := Write(t.Context(), &file, format, x.Task, summarize(t, x), x, ""); err != nil {
 		t.Fatal(err)
 	}
 	return &file
@@ -122,13 +123,39 @@ func TestExportReportsAFailedWriteOrACancellation(t *testing.T) {
 	reader, closed := io.Pipe()
 	reader.Close()
 	for _, format := range eval.Formats {
-		if err := Write(t.Context(), closed, format, x.Task, summarize(t, x), x); !errors.Is(err, io.ErrClosedPipe) {
+		if err := Write(t.Context(), closed, format, x.Task, summarize(t, x), x, ""); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s, failed write: got %v", format, err)
 		}
-		if err := Write(cancelled, io.Discard, format, x.Task, summarize(t, x), x); !errors.Is(err, context.Canceled) {
+		if err := Write(cancelled, io.Discard, format, x.Task, summarize(t, x), x, ""); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s, cancelled: got %v", format, err)
 		}
 	}
+}
+
+func TestALargeWorkbookPassesThroughTheGivenFolder(t *testing.T) {
+	x := fixture.Random(rand.New(rand.NewPCG(1, 1)), 600, 1)
+	for _, row := range x.Rows {
+		row.Row.Cells[0] = strings.Repeat("a", 30_000) // excelize keeps up to 16 MB of a sheet in memory
+	}
+	folder := &folderWatcher{dir: t.TempDir()}
+	if err := Write(t.Context(), folder, eval.XLSX, x.Task, summarize(t, x), x, folder.dir); err != nil {
+		t.Fatal(err)
+	}
+	if left, err := os.ReadDir(folder.dir); err != nil || len(left) > 0 || !folder.used {
+		t.Errorf("the folder was used: %t, and afterwards holds %v (%v)", folder.used, left, err)
+	}
+}
+
+// folderWatcher is a writer that notes whether a folder held any file while it was being written to.
+type folderWatcher struct {
+	dir  string
+	used bool
+}
+
+func (w *folderWatcher) Write(p []byte) (int, error) {
+	files, err := os.ReadDir(w.dir)
+	w.used = w.used || len(files) > 0
+	return len(p), err
 }
 
 func summarize(t testing.TB, x *fixture.Results) *report.Summary {

@@ -29,8 +29,8 @@ type book struct {
 	rowLimit int
 }
 
-func (e writer) writeWorkbook(ctx context.Context, w io.Writer) error {
-	return e.writeBook(ctx, w, &book{file: excelize.NewFile(), rowLimit: excelize.TotalRows})
+func (e writer) writeWorkbook(ctx context.Context, w io.Writer, tempDir string) error {
+	return e.writeBook(ctx, w, &book{file: excelize.NewFile(excelize.Options{TmpDir: tempDir}), rowLimit: excelize.TotalRows})
 }
 
 func (e writer) writeBook(ctx context.Context, w io.Writer, b *book) (err error) {

@@ -79,7 +79,7 @@ func exported(t *testing.T, set result, variants []string, round int, format eva
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	if err := export.Write(t.Context(), &out, format, task, summary, source); err != nil {
+	if err := export.Write(t.Context(), &out, format, task, summary, source, ""); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
