@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"assay/eval"
@@ -50,8 +51,12 @@ func (c *checker) requireReferenceList() {
 	scope, judge := scopeOf(c.frozen), c.frozen.Judge
 	if judge != nil && score.PairwiseUsesReferenceList(*judge, scope) ||
 		slices.ContainsFunc(c.frozen.Scorers, func(s eval.Scorer) bool { return score.UsesReferenceList(s, scope) }) {
-		c.problems.Add("reference_list", "The column “%s” holds lists, and the scores depend on what they mean. Say whether "+
-			"any one item is a right answer (reference_list: any), or the whole list is one answer (reference_list: whole).",
-			c.frozen.Roles.Reference)
+		column := c.frozen.Roles.Reference
+		c.problems = append(c.problems, eval.Problem{
+			Field: "reference_list",
+			Message: fmt.Sprintf("The column “%s” holds lists, and the scores depend on what they mean. Say whether any one "+
+				"item is a right answer (reference_list: any), or the whole list is one answer (reference_list: whole).", column),
+			InForm: fmt.Sprintf("The column “%s” holds lists, and the scores depend on what they mean. Choose one.", column),
+		})
 	}
 }
