@@ -18,7 +18,7 @@ scorers: [{name: graded, kind: rule, rules: [{op: %[2]s, value: "{{reference}}"}
 const twoColumnsTask = `sets: [%q]
 name: %[1]q
 app: {kind: recorded}
-compare: {variants: [{name: other, app: {column: reference}}]}
+compare: {variants: [{name: other, app: {column: other}}]}
 `
 
 // longCells gives each pair a task of its own, so a rule's time includes starting the task and storing it.
@@ -30,7 +30,8 @@ func (b *bench) longCells() {
 	for _, language := range []string{"English", "Chinese"} {
 		chinese := language == "Chinese"
 		set := s.addSet(language+".xlsx", workbookOf([][]any{
-			{"query", "reference", "output"}, {"Why?", prose(1, length, chinese), prose(2, length, chinese)},
+			{"query", "reference", "output", "other"},
+			{"Why?", prose(1, length, chinese), prose(2, length, chinese), prose(1, length, chinese)},
 		}))
 		for _, op := range []string{"edit_similarity", "token_f1", "rouge_l", "bleu", "chrf"} {
 			within(op+", 30,000 characters of "+language, timed(func() { s.finish(fmt.Sprintf(gradedTask, set, op)) }), target)
