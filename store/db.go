@@ -97,7 +97,12 @@ func (db *DB) Dir() string { return db.dir }
 // Close closes the database. The writer goes last, so that it checkpoints the write-ahead log.
 func (db *DB) Close() error {
 	db.searchFiles.discardAll()
-	return errors.Join(db.read.Close(), db.write.Close())
+	err := db.read.Close()
+	// A reader whose query was cancelled closes a moment later. If it closed last, the log would stay beside the file.
+	for limit := time.Now().Add(time.Second); db.read.Stats().OpenConnections > 0 && time.Now().Before(limit); {
+		time.Sleep(time.Millisecond)
+	}
+	return errors.Join(err, db.write.Close())
 }
 
 // Workspace is the database as one workspace sees it. Nothing reached through it belongs to another.

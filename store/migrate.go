@@ -13,6 +13,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // LockFileName is the file that the process whose scheduler owns the data directory keeps locked.
@@ -24,7 +25,8 @@ const openingLockFileName = "opening.lock"
 // migrate refuses a database from a newer release, and copies an older one before changing it.
 func (db *DB) migrate(ctx context.Context) error {
 	// Without this, a second process would take a half-created database for one in an older format.
-	opening := flock.New(filepath.Join(db.dir, openingLockFileName))
+	// It is opened for writing to refuse a read-only folder, which SQLite opens if a crash has left its log there.
+	opening := flock.New(filepath.Join(db.dir, openingLockFileName), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	if _, err := opening.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return fmt.Errorf("lock the data directory: %w", err)
 	}
@@ -58,8 +60,8 @@ func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64)
 	if locked, err := lock.TryLock(); err != nil {
 		return fmt.Errorf("lock the data directory: %w", err)
 	} else if !locked {
-		return eval.Conflict("This release must upgrade the database, but another Assay process is using it. " +
-			"Stop that one first, or use its release for this command.")
+		return eval.Conflict(text.New("This release must upgrade the database, but another Assay process is using it. " +
+			"Stop that one first, or use its release for this command."))
 	}
 	defer lock.Close()
 	// The rewrite is atomic and keeps the format, so it needs no copy. It comes first so that it and the copy never need

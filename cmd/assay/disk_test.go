@@ -97,9 +97,23 @@ func TestADiskThatTakesNoMoreIsNamedByPagesAndTheAPI(t *testing.T) {
 }
 
 func TestAReadOnlyFolderIsNamed(t *testing.T) {
+	t.Run("after a clean stop", func(t *testing.T) { wantReadOnlyFolderNamed(t, false) })
+	t.Run("with a log left by a crash", func(t *testing.T) { wantReadOnlyFolderNamed(t, true) })
+}
+
+func wantReadOnlyFolderNamed(t *testing.T, crashed bool) {
 	f := newFolder(t)
 	f.task(llmtest.New(t, answer), 1, "app: {model: bot}")
 	f.run(0)
+	if crashed {
+		server := f.command("serve", "--addr", "127.0.0.1:0", "--data", f.path("data"))
+		greeting := bufio.NewReader(must(server.StdoutPipe()))
+		webtest.Check(t, server.Start())
+		must(greeting.ReadString('\n'))
+		webtest.Check(t, server.Process.Kill())
+		_ = server.Wait() // it reports the kill
+		must(os.Stat(f.path("data/" + store.FileName + "-wal")))
+	}
 	f.write("assay", string(must(os.ReadFile(must(os.Executable())))))
 	for _, path := range append(must(filepath.Glob(f.path("*"))), append(must(filepath.Glob(f.path("data/*"))), f.dir)...) {
 		webtest.Check(t, os.Chmod(path, 0o555))

@@ -139,7 +139,7 @@ func (p *process) open(log *slog.Logger) (db *store.DB, scheduler *jobs.Schedule
 		return nil, nil, nil, exitError{exitBadInput, err}
 	}
 	if scheduler, err = jobs.New(db, log); err != nil {
-		return nil, nil, nil, errors.Join(err, db.Close())
+		return nil, nil, nil, exitError{exitBadInput, errors.Join(err, db.Close())}
 	}
 	return db, scheduler, func() {
 		scheduler.Close()
