@@ -1,11 +1,13 @@
 package eval
 
+import "assay/eval/text"
+
 // Size returns about how many bytes of text the output holds.
 func (o *Output) Size() int {
 	if o == nil {
 		return 0
 	}
-	size := len(o.Text) + len(o.Reasoning) + len(o.Error) + totalLength(o.Passages)
+	size := len(o.Text) + len(o.Reasoning) + len(o.Error.String()) + totalLength(o.Passages)
 	for _, call := range o.ToolCalls {
 		size += len(call.Arguments)
 	}
@@ -44,7 +46,7 @@ func (l Line) Shorten(limit int) {
 		}
 		for _, verdict := range result.Verdicts {
 			for i := range verdict.Scores {
-				verdict.Scores[i].Reason = Shorten(verdict.Scores[i].Reason, limit)
+				verdict.Scores[i].Reason = text.Verbatim(Shorten(verdict.Scores[i].Reason.String(), limit))
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 	if r.Output == nil {
 		return Measure{}
 	}
-	appFailed := r.Output.Error != ""
+	appFailed := !r.Output.Error.IsZero()
 	m := Measure{Scores: make([]float64, len(f.Metrics))}
 	for i, metric := range f.Metrics {
 		if i == 0 || metric.Scorer != f.Metrics[i-1].Scorer {
@@ -77,7 +77,7 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 		m.Scores[i] = math.NaN()
 		if score, ok := r.Score(metric); ok {
 			m.Scores[i] = score.Value
-		} else if verdict := r.Verdicts[metric.Scorer]; appFailed || verdict.Error != "" {
+		} else if verdict := r.Verdicts[metric.Scorer]; appFailed || !verdict.Error.IsZero() {
 			m.Scores[i] = math.Float64frombits(failedBits)
 		} else if slices.Contains(verdict.Skipped, metric.Name) {
 			m.Scores[i] = math.Float64frombits(skippedBits)
@@ -91,7 +91,7 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 	pairwise := r.Verdicts[NamePairwise]
 	if p := pairwise.Preference; p != nil {
 		m.Outcome, m.Flags = p.Outcome, Flipped.when(p.Flipped)|Identical.when(p.Identical)
-	} else if f.Judge != nil && variant > 0 && (appFailed || pairwise.Error != "") {
+	} else if f.Judge != nil && variant > 0 && (appFailed || !pairwise.Error.IsZero()) {
 		m.Outcome = Undecided
 	}
 	m.Flags |= Answered.when(!appFailed) | AppFailed.when(appFailed) | Done.when(r.Done) | HasError.when(r.Errors() != nil)

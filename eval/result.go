@@ -3,6 +3,8 @@ package eval
 import (
 	"encoding/json"
 	"time"
+
+	"assay/eval/text"
 )
 
 // Output is one variant's answer to one row, or the reason that there is none.
@@ -14,7 +16,7 @@ type Output struct {
 	ToolCalls []ToolCall
 	// Reasoning is what the model thought before it answered. It is shown, and never scored.
 	Reasoning string
-	Error     string
+	Error     text.Message
 	// Latency and FirstToken are the provider's, without queueing or backoff. Zero means not measured.
 	Latency, FirstToken time.Duration
 	Usage               Usage
@@ -30,9 +32,9 @@ type Source struct {
 
 // Score is a metric's value for one output.
 type Score struct {
-	Metric string  `json:"metric"`
-	Value  float64 `json:"value"`
-	Reason string  `json:"reason,omitempty"`
+	Metric string       `json:"metric"`
+	Value  float64      `json:"value"`
+	Reason text.Message `json:"reason,omitzero"`
 }
 
 // Verdict is what one scorer made of one output: each of its metrics is scored or skipped, or else there is an error.
@@ -41,17 +43,17 @@ type Verdict struct {
 	// Skipped names the metrics that do not apply to the row.
 	Skipped []string `json:"skipped,omitempty"`
 	// The RAG scorer sets RAG in place of Detail. Read either with Details.
-	Detail     *Detail     `json:"detail,omitempty"`
-	RAG        *RAGDetail  `json:"rag,omitempty"`
-	Preference *Preference `json:"preference,omitempty"`
-	Error      string      `json:"error,omitempty"`
+	Detail     *Detail      `json:"detail,omitempty"`
+	RAG        *RAGDetail   `json:"rag,omitempty"`
+	Preference *Preference  `json:"preference,omitempty"`
+	Error      text.Message `json:"error,omitzero"`
 	// Steps holds the replies already paid for, while a scorer that makes several calls is not through.
 	Steps map[string]json.RawMessage `json:"steps,omitempty"`
 }
 
 // Settled reports whether the scorer is through with the output.
 func (v Verdict) Settled() bool {
-	return len(v.Scores) > 0 || len(v.Skipped) > 0 || v.Preference != nil || v.Error != ""
+	return len(v.Scores) > 0 || len(v.Skipped) > 0 || v.Preference != nil || !v.Error.IsZero()
 }
 
 // Preference is the pairwise judge's verdict on a variant against the baseline.
@@ -60,8 +62,8 @@ type Preference struct {
 	// Flipped says that the two orders gave different verdicts, which makes the outcome a tie.
 	Flipped bool `json:"flipped,omitempty"`
 	// Identical says that the outputs were the same, so no judge was asked.
-	Identical bool   `json:"identical,omitempty"`
-	Reason    string `json:"reason,omitempty"`
+	Identical bool         `json:"identical,omitempty"`
+	Reason    text.Message `json:"reason,omitzero"`
 }
 
 // Result is all that is known of one row under one variant, in one repeat.
@@ -87,16 +89,16 @@ func (r Result) Score(metric Metric) (Score, bool) {
 
 // Errors returns the result's errors, keyed by scorer name or NameApp. It is nil if there are none.
 func (r Result) Errors() map[string]string {
-	if r.Output != nil && r.Output.Error != "" {
-		return map[string]string{NameApp: r.Output.Error}
+	if r.Output != nil && !r.Output.Error.IsZero() {
+		return map[string]string{NameApp: r.Output.Error.String()}
 	}
 	var found map[string]string
 	for name, verdict := range r.Verdicts {
-		if verdict.Error != "" {
+		if !verdict.Error.IsZero() {
 			if found == nil {
 				found = map[string]string{}
 			}
-			found[name] = verdict.Error
+			found[name] = verdict.Error.String()
 		}
 	}
 	return found

@@ -1,6 +1,10 @@
 package eval
 
-import "time"
+import (
+	"time"
+
+	"assay/eval/text"
+)
 
 // Status is a task's state.
 type Status string
@@ -32,7 +36,7 @@ type Task struct {
 	Name    string
 	Status  Status
 	// Cause says in plain words why the task failed or suspended itself.
-	Cause string
+	Cause text.Message
 	// HaltedBy names the models and applications that a failed task failed on.
 	HaltedBy []string
 	Spec     Spec

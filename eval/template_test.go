@@ -63,7 +63,7 @@ func TestTemplateRefusesWhatTheScopeLacks(t *testing.T) {
 		_, err := eval.ParseTemplate("{{"+name+"}}", scope)
 		want := "There is no variable {{" + name + "}} here. " +
 			"You can use {{query}}, {{reference}}, {{Question}}, {{Best Answer}}, {{地区}}. To keep it as text, write {{!" + name + "}}."
-		if problems := eval.ProblemsIn(err); problems.For("") != want {
+		if problems := eval.ProblemsIn(err); problems.For("").String() != want {
 			t.Errorf("{{%s}} gave %v, want %s", name, err, want)
 		}
 	}

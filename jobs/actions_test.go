@@ -81,8 +81,8 @@ func TestCapSuspendsTheTask(t *testing.T) {
 				return llmtest.Response{Text: call.User, InputTokens: 50, OutputTokens: 50}
 			})
 			id := r.start(30, outputsOnly+limit)
-			if task := r.end(id, eval.Suspended, 0); !strings.Contains(task.Cause, "cap") {
-				t.Errorf("the cause is %q", task.Cause)
+			if task := r.end(id, eval.Suspended, 0); !strings.Contains(task.Cause.String(), "cap") {
+				t.Errorf("the cause is %q", task.Cause.String())
 			}
 			r.wantCalls(10, 0)
 			if err := r.s.Resume(t.Context(), r.w, id, nil); !isConflict(err) {

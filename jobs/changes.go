@@ -42,7 +42,7 @@ func (s *Scheduler) updated(
 	for _, problem := range slices.Backward(problems) {
 		part := eval.Part{Kind: eval.PartApp, Name: problem.Field}
 		changes = slices.DeleteFunc(changes, func(c eval.Change) bool { return c.Part == part })
-		changes = slices.Insert(changes, 0, eval.Change{Part: part, Problem: problem.Message})
+		changes = slices.Insert(changes, 0, eval.Change{Part: part, Problem: problem.Message.String()})
 	}
 	var relevant []eval.Change
 	for _, change := range changes {

@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -107,7 +108,7 @@ func keepReferenceList(now, then *eval.Frozen) {
 // join lets a second command follow a task that is queued or running.
 func join(ctx context.Context, w store.Workspace, task eval.Task, frozen *eval.Frozen) error {
 	if workOf(task.Frozen) != workOf(frozen) {
-		return eval.Conflict("The task is still running, so it cannot take up changes. Suspend it first.")
+		return eval.Conflict(text.New("The task is still running, so it cannot take up changes. Suspend it first."))
 	}
 	return w.SetKept(ctx, task.ID, task.Kept)
 }

@@ -16,6 +16,7 @@ import (
 	"assay/eval"
 	"assay/eval/export"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -41,7 +42,7 @@ func (e *Exports) Request(ctx context.Context, w store.Workspace, taskID, userID
 		return 0, err
 	}
 	if task.Status == eval.Draft {
-		return 0, eval.Conflict("This task is a draft, so it has no results to download.")
+		return 0, eval.Conflict(text.New("This task is a draft, so it has no results to download."))
 	}
 	id, err := w.RequestExport(ctx, task, userID, format, e.HasFile)
 	e.queue.changed.send()
@@ -74,11 +75,11 @@ func (e *Exports) HasFile(export store.Export) bool {
 func (e *Exports) Open(export store.Export) (*os.File, error) {
 	switch {
 	case export.Status == store.ExportPreparing:
-		return nil, eval.Conflict("This file is still being prepared.")
+		return nil, eval.Conflict(text.New("This file is still being prepared."))
 	case export.Status == store.ExportFailed:
-		return nil, eval.Conflict(export.Cause)
+		return nil, eval.Conflict(text.Verbatim(export.Cause))
 	case !e.HasFile(export):
-		return nil, eval.Conflict("This file is no longer kept. Download the task again to make a new one.")
+		return nil, eval.Conflict(text.New("This file is no longer kept. Download the task again to make a new one."))
 	}
 	return os.Open(e.path(export))
 }
@@ -175,10 +176,10 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked s
 // explain words an error for the user, without showing the server's paths.
 func (e *Exports) explain(err error) string {
 	if problems := eval.ProblemsIn(err); problems != nil {
-		return problems[0].Message
+		return problems[0].Message.String()
 	}
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
-		return string(conflict)
+		return conflict.Error()
 	}
 	if fault, ok := store.DiskFaultIn(err, e.db.Dir()); ok {
 		return fault.Error()

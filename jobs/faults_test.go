@@ -59,8 +59,8 @@ func TestFaultOfEveryRowFailsEarlyAndResumesAfterTheFix(t *testing.T) {
 			}
 			id := r.start(500, judged)
 			task := r.end(id, eval.Failed, 0)
-			if !strings.Contains(strings.ToLower(task.Cause), test.cause) || strings.Contains(task.Cause, string(*key)) {
-				t.Errorf("the cause is %q", task.Cause)
+			if !strings.Contains(strings.ToLower(task.Cause.String()), test.cause) || strings.Contains(task.Cause.String(), string(*key)) {
+				t.Errorf("the cause is %q", task.Cause.String())
 			}
 			if r.provider.Calls() > 16 {
 				t.Errorf("the task made %d calls before it failed", r.provider.Calls())
@@ -81,8 +81,8 @@ func TestApplicationThatNeverAnswersDoesNotBurnThroughTheSet(t *testing.T) {
 	r := newRig(t, 2)
 	r.answer(func(llmtest.Call) llmtest.Response { return llmtest.Response{FinishReason: "length"} })
 	task := must(r.s.Wait(t.Context(), r.w, r.start(2000, outputsOnly)))
-	if task.Status != eval.Failed || r.callsTo("bot") > 60 || !strings.Contains(task.Cause, "limit") {
-		t.Errorf("the task is %s after %d calls: %s", task.Status, r.callsTo("bot"), task.Cause)
+	if task.Status != eval.Failed || r.callsTo("bot") > 60 || !strings.Contains(task.Cause.String(), "limit") {
+		t.Errorf("the task is %s after %d calls: %s", task.Status, r.callsTo("bot"), task.Cause.String())
 	}
 }
 
@@ -96,8 +96,8 @@ func TestJudgeThatNeverGivesAVerdictStopsTheTaskOnce(t *testing.T) {
 	})
 	id := r.start(120, judged)
 	task := must(r.s.Wait(t.Context(), r.w, id))
-	if task.Status != eval.Failed || task.Progress.Done > 60 || !strings.Contains(task.Cause, "“correct” gave no usable") {
-		t.Fatalf("the task is %s with %+v: %s", task.Status, task.Progress, task.Cause)
+	if task.Status != eval.Failed || task.Progress.Done > 60 || !strings.Contains(task.Cause.String(), "“correct” gave no usable") {
+		t.Fatalf("the task is %s with %+v: %s", task.Status, task.Progress, task.Cause.String())
 	}
 
 	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
@@ -170,8 +170,8 @@ func TestFailedWriteStopsTheTaskAndLosesNothingStored(t *testing.T) {
 		BEGIN SELECT RAISE(FAIL, 'database or disk is full'); END`))
 	id := r.start(500, judged)
 	task := r.end(id, eval.Failed, 0)
-	if !strings.Contains(task.Cause, "disk is full") || task.Progress.Done < 30 || r.callsTo("bot") > 60 {
-		t.Errorf("%d done after %d calls: %s", task.Progress.Done, r.callsTo("bot"), task.Cause)
+	if !strings.Contains(task.Cause.String(), "disk is full") || task.Progress.Done < 30 || r.callsTo("bot") > 60 {
+		t.Errorf("%d done after %d calls: %s", task.Progress.Done, r.callsTo("bot"), task.Cause.String())
 	}
 
 	must(db.Exec(`DROP TRIGGER full_disk`))

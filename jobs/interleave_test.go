@@ -23,8 +23,8 @@ func TestATaskThatCannotBeginFailsRatherThanSpins(t *testing.T) {
 	id := r.start(3, judged)
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 	defer cancel()
-	if task, err := r.s.Wait(ctx, r.w, id); err != nil || task.Status != eval.Failed || !strings.Contains(task.Cause, "is full") {
-		t.Fatalf("the task is %s (%s), with error %v", task.Status, task.Cause, err)
+	if task, err := r.s.Wait(ctx, r.w, id); err != nil || task.Status != eval.Failed || !strings.Contains(task.Cause.String(), "is full") {
+		t.Fatalf("the task is %s (%s), with error %v", task.Status, task.Cause.String(), err)
 	}
 }
 

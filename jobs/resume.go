@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/jobs/run"
 	"assay/store"
 )
@@ -53,11 +54,11 @@ func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, te
 	case terms.Changes != "" && terms.Changes != TakeChanges && terms.Changes != IgnoreChanges:
 		return eval.Invalid("changes", "Say “%s” or “%s”.", TakeChanges, IgnoreChanges)
 	case task.Status.Active():
-		return eval.Conflict("This task is already running.")
+		return eval.Conflict(text.New("This task is already running."))
 	case retry && !task.CanRetry():
-		return eval.Conflict("This task has no errors to retry.")
+		return eval.Conflict(text.New("This task has no errors to retry."))
 	case !retry && !task.CanResume():
-		return eval.Conflict("This task has no work left to resume.")
+		return eval.Conflict(text.New("This task has no work left to resume."))
 	}
 	left, err := readWorkLeft(ctx, w, task, retry)
 	if err != nil {
@@ -82,11 +83,11 @@ func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, te
 // onlyApplicationErrors refuses to retry a re-score in which no scorer has an error.
 func onlyApplicationErrors(task eval.Task) error {
 	if task.SourceDeleted {
-		return eval.Conflict("Its errors are the application's, which a re-score never calls, and the original task " +
-			"has been deleted. Copy this task to make all its outputs again.")
+		return eval.Conflict(text.New("Its errors are the application's, which a re-score never calls, and the original task " +
+			"has been deleted. Copy this task to make all its outputs again."))
 	}
-	return eval.Conflict("Its errors are the application's, which a re-score never calls. " +
-		"Retry them in the original task, then re-score that again.")
+	return eval.Conflict(text.New("Its errors are the application's, which a re-score never calls. " +
+		"Retry them in the original task, then re-score that again."))
 }
 
 // decide reports whether changes are to be taken up, or refuses a choice that is missing or cannot work.
@@ -94,7 +95,7 @@ func decide(task eval.Task, changes []eval.Change, choice Choice) (take bool, er
 	required := slices.IndexFunc(changes, func(c eval.Change) bool { return c.Required })
 	switch {
 	case choice == IgnoreChanges && required >= 0:
-		return false, eval.Conflict(fmt.Sprintf(
+		return false, eval.Conflict(text.New(
 			"The task cannot go on as it started, because the key that it used is gone. %s.", changes[required]))
 	case choice == IgnoreChanges:
 		return false, nil
@@ -105,7 +106,7 @@ func decide(task eval.Task, changes []eval.Change, choice Choice) (take bool, er
 	for i, change := range changes {
 		listed[i] = change.String()
 	}
-	return false, eval.Conflict(fmt.Sprintf("Settings have changed since the task started. %s. "+
+	return false, eval.Conflict(text.New("Settings have changed since the task started. %s. "+
 		`Ask again with "changes": "take" to use them, or "ignore" to go on as before.`, strings.Join(listed, "; ")))
 }
 
@@ -151,7 +152,7 @@ func (s *Scheduler) queueAgain(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	if capBlocks(task, retry) {
-		return eval.Conflict(run.CapReached(task.Spec.Cap, task.Usage))
+		return eval.Conflict(text.Verbatim(run.CapReached(task.Spec.Cap, task.Usage)))
 	}
 	if err := w.RequeueTask(ctx, task, retry); err != nil {
 		return err

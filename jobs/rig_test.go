@@ -161,7 +161,7 @@ func (r *rig) end(id int64, status eval.Status, errors int) eval.Task {
 	r.Helper()
 	task := must(r.s.Wait(r.Context(), r.w, id))
 	if task.Status != status || task.Progress.Errors != errors {
-		r.Fatalf("the task is %s with %+v (%s); want %s with %d errors", task.Status, task.Progress, task.Cause, status, errors)
+		r.Fatalf("the task is %s with %+v (%s); want %s with %d errors", task.Status, task.Progress, task.Cause.String(), status, errors)
 	}
 	return task
 }

@@ -99,8 +99,8 @@ func TestRetryPaysOnlyForWhatFailed(t *testing.T) {
 func TestTaskThatScoresNothingFails(t *testing.T) {
 	r := newRig(t, 4)
 	r.answer(func(llmtest.Call) llmtest.Response { return llmtest.Response{Text: ""} })
-	if task := r.end(r.start(3, judged), eval.Failed, 3); !strings.Contains(task.Cause, "Nothing was scored") || task.Headline != nil {
-		t.Errorf("the cause is %q", task.Cause)
+	if task := r.end(r.start(3, judged), eval.Failed, 3); !strings.Contains(task.Cause.String(), "Nothing was scored") || task.Headline != nil {
+		t.Errorf("the cause is %q", task.Cause.String())
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/jobs/run"
 	"assay/store"
 )
@@ -68,8 +69,8 @@ func New(db *store.DB, log *slog.Logger) (*Scheduler, error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the data directory: %w", err)
 	} else if !locked {
-		return nil, eval.Conflict("Another Assay process is using " + db.Dir() +
-			". Stop it, choose another directory with --data, or send the task to that server with --server.")
+		return nil, eval.Conflict(text.New("Another Assay process is using %s. "+
+			"Stop it, choose another directory with --data, or send the task to that server with --server.", db.Dir()))
 	}
 	s := &Scheduler{
 		Runner: run.NewRunner(db, log), db: db, log: log, lock: lock,

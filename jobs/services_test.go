@@ -97,11 +97,11 @@ func TestStreamsThatNeverSettleAskForEvents(t *testing.T) {
 	for _, end := range []string{streamEnd, ""} {
 		yaml, calls := r.service(oneAtOnce, shortButFor(-1, end))
 		task := r.end(r.start(100+len(end), yaml), eval.Failed, 0)
-		if !strings.Contains(task.Cause, "events: replace") || task.Progress.Done != 0 || calls.Load() > 21 {
-			t.Errorf("after %d calls, with %+v: %s", calls.Load(), task.Progress, task.Cause)
+		if !strings.Contains(task.Cause.String(), "events: replace") || task.Progress.Done != 0 || calls.Load() > 21 {
+			t.Errorf("after %d calls, with %+v: %s", calls.Load(), task.Progress, task.Cause.String())
 		}
-		if task = r.end(r.start(3+len(end), yaml), eval.Failed, 3+len(end)); !strings.Contains(task.Cause, "“30308” or “308”") {
-			t.Errorf("a small task ended with: %s", task.Cause)
+		if task = r.end(r.start(3+len(end), yaml), eval.Failed, 3+len(end)); !strings.Contains(task.Cause.String(), "“30308” or “308”") {
+			t.Errorf("a small task ended with: %s", task.Cause.String())
 		}
 	}
 }
@@ -170,7 +170,7 @@ func TestATrialHoldsRepliesToo(t *testing.T) {
 	yaml, _ := r.service(oneAtOnce, shortButFor(2, ""))
 	r.wantShortButFor(r.try(3, yaml), 2)
 	for _, line := range r.try(2, yaml) {
-		if !strings.Contains(line.Results[0].Output.Error, "events: replace") {
+		if !strings.Contains(line.Results[0].Output.Error.String(), "events: replace") {
 			t.Errorf("got %+v", line.Results[0].Output)
 		}
 	}
@@ -256,8 +256,8 @@ func TestATaskThatNeedsOnlyPassagesStopsEarlyAndKeepsNoFalseMiss(t *testing.T) {
 		turnedOn.Store(false)
 		calls.Store(0)
 		id := r.start(rows, yaml+found)
-		if task := r.end(id, eval.Failed, 0); !strings.Contains(task.Cause, "passages are unavailable") || calls.Load() > 52 {
-			t.Errorf("after %d calls: %s", calls.Load(), task.Cause)
+		if task := r.end(id, eval.Failed, 0); !strings.Contains(task.Cause.String(), "passages are unavailable") || calls.Load() > 52 {
+			t.Errorf("after %d calls: %s", calls.Load(), task.Cause.String())
 		}
 		turnedOn.Store(mean == 1)
 		r.ok(r.s.Resume(t.Context(), r.w, id, nil))
@@ -312,8 +312,8 @@ func TestAStubIsNoPassageToJudgeBy(t *testing.T) {
 		return `{"textResponse": "x", "sources": [{"text": "` + strings.Repeat("政", 1000) +
 			`...continued on in source document..."}]}`
 	})
-	if task := r.end(r.start(2, yaml+found), eval.Failed, 2); !strings.Contains(task.Cause, "Unpin") {
-		t.Errorf("got %s", task.Cause)
+	if task := r.end(r.start(2, yaml+found), eval.Failed, 2); !strings.Contains(task.Cause.String(), "Unpin") {
+		t.Errorf("got %s", task.Cause.String())
 	}
 	r.wantCalls(0, 0)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -40,7 +41,7 @@ func (s *Scheduler) StartDraft(ctx context.Context, w store.Workspace, id int64)
 		return err
 	}
 	if task.Status != eval.Draft {
-		return eval.Conflict("This task has already been started.")
+		return eval.Conflict(text.New("This task has already been started."))
 	}
 	_, err = s.Start(ctx, w, store.Submission{DraftID: id, SourceID: task.SourceID, Spec: task.Spec})
 	return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // canManageSQL is the condition under which one person may reset or disable another's account: being an enabled
@@ -31,10 +32,10 @@ func (w Workspace) manage(ctx context.Context, adminID, userID int64, do func(*s
 		case err != nil:
 			return err
 		case adminID == userID:
-			return eval.Conflict("You cannot do this to your own account. Ask another admin.")
+			return eval.Conflict(text.New("You cannot do this to your own account. Ask another admin."))
 		case !managed:
-			return eval.Conflict("This account also belongs to a workspace in which you are not an admin. " +
-				"Ask an admin of all its workspaces, or remove it from this one.")
+			return eval.Conflict(text.New("This account also belongs to a workspace in which you are not an admin. " +
+				"Ask an admin of all its workspaces, or remove it from this one."))
 		}
 		return do(tx)
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // RecordKind is a kind of record that several people can edit.
@@ -25,8 +26,8 @@ const (
 )
 
 // ErrStale refuses a save that would overwrite a change which its author has not seen.
-var ErrStale = eval.Conflict("Someone else has just saved a change to this, so nothing was done. " +
-	"Look at it as it is now, then try again.")
+var ErrStale = eval.Conflict(text.New("Someone else has just saved a change to this, so nothing was done. " +
+	"Look at it as it is now, then try again."))
 
 // Edit says who is saving a record, and what they had seen of it. The zero Edit overwrites any revision.
 type Edit struct {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/store/storetest"
 )
@@ -166,11 +167,11 @@ func TestEachOfFortyMetricsIsScoredFailedSkippedOrPending(t *testing.T) {
 		name := fmt.Sprint("m", i)
 		metrics = append(metrics, eval.Metric{Name: name, Scorer: name, Max: 40})
 		change.Result.Verdicts[name] = []eval.Verdict{
-			{Scores: []eval.Score{{Metric: name, Value: float64(i)}}}, {Error: "No."}, {Skipped: []string{name}}, {},
+			{Scores: []eval.Score{{Metric: name, Value: float64(i)}}}, {Error: text.Verbatim("No.")}, {Skipped: []string{name}}, {},
 		}[i%4]
 	}
 	results := b.start(b.set([]string{"a"}, []string{"b"}), eval.Frozen{Metrics: metrics})
-	succeed(t, results.Save(change, answered(1, 0, eval.Output{Error: "Down."})))
+	succeed(t, results.Save(change, answered(1, 0, eval.Output{Error: text.Verbatim("Down.")})))
 
 	b.want("the result", must(results.LineAt(ctx, 0, 0)).Results[0], change.Result)
 	measures := must(results.Measures(ctx))[0]

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Passage is a piece of a document, as it is retrieved.
@@ -43,7 +44,7 @@ func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error
 
 // errVersionPurged ends a search or a trial that was under way when a document was deleted.
 // A task never gets it, because its version is not purged.
-var errVersionPurged = eval.Conflict("The knowledge base has just been changed or deleted. Try again.")
+var errVersionPurged = eval.Conflict(text.New("The knowledge base has just been changed or deleted. Try again."))
 
 // explainIfPurged returns errVersionPurged in place of an error that came of the version being purged.
 func (x *Index) explainIfPurged(ctx context.Context, err error) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Role is what a person may do in a workspace.
@@ -122,7 +123,7 @@ func (w Workspace) changeMember(ctx context.Context, do func(*sql.Tx) error) err
 		admins, err := one(ctx, tx, value[int], `SELECT count(*) FROM members JOIN users ON id = user_id
 			WHERE workspace_id = ? AND role = 'admin' AND NOT disabled`, w.ID)
 		if err == nil && admins == 0 {
-			return eval.Conflict("A workspace needs an admin. Make someone else an admin first.")
+			return eval.Conflict(text.New("A workspace needs an admin. Make someone else an admin first."))
 		}
 		if err != nil {
 			return err

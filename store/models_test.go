@@ -37,7 +37,7 @@ func TestKeyIsEncryptedAndStaysWithItsBaseURL(t *testing.T) {
 		t.Errorf("an edit lost the key: %v", err)
 	}
 	model.BaseURL = "http://127.0.0.1:2/v1"
-	if _, err := w.SaveModel(ctx, model, nil); eval.ProblemsIn(err).For("key") == "" {
+	if _, err := w.SaveModel(ctx, model, nil); !eval.ProblemsIn(err).Has("key") {
 		t.Errorf("a new base URL kept the old key: %v", err)
 	}
 	must(w.SaveModel(ctx, model, new(eval.Secret)))
@@ -66,7 +66,7 @@ func TestRenamedModelIsFollowed(t *testing.T) {
 	if got := must(w.Task(ctx, taskID)).Spec.Scorers[0].Model; got != "new" {
 		t.Errorf("the draft's judge is %q", got)
 	}
-	if _, err := w.SaveModel(ctx, eval.Model{Name: "new"}, nil); eval.ProblemsIn(err).For("name") == "" {
+	if _, err := w.SaveModel(ctx, eval.Model{Name: "new"}, nil); !eval.ProblemsIn(err).Has("name") {
 		t.Errorf("a second model took the name: %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // The limits on a blind review.
@@ -36,7 +37,7 @@ func (r *Results) Queue(ctx context.Context, id int64) (eval.Queue, error) {
 // CreateQueue starts a blind review of a random sample of the rows that have an output.
 func (r *Results) CreateQueue(ctx context.Context, metric string, rows, reviewers int) (eval.Queue, error) {
 	if !r.task.Progress.Finished() {
-		return eval.Queue{}, eval.Conflict("A blind review samples the whole task. Let the task finish first.")
+		return eval.Queue{}, eval.Conflict(text.New("A blind review samples the whole task. Let the task finish first."))
 	}
 	positions, err := r.answeredRows(ctx)
 	if err != nil {
@@ -100,7 +101,7 @@ func (r *Results) DeleteQueue(ctx context.Context, id int64) error {
 		}
 		used, err := r.queueUsed(ctx, tx, id)
 		if err == nil && used {
-			return eval.Conflict("People have scored rows in this review, so it cannot be deleted. Close it instead.")
+			return eval.Conflict(text.New("People have scored rows in this review, so it cannot be deleted. Close it instead."))
 		}
 		return err
 	})

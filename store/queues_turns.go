@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // NoOutput stands in a turn's slot for a variant that gave none.
@@ -72,8 +73,8 @@ func (r *Results) EditBlind(ctx context.Context, t Turn, slot int, e eval.Edit) 
 	})
 }
 
-const errFinal = eval.Conflict("This output's score and note are final, because the review has ended for you " +
-	"or you have opened the report since. Discard this change.")
+var errFinal = eval.Conflict(text.New("This output's score and note are final, because the review has ended for you " +
+	"or you have opened the report since. Discard this change."))
 
 // IsFinal reports whether a person's annotation of one of a turn's outputs, which may be empty, is beyond changing.
 func (r *Results) IsFinal(ctx context.Context, t Turn, own eval.Annotation) (bool, error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // The widths of a row's, a task's and a repeat's ranges of ids in outputs, verdicts, measures and held_replies.
@@ -48,7 +49,7 @@ func (w Workspace) Results(ctx context.Context, task eval.Task) (*Results, error
 		return nil, eval.ErrNotFound
 	}
 	if task.Frozen == nil {
-		return nil, eval.Conflict("This task is a draft. Start it to get results.")
+		return nil, eval.Conflict(text.New("This task is a draft. Start it to get results."))
 	}
 	rows := w.RowsOf(task.Frozen)
 	if task.Frozen.Rows < task.Frozen.SetRows() {

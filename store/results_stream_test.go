@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 func TestAPageOfRowsEndsBeforeItsTextIsTooLong(t *testing.T) {
@@ -35,7 +36,7 @@ func TestAPageOfRowsEndsBeforeItsTextIsTooLong(t *testing.T) {
 	for position, result := range map[int]eval.Result{
 		2: {Output: &eval.Output{Text: long}},
 		3: {Output: &eval.Output{Reasoning: long}},
-		7: {Output: &eval.Output{}, Verdicts: map[string]eval.Verdict{"judge": {Error: long}}},
+		7: {Output: &eval.Output{}, Verdicts: map[string]eval.Verdict{"judge": {Error: text.Verbatim(long)}}},
 	} {
 		check(results.Save(Change{Position: position, Variant: 1, NewOutput: true, Result: result}))
 	}

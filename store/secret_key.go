@@ -17,27 +17,28 @@ import (
 	"github.com/natefinch/atomic"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // KeyFileName is the file in the data directory that holds the key to the stored secrets. No backup includes it.
 const KeyFileName = "secret.key"
 
 // ErrLocked means that stored secrets cannot be read with this data directory's key file.
-var ErrLocked = eval.Conflict("The saved keys cannot be read, because secret.key is missing, empty or not the file " +
+var ErrLocked = eval.Conflict(text.New("The saved keys cannot be read, because secret.key is missing, empty or not the file " +
 	"that they were encrypted with. Put that file back in the data directory. " +
-	"If it is lost, run “assay key reset” on the server, then enter each key again.")
+	"If it is lost, run “assay key reset” on the server, then enter each key again."))
 
 // readKey returns ErrLocked if there is no key in the file. It reads the file at each use, so that putting it back
 // needs no restart.
 func (db *DB) readKey() (cipher.AEAD, error) {
-	text, err := os.ReadFile(filepath.Join(db.dir, KeyFileName))
+	content, err := os.ReadFile(filepath.Join(db.dir, KeyFileName))
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return nil, eval.Conflict("Assay may not read secret.key. Give that file to the user that runs Assay.")
+		return nil, eval.Conflict(text.New("Assay may not read secret.key. Give that file to the user that runs Assay."))
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("load the encryption key: %w", err)
 	}
-	key, hexErr := hex.DecodeString(strings.TrimSpace(string(text)))
+	key, hexErr := hex.DecodeString(strings.TrimSpace(string(content)))
 	block, err := aes.NewCipher(key)
 	if hexErr != nil || err != nil {
 		return nil, ErrLocked

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // The widths of the ranges of ids in rows. Within a version's, each set has a range for the rows that the version adds.
@@ -42,7 +43,7 @@ func (w Workspace) SaveSetVersion(ctx context.Context, set eval.Set, rows []Vers
 		return set, eval.Invalid("rows", "A set can have at most %s rows.", eval.FormatCount(eval.MaxSetRows))
 	}
 	if set.Version >= maxSetVersion {
-		return set, eval.Conflict("This set has as many versions as it can hold. Download it, and upload it as a new set.")
+		return set, eval.Conflict(text.New("This set has as many versions as it can hold. Download it, and upload it as a new set."))
 	}
 	if _, err := w.Set(ctx, set.ID); err != nil {
 		return set, err

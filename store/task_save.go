@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Submission is a task that is about to be saved as a draft or started.
@@ -70,7 +71,7 @@ func (w Workspace) updateTask(ctx context.Context, q querier, id int64, refusal,
 	if err := w.requireTask(ctx, q, id); err != nil {
 		return err
 	}
-	return eval.Conflict(refusal)
+	return eval.Conflict(text.Verbatim(refusal))
 }
 
 // requireTask returns eval.ErrNotFound unless the workspace has the task.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const selectTasks = `
@@ -27,7 +28,7 @@ func scanTask(rows *sql.Rows, t *eval.Task) error {
 		asTime{&t.CreatedAt}, asTime{&t.StartedAt}, asTime{&t.FinishedAt},
 		&t.Reopened, asJSON{&t.Kept}, &t.SourceDeleted, asJSON{&t.Usage})
 	if t.Orphaned() {
-		t.Cause = eval.SourceDeletedText
+		t.Cause = text.Verbatim(eval.SourceDeletedText)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // User is a person's account.
@@ -44,7 +45,7 @@ func (db *DB) CreateFirstUser(ctx context.Context, name string, password Passwor
 			return err
 		}
 		if count > 1 {
-			return eval.Conflict("The first account already exists. Sign in with it.")
+			return eval.Conflict(text.New("The first account already exists. Sign in with it."))
 		}
 		return change(ctx, tx, `INSERT INTO members SELECT ?, id, 'admin' FROM workspaces WHERE NOT deleted`, user.ID)
 	})

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // CreateWorkspace creates a workspace whose only member is its admin.
@@ -69,7 +70,7 @@ func (w Workspace) Delete(ctx context.Context, adminID int64) error {
 			return err
 		}
 		if others == 0 {
-			return eval.Conflict("This is your only workspace. Create another before you delete it.")
+			return eval.Conflict(text.New("This is your only workspace. Create another before you delete it."))
 		}
 		if err := change(ctx, tx, `UPDATE workspaces SET deleted = 1 WHERE id = ? AND NOT deleted`, w.ID); err != nil {
 			return err

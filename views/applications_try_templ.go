@@ -132,7 +132,7 @@ func ApplicationTryPanel(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if try.Answer.Text != "" || try.Answer.Error != "" {
+			if try.Answer.Text != "" || !try.Answer.Error.IsZero() {
 				templ_7745c5c3_Err = applicationAnswer(try).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -178,7 +178,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if answer.Error != "" {
+		if !answer.Error.IsZero() {
 			templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -191,7 +191,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = kit.Text(answer.Error).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Text(answer.Error.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -308,7 +308,7 @@ func applicationAnswer(try ApplicationTry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if answer.Error == "" && answer.PassagesProblem == "" && try.Kind == eval.AppHTTP {
+		} else if answer.Error.IsZero() && answer.PassagesProblem == "" && try.Kind == eval.AppHTTP {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"hint\">No passages.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

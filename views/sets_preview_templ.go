@@ -336,7 +336,7 @@ func setPreview(u SetUpload) templ.Component {
 // hasChoices reports whether the file might be read, now or in some other way.
 func (u SetUpload) hasChoices() bool {
 	g := u.Preview
-	return len(g.Columns) > 0 || len(g.Sheets) > 1 || len(g.RowsKeys) > 1 || u.Options != (sheet.Options{}) || u.Problems.For("encoding") != ""
+	return len(g.Columns) > 0 || len(g.Sheets) > 1 || len(g.RowsKeys) > 1 || u.Options != (sheet.Options{}) || u.Problems.Has("encoding")
 }
 
 func setImportLabel(u SetUpload) string {
@@ -406,7 +406,7 @@ func setCounts(g sheet.Preview) templ.Component {
 // choice returns a field of the preview. Its problem is told in the list at the top, so here it is only marked.
 func (u SetUpload) choice(name, label, value string) kit.Field {
 	field := kit.Field{Name: name, ID: "set-" + kit.PathToID.Replace(name), Label: label, Value: value, Attrs: templ.Attributes{}}
-	if u.Problems.For(name) != "" {
+	if u.Problems.Has(name) {
 		field.Attrs["aria-invalid"] = "true"
 	}
 	return field

@@ -138,7 +138,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if state.Cause != "" && kit.Can(ctx, store.Analyst) {
+		if !state.Cause.IsZero() && kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -151,7 +151,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = kit.Text(state.Cause).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Text(state.Cause.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

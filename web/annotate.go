@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/store"
 	rowsview "assay/views/rows"
 )
@@ -60,7 +61,7 @@ func (r *request) bindEdit() (eval.Edit, error) {
 		return eval.Edit{}, err
 	}
 	if form.User != 0 && form.User != r.user.ID {
-		return eval.Edit{}, eval.Conflict("Someone else has signed in with this browser. Sign in as yourself to save this.")
+		return eval.Edit{}, eval.Conflict(text.New("Someone else has signed in with this browser. Sign in as yourself to save this."))
 	}
 	stamp := eval.Stamp{Clock: eval.Shorten(form.Clock, 40), Tick: form.Tick, At: time.Now().UnixMilli() - max(form.Age, 0)}
 	return eval.Edit{Field: form.Field, Value: form.Value, Stamp: stamp}, nil

@@ -3,11 +3,11 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/store"
 	reportview "assay/views/report"
 )
@@ -20,7 +20,7 @@ func (s *Server) compare(r *request) error {
 	var c reportview.Comparison
 	err := fillComparison(r, &c)
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
-		c.Refusal = string(conflict)
+		c.Refusal = conflict.Error()
 	} else if err != nil {
 		return err
 	}
@@ -45,12 +45,12 @@ func fillComparison(r *request, c *reportview.Comparison) (err error) {
 	case err != nil || after == nil:
 		return err
 	case before == nil && len(c.Before.Choices) < 2:
-		return eval.Conflict("No other finished task with scores shares a set with this one. " +
-			"Copy it, change something, and compare the two.")
+		return eval.Conflict(text.New("No other finished task with scores shares a set with this one. " +
+			"Copy it, change something, and compare the two."))
 	case before == nil:
 		return nil
 	case beforeID == afterID && c.Before.Variant == c.After.Variant:
-		return eval.Conflict("Both sides are the same. Pick two different tasks, or two variants of one.")
+		return eval.Conflict(text.New("Both sides are the same. Pick two different tasks, or two variants of one."))
 	}
 	if c.Result, err = report.CompareVariants(r.ctx, c.Before.Side, c.After.Side); err != nil {
 		return err
@@ -84,7 +84,7 @@ func fillComparedTask(r *request, side *reportview.ComparedTask, id int64, varia
 		side.Choices = append(side.Choices, own)
 	}
 	if !task.Finished() {
-		return nil, eval.Conflict(fmt.Sprintf("“%s” has not finished. Compare it once it has.", task.Name))
+		return nil, eval.Conflict(text.New("“%s” has not finished. Compare it once it has.", task.Name))
 	}
 	return results, nil
 }

@@ -54,12 +54,12 @@ func explain(err error) refusal {
 	if problems := eval.ProblemsIn(err); problems != nil {
 		messages := make([]string, len(problems))
 		for i, problem := range problems {
-			messages[i] = problem.Message
+			messages[i] = problem.Message.String()
 		}
 		return refusal{http.StatusUnprocessableEntity, strings.Join(messages, "\n")}
 	}
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
-		return refusal{http.StatusConflict, string(conflict)}
+		return refusal{http.StatusConflict, conflict.Error()}
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refusal{http.StatusRequestEntityTooLarge, tooLargeMessage(tooLarge.Limit)}
@@ -101,7 +101,7 @@ func (s *Server) handleError(r *request, err error) {
 	r.Response().Header().Del("Content-Length")
 	switch {
 	case r.api():
-		err = r.JSON(reply.status, api.Failure{Error: reply.message, Problems: eval.ProblemsIn(err)})
+		err = r.JSON(reply.status, api.NewFailure(r.Request().Context(), reply.message, err))
 	case r.sentByScript():
 		err = r.String(reply.status, reply.message)
 	case reply == errSignedOut:

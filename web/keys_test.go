@@ -66,7 +66,7 @@ func TestStoredKeysAppearNowhere(t *testing.T) {
 		Compare: eval.Compare{Variants: []eval.Variant{{Name: "service", App: eval.App{Name: "service"}}}},
 	})
 	if want := (eval.Progress{Total: 8, Done: 8, Errors: 6}); task.Progress != want {
-		t.Fatalf("the task ended with %+v: %s", task.Progress, task.Cause)
+		t.Fatalf("the task ended with %+v: %s", task.Progress, task.Cause.String())
 	}
 	w.values["task"] = task.ID
 

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 )
@@ -66,7 +67,7 @@ func (s *Server) saveDocument(r *request) error {
 	if errors.Is(err, eval.ErrNotFound) && doc.Base.ID != 0 {
 		r.viewer.Edit = nil
 		return r.renderStatus(http.StatusConflict, views.DocumentFormPage(doc, eval.Problems{{
-			Message: "This document was deleted while you were editing. Save again to keep your text as a new document.",
+			Message: text.New("This document was deleted while you were editing. Save again to keep your text as a new document."),
 		}}))
 	}
 	if err != nil {

@@ -76,7 +76,7 @@ func (r *request) takeDocuments(tempDir string) (added int, err error) {
 		} else if err := r.takeDocument(part, name, tempDir, replace); err == nil {
 			added, taken[name] = added+1, true
 		} else if eval.ProblemsIn(err) != nil {
-			problems.Add("", "%s", namingFile(name, eval.ProblemsIn(err)[0].Message))
+			problems.Add("", "%s", namingFile(name, eval.ProblemsIn(err)[0].Message.String()))
 		} else {
 			return added, err
 		}

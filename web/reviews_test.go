@@ -13,6 +13,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -89,7 +90,7 @@ func TestAScoreFindsItsOutputThoughARetryAddsAnother(t *testing.T) {
 	t.Parallel()
 	task := newScoredTask(t, 12, func(position, variant int) eval.Result {
 		if variant == 0 {
-			return eval.Result{Output: &eval.Output{Error: "kestrel is down"}, Done: true}
+			return eval.Result{Output: &eval.Output{Error: text.Verbatim("kestrel is down")}, Done: true}
 		}
 		return namedResult(position, variant)
 	}, nil)

@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -76,12 +77,12 @@ var gridWords = strings.Fields(`the refund reaches your card within five working
 // answeredResult is a seeded result with an output of about 600 characters and every kind of verdict.
 func answeredResult(position, variant int) eval.Result {
 	random := rand.New(rand.NewPCG(uint64(position), uint64(variant)))
-	var text strings.Builder
-	for text.Len() < 600 {
-		text.WriteString(gridWords[random.IntN(len(gridWords))] + " ")
+	var content strings.Builder
+	for content.Len() < 600 {
+		content.WriteString(gridWords[random.IntN(len(gridWords))] + " ")
 	}
 	score := func(metric string, value float64) eval.Score {
-		return eval.Score{Metric: metric, Value: value, Reason: "The judge found that it gives the number of days."}
+		return eval.Score{Metric: metric, Value: value, Reason: text.Verbatim("The judge found that it gives the number of days.")}
 	}
 	verdicts := map[string]eval.Verdict{
 		"quality": {Scores: []eval.Score{score("quality", float64(1+random.IntN(5)))}},
@@ -99,9 +100,9 @@ func answeredResult(position, variant int) eval.Result {
 	}
 	if outcome := eval.Outcome(1 + random.IntN(3)); variant > 0 {
 		flipped := outcome == eval.Tie && random.IntN(2) == 0
-		verdicts["pairwise"] = eval.Verdict{Preference: &eval.Preference{Outcome: outcome, Flipped: flipped, Reason: "Clearer."}}
+		verdicts["pairwise"] = eval.Verdict{Preference: &eval.Preference{Outcome: outcome, Flipped: flipped, Reason: text.Verbatim("Clearer.")}}
 	}
-	output := &eval.Output{Text: text.String(), Passages: []string{"We pay refunds within five days."}, Latency: time.Second}
+	output := &eval.Output{Text: content.String(), Passages: []string{"We pay refunds within five days."}, Latency: time.Second}
 	return eval.Result{Output: output, Verdicts: verdicts, Done: true}
 }
 
@@ -110,9 +111,9 @@ func mixedResult(position, variant int) eval.Result {
 	result := answeredResult(position, variant)
 	switch {
 	case position%11 == 7 && position%3 == variant:
-		return eval.Result{Output: &eval.Output{Error: "The model timed out."}, Done: true}
+		return eval.Result{Output: &eval.Output{Error: text.Verbatim("The model timed out.")}, Done: true}
 	case position%13 == 5 && position%3 == variant:
-		result.Verdicts["quality"] = eval.Verdict{Error: "The judge gave no score."}
+		result.Verdicts["quality"] = eval.Verdict{Error: text.Verbatim("The judge gave no score.")}
 	case position%10 == 9:
 		result.Output.Text = "Five days."
 	}

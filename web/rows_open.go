@@ -5,6 +5,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/grid"
+	"assay/eval/text"
 	"assay/store"
 	rowsview "assay/views/rows"
 )
@@ -30,8 +31,8 @@ func (s *Server) openRows(r *request) (rows rowsview.Rows, results *store.Result
 	return rows, results, rows.Filter.Check(rows.Frozen)
 }
 
-const errWithheld = eval.Conflict("This would show the sample of a blind review that you have not finished. " +
-	"Finish that first. An analyst can instead leave the review, at the top of the task's Rows tab.")
+var errWithheld = eval.Conflict(text.New("This would show the sample of a blind review that you have not finished. " +
+	"Finish that first. An analyst can instead leave the review, at the top of the task's Rows tab."))
 
 // selectRows is openRows, with the positions that the filter picks.
 func (s *Server) selectRows(r *request) (rows rowsview.Rows, results *store.Results, positions []int, err error) {

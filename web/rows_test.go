@@ -9,6 +9,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/web/webtest"
 )
@@ -24,7 +25,7 @@ func positionsOn(page *webtest.Reply) string {
 func smallResult(position, variant int) eval.Result {
 	quality := [][3]float64{{5, 5, 5}, {4, 1, 5}, {2, 5, 2}, {0, 4, 3}, {5, 3, 4}}[position][variant]
 	if quality == 0 {
-		return eval.Result{Output: &eval.Output{Error: "Timed out."}, Done: true}
+		return eval.Result{Output: &eval.Output{Error: text.Verbatim("Timed out.")}, Done: true}
 	}
 	result := answeredResult(position, variant)
 	result.Verdicts["quality"].Scores[0].Value = quality

@@ -37,6 +37,6 @@ func TestAnAnswerThatHoldsASecretHeaderIsScoredOnceTheHeaderIsPlain(t *testing.T
 	analyst.Get(page.Path+"/edit").
 		Submit("#application-form", url.Values{"secret_headers[0].name": {""}, "headers_text": {"X-Tenant: acme-corp"}})
 	if task := run("plain"); task.Headline == nil || *task.Headline != 1 {
-		t.Errorf("with a plain header the task is %s: %s", task.Status, task.Cause)
+		t.Errorf("with a plain header the task is %s: %s", task.Status, task.Cause.String())
 	}
 }

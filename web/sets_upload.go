@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/sheet"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/views"
 	"assay/views/kit"
@@ -86,7 +87,7 @@ func (s *Server) withUpload(handle func(*request, *jobs.Staged) error) func(*req
 		case err == nil:
 			return handle(r, upload)
 		case r.inDialog():
-			return r.renderStatus(http.StatusConflict, kit.ProblemList(eval.Problems{{Message: errUploadGone.message}}))
+			return r.renderStatus(http.StatusConflict, kit.ProblemList(eval.Problems{{Message: text.Verbatim(errUploadGone.message)}}))
 		case r.sentByScript():
 			return r.redirect(r.url("/sets/uploads/%d", r.id("upload")))
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 )
@@ -35,7 +36,7 @@ func (s *Server) signIn(r *request) error {
 	}
 	err := s.trySignIn(r, form.Name, form.Password)
 	if refused, ok := errors.AsType[refusal](err); ok {
-		form.Problems = eval.Problems{{Message: refused.message}}
+		form.Problems = eval.Problems{{Message: text.Verbatim(refused.message)}}
 		return r.renderStatus(refused.status, views.SignInPage(form))
 	}
 	if err != nil {

@@ -55,7 +55,7 @@ func (s *Server) startDraft(r *request) error {
 	}
 	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
 	if problems := eval.ProblemsIn(err); problems != nil {
-		r.flashAs(kit.Warn, "This draft cannot start yet. %s", problems[0].Message)
+		r.flashAs(kit.Warn, "This draft cannot start yet. %s", problems[0].Message.String())
 		return r.redirect(r.url("/tasks/%d/edit", state.ID))
 	}
 	return r.redirectAfterAction(err, state.Task, "Started", r.cameFrom())

@@ -97,7 +97,7 @@ func (s *Server) continueOnTerms(r *request) error {
 	}
 	return r.renderProblems(err, func(problems eval.Problems) templ.Component {
 		// A model whose prices have been removed is refused under a cost cap, which the form must then show.
-		form.Problems, form.WithCap = problems, form.WithCap || problems.For("cost") != ""
+		form.Problems, form.WithCap = problems, form.WithCap || problems.Has("cost")
 		return views.ContinuePage(state, form)
 	})
 }

@@ -47,7 +47,7 @@ func (r *taskRig) choose(page *webtest.Reply, id int64, choice string) eval.Task
 func (r *taskRig) wantWhole(task eval.Task) {
 	r.t.Helper()
 	if task.Status != eval.Succeeded || task.Progress.Errors != 0 {
-		r.t.Errorf("the task is %s with %+v: %s", task.Status, task.Progress, task.Cause)
+		r.t.Errorf("the task is %s with %+v: %s", task.Status, task.Progress, task.Cause.String())
 	}
 }
 

@@ -163,7 +163,7 @@ func (s *Server) tryWizard(r *request, w *wizard.Wizard) error {
 		w.Trial, err = s.jobs.Runner.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
 	}
 	if halt, ok := errors.AsType[eval.Conflict](err); ok {
-		w.TrialFailure, err = string(halt), nil
+		w.TrialFailure, err = halt.Error(), nil
 	}
 	return s.showWizard(r, w, err)
 }

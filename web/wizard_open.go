@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -64,7 +65,7 @@ func (s *Server) copyTask(r *request, task eval.Task) error {
 
 func (s *Server) rescoreTask(r *request, task eval.Task) error {
 	if !task.Finished() {
-		return eval.Conflict("“" + task.Name + "” has not run to its end, so its outputs cannot be scored again yet.")
+		return eval.Conflict(text.New("“%s” has not run to its end, so its outputs cannot be scored again yet.", task.Name))
 	}
 	const suffix = ", re-scored"
 	name := eval.Shorten(task.Name, eval.MaxNameLength-len(suffix)) + suffix
@@ -76,7 +77,7 @@ func (s *Server) openTask(r *request, task eval.Task, form draft.Form, newName s
 	if form.SourceID != 0 {
 		if _, err := r.workspace.Task(r.ctx, form.SourceID); errors.Is(err, eval.ErrNotFound) {
 			if form.DraftID != 0 {
-				return eval.Conflict("This draft re-scores a task that has been deleted. Copy it to run it as a whole task.")
+				return eval.Conflict(text.New("This draft re-scores a task that has been deleted. Copy it to run it as a whole task."))
 			}
 			form.SourceID = 0
 			form.Notes = []string{"The task that this one re-scored has been deleted, so the copy makes its own outputs."}

@@ -141,7 +141,7 @@ func TestWizardDraftKeepsWhatCannotBeRead(t *testing.T) {
 			t.Errorf("%s came back as %q", typed[i], form.Get(typed[i]))
 		}
 	}
-	if err := s.Jobs.StartDraft(t.Context(), s.Workspace, id); eval.ProblemsIn(err).For("sample") == "" {
+	if err := s.Jobs.StartDraft(t.Context(), s.Workspace, id); !eval.ProblemsIn(err).Has("sample") {
 		t.Errorf("starting the draft gave %v", err)
 	}
 }

@@ -94,7 +94,7 @@ func conclude(p *process, task eval.Task, missed []string) error {
 	for _, sentence := range missed {
 		fmt.Fprintln(p.stderr, "Gate missed:", sentence)
 	}
-	cause := task.Cause
+	cause := task.Cause.String()
 	switch {
 	case cause != "":
 	case task.Status != eval.Succeeded:

@@ -67,6 +67,9 @@ func mayImport(layer, folder, imported string) bool {
 		top, _, _ := strings.Cut(own, "/")
 		return slices.Contains(layers[:slices.Index(layers, layer)+1], top)
 	}
+	if folder == "eval/text" && imported == "database/sql/driver" {
+		return true // a message knows how it is written into a column
+	}
 	for library, folders := range libraryUsers {
 		if strings.HasPrefix(imported, library) {
 			return slices.Contains(folders, layer) || slices.Contains(folders, folder)

@@ -43,7 +43,7 @@ func inFile(path string, err error) error {
 		return err
 	}
 	for i, problem := range problems {
-		problems[i].Field, problems[i].FileLine = strings.TrimSuffix(path+": "+problem.Place(), ": "), 0
+		problems[i] = eval.Problem{Field: path, Message: problem.Placed()}
 	}
 	return problems
 }

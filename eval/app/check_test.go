@@ -101,7 +101,7 @@ func TestCheckNamesTheKeyAtFault(t *testing.T) {
 	} {
 		_, err := app.Check(c.spec, bare)
 		problems := eval.ProblemsIn(err)
-		if len(problems) != 1 || !strings.Contains(problems.For(c.key), c.words) || strings.Contains(err.Error(), "hunter2") {
+		if len(problems) != 1 || !strings.Contains(problems.For(c.key).String(), c.words) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v; want %s: …%s…", err, c.key, c.words)
 		}
 	}

@@ -38,7 +38,7 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	}
 	problems.Nest("", spec.Check())
 
-	if problems.For(varChatID) == "" {
+	if !problems.Has(varChatID) {
 		_, faults := parseRequest(*spec, header)
 		problems = append(problems, faults...)
 	}

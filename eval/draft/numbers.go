@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Numbers reads the numbers that a form holds as text, and collects what it cannot read.
 type Numbers struct{ Unread []eval.Unread }
 
-func (r *Numbers) refuse(path, text, message string) {
-	r.Unread = append(r.Unread, eval.Unread{Problem: eval.Problem{Field: path, Message: message}, Text: text})
+func (r *Numbers) refuse(path, typed, message string) {
+	r.Unread = append(r.Unread, eval.Unread{Problem: eval.Problem{Field: path, Message: text.Verbatim(message)}, Text: typed})
 }
 
 // optional reads a number, or nil for a blank.

@@ -50,11 +50,11 @@ func (e writer) resultColumns(v int) []column {
 	for _, metric := range f.Metrics {
 		add(metric.Name+" reason", wide, func(r eval.Result) any {
 			score, _ := r.Score(metric)
-			return score.Reason
+			return score.Reason.String()
 		})
 	}
 	if f.Judge != nil && v > 0 {
-		add(eval.NamePairwise+" reason", wide, func(r eval.Result) any { return preference(r).Reason })
+		add(eval.NamePairwise+" reason", wide, func(r eval.Result) any { return preference(r).Reason.String() })
 	}
 	add("errors", wide, errorsValue)
 	add("latency_ms", narrow, func(r eval.Result) any { return orNil(milliseconds(r.Output.Latency)) })

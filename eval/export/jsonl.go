@@ -31,7 +31,7 @@ type ResultLine struct {
 	// Details is keyed by scorer name. The RAG scorer has a key of its own.
 	Details     map[string]*eval.Detail `json:"details,omitempty"`
 	RAG         *eval.RAGDetail         `json:"rag,omitempty"`
-	Pairwise    *eval.Preference        `json:"pairwise,omitempty"`
+	Pairwise    *Preference             `json:"pairwise,omitempty"`
 	Annotations []Annotation            `json:"annotations,omitempty"`
 }
 
@@ -114,7 +114,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 		Set: row.Set, Row: row.Number, Variant: f.Variants[variant].Name, Columns: Columns{f.Columns, row.Cells},
 		Pending: !result.Done, Passages: []string{}, Scores: map[string]float64{}, Reasons: map[string]string{},
 		Errors: result.Errors(), Effort: newEffort(result.Output),
-		RAG: result.Verdicts[eval.NameRAG].RAG, Pairwise: result.Verdicts[eval.NamePairwise].Preference,
+		RAG: result.Verdicts[eval.NameRAG].RAG, Pairwise: preferenceOf(result),
 	}
 	for name, verdict := range result.Verdicts {
 		if verdict.Detail != nil {
@@ -134,8 +134,8 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	for _, metric := range f.Metrics {
 		if score, ok := result.Score(metric); ok {
 			line.Scores[metric.Name] = score.Value
-			if score.Reason != "" {
-				line.Reasons[metric.Name] = score.Reason
+			if !score.Reason.IsZero() {
+				line.Reasons[metric.Name] = score.Reason.String()
 			}
 		}
 	}
@@ -158,4 +158,17 @@ func (e writer) writeJSONL(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	return out.Flush()
+}
+
+// Preference is an eval.Preference with its reason in words.
+type Preference struct {
+	eval.Preference
+	Reason string `json:"reason,omitempty"`
+}
+
+func preferenceOf(result eval.Result) *Preference {
+	if p := result.Verdicts[eval.NamePairwise].Preference; p != nil {
+		return &Preference{*p, p.Reason.String()}
+	}
+	return nil
 }

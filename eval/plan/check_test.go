@@ -73,7 +73,7 @@ func TestCheckRefuses(t *testing.T) {
 		{"scorers: [" + rule + "]\nlabels: {x: human}", "labels.x", "no column named “human”"},
 		{"cap: {cost: 5}", "cap.cost", "“small” has none"},
 	} {
-		if _, err := check(t, test.text); !strings.Contains(eval.ProblemsIn(err).For(test.field), test.want) {
+		if _, err := check(t, test.text); !strings.Contains(eval.ProblemsIn(err).For(test.field).String(), test.want) {
 			t.Errorf("%s\ngives: %v\nwant: %s: %s", test.text, err, test.field, test.want)
 		}
 	}

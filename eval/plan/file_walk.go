@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // maxNodes stops a small file whose aliases unfold into a huge one.
@@ -25,7 +26,7 @@ type walker struct {
 }
 
 func (w *walker) fail(node *yaml.Node, path, format string, args ...any) {
-	w.problems = append(w.problems, eval.Problem{Field: path, FileLine: node.Line, Message: fmt.Sprintf(format, args...)})
+	w.problems = append(w.problems, eval.Problem{Field: path, FileLine: node.Line, Message: text.New(format, args...)})
 }
 
 func (w *walker) value(node *yaml.Node, t reflect.Type, path string) {

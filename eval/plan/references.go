@@ -2,11 +2,11 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // ListedReferences counts the references that are lists in a task's sets, and returns what those sets say that a list
@@ -54,9 +54,9 @@ func (c *checker) requireReferenceList() {
 		column := c.frozen.Roles.Reference
 		c.problems = append(c.problems, eval.Problem{
 			Field: "reference_list",
-			Message: fmt.Sprintf("The column “%s” holds lists, and the scores depend on what they mean. Say whether any one "+
+			Message: text.New("The column “%s” holds lists, and the scores depend on what they mean. Say whether any one "+
 				"item is a right answer (reference_list: any), or the whole list is one answer (reference_list: whole).", column),
-			InForm: fmt.Sprintf("The column “%s” holds lists, and the scores depend on what they mean. Choose one.", column),
+			InForm: text.New("The column “%s” holds lists, and the scores depend on what they mean. Choose one.", column),
 		})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"assay/eval"
 	"assay/eval/app"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // scopeOf returns what a task's scorers can refer to: only what every one of its variants has.
@@ -94,9 +95,9 @@ func (c *checker) checkReferences(field string, spec eval.Scorer) {
 		rows := strings.Join(lacking, " and ")
 		c.problems = append(c.problems, eval.Problem{
 			Field: field + ".references",
-			Message: fmt.Sprintf("Only some rows have a reference: it is missing in %s. "+
+			Message: text.New("Only some rows have a reference: it is missing in %s. "+
 				"Fill those in, or score every row without references (references: ignore).", rows),
-			InForm: fmt.Sprintf("Only some rows have a reference: it is missing in %s. "+
+			InForm: text.New("Only some rows have a reference: it is missing in %s. "+
 				"Fill those in, or score every row without references.", rows),
 		})
 	}

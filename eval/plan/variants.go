@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/text"
 )
 
 func (c *checker) checkVariants() {
@@ -19,8 +20,8 @@ func (c *checker) checkVariants() {
 	}
 	if reflect.DeepEqual(baseline, eval.App{}) {
 		c.problems = append(c.problems, eval.Problem{
-			Field: "app", Message: "Choose an application, or the outputs recorded in the set (kind: recorded).",
-			InForm: "Choose an application, or the outputs recorded in the set.",
+			Field: "app", Message: text.New("Choose an application, or the outputs recorded in the set (kind: recorded)."),
+			InForm: text.New("Choose an application, or the outputs recorded in the set."),
 		})
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Source is one task's stored results.
@@ -80,7 +81,7 @@ type Variant struct {
 }
 
 // ErrDraft refuses a report or an export of a task that has not been started.
-var ErrDraft = eval.Conflict("This task is a draft. Start it to get a report.")
+var ErrDraft = eval.Conflict(text.New("This task is a draft. Start it to get a report."))
 
 // Summarize works out a task's report.
 func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error) {
@@ -101,7 +102,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 		return nil, err
 	}
 	s := summarizeMeasures(f, measures)
-	s.Name, s.Status, s.Cause = task.Name, task.Status, task.Cause
+	s.Name, s.Status, s.Cause = task.Name, task.Status, task.Cause.String()
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), f.Notes
 	s.addOldOutputs(task)

@@ -84,7 +84,7 @@ func TestBreakdownPoolsRareValues(t *testing.T) {
 		"groups.50.[others,rows]":                          "[8,8]",
 		"groups.0.variants.0.correct.[mean,scored,errors]": "[0.75,4,1]", "groups.50.variants.0.correct.scored": "8",
 	})
-	if _, err := Breakdown(t.Context(), x.Task, x, "nope"); !strings.Contains(eval.ProblemsIn(err).For("breakdown"),
+	if _, err := Breakdown(t.Context(), x.Task, x, "nope"); !strings.Contains(eval.ProblemsIn(err).For("breakdown").String(),
 		"topic") {
 		t.Errorf("an unknown column gave %v", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Side is one variant of one task, as one half of a TaskComparison.
@@ -62,12 +63,12 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 	}
 	c := &TaskComparison{positions: sharedRows(ids[0], ids[1])}
 	if len(c.positions[0]) == 0 {
-		return nil, eval.Conflict("These two tasks have no rows in common. Pick two that ran on the same set.")
+		return nil, eval.Conflict(text.New("These two tasks have no rows in common. Pick two that ran on the same set."))
 	}
 	f := sharedSpec(before, after, len(c.positions[0]))
 	if len(f.Metrics) == 0 {
-		return nil, eval.Conflict("These two tasks have no metric with the same name and scale. " +
-			"Re-score one of them with the other's scorers.")
+		return nil, eval.Conflict(text.New("These two tasks have no metric with the same name and scale. " +
+			"Re-score one of them with the other's scorers."))
 	}
 	for i, side := range sides {
 		c.measures = append(c.measures, align(measures[i], c.positions[i], side.Task.Frozen, f.Metrics))

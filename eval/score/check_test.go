@@ -13,7 +13,7 @@ import (
 
 func wantProblem(t *testing.T, input string, err error, field, message string) {
 	t.Helper()
-	if problems := eval.ProblemsIn(err); len(problems) != 1 || !strings.Contains(problems.For(field), message) {
+	if problems := eval.ProblemsIn(err); len(problems) != 1 || !strings.Contains(problems.For(field).String(), message) {
 		t.Errorf("%s gave %q, want one problem on %s with %q", input, err, field, message)
 	}
 }
@@ -129,7 +129,7 @@ func TestATemplatesScaleChangesOnlyWithItsPrompt(t *testing.T) {
 	} {
 		spec := eval.Scorer{Kind: eval.ScorerJudge, Model: "j", Template: c.template, Prompt: c.prompt, Scale: []float64{0, 10}}
 		_, _, err := score.Check(t.Context(), spec, env)
-		if (err != nil) != c.refused || c.refused && !strings.Contains(eval.ProblemsIn(err).For("scale"), "rewrite the prompt") {
+		if (err != nil) != c.refused || c.refused && !strings.Contains(eval.ProblemsIn(err).For("scale").String(), "rewrite the prompt") {
 			t.Errorf("the template %q with the prompt %q gave %v", c.template, c.prompt, err)
 		}
 	}

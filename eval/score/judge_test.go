@@ -10,6 +10,7 @@ import (
 	"assay/eval"
 	"assay/eval/llm/llmtest"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 const fivePoints = `{name: m, kind: judge, model: j, scale: [1, 5], prompt: "Rate {{output}}"}`
@@ -33,7 +34,7 @@ func TestJudgeReadsTheFinalVerdict(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			judge := replies(t, reply)
 			verdict, err := build(t, fivePoints, judge.env).Score(t.Context(), newCase("x", ""), memo{})
-			if err != nil || verdict.Scores[0] != (eval.Score{Metric: "m", Value: 4, Reason: "fine"}) {
+			if err != nil || verdict.Scores[0] != (eval.Score{Metric: "m", Value: 4, Reason: text.Verbatim("fine")}) {
 				t.Errorf("got %+v, %v", verdict, err)
 			}
 			judge.wantCalls(t, 1)

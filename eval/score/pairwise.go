@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // CheckPairwise returns the judge with its template expanded into its prompt. Bad input comes back as eval.Problems.
@@ -69,7 +70,7 @@ func choiceSchema() json.RawMessage {
 // Its errors are as those of Scorer.Score.
 func (p *Pairwise) Compare(ctx context.Context, baseline, variant eval.Case, memo Memo) (eval.Verdict, error) {
 	if strings.TrimSpace(baseline.Output) == strings.TrimSpace(variant.Output) {
-		same := &eval.Preference{Outcome: eval.Tie, Identical: true, Reason: "The outputs are identical."}
+		same := &eval.Preference{Outcome: eval.Tie, Identical: true, Reason: text.New("The outputs are identical.")}
 		return eval.Verdict{Preference: same}, nil
 	}
 	c := eval.Case{Row: baseline.Row, Passages: union(baseline.Passages, variant.Passages)}
@@ -132,7 +133,7 @@ func prefer(baselineFirst, variantFirst choice) *eval.Preference {
 	first, second := baselineFirst.outcome("b"), variantFirst.outcome("a")
 	preference := &eval.Preference{
 		Outcome: first,
-		Reason: fmt.Sprintf("With the baseline as A and the variant as B, %s. %s\n"+
+		Reason: text.New("With the baseline as A and the variant as B, %s. %s\n"+
 			"With the variant as A and the baseline as B, %s. %s",
 			words[first], baselineFirst.reason, words[second], variantFirst.reason),
 	}

@@ -43,7 +43,7 @@ func TestPairwiseNeedsBothOrdersToAgree(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		first, second, _ := strings.Cut(verdict.Preference.Reason, "\n")
+		first, second, _ := strings.Cut(verdict.Preference.Reason.String(), "\n")
 		if p := verdict.Preference; p.Outcome != c.want || p.Flipped != c.flipped || p.Identical ||
 			!strings.Contains(first, "baseline as A") || !strings.HasSuffix(first, "One.") || !strings.HasSuffix(second, "Two.") {
 			t.Errorf("%s then %s gave %+v", c.baselineFirst, c.variantFirst, p)

@@ -10,6 +10,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/python"
+	"assay/eval/text"
 )
 
 var pythonKind = Kind{
@@ -42,7 +43,7 @@ func checkPython(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric
 	problems := eval.ProblemsIn(err)
 	err = env.Python.Check(ctx, spec.Code)
 	if fault, ok := errors.AsType[*python.CodeError](err); ok {
-		problems = append(problems, eval.Problem{Field: "code", Message: err.Error(), Line: fault.Line})
+		problems = append(problems, eval.Problem{Field: "code", Message: text.Of(err), Line: fault.Line})
 	} else if errors.Is(err, python.ErrTimeout) {
 		problems.Nest("code", err)
 	} else if err != nil {

@@ -9,6 +9,7 @@ import (
 	"assay/eval/call"
 	"assay/eval/python"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 func TestPythonScorer(t *testing.T) {
@@ -28,7 +29,7 @@ code: |
 
 	verdict, err := scorer.Score(t.Context(), newCase("live", "七天"), memo{})
 	const row = "['How long does a refund take?', 'How long does a refund take?', '七天', '七天', '', []]"
-	if err != nil || verdict.Scores[0] != (eval.Score{Metric: "m", Value: 2.5, Reason: row}) {
+	if err != nil || verdict.Scores[0] != (eval.Score{Metric: "m", Value: 2.5, Reason: text.Verbatim(row)}) {
 		t.Errorf("got %+v, %v", verdict, err)
 	}
 	for output, want := range map[string]string{
@@ -42,7 +43,7 @@ code: |
 
 	const cell, code = `["red", ["blue", "navy"]]`, `{"score": 1, "reason": "|".join(row["acceptable_answers"])}`
 	for meaning, want := range map[eval.ReferenceList]string{eval.ReferenceAny: "red|blue|navy", eval.ReferenceWhole: cell} {
-		if verdict, err := scorer.Score(t.Context(), listCase(meaning, code, cell), memo{}); err != nil || verdict.Scores[0].Reason != want {
+		if verdict, err := scorer.Score(t.Context(), listCase(meaning, code, cell), memo{}); err != nil || verdict.Scores[0].Reason.String() != want {
 			t.Errorf("with %s, Python got %+v, %v", meaning, verdict.Scores, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // ragMetric is one metric with its formula, which gives a value and a reason.
@@ -85,7 +86,7 @@ func (r ragReport) verdict() eval.Verdict {
 	verdict := eval.Verdict{RAG: &r.RAGDetail}
 	for _, m := range ragFormulas(r.references) {
 		value, reason := m.formula(r)
-		verdict.Scores = append(verdict.Scores, eval.Score{Metric: m.name, Value: value, Reason: reason})
+		verdict.Scores = append(verdict.Scores, eval.Score{Metric: m.name, Value: value, Reason: text.Verbatim(reason)})
 	}
 	return verdict
 }

@@ -58,7 +58,7 @@ func testRAG(t *testing.T, spec string, metrics []string, cases []ragCase) {
 			}
 			for i, got := range verdict.Scores {
 				if got.Metric != metrics[i] || scorer.Metrics()[i].Name != metrics[i] ||
-					!(math.Abs(got.Value-c.want[i]) < 1e-12) || got.Reason == "" {
+					!(math.Abs(got.Value-c.want[i]) < 1e-12) || got.Reason.IsZero() {
 					t.Errorf("got %+v, want %s = %v", got, metrics[i], c.want[i])
 				}
 			}
@@ -145,7 +145,7 @@ func TestRAGPaysForGroundingOnce(t *testing.T) {
 	}
 	judge.wantCalls(t, 4)
 	if d := verdict.RAG; d.Claims[1] != (eval.Claim{Claim: "说法2", Evidence: "证据"}) ||
-		d.Facts[0] != (eval.Fact{Fact: "事实1", InPassages: true}) || !strings.Contains(verdict.Scores[0].Reason, "说法2") {
+		d.Facts[0] != (eval.Fact{Fact: "事实1", InPassages: true}) || !strings.Contains(verdict.Scores[0].Reason.String(), "说法2") {
 		t.Errorf("got %+v with %+v", verdict.Scores, d)
 	}
 }

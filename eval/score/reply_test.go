@@ -33,7 +33,7 @@ func FuzzJudgeReply(f *testing.F) {
 		reply, _ := json.Marshal(map[string]any{"reason": text, "score": 2})
 		verdict, _ := findVerdict("So: "+string(reply), "score")
 		got, err := j.read(verdict)
-		if err != nil || got.Scores[0].Value != 2 || got.Scores[0].Reason != strings.TrimSpace(text) {
+		if err != nil || got.Scores[0].Value != 2 || got.Scores[0].Reason.String() != strings.TrimSpace(text) {
 			t.Errorf("%s gave %v, %v", reply, got, err)
 		}
 	})

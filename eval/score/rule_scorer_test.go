@@ -73,7 +73,7 @@ func TestCombiningRules(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, metric := verdict.Scores[0], scorer.Metrics()[0]
-		if got.Value != c.want || !strings.HasPrefix(got.Reason, c.reason) ||
+		if got.Value != c.want || !strings.HasPrefix(got.Reason.String(), c.reason) ||
 			metric != (eval.Metric{Name: "m", Scorer: "m", Max: 1, Step: c.step}) {
 			t.Errorf("%s of %s = %+v as %+v", c.combine, c.rules, got, metric)
 		}

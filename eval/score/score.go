@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/eval/llm"
 	"assay/eval/python"
+	"assay/eval/text"
 )
 
 // Scorer scores outputs. It is safe for concurrent use. One that holds resources is also an io.Closer.
@@ -79,7 +80,7 @@ func choose[T ~string](what string, got T, choices []T) string {
 
 // single is the verdict of a scorer with one metric.
 func single(metric eval.Metric, value float64, reason string) eval.Verdict {
-	return eval.Verdict{Scores: []eval.Score{{Metric: metric.Name, Value: value, Reason: reason}}}
+	return eval.Verdict{Scores: []eval.Score{{Metric: metric.Name, Value: value, Reason: text.Verbatim(reason)}}}
 }
 
 // quote shows a little of a text, on one line, inside a reason or an error.

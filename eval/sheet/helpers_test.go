@@ -82,7 +82,7 @@ func wantNote(t testing.TB, notes []string, part string) {
 
 func wantProblem(t testing.TB, err error, field, part string) {
 	t.Helper()
-	if !strings.Contains(eval.ProblemsIn(err).For(field), part) {
+	if !strings.Contains(eval.ProblemsIn(err).For(field).String(), part) {
 		t.Errorf("got %v, want a problem on %q that says %q", err, field, part)
 	}
 }

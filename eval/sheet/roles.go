@@ -71,7 +71,7 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 			"such as %q, or the whole of %[1]q.", chosen[query], field)
 		chosen[query] = ""
 	}
-	if chosen[query] == "" && problems.For("columns.query") == "" {
+	if chosen[query] == "" && !problems.Has("columns.query") {
 		problems.Add("columns.query", "No column is headed query, question or input. "+
 			"Say which column holds the queries: %s.", quoted(slices.Concat(c.names, c.fields)))
 	}

@@ -31,6 +31,8 @@ func storable(arg any) any {
 	switch arg := arg.(type) {
 	case string, Message, Count:
 		return arg
+	case Public:
+		return arg.Message
 	case Worded:
 		return arg.Words()
 	case error, fmt.Stringer:

@@ -3,6 +3,7 @@
 package text
 
 import (
+	"bytes"
 	"context"
 	"database/sql/driver"
 	"encoding/json"
@@ -51,7 +52,7 @@ func (m Message) In(ctx context.Context) string {
 func (m Message) String() string { return m.In(context.Background()) }
 
 // MarshalJSON writes the form in which a message is stored: a string if it is verbatim, and else an array.
-// JSON for other programs holds words, not a Message.
+// JSON for other programs needs Public.
 func (m Message) MarshalJSON() ([]byte, error) {
 	if m.encoded == "" {
 		return json.Marshal(m.verbatim)
@@ -97,4 +98,16 @@ func (m *Message) Scan(column any) error {
 		return fmt.Errorf("a message cannot be read from a %T", column)
 	}
 	return nil
+}
+
+// Public is a message in a value whose JSON other programs read. There it is a string of English.
+type Public struct{ Message }
+
+// MarshalJSON writes the words alone.
+func (p Public) MarshalJSON() ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false) // the outer encoder escapes it, if it is set to
+	err := encoder.Encode(p.String())
+	return data.Bytes(), err
 }

@@ -9,6 +9,7 @@ import (
 	"assay/eval/app"
 	"assay/eval/call"
 	"assay/eval/llm"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -59,7 +60,7 @@ func (rn *Runner) Ask(
 		answer.Output, err = held.Answer(ctx, row)
 	}
 	if err != nil {
-		answer.Error = err.Error()
+		answer.Error = text.Of(err)
 	} else if app.ReportsPassages(spec) {
 		answer.PassagesProblem = passagesProblem(spec, answer.Passages)
 	}

@@ -11,6 +11,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -165,7 +166,7 @@ func (r *Run) Unrecorded() bool { return r.unrecorded.Load() != nil }
 func (r *Run) Overlay(task eval.Task) eval.Task {
 	if r != nil {
 		if end := r.unrecorded.Load(); end != nil {
-			task.Status, task.Cause = end.Status, end.Cause
+			task.Status, task.Cause = end.Status, text.Verbatim(end.Cause)
 		}
 	}
 	return task

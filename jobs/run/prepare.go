@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -40,7 +41,7 @@ func (r *Run) prepare(preparation store.Preparation) (*store.Results, error) {
 func (r *Run) copyOutputs(results *store.Results) error {
 	return r.rewrite(results, results.SourceLines(r.accepting), func(result eval.Result) (store.Change, bool) {
 		// Only a failed output is ever taken away. Left missing, it would be paid for here as well as in the source.
-		output := cmp.Or(result.Output, &eval.Output{Error: "This output had failed, and was being retried when it was copied."})
+		output := cmp.Or(result.Output, &eval.Output{Error: text.New("This output had failed, and was being retried when it was copied.")})
 		return store.Change{Result: eval.Result{Output: withReasoningApart(output)}, NewOutput: true}, true
 	})
 }
@@ -52,7 +53,7 @@ func withReasoningApart(output *eval.Output) *eval.Output {
 	}
 	answer, reasoning := llm.SplitReasoning(output.Text)
 	if answer == "" && reasoning != "" {
-		return &eval.Output{Error: "This output holds only reasoning, with no answer after it.", Usage: output.Usage}
+		return &eval.Output{Error: text.New("This output holds only reasoning, with no answer after it."), Usage: output.Usage}
 	}
 	output.Text, output.Reasoning = answer, reasoning
 	return output

@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -48,7 +49,7 @@ func (rn *Runner) Try(
 	defer end()
 	err = rn.runTrial(ctx, w, trial)
 	if halt, ok := errors.AsType[eval.Halt](err); ok {
-		return nil, eval.Conflict(halt.Error())
+		return nil, eval.Conflict(text.Of(halt))
 	}
 	return trial, err
 }

@@ -11,6 +11,7 @@ import (
 	"assay/eval/app"
 	"assay/eval/call"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -73,7 +74,7 @@ func (o *outputWork) answerAndScore(ctx context.Context) error {
 			return err
 		}
 	}
-	failed := result.Output.Error != ""
+	failed := !result.Output.Error.IsZero()
 	o.waiting = !failed && o.passages.note(o)
 	o.countAsScoring(!failed && (len(o.Scorers) > 0 || o.Pairwise != nil))
 	for _, scorer := range o.Scorers {
@@ -105,7 +106,7 @@ func (o *outputWork) answer(ctx context.Context) error {
 		return withEndpoints(err, endpoints...)
 	}
 	if err != nil {
-		output = eval.Output{Error: err.Error()}
+		output = eval.Output{Error: text.Of(err)}
 	}
 	output.Usage = o.answerUsage
 	o.change.Result.Output, o.change.NewOutput, o.dirty = &output, true, true
@@ -138,7 +139,7 @@ func (o *outputWork) compare(ctx context.Context, baseline *outputWork) error {
 }
 
 func (o *outputWork) preference(ctx context.Context, baseline *outputWork) (eval.Verdict, error) {
-	if baseline.change.Result.Output.Error != "" {
+	if !baseline.change.Result.Output.Error.IsZero() {
 		return eval.Verdict{}, errors.New("The baseline has no output to compare with.")
 	}
 	if err := o.passages.check(o, eval.NamePairwise, baseline, o); err != nil {
@@ -175,7 +176,7 @@ func (o *outputWork) recordVerdict(ctx context.Context, scorer, model string, ve
 	}
 	if err != nil {
 		// The steps stay, so that a retry pays only for the call that failed.
-		verdict = eval.Verdict{Error: err.Error(), Steps: o.change.Result.Verdicts[scorer].Steps}
+		verdict = eval.Verdict{Error: text.Of(err), Steps: o.change.Result.Verdicts[scorer].Steps}
 	}
 	o.setVerdict(scorer, verdict)
 	o.observe(o, scorer, endpoints)

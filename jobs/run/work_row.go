@@ -38,7 +38,7 @@ type rowWork struct {
 func (r *rowWork) advance(ctx context.Context) error {
 	outputs := r.outputs
 	// A baseline that is done is still compared, so its passages are evidence and may lack it.
-	if baseline := outputs[0]; r.Pairwise != nil && baseline.change.Result.Done && baseline.change.Result.Output.Error == "" {
+	if baseline := outputs[0]; r.Pairwise != nil && baseline.change.Result.Done && baseline.change.Result.Output.Error.IsZero() {
 		baseline.waiting = r.passages.note(baseline) && r.passages.needsPassages(eval.NamePairwise)
 	}
 	err := inParallel(len(outputs), func(i int) error { return outputs[i].runAndSave(ctx, outputs[i].answerAndScore) })

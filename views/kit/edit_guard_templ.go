@@ -167,7 +167,7 @@ func UnplacedProblems(problems eval.Problems) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if message := problems.For(""); message != "" {
+		if message := problems.For(""); !message.IsZero() {
 			templ_7745c5c3_Err = ProblemList(eval.Problems{{Message: message}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

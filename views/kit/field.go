@@ -42,7 +42,7 @@ var PathToID = strings.NewReplacer("[", "-", "]", "", ".", "-", " ", "-")
 // ElementID is the id of the field's control.
 func (f Field) ElementID() string { return cmp.Or(f.ID, PathToID.Replace(f.Name)) }
 
-func (f Field) problem() string { return f.Problems.For(f.Name) }
+func (f Field) problem() string { return f.Problems.For(f.Name).String() }
 
 // Control returns the attributes that tie a control to its label, hint and problem.
 func (f Field) Control() templ.Attributes {

@@ -199,7 +199,7 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if o.Verdicts[metric.Scorer].Error != "" {
+		} else if !o.Verdicts[metric.Scorer].Error.IsZero() {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -377,15 +377,15 @@ func outputText(o rowOutput, limit int) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case o.Output.Error != "":
+		case !o.Output.Error.IsZero():
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<div class=\"text problem\" dir=\"auto\"><strong>Application error:</strong> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var15 string
-			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(eval.Shorten(o.Output.Error, limit))
+			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(eval.Shorten(o.Output.Error.In(ctx), limit))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 104, Col: 113}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 104, Col: 121}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 			if templ_7745c5c3_Err != nil {
@@ -631,15 +631,15 @@ func outputReasons(o rowOutput) templ.Component {
 			}
 		}
 		for _, metric := range o.metrics() {
-			if score, _ := o.Score(metric); score.Reason != "" {
-				templ_7745c5c3_Err = reasonLine(metric.Name+" "+report.FormatOn(metric, score.Value), score.Reason).Render(ctx, templ_7745c5c3_Buffer)
+			if score, _ := o.Score(metric); !score.Reason.IsZero() {
+				templ_7745c5c3_Err = reasonLine(metric.Name+" "+report.FormatOn(metric, score.Value), score.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 		}
 		if p := o.Verdicts[eval.NamePairwise].Preference; p != nil {
-			templ_7745c5c3_Err = reasonLine(outcomeLooks[p.Outcome].text+" against the baseline", p.Reason).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reasonLine(outcomeLooks[p.Outcome].text+" against the baseline", p.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

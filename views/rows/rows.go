@@ -104,7 +104,7 @@ func (r Rows) outputs(line eval.Line) []rowOutput {
 	return outputs
 }
 
-func hasAnswer(result eval.Result) bool { return result.Output != nil && result.Output.Error == "" }
+func hasAnswer(result eval.Result) bool { return result.Output != nil && result.Output.Error.IsZero() }
 
 // hasSeveralAnswers reports whether a row has at least two outputs, so that the best can be chosen.
 func hasSeveralAnswers(line eval.Line) bool {
@@ -171,17 +171,17 @@ func (o rowOutput) reason() string {
 		}
 	}
 	for _, metric := range o.metrics() {
-		if score, _ := o.Score(metric); score.Reason != "" {
+		if score, _ := o.Score(metric); !score.Reason.IsZero() {
 			if isOverall(metric) {
 				return o.weakestReason(metric.Scorer)
 			}
-			return score.Reason
-		} else if problem := o.Verdicts[metric.Scorer].Error; problem != "" {
+			return score.Reason.String()
+		} else if problem := o.Verdicts[metric.Scorer].Error.String(); problem != "" {
 			return problem
 		}
 	}
-	if p := o.Verdicts[eval.NamePairwise].Preference; p != nil && p.Reason != "" {
-		return p.Reason
+	if p := o.Verdicts[eval.NamePairwise].Preference; p != nil && !p.Reason.IsZero() {
+		return p.Reason.String()
 	}
 	return "Details"
 }
@@ -198,7 +198,7 @@ func (o rowOutput) weakestReason(scorer string) string {
 			weakest = score
 		}
 	}
-	return weakest.Reason
+	return weakest.Reason.String()
 }
 
 // timing reads like "412 ms, 96 tokens".

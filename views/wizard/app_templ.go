@@ -79,7 +79,7 @@ func (w *Wizard) savedFacts(app draft.AppForm) string {
 // applicationField also carries the problem that no application has been chosen, whose path is the application's own.
 func (w *Wizard) applicationField(path, label string, app draft.AppForm) kit.Field {
 	field := w.field(path+".name", label, app.From, withHint(w.savedFacts(app)))
-	if unchosen := w.Problems.For(path); unchosen != "" && app.From == "" && w.Form.Attempted {
+	if unchosen := w.Problems.For(path); !unchosen.IsZero() && app.From == "" && w.Form.Attempted {
 		w.placed[path], field.Problems = true, eval.Problems{{Field: field.Name, Message: unchosen}}
 	}
 	return field

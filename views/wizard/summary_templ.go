@@ -71,7 +71,7 @@ func (w *Wizard) calls() (total int, parts []string, known bool) {
 	return apps + embeddings + judges, parts, w.rowsKnown() && len(outline.Variants) == w.variantCount()
 }
 
-func (w *Wizard) rowsKnown() bool { return w.Outline.Columns != nil && w.Problems.For("sample") == "" }
+func (w *Wizard) rowsKnown() bool { return w.Outline.Columns != nil && !w.Problems.Has("sample") }
 
 func (w *Wizard) summary() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -498,9 +498,9 @@ func (w *Wizard) problemLinks() templ.Component {
 					}
 				}
 				var templ_7745c5c3_Var25 string
-				templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(problem.Message)
+				templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(problem.Message.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/summary.templ`, Line: 134, Col: 24}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/summary.templ`, Line: 134, Col: 32}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 				if templ_7745c5c3_Err != nil {

@@ -312,8 +312,8 @@ func trialResult(frozen *eval.Frozen, result eval.Result, exchanges map[string][
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if output := result.Output; output != nil && output.Error != "" {
-			templ_7745c5c3_Err = trialEntry("output", kit.Bad, "Error", output.Error).Render(ctx, templ_7745c5c3_Buffer)
+		if output := result.Output; output != nil && !output.Error.IsZero() {
+			templ_7745c5c3_Err = trialEntry("output", kit.Bad, "Error", output.Error.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -370,20 +370,20 @@ func trialVerdict(scorer string, verdict eval.Verdict) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if verdict.Error != "" {
-			templ_7745c5c3_Err = trialEntry(scorer, kit.Bad, "Error", verdict.Error).Render(ctx, templ_7745c5c3_Buffer)
+		if !verdict.Error.IsZero() {
+			templ_7745c5c3_Err = trialEntry(scorer, kit.Bad, "Error", verdict.Error.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		for _, score := range verdict.Scores {
-			templ_7745c5c3_Err = trialEntry(score.Metric, kit.Info, report.FormatValue(score.Value), score.Reason).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = trialEntry(score.Metric, kit.Info, report.FormatValue(score.Value), score.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if preference := verdict.Preference; preference != nil {
-			templ_7745c5c3_Err = trialEntry("Against the baseline", kit.Info, preference.Outcome.String(), preference.Reason).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = trialEntry("Against the baseline", kit.Info, preference.Outcome.String(), preference.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -3,12 +3,14 @@
 package api
 
 import (
+	"context"
 	_ "embed"
 	"time"
 
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/export"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/jobs/run"
 )
@@ -29,8 +31,23 @@ const (
 
 // Failure is the body of every reply that is no success.
 type Failure struct {
-	Error    string        `json:"error"`
-	Problems eval.Problems `json:"problems,omitempty"`
+	Error    string    `json:"error"`
+	Problems []Problem `json:"problems,omitempty"`
+}
+
+// Problem is an eval.Problem in words.
+type Problem struct {
+	Field   string `json:"field,omitempty"`
+	Message string `json:"message"`
+}
+
+// NewFailure describes an error, with each problem that it holds.
+func NewFailure(ctx context.Context, message string, err error) Failure {
+	failure := Failure{Error: message}
+	for _, problem := range eval.ProblemsIn(err) {
+		failure.Problems = append(failure.Problems, Problem{problem.Field, problem.Message.In(ctx)})
+	}
+	return failure
 }
 
 // List is a list, or one page of it.
@@ -76,7 +93,7 @@ func NewTask(state jobs.State, whole bool) Task {
 	}
 	if whole {
 		task.Waiting = state.Waits
-		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause, state.Headline, state.SourceID, &state.Spec
+		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause.String(), state.Headline, state.SourceID, &state.Spec
 		task.Kept = state.Kept
 	}
 	return task
@@ -85,7 +102,7 @@ func NewTask(state jobs.State, whole bool) Task {
 // State returns as much of the scheduler's state as it takes to follow the task.
 func (t Task) State() jobs.State {
 	return jobs.State{
-		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause, Progress: t.Progress, Kept: t.Kept},
+		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: text.Verbatim(t.Cause), Progress: t.Progress, Kept: t.Kept},
 		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Scoring: t.Scoring,
 		Left: time.Duration(t.SecondsLeft * float64(time.Second)), Waits: t.Waiting,
 	}

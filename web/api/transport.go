@@ -10,6 +10,7 @@ import (
 	"net/url"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // ErrUnreachable marks a failure that may pass, as when the server is restarting.
@@ -93,11 +94,15 @@ func refusal(response *http.Response) error {
 	case status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout:
 		return fmt.Errorf("%w: its proxy answers %d", ErrUnreachable, status)
 	case failure.Problems != nil:
-		return failure.Problems
+		problems := make(eval.Problems, len(failure.Problems))
+		for i, problem := range failure.Problems {
+			problems[i] = eval.Problem{Field: problem.Field, Message: text.Verbatim(problem.Message)}
+		}
+		return problems
 	case failure.Error == "":
 		return fmt.Errorf("The reply has the status %d, and is not from Assay. Check the address and the proxy.", status)
 	case status == http.StatusConflict:
-		return eval.Conflict(failure.Error)
+		return eval.Conflict(text.Verbatim(failure.Error))
 	case status == http.StatusUnauthorized:
 		return errors.New("The server does not accept the token. Create one under API tokens in its account menu.")
 	}

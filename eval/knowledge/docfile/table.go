@@ -20,7 +20,7 @@ func readTable(ctx context.Context, path, name string) (string, error) {
 	}
 	for _, sheetName := range preview.AllSheets {
 		err := appendPairs(ctx, &text, path, name, sheetName)
-		if problems := eval.ProblemsIn(err); problems.For("encoding") != "" {
+		if problems := eval.ProblemsIn(err); problems.Has("encoding") {
 			return "", notUTF8(name)
 		} else if problems != nil {
 			return "", eval.Invalid("", "“%s” cannot be read. %s", name, problems[0].Message)
@@ -39,7 +39,7 @@ func readTable(ctx context.Context, path, name string) (string, error) {
 // appendPairs adds nothing for a sheet that is empty or lacks one of the columns.
 func appendPairs(ctx context.Context, text *strings.Builder, path, name, sheetName string) error {
 	table, err := sheet.Open(path, name, sheet.Options{Sheet: sheetName})
-	if problems := eval.ProblemsIn(err); problems.For("columns.query")+problems.For("sheet") != "" {
+	if problems := eval.ProblemsIn(err); problems.Has("columns.query") || problems.Has("sheet") {
 		return nil
 	}
 	if err != nil {
