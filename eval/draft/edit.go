@@ -77,7 +77,7 @@ func (d *Draft) newScorer(kind score.Kind) ScorerForm {
 		spec.Model = d.usualModel()
 	}
 	form := formFiller{d}.scorer(ScorerPath(len(d.Form.Scorers)), spec)
-	if kind.OnlyOnce == "" {
+	if kind.OnlyOnce.IsZero() {
 		form.SuggestedName = Suggestion(freeScorerName(&d.Form, cmp.Or(spec.Name, string(kind.Name))))
 	}
 	return form

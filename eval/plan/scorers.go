@@ -38,7 +38,7 @@ func (c *checker) checkScorers(ctx context.Context) {
 		field := fmt.Sprintf("scorers[%d]", i)
 		spec.Name = cmp.Or(strings.TrimSpace(spec.Name), spec.Template, string(spec.Kind))
 		kind := score.KindOf(spec.Kind)
-		if kind.OnlyOnce != "" {
+		if !kind.OnlyOnce.IsZero() {
 			spec.Name = string(kind.Name)
 		}
 		if _, takes := kind.Key("references"); takes {
@@ -61,12 +61,12 @@ func (c *checker) checkScorers(ctx context.Context) {
 func (c *checker) checkScorerName(field string, spec eval.Scorer, metrics []eval.Metric) {
 	c.problems.Nest(field, eval.CheckName(spec.Name))
 	onlyOnce, namesake := score.KindOf(spec.Kind).OnlyOnce, score.KindOf(eval.ScorerKind(spec.Name))
-	if spec.Name == eval.NameApp || spec.Name == eval.NamePairwise || namesake.OnlyOnce != "" && namesake.Name != spec.Kind {
+	if spec.Name == eval.NameApp || spec.Name == eval.NamePairwise || !namesake.OnlyOnce.IsZero() && namesake.Name != spec.Kind {
 		c.problems.Add(field+".name", "The name “%s” has a meaning of its own in results. Choose another.", spec.Name)
 	}
 	for _, metric := range metrics {
 		other, taken := find(c.frozen.Metrics, func(m eval.Metric) bool { return strings.EqualFold(m.Name, metric.Name) })
-		if taken && onlyOnce != "" && other.Scorer == spec.Name {
+		if taken && !onlyOnce.IsZero() && other.Scorer == spec.Name {
 			c.problems.Add(field+".kind", "%s", onlyOnce)
 			return
 		}

@@ -100,9 +100,9 @@ func scorerSection(s eval.Scorer) Section {
 	pairs, keys := []string{"Kind", string(s.Kind)}, slices.Clone(score.KindOf(s.Kind).Keys)
 	slices.SortStableFunc(keys, func(a, b score.Key) int { return cmp.Compare(a.Type, b.Type) })
 	for _, key := range keys {
-		if key.Setting != "" {
+		if !key.Setting.IsZero() {
 			for _, line := range settingLines(key.In(s)) {
-				pairs = append(pairs, key.Setting, line)
+				pairs = append(pairs, key.Setting.String(), line)
 			}
 		}
 	}

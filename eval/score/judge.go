@@ -10,15 +10,18 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var judgeKind = Kind{
-	Name: eval.ScorerJudge, Title: "Judge", Hint: "A model reads each output and scores it.", Icon: "judge",
+	Name: eval.ScorerJudge, Title: text.New("Judge"), Hint: text.New("A model reads each output and scores it."), Icon: "judge",
 	Keys: []Key{
 		modelKey, paramsKey,
-		{Name: "prompt", Type: LongText, Label: "Prompt", Setting: "Prompt"},
-		{Name: "template", Type: Text, Setting: "Template"},
-		scaleKey, {Name: "step", Type: Number, Label: "Step", Placeholder: "1"}, passKey,
+		{Name: "prompt", Type: LongText, Label: text.New("Prompt"), Setting: text.New("Prompt")},
+		{Name: "template", Type: Text, Setting: text.New("Template")},
+		scaleKey,
+		{Name: "step", Type: Number, Label: text.New("Step"), Placeholder: text.Verbatim("1")},
+		passKey,
 	},
 	Calls: 1, Start: startJudge, check: checkJudge, build: newJudge,
 	readsPassages:     func(spec eval.Scorer) bool { return UsePassages(spec.Prompt) },
@@ -131,5 +134,5 @@ func (j *judge) read(verdict json.RawMessage) (eval.Verdict, error) {
 	if !ok || !j.metric.OnScale(value) {
 		return eval.Verdict{}, fmt.Errorf("the score must be %s, not %s", scaleText(j.metric), quote(string(reply.Score)))
 	}
-	return single(j.metric, value, string(reply.Reason)), nil
+	return single(j.metric, value, text.Verbatim(string(reply.Reason))), nil
 }

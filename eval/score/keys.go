@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 // Key describes one key of a scorer. Its checks, its field in the wizard, its line in a report's configuration and
@@ -17,18 +18,21 @@ type Key struct {
 	Name string
 	Type KeyType
 	// Label, Hint and Placeholder describe its field in the wizard.
-	Label, Hint, Placeholder string
-	// Setting names it in a report's configuration. If it is "", the key is left out there.
-	Setting string
-	// Required is the problem with leaving it blank. If it is "", the key is optional.
-	Required string
+	Label, Hint, Placeholder text.Message
+	// Setting names it in a report's configuration. If it is zero, the key is left out there.
+	Setting text.Message
+	// Required is the problem with leaving it blank. If it is zero, the key is optional.
+	Required text.Message
 	// Choices are the values of a Choice, the default first. Noun says what they are, in the problem with any other.
 	Choices []Option
-	Noun    string
+	Noun    text.Message
 }
 
 // Option is one value of a Choice.
-type Option struct{ Value, Label string }
+type Option struct {
+	Value string
+	Label text.Message
+}
 
 // KeyType says what a key holds.
 type KeyType int
@@ -48,14 +52,14 @@ const (
 // The keys that several kinds take.
 var (
 	modelKey = Key{
-		Name: "model", Type: Model, Label: "Model that judges", Setting: "Model", Required: "Choose the model that judges.",
+		Name: "model", Type: Model, Label: text.New("Model that judges"), Setting: text.New("Model"), Required: text.New("Choose the model that judges."),
 	}
 	paramsKey = Key{
-		Name: "params", Type: Params, Label: "Request parameters", Setting: "Parameters",
-		Placeholder: `{"max_tokens": 800}`, Hint: "A JSON object. The temperature is 0 unless you set it here.",
+		Name: "params", Type: Params, Label: text.New("Request parameters"), Setting: text.New("Parameters"),
+		Placeholder: text.Verbatim(`{"max_tokens": 800}`), Hint: text.New("A JSON object. The temperature is 0 unless you set it here."),
 	}
-	scaleKey = Key{Name: "scale", Type: Scale, Setting: "Scale"}
-	passKey  = Key{Name: "pass", Type: Number, Label: "Pass mark", Placeholder: "None", Setting: "Pass mark"}
+	scaleKey = Key{Name: "scale", Type: Scale, Setting: text.New("Scale")}
+	passKey  = Key{Name: "pass", Type: Number, Label: text.New("Pass mark"), Placeholder: text.New("None"), Setting: text.New("Pass mark")}
 )
 
 // Fields yields the key and the field of each value in a scorer or a rule. The fields can be set.
@@ -83,18 +87,18 @@ func (k Key) In(spec eval.Scorer) any {
 func checkKeys(spec eval.Scorer, keys ...Key) (problems eval.Problems) {
 	for _, key := range keys {
 		value := key.In(spec)
-		text, _ := value.(string)
+		written, _ := value.(string)
 		var choices []string
 		for _, option := range key.Choices {
 			choices = append(choices, option.Value)
 		}
 		switch {
-		case key.Required != "" && isBlank(reflect.ValueOf(value)):
+		case !key.Required.IsZero() && isBlank(reflect.ValueOf(value)):
 			problems.Add(key.Name, "%s", key.Required)
 		case key.Type == Params:
 			problems.Nest(key.Name, llm.CheckParams(value.(eval.Params)))
-		case key.Type == Choice && text != "" && !slices.Contains(choices, text):
-			problems.Add(key.Name, "%s", choose(key.Noun, text, choices))
+		case key.Type == Choice && written != "" && !slices.Contains(choices, written):
+			problems.Add(key.Name, "%s", choose(key.Noun, written, choices))
 		}
 	}
 	return problems

@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Kind describes one way of scoring. The rest of Assay learns about scorers from this alone.
 type Kind struct {
 	Name eval.ScorerKind
 	// Title names the kind to users. The wizard offers it with Hint and Icon.
-	Title, Hint, Icon string
+	Title, Hint text.Message
+	Icon        string
 	// Keys are those that it takes beside name and kind.
 	Keys []Key
 	// Start returns the scorer that the wizard adds to a task's others. It may be nil.
@@ -24,9 +26,9 @@ type Kind struct {
 
 	// OnlyOnce is set if the metrics have fixed names, and is the problem with a second such scorer in a task.
 	// The scorer is then named after its kind.
-	OnlyOnce string
+	OnlyOnce text.Message
 	// Meanings explains each metric that has a fixed name.
-	Meanings map[string]string
+	Meanings map[string]text.Message
 	// Overall is the metric that sums up the others, if there is one.
 	Overall string
 	// Diagnoses is set if the verdicts have one in their eval.Detail. That needs OnlyOnce.
@@ -47,7 +49,8 @@ type Diagnoses struct {
 	// List has them in the order in which reports show them, with those of one stage together.
 	List []eval.Diagnosis
 	// Title and Lead introduce them in a report. Column heads them in a spreadsheet.
-	Title, Lead, Column string
+	Title, Lead text.Message
+	Column      string
 }
 
 // Sheet describes the workbook's sheet for a kind's statements.
@@ -100,8 +103,8 @@ func UsesReferenceList(spec eval.Scorer, scope eval.Scope) bool {
 	return uses != nil && uses(spec, scope)
 }
 
-// Meaning explains a metric to someone who reads or gives its scores. It is "" for one that users have defined.
-func Meaning(metric eval.Metric) string {
+// Meaning explains a metric to someone who reads or gives its scores. It is zero for one that users have defined.
+func Meaning(metric eval.Metric) text.Message {
 	return KindOf(eval.ScorerKind(metric.Scorer)).Meanings[metric.Name]
 }
 
@@ -111,5 +114,5 @@ func unknownKind(name eval.ScorerKind) error {
 		names = append(names, kind.Name)
 	}
 	slices.Sort(names)
-	return eval.Invalid("kind", "%s", choose("kind of scorer", name, names))
+	return eval.Invalid("kind", "%s", choose(text.New("kind of scorer"), name, names))
 }

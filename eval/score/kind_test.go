@@ -10,7 +10,7 @@ import (
 func TestKindsAreDescribedWhole(t *testing.T) {
 	diagnosing := 0
 	for _, kind := range score.Kinds {
-		if kind.Title == "" || kind.Hint == "" || kind.Icon == "" {
+		if kind.Title.IsZero() || kind.Hint.IsZero() || kind.Icon == "" {
 			t.Errorf("%s lacks a title, a hint or an icon", kind.Name)
 		}
 		for _, key := range kind.Keys {
@@ -19,7 +19,7 @@ func TestKindsAreDescribedWhole(t *testing.T) {
 			}
 		}
 		if kind.Diagnoses.List != nil {
-			if diagnosing++; kind.OnlyOnce == "" {
+			if diagnosing++; kind.OnlyOnce.IsZero() {
 				t.Errorf("%s diagnoses, but a task could have it twice", kind.Name)
 			}
 		}

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"assay/eval/score/similarity"
+	"assay/eval/text"
 )
 
 // Op is one kind of rule.
 type Op struct {
 	Op    string
-	Label string
-	Help  string
+	Label text.Message
+	Help  text.Message
 	// Fields are the keys of eval.Rule that it takes, beside op, not and weight.
 	Fields []string
 	// Units are the choices for the key unit. The first is the default.
@@ -50,83 +51,103 @@ var (
 // Ops lists every kind of rule, in the order in which to offer them.
 var Ops = []Op{
 	{
-		Op: "equals", Label: "Equals", Help: "The whole output is the value.",
+		Op: "equals", Label: text.New("Equals"),
+		Help:   text.New("The whole output is the value."),
 		Fields: textFields, build: matchEquals.rule,
 	},
 	{
-		Op: "contains_word", Label: "Contains the words", Help: "The value appears in the output as whole words.",
+		Op: "contains_word", Label: text.New("Contains the words"),
+		Help:   text.New("The value appears in the output as whole words."),
 		Fields: textFields, build: matchWord.rule,
 	},
 	{
-		Op: "contains", Label: "Contains", Help: "The value appears in the output, even inside a word.",
+		Op: "contains", Label: text.New("Contains"),
+		Help:   text.New("The value appears in the output, even inside a word."),
 		Fields: textFields, build: matchContains.rule,
 	},
 	{
-		Op: "contains_any", Label: "Contains any of", Help: "At least one of the values appears in the output.",
+		Op: "contains_any", Label: text.New("Contains any of"),
+		Help:   text.New("At least one of the values appears in the output."),
 		Fields: listFields, build: listRule(false),
 	},
 	{
-		Op: "contains_all", Label: "Contains all of", Help: "Every one of the values appears in the output.",
+		Op: "contains_all", Label: text.New("Contains all of"),
+		Help:   text.New("Every one of the values appears in the output."),
 		Fields: listFields, build: listRule(true),
 	},
 	{
-		Op: "starts_with", Label: "Starts with", Help: "The output begins with the value.",
+		Op: "starts_with", Label: text.New("Starts with"),
+		Help:   text.New("The output begins with the value."),
 		Fields: textFields, build: matchStart.rule,
 	},
 	{
-		Op: "ends_with", Label: "Ends with", Help: "The output ends with the value.",
+		Op: "ends_with", Label: text.New("Ends with"),
+		Help:   text.New("The output ends with the value."),
 		Fields: textFields, build: matchEnd.rule,
 	},
 	{
-		Op: "regex", Label: "Matches a pattern", Help: "A regular expression matches somewhere in the output.",
+		Op: "regex", Label: text.New("Matches a pattern"),
+		Help:   text.New("A regular expression matches somewhere in the output."),
 		Fields: []string{"value", "ignore_case", "match_space"}, build: regexRule,
 	},
 	{
-		Op: "length", Label: "Length", Help: "The output's length is within the limits.",
+		Op: "length", Label: text.New("Length"),
+		Help:   text.New("The output's length is within the limits."),
 		Fields: []string{"min", "max", "unit"}, Units: []string{"characters", "words"}, build: lengthRule,
 	},
 	{
-		Op: "number", Label: "Number", Help: "The number in the output is the value, give or take the tolerance.",
+		Op: "number", Label: text.New("Number"),
+		Help:   text.New("The number in the output is the value, give or take the tolerance."),
 		Fields: []string{"value", "tolerance", "unit", "pick"}, Units: []string{"absolute", "percent"}, build: numberRule,
 	},
 	{
-		Op: "choice", Label: "Multiple choice", Help: "The letters that the output finally chooses are the value’s.",
+		Op: "choice", Label: text.New("Multiple choice"),
+		Help:   text.New("The letters that the output finally chooses are the value’s."),
 		Fields: []string{"value"}, build: choiceRule,
 	},
 	{
-		Op: "json", Label: "Valid JSON", Help: "The whole output is JSON, and fits the schema if there is one.",
+		Op: "json", Label: text.New("Valid JSON"),
+		Help:   text.New("The whole output is JSON, and fits the schema if there is one."),
 		Fields: []string{"schema"}, build: jsonRule,
 	},
 	{
-		Op: "json_equals", Label: "Equals as JSON", Help: "The output’s JSON has the value’s content, with keys in any order.",
+		Op: "json_equals", Label: text.New("Equals as JSON"),
+		Help:   text.New("The output’s JSON has the value’s content, with keys in any order."),
 		Fields: textFields, build: jsonEqualsRule,
 	},
 	{
-		Op: "json_field", Label: "JSON field", Help: "The output's JSON has the field, equal to the value if there is one.",
+		Op: "json_field", Label: text.New("JSON field"),
+		Help:   text.New("The output's JSON has the field, equal to the value if there is one."),
 		Fields: append([]string{"path"}, textFields...), build: jsonFieldRule,
 	},
 	{
-		Op: "latency", Label: "Latency", Help: "The application answered within the limits.",
+		Op: "latency", Label: text.New("Latency"),
+		Help:   text.New("The application answered within the limits."),
 		Fields: []string{"min", "max", "unit"}, Units: []string{"ms", "seconds"}, build: latencyRule,
 	},
 	{
-		Op: "edit_similarity", Label: "Edit similarity", Help: "How few characters must change to reach the value.",
+		Op: "edit_similarity", Label: text.New("Edit similarity"),
+		Help:   text.New("How few characters must change to reach the value."),
 		Fields: append([]string{"value", "threshold"}, textFields[1:]...), Graded: true, build: gradedRule(similarity.Edit, quadratic),
 	},
 	{
-		Op: "token_f1", Label: "Word overlap (F1)", Help: "How many words the output and the value share, in any order.",
+		Op: "token_f1", Label: text.New("Word overlap (F1)"),
+		Help:   text.New("How many words the output and the value share, in any order."),
 		Fields: wordFields, Graded: true, build: gradedRule(atOnce(similarity.TokenF1), linear),
 	},
 	{
-		Op: "rouge_l", Label: "ROUGE-L", Help: "How many words the output and the value share, in the same order.",
+		Op: "rouge_l", Label: text.New("ROUGE-L"),
+		Help:   text.New("How many words the output and the value share, in the same order."),
 		Fields: wordFields, Graded: true, build: gradedRule(similarity.RougeL, quadratic),
 	},
 	{
-		Op: "bleu", Label: "BLEU", Help: "How many of the output's runs of one to four words are in the value.",
+		Op: "bleu", Label: text.New("BLEU"),
+		Help:   text.New("How many of the output's runs of one to four words are in the value."),
 		Fields: casedFields, Graded: true, build: gradedRule(atOnce(similarity.BLEU), linear),
 	},
 	{
-		Op: "chrf", Label: "chrF", Help: "How many runs of one to six characters the output and the value share.",
+		Op: "chrf", Label: text.New("chrF"),
+		Help:   text.New("How many runs of one to six characters the output and the value share."),
 		Fields: casedFields, Graded: true, build: gradedRule(atOnce(similarity.ChrF), linear),
 	},
 }

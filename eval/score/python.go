@@ -14,14 +14,16 @@ import (
 )
 
 var pythonKind = Kind{
-	Name: eval.ScorerPython, Title: "Python", Hint: "Your own function, in a sandbox.", Icon: "code",
+	Name: eval.ScorerPython, Title: text.New("Python"), Hint: text.New("Your own function, in a sandbox."), Icon: "code",
 	Keys: []Key{
 		{
-			Name: "code", Type: LongText, Label: "Code", Setting: "Code",
-			Hint:     `score(row) returns a number, a bool or {"score": …, "reason": …}. Tab indents; Esc leaves the editor.`,
-			Required: "Write the scorer's code: a function score(row) that returns the score.",
+			Name: "code", Type: LongText, Label: text.New("Code"), Setting: text.New("Code"),
+			Hint:     text.New(`score(row) returns a number, a bool or {"score": …, "reason": …}. Tab indents; Esc leaves the editor.`),
+			Required: text.New("Write the scorer's code: a function score(row) that returns the score."),
 		},
-		scaleKey, {Name: "step", Type: Number, Label: "Step", Placeholder: "Any value"}, passKey,
+		scaleKey,
+		{Name: "step", Type: Number, Label: text.New("Step"), Placeholder: text.New("Any value")},
+		passKey,
 	},
 	Start: func(eval.Scope, []eval.Scorer) eval.Scorer { return eval.Scorer{Code: python.Examples[0].Code} },
 	check: checkPython, build: newPython,
@@ -77,7 +79,7 @@ func (p *pythonScorer) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Ver
 		return eval.Verdict{}, fmt.Errorf("score(row) returned %v, but the score must be %s. "+
 			"Change the code or the scorer's scale.", result.Score, scaleText(p.metric))
 	}
-	return single(p.metric, result.Score, result.Reason), nil
+	return single(p.metric, result.Score, text.Verbatim(result.Reason)), nil
 }
 
 // Close stops the scorer's workers.

@@ -5,19 +5,23 @@ import (
 	"encoding/json"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var ragKind = Kind{
-	Name: eval.ScorerRAG, Title: "RAG metrics", Hint: "Is retrieval or generation at fault?", Icon: "search",
-	Keys:     []Key{modelKey, paramsKey, {Name: "references", Type: Text, Label: "Ignore the references", Setting: "References"}},
-	OnlyOnce: "A task can have the RAG metrics only once.", Meanings: ragMeanings, Overall: eval.MetricComprehensive,
+	Name: eval.ScorerRAG, Title: text.New("RAG metrics"), Hint: text.New("Is retrieval or generation at fault?"), Icon: "search",
+	Keys: []Key{
+		modelKey, paramsKey,
+		{Name: "references", Type: Text, Label: text.New("Ignore the references"), Setting: text.New("References")},
+	},
+	OnlyOnce: text.New("A task can have the RAG metrics only once."), Meanings: ragMeanings, Overall: eval.MetricComprehensive,
 	Diagnoses: Diagnoses{
 		List: []eval.Diagnosis{
 			eval.DiagnosisMissed, eval.DiagnosisInvented, eval.DiagnosisLeftOut, eval.DiagnosisRefused, eval.DiagnosisFine,
 		},
-		Title: "Where the RAG pipeline fails", Column: "diagnosis",
-		Lead: "If retrieval failed, the passages lacked what was needed: look at the documents and the search. " +
-			"If generation failed, the answer did not make good use of them: look at the prompt and the model.",
+		Title: text.New("Where the RAG pipeline fails"), Column: "diagnosis",
+		Lead: text.New("If retrieval failed, the passages lacked what was needed: look at the documents and the search. " +
+			"If generation failed, the answer did not make good use of them: look at the prompt and the model."),
 	},
 	Sheet: Sheet{Name: "Claims", Checks: []string{"in passages", "in output"}},
 	Calls: 2, check: checkRAG, build: newRAG,

@@ -10,16 +10,20 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var ruleKind = Kind{
-	Name: eval.ScorerRule, Title: "Rules", Hint: "Exact checks and text overlap. No calls.", Icon: "task",
+	Name: eval.ScorerRule, Title: text.New("Rules"), Hint: text.New("Exact checks and text overlap. No calls."), Icon: "task",
 	Keys: []Key{
 		{
-			Name: "combine", Type: Choice, Label: "Combine the rules", Setting: "Combine", Noun: "way to combine rules",
-			Choices: []Option{{"all", "All must pass"}, {"any", "One must pass"}, {"mean", "Weighted mean"}},
+			Name: "combine", Type: Choice, Label: text.New("Combine the rules"), Setting: text.New("Combine"),
+			Noun: text.New("way to combine rules"),
+			Choices: []Option{
+				{"all", text.New("All must pass")}, {"any", text.New("One must pass")}, {"mean", text.New("Weighted mean")},
+			},
 		},
-		{Name: "rules", Type: Rules, Setting: "Rule", Required: "Add at least one rule."},
+		{Name: "rules", Type: Rules, Setting: text.New("Rule"), Required: text.New("Add at least one rule.")},
 	},
 	Instant: true, Start: startRules, readsPassages: rulesReadPassages, usesReferenceList: rulesUseReferenceList,
 	check: func(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
@@ -120,7 +124,7 @@ func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, erro
 		for _, op := range Ops {
 			names = append(names, op.Op)
 		}
-		return rule{}, eval.Invalid("op", "%s", choose("rule", written.Op, names))
+		return rule{}, eval.Invalid("op", "%s", choose(text.New("rule"), written.Op, names))
 	}
 	problems := strayKeys(*written, "The rule "+op.Op, op.Fields, "op", "not", "weight")
 	r := rule{label: op.Op, not: written.Not, graded: op.Graded && written.Threshold == nil, weight: 1}
@@ -137,7 +141,7 @@ func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, erro
 	}
 	if op.Units != nil {
 		if written.Unit = cmp.Or(written.Unit, op.Units[0]); !slices.Contains(op.Units, written.Unit) {
-			problems.Add("unit", "%s", choose("unit", written.Unit, op.Units))
+			problems.Add("unit", "%s", choose(text.New("unit"), written.Unit, op.Units))
 		}
 	}
 	spec := ruleSpec{*written, op}
@@ -187,5 +191,5 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 	if value == 1 {
 		passed, others = others, passed
 	}
-	return single(s.metric, value, strings.Join(append(others, passed...), "\n")), nil
+	return single(s.metric, value, text.Verbatim(strings.Join(append(others, passed...), "\n"))), nil
 }

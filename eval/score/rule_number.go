@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/score/numbers"
+	"assay/eval/text"
 )
 
 func numberRule(r *ruleSpec, scope eval.Scope) (test, error) {
@@ -18,7 +19,7 @@ func numberRule(r *ruleSpec, scope eval.Scope) (test, error) {
 	template, err := parseAs(r, scope, expectedNumber)
 	problems.Nest("", err)
 	if r.Pick = cmp.Or(r.Pick, Picks[0]); !slices.Contains(Picks, r.Pick) {
-		problems.Add("pick", "%s", choose("way to pick the number", r.Pick, Picks))
+		problems.Add("pick", "%s", choose(text.New("way to pick the number"), r.Pick, Picks))
 	}
 	// The tolerance is taken as the decimal that was written, so that 0.3 reaches from 1 to 1.3 exactly.
 	tolerance, ok := new(big.Rat).SetString(strconv.FormatFloat(r.Tolerance, 'g', -1, 64))

@@ -67,20 +67,16 @@ func New(spec eval.Scorer, env Env) (Scorer, error) {
 }
 
 // choose words the problem with a value that is not one of the choices.
-func choose[T ~string](what string, got T, choices []T) string {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
+func choose[T ~string](what text.Message, got T, choices []T) text.Message {
 	if got == "" {
-		return "Choose the " + what + ": " + strings.Join(names, ", ") + "."
+		return text.New("Choose the %s: %s.", what, text.Commas(choices))
 	}
-	return "There is no " + what + " " + quote(string(got)) + ". Choose from: " + strings.Join(names, ", ") + "."
+	return text.New("There is no %s %s. Choose from: %s.", what, quote(string(got)), text.Commas(choices))
 }
 
 // single is the verdict of a scorer with one metric.
-func single(metric eval.Metric, value float64, reason string) eval.Verdict {
-	return eval.Verdict{Scores: []eval.Score{{Metric: metric.Name, Value: value, Reason: text.Verbatim(reason)}}}
+func single(metric eval.Metric, value float64, reason text.Message) eval.Verdict {
+	return eval.Verdict{Scores: []eval.Score{{Metric: metric.Name, Value: value, Reason: reason}}}
 }
 
 // quote shows a little of a text, on one line, inside a reason or an error.

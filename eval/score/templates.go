@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // DefaultPairwise names the template that a pairwise judge uses unless it is given a prompt or another template.
@@ -77,7 +78,7 @@ func findTemplate(name string, env Env, pairwise bool) (*eval.JudgeTemplate, err
 		}
 		names = append(names, t.Name)
 	}
-	return nil, eval.Invalid("template", "%s", choose("template", name, names))
+	return nil, eval.Invalid("template", "%s", choose(text.New("template"), name, names))
 }
 
 // scoreLine matches a line of a prompt that says what one score means.

@@ -25,14 +25,14 @@ func kindOf(s draft.ScorerForm) score.Kind { return score.KindOf(cmp.Or(s.Kind, 
 // keyField describes the control for one of a scorer's keys.
 func (w *Wizard) keyField(path string, s draft.ScorerForm, name string, options ...func(*kit.Field)) kit.Field {
 	key, _ := kindOf(s).Key(name)
-	return w.field(path+"."+name, key.Label, s.Text[name], append(options, withHint(key.Hint), withPlaceholder(key.Placeholder))...)
+	return w.field(path+"."+name, key.Label.String(), s.Text[name], append(options, withHint(key.Hint.String()), withPlaceholder(key.Placeholder.String()))...)
 }
 
 // defaultFirst offers choices of which the first is the default, and so is sent as a blank.
 func defaultFirst(choices []score.Option, value string) []kit.Option {
 	options := make([]kit.Option, len(choices))
 	for i, choice := range choices {
-		options[i] = kit.Option{Value: choice.Value, Label: choice.Label}
+		options[i] = kit.Option{Value: choice.Value, Label: choice.Label.String()}
 		if i == 0 && choice.Value != value {
 			options[i].Value = ""
 		}
@@ -58,7 +58,7 @@ func (w *Wizard) ordinaryFields(path string, s draft.ScorerForm) templ.Component
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if kindOf(s).OnlyOnce == "" {
+		if kindOf(s).OnlyOnce.IsZero() {
 			templ_7745c5c3_Err = w.metricName(path, s).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -196,7 +196,7 @@ func (w *Wizard) modelChoice(field kit.Field) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/models/new")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/keys.templ`, Line: 77, Col: 42}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/wizard/keys.templ`, Line: 77, Col: 42}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {

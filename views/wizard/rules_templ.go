@@ -16,6 +16,7 @@ import (
 	"assay/eval"
 	"assay/eval/draft"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
@@ -26,7 +27,7 @@ var pickLabels = map[string]string{
 // labelled labels each value with its entry in labels, or else with itself.
 func labelled(values []string, labels map[string]string) (choices []score.Option) {
 	for _, value := range values {
-		choices = append(choices, score.Option{Value: value, Label: cmp.Or(labels[value], value)})
+		choices = append(choices, score.Option{Value: value, Label: text.Verbatim(cmp.Or(labels[value], value))})
 	}
 	return choices
 }
@@ -34,7 +35,7 @@ func labelled(values []string, labels map[string]string) (choices []score.Option
 func opOptions(value string) []kit.Option {
 	var options []kit.Option
 	for _, op := range score.Ops {
-		options = append(options, kit.Option{Value: op.Op, Label: op.Label})
+		options = append(options, kit.Option{Value: op.Op, Label: op.Label.String()})
 	}
 	return keepingValue(options, value)
 }
@@ -170,7 +171,7 @@ func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.Scor
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 73, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/wizard/rules.templ`, Line: 74, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -183,7 +184,7 @@ func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.Scor
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Rule " + kit.Count(number)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 73, Col: 99}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/wizard/rules.templ`, Line: 74, Col: 99}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -193,7 +194,7 @@ func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.Scor
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Select(w.field(path+".op", "Rule "+kit.Count(number), rule.Op, withHint(op.Help)), opOptions(rule.Op)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Select(w.field(path+".op", "Rule "+kit.Count(number), rule.Op, withHint(op.Help.In(ctx))), opOptions(rule.Op)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -16,7 +16,7 @@ var stages = map[eval.Stage]Subject{
 // Diagnoses counts the rows with each diagnosis of one kind of scorer. The page has each stage's total too, with the
 // stage's diagnoses under it if it has several.
 func Diagnoses(s *report.Summary, of score.Diagnoses) Table {
-	t := Table{Title: of.Title}
+	t := Table{Title: of.Title.String()}
 	add := func(line Line, rows grid.Filter, counted ...eval.Diagnosis) {
 		for i, v := range s.Variants {
 			if n, all := v.Diagnoses.Count(counted...), v.Diagnoses.Count(of.List...); all > 0 {
