@@ -94,7 +94,7 @@ func (r *request) taskForGuidelines() (eval.Task, error) {
 	}
 	task, err := r.workspace.Task(r.ctx, r.id("task"))
 	if err == nil && !rowsview.CanGuide(task, r.user.ID, r.role) {
-		err = refusal{http.StatusForbidden, "Only the person who created this task, or an admin, can write its guidelines."}
+		err = refusal{http.StatusForbidden, text.New("Only the person who created this task, or an admin, can write its guidelines.")}
 	}
 	return task, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/web/api"
 )
 
@@ -42,7 +43,7 @@ func replyAll[T any](r *request, items []T, err error) error {
 func (r *request) body() ([]byte, error) {
 	body, err := io.ReadAll(r.Request().Body)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
-		return nil, refusal{http.StatusBadRequest, "The request did not arrive whole. Send it again."}
+		return nil, refusal{http.StatusBadRequest, text.New("The request did not arrive whole. Send it again.")}
 	}
 	return body, err
 }

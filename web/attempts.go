@@ -14,10 +14,11 @@ import (
 	"golang.org/x/time/rate"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 )
 
-var errTooManyAttempts = refusal{http.StatusTooManyRequests, "Too many attempts. Wait a minute, then try again."}
+var errTooManyAttempts = refusal{http.StatusTooManyRequests, text.New("Too many attempts. Wait a minute, then try again.")}
 
 // attemptSource is who gets an allowance of wrong passwords. It is never an account's name alone,
 // so that a stranger who uses up an allowance cannot lock the account's owner out.

@@ -2,12 +2,12 @@ package web
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/static"
 	"assay/store"
 )
@@ -44,7 +44,7 @@ func (s *Server) authorize(r *request, who access) error {
 	}
 	r.viewer.Membership = membership
 	if !membership.Role.Includes(store.Role(who)) {
-		return refusal{http.StatusForbidden, fmt.Sprintf(
+		return refusal{http.StatusForbidden, text.New(
 			"This needs the %s role, and yours in this workspace is %s. An admin can change it.", who, membership.Role)}
 	}
 	r.role, r.workspace = membership.Role, s.db.In(workspaceID)

@@ -13,6 +13,7 @@ import (
 	"github.com/go-playground/form/v4"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var formDecoder = sync.OnceValue(func() *form.Decoder {
@@ -33,7 +34,7 @@ func (r *request) bind(into any) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return err
 	} else if err != nil {
-		return refusal{http.StatusBadRequest, "The form did not arrive whole. Send it again."}
+		return refusal{http.StatusBadRequest, text.New("The form did not arrive whole. Send it again.")}
 	}
 	for _, list := range values {
 		for i, value := range list {

@@ -1,13 +1,13 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
@@ -45,7 +45,12 @@ func (r *request) flash(format string, args ...any) { r.flashAs(kit.Good, format
 
 // flashAs is flash for news that is not a success.
 func (r *request) flashAs(tone kit.Tone, format string, args ...any) {
-	r.setCookie(flashCookie, string(tone)+" "+eval.Shorten(fmt.Sprintf(format, args...), 300), time.Minute)
+	r.flashMessage(tone, text.New(format, args...))
+}
+
+// flashMessage puts the message into words at once, since its reader is the person who sent this request.
+func (r *request) flashMessage(tone kit.Tone, message text.Message) {
+	r.setCookie(flashCookie, string(tone)+" "+eval.Shorten(message.In(r.ctx), 300), time.Minute)
 }
 
 func (r *request) takeFlash() (kit.Tone, string) {

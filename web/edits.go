@@ -65,6 +65,6 @@ func (r *request) problemsOfStaleSave() eval.Problems {
 	if r.missedSave() && !r.viewer.Edit.Replacing {
 		return nil
 	}
-	return eval.Problems{{Message: text.Verbatim("Someone else has just saved a change to this, so yours was not saved. " +
+	return eval.Problems{{Message: text.New("Someone else has just saved a change to this, so yours was not saved. " +
 		"Save again to see the two side by side.")}}
 }

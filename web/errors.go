@@ -3,15 +3,14 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 	"assay/web/api"
@@ -20,30 +19,33 @@ import (
 // refusal is an error with its own status, and a text written for users.
 type refusal struct {
 	status  int
-	message string
+	message text.Message
 }
 
-func (r refusal) Error() string { return r.message }
+// Words returns what users are told.
+func (r refusal) Words() text.Message { return r.message }
+
+func (r refusal) Error() string { return r.message.String() }
 
 var (
-	errSignedOut = refusal{http.StatusUnauthorized, "Your sign-in has ended. Sign in again to go on."}
+	errSignedOut = refusal{http.StatusUnauthorized, text.New("Your sign-in has ended. Sign in again to go on.")}
 	errBadToken  = refusal{http.StatusUnauthorized,
-		"Send a valid API token in the header “Authorization: Bearer TOKEN”. You can create one under API tokens."}
-	errCrossSite = refusal{http.StatusForbidden, "This request came from another site, so it was refused. " +
-		"If Assay is behind a proxy, the proxy must pass the Host header on unchanged."}
+		text.New("Send a valid API token in the header “Authorization: Bearer TOKEN”. You can create one under API tokens.")}
+	errCrossSite = refusal{http.StatusForbidden, text.New("This request came from another site, so it was refused. " +
+		"If Assay is behind a proxy, the proxy must pass the Host header on unchanged.")}
 	errNotFound = refusal{http.StatusNotFound,
-		"This does not exist. It may have been deleted, or be in a workspace that you are not a member of."}
+		text.New("This does not exist. It may have been deleted, or be in a workspace that you are not a member of.")}
 	errInternal = refusal{http.StatusInternalServerError,
-		"Something went wrong on the server. Try again; if it keeps happening, the server's log has the cause."}
+		text.New("Something went wrong on the server. Try again; if it keeps happening, the server's log has the cause.")}
 )
 
-var errorTitles = map[int]string{
-	http.StatusForbidden:             "Not allowed",
-	http.StatusNotFound:              "Not found",
-	http.StatusGone:                  "This link no longer works",
-	http.StatusRequestEntityTooLarge: "Too large",
-	http.StatusInternalServerError:   "Server error",
-	http.StatusInsufficientStorage:   "The server cannot save",
+var errorTitles = map[int]text.Message{
+	http.StatusForbidden:             text.New("Not allowed"),
+	http.StatusNotFound:              text.New("Not found"),
+	http.StatusGone:                  text.New("This link no longer works"),
+	http.StatusRequestEntityTooLarge: text.New("Too large"),
+	http.StatusInternalServerError:   text.New("Server error"),
+	http.StatusInsufficientStorage:   text.New("The server cannot save"),
 }
 
 // explain says what the sender may be told about an error.
@@ -52,14 +54,14 @@ func explain(err error) refusal {
 		return known
 	}
 	if problems := eval.ProblemsIn(err); problems != nil {
-		messages := make([]string, len(problems))
+		messages := make([]text.Message, len(problems))
 		for i, problem := range problems {
-			messages[i] = problem.Message.String()
+			messages[i] = problem.Message
 		}
-		return refusal{http.StatusUnprocessableEntity, strings.Join(messages, "\n")}
+		return refusal{http.StatusUnprocessableEntity, text.Lines(messages...)}
 	}
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
-		return refusal{http.StatusConflict, conflict.Error()}
+		return refusal{http.StatusConflict, conflict.Words()}
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refusal{http.StatusRequestEntityTooLarge, tooLargeMessage(tooLarge.Limit)}
@@ -68,16 +70,16 @@ func explain(err error) refusal {
 		return errNotFound
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
-		return refusal{routing.Code, http.StatusText(routing.Code) + "."}
+		return refusal{routing.Code, text.Verbatim(http.StatusText(routing.Code) + ".")}
 	}
 	return errInternal
 }
 
-func tooLargeMessage(bodyLimit int64) string {
+func tooLargeMessage(bodyLimit int64) text.Message {
 	if bodyLimit > defaultBodyLimit {
-		return fmt.Sprintf("This upload is over the limit of %d MB. Split it up.", (bodyLimit-defaultBodyLimit)>>20)
+		return text.New("This upload is over the limit of %d MB. Split it up.", (bodyLimit-defaultBodyLimit)>>20)
 	}
-	return fmt.Sprintf("This request is over the limit of %d MB. Shorten its longest text.", bodyLimit>>20)
+	return text.New("This request is over the limit of %d MB. Shorten its longest text.", bodyLimit>>20)
 }
 
 // handleError answers with JSON under /api/, a sentence for a script to show, or a page.
@@ -88,7 +90,7 @@ func (s *Server) handleError(r *request, err error) {
 	reply := explain(err)
 	if reply == errInternal {
 		if fault, ok := store.DiskFaultIn(err, s.db.Dir()); ok {
-			reply = refusal{http.StatusInsufficientStorage, fault.Error()}
+			reply = refusal{http.StatusInsufficientStorage, text.Of(fault)}
 		}
 		s.log.Error("request failed", "method", r.Request().Method, "route", r.Path(), "error", err)
 	}
@@ -101,14 +103,14 @@ func (s *Server) handleError(r *request, err error) {
 	r.Response().Header().Del("Content-Length")
 	switch {
 	case r.api():
-		err = r.JSON(reply.status, api.NewFailure(r.Request().Context(), reply.message, err))
+		err = r.JSON(reply.status, api.NewFailure(r.Request().Context(), reply.message.In(r.ctx), err))
 	case r.sentByScript():
-		err = r.String(reply.status, reply.message)
+		err = r.String(reply.status, reply.message.In(r.ctx))
 	case reply == errSignedOut:
 		err = r.redirect(signInAddress(r.Request()))
 	default:
-		title := cmp.Or(errorTitles[reply.status], "That did not work")
-		err = r.renderStatus(reply.status, views.ErrorPage(title, reply.message))
+		title := cmp.Or(errorTitles[reply.status], text.New("That did not work")).In(r.ctx)
+		err = r.renderStatus(reply.status, views.ErrorPage(title, reply.message.In(r.ctx)))
 	}
 	if err != nil {
 		s.log.Debug("error reply not sent", "error", err)

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 	"assay/views/kit"
@@ -15,7 +16,7 @@ import (
 // explainDeadLink explains that a one-time link which was not found has been used or has expired.
 func explainDeadLink(err error) error {
 	if errors.Is(err, eval.ErrNotFound) {
-		return refusal{http.StatusGone, "This link has been used, has expired or was revoked. Ask an admin for a new one."}
+		return refusal{http.StatusGone, text.New("This link has been used, has expired or was revoked. Ask an admin for a new one.")}
 	}
 	return err
 }

@@ -29,7 +29,7 @@ const (
 var (
 	errNoFile     = eval.Invalid("", "No whole file arrived. Choose the file and send it again.")
 	errUploadGone = refusal{http.StatusNotFound,
-		"This upload is no longer here: it was discarded, or the server has restarted. Upload the file again."}
+		text.New("This upload is no longer here: it was discarded, or the server has restarted. Upload the file again.")}
 )
 
 // inDialog reports whether the request comes from views.SetUploader, whose page must not be left.
@@ -87,7 +87,7 @@ func (s *Server) withUpload(handle func(*request, *jobs.Staged) error) func(*req
 		case err == nil:
 			return handle(r, upload)
 		case r.inDialog():
-			return r.renderStatus(http.StatusConflict, kit.ProblemList(eval.Problems{{Message: text.Verbatim(errUploadGone.message)}}))
+			return r.renderStatus(http.StatusConflict, kit.ProblemList(eval.Problems{{Message: errUploadGone.message}}))
 		case r.sentByScript():
 			return r.redirect(r.url("/sets/uploads/%d", r.id("upload")))
 		}

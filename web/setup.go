@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 )
@@ -27,9 +28,9 @@ func (s *Server) checkSetupLink(r *request) error {
 	case err != nil:
 		return err
 	case path == "":
-		return refusal{http.StatusGone, "The admin account has been created, so this link is spent. Sign in instead."}
+		return refusal{http.StatusGone, text.New("The admin account has been created, so this link is spent. Sign in instead.")}
 	case subtle.ConstantTimeCompare([]byte(path), []byte(r.Request().URL.Path)) == 0:
-		return refusal{http.StatusGone, "This link is not the current one. Use the link that Assay printed when it last started."}
+		return refusal{http.StatusGone, text.New("This link is not the current one. Use the link that Assay printed when it last started.")}
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var errWrongPassword = refusal{http.StatusUnprocessableEntity,
-	"That name and password do not match, or the account is disabled."}
+	text.New("That name and password do not match, or the account is disabled.")}
 
 func (s *Server) signInForm(r *request) error {
 	if r.user.ID != 0 {
@@ -36,7 +36,7 @@ func (s *Server) signIn(r *request) error {
 	}
 	err := s.trySignIn(r, form.Name, form.Password)
 	if refused, ok := errors.AsType[refusal](err); ok {
-		form.Problems = eval.Problems{{Message: text.Verbatim(refused.message)}}
+		form.Problems = eval.Problems{{Message: refused.message}}
 		return r.renderStatus(refused.status, views.SignInPage(form))
 	}
 	if err != nil {

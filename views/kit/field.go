@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Field describes a form control with its label, hint and problem.
@@ -42,13 +43,13 @@ var PathToID = strings.NewReplacer("[", "-", "]", "", ".", "-", " ", "-")
 // ElementID is the id of the field's control.
 func (f Field) ElementID() string { return cmp.Or(f.ID, PathToID.Replace(f.Name)) }
 
-func (f Field) problem() string { return f.Problems.For(f.Name).String() }
+func (f Field) problem() text.Message { return f.Problems.For(f.Name) }
 
 // Control returns the attributes that tie a control to its label, hint and problem.
 func (f Field) Control() templ.Attributes {
 	attrs := templ.Attributes{"id": f.ElementID(), "name": f.Name, "required": f.Required}
 	var notes []string
-	if f.problem() != "" {
+	if !f.problem().IsZero() {
 		attrs["aria-invalid"] = "true"
 		notes = append(notes, f.ElementID()+"-problem")
 	}
