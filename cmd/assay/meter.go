@@ -37,7 +37,7 @@ func startMeter(out io.Writer, read func() (jobs.State, error)) *meter {
 func waitsText(waits []call.Wait) string {
 	messages := make([]string, len(waits))
 	for i, wait := range waits {
-		messages[i] = wait.Message
+		messages[i] = wait.Message.String()
 	}
 	return strings.Join(messages, " ")
 }

@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/web/api"
 )
@@ -13,7 +14,7 @@ import (
 func TestProgressLineSaysWhatHoldsTheTaskUp(t *testing.T) {
 	state := jobs.State{
 		Task:  eval.Task{Name: "refunds", Progress: eval.Progress{Done: 3, Total: 9}},
-		Waits: []call.Wait{{Reason: call.WaitRateLimit, Message: "The model is over its rate limit."}},
+		Waits: []call.Wait{{Reason: call.WaitRateLimit, Message: text.Public{Message: text.New("The model is over its rate limit.")}}},
 	}
 	for place, state := range map[string]jobs.State{"here": state, "on a server": api.NewTask(state, true).State()} {
 		var out strings.Builder

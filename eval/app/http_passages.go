@@ -1,13 +1,12 @@
 package app
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 func (r *reply) extractPassages(document gjson.Result) {
@@ -38,18 +37,18 @@ func (f *format) hasDetails(document gjson.Result) bool {
 func ReportsPassages(spec eval.App) bool { return spec.Kind == eval.AppHTTP && spec.PassagesPath != "" }
 
 // PassagesAdvice tells how to make a service send its passages.
-func PassagesAdvice(spec eval.App) string {
+func PassagesAdvice(spec eval.App) text.Message {
 	if preset, found := findPreset(spec.Preset); found && spec.PassagesPath == preset.Fields.PassagesPath {
 		return preset.passagesAdvice
 	}
-	return fmt.Sprintf("Turn on the service's sources or citations, and check with Try it that their text is at %q "+
+	return text.New("Turn on the service's sources or citations, and check with Try it that their text is at %q "+
 		"(passages_path).", spec.PassagesPath)
 }
 
 // CheckPassages returns an error for users if a service sent a stub in place of a passage that its model read.
 func CheckPassages(spec eval.App, passages []string) error {
 	if spec.Preset == anythingLLM.Name && slices.ContainsFunc(passages, isPinnedStub) {
-		return errors.New("The passages are unavailable: AnythingLLM sends only the first 1,000 characters of a pinned " +
+		return text.Errorf("The passages are unavailable: AnythingLLM sends only the first 1,000 characters of a pinned " +
 			"document. Unpin the workspace's documents, then start a new task.")
 	}
 	return nil

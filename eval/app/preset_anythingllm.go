@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var anythingLLM = Preset{
@@ -30,7 +31,7 @@ var anythingLLM = Preset{
 		}
 		return nil
 	},
-	passagesAdvice: "Check that the workspace has embedded documents, and that its similarity threshold lets any through.",
+	passagesAdvice: text.New("Check that the workspace has embedded documents, and that its similarity threshold lets any through."),
 }
 
 // AnythingLLM gives its model the whole of a pinned document. As the source, it sends the first pinnedLength UTF-16

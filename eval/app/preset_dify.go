@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 const difyPassages = "metadata.retriever_resources[].content"
@@ -26,8 +27,8 @@ var dify = Preset{
 	path: "/v1/chat-messages", events: eval.EventsAppend, marksEnd: true,
 	explain: explainDify,
 	read:    readDifyChat,
-	passagesAdvice: "Turn on Citations and Attributions in the Dify app's features, and publish it. " +
-		"Dify's new Agent app never sends passages: test a chatbot or a chatflow in its place.",
+	passagesAdvice: text.New("Turn on Citations and Attributions in the Dify app's features, and publish it. " +
+		"Dify's new Agent app never sends passages: test a chatbot or a chatflow in its place."),
 }
 
 // difyRun is what the readers of Dify's events carry from one to the next.

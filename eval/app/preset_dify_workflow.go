@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 const (
@@ -29,8 +30,8 @@ var difyWorkflow = Preset{
 	path: "/v1/workflows/run", events: eval.EventsAppend, marksEnd: true,
 	explain: explainDify,
 	read:    readDifyWorkflow,
-	passagesAdvice: "Keep response_mode at streaming and retrieve with a Knowledge Retrieval node, " +
-		"or make the passages an output of the workflow and set the passages path to data.outputs.NAME.",
+	passagesAdvice: text.New("Keep response_mode at streaming and retrieve with a Knowledge Retrieval node, " +
+		"or make the passages an output of the workflow and set the passages path to data.outputs.NAME."),
 }
 
 // readDifyWorkflow takes the answer from the run's last event alone, since every node's event has outputs too.

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 const (
@@ -29,8 +30,8 @@ var fastGPT = Preset{
 	failed:  func(document gjson.Result) bool { return document.Get("code").Int() >= 400 },
 	explain: explainFastGPT,
 	read:    readFastGPT,
-	passagesAdvice: "Recent releases of FastGPT send their quotes without the text. In the app's workflow, copy the dataset " +
-		"search's result into a global variable named quotes, and set the passages path to newVariables.quotes[].q.",
+	passagesAdvice: text.New("Recent releases of FastGPT send their quotes without the text. In the app's workflow, copy the dataset " +
+		"search's result into a global variable named quotes, and set the passages path to newVariables.quotes[].q."),
 }
 
 func checkFastGPT(spec *eval.HTTP) (problems eval.Problems) {

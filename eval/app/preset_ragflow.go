@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 const (
@@ -37,7 +38,7 @@ var ragflow = Preset{
 		return nil
 	},
 	cleanAnswer:    cleanRAGFlowAnswer,
-	passagesAdvice: "In RAGFlow, give the chat assistant a dataset and turn on Show quote.",
+	passagesAdvice: text.New("In RAGFlow, give the chat assistant a dataset and turn on Show quote."),
 }
 
 func checkRAGFlow(spec *eval.HTTP) (problems eval.Problems) {

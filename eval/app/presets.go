@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Preset fills in an HTTP application for a known product.
@@ -36,7 +37,7 @@ type Preset struct {
 	// cleanAnswer takes out what the product adds to an answer, and finds the errors that it sends as one.
 	cleanAnswer func(r *reply, answer string) (string, error)
 	// passagesAdvice tells how to make the product send its passages.
-	passagesAdvice string
+	passagesAdvice text.Message
 }
 
 func (p Preset) explainError(body string) error {

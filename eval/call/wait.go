@@ -3,12 +3,13 @@ package call
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
+
+	"assay/eval/text"
 )
 
 // WaitReason says why calls to an endpoint are held up.
@@ -26,8 +27,8 @@ const (
 type Wait struct {
 	Reason WaitReason `json:"reason"`
 	// Seconds is what is left of a pause that the server asked for, or 0.
-	Seconds int    `json:"seconds,omitempty"`
-	Message string `json:"message"`
+	Seconds int         `json:"seconds,omitempty"`
+	Message text.Public `json:"message"`
 }
 
 // Waits follows the endpoints that a task or a trial calls, to say which of them hold it up. It is safe for
@@ -57,29 +58,29 @@ func (e *Endpoint) follow(ctx context.Context) {
 func (w *Waits) Current() (waits []Wait) {
 	for key, subject := range w.subjects.Range {
 		if wait := key.(*limiter).wait(); wait.Reason != "" {
-			wait.Message = wait.describe(subject.(string))
+			wait.Message.Message = wait.describe(subject.(string))
 			waits = append(waits, wait)
 		}
 	}
-	slices.SortFunc(waits, func(a, b Wait) int { return cmp.Compare(a.Message, b.Message) })
+	slices.SortFunc(waits, func(a, b Wait) int { return cmp.Compare(a.Message.String(), b.Message.String()) })
 	return waits
 }
 
-func (w Wait) describe(subject string) string {
+func (w Wait) describe(subject string) text.Message {
 	pause := time.Duration(w.Seconds) * time.Second
 	switch {
 	case w.Reason == WaitAway:
-		return fmt.Sprintf("%s has stopped answering, so Assay waits for it for up to %.0f minutes.", subject, stuckAfter.Minutes())
+		return text.New("%s has stopped answering, so Assay waits for it for up to %.0f minutes.", subject, stuckAfter.Minutes())
 	case w.Reason == WaitOwnLimit:
-		return fmt.Sprintf("%s is at the limit of requests or tokens a minute that is set for it.", subject)
+		return text.New("%s is at the limit of requests or tokens a minute that is set for it.", subject)
 	case w.Reason == WaitBusy && pause > 0:
-		return fmt.Sprintf("%s is overloaded or still loading, so its calls go on in %s.", subject, pause)
+		return text.New("%s is overloaded or still loading, so its calls go on in %s.", subject, pause)
 	case w.Reason == WaitBusy:
-		return fmt.Sprintf("%s is overloaded or still loading, so its calls are slowed.", subject)
+		return text.New("%s is overloaded or still loading, so its calls are slowed.", subject)
 	case pause > 0:
-		return fmt.Sprintf("%s is over its rate limit, so its calls go on in %s.", subject, pause)
+		return text.New("%s is over its rate limit, so its calls go on in %s.", subject, pause)
 	}
-	return fmt.Sprintf("%s is over its rate limit, so its calls are slowed.", subject)
+	return text.New("%s is over its rate limit, so its calls are slowed.", subject)
 }
 
 const (

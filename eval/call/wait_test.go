@@ -2,7 +2,6 @@ package call_test
 
 import (
 	"net/http"
-	"slices"
 	"testing"
 	"time"
 
@@ -25,10 +24,9 @@ func TestARateLimitShowsWhileItLasts(t *testing.T) {
 		b.InTurn(response{Status: 429, Header: http.Header{"Retry-After": {"90"}}}, response{Text: "ok"})
 		var waits call.Waits
 		seen, err := waitsDuring(b, &waits, 20*time.Second)
-		want := call.Wait{
-			Reason: call.WaitRateLimit, Seconds: 70, Message: `The model "small" is over its rate limit, so its calls go on in 1m10s.`,
-		}
-		if err != nil || !slices.Equal(seen, []call.Wait{want}) {
+		const want = `The model "small" is over its rate limit, so its calls go on in 1m10s.`
+		if err != nil || len(seen) != 1 || seen[0].Reason != call.WaitRateLimit || seen[0].Seconds != 70 ||
+			seen[0].Message.String() != want {
 			b.Errorf("got %v, %v", seen, err)
 		}
 		if seen, err = waitsDuring(b, &waits, time.Minute); err != nil || seen != nil {

@@ -1,18 +1,27 @@
 package python
 
-import _ "embed" // for the examples
+import (
+	_ "embed" // for the examples
+
+	"assay/eval/text"
+)
 
 // Example is a ready-made scorer for the editor.
-type Example struct{ Name, Code string }
+type Example struct {
+	// Name identifies it in a form, and Label is what users read.
+	Name  string
+	Label text.Message
+	Code  string
+}
 
 // Examples are the scorers that the editor offers, simplest first. All score from 0 to 1.
 var Examples = []Example{
-	{"Short enough", exampleLength},
-	{"Close to the reference", exampleSimilarity},
-	{"Has the reference's numbers", exampleNumbers},
-	{"JSON with required fields", exampleJSON},
-	{"Citations point to passages", exampleCitations},
-	{"Does not repeat itself", exampleRepetition},
+	{"length", text.New("Short enough"), exampleLength},
+	{"similarity", text.New("Close to the reference"), exampleSimilarity},
+	{"reference_numbers", text.New("Has the reference's numbers"), exampleNumbers},
+	{"json_fields", text.New("JSON with required fields"), exampleJSON},
+	{"citations", text.New("Citations point to passages"), exampleCitations},
+	{"repetition", text.New("Does not repeat itself"), exampleRepetition},
 }
 
 var (

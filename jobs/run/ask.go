@@ -74,7 +74,7 @@ func (rn *Runner) Ask(
 
 func passagesProblem(spec eval.App, passages []string) string {
 	if len(passages) == 0 {
-		return "No passages: either none were retrieved for this question, or they are unavailable. " + app.PassagesAdvice(spec)
+		return "No passages: either none were retrieved for this question, or they are unavailable. " + app.PassagesAdvice(spec).String()
 	}
 	if err := app.CheckPassages(spec, passages); err != nil {
 		return err.Error()
