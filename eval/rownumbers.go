@@ -1,9 +1,9 @@
 package eval
 
 import (
-	"fmt"
 	"strconv"
-	"strings"
+
+	"assay/eval/text"
 )
 
 const listedRowNumbers = 50
@@ -21,18 +21,20 @@ func (n *RowNumbers) Add(number int) {
 	}
 }
 
-// String reads like "row 4", or "rows 4, 9 and 120 more".
-func (n RowNumbers) String() string {
+// Words reads like "row 4", or "rows 4, 9 and 120 more".
+func (n RowNumbers) Words() text.Message {
 	numbers := make([]string, len(n.First))
 	for i, number := range n.First {
 		numbers[i] = strconv.Itoa(number)
 	}
-	list := strings.Join(numbers, ", ")
+	list := text.Commas(numbers)
 	switch {
 	case n.Count == 1:
-		return "row " + list
+		return text.New("row %s", list)
 	case n.Count > len(n.First):
-		return fmt.Sprintf("rows %s and %d more", list, n.Count-len(n.First))
+		return text.New("rows %s and %d more", list, n.Count-len(n.First))
 	}
-	return "rows " + list
+	return text.New("rows %s", list)
 }
+
+func (n RowNumbers) String() string { return n.Words().String() }

@@ -348,7 +348,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "model", Label: "Model", Value: form.Model, Required: true, Problems: form.Problems},
-				recordOptions("Choose a model", form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
+				recordOptions(ctx, "Choose a model", form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -395,7 +395,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			templ_7745c5c3_Err = kit.Select(kit.Field{
 				Name: "knowledge.name", Label: "Knowledge base", Value: k.Name, Problems: form.Problems,
 				Attrs: templ.Attributes{"data-system": PassagesPrompt},
-			}, recordOptions("None", form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			}, recordOptions(ctx, "None", form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
@@ -36,13 +37,13 @@ func (f KnowledgeBaseForm) frame(ctx context.Context) (header kit.Header, addres
 
 // recordOptions offers no record, then those that have these names.
 // A chosen one that has been deleted stays in the list, so that saving the form never drops it unseen.
-func recordOptions(none string, names []string, chosen string) []kit.Option {
+func recordOptions(ctx context.Context, none string, names []string, chosen string) []kit.Option {
 	options := []kit.Option{{Label: none}}
 	for _, name := range names {
 		options = append(options, kit.Option{Value: name})
 	}
 	if chosen != "" && !slices.Contains(names, chosen) {
-		options = append(options, kit.Option{Value: chosen, Label: chosen + " (deleted)"})
+		options = append(options, kit.Option{Value: chosen, Label: text.T(ctx, "%s (deleted)", chosen)})
 	}
 	return options
 }
@@ -89,7 +90,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_form.templ`, Line: 46, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_form.templ`, Line: 47, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -127,7 +128,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 					Name: "embedding_model", Label: "Embedding model", Value: form.EmbeddingModel, Problems: form.Problems,
 					Hint: "Optional. It also finds passages that say the same in other words. " +
 						"Each passage is sent to it once, at the next search or task.",
-				}, recordOptions("None: search by keywords", form.Models, form.EmbeddingModel)).Render(ctx, templ_7745c5c3_Buffer)
+				}, recordOptions(ctx, "None: search by keywords", form.Models, form.EmbeddingModel)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

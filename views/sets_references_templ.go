@@ -10,17 +10,31 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"context"
+
 	"assay/eval"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
-// ReferenceMeanings are the answers to the question of what a reference that is a list means.
-var ReferenceMeanings = []kit.Option{
-	{Value: string(eval.ReferenceAny), Label: "Any one item is a right answer", Hint: `As in ["New York", "NYC"]`},
-	{Value: string(eval.ReferenceWhole), Label: "The whole list is one answer", Hint: `As in ["red", "blue"] for “Which colours?”`},
+// ReferenceQuestion asks what a reference that is a list means.
+func ReferenceQuestion(ctx context.Context) string {
+	return text.T(ctx, "Some references are lists. What does a list mean?")
 }
 
-const ReferenceQuestion = "Some references are lists. What does a list mean?"
+// ReferenceMeanings are the answers to ReferenceQuestion.
+func ReferenceMeanings(ctx context.Context) []kit.Option {
+	return []kit.Option{
+		{
+			Value: string(eval.ReferenceAny), Label: text.T(ctx, "Any one item is a right answer"),
+			Hint: text.T(ctx, `As in ["New York", "NYC"]`),
+		},
+		{
+			Value: string(eval.ReferenceWhole), Label: text.T(ctx, "The whole list is one answer"),
+			Hint: text.T(ctx, `As in ["red", "blue"] for “Which colours?”`),
+		},
+	}
+}
 
 func setReferenceQuestion(u SetUpload) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -40,7 +54,7 @@ func setReferenceQuestion(u SetUpload) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if u.Preview.ListReferences > 0 {
-			templ_7745c5c3_Err = kit.Choices(u.choice("reference_list", ReferenceQuestion, string(u.Options.ReferenceList)), ReferenceMeanings).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Choices(u.choice("reference_list", ReferenceQuestion(ctx), string(u.Options.ReferenceList)), ReferenceMeanings(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

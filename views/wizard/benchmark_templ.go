@@ -594,7 +594,7 @@ func (w *Wizard) referenceQuestion() templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		count, settled := plan.ListedReferences(w.Outline, w.Catalog)
 		if count > 0 && (settled == "" || w.Form.ReferenceList != "") {
-			templ_7745c5c3_Err = kit.Choices(w.field("reference_list", views.ReferenceQuestion, string(w.Form.ReferenceList)), views.ReferenceMeanings).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Choices(w.field("reference_list", views.ReferenceQuestion(ctx), string(w.Form.ReferenceList)), views.ReferenceMeanings(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
