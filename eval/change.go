@@ -1,8 +1,7 @@
 package eval
 
 import (
-	"fmt"
-	"strings"
+	"assay/eval/text"
 )
 
 // Part is something that a task calls or runs, and that can be put right while the task is at rest.
@@ -26,14 +25,14 @@ const (
 func (p Part) Key() string { return string(p.Kind) + ":" + p.Name }
 
 // Title names the part for a reader.
-func (p Part) Title() string {
+func (p Part) Title() text.Message {
 	switch p.Kind {
 	case PartModel:
-		return fmt.Sprintf("Model “%s”", p.Name)
+		return text.New("Model “%s”", p.Name)
 	case PartApp:
-		return fmt.Sprintf("Application (variant “%s”)", p.Name)
+		return text.New("Application (variant “%s”)", p.Name)
 	}
-	return fmt.Sprintf("Scorer “%s”", p.Name)
+	return text.New("Scorer “%s”", p.Name)
 }
 
 // Change is how one part of a task differs now from what the task froze.
@@ -46,15 +45,15 @@ type Change struct {
 	// Required says that the task cannot go on without the change, because the key that it used is gone.
 	Required bool `json:"required,omitempty"`
 	// Problem says why the change cannot be taken up. Such a change has no Settings.
-	Problem string `json:"problem,omitempty"`
+	Problem text.Public `json:"problem,omitzero"`
 }
 
 // ChangedSetting is one setting of a Change. Its values are fit to show: they hold no credential.
 type ChangedSetting struct {
 	// Name is the setting's key in a task file, or SettingKey or SettingRecord.
-	Name   string `json:"name"`
-	Before string `json:"before"`
-	After  string `json:"after"`
+	Name   string      `json:"name"`
+	Before text.Public `json:"before"`
+	After  text.Public `json:"after"`
 	// OverriddenBy lists the applications and scorers that set this parameter of a model themselves.
 	// The change does not reach their calls.
 	OverriddenBy []Part `json:"overridden_by,omitempty"`
@@ -66,29 +65,39 @@ const (
 	SettingRecord = "record"
 )
 
-// String reads like: Model “small”: max_tokens (50 → 500).
-func (c Change) String() string {
-	settings := make([]string, len(c.Settings))
+// Words reads like: Model “small”: max_tokens (50 → 500).
+func (c Change) Words() text.Message {
+	if !c.Problem.IsZero() {
+		return text.New("%s: %s", c.Title(), c.Problem)
+	}
+	settings := make([]text.Message, len(c.Settings))
 	for i, s := range c.Settings {
-		before, after := differingParts(s.Before, s.After)
-		settings[i] = fmt.Sprintf("%s (%s → %s)", s.Name, before, after)
+		before, after := differingParts(s.Before.Message, s.After.Message)
+		settings[i] = text.New("%s (%s → %s)", s.Name, before, after)
 		for _, part := range s.OverriddenBy {
-			settings[i] = fmt.Sprintf("%s [overridden by %s]", settings[i], part.Title())
+			settings[i] = text.New("%s [overridden by %s]", settings[i], part.Title())
 		}
 	}
-	return c.Title() + ": " + strings.Join(settings, ", ") + strings.TrimSuffix(c.Problem, ".")
+	return text.New("%s: %s.", c.Title(), text.Commas(settings))
 }
 
 // differingParts shortens two long texts, such as prompts, to the place where they begin to differ.
-func differingParts(before, after string) (string, string) {
+// Only users' own values are that long.
+func differingParts(before, after text.Message) (text.Message, text.Message) {
 	const shown, lead = 120, 20
-	a, b := []rune(before), []rune(after)
+	a, b := []rune(before.String()), []rune(after.String())
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
 	}
-	if max(len(a), len(b)) > shown && same > lead {
-		before, after = "…"+string(a[same-lead:]), "…"+string(b[same-lead:])
+	part := func(whole text.Message, value []rune) text.Message {
+		switch {
+		case max(len(a), len(b)) > shown && same > lead:
+			return text.Verbatim(Shorten("…"+string(value[same-lead:]), shown))
+		case len(value) > shown:
+			return text.Verbatim(Shorten(string(value), shown))
+		}
+		return whole
 	}
-	return Shorten(before, shown), Shorten(after, shown)
+	return part(before, a), part(after, b)
 }

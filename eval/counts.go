@@ -1,9 +1,12 @@
 package eval
 
 import (
+	"time"
+
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"time"
+
+	"assay/eval/text"
 )
 
 // FormatCount writes a whole number with thousands separators.
@@ -15,12 +18,13 @@ func Plural[N int | int64](n N, noun string) string {
 }
 
 // Roughly writes a span of time in one unit, as an estimate deserves.
-func Roughly(span time.Duration) string {
-	unit, word := time.Second, "second"
-	if span >= 90*time.Minute {
-		unit, word = time.Hour, "hour"
-	} else if span >= 90*time.Second {
-		unit, word = time.Minute, "minute"
+func Roughly(span time.Duration) text.Message {
+	in := func(unit time.Duration) int { return max(int(span.Round(unit)/unit), 1) }
+	switch {
+	case span >= 90*time.Minute:
+		return text.Plural(in(time.Hour), "%d hour", "%d hours")
+	case span >= 90*time.Second:
+		return text.Plural(in(time.Minute), "%d minute", "%d minutes")
 	}
-	return Plural(max(int(span.Round(unit)/unit), 1), word)
+	return text.Plural(in(time.Second), "%d second", "%d seconds")
 }

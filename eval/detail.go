@@ -1,6 +1,10 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"assay/eval/text"
+)
 
 // Detail is what a scorer found in an output, beyond its scores. Pages and files show it in one way for every kind.
 type Detail struct {
@@ -10,12 +14,29 @@ type Detail struct {
 	UsefulPassages []int `json:"useful_passages,omitempty"`
 }
 
+// Public returns a copy whose JSON holds plain strings of English, for other programs to read.
+func (d Detail) Public() *Detail {
+	d.Lists = slices.Clone(d.Lists)
+	for i := range d.Lists {
+		list := &d.Lists[i]
+		list.Title, list.Statements = text.Verbatim(list.Title.String()), slices.Clone(list.Statements)
+		for j := range list.Statements {
+			checks := slices.Clone(list.Statements[j].Checks)
+			for k := range checks {
+				checks[k].Label = text.Verbatim(checks[k].Label.String())
+			}
+			list.Statements[j].Checks = checks
+		}
+	}
+	return &d
+}
+
 // StatementList holds the statements from one place, such as the claims of an output.
 type StatementList struct {
-	// Title heads the list on a page. From names the place in a word, for a spreadsheet.
-	Title      string      `json:"title"`
-	From       string      `json:"from"`
-	Statements []Statement `json:"statements"`
+	// Title heads the list on a page. From is the place's key in a spreadsheet's data.
+	Title      text.Message `json:"title"`
+	From       string       `json:"from"`
+	Statements []Statement  `json:"statements"`
 }
 
 // Statement is one thing that a scorer checked.
@@ -29,12 +50,12 @@ type Statement struct {
 // Check is the answer to one yes-or-no question about a statement.
 type Check struct {
 	Passed bool `json:"passed"`
-	// Label gives the answer in words, such as "Not supported". It is "" for an answer that goes without saying.
-	Label string `json:"label,omitempty"`
+	// Label gives the answer in words, such as "Not supported". It is zero for an answer that goes without saying.
+	Label text.Message `json:"label,omitzero"`
 }
 
 // NewCheck labels an answer with yes or no.
-func NewCheck(passed bool, yes, no string) Check {
+func NewCheck(passed bool, yes, no text.Message) Check {
 	if passed {
 		return Check{true, yes}
 	}

@@ -1,6 +1,10 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"assay/eval/text"
+)
 
 // Diagnosis is a scorer's one-word account of what went wrong with an output, or that nothing did.
 // Each belongs to one kind of scorer. Its numbers are stored: add new ones at the end.
@@ -17,23 +21,24 @@ const (
 )
 
 var diagnoses = []struct {
-	key, label string
-	fault      bool
-	stage      Stage
+	key   string
+	label text.Message
+	fault bool
+	stage Stage
 }{
 	NoDiagnosis:       {},
-	DiagnosisFine:     {"fine", "Fine", false, ""},
-	DiagnosisMissed:   {"retrieval_missed", "Retrieval missed it", true, Retrieval},
-	DiagnosisInvented: {"invented", "The answer invented it", true, Generation},
-	DiagnosisLeftOut:  {"left_out", "The answer left it out", true, Generation},
-	DiagnosisRefused:  {"wrongly_refused", "Wrongly refused", true, Generation},
+	DiagnosisFine:     {"fine", text.New("Fine"), false, ""},
+	DiagnosisMissed:   {"retrieval_missed", text.New("Retrieval missed it"), true, Retrieval},
+	DiagnosisInvented: {"invented", text.New("The answer invented it"), true, Generation},
+	DiagnosisLeftOut:  {"left_out", text.New("The answer left it out"), true, Generation},
+	DiagnosisRefused:  {"wrongly_refused", text.New("Wrongly refused"), true, Generation},
 }
 
 // String returns the diagnosis as results and URLs spell it.
 func (d Diagnosis) String() string { return diagnoses[d].key }
 
 // Label returns the diagnosis as people read it.
-func (d Diagnosis) Label() string { return diagnoses[d].label }
+func (d Diagnosis) Label() text.Message { return diagnoses[d].label }
 
 // IsFault reports whether the diagnosis says that something went wrong.
 func (d Diagnosis) IsFault() bool { return diagnoses[d].fault }
@@ -45,12 +50,12 @@ func (d Diagnosis) Stage() Stage { return diagnoses[d].stage }
 func (d Diagnosis) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText reads String.
-func (d *Diagnosis) UnmarshalText(text []byte) error {
+func (d *Diagnosis) UnmarshalText(key []byte) error {
 	keys := make([]string, len(diagnoses))
 	for i, diagnosis := range diagnoses {
 		keys[i] = diagnosis.key
 	}
-	return lookUp(d, keys, text)
+	return lookUp(d, keys, key)
 }
 
 // Stage is a part of an application that diagnoses can blame.

@@ -1,5 +1,7 @@
 package eval
 
+import "assay/eval/text"
+
 // The RAG scorer's metrics.
 const (
 	MetricFaithfulness     = "faithfulness"
@@ -39,18 +41,25 @@ type Fact struct {
 	InAnswer   bool   `json:"in_answer"`
 }
 
+var (
+	claimsTitle, factsTitle = text.New("Claims of the output"), text.New("Facts of the reference")
+	supported, notSupported = text.New("Supported"), text.New("Not supported")
+	retrieved, notRetrieved = text.New("Retrieved"), text.New("Not retrieved")
+	inOutput, leftOut       = text.New("In the output"), text.New("Left out")
+)
+
 // asDetail checks each statement twice: is it in the passages, and is it in the output?
 func (r *RAGDetail) asDetail() *Detail {
-	claims := StatementList{Title: "Claims of the output", From: "output"}
+	claims := StatementList{Title: claimsTitle, From: "output"}
 	for _, c := range r.Claims {
 		claims.Statements = append(claims.Statements, Statement{
-			Text: c.Claim, Evidence: c.Evidence, Checks: []Check{NewCheck(c.Supported, "Supported", "Not supported"), {Passed: true}},
+			Text: c.Claim, Evidence: c.Evidence, Checks: []Check{NewCheck(c.Supported, supported, notSupported), {Passed: true}},
 		})
 	}
-	facts := StatementList{Title: "Facts of the reference", From: "reference"}
+	facts := StatementList{Title: factsTitle, From: "reference"}
 	for _, f := range r.Facts {
 		facts.Statements = append(facts.Statements, Statement{Text: f.Fact, Checks: []Check{
-			NewCheck(f.InPassages, "Retrieved", "Not retrieved"), NewCheck(f.InAnswer, "In the output", "Left out"),
+			NewCheck(f.InPassages, retrieved, notRetrieved), NewCheck(f.InAnswer, inOutput, leftOut),
 		}})
 	}
 	return &Detail{Diagnosis: r.Diagnosis, Lists: []StatementList{claims, facts}, UsefulPassages: r.UsefulPassages}

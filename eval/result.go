@@ -88,17 +88,17 @@ func (r Result) Score(metric Metric) (Score, bool) {
 }
 
 // Errors returns the result's errors, keyed by scorer name or NameApp. It is nil if there are none.
-func (r Result) Errors() map[string]string {
+func (r Result) Errors() map[string]text.Message {
 	if r.Output != nil && !r.Output.Error.IsZero() {
-		return map[string]string{NameApp: r.Output.Error.String()}
+		return map[string]text.Message{NameApp: r.Output.Error}
 	}
-	var found map[string]string
+	var found map[string]text.Message
 	for name, verdict := range r.Verdicts {
 		if !verdict.Error.IsZero() {
 			if found == nil {
-				found = map[string]string{}
+				found = map[string]text.Message{}
 			}
-			found[name] = verdict.Error.String()
+			found[name] = verdict.Error
 		}
 	}
 	return found

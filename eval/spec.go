@@ -1,6 +1,10 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"assay/eval/text"
+)
 
 // Spec is a task as its author wrote it, in a task file, the wizard or the API.
 // It refers to sets, models, applications and knowledge bases by name.
@@ -98,7 +102,7 @@ type Frozen struct {
 
 	// Notes are facts that a reader of the report needs: a corrected URL adopted on resuming, or outputs that
 	// were copied from another task.
-	Notes []string `json:"notes,omitempty"`
+	Notes []text.Message `json:"notes,omitempty"`
 	// Streams holds, by variant, what the task has learnt of its services' streams, so that a later run of it
 	// reads them in the same way.
 	Streams map[string]StreamShape `json:"streams,omitempty"`
@@ -115,6 +119,14 @@ type TaskSet struct {
 	Rows int    `json:"rows"`
 	// Order gives, for each of the task's columns, its index among the set's own. It is nil where they agree.
 	Order []int `json:"order,omitempty"`
+}
+
+// AddNote adds a note, unless the task has one that says the same.
+func (f *Frozen) AddNote(note text.Message) {
+	// Words are compared, because the note may be there as plain text.
+	if !slices.ContainsFunc(f.Notes, func(m text.Message) bool { return m.String() == note.String() }) {
+		f.Notes = append(f.Notes, note)
+	}
 }
 
 // Header returns the task's columns, indexed.

@@ -24,6 +24,14 @@ const (
 // Statuses lists every state in the order of a task's life.
 var Statuses = []Status{Draft, Queued, Running, Suspended, Succeeded, Failed}
 
+var statusLabels = map[Status]text.Message{
+	Draft: text.New("Draft"), Queued: text.New("Queued"), Running: text.New("Running"),
+	Suspended: text.New("Suspended"), Succeeded: text.New("Succeeded"), Failed: text.New("Failed"),
+}
+
+// Label returns the status as people read it.
+func (s Status) Label() text.Message { return statusLabels[s] }
+
 // Active reports whether the scheduler has, or is about to have, the task in hand.
 func (s Status) Active() bool { return s == Queued || s == Running }
 
@@ -82,8 +90,8 @@ type Kept struct {
 }
 
 // SourceDeletedText says why an Orphaned draft cannot start.
-const SourceDeletedText = "The task whose outputs this draft would score has been deleted. " +
-	"Copy the draft to run it as a whole task, which calls the application."
+var SourceDeletedText = text.New("The task whose outputs this draft would score has been deleted. " +
+	"Copy the draft to run it as a whole task, which calls the application.")
 
 // Orphaned reports whether the task is a re-score draft whose outputs have been deleted with their task.
 func (t Task) Orphaned() bool { return t.Status == Draft && t.SourceDeleted }

@@ -26,7 +26,7 @@ func NeedsNewCap(task eval.Task, retry bool) bool {
 }
 
 func capBlocks(task eval.Task, retry bool) bool {
-	return run.CapReached(task.Spec.Cap, task.Usage) != "" && (retry || !task.Progress.Finished())
+	return !run.CapReached(task.Spec.Cap, task.Usage).IsZero() && (retry || !task.Progress.Finished())
 }
 
 // Delete makes a task vanish at once, in any state, and cuts off its calls. Its results are purged in the background.

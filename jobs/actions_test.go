@@ -189,7 +189,7 @@ func TestKeyGoesOnlyToTheOriginItWasSavedWith(t *testing.T) {
 		}
 	}
 	r.ok(r.s.Resume(t.Context(), r.w, id, &jobs.Terms{Changes: jobs.TakeChanges}))
-	if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; len(notes) != 1 || !strings.Contains(notes[0], moved.URL) || moved.Calls() != 4 {
+	if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; len(notes) != 1 || !strings.Contains(notes[0].String(), moved.URL) || moved.Calls() != 4 {
 		t.Errorf("the report's notes are %q, after %d calls", notes, moved.Calls())
 	}
 	r.wantCalls(1, 0)

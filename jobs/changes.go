@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -42,7 +43,7 @@ func (s *Scheduler) updated(
 	for _, problem := range slices.Backward(problems) {
 		part := eval.Part{Kind: eval.PartApp, Name: problem.Field}
 		changes = slices.DeleteFunc(changes, func(c eval.Change) bool { return c.Part == part })
-		changes = slices.Insert(changes, 0, eval.Change{Part: part, Problem: problem.Message.String()})
+		changes = slices.Insert(changes, 0, eval.Change{Part: part, Problem: text.Public{Message: problem.Message}})
 	}
 	var relevant []eval.Change
 	for _, change := range changes {

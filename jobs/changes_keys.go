@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -58,18 +59,21 @@ func recordOf(frozen *eval.Frozen, part eval.Part) record {
 
 func addRecordChanges(change *eval.Change, before, after record, keyReplaced bool) {
 	if before.id != after.id {
-		change.Settings = append(change.Settings, eval.ChangedSetting{Name: eval.SettingRecord, Before: "deleted", After: "added again"})
+		added := eval.ChangedSetting{Name: eval.SettingRecord}
+		added.Before.Message, added.After.Message = text.New("deleted"), text.New("added again")
+		change.Settings = append(change.Settings, added)
 	}
 	// savedAccess gives a key only to the record, and the server, that it was saved with.
 	moved := before.id != after.id || eval.Origin(before.url) != eval.Origin(after.url)
 	change.Required = moved && before.hasKey
 	if before.hasKey != after.hasKey || after.hasKey && (moved || keyReplaced) {
-		key := eval.ChangedSetting{Name: eval.SettingKey, Before: "none", After: "none"}
+		none := text.Public{Message: text.New("none")}
+		key := eval.ChangedSetting{Name: eval.SettingKey, Before: none, After: none}
 		if before.hasKey {
-			key.Before = "the old one"
+			key.Before.Message = text.New("the old one")
 		}
 		if after.hasKey {
-			key.After = "a new one"
+			key.After.Message = text.New("a new one")
 		}
 		change.Settings = append(change.Settings, key)
 	}

@@ -97,10 +97,9 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 
 // keepReferenceList has a continued task read lists as it did at its start, so that all its rows are scored alike.
 func keepReferenceList(now, then *eval.Frozen) {
-	const note = "This task started without reference_list, so a reference that is a list counts as plain text in " +
-		"every row. Re-score it to read each list as one answer."
-	if then.ReferenceList == "" && now.ReferenceList != "" && !slices.Contains(now.Notes, note) {
-		now.Notes = append(now.Notes, note)
+	if then.ReferenceList == "" && now.ReferenceList != "" {
+		now.AddNote(text.New("This task started without reference_list, so a reference that is a list counts as plain text in " +
+			"every row. Re-score it to read each list as one answer."))
 	}
 	now.ReferenceList = then.ReferenceList
 }
@@ -154,8 +153,8 @@ func workOf(frozen *eval.Frozen) string {
 		app.ID, app.APIKeyEnv, app.SecretHeadersEnv, app.HasSecrets = 0, "", nil, false
 		work.Variants[i].App = app
 	}
-	text, _ := json.Marshal(work) // it has been, or is about to be, stored as JSON
-	return string(text)
+	data, _ := json.Marshal(work) // it has been, or is about to be, stored as JSON
+	return string(data)
 }
 
 // outlineOf is workOf without the settings that a task can take up: it keeps the rows, and what is asked of each output.

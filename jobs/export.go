@@ -77,7 +77,7 @@ func (e *Exports) Open(export store.Export) (*os.File, error) {
 	case export.Status == store.ExportPreparing:
 		return nil, eval.Conflict(text.New("This file is still being prepared."))
 	case export.Status == store.ExportFailed:
-		return nil, eval.Conflict(text.Verbatim(export.Cause))
+		return nil, eval.Conflict(export.Cause)
 	case !e.HasFile(export):
 		return nil, eval.Conflict(text.New("This file is no longer kept. Download the task again to make a new one."))
 	}
@@ -130,7 +130,8 @@ func (e *Exports) writeAndRecord(ctx context.Context, export store.Export, resta
 	w := e.db.In(export.WorkspaceID)
 	if restarts >= maxRestarts {
 		export.Status = store.ExportFailed
-		export.Cause = "The server stopped several times while it made this file. Try again, or choose CSV, which needs less memory."
+		export.Cause = text.New("The server stopped several times while it made this file. " +
+			"Try again, or choose CSV, which needs less memory.")
 		return w.EndExport(ctx, export, 0)
 	}
 	var task eval.Task
@@ -174,18 +175,18 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked s
 }
 
 // explain words an error for the user, without showing the server's paths.
-func (e *Exports) explain(err error) string {
+func (e *Exports) explain(err error) text.Message {
 	if problems := eval.ProblemsIn(err); problems != nil {
-		return problems[0].Message.String()
+		return problems[0].Message
 	}
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
-		return conflict.Error()
+		return conflict.Words()
 	}
 	if fault, ok := store.DiskFaultIn(err, e.db.Dir()); ok {
-		return fault.Error()
+		return text.Of(fault)
 	}
 	if disk, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Sprintf("The file could not be written (%v). Check the server's disk, then try again.", disk.Err)
+		return text.New("The file could not be written (%v). Check the server's disk, then try again.", disk.Err)
 	}
-	return "The file could not be made. Try again; if it keeps failing, the server's log has the cause."
+	return text.New("The file could not be made. Try again; if it keeps failing, the server's log has the cause.")
 }

@@ -123,7 +123,7 @@ func TestInterruptedExportIsMadeAgain(t *testing.T) {
 	if got := r.read(must(r.s.Exports.Wait(t.Context(), r.w, whole.ID))); got != want {
 		t.Errorf("after the restart the file reads %q", got)
 	}
-	if fatal = must(r.s.Exports.Wait(t.Context(), r.w, fatal.ID)); !strings.Contains(fatal.Cause, "stopped several times") {
+	if fatal = must(r.s.Exports.Wait(t.Context(), r.w, fatal.ID)); !strings.Contains(fatal.Cause.String(), "stopped several times") {
 		t.Errorf("an export that three restarts interrupted is %+v", fatal)
 	}
 	r.awaitFiles("1.csv")

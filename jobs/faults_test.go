@@ -69,7 +69,7 @@ func TestFaultOfEveryRowFailsEarlyAndResumesAfterTheFix(t *testing.T) {
 			r.answer(honest)
 			r.editModel("bot", key, func(m *eval.Model) { m.BaseURL, m.Model = r.provider.URL, "bot" })
 			r.ok(r.s.Resume(t.Context(), r.w, id, nil))
-			if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; len(notes) != 1 || strings.Contains(notes[0], "Model “bot”: key") != (test.breaks == nil) {
+			if notes := r.end(id, eval.Succeeded, 0).Frozen.Notes; len(notes) != 1 || strings.Contains(notes[0].String(), "Model “bot”: key") != (test.breaks == nil) {
 				t.Errorf("the report's notes are %q", notes)
 			}
 			r.wantPerfect(id, 500)
@@ -129,7 +129,7 @@ func TestFaultOfOneRowIsThatRowsError(t *testing.T) {
 			})
 			id := r.start(20, judged)
 			r.end(id, eval.Succeeded, 1)
-			if r.wantCalls(20, 19); r.lines(id)[0].Results[0].Errors()[eval.NameApp] == "" {
+			if r.wantCalls(20, 19); r.lines(id)[0].Results[0].Errors()[eval.NameApp].String() == "" {
 				t.Error("the first row has no application error")
 			}
 		})

@@ -3,10 +3,8 @@ package jobs
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/plan"
@@ -96,18 +94,18 @@ func decide(task eval.Task, changes []eval.Change, choice Choice) (take bool, er
 	switch {
 	case choice == IgnoreChanges && required >= 0:
 		return false, eval.Conflict(text.New(
-			"The task cannot go on as it started, because the key that it used is gone. %s.", changes[required]))
+			"The task cannot go on as it started, because the key that it used is gone. %s", changes[required]))
 	case choice == IgnoreChanges:
 		return false, nil
 	case choice == TakeChanges || !NeedsChoice(changes) || onlyFixesFailure(task, changes):
 		return true, nil
 	}
-	listed := make([]string, len(changes))
+	listed := make([]text.Message, len(changes))
 	for i, change := range changes {
-		listed[i] = change.String()
+		listed[i] = change.Words()
 	}
-	return false, eval.Conflict(text.New("Settings have changed since the task started. %s. "+
-		`Ask again with "changes": "take" to use them, or "ignore" to go on as before.`, strings.Join(listed, "; ")))
+	return false, eval.Conflict(text.New("Settings have changed since the task started. %s "+
+		`Ask again with "changes": "take" to use them, or "ignore" to go on as before.`, text.Sentences(listed...)))
 }
 
 // NeedsChoice reports whether a task could go on both with and without some of the changes, or must move to another
@@ -127,7 +125,7 @@ func onlyFixesFailure(task eval.Task, changes []eval.Change) bool {
 }
 
 func touchesOnly(change eval.Change, names ...string) bool {
-	return change.Problem == "" &&
+	return change.Problem.IsZero() &&
 		!slices.ContainsFunc(change.Settings, func(s eval.ChangedSetting) bool { return !slices.Contains(names, s.Name) })
 }
 
@@ -135,11 +133,12 @@ func touchesOnly(change eval.Change, names ...string) bool {
 func withHistory(now *eval.Frozen, task eval.Task, changes []eval.Change) *eval.Frozen {
 	now.Notes, now.Streams = slices.Clone(task.Frozen.Notes), maps.Clone(task.Frozen.Streams)
 	for _, change := range changes {
-		if change.Problem != "" {
+		if !change.Problem.IsZero() {
 			continue
 		}
-		now.Notes = append(now.Notes, fmt.Sprintf("A change was taken up with %s of %s left to do. %s.",
-			eval.FormatCount(change.Left), eval.Plural(change.Total, "output"), change))
+		now.Notes = append(now.Notes, text.Plural(change.Total,
+			"A change was taken up with %[2]d of %[1]d output left to do. %[3]s",
+			"A change was taken up with %[2]d of %[1]d outputs left to do. %[3]s", text.Count(change.Left), change))
 		if change.Kind == eval.PartApp {
 			delete(now.Streams, change.Name) // the changed application may stream in another way
 		}
@@ -152,7 +151,7 @@ func (s *Scheduler) queueAgain(ctx context.Context, w store.Workspace, task eval
 		return err
 	}
 	if capBlocks(task, retry) {
-		return eval.Conflict(text.Verbatim(run.CapReached(task.Spec.Cap, task.Usage)))
+		return eval.Conflict(run.CapReached(task.Spec.Cap, task.Usage))
 	}
 	if err := w.RequeueTask(ctx, task, retry); err != nil {
 		return err

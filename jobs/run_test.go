@@ -195,7 +195,7 @@ func TestReportTellsOfAParameterThatTheServerRefused(t *testing.T) {
 		return honest(call)
 	})
 	notes := r.end(r.start(5, judged), eval.Succeeded, 0).Frozen.Notes
-	if len(notes) != 1 || !strings.Contains(notes[0], "“judge” does not accept temperature") {
+	if len(notes) != 1 || !strings.Contains(notes[0].String(), "“judge” does not accept temperature") {
 		t.Errorf("the notes are %q", notes)
 	}
 }

@@ -242,7 +242,7 @@ func TestPassagesThatNoRowHasAreUnavailable(t *testing.T) {
 	r.wantMean(id, "same", 60, 1)
 	r.wantCalls(0, 0)
 	for _, line := range r.lines(id) {
-		if errs := line.Results[0].Errors(); !strings.Contains(errs["rag"], "passages are unavailable") || errs["found"] == "" {
+		if errs := line.Results[0].Errors(); !strings.Contains(errs["rag"].String(), "passages are unavailable") || errs["found"].String() == "" {
 			t.Fatalf("got %v", errs)
 		}
 	}
@@ -278,7 +278,7 @@ compare:
 	r.end(id, eval.Failed, 6)
 	for _, line := range r.lines(id) {
 		for _, scorer := range []string{"py", eval.NamePairwise} {
-			if got := line.Results[1].Errors()[scorer]; !strings.Contains(got, "passages are unavailable") {
+			if got := line.Results[1].Errors()[scorer].String(); !strings.Contains(got, "passages are unavailable") {
 				t.Errorf("%s gave %q", scorer, got)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -29,20 +30,20 @@ type State struct {
 func (s State) Changing() bool { return s.Status.Active() || s.Suspending }
 
 // ProgressText reads like "128/200, 3 errors, 8 being scored, about 2 minutes left".
-func (s State) ProgressText() string {
-	text := eval.FormatCount(s.Progress.Done) + "/" + eval.FormatCount(s.Progress.Total)
+func (s State) ProgressText() text.Message {
+	parts := []text.Message{text.New("%d/%d", text.Count(s.Progress.Done), text.Count(s.Progress.Total))}
 	if errs := s.Progress.Errors; errs > 0 {
-		text += ", " + eval.Plural(errs, "error")
+		parts = append(parts, text.Plural(errs, "%d error", "%d errors"))
 	}
 	if s.Scoring > 0 {
-		text += ", " + eval.FormatCount(s.Scoring) + " being scored"
+		parts = append(parts, text.New("%d being scored", text.Count(s.Scoring)))
 	}
 	// Nobody knows when an absent server will be back.
 	away := slices.ContainsFunc(s.Waits, func(w call.Wait) bool { return w.Reason == call.WaitAway })
 	if s.Left > 0 && !away {
-		text += ", about " + eval.Roughly(s.Left) + " left"
+		parts = append(parts, text.New("about %s left", eval.Roughly(s.Left)))
 	}
-	return text
+	return text.Commas(parts)
 }
 
 // State returns a task's present state.

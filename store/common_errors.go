@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // maxCommonErrors is how many different errors CommonErrors returns.
@@ -42,10 +43,10 @@ func (r *Results) readCommonErrors(ctx context.Context) ([]eval.CommonError, err
 		result := eval.Result{Output: &eval.Output{}}
 		err := rows.Scan(&offset, &result.Output.Error, asJSON{&result.Verdicts})
 		for source, message := range result.Errors() {
-			key := [2]string{source, message}
+			key := [2]string{source, message.String()}
 			if _, seen := places[key]; !seen {
 				places[key] = len(common)
-				common = append(common, eval.CommonError{Source: source, Message: message, Positions: make([][]int, len(measures))})
+				common = append(common, eval.CommonError{Source: source, Message: text.Public{Message: message}, Positions: make([][]int, len(measures))})
 			}
 			e, variant := &common[places[key]], offset%idsPerRow
 			e.Positions[variant] = append(e.Positions[variant], offset/idsPerRow)
@@ -56,7 +57,7 @@ func (r *Results) readCommonErrors(ctx context.Context) ([]eval.CommonError, err
 		CROSS JOIN outputs AS o ON o.id = wanted.value
 		LEFT JOIN verdicts AS v ON v.id = o.id`, asJSON{failed}, r.resultID(0, 0))
 	slices.SortFunc(common, func(a, b eval.CommonError) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Message.String(), b.Message.String()))
 	})
 	return slices.Clone(common[:min(len(common), maxCommonErrors)]), err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // ExportStatus says how far an export has come.
@@ -31,7 +32,7 @@ type Export struct {
 	Format  eval.Format
 	Status  ExportStatus
 	// Cause says in plain words why the export failed.
-	Cause string
+	Cause text.Message
 	// Size is in bytes. Partial says that the task still had work left when the file was written.
 	Size       int64
 	Partial    bool

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Notification is one person's entry in the bell. It is about an export, or else about how a run of the task ended.
@@ -17,7 +18,7 @@ type Notification struct {
 	Export Export
 	// Status, Cause and Errors are the task's, as they were when the run ended.
 	Status    eval.Status
-	Cause     string
+	Cause     text.Message
 	Errors    int
 	Unread    bool
 	CreatedAt time.Time

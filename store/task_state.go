@@ -3,9 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // SuspendTask marks a queued or running task as suspended.
@@ -61,15 +61,13 @@ func (w Workspace) EndPreparation(ctx context.Context, id int64) error {
 }
 
 // AddNotes adds to a started task's notes those that it lacks.
-func (w Workspace) AddNotes(ctx context.Context, id int64, notes []string) error {
+func (w Workspace) AddNotes(ctx context.Context, id int64, notes []text.Message) error {
 	if len(notes) == 0 {
 		return nil
 	}
 	add := func(frozen *eval.Frozen) bool {
 		for _, note := range notes {
-			if !slices.Contains(frozen.Notes, note) {
-				frozen.Notes = append(frozen.Notes, note)
-			}
+			frozen.AddNote(note)
 		}
 		return true
 	}
@@ -86,7 +84,7 @@ func (w Workspace) AddNotes(ctx context.Context, id int64, notes []string) error
 // Ending is how a run ended.
 type Ending struct {
 	Status   eval.Status
-	Cause    string
+	Cause    text.Message
 	HaltedBy []string
 	Headline *float64
 	// BeginFailed says that BeginRun failed, so the task may still be marked as queued.

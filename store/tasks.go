@@ -5,7 +5,6 @@ import (
 	"database/sql"
 
 	"assay/eval"
-	"assay/eval/text"
 )
 
 const selectTasks = `
@@ -28,7 +27,7 @@ func scanTask(rows *sql.Rows, t *eval.Task) error {
 		asTime{&t.CreatedAt}, asTime{&t.StartedAt}, asTime{&t.FinishedAt},
 		&t.Reopened, asJSON{&t.Kept}, &t.SourceDeleted, asJSON{&t.Usage})
 	if t.Orphaned() {
-		t.Cause = text.Verbatim(eval.SourceDeletedText)
+		t.Cause = eval.SourceDeletedText
 	}
 	return err
 }

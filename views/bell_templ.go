@@ -461,7 +461,7 @@ func bellEntry(entry BellEntry) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if cause := entry.Cause + entry.Export.Cause; cause != "" {
+		if cause := entry.Cause.In(ctx) + entry.Export.Cause.In(ctx); cause != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<p class=\"small muted name clamp\" title=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

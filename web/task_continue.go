@@ -110,10 +110,10 @@ func raisedCap(form views.ContinueForm, spent eval.Usage) (eval.Cap, error) {
 	for _, unread := range read.Unread {
 		problems = append(problems, unread.Problem)
 	}
-	if reached := run.CapReached(eval.Cap{Cost: limit.Cost}, spent); reached != "" {
+	if reached := run.CapReached(eval.Cap{Cost: limit.Cost}, spent); !reached.IsZero() {
 		problems.Add("cost", "%s", reached)
 	}
-	if reached := run.CapReached(eval.Cap{Tokens: limit.Tokens}, spent); reached != "" {
+	if reached := run.CapReached(eval.Cap{Tokens: limit.Tokens}, spent); !reached.IsZero() {
 		problems.Add("tokens", "%s", reached)
 	}
 	return limit, problems.Err()

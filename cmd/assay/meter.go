@@ -26,7 +26,7 @@ type meter struct {
 func startMeter(out io.Writer, read func() (jobs.State, error)) *meter {
 	return startLineMeter(out, func() (string, error) {
 		state, err := read()
-		line := state.Name + ": " + state.ProgressText()
+		line := state.Name + ": " + state.ProgressText().String()
 		if len(state.Waits) > 0 {
 			line += ". " + waitsText(state.Waits)
 		}

@@ -38,7 +38,7 @@ func (e writer) resultColumns(v int) []column {
 		if kind.Diagnoses.List != nil {
 			add(kind.Diagnoses.Column, medium, func(r eval.Result) any {
 				if diagnosis := r.Verdicts[string(kind.Name)].Diagnosis(); diagnosis != eval.NoDiagnosis {
-					return diagnosis.Label()
+					return diagnosis.Label().String()
 				}
 				return nil
 			})
@@ -88,7 +88,7 @@ func errorsValue(r eval.Result) any {
 	}
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(errors)) {
-		lines = append(lines, name+": "+errors[name])
+		lines = append(lines, name+": "+errors[name].String())
 	}
 	return strings.Join(lines, "\n")
 }

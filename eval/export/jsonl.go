@@ -113,7 +113,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	line := ResultLine{
 		Set: row.Set, Row: row.Number, Variant: f.Variants[variant].Name, Columns: Columns{f.Columns, row.Cells},
 		Pending: !result.Done, Passages: []string{}, Scores: map[string]float64{}, Reasons: map[string]string{},
-		Errors: result.Errors(), Effort: newEffort(result.Output),
+		Errors: map[string]string{}, Effort: newEffort(result.Output),
 		RAG: result.Verdicts[eval.NameRAG].RAG, Pairwise: preferenceOf(result),
 	}
 	for name, verdict := range result.Verdicts {
@@ -121,11 +121,11 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 			if line.Details == nil {
 				line.Details = map[string]*eval.Detail{}
 			}
-			line.Details[name] = verdict.Detail
+			line.Details[name] = verdict.Detail.Public()
 		}
 	}
-	if line.Errors == nil {
-		line.Errors = map[string]string{}
+	for name, message := range result.Errors() {
+		line.Errors[name] = message.String()
 	}
 	if output := result.Output; output != nil {
 		line.Output, line.Passages = output.Text, append(line.Passages, output.Passages...)

@@ -49,7 +49,7 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 		AnyError: "Any error", AppError: "Application error", MetricError: "Error on " + metric,
 	}[f.Errors], "errors")
 	add("One error message", "message")
-	add(f.Diagnosis.Label(), "diagnosis")
+	add(f.Diagnosis.Label().String(), "diagnosis")
 	add("Failed in "+string(f.Stage), "stage")
 	add("Variants differ", "differ")
 	add(versusLabels[f.Versus]+" the baseline on "+metric, "versus")

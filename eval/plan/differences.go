@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/text"
 )
 
 // Differences lists the models, applications and judges whose settings differ between two frozen specs with the same
@@ -54,9 +55,9 @@ func Comparable(spec eval.App) eval.App {
 // settingsOf reads the settings from a value's JSON, so that a new field is compared without being listed here.
 // The entries of a mapping have keys such as "params.seed".
 func settingsOf(value any) map[string]string {
-	text, _ := json.Marshal(value) // a frozen spec is stored as JSON
+	data, _ := json.Marshal(value) // a frozen spec is stored as JSON
 	settings := map[string]string{}
-	for key, field := range gjson.ParseBytes(text).ForEach {
+	for key, field := range gjson.ParseBytes(data).ForEach {
 		if !field.IsObject() {
 			settings[key.Str] = field.String()
 			continue
@@ -79,12 +80,13 @@ func changedSettings(before, after map[string]string) (changed []eval.ChangedSet
 		if before[name] == after[name] {
 			continue
 		}
-		setting := eval.ChangedSetting{Name: name, Before: shown(name, before[name]), After: shown(name, after[name])}
+		setting := eval.ChangedSetting{Name: name}
+		setting.Before.Message, setting.After.Message = shown(name, before[name]), shown(name, after[name])
 		if name == "knowledge.version" {
 			setting.Name = "knowledge"
 		}
 		if setting.Before == setting.After {
-			setting.After += ", changed"
+			setting.After.Message = text.New("%s, changed", setting.After)
 		}
 		changed = append(changed, setting)
 	}
@@ -92,20 +94,20 @@ func changedSettings(before, after map[string]string) (changed []eval.ChangedSet
 }
 
 // shown returns a setting's value for a report, without the places in which services take credentials.
-func shown(name, value string) string {
+func shown(name, value string) text.Message {
 	switch {
 	case value == "":
-		return "not set"
+		return text.New("not set")
 	case name == "knowledge.version":
-		return "its documents"
+		return text.New("its documents")
 	case strings.HasPrefix(name, "headers."):
-		return "a value"
+		return text.New("a value")
 	case name == "url" || name == "base_url":
 		address, _, _ := strings.Cut(value, "?")
 		if u, err := url.Parse(address); err == nil {
-			return u.Scheme + "://" + u.Host + u.Path
+			return text.Verbatim(u.Scheme + "://" + u.Host + u.Path)
 		}
-		return "an address"
+		return text.New("an address")
 	}
-	return value
+	return text.Verbatim(value)
 }

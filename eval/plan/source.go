@@ -1,9 +1,10 @@
 package plan
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
+
+	"assay/eval/text"
 )
 
 // takeSource gives a re-score the rows and variants of the task whose outputs it copies.
@@ -20,7 +21,7 @@ func (c *checker) takeSource() {
 		c.checkRecordedColumns("", variant.App)
 	}
 	to.Notes = append(slices.Clone(from.Notes),
-		fmt.Sprintf("The outputs and their timings are copied from the task “%s”, which paid for them.", source.Name))
+		text.New("The outputs and their timings are copied from the task “%s”, which paid for them.", source.Name))
 }
 
 // keepSourceModels records the models that made a re-score's outputs as they were then.

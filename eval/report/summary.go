@@ -104,7 +104,10 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	s := summarizeMeasures(f, measures)
 	s.Name, s.Status, s.Cause = task.Name, task.Status, task.Cause.String()
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
-	s.Configuration, s.Notes = configuration(f), f.Notes
+	s.Configuration = configuration(f)
+	for _, note := range f.Notes {
+		s.Notes = append(s.Notes, note.String())
+	}
 	s.addOldOutputs(task)
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}

@@ -74,11 +74,14 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 		c.measures = append(c.measures, align(measures[i], c.positions[i], side.Task.Frozen, f.Metrics))
 	}
 	c.Summary = summarizeMeasures(f, c.measures)
-	c.Name, c.Status, c.Notes = after.name()+" against "+before.name(), after.Task.Status, f.Notes
+	c.Name, c.Status = after.name()+" against "+before.name(), after.Task.Status
+	for _, note := range f.Notes {
+		c.Notes = append(c.Notes, note.String())
+	}
 	if scorer := f.Metrics[f.MetricIndex(f.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
 		// The verdict is forwarded alone, so the note that bears on it moves there.
-		c.Verdict.Detail += " " + redefinedNote(scorer)
-		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return note == redefinedNote(scorer) })
+		c.Verdict.Detail += " " + redefinedNote(scorer).String()
+		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return note == redefinedNote(scorer).String() })
 	}
 	c.Changes = c.ChangesOn(f.Primary)
 	return c, nil

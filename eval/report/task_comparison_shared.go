@@ -1,11 +1,11 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // sharedRows returns the positions, in each task, of the rows that both have.
@@ -34,7 +34,7 @@ func sharedSpec(before, after Side, rows int) *eval.Frozen {
 	earlier, later := before.Task.Frozen, after.Task.Frozen
 	f := &eval.Frozen{Rows: rows, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
 	if rows < max(earlier.Rows, later.Rows) {
-		f.Notes = append(f.Notes, fmt.Sprintf("The figures cover the %s that both tasks have, of %s and %s.",
+		f.Notes = append(f.Notes, text.New("The figures cover the %s that both tasks have, of %s and %s.",
 			eval.Plural(rows, "row"), eval.FormatCount(earlier.Rows), eval.FormatCount(later.Rows)))
 	}
 	for _, metric := range later.Metrics {
@@ -43,7 +43,7 @@ func sharedSpec(before, after Side, rows int) *eval.Frozen {
 			continue
 		}
 		if old := earlier.Metrics[i]; old.Min != metric.Min || old.Max != metric.Max {
-			f.Notes = append(f.Notes, fmt.Sprintf("%s is left out: its scale differs between the two tasks.", metric.Name))
+			f.Notes = append(f.Notes, text.New("%s is left out: its scale differs between the two tasks.", metric.Name))
 			continue
 		}
 		f.Metrics = append(f.Metrics, metric)
@@ -63,8 +63,8 @@ func sharedSpec(before, after Side, rows int) *eval.Frozen {
 	return f
 }
 
-func redefinedNote(scorer string) string {
-	return fmt.Sprintf("The scorer %s is defined differently in the two tasks, which alone can change its scores.", scorer)
+func redefinedNote(scorer string) text.Message {
+	return text.New("The scorer %s is defined differently in the two tasks, which alone can change its scores.", scorer)
 }
 
 func redefined(earlier, later *eval.Frozen, scorer string) bool {

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"assay/eval/app"
 	"assay/eval/llm"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -56,11 +56,11 @@ func (rn *Runner) build(ctx context.Context, w store.Workspace, task eval.Task) 
 
 // refusals tells of the parameters that servers would not take. Without it, two variants that differ only in one
 // would seem to have been compared.
-func (b *connectedPlan) refusals() []string {
-	var notes []string
+func (b *connectedPlan) refusals() []text.Message {
+	var notes []text.Message
 	for _, name := range slices.Sorted(maps.Keys(b.clients)) {
 		for _, parameter := range b.clients[name].Ignored() {
-			notes = append(notes, fmt.Sprintf("The model “%s” does not accept %s, so its calls went without it.", name, parameter))
+			notes = append(notes, text.New("The model “%s” does not accept %s, so its calls went without it.", name, parameter))
 		}
 	}
 	return notes

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -20,7 +19,7 @@ var errStopRequested = errors.New("asked to stop")
 
 // The other reasons for a run to stop.
 type (
-	capError      string
+	capError      text.Message
 	storeError    struct{ error }
 	internalError struct{ error }
 	// endpointError is a failure with the endpoints that the failed step calls.
@@ -30,9 +29,11 @@ type (
 	}
 )
 
-func (e capError) Error() string { return string(e) }
+func (e capError) Error() string { return text.Message(e).String() }
 
 func (e storeError) Unwrap() error { return e.error }
+
+func (b endpointError) Words() text.Message { return text.Of(b.error) }
 
 func (b endpointError) Unwrap() error { return b.error }
 
@@ -62,27 +63,27 @@ func endingFor(cause error) (store.Ending, bool) {
 	failed := store.Ending{Status: eval.Failed}
 	if halt, ok := errors.AsType[eval.Halt](cause); ok {
 		failure, _ := errors.AsType[endpointError](cause)
-		failed.Cause, failed.HaltedBy = halt.Error(), failure.endpoints
+		failed.Cause, failed.HaltedBy = halt.Words(), failure.endpoints
 		return failed, true
 	}
 	if reached, ok := errors.AsType[capError](cause); ok {
-		return store.Ending{Status: eval.Suspended, Cause: string(reached)}, true
+		return store.Ending{Status: eval.Suspended, Cause: text.Message(reached)}, true
 	}
 	if fault, ok := store.DiskFaultIn(cause, ""); ok {
-		failed.Cause = fault.Error()
+		failed.Cause = text.Of(fault)
 		return failed, true
 	}
 	if unsaved, ok := errors.AsType[storeError](cause); ok {
-		failed.Cause = fmt.Sprintf("The task stopped because its results could not be saved (%v). "+
+		failed.Cause = text.New("The task stopped because its results could not be saved (%v). "+
 			"Everything saved before is kept. Check the data directory's disk, then resume.", unsaved.error)
 		return failed, true
 	}
 	if errors.Is(cause, errStopRequested) || errors.Is(cause, context.Canceled) || errors.Is(cause, call.ErrStopped) {
 		return store.Ending{}, false
 	}
-	failed.Cause = "The task stopped on a fault in Assay; the log has the details. Everything saved before is kept."
+	failed.Cause = text.New("The task stopped on a fault in Assay; the log has the details. Everything saved before is kept.")
 	if _, internal := errors.AsType[internalError](cause); !internal {
-		failed.Cause = fmt.Sprintf("The task could not go on: %v", cause)
+		failed.Cause = text.New("The task could not go on: %v", cause)
 	}
 	return failed, true
 }
@@ -109,7 +110,7 @@ func finalEnding(ctx context.Context, results *store.Results) (store.Ending, err
 	if err != nil {
 		return store.Ending{}, err
 	}
-	return store.Ending{Status: eval.Failed, Cause: "Nothing was scored. " + firstError(first[0])}, nil
+	return store.Ending{Status: eval.Failed, Cause: text.Sentences(text.New("Nothing was scored."), firstError(first[0]))}, nil
 }
 
 func hasAnyResult(frozen *eval.Frozen, measures eval.Measures) bool {
@@ -129,14 +130,14 @@ func hasAnyResult(frozen *eval.Frozen, measures eval.Measures) bool {
 	return false
 }
 
-func firstError(line eval.Line) string {
+func firstError(line eval.Line) text.Message {
 	for _, result := range line.Results {
 		errs := result.Errors()
 		for _, name := range slices.Sorted(maps.Keys(errs)) {
-			return fmt.Sprintf("Row %d, %s: %s", line.Row.Number, name, errs[name])
+			return text.New("Row %d, %s: %s", line.Row.Number, name, errs[name])
 		}
 	}
-	return ""
+	return text.Message{}
 }
 
 // record stores how the run ended. While the database refuses even that, the ending is shown from memory,
@@ -166,7 +167,7 @@ func (r *Run) Unrecorded() bool { return r.unrecorded.Load() != nil }
 func (r *Run) Overlay(task eval.Task) eval.Task {
 	if r != nil {
 		if end := r.unrecorded.Load(); end != nil {
-			task.Status, task.Cause = end.Status, text.Verbatim(end.Cause)
+			task.Status, task.Cause = end.Status, end.Cause
 		}
 	}
 	return task

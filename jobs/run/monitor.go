@@ -1,10 +1,10 @@
 package run
 
 import (
-	"fmt"
 	"sync"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // maxFirstFailures is on how many of its very first outputs an application or a judge must fail for a task to stop.
@@ -41,7 +41,7 @@ func (w *monitor) spend(usage eval.Usage) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.spent.Add(usage)
-	if reached := CapReached(w.limit, w.spent); reached != "" {
+	if reached := CapReached(w.limit, w.spent); !reached.IsZero() {
 		return capError(reached)
 	}
 	return nil
@@ -52,7 +52,7 @@ func (w *monitor) wouldReachCap(unsaved eval.Usage) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	unsaved.Add(w.spent)
-	if reached := CapReached(w.limit, unsaved); reached != "" {
+	if reached := CapReached(w.limit, unsaved); !reached.IsZero() {
 		return capError(reached)
 	}
 	return nil
@@ -78,12 +78,12 @@ func (w *monitor) observe(o *outputWork, step string, endpoints []string) {
 	}
 }
 
-func alwaysFailedError(step, lastError string) error {
+func alwaysFailedError(step string, lastError text.Message) error {
 	if step == eval.NameApp {
-		return fmt.Errorf("The application's first %d calls all failed, so the rest were not made. The last one: %s",
+		return text.Errorf("The application's first %d calls all failed, so the rest were not made. The last one: %s",
 			maxFirstFailures, lastError)
 	}
-	return fmt.Errorf("The judge of “%s” gave no usable verdict on its first %d outputs, so the task stopped. "+
+	return text.Errorf("The judge of “%s” gave no usable verdict on its first %d outputs, so the task stopped. "+
 		"Fix the judge's model and retry the errors, copy the task with another judge, or resume it to go on regardless. "+
 		"The last error: %s", step, maxFirstFailures, lastError)
 }

@@ -532,7 +532,7 @@ func (t ComparedTask) output(label, metricName string, line eval.Line, value *fl
 				return templ_7745c5c3_Err
 			}
 		}
-		if why := cmp.Or(failures[eval.NameApp], failures[metric.Scorer], score.Reason.In(ctx)); why != "" {
+		if why := cmp.Or(failures[eval.NameApp], failures[metric.Scorer], score.Reason).In(ctx); why != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<div class=\"small muted\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -61,9 +61,9 @@ func statementList(list eval.StatementList) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var2 string
-			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(list.Title)
+			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(list.Title.In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/detail.templ`, Line: 34, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/detail.templ`, Line: 34, Col: 26}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -81,12 +81,12 @@ func statementList(list eval.StatementList) templ.Component {
 			}
 			for _, check := range statement.Checks {
 				if !check.Passed {
-					templ_7745c5c3_Err = kit.Badge(kit.Bad, check.Label).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Badge(kit.Bad, check.Label.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else if check.Label != "" {
-					templ_7745c5c3_Err = kit.Badge(kit.Good, check.Label).Render(ctx, templ_7745c5c3_Buffer)
+				} else if !check.Label.IsZero() {
+					templ_7745c5c3_Err = kit.Badge(kit.Good, check.Label.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -67,7 +67,7 @@ func outputScores(o rowOutput) templ.Component {
 			}
 			for _, diagnosis := range measure.Diagnoses {
 				if diagnosis.IsFault() {
-					templ_7745c5c3_Err = kit.Badge(kit.Warn, diagnosis.Label()).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Badge(kit.Warn, diagnosis.Label().In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -613,9 +613,9 @@ func outputReasons(o rowOutput) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var22 string
-			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(problems[scorer])
+			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(problems[scorer].In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 169, Col: 103}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 169, Col: 111}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {

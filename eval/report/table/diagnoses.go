@@ -28,7 +28,7 @@ func Diagnoses(s *report.Summary, of score.Diagnoses) Table {
 	}
 	for _, diagnosis := range of.List {
 		stage := diagnosis.Stage()
-		line := Line{Subject: Subject{Name: diagnosis.Label(), Tone: "good", Part: stage != ""}}
+		line := Line{Subject: Subject{Name: diagnosis.Label().String(), Tone: "good", Part: stage != ""}}
 		if diagnosis.IsFault() {
 			line.Subject.Tone = "bad"
 		}
