@@ -27,12 +27,12 @@ func TestProgressCountsTheOutputsThatWaitForASlowJudge(t *testing.T) {
 	for range 3 {
 		<-asked
 	}
-	if text := must(r.s.State(t.Context(), r.w, id)).ProgressText(); text != "0/3, 3 being scored" {
+	if text := must(r.s.State(t.Context(), r.w, id)).ProgressText().String(); text != "0/3, 3 being scored" {
 		t.Errorf("while the judge thinks, the progress is %q", text)
 	}
 	close(verdicts)
 	r.end(id, eval.Succeeded, 0)
-	if text := must(r.s.State(t.Context(), r.w, id)).ProgressText(); text != "3/3" {
+	if text := must(r.s.State(t.Context(), r.w, id)).ProgressText().String(); text != "3/3" {
 		t.Errorf("at the end, the progress is %q", text)
 	}
 }
@@ -40,8 +40,8 @@ func TestProgressCountsTheOutputsThatWaitForASlowJudge(t *testing.T) {
 func TestProgressPromisesNoTimeWhileAServerIsAway(t *testing.T) {
 	for reason, want := range map[call.WaitReason]string{call.WaitAway: "8/20", call.WaitOwnLimit: "8/20, about 7 seconds left"} {
 		state := jobs.State{Left: 7 * time.Second, Waits: []call.Wait{{Reason: reason}}}
-		if state.Progress = (eval.Progress{Done: 8, Total: 20}); state.ProgressText() != want {
-			t.Errorf("held up by %s, the progress is %q", reason, state.ProgressText())
+		if state.Progress = (eval.Progress{Done: 8, Total: 20}); state.ProgressText().String() != want {
+			t.Errorf("held up by %s, the progress is %q", reason, state.ProgressText().String())
 		}
 	}
 }
