@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -21,6 +22,13 @@ const (
 
 // Roles lists the roles from the least to the most able.
 var Roles = []Role{Annotator, Analyst, Admin}
+
+var roleWords = map[Role]text.Message{
+	Annotator: text.New("annotator"), Analyst: text.New("analyst"), Admin: text.New("admin"),
+}
+
+// Words names the role within a sentence.
+func (r Role) Words() text.Message { return cmp.Or(roleWords[r], text.Verbatim(string(r))) }
 
 // Includes reports whether r may do all that other may.
 func (r Role) Includes(other Role) bool {

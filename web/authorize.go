@@ -45,7 +45,7 @@ func (s *Server) authorize(r *request, who access) error {
 	r.viewer.Membership = membership
 	if !membership.Role.Includes(store.Role(who)) {
 		return refusal{http.StatusForbidden, text.New(
-			"This needs the %s role, and yours in this workspace is %s. An admin can change it.", who, membership.Role)}
+			"This needs the %s role, and yours in this workspace is %s. An admin can change it.", store.Role(who), membership.Role)}
 	}
 	r.role, r.workspace = membership.Role, s.db.In(workspaceID)
 	return nil

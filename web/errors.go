@@ -69,6 +69,9 @@ func explain(err error) refusal {
 	if errors.Is(err, eval.ErrNotFound) || errors.Is(err, echo.ErrNotFound) {
 		return errNotFound
 	}
+	if errors.Is(err, echo.ErrMethodNotAllowed) {
+		return refusal{http.StatusMethodNotAllowed, text.New("Method Not Allowed.")}
+	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
 		return refusal{routing.Code, text.Verbatim(http.StatusText(routing.Code) + ".")}
 	}
@@ -109,8 +112,8 @@ func (s *Server) handleError(r *request, err error) {
 	case reply == errSignedOut:
 		err = r.redirect(signInAddress(r.Request()))
 	default:
-		title := cmp.Or(errorTitles[reply.status], text.New("That did not work")).In(r.ctx)
-		err = r.renderStatus(reply.status, views.ErrorPage(title, reply.message.In(r.ctx)))
+		title := cmp.Or(errorTitles[reply.status], text.New("That did not work"))
+		err = r.renderStatus(reply.status, views.ErrorPage(title, reply.message))
 	}
 	if err != nil {
 		s.log.Debug("error reply not sent", "error", err)

@@ -110,19 +110,19 @@ func (s *Server) issueReset(r *request) error {
 	return s.showPeople(r, views.ResetLink(user, r.origin()+"/reset/"+code))
 }
 
-func (s *Server) disableAccount(r *request) error {
-	return s.setDisabled(r, true, "%s has been signed out and can no longer sign in.")
-}
+func (s *Server) disableAccount(r *request) error { return s.setDisabled(r, true) }
 
-func (s *Server) enableAccount(r *request) error {
-	return s.setDisabled(r, false, "%s can sign in again.")
-}
+func (s *Server) enableAccount(r *request) error { return s.setDisabled(r, false) }
 
-func (s *Server) setDisabled(r *request, disabled bool, outcome string) error {
+func (s *Server) setDisabled(r *request, disabled bool) error {
 	user, err := r.workspace.SetDisabled(r.ctx, r.user.ID, r.id("member"), disabled)
 	if err != nil {
 		return err
 	}
-	r.flash(outcome, user.Name)
+	if disabled {
+		r.flash("%s has been signed out and can no longer sign in.", user.Name)
+	} else {
+		r.flash("%s can sign in again.", user.Name)
+	}
 	return r.redirect(r.url("/people"))
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"assay/eval/text"
 	"assay/static"
 	"assay/views"
 	"assay/views/kit"
@@ -11,7 +12,8 @@ import (
 
 func (s *Server) home(r *request) error {
 	if r.viewer.WorkspaceID == 0 {
-		return r.render(views.ErrorPage("No workspace", "You are not a member of any workspace. Ask an admin to invite you."))
+		return r.render(views.ErrorPage(text.New("No workspace"),
+			text.New("You are not a member of any workspace. Ask an admin to invite you.")))
 	}
 	return r.redirect(kit.WorkspaceURL(r.viewer.WorkspaceID, "/tasks"))
 }

@@ -1,4 +1,5 @@
 // The controls of an annotation: they save themselves, say how that is going, and can be undone.
+import { say } from "./messages.js";
 import { flush, forget, keyOf, outbox, retry, save, unsaved } from "./outbox.js";
 import { request } from "./request.js";
 
@@ -82,11 +83,12 @@ function showStatus() {
   shownRefusal = refused;
   status.dataset.state = state;
   status.title = problem;
-  status.textContent = { failed: `Not saved. ${problem}`, saving: "Saving…", saved: "Saved" }[state] ?? "";
-  if (failed) status.append(statusButton("Try again", retry));
+  status.textContent =
+    { failed: say("notSaved", { problem }), saving: say("saving"), saved: say("saved") }[state] ?? "";
+  if (failed) status.append(statusButton(say("tryAgain"), retry));
   if (!refused) return;
-  if (!controlsOf(refused).length) status.append(statusButton("Show", () => location.assign(refused.address)));
-  status.append(statusButton("Discard", () => discard(refused)));
+  if (!controlsOf(refused).length) status.append(statusButton(say("show"), () => location.assign(refused.address)));
+  status.append(statusButton(say("discard"), () => discard(refused)));
 }
 
 function discard(edit) {

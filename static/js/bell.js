@@ -51,9 +51,8 @@ function announce() {
   const news = [...panel.querySelectorAll(".unread")].filter((entry) => Number(entry.dataset.id) > announced);
   if (news.length === 0) return;
   announced = Number(news[0].dataset.id);
-  const sentence = (entry) =>
-    [...entry.querySelector(".bell-what").children].map((part) => part.textContent).join(": ");
-  document.querySelector("#bell-news").textContent = news.map(sentence).join(". ");
+  const line = (entry) => Object.assign(document.createElement("p"), { textContent: entry.dataset.news });
+  document.querySelector("#bell-news").replaceChildren(...news.map(line));
 }
 
 async function send(form) {

@@ -1,10 +1,12 @@
+import { say } from "./messages.js";
+
 const dialog = document.querySelector("#confirm-dialog");
 
 /** Asks before something is lost, and resolves to the answer. */
 export function askFirst({ confirmTitle, confirmText, confirmButton }) {
-  dialog.querySelector("h2").textContent = confirmTitle ?? "Are you sure?";
+  dialog.querySelector("h2").textContent = confirmTitle ?? say("areYouSure");
   dialog.querySelector("p").textContent = confirmText;
-  dialog.querySelector("[value=yes]").textContent = confirmButton ?? "Continue";
+  dialog.querySelector("[value=yes]").textContent = confirmButton ?? say("continue");
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {

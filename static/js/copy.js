@@ -1,3 +1,5 @@
+import { say } from "./messages.js";
+
 // A button with data-copy copies the field that has that id.
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
@@ -7,5 +9,5 @@ document.addEventListener("click", async ({ target }) => {
   // Browsers offer the clipboard API only over HTTPS and on localhost.
   if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
   else document.execCommand("copy");
-  button.querySelector("span").textContent = "Copied";
+  button.querySelector("span").textContent = say("copied");
 });

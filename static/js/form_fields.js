@@ -1,4 +1,6 @@
 // Reads a form's fields and puts them back. Of a secret or a file, only the fact that there was one is read.
+import { say } from "./messages.js";
+
 const fields = "[name]:is(input, select, textarea):not([type=hidden], [autocomplete=current-password]), [data-keep]";
 
 const isCheckable = (field) => ["checkbox", "radio"].includes(field.type);
@@ -27,7 +29,7 @@ function write(field, value) {
 }
 
 function markLost(field) {
-  const textContent = "Secrets and files are cleared when you leave the page. If this was not saved, enter it again.";
+  const textContent = say("secretLost");
   const note = Object.assign(document.createElement("p"), { className: "hint lost", role: "status", textContent });
   field.after(note);
   field.addEventListener("input", () => note.remove(), { once: true });

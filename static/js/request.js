@@ -1,4 +1,6 @@
 // Requests that ask for the password and go on, if the sign-in has expired.
+import { say } from "./messages.js";
+
 const dialog = document.querySelector("#sign-in-dialog");
 let signingIn;
 let declined = false;
@@ -45,6 +47,6 @@ export async function request(url, options = {}) {
 /** Says why a request failed. The response is null if none came; text is its body, if already read. */
 export async function failureText(response, text) {
   if (response?.headers.get("Content-Type")?.startsWith("text/plain")) return text ?? response.text();
-  if (response?.status === 413) return "This is larger than the server or its proxy accepts.";
-  return "Assay could not be reached. What you entered is still here.";
+  if (response?.status === 413) return say("tooLarge");
+  return say("unreachable");
 }

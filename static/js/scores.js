@@ -1,5 +1,7 @@
 // Typing a score. Every character counts: the 5 of ".5" or the 1 of "-1" is never taken for a score of its own.
+
 import { choose } from "./annotate.js";
+import { say } from "./messages.js";
 import { hideFailure, showFailure } from "./toast.js";
 
 /** Characters that follow each other within this time belong to one number. */
@@ -38,7 +40,7 @@ export function typeScore(key, control) {
   }
   const possible = buttonsStarting(text, control);
   const button = possible.find(({ value }) => value === spelled(text));
-  if (possible.length === 0) showFailure(`“${text}” is not a score on this scale. Choose a button, or type its key.`);
+  if (possible.length === 0) showFailure(say("notAScore", { typed: text }));
   else if (errorShown) hideFailure();
   errorShown = possible.length === 0;
   if (button) choose(button);
@@ -59,7 +61,7 @@ export function checkScore(field) {
   const { min, max } = field.dataset;
   const score = Number(field.value);
   const fits = field.value === "" || (score >= Number(min) && score <= Number(max));
-  field.setCustomValidity(fits ? "" : `Enter a number from ${min} to ${max}, with a point before any decimals.`);
+  field.setCustomValidity(fits ? "" : say("outOfRange", { min, max }));
   field.addEventListener("input", () => field.setCustomValidity(""), { once: true });
   return field.reportValidity();
 }

@@ -1,4 +1,5 @@
 // Sends a set's file, with progress, and runs the dialog in which another page can do so.
+import { say } from "./messages.js";
 import { failureText, request } from "./request.js";
 
 const form = document.querySelector("#set-drop");
@@ -26,7 +27,7 @@ function post(file) {
   };
   xhr.upload.onload = () => {
     bar.removeAttribute("value");
-    status.textContent = `Reading ${file.name}`;
+    status.textContent = say("reading", { file: file.name });
   };
   return new Promise((resolve) => {
     sending.querySelector("button").onclick = () => {
@@ -40,8 +41,8 @@ function post(file) {
 
 function refusal(files) {
   const limit = Number(form.dataset.limit);
-  if (files.length > 1) return "Drop one file at a time. A task can use several sets.";
-  if (files[0].size > limit) return `${files[0].name} is over the limit of ${limit / 2 ** 20} MB. Split it up.`;
+  if (files.length > 1) return say("oneFile");
+  if (files[0].size > limit) return say("fileTooLarge", { file: files[0].name, megabytes: limit / 2 ** 20 });
   return "";
 }
 
@@ -49,7 +50,7 @@ async function upload(files) {
   if (files.length === 0 || !sending.hidden) return;
   if (refusal(files)) return show({ problem: refusal(files) });
   bar.value = 0;
-  status.textContent = `Uploading ${files[0].name}`;
+  status.textContent = say("uploading", { file: files[0].name });
   show({ busy: true });
   const signIn = await request("/sign-in/check", { askToSignIn: true }).catch(() => null);
   if (!signIn?.ok) return show({ problem: await failureText(signIn) });

@@ -1,6 +1,8 @@
 // The editor of Python scorers. Each stands in for a textarea of the form, and writes through to it.
+
 import { n as editorCommands, l as keymap } from "../vendor/prism-code-editor/commands-jZ0uQlAY.js";
 import { n as createEditor, s as languageMap } from "../vendor/prism-code-editor/core-BIWFpCIO.js";
+import { say } from "./messages.js";
 import "../vendor/prism-code-editor/prism/languages/python.js";
 
 languageMap.python = {
@@ -12,7 +14,7 @@ const editors = new WeakMap();
 
 function create(host) {
   const editor = createEditor(host, { language: "python", tabSize: 4, value: "" }, editorCommands(keymap));
-  editor.textarea.ariaLabel = "Python code";
+  editor.textarea.ariaLabel = say("pythonCode");
   editor.on("update", (code) => {
     host.nextElementSibling.value = code;
   });

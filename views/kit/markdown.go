@@ -2,6 +2,7 @@ package kit
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -15,7 +16,10 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
+	goldtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"assay/eval/text"
 )
 
 // Past these limits a text is shown raw: some Markdown takes quadratic time, and a table pads each line to its width.
@@ -24,12 +28,12 @@ const (
 	maxTableCells    = 20_000
 )
 
-func formattable(text string) bool {
+func formattable(source string) bool {
 	lines, width := 0, 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(source) {
 		lines, width = lines+1, max(width, strings.Count(line, "|"))
 	}
-	return len(text) <= maxMarkdownBytes && lines*width <= maxTableCells
+	return len(source) <= maxMarkdownBytes && lines*width <= maxTableCells
 }
 
 // The parsers of HTML and of link definitions are left out: both would hide a part of what the model wrote.
@@ -49,21 +53,27 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 })
 
 // Markdown formats a user's or a model's text. It loads nothing, and links only to web and mail addresses.
-func Markdown(text string) templ.Component {
-	if !formattable(text) {
-		return Text(text)
+func Markdown(source string) templ.Component {
+	if !formattable(source) {
+		return Text(source)
 	}
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		if _, err := io.WriteString(w, `<div class="markdown" dir="auto">`); err != nil {
 			return err
 		}
-		if err := markdown().Convert([]byte(text), w); err != nil {
+		data := []byte(source)
+		document := markdown().Parser().Parse(goldtext.NewReader(data))
+		document.OwnerDocument().AddMeta(imageLabel, text.T(ctx, "Image:"))
+		if err := markdown().Renderer().Render(w, data, document); err != nil {
 			return err
 		}
 		_, err := io.WriteString(w, `</div>`)
 		return err
 	})
 }
+
+// imageLabel is the key under which a document carries the word that marks an image, since a renderer gets no context.
+const imageLabel = "image label"
 
 // safeLinks renders links and images. An image becomes a link to it.
 type safeLinks struct{}
@@ -83,7 +93,7 @@ func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (
 	case *ast.Link:
 		address = n.Destination
 	case *ast.Image:
-		address, label = n.Destination, "Image: "
+		address, label = n.Destination, fmt.Sprint(n.OwnerDocument().Meta()[imageLabel], " ")
 	case *ast.AutoLink:
 		address, label = n.URL(source), string(n.Label(source))
 	}
