@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var applicationTable = endpointTable[eval.App]{
-	name: "applications", kind: ApplicationRecord, rename: eval.RenameApp,
+	name: "applications", kind: ApplicationRecord, noun: text.New("application"), rename: eval.RenameApp,
 	fields: func(a *eval.App) endpointFields { return endpointFields{&a.ID, &a.Name, &a.HasSecrets, &a.URL} },
 	checkMove: func(from, to string) error {
 		if eval.Origin(from) != eval.Origin(to) {

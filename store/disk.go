@@ -8,25 +8,30 @@ import (
 	"strings"
 	"syscall"
 
+	"assay/eval/text"
+
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // DiskFault is why a folder cannot be written to. Its text is written for users, and shows no path.
-type DiskFault string
+type DiskFault text.Message
 
 // The faults that whoever runs Assay can put right.
-const (
-	DiskFull DiskFault = "The disk that Assay writes to is full. " +
-		"Free some space on it, then try again. Everything saved before is kept."
-	DiskReadOnly DiskFault = "The folder that Assay writes to is read-only, or it or its files belong to another user. " +
-		"Give Assay permission to write there, then start it again."
+var (
+	DiskFull = DiskFault(text.New("The disk that Assay writes to is full. " +
+		"Free some space on it, then try again. Everything saved before is kept."))
+	DiskReadOnly = DiskFault(text.New("The folder that Assay writes to is read-only, or it or its files belong to another user. " +
+		"Give Assay permission to write there, then start it again."))
 	// DiskRefused is for a write of which SQLite does not pass on the system's reason.
-	DiskRefused DiskFault = "The disk that Assay writes to refused a write: it is full, over a quota or a limit on " +
-		"file size, or failing. Check it, then try again. Everything saved before is kept."
+	DiskRefused = DiskFault(text.New("The disk that Assay writes to refused a write: it is full, over a quota or a limit on " +
+		"file size, or failing. Check it, then try again. Everything saved before is kept."))
 )
 
-func (f DiskFault) Error() string { return string(f) }
+// Words returns what users are told.
+func (f DiskFault) Words() text.Message { return text.Message(f) }
+
+func (f DiskFault) Error() string { return f.Words().String() }
 
 // The codes by which Windows says that a disk is full.
 const (
@@ -53,7 +58,7 @@ func DiskFaultIn(err error, dir string) (DiskFault, bool) {
 	case errors.Is(err, syscall.EROFS), ok && errors.Is(file, fs.ErrPermission) && inFolder(dir, file.Path):
 		return DiskReadOnly, true
 	}
-	return "", false
+	return DiskFault{}, false
 }
 
 func sqliteFault(code int) (DiskFault, bool) {
@@ -66,7 +71,7 @@ func sqliteFault(code int) (DiskFault, bool) {
 	case code == sqlite3.SQLITE_IOERR_WRITE, code == sqlite3.SQLITE_IOERR_FSYNC, code == sqlite3.SQLITE_IOERR_SHMSIZE:
 		return DiskRefused, true
 	}
-	return "", false
+	return DiskFault{}, false
 }
 
 // inFolder reports whether path is dir, lies in it, or is a folder above it that would have to be created.

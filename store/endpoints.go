@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // endpointTable is the table of models or that of applications. Both hold named records, each with its
@@ -12,6 +13,7 @@ import (
 type endpointTable[T any] struct {
 	name   string
 	kind   RecordKind
+	noun   text.Message
 	rename eval.RenameKind
 	// fields points at those of a record's fields that the table needs.
 	fields func(*T) endpointFields
@@ -105,7 +107,7 @@ func (t endpointTable[T]) save(ctx context.Context, w Workspace, record T, secre
 		}
 		return w.followRename(ctx, tx, eval.Rename{Of: t.rename, From: *old.name, To: name})
 	})
-	return id, nameTaken(err, string(t.kind), name)
+	return id, nameTaken(err, t.noun, name)
 }
 
 func (t endpointTable[T]) delete(ctx context.Context, w Workspace, id int64) error {

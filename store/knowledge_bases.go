@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const (
@@ -54,7 +55,7 @@ func (w Workspace) SaveKnowledgeBase(ctx context.Context, base eval.KnowledgeBas
 		}
 		return w.followRename(ctx, tx, eval.Rename{Of: eval.RenameKnowledge, From: old.Name, To: base.Name})
 	})
-	return base.ID, nameTaken(err, "knowledge base", base.Name)
+	return base.ID, nameTaken(err, text.New("knowledge base"), base.Name)
 }
 
 // DeleteKnowledgeBase deletes a knowledge base and leaves its documents to Purge. Tasks keep their versions.

@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/text"
 )
 
 // Document is a document in a knowledge base.
@@ -75,7 +76,7 @@ func (w Workspace) SaveDocument(ctx context.Context, baseID, id int64, doc knowl
 		}
 		return knowledge.CheckTotals(base.Documents, base.Passages, base.Size)
 	})
-	return id, nameTaken(err, "document", doc.Name)
+	return id, nameTaken(err, text.New("document"), doc.Name)
 }
 
 // DeleteDocument removes a document from a knowledge base.

@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 var modelTable = endpointTable[eval.Model]{
-	name: "models", kind: ModelRecord, rename: eval.RenameModel,
+	name: "models", kind: ModelRecord, noun: text.New("model"), rename: eval.RenameModel,
 	fields: func(m *eval.Model) endpointFields { return endpointFields{&m.ID, &m.Name, &m.HasKey, &m.BaseURL} },
 	checkMove: func(from, to string) error {
 		if from != to {

@@ -13,6 +13,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // querier is the read pool, the writer or a transaction.
@@ -88,7 +89,7 @@ func change(ctx context.Context, q querier, query string, args ...any) error {
 }
 
 // nameTaken turns a broken unique constraint into a problem with the field "name".
-func nameTaken(err error, kind, name string) error {
+func nameTaken(err error, kind text.Message, name string) error {
 	if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_CONSTRAINT_UNIQUE {
 		return NameTaken(kind, name)
 	}
@@ -96,7 +97,7 @@ func nameTaken(err error, kind, name string) error {
 }
 
 // NameTaken returns the problem with a name that another record of its kind has.
-func NameTaken(kind, name string) error {
+func NameTaken[K text.Item](kind K, name string) error {
 	return eval.Invalid("name", "Another %s is already named “%s”. Choose a different name.", kind, name)
 }
 

@@ -40,7 +40,7 @@ func (w Workspace) SetVersion(ctx context.Context, id int64, version int) (eval.
 // and stores only the rows that are not kept. If set is not the newest version, the error is ErrStale.
 func (w Workspace) SaveSetVersion(ctx context.Context, set eval.Set, rows []VersionRow) (eval.Set, error) {
 	if len(rows) > eval.MaxSetRows {
-		return set, eval.Invalid("rows", "A set can have at most %s rows.", eval.FormatCount(eval.MaxSetRows))
+		return set, eval.Invalid("rows", "A set can have at most %d rows.", text.Count(eval.MaxSetRows))
 	}
 	if set.Version >= maxSetVersion {
 		return set, eval.Conflict(text.New("This set has as many versions as it can hold. Download it, and upload it as a new set."))

@@ -45,11 +45,11 @@ func (w Workspace) saveDraft(ctx context.Context, tx *sql.Tx, s Submission) (id 
 			VALUES (?, nullif(?, 0), ?, 'draft', nullif(?, 0), ?) RETURNING id`,
 			w.ID, s.OwnerID, s.Spec.Name, s.SourceID, now())
 	} else {
-		id, err = s.DraftID, w.updateTask(ctx, tx, s.DraftID, "This task has already been started.",
+		id, err = s.DraftID, w.updateTask(ctx, tx, s.DraftID, text.New("This task has already been started."),
 			`name = ? WHERE status = 'draft'`, s.Spec.Name)
 	}
 	if err != nil {
-		return 0, nameTaken(err, "task", s.Spec.Name)
+		return 0, nameTaken(err, text.New("task"), s.Spec.Name)
 	}
 	if s.DraftID != 0 {
 		if err := w.recordEdit(ctx, tx, DraftRecord, id); err != nil {
@@ -62,7 +62,9 @@ func (w Workspace) saveDraft(ctx context.Context, tx *sql.Tx, s Submission) (id 
 
 // updateTask sets a task's columns if its state allows: setWhere is "assignments WHERE condition".
 // If the task exists but fails the condition, the error is a Conflict with the refusal as its text.
-func (w Workspace) updateTask(ctx context.Context, q querier, id int64, refusal, setWhere string, args ...any) error {
+func (w Workspace) updateTask(
+	ctx context.Context, q querier, id int64, refusal text.Message, setWhere string, args ...any,
+) error {
 	err := change(ctx, q, `UPDATE tasks SET `+setWhere+` AND workspace_id = ? AND id = ? AND NOT deleted`,
 		append(args, w.ID, id)...)
 	if !errors.Is(err, eval.ErrNotFound) {
@@ -71,7 +73,7 @@ func (w Workspace) updateTask(ctx context.Context, q querier, id int64, refusal,
 	if err := w.requireTask(ctx, q, id); err != nil {
 		return err
 	}
-	return eval.Conflict(text.Verbatim(refusal))
+	return eval.Conflict(refusal)
 }
 
 // requireTask returns eval.ErrNotFound unless the workspace has the task.

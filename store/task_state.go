@@ -10,7 +10,7 @@ import (
 
 // SuspendTask marks a queued or running task as suspended.
 func (w Workspace) SuspendTask(ctx context.Context, id int64) error {
-	return w.updateTask(ctx, w.db.write, id, "This task is not running.",
+	return w.updateTask(ctx, w.db.write, id, text.New("This task is not running."),
 		`status = 'suspended', revision = revision + 1 WHERE status IN ('queued', 'running')`)
 }
 
@@ -18,7 +18,7 @@ func (w Workspace) SuspendTask(ctx context.Context, id int64) error {
 // changed settings. With retry, the run begins by clearing the task's errors.
 func (w Workspace) RequeueTask(ctx context.Context, task eval.Task, retry bool) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		err := w.updateTask(ctx, tx, task.ID, "This task is already running.", `
+		err := w.updateTask(ctx, tx, task.ID, text.New("This task is already running."), `
 			status = 'queued', cause = '', queued_at = ?, finished_at = NULL, headline = NULL,
 			reopened = reopened OR (status != 'suspended' AND done = total), kept = ?,
 			retrying = retrying OR ?, revision = revision + 1
@@ -96,7 +96,7 @@ type Ending struct {
 // It returns a Conflict if someone suspended the task first.
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
-		err := w.updateTask(ctx, tx, id, "This task is not running.", `
+		err := w.updateTask(ctx, tx, id, text.New("This task is not running."), `
 			status = ?, cause = ?, halted_by = ?, headline = ?, means = ?, finished_at = iif(?, NULL, ?),
 			revision = revision + 1
 			WHERE (status = 'running' OR status = 'queued' AND ?)`,

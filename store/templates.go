@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // JudgeTemplates lists the templates that the workspace's people have saved.
@@ -22,7 +23,7 @@ func (w Workspace) CreateJudgeTemplate(ctx context.Context, template eval.JudgeT
 	id, err := one(ctx, w.db.write, value[int64],
 		`INSERT INTO judge_templates (workspace_id, name, config) VALUES (?, ?, ?) RETURNING id`,
 		w.ID, template.Name, asJSON{template})
-	return id, nameTaken(err, "template", template.Name)
+	return id, nameTaken(err, text.New("template"), template.Name)
 }
 
 // DeleteJudgeTemplate deletes a saved template. Tasks keep the prompt that they started with.

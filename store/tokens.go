@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Token lets a program use the API as one person in one workspace.
@@ -37,7 +38,7 @@ func (w Workspace) CreateToken(ctx context.Context, userID int64, name string) (
 	err := change(ctx, w.db.write,
 		`INSERT INTO tokens (hash, user_id, workspace_id, name, created_at) VALUES (?, ?, ?, ?, ?)`,
 		hash, userID, w.ID, name, now())
-	return credential, nameTaken(err, "token of yours", name)
+	return credential, nameTaken(err, text.New("token of yours"), name)
 }
 
 // Tokens lists the tokens of one member, or of all if userID is 0, newest first.

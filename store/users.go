@@ -70,7 +70,7 @@ func insertUser(ctx context.Context, tx *sql.Tx, name string, password PasswordH
 	user, err := one(ctx, tx, scanUser,
 		`INSERT INTO users (name, password_hash, created_at) VALUES (?, ?, ?) RETURNING id, name, disabled`,
 		name, password, now())
-	if eval.ProblemsIn(nameTaken(err, "person", name)) != nil {
+	if eval.ProblemsIn(nameTaken(err, text.New("person"), name)) != nil {
 		return user, eval.Invalid("name", "Another person is already named “%s”. Choose a different name. If that account is "+
 			"yours, sign in with it; if you cannot, ask an admin to add it to the workspace again, under People.", name)
 	}

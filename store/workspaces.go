@@ -21,7 +21,7 @@ func (db *DB) CreateWorkspace(ctx context.Context, name string, adminID int64) (
 		}
 		return w.join(ctx, tx, adminID, Admin)
 	})
-	return w, nameTaken(err, "workspace", name)
+	return w, nameTaken(err, text.New("workspace"), name)
 }
 
 // WorkspaceNamed returns the workspace of that name, or the oldest one if the name is empty.
@@ -42,7 +42,7 @@ func (w Workspace) Rename(ctx context.Context, name string) error {
 		}
 		return change(ctx, tx, `UPDATE workspaces SET name = ? WHERE id = ? AND NOT deleted`, name, w.ID)
 	})
-	return nameTaken(err, "workspace", name)
+	return nameTaken(err, text.New("workspace"), name)
 }
 
 // Contents counts what a workspace holds.
