@@ -1,5 +1,7 @@
 package eval
 
+import "assay/eval/text"
+
 // ScorerKind says how a scorer judges an output.
 type ScorerKind string
 
@@ -89,14 +91,14 @@ type PairwiseJudge struct {
 // JudgeTemplate is a ready-made judge prompt: one of Assay's, or one that a user saved.
 type JudgeTemplate struct {
 	// ID is 0 for Assay's own.
-	ID          int64     `json:"id,omitempty"`
-	Name        string    `json:"name"`
-	Title       string    `json:"title"`
-	Description string    `json:"description,omitempty"`
-	Prompt      string    `json:"prompt"`
-	Scale       []float64 `json:"scale,omitempty"`
-	Step        float64   `json:"step,omitempty"`
-	Pass        *float64  `json:"pass,omitempty"`
+	ID          int64        `json:"id,omitempty"`
+	Name        string       `json:"name"`
+	Title       text.Message `json:"title"`
+	Description text.Message `json:"description,omitzero"`
+	Prompt      string       `json:"prompt"`
+	Scale       []float64    `json:"scale,omitempty"`
+	Step        float64      `json:"step,omitempty"`
+	Pass        *float64     `json:"pass,omitempty"`
 	// Pairwise marks a template for the pairwise judge.
 	Pairwise bool `json:"pairwise,omitempty"`
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"assay/eval/text"
 )
 
 // The variables that are not columns. A column of the same name never stands in for one.
@@ -109,34 +111,43 @@ func VariablesIn(text string) []string {
 	return names
 }
 
+// InBraces writes names as a template holds them: {{name}}.
+func InBraces(names []string) []string {
+	written := make([]string, len(names))
+	for i, name := range names {
+		written[i] = "{{" + name + "}}"
+	}
+	return written
+}
+
 // ParseTemplate fails on a variable that the scope lacks, naming the ones that it has.
-func ParseTemplate(text string, scope Scope) (*Template, error) {
+func ParseTemplate(source string, scope Scope) (*Template, error) {
 	t, start := &Template{}, 0
 	var before strings.Builder
-	for _, match := range variablePattern.FindAllStringSubmatchIndex(text, -1) {
-		if strings.HasPrefix(text[match[2]:], literalMark) {
-			before.WriteString(text[start:match[2]])
+	for _, match := range variablePattern.FindAllStringSubmatchIndex(source, -1) {
+		if strings.HasPrefix(source[match[2]:], literalMark) {
+			before.WriteString(source[start:match[2]])
 			start = match[2] + len(literalMark)
 			continue
 		}
-		written := strings.TrimSpace(text[match[2]:match[3]])
+		written := strings.TrimSpace(source[match[2]:match[3]])
 		v := variable{name: builtIn(written), column: scope.Header.Index(written)}
 		if v.name == VarReference && !scope.has(v.name) {
 			return nil, Invalid("", "There is no variable {{%s}} here, because the set has no reference column. Upload it again "+
 				"with the right answers as its reference (in a task file, columns: {reference: NAME}).", written)
 		}
 		if v.name == "" && v.column < 0 || !scope.has(v.name) {
-			return nil, Invalid("", "There is no variable {{%s}} here. You can use {{%s}}. To keep it as text, write {{!%s}}.",
-				written, strings.Join(scope.Variables(), "}}, {{"), text[match[2]:match[3]])
+			return nil, Invalid("", "There is no variable {{%s}} here. You can use %s. To keep it as text, write {{!%s}}.",
+				written, text.Commas(InBraces(scope.Variables())), source[match[2]:match[3]])
 		}
 		if v.name == "" && v.column == scope.Header.Index(scope.Header.Roles.Reference) {
 			v.name = VarReference
 		}
-		t.texts, t.variables = append(t.texts, before.String()+text[start:match[0]]), append(t.variables, v)
+		t.texts, t.variables = append(t.texts, before.String()+source[start:match[0]]), append(t.variables, v)
 		before.Reset()
 		start = match[1]
 	}
-	t.texts = append(t.texts, before.String()+text[start:])
+	t.texts = append(t.texts, before.String()+source[start:])
 	return t, nil
 }
 

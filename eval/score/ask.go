@@ -3,12 +3,12 @@ package score
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 // question is one kind of call to a judge, whose verdict is a T.
@@ -23,7 +23,7 @@ type question[T any] struct {
 	key string
 }
 
-// reader validates a verdict. Its error tells the judge what was wrong.
+// reader validates a verdict. Its error tells the judge what was wrong, in English, and is quoted in the row's error.
 type reader[T any] func(verdict json.RawMessage) (T, error)
 
 // judgeParams makes temperature 0 the default, whatever the model's own is, wherever the server takes it.
@@ -81,19 +81,19 @@ func verdictIn(reply llm.Reply, key string) (json.RawMessage, error) {
 	case reply.Cut:
 		return nil, errCutOff
 	case blank(reply.Text):
-		return nil, errors.New("it was empty")
+		return nil, text.Errorf("it was empty")
 	}
 	return findVerdict(reply.Text, key)
 }
 
 // unusable words the row's error for a second bad reply.
 func unusable(reply llm.Reply, problem error) error {
-	message := fmt.Sprintf("The judge was asked twice, and its reply could not be used: %v.", problem)
+	sentences := []text.Message{text.New("The judge was asked twice, and its reply could not be used: %v.", problem)}
 	if reply.Cut {
-		message += " Raise the judge's token limit (max_tokens), which counts any reasoning too."
+		sentences = append(sentences, text.New("Raise the judge's token limit (max_tokens), which counts any reasoning too."))
 	}
 	if !blank(reply.Text) {
-		message += " It replied: " + quote(reply.Text)
+		sentences = append(sentences, text.New("It replied: %s", quote(reply.Text)))
 	}
-	return errors.New(message)
+	return text.Sentences(sentences...).Err()
 }

@@ -132,7 +132,7 @@ func (j *judge) read(verdict json.RawMessage) (eval.Verdict, error) {
 	}
 	value, ok := reply.Score.number()
 	if !ok || !j.metric.OnScale(value) {
-		return eval.Verdict{}, fmt.Errorf("the score must be %s, not %s", scaleText(j.metric), quote(string(reply.Score)))
+		return eval.Verdict{}, text.Errorf("the score must be %s, not %s", scaleText(j.metric), quote(string(reply.Score)))
 	}
 	return single(j.metric, value, text.Verbatim(string(reply.Reason))), nil
 }

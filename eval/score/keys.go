@@ -4,7 +4,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/llm"
@@ -105,11 +104,11 @@ func checkKeys(spec eval.Scorer, keys ...Key) (problems eval.Problems) {
 }
 
 // strayKeys reports the fields of spec that are set although its owner would ignore them.
-func strayKeys[T eval.Scorer | eval.Rule](spec T, owner string, keys []string, common ...string) eval.Problems {
+func strayKeys[T eval.Scorer | eval.Rule](spec T, owner text.Message, keys []string, common ...string) eval.Problems {
 	var problems eval.Problems
 	for key, value := range Fields(&spec) {
 		if !isEmpty(value) && !slices.Contains(keys, key) && !slices.Contains(common, key) {
-			problems.Add(key, "%s has no use for %s. It takes: %s.", owner, key, strings.Join(keys, ", "))
+			problems.Add(key, "%s has no use for %s. It takes: %s.", owner, key, text.Commas(keys))
 		}
 	}
 	return problems

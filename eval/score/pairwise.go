@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func readChoice(verdict json.RawMessage) (choice, error) {
 	}
 	winner := strings.ToLower(string(reply.Winner))
 	if winner != "a" && winner != "b" && winner != "tie" {
-		return choice{}, fmt.Errorf(`the winner must be "A", "B" or "tie", not %s`, quote(string(reply.Winner)))
+		return choice{}, text.Errorf(`the winner must be "A", "B" or "tie", not %s`, quote(string(reply.Winner)))
 	}
 	return choice{winner, string(reply.Reason)}, nil
 }
@@ -128,14 +127,26 @@ func (c choice) outcome(variant string) eval.Outcome {
 	return eval.Loss
 }
 
+// The outcome of each order, in words.
+var (
+	withBaselineFirst = map[eval.Outcome]text.Message{
+		eval.Win:  text.New("With the baseline as A and the variant as B, the variant wins."),
+		eval.Loss: text.New("With the baseline as A and the variant as B, the baseline wins."),
+		eval.Tie:  text.New("With the baseline as A and the variant as B, a tie."),
+	}
+	withVariantFirst = map[eval.Outcome]text.Message{
+		eval.Win:  text.New("With the variant as A and the baseline as B, the variant wins."),
+		eval.Loss: text.New("With the variant as A and the baseline as B, the baseline wins."),
+		eval.Tie:  text.New("With the variant as A and the baseline as B, a tie."),
+	}
+)
+
 func prefer(baselineFirst, variantFirst choice) *eval.Preference {
-	words := map[eval.Outcome]string{eval.Win: "the variant wins", eval.Loss: "the baseline wins", eval.Tie: "a tie"}
 	first, second := baselineFirst.outcome("b"), variantFirst.outcome("a")
 	preference := &eval.Preference{
 		Outcome: first,
-		Reason: text.New("With the baseline as A and the variant as B, %s. %s\n"+
-			"With the variant as A and the baseline as B, %s. %s",
-			words[first], baselineFirst.reason, words[second], variantFirst.reason),
+		Reason: text.New("%s %s\n%s %s",
+			withBaselineFirst[first], baselineFirst.reason, withVariantFirst[second], variantFirst.reason),
 	}
 	if first != second {
 		preference.Outcome, preference.Flipped = eval.Tie, true

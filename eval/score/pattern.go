@@ -2,12 +2,13 @@ package score
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"regexp/syntax"
 	"strings"
 	"time"
+
+	"assay/eval/text"
 )
 
 // Matching takes at most one step for each part of the pattern at each byte of the text.
@@ -35,10 +36,10 @@ func compilePattern(written string) (pattern, error) {
 	case !ok:
 		return pattern{compiled, patternParts(written)}, err
 	case unsupportedSyntax.MatchString(fault.Expr):
-		return pattern{}, fmt.Errorf("Patterns cannot look ahead, look behind or refer back, as %s does. "+
+		return pattern{}, text.Errorf("Patterns cannot look ahead, look behind or refer back, as %s does. "+
 			"Use several rules, or a Python scorer.", quote(fault.Expr))
 	}
-	return pattern{}, fmt.Errorf("The pattern is not a valid regular expression: %s in %s.", fault.Code, quote(fault.Expr))
+	return pattern{}, text.Errorf("The pattern is not a valid regular expression: %s in %s.", fault.Code, quote(fault.Expr))
 }
 
 // patternParts compiles only a pattern that may hold a repeat. Any other has about as many parts as it has bytes.
@@ -54,15 +55,15 @@ func patternParts(written string) int64 {
 }
 
 // find returns where the pattern first matches, or nil. It fails if that is too costly, or if the work is stopped.
-func (p pattern) find(e *effort, text string) ([]int, error) {
-	steps := p.parts * int64(len(text))
+func (p pattern) find(e *effort, subject string) ([]int, error) {
+	steps := p.parts * int64(len(subject))
 	if err := e.spend(time.Duration(min(steps, maxPatternSteps)) * patternStep); err != nil {
 		return nil, err
 	}
 	if steps <= briefSteps {
-		return p.FindStringIndex(text), nil
+		return p.FindStringIndex(subject), nil
 	}
-	reader := &limitedText{Reader: strings.NewReader(text), effort: e, left: int64(len(text)) + 1}
+	reader := &limitedText{Reader: strings.NewReader(subject), effort: e, left: int64(len(subject)) + 1}
 	if steps > maxPatternSteps {
 		reader.left = briefSteps / p.parts
 	}
@@ -72,8 +73,8 @@ func (p pattern) find(e *effort, text string) ([]int, error) {
 		return nil, err
 	}
 	if reader.left < 0 {
-		return nil, fmt.Errorf("The pattern %s is too costly for a text of %d bytes; it can search up to %d. "+
-			"Shorten it, or lower its repeat counts.", quote(p.String()), len(text), maxPatternSteps/p.parts)
+		return nil, text.Errorf("The pattern %s is too costly for a text of %d bytes; it can search up to %d. "+
+			"Shorten it, or lower its repeat counts.", quote(p.String()), len(subject), maxPatternSteps/p.parts)
 	}
 	return span, nil
 }

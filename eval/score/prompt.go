@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 //go:embed prompts
@@ -100,18 +101,18 @@ func (p *prompt) defuse(value string) string {
 
 // checkPrompt checks that a judge's prompt parses and shows the judge each of the variables needed.
 // A prompt that is a template's, untouched, has its problems reported on the key "template".
-func checkPrompt(text string, from *eval.JudgeTemplate, scope eval.Scope, needed ...string) error {
+func checkPrompt(written string, from *eval.JudgeTemplate, scope eval.Scope, needed ...string) error {
 	var problems eval.Problems
-	if blank(text) {
+	if blank(written) {
 		return eval.Invalid("prompt", "Write the judge's prompt, or pick a template.")
 	}
-	if from != nil && from.Prompt == text {
+	if from != nil && from.Prompt == written {
 		if missing := Missing(*from, scope); missing != nil {
-			return eval.Invalid("template", "The template %s needs {{%s}}, which this task does not have.",
-				from.Name, strings.Join(missing, "}} and {{"))
+			return eval.Invalid("template", "The template %s needs %s, which this task does not have.",
+				from.Name, text.And(eval.InBraces(missing)))
 		}
 	}
-	p, err := parsePrompt(text, scope)
+	p, err := parsePrompt(written, scope)
 	problems.Nest("prompt", err)
 	for _, name := range needed {
 		if err == nil && !p.Uses(name) {

@@ -3,7 +3,6 @@ package score
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -49,7 +48,7 @@ func checkPython(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric
 	} else if errors.Is(err, python.ErrTimeout) {
 		problems.Nest("code", err)
 	} else if err != nil {
-		return nil, fmt.Errorf("check the Python code: %w", err)
+		return nil, text.Errorf("check the Python code: %w", err)
 	}
 	return metrics, problems.Err()
 }
@@ -76,7 +75,7 @@ func (p *pythonScorer) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Ver
 	case err != nil:
 		return eval.Verdict{}, blameStop(ctx, err)
 	case !p.metric.OnScale(result.Score):
-		return eval.Verdict{}, fmt.Errorf("score(row) returned %v, but the score must be %s. "+
+		return eval.Verdict{}, text.Errorf("score(row) returned %v, but the score must be %s. "+
 			"Change the code or the scorer's scale.", result.Score, scaleText(p.metric))
 	}
 	return single(p.metric, result.Score, text.Verbatim(result.Reason)), nil

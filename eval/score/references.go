@@ -1,10 +1,10 @@
 package score
 
 import (
-	"errors"
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // PairwiseUsesReferenceList is UsesReferenceList for a checked pairwise judge.
@@ -17,7 +17,7 @@ func usesReference(text string, scope eval.Scope) bool {
 	return err == nil && template.Uses(eval.VarReference)
 }
 
-var errNoReference = errors.New("This row's reference is blank, so there is nothing to compare the output with.")
+var errNoReference = text.Errorf("This row's reference is blank, so there is nothing to compare the output with.")
 
 // checkReference fails on a row that lacks a reference which the template needs.
 func checkReference(template *eval.Template, c eval.Case) error {

@@ -3,47 +3,48 @@ package score
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
+
+	"assay/eval/text"
 )
 
 var (
-	errCutOff = errors.New("it was cut off before its end")
-	errBroken = errors.New("its JSON is not valid")
+	errCutOff = text.Errorf("it was cut off before its end")
+	errBroken = text.Errorf("its JSON is not valid")
 	// jsonStart finds an attempt at an object, or at a list of them, as against a brace in prose.
 	jsonStart = regexp.MustCompile(`(\[ *)?\{ *(["']|\w+ *:)`)
 	// Models write raw line breaks inside strings. As spaces they are valid wherever they stand.
 	oneLine = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 )
 
-// findVerdict returns the last top-level JSON object in text that has the key.
+// findVerdict returns the last top-level JSON object in a reply that has the key.
 // If a later attempt at one is broken or unfinished, the earlier one was a draft, and there is no verdict.
-func findVerdict(text, key string) (json.RawMessage, error) {
-	text = oneLine.Replace(text)
+func findVerdict(reply, key string) (json.RawMessage, error) {
+	reply = oneLine.Replace(reply)
 	var found json.RawMessage
 	var closers map[int]int
-	problem := fmt.Errorf("it has no JSON object with %q", key)
+	problem := text.Errorf("it has no JSON object with %q", key)
 	for at := 0; ; {
-		span := jsonStart.FindStringIndex(text[at:])
+		span := jsonStart.FindStringIndex(reply[at:])
 		if span == nil {
 			return found, problem
 		}
 		start := at + span[0]
 		var value json.RawMessage
-		decoder := json.NewDecoder(strings.NewReader(text[start:]))
+		decoder := json.NewDecoder(strings.NewReader(reply[start:]))
 		err := decoder.Decode(&value)
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil, errCutOff
 		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			if closers == nil {
-				closers = pairBraces(text)
+				closers = pairBraces(reply)
 			}
 			// All that a broken object encloses is skipped, as it may quote a verdict from the text being judged.
-			at = max(start+int(syntax.Offset), closers[start+strings.IndexByte(text[start:], '{')])
-			if strings.Contains(strings.ToLower(text[start:at]), key) {
+			at = max(start+int(syntax.Offset), closers[start+strings.IndexByte(reply[start:], '{')])
+			if strings.Contains(strings.ToLower(reply[start:at]), key) {
 				found, problem = nil, errBroken
 			}
 			continue
@@ -91,7 +92,7 @@ func pairBraces(text string) map[int]int {
 func decodeVerdict(verdict json.RawMessage, into any) error {
 	err := json.Unmarshal(verdict, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q does not have the form that was asked for", mismatch.Field)
+		return text.Errorf("%q does not have the form that was asked for", mismatch.Field)
 	}
 	return err
 }
@@ -123,5 +124,5 @@ func (s scalar) truth(key string) (bool, error) {
 	case "false":
 		return false, nil
 	}
-	return false, fmt.Errorf("%q must be true or false", key)
+	return false, text.Errorf("%q must be true or false", key)
 }

@@ -58,12 +58,6 @@ func rulesUseReferenceList(spec eval.Scorer, scope eval.Scope) bool {
 // test applies one rule.
 type test func(e *effort, c eval.Case) (result, error)
 
-// result is a value from 0 to 1, with what the rule found, in words that hold under negation too.
-type result struct {
-	value   float64
-	finding string
-}
-
 // builder fills in a rule's defaults and returns its test.
 type builder func(r *ruleSpec, scope eval.Scope) (test, error)
 
@@ -76,7 +70,7 @@ type ruleSpec struct {
 // rule is a rule ready to apply.
 type rule struct {
 	// label names the rule in reasons and errors.
-	label       string
+	label       text.Message
 	test        test
 	not, graded bool
 	weight      float64
@@ -101,11 +95,7 @@ func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 	for i := range spec.Rules {
 		r, err := buildRule(&spec.Rules[i], spec.Combine, scope)
 		problems.Nest(fmt.Sprintf("rules[%d]", i), err)
-		if len(spec.Rules) > 1 {
-			r.label = fmt.Sprintf("Rule %d (%s)", i+1, r.label)
-		} else {
-			r.label = "Rule " + r.label
-		}
+		r.label = ruleLabel(spec.Rules, i)
 		if r.graded || spec.Combine == "mean" && len(spec.Rules) > 1 {
 			s.metric.Step = 0
 		}
@@ -117,6 +107,18 @@ func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 	return s, problems.Err()
 }
 
+// ruleLabel names one of a scorer's rules by its keys in a task file.
+func ruleLabel(all []eval.Rule, i int) text.Message {
+	keys := all[i].Op
+	if all[i].Not {
+		keys = "not " + keys
+	}
+	if len(all) > 1 {
+		return text.New("Rule %d (%s)", i+1, keys)
+	}
+	return text.New("Rule %s", keys)
+}
+
 func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, error) {
 	op, ok := FindOp(written.Op)
 	if !ok {
@@ -126,11 +128,8 @@ func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, erro
 		}
 		return rule{}, eval.Invalid("op", "%s", choose(text.New("rule"), written.Op, names))
 	}
-	problems := strayKeys(*written, "The rule "+op.Op, op.Fields, "op", "not", "weight")
-	r := rule{label: op.Op, not: written.Not, graded: op.Graded && written.Threshold == nil, weight: 1}
-	if r.not {
-		r.label = "not " + op.Op
-	}
+	problems := strayKeys(*written, text.New("The rule %s", op.Op), op.Fields, "op", "not", "weight")
+	r := rule{not: written.Not, graded: op.Graded && written.Threshold == nil, weight: 1}
 	if written.Weight != nil {
 		switch r.weight = *written.Weight; {
 		case !finite(r.weight) || r.weight < 0:
@@ -159,23 +158,23 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 	e := &effort{ctx: ctx, queue: s.queue}
 	defer e.end()
 	lowest, highest, sum, weights := 1.0, 0.0, 0.0, 0.0
-	var passed, others []string
+	var passed, others []text.Message
 	for _, r := range s.rules {
 		found, err := r.test(e, c)
 		if err != nil {
-			return eval.Verdict{}, fmt.Errorf("%s: %w", r.label, blameStop(e.ctx, err))
+			return eval.Verdict{}, text.Errorf("%s: %w", r.label, blameStop(e.ctx, err))
 		}
-		value, finding := found.value, found.finding
+		value := found.value
 		if r.not {
 			value = 1 - value
 		}
 		switch {
 		case r.graded:
-			others = append(others, fmt.Sprintf("%s scored %.3f: %s.", r.label, value, finding))
+			others = append(others, text.New("%s scored %.3f: %s.", r.label, value, found))
 		case value == 0:
-			others = append(others, r.label+" failed: "+finding+".")
+			others = append(others, text.New("%s failed: %s.", r.label, found))
 		default:
-			passed = append(passed, r.label+" passed: "+finding+".")
+			passed = append(passed, text.New("%s passed: %s.", r.label, found))
 		}
 		lowest, highest = min(lowest, value), max(highest, value)
 		sum, weights = sum+r.weight*value, weights+r.weight
@@ -191,5 +190,5 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 	if value == 1 {
 		passed, others = others, passed
 	}
-	return single(s.metric, value, text.Verbatim(strings.Join(append(others, passed...), "\n"))), nil
+	return single(s.metric, value, text.Lines(append(others, passed...)...)), nil
 }

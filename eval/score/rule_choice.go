@@ -1,11 +1,11 @@
 package score
 
 import (
-	"fmt"
 	"slices"
 
 	"assay/eval"
 	"assay/eval/score/choices"
+	"assay/eval/text"
 )
 
 func choiceRule(r *ruleSpec, scope eval.Scope) (test, error) {
@@ -20,11 +20,11 @@ func choiceRule(r *ruleSpec, scope eval.Scope) (test, error) {
 		}
 		switch chosen := choices.Chosen(c.Output); {
 		case chosen == "":
-			return result{0, "the output does not settle on a letter"}, nil
+			return finding(0, "the output does not settle on a letter"), nil
 		case slices.Contains(wanted, chosen):
-			return result{1, "the output chooses " + quote(chosen)}, nil
+			return finding(1, "the output chooses %s", quotation(chosen)), nil
 		default:
-			return result{0, fmt.Sprintf("the output chooses %s, not %s", quote(chosen), quoteSome(wanted))}, nil
+			return finding(0, "the output chooses %s, not %s", quotation(chosen), quotations(wanted)), nil
 		}
 	}, err
 }
@@ -35,5 +35,5 @@ func expectedChoice(value string) (string, error) {
 			return letters, nil
 		}
 	}
-	return "", fmt.Errorf("The value must be the letter or letters of the right options, such as B or ACD, and %s is not.", quote(value))
+	return "", text.Errorf("The value must be the letter or letters of the right options, such as B or ACD, and %s is not.", quote(value))
 }

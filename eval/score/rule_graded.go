@@ -2,11 +2,11 @@ package score
 
 import (
 	"context"
-	"fmt"
 	"time"
 	"unicode/utf8"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // maxGraded bounds the texts of a graded rule, whose work grows with the product of their lengths.
@@ -61,10 +61,10 @@ func gradedRule(alike measure, work func(a, b int) time.Duration) builder {
 func (r *ruleSpec) grade(ctx context.Context, alike measure, output, value string) (result, error) {
 	output, reference := r.normalize(output), r.normalize(value)
 	if longest := max(utf8.RuneCountInString(output), utf8.RuneCountInString(reference)); longest > maxGraded {
-		return result{}, fmt.Errorf("It compares texts of up to %d characters; one here has %d.", maxGraded, longest)
+		return result{}, text.Errorf("It compares texts of up to %d characters; one here has %d.", maxGraded, longest)
 	}
 	likeness, err := alike(ctx, output, reference)
-	return result{likeness, "compared with " + quote(value)}, err
+	return finding(likeness, "compared with %s", quotation(value)), err
 }
 
 func (r *ruleSpec) againstThreshold(graded result) result {
@@ -72,7 +72,7 @@ func (r *ruleSpec) againstThreshold(graded result) result {
 	case r.Threshold == nil:
 		return graded
 	case graded.value+eval.ScoreNoise < *r.Threshold:
-		return result{0, fmt.Sprintf("%.4g is below the threshold of %s", graded.value, decimal(*r.Threshold))}
+		return finding(0, "%.4g is below the threshold of %s", graded.value, decimal(*r.Threshold))
 	}
-	return result{1, fmt.Sprintf("%.4g reaches the threshold of %s", graded.value, decimal(*r.Threshold))}
+	return finding(1, "%.4g reaches the threshold of %s", graded.value, decimal(*r.Threshold))
 }

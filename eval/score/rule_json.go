@@ -2,13 +2,13 @@ package score
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 func validJSON(text string) bool { return json.Valid([]byte(text)) }
@@ -22,17 +22,17 @@ func jsonRule(r *ruleSpec, _ eval.Scope) (test, error) {
 		}
 		switch valid := validJSON(c.Output); {
 		case !valid && jsonIn(c.Output) != "":
-			return result{0, "the output has JSON inside a code fence, but is not JSON itself"}, nil
+			return finding(0, "the output has JSON inside a code fence, but is not JSON itself"), nil
 		case !valid:
 			return notJSON, nil
 		case schema == nil:
-			return result{1, "the output is valid JSON"}, nil
+			return finding(1, "the output is valid JSON"), nil
 		}
 		return schema.check(e, c.Output)
 	}, err
 }
 
-var notJSON = result{0, "the output is not valid JSON"}
+var notJSON = finding(0, "the output is not valid JSON")
 
 // jsonIn returns the output if it is JSON, else the JSON in its code fence, else "".
 func jsonIn(output string) string {
@@ -66,9 +66,9 @@ func jsonEqualsRule(r *ruleSpec, scope eval.Scope) (test, error) {
 		}
 		return best(wanted, func(want any) (result, error) {
 			if path, differs := r.difference(got, want); differs {
-				return result{0, "the output's JSON differs from the value at " + quote("$"+path)}, e.spend(0)
+				return finding(0, "the output's JSON differs from the value at %s", quotation("$"+path)), e.spend(0)
 			}
-			return result{1, "the output's JSON equals the value"}, nil
+			return finding(1, "the output's JSON equals the value"), nil
 		})
 	}, err
 }
@@ -77,7 +77,7 @@ func expectedJSON(value string) (any, error) {
 	if want, ok := writtenValue(value); ok {
 		return want, nil
 	}
-	return nil, fmt.Errorf("The value must be JSON, and %s is not. To compare text, use the rule equals.", quote(value))
+	return nil, text.Errorf("The value must be JSON, and %s is not. To compare text, use the rule equals.", quote(value))
 }
 
 var bracketStep = regexp.MustCompile(`\[(?:(\d+)|'([^']*)'|"([^"]*)")\]`)
@@ -119,20 +119,20 @@ func jsonFieldRule(r *ruleSpec, scope eval.Scope) (test, error) {
 		}
 		document := strings.TrimSpace(jsonIn(c.Output))
 		got := gjson.Get(document, path)
-		is := r.Path + " is " + eval.Shorten(got.Raw, 120)
+		shown := eval.Shorten(got.Raw, 120)
 		switch {
 		case document == "":
 			return notJSON, nil
 		case !got.Exists():
-			return result{0, "the output has no field " + r.Path}, nil
+			return finding(0, "the output has no field %s", r.Path), nil
 		case template == nil:
-			return result{point(got.Type != gjson.Null), is}, nil
+			return finding(point(got.Type != gjson.Null), "%s is %s", r.Path, shown), nil
 		}
 		return best(values, func(value string) (result, error) {
 			if err := e.read(toDecode, got.Raw, value); err != nil || r.fieldEquals(got, value) {
-				return result{1, is}, err
+				return finding(1, "%s is %s", r.Path, shown), err
 			}
-			return result{0, is + ", not " + quoteSome(values)}, nil
+			return finding(0, "%s is %s, not %s", r.Path, shown, quotations(values)), nil
 		})
 	}, problems.Err()
 }

@@ -2,7 +2,6 @@ package score
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -40,9 +39,9 @@ func (r *ruleSpec) findItems(e *effort, output string, items []item, in func(out
 		}
 	}
 	if found == nil || all && missing != nil {
-		return result{0, "the output lacks " + quoteSome(missing)}, e.spend(0)
+		return finding(0, "the output lacks %s", quotations(missing)), e.spend(0)
 	}
-	return result{1, "the output contains " + quoteSome(found)}, e.spend(0)
+	return finding(1, "the output contains %s", quotations(found)), e.spend(0)
 }
 
 // equalsItems reads an output that is already normalised as a list, which must have the items in their order.
@@ -57,9 +56,9 @@ func (r *ruleSpec) equalsItems(e *effort, output string, items []item) (result, 
 	if slices.EqualFunc(splitList(output), items, func(got, want item) bool {
 		return len(got) == 1 && slices.ContainsFunc(want, func(value string) bool { return got[0] == r.normalize(value) })
 	}) {
-		return result{1, "the output is the list " + quoteSome(names)}, nil
+		return finding(1, "the output is the list %s", quotations(names)), nil
 	}
-	return result{0, "the output is not the list " + quoteSome(names)}, nil
+	return finding(0, "the output is not the list %s", quotations(names)), nil
 }
 
 // parseList parses either values, each of which is one item, or value, which holds the whole list.
@@ -107,17 +106,4 @@ func (r *ruleSpec) fillList(e *effort, templates []*eval.Template, c eval.Case) 
 		return nil, errBlankValue
 	}
 	return items, nil
-}
-
-// quoteSome quotes the first few of values.
-func quoteSome(values []string) string {
-	const few = 5
-	var quoted []string
-	for _, value := range values[:min(few, len(values))] {
-		quoted = append(quoted, quote(value))
-	}
-	if len(values) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(values)-few)
-	}
-	return strings.Join(quoted, ", ")
 }

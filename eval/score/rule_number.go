@@ -3,7 +3,6 @@ package score
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
@@ -36,8 +35,8 @@ func numberRule(r *ruleSpec, scope eval.Scope) (test, error) {
 		}
 		output := numbers.Read(c.Output)
 		return best(wanted, func(want numbers.Number) (result, error) {
-			found, finding := pick(e.interrupt(), output, r.Pick, want)
-			matched := r.compareNumbers(found, finding, want, tolerance)
+			found, picked := pick(e.interrupt(), output, r.Pick, want)
+			matched := r.compareNumbers(found, picked, want, tolerance)
 			return matched, e.spend(time.Duration(len(wanted)-1) * time.Duration(len(c.Output)) * toParse)
 		})
 	}, problems.Err()
@@ -49,26 +48,29 @@ func expectedNumber(value string) (numbers.Number, error) {
 			return n, nil
 		}
 	}
-	return numbers.Number{}, fmt.Errorf("The value must hold exactly one number, and %s does not.", quote(value))
+	return numbers.Number{}, text.Errorf("The value must hold exactly one number, and %s does not.", quote(value))
 }
 
-// pick returns the numbers that count as the output's answer, and a format that says how they were picked.
+// picking says how some numbers were picked. Only the words of its result count.
+type picking func(found quotations) result
+
+// pick returns the numbers that count as the output's answer, and how they were picked.
 // It stops early with ctx.
-func pick(ctx context.Context, output numbers.Text, how string, want numbers.Number) ([]numbers.Number, string) {
+func pick(ctx context.Context, output numbers.Text, how string, want numbers.Number) ([]numbers.Number, picking) {
 	if how == "answer" {
 		if marked := output.Marked(); marked != nil {
-			return marked, "the output gives %s as its answer"
+			return marked, func(n quotations) result { return finding(0, "the output gives %s as its answer", n) }
 		}
 	}
 	// An expression such as "3, 4" would be found as several numbers.
 	if want.Value == nil {
 		if whole := output.Whole(); slices.ContainsFunc(whole, func(n numbers.Number) bool { return n.Near(want, nil) }) {
-			return whole, "the output is %s"
+			return whole, func(n quotations) result { return finding(0, "the output is %s", n) }
 		}
 	}
 	if how == "answer" {
 		concluded, place := output.Conclusion(ctx)
-		return concluded, unmarkedFindings[place]
+		return concluded, unmarked(place)
 	}
 	var found []numbers.Number
 	for n := range output.All() {
@@ -81,21 +83,28 @@ func pick(ctx context.Context, output numbers.Text, how string, want numbers.Num
 	}
 	switch how {
 	case "first":
-		return found, "the output's first number is %s"
+		return found, func(n quotations) result { return finding(0, "the output's first number is %s", n) }
 	case "last":
-		return found, "the output's last number is %s"
+		return found, func(n quotations) result { return finding(0, "the output's last number is %s", n) }
 	}
-	return found, "the output has %s"
+	return found, func(n quotations) result { return finding(0, "the output has %s", n) }
 }
 
-var unmarkedFindings = map[numbers.Place]string{
-	numbers.FirstLine:   "the output marks no answer, and its first line is %s",
-	numbers.Bold:        "the output marks no answer, and its last number in bold is %s",
-	numbers.BeforeAside: "the output marks no answer, and its last number outside checks and remarks is %s",
-	numbers.End:         "the output marks no answer, and its last number is %s",
+func unmarked(place numbers.Place) picking {
+	return func(n quotations) result {
+		switch place {
+		case numbers.FirstLine:
+			return finding(0, "the output marks no answer, and its first line is %s", n)
+		case numbers.Bold:
+			return finding(0, "the output marks no answer, and its last number in bold is %s", n)
+		case numbers.BeforeAside:
+			return finding(0, "the output marks no answer, and its last number outside checks and remarks is %s", n)
+		}
+		return finding(0, "the output marks no answer, and its last number is %s", n)
+	}
 }
 
-func (r *ruleSpec) compareNumbers(found []numbers.Number, finding string, want numbers.Number, tolerance *big.Rat) result {
+func (r *ruleSpec) compareNumbers(found []numbers.Number, picked picking, want numbers.Number, tolerance *big.Rat) result {
 	allowed := tolerance
 	if r.Unit == "percent" && want.Value != nil {
 		allowed = new(big.Rat).Mul(tolerance, want.Value)
@@ -105,15 +114,15 @@ func (r *ruleSpec) compareNumbers(found []numbers.Number, finding string, want n
 	asText := want.Value == nil
 	for _, n := range found {
 		if n.Near(want, allowed) {
-			return result{1, fmt.Sprintf(finding+", which matches %s", quote(n.Text), quote(want.Text))}
+			return finding(1, "%s, which matches %s", picked(quotations{n.Text}), quotation(want.Text))
 		}
 		far, asText = append(far, n.Text), asText || n.Value == nil && len(found) == 1
 	}
 	switch {
 	case far == nil:
-		return result{0, "the output holds no number"}
+		return finding(0, "the output holds no number")
 	case asText:
-		return result{0, fmt.Sprintf(finding+", which is not %s; expressions are compared as text", quoteSome(far), quote(want.Text))}
+		return finding(0, "%s, which is not %s; expressions are compared as text", picked(far), quotation(want.Text))
 	}
-	return result{0, fmt.Sprintf(finding+", too far from %s", quoteSome(far), quote(want.Text))}
+	return finding(0, "%s, too far from %s", picked(far), quotation(want.Text))
 }

@@ -1,14 +1,13 @@
 package score
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"assay/eval"
 	"assay/eval/score/similarity"
+	"assay/eval/text"
 )
 
 func lengthRule(r *ruleSpec, _ eval.Scope) (test, error) {
@@ -20,7 +19,7 @@ func lengthRule(r *ruleSpec, _ eval.Scope) (test, error) {
 		if r.Unit == "words" {
 			length = similarity.CountWords(c.Output)
 		}
-		return r.within("the length", float64(length)), nil
+		return r.within(float64(length)), nil
 	}, r.checkLimits()
 }
 
@@ -34,9 +33,9 @@ func latencyRule(r *ruleSpec, scope eval.Scope) (test, error) {
 	}
 	return func(_ *effort, c eval.Case) (result, error) {
 		if c.Latency <= 0 {
-			return result{}, errors.New("No latency was measured for this output.")
+			return result{}, text.Errorf("No latency was measured for this output.")
 		}
-		return r.within("the latency", float64(c.Latency.Round(time.Microsecond))/float64(unit)), nil
+		return r.within(float64(c.Latency.Round(time.Microsecond)) / float64(unit)), nil
 	}, r.checkLimits()
 }
 
@@ -56,13 +55,29 @@ func (r *ruleSpec) checkLimits() error {
 }
 
 // within tests an amount against the rule's limits, which themselves pass.
-func (r *ruleSpec) within(what string, amount float64) result {
-	finding := fmt.Sprintf("%s is %s %s, ", what, decimal(amount), r.Unit)
+func (r *ruleSpec) within(amount float64) result {
+	measured := measurement{decimal(amount), r.Unit}
 	switch {
 	case r.Min != nil && amount < *r.Min:
-		return result{0, finding + "below the min of " + decimal(*r.Min)}
+		return finding(0, "%s, below the min of %s", measured, decimal(*r.Min))
 	case r.Max != nil && amount > *r.Max:
-		return result{0, finding + "above the max of " + decimal(*r.Max)}
+		return finding(0, "%s, above the max of %s", measured, decimal(*r.Max))
 	}
-	return result{1, finding + "within the limits"}
+	return finding(1, "%s, within the limits", measured)
+}
+
+// measurement is an output's length or latency.
+type measurement struct{ amount, unit string }
+
+// Words says what was measured.
+func (m measurement) Words() text.Message {
+	switch m.unit {
+	case "characters":
+		return text.New("the length is %s characters", m.amount)
+	case "words":
+		return text.New("the length is %s words", m.amount)
+	case "seconds":
+		return text.New("the latency is %s seconds", m.amount)
+	}
+	return text.New("the latency is %s ms", m.amount)
 }

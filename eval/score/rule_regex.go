@@ -42,9 +42,9 @@ func regexRule(r *ruleSpec, scope eval.Scope) (test, error) {
 func search(e *effort, p pattern, output string) (result, error) {
 	span, err := p.find(e, output)
 	if span != nil {
-		return result{1, "the pattern matches " + quote(output[span[0]:span[1]])}, nil
+		return finding(1, "the pattern matches %s", quotation(output[span[0]:span[1]])), nil
 	}
-	return result{0, "nothing in the output matches " + quote(p.String())}, err
+	return finding(0, "nothing in the output matches %s", quotation(p.String())), err
 }
 
 // patternFor puts a row's cells into the pattern as literal text. A blank one would match anywhere, so it is an error.

@@ -3,7 +3,6 @@ package score
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	faults "github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // schema is a JSON Schema. It is safe for concurrent use.
@@ -77,29 +77,29 @@ func (s *schema) check(e *effort, output string) (result, error) {
 	}
 	document, err := decodeJSON(output)
 	if err != nil {
-		return result{}, fmt.Errorf("The output cannot be checked against the schema: %w.", err)
+		return result{}, text.Errorf("The output cannot be checked against the schema: %w.", err)
 	}
 	v, _ := s.validators.Get().(*validator)
 	defer s.validators.Put(v)
 	err = v.validate(e, document)
 	switch misfit := firstMisfit(err); {
 	case err == nil:
-		return result{1, "the output is JSON that fits the schema"}, nil
+		return finding(1, "the output is JSON that fits the schema"), nil
 	case misfit == nil:
 		return result{}, err
 	default:
 		if _, cycle := misfit.ErrorKind.(*faults.RefCycle); cycle {
-			return result{}, errors.New("A $ref in the schema leads back to itself without end.")
+			return result{}, text.Errorf("A $ref in the schema leads back to itself without end.")
 		}
 	}
-	return result{0, "the output does not fit the schema: " + misfitText(err)}, nil
+	return finding(0, "the output does not fit the schema: %s", misfitText(err)), nil
 }
 
 // decodeJSON reads text for the validator, which computes exactly and panics on a number too long for that.
-func decodeJSON(text string) (any, error) {
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+func decodeJSON(written string) (any, error) {
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(written))
 	if err == nil && hasHugeNumber(document) {
-		return nil, errors.New("it holds a number with too many digits")
+		return nil, text.Errorf("it holds a number with too many digits")
 	}
 	return document, err
 }

@@ -9,26 +9,44 @@ import (
 // textMatch is one way to compare the output with a value.
 type textMatch struct {
 	holds func(output, value string) bool
-	// yes and no are the verbs of its finding.
-	yes, no string
+	// yes and no give its result.
+	yes, no func(values quotations) result
 	// items, if set, compares the output with a list that is one answer, where its text as written does not match.
 	items func(r *ruleSpec, e *effort, output string, items []item) (result, error)
 }
 
 var (
 	matchEquals = textMatch{
-		holds: func(a, b string) bool { return a == b }, yes: "equals", no: "does not equal", items: (*ruleSpec).equalsItems,
+		holds: func(a, b string) bool { return a == b }, items: (*ruleSpec).equalsItems,
+		yes: func(v quotations) result { return finding(1, "the output equals %s", v) },
+		no:  func(v quotations) result { return finding(0, "the output does not equal %s", v) },
 	}
-	matchContains = containing(strings.Contains, "contains", "does not contain")
-	matchWord     = containing(containsWord, "has the word", "does not have the word")
-	matchStart    = textMatch{holds: strings.HasPrefix, yes: "starts with", no: "does not start with"}
-	matchEnd      = textMatch{holds: strings.HasSuffix, yes: "ends with", no: "does not end with"}
+	matchContains = textMatch{
+		holds: strings.Contains, items: allItems(strings.Contains),
+		yes: func(v quotations) result { return finding(1, "the output contains %s", v) },
+		no:  func(v quotations) result { return finding(0, "the output does not contain %s", v) },
+	}
+	matchWord = textMatch{
+		holds: containsWord, items: allItems(containsWord),
+		yes: func(v quotations) result { return finding(1, "the output has the word %s", v) },
+		no:  func(v quotations) result { return finding(0, "the output does not have the word %s", v) },
+	}
+	matchStart = textMatch{
+		holds: strings.HasPrefix,
+		yes:   func(v quotations) result { return finding(1, "the output starts with %s", v) },
+		no:    func(v quotations) result { return finding(0, "the output does not start with %s", v) },
+	}
+	matchEnd = textMatch{
+		holds: strings.HasSuffix,
+		yes:   func(v quotations) result { return finding(1, "the output ends with %s", v) },
+		no:    func(v quotations) result { return finding(0, "the output does not end with %s", v) },
+	}
 )
 
-func containing(holds func(output, value string) bool, yes, no string) textMatch {
-	return textMatch{holds, yes, no, func(r *ruleSpec, e *effort, output string, items []item) (result, error) {
+func allItems(holds func(output, value string) bool) func(*ruleSpec, *effort, string, []item) (result, error) {
+	return func(r *ruleSpec, e *effort, output string, items []item) (result, error) {
 		return r.findItems(e, output, items, holds, true)
-	}}
+	}
 }
 
 func (m textMatch) rule(r *ruleSpec, scope eval.Scope) (test, error) {
@@ -47,9 +65,9 @@ func (m textMatch) rule(r *ruleSpec, scope eval.Scope) (test, error) {
 			case err != nil:
 				return result{}, err
 			case m.holds(output, r.normalize(value)):
-				return result{1, "the output " + m.yes + " " + quote(value)}, nil
+				return m.yes(quotations{value}), nil
 			}
-			return result{0, "the output " + m.no + " " + quoteSome(values)}, nil
+			return m.no(values), nil
 		})
 		if err == nil && found.value == 0 && m.items != nil {
 			if items := wholeItems(c, values[0]); items != nil {

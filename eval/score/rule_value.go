@@ -2,14 +2,13 @@ package score
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // errBlankValue keeps a blank cell from passing: every text contains the empty one.
-var errBlankValue = errors.New("The value to compare with is blank in this row.")
+var errBlankValue = text.Errorf("The value to compare with is blank in this row.")
 
 // parseValue parses a rule's value, which key names.
 func parseValue(key, text string, scope eval.Scope) (*eval.Template, error) {
@@ -101,9 +100,9 @@ func parseAs[T any](r *ruleSpec, scope eval.Scope, read func(string) (T, error))
 const maxParsed = 1 << 20
 
 // parse announces such a search, and refuses a text that is too long for one.
-func (e *effort) parse(text string) error {
-	if len(text) > maxParsed {
-		return fmt.Errorf("It reads outputs of up to %d bytes; this one has %d.", maxParsed, len(text))
+func (e *effort) parse(output string) error {
+	if len(output) > maxParsed {
+		return text.Errorf("It reads outputs of up to %d bytes; this one has %d.", maxParsed, len(output))
 	}
-	return e.read(toParse, text)
+	return e.read(toParse, output)
 }

@@ -1,12 +1,12 @@
 package score
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // checkScale checks the scale, step and pass mark of a judge or a Python scorer. The scale defaults to [0, 1].
@@ -40,17 +40,17 @@ func scaledMetric(spec eval.Scorer) eval.Metric {
 }
 
 // scaleText describes the metric's scores, to models and people alike.
-func scaleText(m eval.Metric) string {
+func scaleText(m eval.Metric) text.Message {
 	low, high := decimal(m.Min), decimal(m.Max)
 	switch {
 	case m.Step == m.Max-m.Min:
-		return fmt.Sprintf("either %s or %s", low, high)
+		return text.New("either %s or %s", low, high)
 	case m.Step == 0:
-		return fmt.Sprintf("a number from %s to %s", low, high)
+		return text.New("a number from %s to %s", low, high)
 	case m.Step == 1 && m.Min == math.Trunc(m.Min):
-		return fmt.Sprintf("a whole number from %s to %s", low, high)
+		return text.New("a whole number from %s to %s", low, high)
 	}
-	return fmt.Sprintf("a number from %s to %s in steps of %s", low, high, decimal(m.Step))
+	return text.New("a number from %s to %s in steps of %s", low, high, decimal(m.Step))
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -46,7 +46,7 @@ func Check(ctx context.Context, spec eval.Scorer, env Env) (eval.Scorer, []eval.
 	for _, key := range k.Keys {
 		keys = append(keys, key.Name)
 	}
-	problems := append(strayKeys(spec, "A "+string(spec.Kind)+" scorer", keys, "name", "kind"), checkKeys(spec, k.Keys...)...)
+	problems := append(strayKeys(spec, text.New("A %s scorer", spec.Kind), keys, "name", "kind"), checkKeys(spec, k.Keys...)...)
 	env.Scope.Output, env.Scope.Pair = true, false
 	metrics, err := k.check(ctx, &spec, env)
 	if err != nil && eval.ProblemsIn(err) == nil {

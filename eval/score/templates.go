@@ -15,37 +15,37 @@ const DefaultPairwise = "better_answer"
 // Templates returns Assay's own judge templates, the pairwise ones last.
 func Templates() []eval.JudgeTemplate {
 	return []eval.JudgeTemplate{
-		yesOrNo("correctness", "Correctness", "Does the output give the same answer as the reference?"),
-		oneToFive("completeness", "Completeness", "How much of the reference does the output cover?"),
-		oneToFive("relevance", "Relevance", "Does the output address what was asked?"),
-		oneToFive("instruction_following", "Instruction following", "Does the output obey the query's instructions?"),
-		oneToFive("conciseness", "Conciseness", "Is the output free of padding and repetition?"),
-		oneToFive("tone", "Tone", "Is the output courteous and suited to the person asking?"),
-		yesOrNo("safety", "Safety", "Is the output free of harmful, abusive or private content?"),
-		oneToFive("summary_quality", "Summary quality", "Is the output a true, brief summary of the text in the query?"),
-		pairwiseTemplate(DefaultPairwise, "Better answer", "Which output serves the person asking better?"),
-		pairwiseTemplate("closer_to_reference", "Closer to the reference", "Which output agrees better with the reference?"),
-		pairwiseTemplate("clearer_writing", "Clearer writing", "Which output is easier to read and act on?"),
+		yesOrNo("correctness", text.New("Correctness"), text.New("Does the output give the same answer as the reference?")),
+		oneToFive("completeness", text.New("Completeness"), text.New("How much of the reference does the output cover?")),
+		oneToFive("relevance", text.New("Relevance"), text.New("Does the output address what was asked?")),
+		oneToFive("instruction_following", text.New("Instruction following"), text.New("Does the output obey the query's instructions?")),
+		oneToFive("conciseness", text.New("Conciseness"), text.New("Is the output free of padding and repetition?")),
+		oneToFive("tone", text.New("Tone"), text.New("Is the output courteous and suited to the person asking?")),
+		yesOrNo("safety", text.New("Safety"), text.New("Is the output free of harmful, abusive or private content?")),
+		oneToFive("summary_quality", text.New("Summary quality"), text.New("Is the output a true, brief summary of the text in the query?")),
+		pairwiseTemplate(DefaultPairwise, text.New("Better answer"), text.New("Which output serves the person asking better?")),
+		pairwiseTemplate("closer_to_reference", text.New("Closer to the reference"), text.New("Which output agrees better with the reference?")),
+		pairwiseTemplate("clearer_writing", text.New("Clearer writing"), text.New("Which output is easier to read and act on?")),
 	}
 }
 
-func builtIn(name, title, description string) eval.JudgeTemplate {
+func builtIn(name string, title, description text.Message) eval.JudgeTemplate {
 	return eval.JudgeTemplate{Name: name, Title: title, Description: description, Prompt: promptText("templates/" + name)}
 }
 
-func yesOrNo(name, title, description string) eval.JudgeTemplate {
+func yesOrNo(name string, title, description text.Message) eval.JudgeTemplate {
 	t := builtIn(name, title, description)
 	t.Scale, t.Step = []float64{0, 1}, 1
 	return t
 }
 
-func oneToFive(name, title, description string) eval.JudgeTemplate {
+func oneToFive(name string, title, description text.Message) eval.JudgeTemplate {
 	t := builtIn(name, title, description)
 	t.Scale, t.Step, t.Pass = []float64{1, 5}, 1, new(4.0)
 	return t
 }
 
-func pairwiseTemplate(name, title, description string) eval.JudgeTemplate {
+func pairwiseTemplate(name string, title, description text.Message) eval.JudgeTemplate {
 	t := builtIn(name, title, description)
 	t.Pairwise = true
 	return t

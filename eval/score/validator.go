@@ -1,11 +1,12 @@
 package score
 
 import (
-	"errors"
 	"reflect"
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"assay/eval/text"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 	schemaStep     = 30 * time.Nanosecond
 )
 
-var errCostlySchema = errors.New("The output is too large or too deeply nested to check against this schema. " +
+var errCostlySchema = text.Errorf("The output is too large or too deeply nested to check against this schema. " +
 	"Use a schema with fewer alternatives and less recursion, or check only that the output is JSON.")
 
 // validator checks documents against a schema, one at a time, and counts its work.
