@@ -12,6 +12,7 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/eval/llm/llmtest"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -63,7 +64,7 @@ func (r *rig) addApplications() {
 	must(r.w.SaveApplication(ctx,
 		eval.App{Name: "service", Kind: eval.AppHTTP, HTTP: eval.HTTP{URL: r.provider.URL, Preset: "dify"}},
 		&eval.Secrets{Key: "key-of-service", Headers: map[string]eval.Secret{"X-Team": "header-of-service"}}))
-	must(r.w.CreateJudgeTemplate(ctx, eval.JudgeTemplate{Name: "polite", Title: "Polite", Prompt: "Is {{output}} polite?"}))
+	must(r.w.CreateJudgeTemplate(ctx, eval.JudgeTemplate{Name: "polite", Title: text.Verbatim("Polite"), Prompt: "Is {{output}} polite?"}))
 }
 
 // addTasks leaves a task in each state that lasts, and returns the richest.

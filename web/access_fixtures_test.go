@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/text"
 	"assay/static"
 	"assay/store"
 	"assay/web/webtest"
@@ -33,7 +34,7 @@ func init() {
 			return must(w.site.Jobs.Imports.Stage(w.Workspace, w.mark+".csv", strings.NewReader("query\n"+w.mark))).ID
 		},
 		"template": func(w *world) any {
-			return must(w.CreateJudgeTemplate(w.t.Context(), eval.JudgeTemplate{Name: w.mark, Title: w.mark, Prompt: w.mark}))
+			return must(w.CreateJudgeTemplate(w.t.Context(), eval.JudgeTemplate{Name: w.mark, Title: text.Verbatim(w.mark), Prompt: w.mark}))
 		},
 		"token": func(w *world) any {
 			must(w.CreateToken(w.t.Context(), w.admin.User.ID, w.mark))

@@ -1,12 +1,12 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/views/wizard"
 )
 
@@ -25,7 +25,7 @@ func (s *Server) saveTemplate(r *request, w *wizard.Wizard) error {
 	if judge == nil {
 		return eval.Invalid("", "Choose the judge whose prompt to save.")
 	}
-	template, err := w.AsTemplate(path, *judge)
+	template, err := w.AsTemplate(r.ctx, path, *judge)
 	if err == nil {
 		_, err = r.workspace.CreateJudgeTemplate(r.ctx, template)
 	}
@@ -38,7 +38,7 @@ func (s *Server) saveTemplate(r *request, w *wizard.Wizard) error {
 		return err
 	}
 	judge.Text["template"], judge.SaveAs = template.Name, ""
-	w.Status, w.Focus = fmt.Sprintf("The template “%s” has been saved.", template.Name), path+".template"
+	w.Status, w.Focus = text.New("The template “%s” has been saved.", template.Name), path+".template"
 	return s.showWizard(r, w, nil)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/wizard"
@@ -48,7 +49,7 @@ func (r *request) findDraft(form *draft.Form) (started bool, err error) {
 	task, err := r.workspace.Task(r.ctx, form.DraftID)
 	switch {
 	case errors.Is(err, eval.ErrNotFound):
-		form.Notes = append(form.Notes, "This draft has been deleted. What you see here would be a new task.")
+		form.Notes = append(form.Notes, text.T(r.ctx, "This draft has been deleted. What you see here would be a new task."))
 	case err != nil:
 		return false, err
 	default:
@@ -56,8 +57,8 @@ func (r *request) findDraft(form *draft.Form) (started bool, err error) {
 			return false, nil
 		}
 		started = true
-		form.Notes = append(form.Notes, "This draft has already been started, as it was last saved. "+
-			"What you see here would be a new task, and needs a name of its own.")
+		form.Notes = append(form.Notes, text.T(r.ctx, "This draft has already been started, as it was last saved. "+
+			"What you see here would be a new task, and needs a name of its own."))
 	}
 	form.DraftID, r.viewer.Edit = 0, nil
 	return started, nil
@@ -84,7 +85,7 @@ func (s *Server) editWizard(r *request, w *wizard.Wizard) error {
 	w.Focus = w.Edit(verb, path, argument)
 	w.ApplyDefaults()
 	if w.Form.Following() {
-		name, err := r.workspace.FreeTaskName(r.ctx, draft.TaskName(w.Spec))
+		name, err := r.workspace.FreeTaskName(r.ctx, draft.TaskName(r.ctx, w.Spec))
 		if err != nil {
 			return err
 		}
@@ -116,7 +117,7 @@ func (s *Server) showWizard(r *request, w *wizard.Wizard, cause error) error {
 		return err
 	}
 	if stale {
-		status, w.Status, w.Focus = http.StatusConflict, "Nothing was saved or started.", "wizard-notices"
+		status, w.Status, w.Focus = http.StatusConflict, text.New("Nothing was saved or started."), "wizard-notices"
 	}
 	if problems != nil {
 		status, w.Focus = http.StatusUnprocessableEntity, problems[0].Field
@@ -163,7 +164,7 @@ func (s *Server) tryWizard(r *request, w *wizard.Wizard) error {
 		w.Trial, err = s.jobs.Runner.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
 	}
 	if halt, ok := errors.AsType[eval.Conflict](err); ok {
-		w.TrialFailure, err = halt.Error(), nil
+		w.TrialFailure, err = halt.Words(), nil
 	}
 	return s.showWizard(r, w, err)
 }

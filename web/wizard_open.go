@@ -3,9 +3,9 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"assay/eval"
 	"assay/eval/draft"
@@ -23,7 +23,7 @@ func (s *Server) newTask(r *request) error {
 			return open(r, task)
 		}
 	}
-	w, err := s.loadWizard(r, draft.Blank())
+	w, err := s.loadWizard(r, draft.Blank(r.ctx))
 	if err != nil {
 		return err
 	}
@@ -67,8 +67,8 @@ func (s *Server) rescoreTask(r *request, task eval.Task) error {
 	if !task.Finished() {
 		return eval.Conflict(text.New("“%s” has not run to its end, so its outputs cannot be scored again yet.", task.Name))
 	}
-	const suffix = ", re-scored"
-	name := eval.Shorten(task.Name, eval.MaxNameLength-len(suffix)) + suffix
+	named := func(name string) string { return text.T(r.ctx, "%s, re-scored", name) }
+	name := named(eval.Shorten(task.Name, eval.MaxNameLength-utf8.RuneCountInString(named(""))))
 	return s.openTask(r, task, draft.Form{SourceID: task.ID}, name)
 }
 
@@ -80,7 +80,7 @@ func (s *Server) openTask(r *request, task eval.Task, form draft.Form, newName s
 				return eval.Conflict(text.New("This draft re-scores a task that has been deleted. Copy it to run it as a whole task."))
 			}
 			form.SourceID = 0
-			form.Notes = []string{"The task that this one re-scored has been deleted, so the copy makes its own outputs."}
+			form.Notes = []string{text.T(r.ctx, "The task that this one re-scored has been deleted, so the copy makes its own outputs.")}
 		}
 	}
 	w, err := s.loadWizard(r, form)
@@ -88,7 +88,9 @@ func (s *Server) openTask(r *request, task eval.Task, form draft.Form, newName s
 		return err
 	}
 	spec, notes := draft.WithSavedModels(task.Spec, w.Catalog.Models)
-	w.Form.Notes = slices.Concat(w.Form.Notes, notes, replacedSets(task, w.Catalog.Sets))
+	for _, note := range slices.Concat(notes, replacedSets(task, w.Catalog.Sets)) {
+		w.Form.Notes = append(w.Form.Notes, note.In(r.ctx))
+	}
 	if newName != "" {
 		if spec.Name, err = r.workspace.FreeTaskName(r.ctx, newName); err != nil {
 			return err
@@ -100,10 +102,10 @@ func (s *Server) openTask(r *request, task eval.Task, form draft.Form, newName s
 }
 
 // replacedSets warns of each set whose name now belongs to other rows than the task ran on.
-func replacedSets(task eval.Task, sets []eval.Set) (notes []string) {
+func replacedSets(task eval.Task, sets []eval.Set) (notes []text.Message) {
 	for _, used := range cmp.Or(task.Frozen, &eval.Frozen{}).Sets {
 		if slices.ContainsFunc(sets, func(set eval.Set) bool { return set.Name == used.Name && set.Hash != used.Hash }) {
-			notes = append(notes, fmt.Sprintf("The set “%s” is not the one of that name that “%s” ran on.", used.Name, task.Name))
+			notes = append(notes, text.New("The set “%s” is not the one of that name that “%s” ran on.", used.Name, task.Name))
 		}
 	}
 	return notes

@@ -8,6 +8,7 @@ import (
 	"assay/eval/draft"
 	"assay/eval/llm"
 	"assay/eval/plan"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/wizard"
 )
@@ -63,14 +64,16 @@ func exampleCase(r *request, outline eval.Frozen) (*eval.Case, error) {
 		return standIn
 	}
 	example := &eval.Case{
-		Row: row, Passages: row.Passages(), Output: output(0, "‹the application’s output›"),
-		OutputA: output(0, "‹one variant’s output›"), OutputB: output(1, "‹the other variant’s output›"),
+		Row: row, Passages: row.Passages(),
+		Output:  output(0, text.T(r.ctx, "‹the application’s output›")),
+		OutputA: output(0, text.T(r.ctx, "‹one variant’s output›")),
+		OutputB: output(1, text.T(r.ctx, "‹the other variant’s output›")),
 	}
 	if len(outline.Variants) > 0 {
 		if app := outline.Variants[0].App; app.Kind == eval.AppRecorded {
 			example.Passages = eval.ParsePassages(row.Cell(app.PassagesColumn))
 		} else if app.Kind == eval.AppHTTP || app.Knowledge != nil {
-			example.Passages = []string{"‹the passages that the application retrieves›"}
+			example.Passages = []string{text.T(r.ctx, "‹the passages that the application retrieves›")}
 		}
 	}
 	return example, nil

@@ -2,17 +2,19 @@ package draft
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // Blank returns the form of a new task.
-func Blank() Form { return Form{SuggestedName: Suggestion(untitledTask), Sample: "100"} }
-
-const untitledTask = "New task"
+func Blank(ctx context.Context) Form {
+	return Form{SuggestedName: Suggestion(TaskName(ctx, eval.Spec{})), Sample: "100"}
+}
 
 // ApplyDefaults fills in the choices that have an obvious answer and have not been made, and renews the variants' names.
 func (d *Draft) ApplyDefaults() {
@@ -34,12 +36,12 @@ func (d *Draft) ApplyDefaults() {
 }
 
 // TaskName suggests a name for a task, after its application and its sets.
-func TaskName(spec eval.Spec) string {
-	sets := strings.Join(spec.Sets, ", ")
+func TaskName(ctx context.Context, spec eval.Spec) string {
+	sets := text.Commas(spec.Sets).In(ctx)
 	if sets != "" && spec.App.Name != "" {
-		return spec.App.Name + " on " + sets
+		return text.T(ctx, "%s on %s", spec.App.Name, sets)
 	}
-	return cmp.Or(sets, spec.App.Name, untitledTask)
+	return cmp.Or(sets, spec.App.Name, text.T(ctx, "New task"))
 }
 
 func newVariant() VariantForm {

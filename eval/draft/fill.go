@@ -1,13 +1,13 @@
 package draft
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // formFiller turns a spec into the wizard's form. It is the inverse of specReader.
@@ -124,7 +124,7 @@ func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool)
 // WithSavedModels takes a task file's own models out of its spec, since only the command line can use them.
 // A saved model stands in only if it has the same name and would be asked in the same way. Any other reference is
 // made one that no model answers to, so that the task cannot start until someone has chosen.
-func WithSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []string) {
+func WithSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []text.Message) {
 	own := spec.Models
 	spec.Models = nil
 	for _, name := range slices.Sorted(maps.Keys(own)) {
@@ -136,7 +136,7 @@ func WithSavedModels(spec eval.Spec, saved []eval.Model) (_ eval.Spec, notes []s
 			continue
 		}
 		eval.Rename{Of: eval.RenameModel, From: name, To: name + " (task file)"}.InSpec(&spec)
-		notes = append(notes, fmt.Sprintf("The task file defined its own model “%s”: %s at %s. "+
+		notes = append(notes, text.New("The task file defined its own model “%s”: %s at %s. "+
 			"Where this task would call it, choose a saved model.", name, model.Model, eval.Origin(model.BaseURL)))
 	}
 	return spec, notes

@@ -16,7 +16,7 @@ type Form struct {
 	Step int `form:"step"`
 	// Attempted says that the author has tried to go on, so that blank fields now show their problems too.
 	Attempted bool `form:"attempted"`
-	// Notes say what a copy could not take over.
+	// Notes say what a copy could not take over. They are in words, since the form carries them from one request to the next.
 	Notes []string `form:"notes"`
 
 	SuggestedName

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -14,31 +13,31 @@ import (
 // Numbers reads the numbers that a form holds as text, and collects what it cannot read.
 type Numbers struct{ Unread []eval.Unread }
 
-func (r *Numbers) refuse(path, typed, message string) {
-	r.Unread = append(r.Unread, eval.Unread{Problem: eval.Problem{Field: path, Message: text.Verbatim(message)}, Text: typed})
+func (r *Numbers) refuse(path, typed string, message text.Message) {
+	r.Unread = append(r.Unread, eval.Unread{Problem: eval.Problem{Field: path, Message: message}, Text: typed})
 }
 
 // optional reads a number, or nil for a blank.
-func (r *Numbers) optional(path, text string) *float64 {
-	if strings.TrimSpace(text) == "" {
+func (r *Numbers) optional(path, typed string) *float64 {
+	if strings.TrimSpace(typed) == "" {
 		return nil
 	}
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	number, err := strconv.ParseFloat(strings.TrimSpace(typed), 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		r.refuse(path, text, fmt.Sprintf("“%s” is not a number. Write it like 4 or 0.5.", eval.Shorten(text, 40)))
+		r.refuse(path, typed, text.New("“%s” is not a number. Write it like 4 or 0.5.", eval.Shorten(typed, 40)))
 		return nil
 	}
 	return &number
 }
 
-func (r *Numbers) number(path, text string, blank float64) float64 {
-	return *cmp.Or(r.optional(path, text), &blank)
+func (r *Numbers) number(path, typed string, blank float64) float64 {
+	return *cmp.Or(r.optional(path, typed), &blank)
 }
 
-func (r *Numbers) whole(path, text string) int64 {
-	number, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(text), "0"), 10, 64)
+func (r *Numbers) whole(path, typed string) int64 {
+	number, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(typed), "0"), 10, 64)
 	if err != nil {
-		r.refuse(path, text, fmt.Sprintf("“%s” is not a whole number. Use digits alone.", eval.Shorten(text, 40)))
+		r.refuse(path, typed, text.New("“%s” is not a whole number. Use digits alone.", eval.Shorten(typed, 40)))
 		return 0
 	}
 	return number
@@ -46,20 +45,20 @@ func (r *Numbers) whole(path, text string) int64 {
 
 // Count reads a whole number above 0, or 0 for a blank. A typed 0 is refused:
 // the spec takes 0 for "no limit", which nobody who types 0 means.
-func (r *Numbers) Count(path, text string) int64 {
-	r.refuseZero(path, text)
-	return r.whole(path, text)
+func (r *Numbers) Count(path, typed string) int64 {
+	r.refuseZero(path, typed)
+	return r.whole(path, typed)
 }
 
 // Amount is Count for a number that may have a fraction.
-func (r *Numbers) Amount(path, text string) float64 {
-	r.refuseZero(path, text)
-	return r.number(path, text, 0)
+func (r *Numbers) Amount(path, typed string) float64 {
+	r.refuseZero(path, typed)
+	return r.number(path, typed, 0)
 }
 
-func (r *Numbers) refuseZero(path, text string) {
-	if number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && number == 0 {
-		r.refuse(path, text, "This must be above 0.")
+func (r *Numbers) refuseZero(path, typed string) {
+	if number, err := strconv.ParseFloat(strings.TrimSpace(typed), 64); err == nil && number == 0 {
+		r.refuse(path, typed, text.New("This must be above 0."))
 	}
 }
 

@@ -3,10 +3,12 @@ package draft
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/plan"
+	"assay/eval/text"
 )
 
 // specReader turns the wizard's form into a spec. It judges nothing: what it cannot read goes into Spec.Unread.
@@ -54,13 +56,27 @@ func (r *specReader) outputs() {
 	if form.Sampled {
 		spec.Sample, spec.Seed = int(r.Count("sample", form.Sample)), r.whole("seed", form.Seed)
 		if strings.TrimSpace(form.Sample) == "" {
-			r.refuse("sample", "", "Enter how many rows to draw.")
+			r.refuse("sample", "", text.New("Enter how many rows to draw."))
 		}
 	}
 	if form.Compare.Mode != CompareNothing {
 		for i, variant := range form.Compare.Variants {
 			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(VariantPath(i), variant))
 		}
+		r.keepPromptsMode()
+	}
+}
+
+// keepPromptsMode has the first variant repeat the baseline's prompt while no variant changes anything.
+// A spec does not record the mode, so the draft would otherwise reopen in another.
+func (r *specReader) keepPromptsMode() {
+	variants := r.Spec.Compare.Variants
+	changes := func(v eval.Variant) bool { return !changesOnly(v) }
+	if r.Form.Compare.Mode != ComparePrompts || len(variants) == 0 || slices.ContainsFunc(variants, changes) {
+		return
+	}
+	if variants[0].App.Prompt = r.Baseline().Prompt; variants[0].App.Prompt == "" {
+		variants[0].Clear = []string{"prompt"}
 	}
 }
 
@@ -91,7 +107,7 @@ func (r *specReader) app(path string, form AppForm) eval.Variant {
 		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(form.Settings), "{}")))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&settings); err != nil || decoder.More() {
-			r.refuse(path+".settings", form.Settings, "Write the settings as one JSON object, with an application’s keys.")
+			r.refuse(path+".settings", form.Settings, text.New("Write the settings as one JSON object, with an application’s keys."))
 		}
 		app := settings.With(eval.App{Model: form.Model, System: form.System, Prompt: form.Prompt}, nil)
 		return eval.Variant{App: app, Clear: settings.Clear}

@@ -1,12 +1,14 @@
 package draft
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // scorer reads a scorer of any kind: its card has fields only for the keys that the kind takes.
@@ -79,11 +81,11 @@ func (s *ScorerForm) use(t eval.JudgeTemplate) {
 }
 
 // AsTemplate returns the judge at a path as a template to save. Its variables are checked where it is used, against a set.
-func (d *Draft) AsTemplate(path string, judge ScorerForm) (eval.JudgeTemplate, error) {
+func (d *Draft) AsTemplate(ctx context.Context, path string, judge ScorerForm) (eval.JudgeTemplate, error) {
 	read, name := &specReader{Draft: d}, strings.TrimSpace(judge.SaveAs)
 	scorer := read.scorer(path, judge)
 	template := eval.JudgeTemplate{
-		Name: name, Title: name, Prompt: scorer.Prompt, Pairwise: path == PairwisePath,
+		Name: name, Title: text.Verbatim(name), Prompt: scorer.Prompt, Pairwise: path == PairwisePath,
 	}
 	if !template.Pairwise {
 		template.Scale, template.Step, template.Pass = scorer.Scale, scorer.Step, scorer.Pass
@@ -97,7 +99,7 @@ func (d *Draft) AsTemplate(path string, judge ScorerForm) (eval.JudgeTemplate, e
 	case strings.TrimSpace(template.Prompt) == "":
 		return template, eval.Invalid("", "Write the prompt first.")
 	case slices.ContainsFunc(score.Templates(), func(t eval.JudgeTemplate) bool {
-		return strings.EqualFold(t.Name, name) || strings.EqualFold(t.Title, name)
+		return strings.EqualFold(t.Name, name) || strings.EqualFold(t.Title.In(ctx), name)
 	}):
 		return template, eval.Invalid("", "One of Assay’s own templates is named “%s”. Choose another name.", name)
 	case !template.Pairwise:

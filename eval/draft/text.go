@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // Text holds what was typed for each key of a scorer or a rule. How a key is read and written follows from the type
@@ -83,29 +84,29 @@ func writeField(value any) string {
 }
 
 // field sets a field from its text. It is the inverse of writeField.
-func (r *specReader) field(path, text string, field reflect.Value) {
-	if text == "" {
+func (r *specReader) field(path, typed string, field reflect.Value) {
+	if typed == "" {
 		return
 	}
 	switch into := field.Addr().Interface().(type) {
 	case *string:
-		*into = text
+		*into = typed
 	case *bool:
-		*into = text == "true"
+		*into = typed == "true"
 	case *float64:
-		*into = r.number(path, text, 0)
+		*into = r.number(path, typed, 0)
 	case **float64:
-		*into = r.optional(path, text)
+		*into = r.optional(path, typed)
 	case *[]string:
-		*into = readValues(text)
+		*into = readValues(typed)
 	case *eval.Params:
 		var err error
-		if *into, err = ParseParams(text); err != nil {
-			r.refuse(path, text, err.Error())
+		if *into, err = ParseParams(typed); err != nil {
+			r.refuse(path, typed, text.Of(err))
 		}
 	case *any: // JSON, which the scorer reads from text too
-		if strings.TrimSpace(text) != "" {
-			*into = text
+		if strings.TrimSpace(typed) != "" {
+			*into = typed
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"io"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"assay/eval/app"
 	"assay/eval/python"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // Plan is a frozen spec's applications and scorers, ready to call.
@@ -37,7 +37,7 @@ func Build(frozen *eval.Frozen, env app.Env, runtime *python.Runtime) (*Plan, er
 	for _, variant := range frozen.Variants {
 		application, err := app.New(variant.App, env)
 		if err != nil {
-			return nil, fmt.Errorf("build the variant %s: %w", variant.Name, err)
+			return nil, text.Errorf("build the variant %s: %w", variant.Name, err)
 		}
 		p.Apps = append(p.Apps, application)
 	}
@@ -45,7 +45,7 @@ func Build(frozen *eval.Frozen, env app.Env, runtime *python.Runtime) (*Plan, er
 	for _, spec := range frozen.Scorers {
 		scorer, err := score.New(spec, scoreEnv)
 		if err != nil {
-			return nil, fmt.Errorf("build the scorer %s: %w", spec.Name, err)
+			return nil, text.Errorf("build the scorer %s: %w", spec.Name, err)
 		}
 		at, instant := len(p.Scorers), score.KindOf(spec.Kind).Instant
 		if instant {
@@ -56,7 +56,7 @@ func Build(frozen *eval.Frozen, env app.Env, runtime *python.Runtime) (*Plan, er
 	if frozen.Judge != nil {
 		var err error
 		if p.Pairwise, err = score.NewPairwise(*frozen.Judge, scoreEnv); err != nil {
-			return nil, fmt.Errorf("build the pairwise judge: %w", err)
+			return nil, text.Errorf("build the pairwise judge: %w", err)
 		}
 	}
 	return p, nil

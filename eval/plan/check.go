@@ -4,7 +4,6 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"assay/eval"
 	"assay/eval/llm"
 	"assay/eval/python"
+	"assay/eval/text"
 )
 
 // Catalog is what a spec's names can refer to.
@@ -115,7 +115,7 @@ func (c *checker) useModel(field, name string) {
 			return
 		}
 	}
-	c.unknown(field, "model", name, known)
+	c.unknown(field, text.New("There is no model named “%s”.", name), known)
 }
 
 // checkVariable makes sure that an environment variable, if one is named, can be read and holds something.
@@ -128,24 +128,24 @@ func (c *checker) checkVariable(field, name string) {
 	} else if value, _ := c.catalog.Env(name); strings.TrimSpace(value) == "" {
 		// The name is left out where it may be a key, pasted here by mistake.
 		if name != strings.ToUpper(name) {
-			name = "that it names"
+			c.problems.Add(field, "The environment variable that it names is not set.")
+		} else {
+			c.problems.Add(field, "The environment variable %s is not set.", name)
 		}
-		c.problems.Add(field, "The environment variable %s is not set.", name)
 	}
 }
 
-func (c *checker) unknown(field, kind, name string, known []string) {
-	message := fmt.Sprintf("There is no %s named “%s”.", kind, name)
-	if name == "" {
-		message = "Choose a " + kind + "."
-	}
+// unknown records the problem with a name, and lists the names that would do.
+func (c *checker) unknown(field string, problem text.Message, known []string) {
 	if len(known) > 0 {
-		message += " The choices are " + quoted(known) + "."
+		problem = text.Sentences(problem, text.New("The choices are %s.", quoted(known)))
 	}
-	c.problems.Add(field, "%s", message)
+	c.problems = append(c.problems, eval.Problem{Field: field, Message: problem})
 }
 
-func quoted(names []string) string { return "“" + strings.Join(names, "”, “") + "”" }
+func quoted(list []string) text.Message {
+	return text.Commas(names(list, func(name string) string { return "“" + name + "”" }))
+}
 
 func (c *checker) checkCap() { c.problems.Nest("cap", CheckCap(c.spec.Cap, c.frozen)) }
 

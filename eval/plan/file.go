@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // File is a task file that has been read.
@@ -22,10 +23,10 @@ type File struct {
 }
 
 // Parse reads a task file, in YAML or JSON. Its error is eval.Problems, each with its line.
-func Parse(text []byte) (*File, error) {
-	root, err := document(asYAML(text))
+func Parse(source []byte) (*File, error) {
+	root, err := document(asYAML(source))
 	if err != nil {
-		return nil, eval.Invalid("", "%s", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, err
 	}
 	file := &File{lines: map[string]int{}}
 	walk := walker{lines: file.lines}
@@ -34,7 +35,7 @@ func Parse(text []byte) (*File, error) {
 		return nil, walk.problems
 	}
 	if err := root.Decode(&file.Spec); err != nil {
-		return nil, eval.Invalid("", "%s", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, parserProblem(err)
 	}
 	for i := range file.Spec.Compare.Variants {
 		variant := &file.Spec.Compare.Variants[i]
@@ -43,20 +44,25 @@ func Parse(text []byte) (*File, error) {
 	return file, nil
 }
 
-func document(text []byte) (*yaml.Node, error) {
+func document(source []byte) (*yaml.Node, error) {
 	var first, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder := yaml.NewDecoder(bytes.NewReader(source))
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return nil, errors.New("The task is empty.")
+		return nil, eval.Invalid("", "The task is empty.")
 	} else if err != nil {
-		return nil, err
+		return nil, parserProblem(err)
 	}
 	if err := decoder.Decode(&second); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return nil, parserProblem(err)
 	} else if err == nil && !isEmpty(second.Content[0]) {
-		return nil, fmt.Errorf("line %d: A task file holds one task; remove the second document.", second.Line)
+		return nil, eval.Invalid("", "line %d: A task file holds one task; remove the second document.", second.Line)
 	}
 	return first.Content[0], nil
+}
+
+// parserProblem quotes the YAML parser's own words.
+func parserProblem(err error) error {
+	return eval.Problems{{Message: text.Verbatim(strings.TrimPrefix(err.Error(), "yaml: "))}}
 }
 
 // Locate gives each problem in err the line of its field. Other errors pass through.

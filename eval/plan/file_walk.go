@@ -86,12 +86,12 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string) {
 		case t.Kind() == reflect.Map:
 			w.value(pair[1], t.Elem(), child)
 		case keys[key.Value] != nil && keys[key.Value+"s"] != nil && pair[1].Kind == yaml.SequenceNode:
-			w.fail(key, path, "A list goes under “%ss”, not “%s”.", key.Value, key.Value)
+			w.fail(key, path, "A list goes under “%s”, not “%s”.", key.Value+"s", key.Value)
 		case keys[key.Value] != nil:
 			w.value(pair[1], keys[key.Value], child)
 		default:
 			w.fail(key, path, "Unknown key “%s”. The keys here are %s.",
-				key.Value, strings.Join(slices.Sorted(maps.Keys(keys)), ", "))
+				key.Value, text.Commas(slices.Sorted(maps.Keys(keys))))
 		}
 	}
 }

@@ -82,17 +82,17 @@ func (c *checker) checkReferences(field string, spec eval.Scorer) {
 	if spec.References == eval.ReferencesIgnore || c.frozen.Roles.Reference == "" {
 		return
 	}
-	var lacking []string
+	var lacking []text.Message
 	for _, used := range c.frozen.Sets {
 		set, _ := find(c.catalog.Sets, func(s eval.Set) bool { return s.ID == used.ID })
 		if set.Roles.Reference == "" {
-			lacking = append(lacking, fmt.Sprintf("every row of “%s”", used.Name))
+			lacking = append(lacking, text.New("every row of “%s”", used.Name))
 		} else if set.WithoutReference.Count > 0 {
-			lacking = append(lacking, fmt.Sprintf("%s of “%s”", set.WithoutReference, used.Name))
+			lacking = append(lacking, text.New("%s of “%s”", set.WithoutReference, used.Name))
 		}
 	}
 	if lacking != nil {
-		rows := strings.Join(lacking, " and ")
+		rows := text.And(lacking)
 		c.problems = append(c.problems, eval.Problem{
 			Field: field + ".references",
 			Message: text.New("Only some rows have a reference: it is missing in %s. "+
@@ -151,7 +151,11 @@ func defaultPrimary(metrics []eval.Metric) string {
 
 func (c *checker) checkMetric(field, name string) {
 	if c.frozen.MetricIndex(name) < 0 {
-		c.unknown(field, "metric", name, names(c.frozen.Metrics, func(m eval.Metric) string { return m.Name }))
+		problem := text.New("There is no metric named “%s”.", name)
+		if name == "" {
+			problem = text.New("Choose a metric.")
+		}
+		c.unknown(field, problem, names(c.frozen.Metrics, func(m eval.Metric) string { return m.Name }))
 	}
 }
 
@@ -159,7 +163,11 @@ func (c *checker) checkMetric(field, name string) {
 func (c *checker) column(field, name string) string {
 	i := c.frozen.Header().Index(name)
 	if i < 0 {
-		c.unknown(field, "column", name, c.frozen.Columns)
+		problem := text.New("There is no column named “%s”.", name)
+		if name == "" {
+			problem = text.New("Choose a column.")
+		}
+		c.unknown(field, problem, c.frozen.Columns)
 		return ""
 	}
 	return c.frozen.Columns[i]

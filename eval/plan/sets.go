@@ -2,11 +2,10 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // checkSets fills the frozen spec's sets, columns and rows. Columns stay nil if the sets cannot be used together.
@@ -78,8 +77,8 @@ func fileLabel(set eval.Set, sets []eval.Set) string {
 func (c *checker) checkRows() {
 	c.frozen.Rows = c.frozen.SetRows()
 	if c.frozen.Rows > eval.MaxTaskRows {
-		c.problems.Add("sets", "A task's sets can have at most %s rows in all; these have %s.",
-			eval.FormatCount(eval.MaxTaskRows), eval.FormatCount(c.frozen.Rows))
+		c.problems.Add("sets", "A task's sets can have at most %d rows in all; these have %d.",
+			text.Count(eval.MaxTaskRows), text.Count(c.frozen.Rows))
 	}
 	if sample := c.spec.Sample; sample < 0 {
 		c.problems.Add("sample", "A sample needs at least one row.")
@@ -116,7 +115,7 @@ func match(first, other eval.Set, roles *eval.Roles) ([]int, error) {
 }
 
 func differingColumns(first, other eval.Set, order []int) error {
-	var missing, extra, parts []string
+	var missing, extra []string
 	for i, column := range first.Columns {
 		if order[i] < 0 {
 			missing = append(missing, column)
@@ -127,16 +126,16 @@ func differingColumns(first, other eval.Set, order []int) error {
 			extra = append(extra, column)
 		}
 	}
-	if missing != nil {
-		parts = append(parts, fmt.Sprintf("only “%s” has %s", first.Name, quoted(missing)))
-	}
-	if extra != nil {
-		parts = append(parts, fmt.Sprintf("only “%s” has %s", other.Name, quoted(extra)))
-	}
-	if parts == nil {
+	switch {
+	case missing == nil && extra == nil:
 		return nil
+	case missing != nil && extra != nil:
+		return text.Errorf("The sets of one task need the same columns, but only “%s” has %s, and only “%s” has %s.",
+			first.Name, quoted(missing), other.Name, quoted(extra))
+	case missing != nil:
+		return text.Errorf("The sets of one task need the same columns, but only “%s” has %s.", first.Name, quoted(missing))
 	}
-	return fmt.Errorf("The sets of one task need the same columns, but %s.", strings.Join(parts, ", and "))
+	return text.Errorf("The sets of one task need the same columns, but only “%s” has %s.", other.Name, quoted(extra))
 }
 
 // mergeRoles lets one set lack a role that another has, as when its reference column is blank, but not disagree on it.
@@ -147,11 +146,11 @@ func mergeRoles(first, other eval.Set, order []int, roles *eval.Roles) error {
 			continue
 		}
 		if names := other.Roles.Names(); slices.Index(names[:], name) != role {
-			return fmt.Errorf("The column “%s” has two roles in “%s”. Upload the file again with one role for it.", name, other.Name)
+			return text.Errorf("The column “%s” has two roles in “%s”. Upload the file again with one role for it.", name, other.Name)
 		}
 		column := first.Columns[slices.Index(order, slices.Index(other.Columns, name))]
 		if at := slices.Index(merged[:], column); cmp.Or(merged[role], column) != column || at >= 0 && at != role {
-			return fmt.Errorf("The column “%s” has one role in “%s” and another in “%s”. Upload one again with the same roles.",
+			return text.Errorf("The column “%s” has one role in “%s” and another in “%s”. Upload one again with the same roles.",
 				name, other.Name, first.Name)
 		}
 		merged[role] = column

@@ -57,7 +57,7 @@ func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (
 		base, ok = find(c.catalog.Applications, func(a eval.App) bool { return a.Name == changes.Name })
 		if !ok {
 			known := names(c.catalog.Applications, func(a eval.App) string { return a.Name })
-			c.unknown(field+".name", "application", changes.Name, known)
+			c.unknown(field+".name", text.New("There is no application named “%s”.", changes.Name), known)
 			return base, false
 		}
 	} else if changes.Kind != "" && changes.Kind != base.Kind {
@@ -120,7 +120,11 @@ func (c *checker) checkKnowledge(field string, k eval.Knowledge) *eval.Knowledge
 		bases := c.catalog.KnowledgeBases
 		base, ok := find(bases, func(b eval.KnowledgeBase) bool { return b.Name == k.Name })
 		if !ok {
-			c.unknown(field+".name", "knowledge base", k.Name, names(bases, func(b eval.KnowledgeBase) string { return b.Name }))
+			problem := text.New("There is no knowledge base named “%s”.", k.Name)
+			if k.Name == "" {
+				problem = text.New("Choose a knowledge base.")
+			}
+			c.unknown(field+".name", problem, names(bases, func(b eval.KnowledgeBase) string { return b.Name }))
 		}
 		k.Version, k.EmbeddingModel = 0, cmp.Or(k.EmbeddingModel, base.EmbeddingModel)
 	}

@@ -11,27 +11,32 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
-func (w *Wizard) applicationOptions(app draft.AppForm) []kit.Option {
-	options := []kit.Option{{Label: "Choose an application"}, {Value: draft.FromRecorded, Label: "Outputs recorded in the set"}}
+func (w *Wizard) applicationOptions(ctx context.Context, app draft.AppForm) []kit.Option {
+	options := []kit.Option{
+		{Label: text.T(ctx, "Choose an application")},
+		{Value: draft.FromRecorded, Label: text.T(ctx, "Outputs recorded in the set")},
+	}
 	for _, saved := range w.Catalog.Applications {
 		options = append(options, kit.Option{Value: draft.FromSaved + saved.Name, Label: saved.Name})
 	}
 	if app.Settings != "" || app.From == draft.FromOwn {
-		options = append(options, kit.Option{Value: draft.FromOwn, Label: "As written in this task"})
+		options = append(options, kit.Option{Value: draft.FromOwn, Label: text.T(ctx, "As written in this task")})
 	}
 	return keepingValue(options, app.From)
 }
 
 // defaultColumns labels what blank recorded columns stand for: the baseline's in a variant, else the set's roles.
-func (w *Wizard) defaultColumns(path string) (output, passages string) {
+func (w *Wizard) defaultColumns(ctx context.Context, path string) (output, passages string) {
 	roles := w.Outline.Roles
 	if baseline := w.Baseline(); path != "app" && baseline.Kind == eval.AppRecorded {
 		roles.Output, roles.Passages = "", cmp.Or(baseline.PassagesColumn, roles.Passages)
@@ -40,9 +45,9 @@ func (w *Wizard) defaultColumns(path string) (output, passages string) {
 		if column == "" {
 			return otherwise
 		}
-		return column + " (default)"
+		return text.T(ctx, "%s (default)", column)
 	}
-	return label(roles.Output, "Choose a column"), label(roles.Passages, "None")
+	return label(roles.Output, text.T(ctx, "Choose a column")), label(roles.Passages, text.T(ctx, "None"))
 }
 
 // outputOptions leaves out the reference, which would be scored against itself.
@@ -52,33 +57,35 @@ func (w *Wizard) outputOptions(blank, value string) []kit.Option {
 }
 
 // appFacts describes an application in a few words.
-func appFacts(app eval.App) string {
-	var facts []string
-	switch app.Kind {
-	case eval.AppPrompt:
-		facts = append(facts, "Prompt application on "+app.Model)
-	case eval.AppHTTP:
-		facts = append(facts, "HTTP application at "+eval.Origin(app.URL))
-	case eval.AppRecorded:
-		facts = append(facts, strings.TrimSuffix("Outputs recorded in "+app.Column, " in "))
+func appFacts(app eval.App) text.Message {
+	var facts []text.Message
+	switch {
+	case app.Kind == eval.AppPrompt:
+		facts = append(facts, text.New("Prompt application on %s", app.Model))
+	case app.Kind == eval.AppHTTP:
+		facts = append(facts, text.New("HTTP application at %s", eval.Origin(app.URL)))
+	case app.Kind == eval.AppRecorded && app.Column == "":
+		facts = append(facts, text.New("Outputs recorded"))
+	case app.Kind == eval.AppRecorded:
+		facts = append(facts, text.New("Outputs recorded in %s", app.Column))
 	}
 	if app.Knowledge != nil {
-		facts = append(facts, "with the knowledge base "+cmp.Or(app.Knowledge.Name, app.Knowledge.Path))
+		facts = append(facts, text.New("with the knowledge base %s", cmp.Or(app.Knowledge.Name, app.Knowledge.Path)))
 	}
-	return strings.Join(facts, ", ")
+	return text.Commas(facts)
 }
 
-func (w *Wizard) savedFacts(app draft.AppForm) string {
+func (w *Wizard) savedFacts(ctx context.Context, app draft.AppForm) string {
 	name, saved := strings.CutPrefix(app.From, draft.FromSaved)
 	if !saved {
 		return ""
 	}
-	return appFacts(draft.WholeApp(eval.App{Name: name}, w.Catalog.Applications))
+	return appFacts(draft.WholeApp(eval.App{Name: name}, w.Catalog.Applications)).In(ctx)
 }
 
 // applicationField also carries the problem that no application has been chosen, whose path is the application's own.
-func (w *Wizard) applicationField(path, label string, app draft.AppForm) kit.Field {
-	field := w.field(path+".name", label, app.From, withHint(w.savedFacts(app)))
+func (w *Wizard) applicationField(ctx context.Context, path, label string, app draft.AppForm) kit.Field {
+	field := w.field(path+".name", label, app.From, withHint(w.savedFacts(ctx, app)))
 	if unchosen := w.Problems.For(path); !unchosen.IsZero() && app.From == "" && w.Form.Attempted {
 		w.placed[path], field.Problems = true, eval.Problems{{Field: field.Name, Message: unchosen}}
 	}
@@ -110,7 +117,7 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 81, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 88, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -120,17 +127,17 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Select(w.applicationField(path, label, app), w.applicationOptions(app)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Select(w.applicationField(ctx, path, label, app), w.applicationOptions(ctx, app)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if app.From == draft.FromRecorded {
-			output, passages := w.defaultColumns(path)
-			templ_7745c5c3_Err = kit.Select(w.field(path+".column", "Output column", app.Column), w.outputOptions(output, app.Column)).Render(ctx, templ_7745c5c3_Buffer)
+			output, passages := w.defaultColumns(ctx, path)
+			templ_7745c5c3_Err = kit.Select(w.field(path+".column", text.T(ctx, "Output column"), app.Column), w.outputOptions(output, app.Column)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Select(w.field(path+".passages_column", "Passages column", app.PassagesColumn),
+			templ_7745c5c3_Err = kit.Select(w.field(path+".passages_column", text.T(ctx, "Passages column"), app.PassagesColumn),
 				w.columnOptions(passages, app.PassagesColumn)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -141,16 +148,16 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 			return templ_7745c5c3_Err
 		}
 		if app.From == draft.FromOwn {
-			templ_7745c5c3_Err = kit.Select(w.field(path+".model", "Model", app.Model), w.modelOptions("Not set here", app.Model)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(w.field(path+".model", text.T(ctx, "Model"), app.Model), w.modelOptions(ctx, text.T(ctx, "Not set here"), app.Model)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = w.appPrompts(path, app, "Not set here").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = w.appPrompts(path, app, text.T(ctx, "Not set here")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.TextArea(w.field(path+".settings", "Other settings", app.Settings, withLines(3),
-				withHint("The application’s other keys, as in a task file, in JSON."))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.TextArea(w.field(path+".settings", text.T(ctx, "Other settings"), app.Settings, withLines(3),
+				withHint(text.T(ctx, "The application’s other keys, as in a task file, in JSON.")))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -160,20 +167,16 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 			return templ_7745c5c3_Err
 		}
 		if app.From == "" && len(w.Catalog.Applications) == 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"hint\">To test a prompt or a service of your own, <a href=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/applications/new")).ResolveURL(ctx)
-			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 101, Col: 47}
-			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
+			templ_7745c5c3_Err = kit.Markup(`To test a prompt or a service of your own, <a href="%s" target="_blank">create an application</a> in a new tab.`,
+				kit.URL(ctx, "/applications/new")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\" target=\"_blank\">create an application</a> in a new tab.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -212,11 +215,11 @@ func (w *Wizard) appPrompts(path string, app draft.AppForm, placeholder string) 
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		variables := promptVariables(eval.Scope{Header: w.Scope.Header, Passages: w.Scope.Passages})
-		templ_7745c5c3_Err = wizardPrompt(w.field(path+".system", "System prompt", app.System, withLines(3), withPlaceholder(placeholder)), variables).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wizardPrompt(w.field(path+".system", text.T(ctx, "System prompt"), app.System, withLines(3), withPlaceholder(placeholder)), variables).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = wizardPrompt(w.field(path+".prompt", "User prompt", app.Prompt, withLines(2), withPlaceholder(placeholder)), variables).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wizardPrompt(w.field(path+".prompt", text.T(ctx, "User prompt"), app.Prompt, withLines(2), withPlaceholder(placeholder)), variables).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -11,10 +11,12 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
+	"context"
 
 	"assay/eval"
 	"assay/eval/draft"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -23,16 +25,16 @@ import (
 func kindOf(s draft.ScorerForm) score.Kind { return score.KindOf(cmp.Or(s.Kind, eval.ScorerJudge)) }
 
 // keyField describes the control for one of a scorer's keys.
-func (w *Wizard) keyField(path string, s draft.ScorerForm, name string, options ...func(*kit.Field)) kit.Field {
+func (w *Wizard) keyField(ctx context.Context, path string, s draft.ScorerForm, name string, options ...func(*kit.Field)) kit.Field {
 	key, _ := kindOf(s).Key(name)
-	return w.field(path+"."+name, key.Label.String(), s.Text[name], append(options, withHint(key.Hint.String()), withPlaceholder(key.Placeholder.String()))...)
+	return w.field(path+"."+name, key.Label.In(ctx), s.Text[name], append(options, withHint(key.Hint.In(ctx)), withPlaceholder(key.Placeholder.In(ctx)))...)
 }
 
 // defaultFirst offers choices of which the first is the default, and so is sent as a blank.
-func defaultFirst(choices []score.Option, value string) []kit.Option {
+func defaultFirst(ctx context.Context, choices []score.Option, value string) []kit.Option {
 	options := make([]kit.Option, len(choices))
 	for i, choice := range choices {
-		options[i] = kit.Option{Value: choice.Value, Label: choice.Label.String()}
+		options[i] = kit.Option{Value: choice.Value, Label: choice.Label.In(ctx)}
 		if i == 0 && choice.Value != value {
 			options[i].Value = ""
 		}
@@ -96,7 +98,7 @@ func (w *Wizard) keyFields(path string, s draft.ScorerForm, names ...string) tem
 			key, _ := kindOf(s).Key(name)
 			switch key.Type {
 			case score.Model:
-				templ_7745c5c3_Err = w.modelChoice(w.keyField(path, s, name)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = w.modelChoice(w.keyField(ctx, path, s, name)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -113,42 +115,42 @@ func (w *Wizard) keyFields(path string, s draft.ScorerForm, names ...string) tem
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = kit.TextArea(w.keyField(path, s, name, withLines(2))).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.TextArea(w.keyField(ctx, path, s, name, withLines(2))).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = collapsible(path+".parameters", "Parameters", s.Text[name] != "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = collapsible(path+".parameters", text.T(ctx, "Parameters"), s.Text[name] != "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			case score.Scale:
-				templ_7745c5c3_Err = kit.Input(w.number(path+".lowest", "Lowest score", s.Text["lowest"], "0")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".lowest", text.T(ctx, "Lowest score"), s.Text["lowest"], "0")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kit.Input(w.number(path+".scale", "Highest score", s.Text["scale"], "1")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".scale", text.T(ctx, "Highest score"), s.Text["scale"], "1")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			case score.Number:
-				templ_7745c5c3_Err = kit.Input(w.keyField(path, s, name, forNumber)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.keyField(ctx, path, s, name, forNumber)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			case score.Text:
-				templ_7745c5c3_Err = kit.Input(w.keyField(path, s, name)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.keyField(ctx, path, s, name)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			case score.LongText:
-				templ_7745c5c3_Err = wizardPrompt(w.keyField(path, s, name, withLines(6)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = wizardPrompt(w.keyField(ctx, path, s, name, withLines(6)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			case score.Choice:
-				templ_7745c5c3_Err = kit.Select(w.keyField(path, s, name), defaultFirst(key.Choices, s.Text[name])).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(w.keyField(ctx, path, s, name), defaultFirst(ctx, key.Choices, s.Text[name])).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -179,45 +181,37 @@ func (w *Wizard) modelChoice(field kit.Field) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Select(field, w.modelOptions("", field.Value)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Select(field, w.modelOptions(ctx, "", field.Value)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if len(w.Catalog.Models) == 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p class=\"hint\">There is no model yet. ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if kit.Can(ctx, store.Admin) {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<a href=\"")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/models/new")).ResolveURL(ctx)
-				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/keys.templ`, Line: 77, Col: 42}
-				}
-				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "\" target=\"_blank\">Add one</a> in a new tab.")
+				templ_7745c5c3_Err = kit.Markup(`There is no model yet. <a href="%s" target="_blank">Add one</a> in a new tab.`, kit.URL(ctx, "/models/new")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "An admin can add one.")
+				var templ_7745c5c3_Var5 string
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "There is no model yet. An admin can add one."))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/keys.templ`, Line: 80, Col: 66}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -242,7 +236,7 @@ func (w *Wizard) scale(path string, s draft.ScorerForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<div class=\"wizard-numbers\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<div class=\"wizard-numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -250,7 +244,7 @@ func (w *Wizard) scale(path string, s draft.ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
+	"context"
 	"strconv"
 
 	"assay/eval"
@@ -20,41 +21,50 @@ import (
 	"assay/views/kit"
 )
 
-var pickLabels = map[string]string{
-	"answer": "The marked answer, or else the last", "first": "The first", "last": "The last", "any": "Any of them",
+var pickLabels = map[string]text.Message{
+	"answer": text.New("The marked answer, or else the last"), "first": text.New("The first"),
+	"last": text.New("The last"), "any": text.New("Any of them"),
+}
+
+var unitLabels = map[string]text.Message{
+	"characters": text.New("characters"), "words": text.New("words"), "absolute": text.New("absolute"),
+	"percent": text.New("percent"), "ms": text.New("ms"), "seconds": text.New("seconds"),
 }
 
 // labelled labels each value with its entry in labels, or else with itself.
-func labelled(values []string, labels map[string]string) (choices []score.Option) {
+func labelled(values []string, labels map[string]text.Message) (choices []score.Option) {
 	for _, value := range values {
-		choices = append(choices, score.Option{Value: value, Label: text.Verbatim(cmp.Or(labels[value], value))})
+		choices = append(choices, score.Option{Value: value, Label: cmp.Or(labels[value], text.Verbatim(value))})
 	}
 	return choices
 }
 
-func opOptions(value string) []kit.Option {
+func opOptions(ctx context.Context, value string) []kit.Option {
 	var options []kit.Option
 	for _, op := range score.Ops {
-		options = append(options, kit.Option{Value: op.Op, Label: op.Label.String()})
+		options = append(options, kit.Option{Value: op.Op, Label: op.Label.In(ctx)})
 	}
 	return keepingValue(options, value)
 }
 
 // ruleSwitches are a rule's options for comparing text.
-var ruleSwitches = []struct{ key, label string }{
-	{"match_case", "Match case"}, {"ignore_case", "Ignore case"},
-	{"match_space", "Match spacing"}, {"match_unicode", "Match Unicode form"},
+var ruleSwitches = []struct {
+	key   string
+	label text.Message
+}{
+	{"match_case", text.New("Match case")}, {"ignore_case", text.New("Ignore case")},
+	{"match_space", text.New("Match spacing")}, {"match_unicode", text.New("Match Unicode form")},
 }
 
-func (w *Wizard) valueField(path string, op score.Op, rule draft.RuleForm) kit.Field {
-	field := w.field(path+".value", "Value", rule.Text["value"], withLines(1), withPlaceholder("Text, or a column"))
+func (w *Wizard) valueField(ctx context.Context, path string, op score.Op, rule draft.RuleForm) kit.Field {
+	field := w.field(path+".value", text.T(ctx, "Value"), rule.Text["value"], withLines(1), withPlaceholder(text.T(ctx, "Text, or a column")))
 	switch {
 	case op.Takes("values"):
-		field.Label, field.Placeholder = "Or a column that holds the list", ""
+		field.Label, field.Placeholder = text.T(ctx, "Or a column that holds the list"), ""
 	case op.Graded:
 		field.Placeholder = "{{" + eval.VarReference + "}}"
 	case op.Takes("path"):
-		field.Placeholder = "Any value"
+		field.Placeholder = text.T(ctx, "Any value")
 	}
 	return field
 }
@@ -138,7 +148,20 @@ func (w *Wizard) rulesFields(path string, s draft.ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " Add a rule</button></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " ")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var2 string
+		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Add a rule"))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 77, Col: 30}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</button></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -164,53 +187,53 @@ func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.Scor
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		op, _ := score.FindOp(rule.Op)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div id=\"")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var3 string
-		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 74, Col: 23}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "\" class=\"wizard-part\" role=\"group\" aria-label=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<div id=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var4 string
-		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Rule " + kit.Count(number)).Resolve(ctx)
+		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 74, Col: 99}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 84, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "\"><div class=\"stack grow\"><div class=\"columns\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "\" class=\"wizard-part\" role=\"group\" aria-label=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Select(w.field(path+".op", "Rule "+kit.Count(number), rule.Op, withHint(op.Help.In(ctx))), opOptions(rule.Op)).Render(ctx, templ_7745c5c3_Buffer)
+		var templ_7745c5c3_Var5 string
+		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(text.T(ctx, "Rule %d", number)).Resolve(ctx)
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/rules.templ`, Line: 84, Col: 102}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Select(w.field(path+".not", "Passes", strconv.FormatBool(rule.Text.Ticked("not"))), []kit.Option{
-			{Value: "false", Label: "When this holds"}, {Value: "true", Label: "When this does not hold"},
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "\"><div class=\"stack grow\"><div class=\"columns\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = kit.Select(w.field(path+".op", text.T(ctx, "Rule %d", number), rule.Op, withHint(op.Help.In(ctx))), opOptions(ctx, rule.Op)).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = kit.Select(w.field(path+".not", text.T(ctx, "Passes"), strconv.FormatBool(rule.Text.Ticked("not"))), []kit.Option{
+			{Value: "false", Label: text.T(ctx, "When this holds")}, {Value: "true", Label: text.T(ctx, "When this does not hold")},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if s.Text["combine"] == "mean" && (len(s.Rules) > 1 || rule.Text["weight"] != "") {
-			templ_7745c5c3_Err = kit.Input(w.number(path+".weight", "Weight", rule.Text["weight"], "1")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(w.number(path+".weight", text.T(ctx, "Weight"), rule.Text["weight"], "1")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -236,17 +259,17 @@ func (w *Wizard) rule(path string, number int, rule draft.RuleForm, s draft.Scor
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if len(s.Rules) > 1 {
-			templ_7745c5c3_Err = wizardRemove("remove-rule", path, "Remove rule "+kit.Count(number), kit.Confirm{}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = wizardRemove("remove-rule", path, text.T(ctx, "Remove rule %d", number), kit.Confirm{}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -272,25 +295,25 @@ func (w *Wizard) ruleTexts(path string, op score.Op, rule draft.RuleForm) templ.
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if op.Takes("path") {
-			templ_7745c5c3_Err = kit.Input(w.field(path+".path", "Path to the field", rule.Text["path"], withPlaceholder("order.items[0].price, or $ for all"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(w.field(path+".path", text.T(ctx, "Path to the field"), rule.Text["path"], withPlaceholder(text.T(ctx, "order.items[0].price, or $ for all")))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if op.Takes("values") {
-			templ_7745c5c3_Err = wizardValue(w.field(path+".values", "Values, one on each line", rule.Text["values"], withLines(2)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = wizardValue(w.field(path+".values", text.T(ctx, "Values, one on each line"), rule.Text["values"], withLines(2)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if op.Takes("value") {
-			templ_7745c5c3_Err = wizardValue(w.valueField(path, op, rule), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = wizardValue(w.valueField(ctx, path, op, rule), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if op.Takes("schema") {
-			templ_7745c5c3_Err = kit.TextArea(w.field(path+".schema", "JSON Schema", rule.Text["schema"], withLines(2), withPlaceholder("Any JSON"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.TextArea(w.field(path+".schema", text.T(ctx, "JSON Schema"), rule.Text["schema"], withLines(2), withPlaceholder(text.T(ctx, "Any JSON")))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -317,46 +340,46 @@ func (w *Wizard) ruleNumbers(path string, op score.Op, rule draft.RuleForm) temp
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if op.Units != nil || op.Takes("threshold") {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"columns\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<div class=\"columns\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if op.Takes("min") {
-				templ_7745c5c3_Err = kit.Input(w.number(path+".min", "At least", rule.Text["min"], "No limit")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".min", text.T(ctx, "At least"), rule.Text["min"], text.T(ctx, "No limit"))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kit.Input(w.number(path+".max", "At most", rule.Text["max"], "No limit")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".max", text.T(ctx, "At most"), rule.Text["max"], text.T(ctx, "No limit"))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Takes("tolerance") {
-				templ_7745c5c3_Err = kit.Input(w.number(path+".tolerance", "Tolerance", rule.Text["tolerance"], "0")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".tolerance", text.T(ctx, "Tolerance"), rule.Text["tolerance"], "0")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Units != nil {
 				unit := rule.UnitFor(op)
-				templ_7745c5c3_Err = kit.Select(w.field(path+".unit", "Unit", unit), defaultFirst(labelled(op.Units, nil), unit)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(w.field(path+".unit", text.T(ctx, "Unit"), unit), defaultFirst(ctx, labelled(op.Units, unitLabels), unit)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Takes("pick") {
-				templ_7745c5c3_Err = kit.Select(w.field(path+".pick", "Of several numbers, read", rule.Text["pick"]), defaultFirst(labelled(score.Picks, pickLabels), rule.Text["pick"])).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Select(w.field(path+".pick", text.T(ctx, "Of several numbers, read"), rule.Text["pick"]), defaultFirst(ctx, labelled(score.Picks, pickLabels), rule.Text["pick"])).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if op.Takes("threshold") {
-				templ_7745c5c3_Err = kit.Input(w.number(path+".threshold", "Threshold", rule.Text["threshold"], "None: keep the score from 0 to 1")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(w.number(path+".threshold", text.T(ctx, "Threshold"), rule.Text["threshold"], text.T(ctx, "None: keep the score from 0 to 1"))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -382,13 +405,13 @@ func (w *Wizard) ruleSwitches(path string, op score.Op, rule draft.RuleForm) tem
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<div class=\"row wizard-switches\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"row wizard-switches\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for _, option := range ruleSwitches {
 			if op.Takes(option.key) {
-				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: path + "." + option.key, Label: option.label}, rule.Text.Ticked(option.key)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: path + "." + option.key, Label: option.label.In(ctx)}, rule.Text.Ticked(option.key)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -399,7 +422,7 @@ func (w *Wizard) ruleSwitches(path string, op score.Op, rule draft.RuleForm) tem
 				}
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

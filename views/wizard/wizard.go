@@ -3,6 +3,7 @@ package wizard
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/jobs/run"
 	"assay/views/kit"
 )
@@ -24,9 +26,10 @@ type Wizard struct {
 	Example *eval.Case
 
 	// Focus is the path of the field to go to, and Status says what has just been done.
-	Focus, Status string
-	Trial         *run.Trial
-	TrialFailure  string
+	Focus        string
+	Status       text.Message
+	Trial        *run.Trial
+	TrialFailure text.Message
 
 	// placed holds the paths whose problems have found their place in the page.
 	placed map[string]bool
@@ -50,8 +53,8 @@ func (w *Wizard) field(path, label, value string, options ...func(*kit.Field)) k
 
 func withHint(hint string) func(*kit.Field) { return func(f *kit.Field) { f.Hint = hint } }
 
-func withPlaceholder(text string) func(*kit.Field) {
-	return func(f *kit.Field) { f.Placeholder = text }
+func withPlaceholder(placeholder string) func(*kit.Field) {
+	return func(f *kit.Field) { f.Placeholder = placeholder }
 }
 
 func withLines(rows int) func(*kit.Field) { return func(f *kit.Field) { f.Rows, f.Mono = rows, true } }
@@ -99,12 +102,12 @@ func keepingValue(options []kit.Option, value string) []kit.Option {
 	return append(options, kit.Option{Value: value, Label: strings.TrimPrefix(value, draft.FromSaved)})
 }
 
-func (w *Wizard) modelOptions(blank, value string) []kit.Option {
+func (w *Wizard) modelOptions(ctx context.Context, blank, value string) []kit.Option {
 	var names []string
 	for _, model := range w.Catalog.Models {
 		names = append(names, model.Name)
 	}
-	return wizardOptions(cmp.Or(blank, "Choose a model"), value, names)
+	return wizardOptions(cmp.Or(blank, text.T(ctx, "Choose a model")), value, names)
 }
 
 func (w *Wizard) columnOptions(blank, value string) []kit.Option {
