@@ -10,7 +10,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
-	"github.com/pressly/goose/v3"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -32,16 +31,15 @@ func (db *DB) migrate(ctx context.Context) error {
 	}
 	defer opening.Close()
 	removeAbandonedBackups(db.dir)
-	provider, err := newMigrator(db.write)
+	migrations, err := listMigrations()
 	if err != nil {
 		return fmt.Errorf("load the migrations: %w", err)
 	}
-	sources := provider.ListSources()
-	latest := sources[len(sources)-1].Version
-	// Even connecting the writer can change the file, so a reader asks first. It fails on a new database.
-	current, err := one(ctx, db.read, value[int64], `SELECT max(version_id) FROM goose_db_version`)
+	latest := migrations[len(migrations)-1].format
+	// Even connecting the writer can change the file, so a reader asks first.
+	current, err := readFormat(ctx, db.read)
 	if err != nil || current == latest {
-		current, err = provider.GetDBVersion(ctx)
+		current, err = readFormat(ctx, db.write)
 	}
 	switch {
 	case err != nil:
@@ -52,10 +50,10 @@ func (db *DB) migrate(ctx context.Context) error {
 		return fmt.Errorf("a newer release of Assay wrote this database (format %d; this release reads up to %d): "+
 			"run that release or a later one", current, latest)
 	}
-	return db.upgrade(ctx, provider, current)
+	return db.upgrade(ctx, migrations, current)
 }
 
-func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64) error {
+func (db *DB) upgrade(ctx context.Context, migrations []migration, from int64) error {
 	lock := flock.New(filepath.Join(db.dir, LockFileName))
 	if locked, err := lock.TryLock(); err != nil {
 		return fmt.Errorf("lock the data directory: %w", err)
@@ -75,7 +73,7 @@ func (db *DB) upgrade(ctx context.Context, provider *goose.Provider, from int64)
 			return db.explainNoRoom(fmt.Errorf("copy the database before upgrading it: %w", err))
 		}
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if err := db.applyMigrations(ctx, migrations, from); err != nil {
 		return fmt.Errorf("upgrade the format: %w", err)
 	}
 	return nil

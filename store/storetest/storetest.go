@@ -2,6 +2,10 @@
 package storetest
 
 import (
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
 	"testing"
 
 	"assay/store"
@@ -10,7 +14,15 @@ import (
 // Open returns a new database in a directory that goes with the test.
 func Open(t testing.TB) *store.DB {
 	t.Helper()
-	db, err := store.Open(t.Context(), t.TempDir())
+	dir := t.TempDir()
+	content, err := newDatabase()
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, store.FileName), content, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	db, err := store.Open(t.Context(), dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,3 +33,20 @@ func Open(t testing.TB) *store.DB {
 	})
 	return db
 }
+
+// newDatabase returns the file of a new database. Copying it costs far less than running the migrations for each test.
+var newDatabase = sync.OnceValues(func() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "assay-new")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	db, err := store.Open(context.Background(), dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(filepath.Join(dir, store.FileName))
+})
