@@ -16,6 +16,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/sheet"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -45,7 +46,7 @@ type Upload struct {
 type Imported struct {
 	eval.Set
 	// Notes are the reader's remarks for the user.
-	Notes []string `json:"notes,omitempty"`
+	Notes []text.Public `json:"notes,omitempty"`
 	// Existed says that the same file, read the same way, was already a set.
 	Existed bool `json:"existed"`
 }
@@ -88,7 +89,14 @@ func (im *Imports) FromFile(ctx context.Context, w store.Workspace, upload Uploa
 		set.ListReferences = stats.ListReferences
 		return set, writer.AddFile(ctx, io.NewSectionReader(file, 0, set.Size))
 	})
-	return Imported{Set: imported, Notes: stats.Notes}, err
+	return Imported{Set: imported, Notes: publicNotes(stats)}, err
+}
+
+func publicNotes(stats sheet.Stats) (notes []text.Public) {
+	for _, note := range stats.Notes {
+		notes = append(notes, text.Public{Message: note})
+	}
+	return notes
 }
 
 // findDuplicate looks for the set that the same file and choices have given before. It reads the file again, for the
@@ -107,7 +115,7 @@ func findDuplicate(ctx context.Context, w store.Workspace, hash string, table *s
 	if stats.Rows != duplicate.Rows || stats.Roles != duplicate.Roles {
 		return Imported{}, w.RetireSetHash(ctx, duplicate.ID)
 	}
-	return Imported{Set: duplicate, Notes: stats.Notes, Existed: true}, nil
+	return Imported{Set: duplicate, Notes: publicNotes(stats), Existed: true}, nil
 }
 
 // setHash adds to the hash of a file's content the way in which it is read. It adds the file's name as well,

@@ -121,7 +121,7 @@ func (u *Staged) end(imported Imported, err error) {
 	case eval.ProblemsIn(err) != nil:
 		u.state.Problems = eval.ProblemsIn(err)
 	case unwritable:
-		u.state.Problems.Add("", "%s", fault)
+		u.state.Problems.Nest("", fault)
 	default:
 		u.imports.log.Error("import a set", "error", err)
 		u.state.Problems.Add("", "The set could not be saved. Try again; if it keeps happening, the server's log has the cause.")

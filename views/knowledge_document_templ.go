@@ -13,6 +13,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -33,10 +34,10 @@ func (d Document) address(ctx context.Context) string {
 
 func (d Document) deletion(ctx context.Context) kit.Action {
 	return kit.Action{
-		Label: "Delete", Icon: "trash", Class: "danger", URL: d.address(ctx) + "/delete",
+		Label: text.T(ctx, "Delete"), Icon: "trash", Class: "danger", URL: d.address(ctx) + "/delete",
 		Confirm: kit.Confirm{
-			Title: "Delete " + kit.Quoted(d.Name) + "?", Button: "Delete document",
-			Text: "Its text will be lost. Tasks that have started keep their own copy.",
+			Title: text.T(ctx, "Delete “%s”?", kit.Isolated(d.Name)), Button: text.T(ctx, "Delete document"),
+			Text: text.T(ctx, "Its text will be lost. Tasks that have started keep their own copy."),
 		},
 	}
 }
@@ -83,7 +84,7 @@ func DocumentPage(doc Document, passages []string, paging kit.Paging) templ.Comp
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Edit", Icon: "edit", Class: "primary", URL: doc.address(ctx) + "/edit"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Edit"), Icon: "edit", Class: "primary", URL: doc.address(ctx) + "/edit"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -105,13 +106,16 @@ func DocumentPage(doc Document, passages []string, paging kit.Paging) templ.Comp
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = kit.Menu("document-menu", "More for "+doc.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Menu("document-menu", text.T(ctx, "More for %s", doc.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: doc.Name, Lead: "Split into " + kit.Plural(paging.Total, "passage") + ".", Back: doc.back(ctx)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{
+				Title: doc.Name, Back: doc.back(ctx),
+				Lead: text.Plural(paging.Total, "Split into %d passage.", "Split into %d passages.").In(ctx),
+			}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -179,9 +183,9 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		title, address, cancel := "Edit document", doc.address(ctx)+"/edit", doc.address(ctx)
+		title, address, cancel := text.T(ctx, "Edit document"), doc.address(ctx)+"/edit", doc.address(ctx)
 		if doc.ID == 0 {
-			title, address, cancel = "Write a document", doc.back(ctx).URL+"/documents/new", doc.back(ctx).URL
+			title, address, cancel = text.T(ctx, "Write a document"), doc.back(ctx).URL+"/documents/new", doc.back(ctx).URL
 		}
 		templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -206,7 +210,7 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_document.templ`, Line: 65, Col: 71}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_document.templ`, Line: 69, Col: 71}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -236,13 +240,13 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: "Name", Value: doc.Name, Required: true, Problems: problems}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: text.T(ctx, "Name"), Value: doc.Name, Required: true, Problems: problems}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				templ_7745c5c3_Err = kit.TextArea(kit.Field{
-					Name: "text", Label: "Text", Value: doc.Text, Rows: 20, Required: true, Problems: problems,
-					Hint: "A blank line starts a new passage. A heading (## Refunds) is repeated above each passage under it.",
+					Name: "text", Label: text.T(ctx, "Text"), Value: doc.Text, Rows: 20, Required: true, Problems: problems,
+					Hint: text.T(ctx, "A blank line starts a new passage. A heading (## Refunds) is repeated above each passage under it."),
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -253,7 +257,7 @@ func DocumentFormPage(doc Document, problems eval.Problems) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.SaveOrCancel("Save document", cancel).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.SaveOrCancel(text.T(ctx, "Save document"), cancel).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

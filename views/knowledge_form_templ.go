@@ -28,11 +28,11 @@ type KnowledgeBaseForm struct {
 
 func (f KnowledgeBaseForm) frame(ctx context.Context) (header kit.Header, address string) {
 	if f.ID == 0 {
-		back := kit.Link{Label: "Knowledge bases", URL: kit.URL(ctx, "/knowledge")}
-		return kit.Header{Title: "New knowledge base", Back: back}, back.URL + "/new"
+		back := kit.Link{Label: text.T(ctx, "Knowledge bases"), URL: kit.URL(ctx, "/knowledge")}
+		return kit.Header{Title: text.T(ctx, "New knowledge base"), Back: back}, back.URL + "/new"
 	}
-	back := kit.Link{Label: "Documents", URL: kit.URL(ctx, "/knowledge/%d", f.ID)}
-	return kit.Header{Title: "Knowledge base settings", Back: back}, back.URL + "/settings"
+	back := kit.Link{Label: text.T(ctx, "Documents"), URL: kit.URL(ctx, "/knowledge/%d", f.ID)}
+	return kit.Header{Title: text.T(ctx, "Knowledge base settings"), Back: back}, back.URL + "/settings"
 }
 
 // recordOptions offers no record, then those that have these names.
@@ -120,15 +120,15 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: "Name", Value: form.Name, Required: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(kit.Field{Name: "name", Label: text.T(ctx, "Name"), Value: form.Name, Required: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				templ_7745c5c3_Err = kit.Select(kit.Field{
-					Name: "embedding_model", Label: "Embedding model", Value: form.EmbeddingModel, Problems: form.Problems,
-					Hint: "Optional. It also finds passages that say the same in other words. " +
-						"Each passage is sent to it once, at the next search or task.",
-				}, recordOptions(ctx, "None: search by keywords", form.Models, form.EmbeddingModel)).Render(ctx, templ_7745c5c3_Buffer)
+					Name: "embedding_model", Label: text.T(ctx, "Embedding model"), Value: form.EmbeddingModel, Problems: form.Problems,
+					Hint: text.T(ctx, "Optional. It also finds passages that say the same in other words. "+
+						"Each passage is sent to it once, at the next search or task."),
+				}, recordOptions(ctx, text.T(ctx, "None: search by keywords"), form.Models, form.EmbeddingModel)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -138,7 +138,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.SaveOrCancel("Save knowledge base", header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.SaveOrCancel(text.T(ctx, "Save knowledge base"), header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

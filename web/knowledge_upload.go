@@ -13,6 +13,7 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/eval/knowledge/docfile"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 	"assay/views/kit"
@@ -34,7 +35,7 @@ func (s *Server) uploadDocuments(r *request) error {
 	added, err := r.takeDocuments(tempDir)
 	s.jobs.Purge()
 	if err == nil {
-		r.flash("%s added.", kit.Plural(added, "document"))
+		r.flashMessage(kit.Good, text.Plural(added, "%d document added.", "%d documents added."))
 		return r.redirect(r.url("/knowledge/%d", r.id("base")))
 	}
 	problems := eval.ProblemsIn(err)
@@ -76,7 +77,7 @@ func (r *request) takeDocuments(tempDir string) (added int, err error) {
 		} else if err := r.takeDocument(part, name, tempDir, replace); err == nil {
 			added, taken[name] = added+1, true
 		} else if eval.ProblemsIn(err) != nil {
-			problems.Add("", "%s", namingFile(name, eval.ProblemsIn(err)[0].Message.String()))
+			problems = append(problems, eval.Problem{Message: eval.ProblemsIn(err)[0].Message})
 		} else {
 			return added, err
 		}
@@ -85,13 +86,6 @@ func (r *request) takeDocuments(tempDir string) (added int, err error) {
 		return 0, errNoDocuments
 	}
 	return added, problems.Err()
-}
-
-func namingFile(name, message string) string {
-	if strings.Contains(message, "“"+name+"”") {
-		return message
-	}
-	return "“" + name + "” was left out. " + message
 }
 
 // documentName keeps the folders that were sent with a file's name, since they tell billing/README.md from
@@ -105,6 +99,7 @@ func documentName(part *multipart.Part) string {
 	return strings.ToValidUTF8(name, "\uFFFD")
 }
 
+// takeDocument saves one file. Its problem names the file, since it is listed among those of the others.
 func (r *request) takeDocument(part *multipart.Part, name, tempDir string, replace bool) error {
 	id, err := r.workspace.DocumentID(r.ctx, r.id("base"), name)
 	if err != nil && !errors.Is(err, eval.ErrNotFound) {
@@ -124,7 +119,14 @@ func (r *request) takeDocument(part *multipart.Part, name, tempDir string, repla
 	}
 	doc, err := docfile.ReadFile(r.ctx, file.Name(), name)
 	if err == nil {
-		_, err = r.workspace.Editing(store.Edit{UserID: r.user.ID}).SaveDocument(r.ctx, r.id("base"), id, doc)
+		err = doc.Check()
+	}
+	if err != nil {
+		return err
+	}
+	_, err = r.workspace.Editing(store.Edit{UserID: r.user.ID}).SaveDocument(r.ctx, r.id("base"), id, doc)
+	if problems := eval.ProblemsIn(err); problems != nil {
+		return eval.Invalid("", "“%s” was left out. %s", name, problems[0].Message)
 	}
 	return err
 }

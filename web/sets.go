@@ -90,7 +90,7 @@ func (s *Server) downloadSetTemplate(r *request) error {
 		kind = sheet.TemplateKind(r.QueryParam("kind"))
 	}
 	var workbook bytes.Buffer
-	if err := sheet.WriteTemplate(&workbook, kind); err != nil {
+	if err := sheet.WriteTemplate(r.ctx, &workbook, kind); err != nil {
 		return err
 	}
 	r.offerFile("template-"+string(kind)+".xlsx", int64(workbook.Len()))

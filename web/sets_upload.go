@@ -100,7 +100,7 @@ func showUpload(r *request, upload *jobs.Staged) error {
 	view := views.SetUpload{ID: upload.ID, StagedState: upload.State(), InDialog: r.inDialog()}
 	switch {
 	case view.Imported != nil && !view.InDialog && !view.HasNews() && r.isImportStep():
-		r.flash("%s imported.", kit.Plural(view.Imported.Rows, "row"))
+		r.flashMessage(kit.Good, text.Plural(view.Imported.Rows, "%d row imported.", "%d rows imported."))
 		return r.redirect(r.url("/sets/%d", view.Imported.ID))
 	case view.Imported == nil && !view.Importing:
 		preview, err := upload.Preview(r.ctx)

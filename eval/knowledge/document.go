@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // The limits of a knowledge base, past which Assay refuses.
@@ -41,14 +42,14 @@ func TooLarge(name string) error {
 
 // CheckTotals reports a knowledge base that would be too large.
 func CheckTotals(documents, passages int, bytes int64) error {
-	const advice = " Remove some documents, or divide them between two knowledge bases."
+	advice := text.New("Remove some documents, or divide them between two knowledge bases.")
 	switch {
 	case documents > MaxDocuments:
-		return eval.Invalid("", "A knowledge base can hold at most %d documents."+advice, MaxDocuments)
+		return eval.Invalid("", "A knowledge base can hold at most %d documents. %s", MaxDocuments, advice)
 	case passages > MaxPassages:
-		return eval.Invalid("", "A knowledge base can hold at most %d passages."+advice, MaxPassages)
+		return eval.Invalid("", "A knowledge base can hold at most %d passages. %s", MaxPassages, advice)
 	case bytes > MaxBytes:
-		return eval.Invalid("", "A knowledge base can hold at most %d MB of text."+advice, MaxBytes>>20)
+		return eval.Invalid("", "A knowledge base can hold at most %d MB of text. %s", MaxBytes>>20, advice)
 	}
 	return nil
 }

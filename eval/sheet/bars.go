@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // This file settles whether a file's passages are joined with "|", as DeepEval saves them. A single cell cannot tell.
@@ -45,9 +46,9 @@ func (t *Table) settleBars(ctx context.Context) error {
 	case !tight && !spaced:
 	case chosen == SeparatorBar || chosen == "" && deepEval && tight:
 		t.PassageSeparator, t.bars = SeparatorBar, bars{columns: t.passageColumns(), spaced: !tight}
-		t.notes = append(t.notes, `The passages were split at each "|" outside a table.`)
+		t.notes = append(t.notes, text.New(`The passages were split at each "|" outside a table.`))
 	case chosen == "":
-		t.notes = append(t.notes, `Each "|" in the passages was read as text. If it separates them, set the passage separator to bar.`)
+		t.notes = append(t.notes, text.New(`Each "|" in the passages was read as text. If it separates them, set the passage separator to bar.`))
 		fallthrough
 	default:
 		t.PassageSeparator = SeparatorBlankLine

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/sheet/xlsx"
+	"assay/eval/text"
 )
 
 // noSeparator makes each line one cell. No UTF-8 text has this byte.
@@ -82,18 +83,18 @@ func (d delimited) scan(ctx context.Context, each func(record) error) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		text := scanner.Text()
-		if err := d.check(number, text); err != nil {
+		line := scanner.Text()
+		if err := d.check(number, line); err != nil {
 			return err
 		}
-		if number == 1 && len(text) == len("sep=;") && strings.HasPrefix(text, "sep=") {
+		if number == 1 && len(line) == len("sep=;") && strings.HasPrefix(line, "sep=") {
 			continue
 		}
-		r := record{number: number, cells: rows.cells(text)}
+		r := record{number: number, cells: rows.cells(line)}
 		if exported = exported || number == 1 && exportedColumn(r.cells, roleKeys[output]) >= 0; exported {
 			undefuse(r.cells)
 		}
-		if rows.looksSplit(text) {
+		if rows.looksSplit(line) {
 			r.split = d.separator
 		}
 		if r.width() > 0 {
@@ -109,7 +110,7 @@ func (d delimited) scan(ctx context.Context, each func(record) error) error {
 }
 
 func (d delimited) explain(err error, number int) error {
-	const fix = `Put quotes around the whole cell and double each quote inside it ("").`
+	fix := text.New(`Put quotes around the whole cell and double each quote inside it ("").`)
 	switch {
 	case errors.Is(err, bufio.ErrTooLong):
 		return eval.RowTooLarge(number)

@@ -6,24 +6,27 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/richardlehane/mscfb"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // foreign lists formats that get mistaken for a set, by their first bytes.
-var foreign = []struct{ mark, kind string }{
-	{"%PDF-", "a PDF document"},
-	{"PAR1\x15", "a Parquet file"},
-	{"\x1f\x8b", "a gzip archive"},
-	{"\x89PNG", "a picture"},
-	{"\xff\xd8\xff", "a picture"},
-	{"SQLite format 3\x00", "a database"},
-	{"<?xml", "an XML document"},
-	{"<html", "a web page"},
-	{"<!DOCTYPE", "a web page"},
+var foreign = []struct {
+	mark string
+	kind text.Message
+}{
+	{"%PDF-", text.New("a PDF document")},
+	{"PAR1\x15", text.New("a Parquet file")},
+	{"\x1f\x8b", text.New("a gzip archive")},
+	{"\x89PNG", text.New("a picture")},
+	{"\xff\xd8\xff", text.New("a picture")},
+	{"SQLite format 3\x00", text.New("a database")},
+	{"<?xml", text.New("an XML document")},
+	{"<html", text.New("a web page")},
+	{"<!DOCTYPE", text.New("a web page")},
 }
 
 // openSource tells the file's format, sets t.source and returns its first rows.
@@ -58,7 +61,7 @@ func (t *Table) openSource(ctx context.Context) (firstRows, error) {
 	return t.openText(ctx, info.Size(), bytes.HasPrefix(start, []byte("\ufeff")))
 }
 
-func (t *Table) refuse(kind string) error {
+func (t *Table) refuse(kind text.Message) error {
 	return eval.Invalid("", "The file %s is %s, which Assay cannot read as a set. "+
 		"Save it as an Excel workbook (.xlsx), CSV or JSON Lines.", t.name, kind)
 }
@@ -72,14 +75,14 @@ func (t *Table) refuseCompound() error {
 			}
 		}
 	}
-	return t.refuse("in the old Excel 97-2003 format (.xls)")
+	return t.refuse(text.New("a workbook in the old Excel 97-2003 format (.xls)"))
 }
 
 // quoted lists names for a message.
-func quoted(names []string) string {
+func quoted(names []string) text.Message {
 	list := make([]string, len(names))
 	for i, name := range names {
 		list[i] = fmt.Sprintf("%q", eval.Shorten(name, 60))
 	}
-	return strings.Join(list, ", ")
+	return text.Commas(list)
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -104,7 +105,7 @@ func TestStats(t *testing.T) {
 	equal(t, r.Rows, 3)
 	equal(t, r.Skipped, eval.RowNumbers{Count: 1, First: []int{3}})
 	equal(t, r.WithoutReference, eval.RowNumbers{Count: 1, First: []int{5}})
-	equal(t, r.Notes, []string{"There is no recorded output in row 6."})
+	equal(t, fmt.Sprint(r.Notes), "[There is no recorded output in row 6.]")
 
 	r = mustRead(t, "query,reference\na,\nb,", Options{})
 	equal(t, r.WithoutReference, eval.RowNumbers{})

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // result is a whole table as it was read.
@@ -73,9 +74,9 @@ func equal[T any](t testing.TB, got, want T) {
 	}
 }
 
-func wantNote(t testing.TB, notes []string, part string) {
+func wantNote(t testing.TB, notes []text.Message, part string) {
 	t.Helper()
-	if !strings.Contains(strings.Join(notes, "\n"), part) {
+	if !strings.Contains(text.Lines(notes...).String(), part) {
 		t.Errorf("no note says %q: %q", part, notes)
 	}
 }

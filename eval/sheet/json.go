@@ -148,9 +148,9 @@ func (f jsonFile) explain(number int, text string, err error) error {
 	if err := f.check(number, text); err != nil {
 		return err
 	}
-	hint := ""
 	if strings.Contains(syntax.Error(), "'N'") || strings.Contains(syntax.Error(), "'I'") {
-		hint = " JSON has no NaN, None or Infinity: write null."
+		return eval.Invalid("", "Row %d of %s is not valid JSON: %v. JSON has no NaN, None or Infinity: write null.",
+			number, f.name, syntax)
 	}
-	return eval.Invalid("", "Row %d of %s is not valid JSON: %v.%s", number, f.name, syntax, hint)
+	return eval.Invalid("", "Row %d of %s is not valid JSON: %v.", number, f.name, syntax)
 }

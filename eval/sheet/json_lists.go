@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // This file finds the rows of a JSON file that is one object with a list inside, as in {"data": [{…}, {…}]}.
@@ -34,8 +35,8 @@ type outline struct {
 }
 
 // openJSON settles where a JSON file's rows are, and returns the first of them.
-func (t *Table) openJSON(ctx context.Context, text textFile) (firstRows, error) {
-	file := jsonFile{textFile: text}
+func (t *Table) openJSON(ctx context.Context, content textFile) (firstRows, error) {
+	file := jsonFile{textFile: content}
 	found, err := file.findLists(ctx)
 	if err == nil && len(found.lists) > 0 {
 		file.list, err = t.chooseList(found)
@@ -76,7 +77,7 @@ func (t *Table) chooseList(found outline) (*objectList, error) {
 			t.name, quoted(listPaths(likely)))
 	}
 	if t.RowsKey = likely[0].path; t.opts.RowsKey == "" {
-		t.notes = append(t.notes, fmt.Sprintf("The rows are those under the key %q.", t.RowsKey))
+		t.notes = append(t.notes, text.New("The rows are those under the key %q.", t.RowsKey))
 	}
 	return &likely[0], nil
 }

@@ -1,10 +1,10 @@
 package sheet
 
 import (
-	"fmt"
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // None stands for a name in Options.Roles to say that no column has the role.
@@ -20,6 +20,9 @@ const (
 
 var roleKeys = [4]string{"query", "reference", "output", "passages"}
 
+// roleNames are what messages call the roles.
+var roleNames = [4]text.Message{text.New("query"), text.New("reference"), text.New("output"), text.New("passages")}
+
 // roleHeaders has each role's usual headers, folded. Where a table has several, the earliest here wins.
 var roleHeaders = [4][]string{
 	{"query", "question", "input", "userinput", "问题", "用户问题"},
@@ -34,7 +37,7 @@ var answerHeaders = []string{"answer", "答案"}
 
 // assign gives the roles their columns: those that the user named, and guesses for the rest.
 // empty lists the columns known to be wholly blank, which take no role. The notes explain the close calls.
-func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes []string, _ error) {
+func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes []text.Message, _ error) {
 	var problems eval.Problems
 	var chosen [4]string
 	wanted, header := given.Names(), eval.NewHeader(c.names, eval.Roles{})
@@ -46,7 +49,7 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 				name, quoted(slices.Concat(c.names, c.fields)))
 		case slices.Contains(chosen[:], c.names[i]):
 			problems.Add("columns."+roleKeys[role], "The column %q cannot be both the %s and the %s. Give it one of the two roles.",
-				c.names[i], roleKeys[slices.Index(chosen[:], c.names[i])], roleKeys[role])
+				c.names[i], roleNames[slices.Index(chosen[:], c.names[i])], roleNames[role])
 		default:
 			chosen[role] = c.names[i]
 		}
@@ -61,8 +64,8 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 			continue
 		}
 		if chosen[role] = claimants[0]; len(claimants) > 1 {
-			notes = append(notes, fmt.Sprintf("More than one column could be the %s. %q was taken, not %s.",
-				roleKeys[role], claimants[0], quoted(claimants[1:])))
+			notes = append(notes, text.New("More than one column could be the %s. %q was taken, not %s.",
+				roleNames[role], claimants[0], quoted(claimants[1:])))
 		}
 	}
 	// The query is then likelier to be that field than the JSON around it, but only the user knows.
@@ -87,15 +90,15 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 }
 
 // guessNotes points out the guesses that the user is likeliest to want changed.
-func guessNotes(c *columns, chosen, wanted [4]string) (notes []string) {
+func guessNotes(c *columns, chosen, wanted [4]string) (notes []text.Message) {
 	if wanted[output] == "" && chosen[reference] == "" && slices.Contains(answerHeaders, eval.Fold(chosen[output])) {
-		notes = append(notes, fmt.Sprintf("The column %q was taken as the recorded output. "+
+		notes = append(notes, text.New("The column %q was taken as the recorded output. "+
 			"If it holds the right answers, choose it as the reference.", chosen[output]))
 	}
 	for _, role := range []int{reference, output} {
 		at := slices.IndexFunc(c.fields, func(field string) bool { return c.holdsField(chosen[role], field) })
 		if wanted[role] == "" && at >= 0 {
-			notes = append(notes, fmt.Sprintf("The column %q holds objects, which are taken whole, as JSON. "+
+			notes = append(notes, text.New("The column %q holds objects, which are taken whole, as JSON. "+
 				"To take one field, choose it: %q, for example.", chosen[role], c.fields[at]))
 		}
 	}

@@ -1,11 +1,11 @@
 package sheet
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Stats is what reading a whole table has shown.
@@ -19,7 +19,7 @@ type Stats struct {
 	// ListReferences counts the rows whose reference is a JSON or Python list.
 	ListReferences int
 	// Notes are sentences for the user about choices that were made and things that were passed over.
-	Notes []string
+	Notes []text.Message
 }
 
 // rowCounts counts rows by what is notable about them.
@@ -92,30 +92,40 @@ func (r *reading) stats(whole bool) Stats {
 		switch other := roles.Names()[role]; {
 		case !slices.Contains(empty, name):
 		case other == "":
-			s.Notes = append(s.Notes, fmt.Sprintf("The column %q is empty, so the set has no %s.", name, roleKeys[role]))
+			s.Notes = append(s.Notes, text.New("The column %q is empty, so the set has no %s.", name, roleNames[role]))
 		default:
-			s.Notes = append(s.Notes, fmt.Sprintf("The column %q is empty, so %q was taken as the %s.", name, other, roleKeys[role]))
+			s.Notes = append(s.Notes, text.New("The column %q is empty, so %q was taken as the %s.", name, other, roleNames[role]))
 		}
 	}
 	for i, name := range s.Columns {
 		if header := r.columns.headers[i]; eval.Fold(header) == "" {
-			s.Notes = append(s.Notes, fmt.Sprintf("A column without a header was named %q.", name))
+			s.Notes = append(s.Notes, text.New("A column without a header was named %q.", name))
 		} else if header != name {
-			s.Notes = append(s.Notes, fmt.Sprintf("Another column headed %q was named %q.", header, name))
+			s.Notes = append(s.Notes, text.New("Another column headed %q was named %q.", header, name))
 		}
 	}
-	s.note("There is no recorded output in %s.", blanks[roles.Output])
-	s.note("Left out as a total, a repeated header or a code fence: %s.", r.nonQueries)
-	s.note("Rows that are hidden or filtered out in the workbook were read too: %s.", r.hidden)
-	if whole {
-		s.note("Left out as a note under the table: %s. If that is a query, remove the blank row above it.", r.footnotes.found())
-		s.note("Text below the table was read as queries: %s. If it is a note, delete it from the file.", r.footnotes.kept)
-	}
+	s.Notes = append(s.Notes, r.rowNotes(blanks[roles.Output], whole)...)
 	return s
 }
 
-func (s *Stats) note(format string, rows eval.RowNumbers) {
-	if rows.Count > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf(format, rows))
+// rowNotes points out rows that were left out, or read although the user may not expect it.
+func (r *reading) rowNotes(withoutOutput eval.RowNumbers, whole bool) (notes []text.Message) {
+	if withoutOutput.Count > 0 {
+		notes = append(notes, text.New("There is no recorded output in %s.", withoutOutput))
 	}
+	if r.nonQueries.Count > 0 {
+		notes = append(notes, text.New("Left out as a total, a repeated header or a code fence: %s.", r.nonQueries))
+	}
+	if r.hidden.Count > 0 {
+		notes = append(notes, text.New("Rows that are hidden or filtered out in the workbook were read too: %s.", r.hidden))
+	}
+	if found := r.footnotes.found(); whole && found.Count > 0 {
+		notes = append(notes, text.New("Left out as a note under the table: %s. "+
+			"If that is a query, remove the blank row above it.", found))
+	}
+	if kept := r.footnotes.kept; whole && kept.Count > 0 {
+		notes = append(notes, text.New("Text below the table was read as queries: %s. "+
+			"If it is a note, delete it from the file.", kept))
+	}
+	return notes
 }

@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/sheet/xlsx"
+	"assay/eval/text"
 )
 
 // Options are the user's choices for reading a file. One that does not apply to the file's format is ignored.
@@ -65,7 +66,7 @@ type Table struct {
 	header   record
 	sample   []record // the first rows under the header
 	columns  *columns
-	notes    []string
+	notes    []text.Message
 	bars     bars
 	// scanLimit limits how much of the file is read to settle a choice, in bytes of text. 0 is no limit.
 	scanLimit int
@@ -168,7 +169,7 @@ func (t *Table) takeHeader(first firstRows) error {
 				t.opts.HeaderRow, t.HeaderRow)
 		}
 		if at > 0 {
-			t.notes = append(t.notes, fmt.Sprintf("The header is in row %d. The text above it was passed over.", t.HeaderRow))
+			t.notes = append(t.notes, text.New("The header is in row %d. The text above it was passed over.", t.HeaderRow))
 		}
 	}
 	var err error
@@ -177,9 +178,9 @@ func (t *Table) takeHeader(first firstRows) error {
 }
 
 // place names the table at the start of a sentence.
-func (t *Table) place() string {
+func (t *Table) place() text.Message {
 	if len(t.Sheets) > 1 {
-		return fmt.Sprintf("The sheet %q of %s", t.Sheet, t.name)
+		return text.New("The sheet %q of %s", t.Sheet, t.name)
 	}
-	return "The file " + t.name
+	return text.New("The file %s", t.name)
 }

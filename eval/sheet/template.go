@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // TemplateKind names a workbook to start a set from.
@@ -21,34 +23,36 @@ const (
 	TemplateRAG TemplateKind = "rag"
 )
 
-var templates = map[TemplateKind][][]string{
-	TemplateBasic: {
-		{"query", "reference_output"},
-		{"How long do I have to return an order?", "30 days from delivery."},
-		{"Can I change the address after paying?", "Yes, until the order has shipped."},
-	},
-	TemplateRAG: {
-		{"question", "standard_answer", "recall_docs", "model_answer"},
-		{
-			"How long do I have to return an order?", "30 days from delivery.",
-			"Orders can be returned within 30 days of delivery.\n\nRefunds go back to the card that paid.",
-			"You have 30 days from the day it is delivered.",
-		},
-		{
-			"Can I change the address after paying?", "Yes, until the order has shipped.",
-			"The delivery address can be edited until the order ships.\n\nMost orders ship within two working days.",
-			"Yes, as long as your order has not shipped yet.",
-		},
-	},
+// templateRows returns a template's header and examples, or nil for an unknown kind.
+// The headers are the same in every language, since the columns get their roles by them.
+func templateRows(ctx context.Context, kind TemplateKind) [][]string {
+	returns := []string{text.T(ctx, "How long do I have to return an order?"), text.T(ctx, "30 days from delivery.")}
+	address := []string{text.T(ctx, "Can I change the address after paying?"), text.T(ctx, "Yes, until the order has shipped.")}
+	switch kind {
+	case TemplateBasic:
+		return [][]string{{"query", "reference_output"}, returns, address}
+	case TemplateRAG:
+		return [][]string{
+			{"question", "standard_answer", "recall_docs", "model_answer"},
+			append(returns,
+				text.T(ctx, "Orders can be returned within 30 days of delivery.\n\nRefunds go back to the card that paid."),
+				text.T(ctx, "You have 30 days from the day it is delivered.")),
+			append(address,
+				text.T(ctx, "The delivery address can be edited until the order ships.\n\nMost orders ship within two working days."),
+				text.T(ctx, "Yes, as long as your order has not shipped yet.")),
+		}
+	}
+	return nil
 }
 
 // WriteTemplate writes a workbook with a header and two example rows. An unknown kind is eval.ErrNotFound.
-func WriteTemplate(w io.Writer, kind TemplateKind) error {
-	rows, ok := templates[kind]
-	if !ok {
+func WriteTemplate(ctx context.Context, w io.Writer, kind TemplateKind) error {
+	rows := templateRows(ctx, kind)
+	if rows == nil {
 		return fmt.Errorf("template %q: %w", kind, eval.ErrNotFound)
 	}
-	const name, textFormat = "Set", 49
+	const textFormat = 49
+	name := text.T(ctx, "Set")
 	file := excelize.NewFile()
 	defer file.Close()
 	// Text columns keep a spreadsheet program from turning 007 or 1/2 into something else as it is typed.

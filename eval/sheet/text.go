@@ -16,31 +16,35 @@ import (
 	"golang.org/x/text/transform"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Encoding is a choice for Options.Encoding.
-type Encoding struct{ Name, Label string }
+type Encoding struct {
+	Name  string
+	Label text.Message
+}
 
 // Encodings lists the usual encodings, the default first. Options takes any name of the WHATWG Encoding Standard.
 var Encodings = []Encoding{
-	{"utf-8", "Unicode (UTF-8)"},
-	{"windows-1252", "Western European (Windows-1252)"},
-	{"gb18030", "Simplified Chinese (GBK, GB18030)"},
-	{"big5", "Traditional Chinese (Big5)"},
-	{"shift_jis", "Japanese (Shift JIS)"},
-	{"euc-kr", "Korean (EUC-KR)"},
-	{"windows-1250", "Central European (Windows-1250)"},
-	{"windows-1251", "Cyrillic (Windows-1251)"},
-	{"windows-1253", "Greek (Windows-1253)"},
-	{"windows-1254", "Turkish (Windows-1254)"},
-	{"windows-1255", "Hebrew (Windows-1255)"},
-	{"windows-1256", "Arabic (Windows-1256)"},
-	{"windows-1257", "Baltic (Windows-1257)"},
-	{"windows-1258", "Vietnamese (Windows-1258)"},
-	{"windows-874", "Thai (Windows-874)"},
-	{"macintosh", "Western European (Mac)"},
-	{"utf-16le", "Unicode (UTF-16 LE)"},
-	{"utf-16be", "Unicode (UTF-16 BE)"},
+	{"utf-8", text.New("Unicode (UTF-8)")},
+	{"windows-1252", text.New("Western European (Windows-1252)")},
+	{"gb18030", text.New("Simplified Chinese (GBK, GB18030)")},
+	{"big5", text.New("Traditional Chinese (Big5)")},
+	{"shift_jis", text.New("Japanese (Shift JIS)")},
+	{"euc-kr", text.New("Korean (EUC-KR)")},
+	{"windows-1250", text.New("Central European (Windows-1250)")},
+	{"windows-1251", text.New("Cyrillic (Windows-1251)")},
+	{"windows-1253", text.New("Greek (Windows-1253)")},
+	{"windows-1254", text.New("Turkish (Windows-1254)")},
+	{"windows-1255", text.New("Hebrew (Windows-1255)")},
+	{"windows-1256", text.New("Arabic (Windows-1256)")},
+	{"windows-1257", text.New("Baltic (Windows-1257)")},
+	{"windows-1258", text.New("Vietnamese (Windows-1258)")},
+	{"windows-874", text.New("Thai (Windows-874)")},
+	{"macintosh", text.New("Western European (Mac)")},
+	{"utf-16le", text.New("Unicode (UTF-16 LE)")},
+	{"utf-16be", text.New("Unicode (UTF-16 BE)")},
 }
 
 // textFile is a file of text in a known encoding.
@@ -87,10 +91,10 @@ func startsJSON(start, fileName string) bool {
 // reader returns the file's text from its start.
 func (f textFile) reader(ctx context.Context) *bufio.Reader {
 	raw := f.progress.watch(ctx, io.NewSectionReader(f.file, 0, f.size), f.size)
-	text := transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder()))
+	decoded := transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder()))
 	// A scanner goes over an unfinished row again after every read, so each read fills its buffer.
 	return bufio.NewReader(readerFunc(func(p []byte) (int, error) {
-		n, err := io.ReadFull(text, p)
+		n, err := io.ReadFull(decoded, p)
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			err = io.EOF
 		}
@@ -99,17 +103,17 @@ func (f textFile) reader(ctx context.Context) *bufio.Reader {
 }
 
 // check refuses a row's text if it is not in the file's encoding.
-func (f textFile) check(number int, text string) error {
-	if f.encoding != encoding.Nop && strings.ContainsAny(text, "\ufffd\x00") {
+func (f textFile) check(number int, row string) error {
+	if f.encoding != encoding.Nop && strings.ContainsAny(row, "\ufffd\x00") {
 		return eval.Invalid("encoding", "The file %s is not in the encoding %s: row %d cannot be read that way. "+
 			"Choose another encoding, or save the file as UTF-8.", f.name, f.opts.Encoding, number)
 	}
-	if !utf8.ValidString(text) {
+	if !utf8.ValidString(row) {
 		return eval.Invalid("encoding", "The file %s is not UTF-8 text (see row %d). Choose its encoding, such as "+
 			"windows-1252 or gb18030, or save it as UTF-8 (in Excel: CSV UTF-8).", f.name, number)
 	}
 	// UTF-16 without its mark passes for UTF-8 that is full of NULs. In a file with a mark, a NUL is only a character.
-	if !f.hasBOM && strings.IndexByte(text, 0) >= 0 {
+	if !f.hasBOM && strings.IndexByte(row, 0) >= 0 {
 		return eval.Invalid("encoding", "The file %s is not UTF-8 text: row %d has NUL characters. "+
 			"If it is UTF-16, choose the encoding utf-16le. Otherwise remove them.", f.name, number)
 	}

@@ -3,11 +3,11 @@ package sheet
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"assay/eval"
 	"assay/eval/sheet/xlsx"
+	"assay/eval/text"
 )
 
 // worksheet is a sheet of a workbook as a source.
@@ -54,7 +54,7 @@ func (t *Table) openWorkbook(ctx context.Context, size int64) (firstRows, error)
 	}
 	if len(t.Sheets) > 1 && t.opts.Sheet == "" && len(candidates) > 1 {
 		others := slices.DeleteFunc(slices.Clone(t.Sheets), func(name string) bool { return name == t.Sheet })
-		t.notes = append(t.notes, fmt.Sprintf("Only the sheet %q was read, not %s.", t.Sheet, quoted(others)))
+		t.notes = append(t.notes, text.New("Only the sheet %q was read, not %s.", t.Sheet, quoted(others)))
 	}
 	return best, nil
 }

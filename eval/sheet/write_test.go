@@ -138,11 +138,11 @@ func TestTemplates(t *testing.T) {
 		TemplateRAG:   {Query: "question", Reference: "standard_answer", Output: "model_answer", Passages: "recall_docs"},
 	} {
 		var out bytes.Buffer
-		if err := WriteTemplate(&out, kind); err != nil {
+		if err := WriteTemplate(t.Context(), &out, kind); err != nil {
 			t.Fatal(err)
 		}
 		r := mustRead(t, out.String(), Options{})
-		equal(t, r.Stats, Stats{Columns: templates[kind][0], Roles: want, Rows: 2})
+		equal(t, r.Stats, Stats{Columns: templateRows(t.Context(), kind)[0], Roles: want, Rows: 2})
 
 		file, err := excelize.OpenReader(&out)
 		if err != nil {
@@ -154,7 +154,7 @@ func TestTemplates(t *testing.T) {
 		}
 		file.Close()
 	}
-	if err := WriteTemplate(io.Discard, "other"); !errors.Is(err, eval.ErrNotFound) {
+	if err := WriteTemplate(t.Context(), io.Discard, "other"); !errors.Is(err, eval.ErrNotFound) {
 		t.Errorf("unknown kind: %v", err)
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/text"
 )
 
 var (
@@ -59,12 +60,13 @@ func ReadPath(path string) ([]knowledge.Document, error) {
 		return knowledge.CheckTotals(len(docs), 0, size)
 	})
 	if err == nil && len(docs) == 0 {
-		err = eval.Invalid("", "The folder %s holds no documents (%s).", path, strings.Join(Extensions, ", "))
+		err = eval.Invalid("", "The folder %s holds no documents (%s).", path, text.Commas(Extensions))
 	}
 	return docs, err
 }
 
 // ReadFile reads the file at path as a document of that name, whose extension says what kind of file it is.
+// Each of its problems names the file.
 func ReadFile(ctx context.Context, path, name string) (doc knowledge.Document, err error) {
 	doc.Name = name
 	switch {
@@ -74,7 +76,7 @@ func ReadFile(ctx context.Context, path, name string) (doc knowledge.Document, e
 		doc.Text, err = readTable(ctx, path, name)
 	default:
 		err = eval.Invalid("", "“%s” cannot be read as a document. Save it as one of these: %s.",
-			name, strings.Join(Extensions, ", "))
+			name, text.Commas(Extensions))
 	}
 	return doc, err
 }

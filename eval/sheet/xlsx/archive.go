@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -15,6 +14,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const (
@@ -22,6 +22,8 @@ const (
 	maxDirectoryBytes = 4 << 20
 	// maxIndexBytes bounds the parts that are decoded whole: the lists of sheets and of styles.
 	maxIndexBytes = 32 << 20
+	// maxQuoted is how many characters of a name in a damaged workbook an error repeats.
+	maxQuoted = 80
 )
 
 // archive is the ZIP file that holds a workbook's parts.
@@ -41,7 +43,7 @@ func openArchive(file io.ReaderAt, size int64, fileName string) (archive, error)
 			"Save it as an Excel workbook (.xlsx), CSV or JSON Lines.", fileName)
 	}
 	if directory.left = math.MaxInt64; err != nil {
-		return a, a.damaged(errors.New("its end is missing"))
+		return a, a.damaged(text.Errorf("its end is missing"))
 	}
 	// A sheet is unpacked twice, so a faster inflater counts double.
 	reader.RegisterDecompressor(zip.Deflate, flate.NewReader)
@@ -92,26 +94,26 @@ func partKey(name string) string {
 // NotWorkbookError is the error for a ZIP file that holds something other than a workbook.
 type NotWorkbookError struct {
 	// Kind says what the file is, as in "a Word document".
-	Kind string
+	Kind text.Message
 }
 
-func (e NotWorkbookError) Error() string { return "not a workbook: " + e.Kind }
+func (e NotWorkbookError) Error() string { return "not a workbook: " + e.Kind.String() }
 
-// foreignKind says what an archive is if it is not a workbook, and otherwise returns "".
-func (a archive) foreignKind() string {
+// foreignKind says what an archive is if it is not a workbook, and otherwise nothing.
+func (a archive) foreignKind() text.Message {
 	switch {
 	case a.parts["meta-inf/manifest.xml"] != nil:
-		return "an OpenDocument file"
+		return text.New("an OpenDocument file")
 	case a.parts["index/document.iwa"] != nil:
-		return "an Apple Numbers document"
+		return text.New("an Apple Numbers document")
 	case a.parts["xl/workbook.bin"] != nil:
-		return "a binary workbook (.xlsb)"
+		return text.New("a binary workbook (.xlsb)")
 	case a.parts["word/document.xml"] != nil:
-		return "a Word document"
+		return text.New("a Word document")
 	case a.parts["_rels/.rels"] == nil && a.parts["[content_types].xml"] == nil:
-		return "a ZIP archive"
+		return text.New("a ZIP archive")
 	}
-	return ""
+	return text.Message{}
 }
 
 // damaged explains an error that was met in the archive, unless it is not the file's fault.
@@ -121,15 +123,18 @@ func (a archive) damaged(err error) error {
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return eval.Invalid("", "The workbook %s is damaged or cut off (%s). Save or download it again.",
-		a.fileName, eval.Shorten(err.Error(), 120))
+	cause := text.Verbatim(eval.Shorten(err.Error(), 120))
+	if ours, ok := err.(text.Worded); ok { //nolint:errorlint // a library's error around ours is quoted whole
+		cause = ours.Words()
+	}
+	return eval.Invalid("", "The workbook %s is damaged or cut off (%s). Save or download it again.", a.fileName, cause)
 }
 
 // open returns a part and its size. Reading it to its end verifies its checksum.
 func (a archive) open(name string) (io.ReadCloser, int64, error) {
 	part := a.parts[partKey(name)]
 	if part == nil {
-		return nil, 0, a.damaged(fmt.Errorf("the part %q is missing", name))
+		return nil, 0, a.damaged(text.Errorf("the part %q is missing", eval.Shorten(name, maxQuoted)))
 	}
 	content, err := part.Open()
 	return content, int64(part.UncompressedSize64), a.damaged(err)

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const maxMerges = 2_000_000
@@ -68,7 +68,7 @@ func (s *Sheet) readOutline(ctx context.Context) (*outline, error) {
 		return nil, err
 	}
 	if !closed {
-		return nil, errors.New("the end of a sheet is missing")
+		return nil, text.Errorf("the end of a sheet is missing")
 	}
 	slices.SortFunc(found.merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
 	return found, nil

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // stringsInMemory is how much of the shared strings is held before they go to a temporary file.
@@ -67,7 +68,7 @@ func (s *sharedStrings) get(ctx context.Context, i int) (string, error) {
 	return string(text), err
 }
 
-var errMissingText = errors.New("the text of a cell is missing")
+var errMissingText = text.Errorf("the text of a cell is missing")
 
 func (s *sharedStrings) parseNext(ctx context.Context) error {
 	if err := cmp.Or(ctx.Err(), s.err); err != nil {

@@ -7,13 +7,13 @@ package xlsx
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const (
@@ -42,7 +42,7 @@ func Open(ctx context.Context, file io.ReaderAt, size int64, fileName string) (*
 	if err != nil {
 		return nil, err
 	}
-	if kind := archive.foreignKind(); kind != "" {
+	if kind := archive.foreignKind(); !kind.IsZero() {
 		return nil, NotWorkbookError{kind}
 	}
 	w := &Workbook{archive: archive}
@@ -109,14 +109,14 @@ type sheetEntry struct {
 func (w *Workbook) addSheet(entry sheetEntry, related relations) error {
 	i := slices.IndexFunc(related, func(r relation) bool { return r.ID == entry.Relation })
 	if i < 0 && entry.Relation != "" {
-		return fmt.Errorf("the sheet %q is missing", entry.Name)
+		return text.Errorf("the sheet %q is missing", eval.Shorten(entry.Name, maxQuoted))
 	}
 	if i < 0 || path.Base(related[i].Type) != "worksheet" {
 		return nil
 	}
 	part := partKey(related[i].Target)
 	if slices.ContainsFunc(w.Sheets, func(s *Sheet) bool { return s.part == part }) {
-		return fmt.Errorf("the sheet %q has another's cells", entry.Name)
+		return text.Errorf("the sheet %q has another's cells", eval.Shorten(entry.Name, maxQuoted))
 	}
 	hidden := strings.HasSuffix(strings.ToLower(entry.State), "hidden")
 	w.Sheets = append(w.Sheets, &Sheet{Name: unescape(entry.Name), Hidden: hidden, book: w, part: part})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // MaxColumns is the width of a worksheet, blank columns included.
@@ -83,7 +83,7 @@ func (s *Sheet) readRow(ctx context.Context, e *elements, start xml.StartElement
 	row := Row{Number: previous + 1, Hidden: isTrue(attribute(start, "hidden"))}
 	if given := attribute(start, "r"); given != "" {
 		if row.Number, _ = strconv.Atoi(given); row.Number <= previous {
-			return row, fmt.Errorf("row %q comes after row %d", given, previous)
+			return row, text.Errorf("row %q comes after row %d", eval.Shorten(given, maxQuoted), previous)
 		}
 	}
 	column, size := 0, 0
@@ -96,7 +96,7 @@ func (s *Sheet) readRow(ctx context.Context, e *elements, start xml.StartElement
 			column, err = excelize.ColumnNameToNumber(strings.TrimRight(name, "0123456789"))
 		}
 		if err != nil || column > MaxColumns {
-			return fmt.Errorf("a cell of row %d has no valid position", row.Number)
+			return text.Errorf("a cell of row %d has no valid position", row.Number)
 		}
 		c, err := readCell(e, child)
 		if err != nil {

@@ -2,13 +2,13 @@ package xlsx
 
 import (
 	"encoding/xml"
-	"errors"
 	"io"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const maxDepth = 64
@@ -42,7 +42,7 @@ func (e *elements) token() (xml.Token, error) {
 		return nil, errLongCell()
 	}
 	if e.depth > maxDepth {
-		return nil, errors.New("its XML is nested too deeply")
+		return nil, text.Errorf("its XML is nested too deeply")
 	}
 	return token, err
 }
