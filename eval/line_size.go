@@ -1,6 +1,10 @@
 package eval
 
-import "assay/eval/text"
+import (
+	"context"
+
+	"assay/eval/text"
+)
 
 // Size returns about how many bytes of text the output holds.
 func (o *Output) Size() int {
@@ -33,8 +37,9 @@ func totalLength(texts []string) (length int) {
 // Shorten cuts, in place, each cell of the row to limit characters.
 func (r Row) Shorten(limit int) { shortenEach(r.Cells, limit) }
 
-// Shorten cuts, in place, each text of the line to limit characters. It is for a line that will only be shown.
-func (l Line) Shorten(limit int) {
+// Shorten cuts, in place, each text of the line to limit characters. It is for a line that will only be shown,
+// so a reason that has to be cut is put into words, in the language of ctx.
+func (l Line) Shorten(ctx context.Context, limit int) {
 	l.Row.Shorten(limit)
 	for _, result := range l.Results {
 		if out := result.Output; out != nil {
@@ -45,8 +50,10 @@ func (l Line) Shorten(limit int) {
 			}
 		}
 		for _, verdict := range result.Verdicts {
-			for i := range verdict.Scores {
-				verdict.Scores[i].Reason = text.Verbatim(Shorten(verdict.Scores[i].Reason.String(), limit))
+			for i, score := range verdict.Scores {
+				if words := score.Reason.In(ctx); len(words) > limit {
+					verdict.Scores[i].Reason = text.Verbatim(Shorten(words, limit))
+				}
 			}
 		}
 	}

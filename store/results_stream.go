@@ -27,7 +27,7 @@ func (r *Results) ExcerptsAt(ctx context.Context, positions []int) ([]eval.Line,
 		if err != nil {
 			return nil, err
 		}
-		line.Shorten(excerptLength)
+		line.Shorten(ctx, excerptLength)
 		lines = append(lines, line)
 	}
 	return lines, nil

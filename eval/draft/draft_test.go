@@ -41,3 +41,20 @@ func TestTextThatIsNoNumberIsKeptAsTyped(t *testing.T) {
 		t.Errorf("got %v", text)
 	}
 }
+
+func TestUneditedComparisonReopensInItsMode(t *testing.T) {
+	for _, mode := range []string{draft.CompareModels, draft.ComparePrompts} {
+		for _, prompt := range []string{"Answer {{query}}", ""} {
+			catalog := plan.Catalog{Applications: []eval.App{{Name: "bot", Kind: eval.AppPrompt, Model: "small", Prompt: prompt}}}
+			saved := draft.New(draft.Form{App: draft.AppForm{From: draft.FromSaved + "bot"}, Compare: draft.CompareForm{Mode: mode}}, catalog)
+			saved.ApplyDefaults()
+			saved.Read()
+			reopened := draft.New(draft.Form{}, catalog)
+			reopened.Fill(saved.Spec)
+			got, want := reopened.Form.Compare, saved.Form.Compare
+			if got.Mode != mode || got.Variants[0].App != want.Variants[0].App {
+				t.Errorf("%s with the prompt %q reopened as %s, with %+v", mode, prompt, got.Mode, got.Variants)
+			}
+		}
+	}
+}

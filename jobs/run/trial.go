@@ -111,7 +111,7 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 				defer mu.Unlock()
 				tally.spend(change.Spent)
 				if change.Result.Done {
-					shortenWhenDone(&done[i], change.Result, len(line.Results))
+					shortenWhenDone(ctx, &done[i], change.Result, len(line.Results))
 				}
 				return nil
 			},
@@ -144,8 +144,8 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 
 // shortenWhenDone gathers a row's finished results in done, and cuts their texts once no scorer can need them:
 // a variant's output is compared with the baseline's after that is done.
-func shortenWhenDone(done *eval.Line, result eval.Result, variants int) {
+func shortenWhenDone(ctx context.Context, done *eval.Line, result eval.Result, variants int) {
 	if done.Results = append(done.Results, result); len(done.Results) == variants {
-		done.Shorten(trialTextLength)
+		done.Shorten(ctx, trialTextLength)
 	}
 }

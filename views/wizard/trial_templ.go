@@ -388,7 +388,7 @@ func trialVerdict(scorer string, verdict eval.Verdict) templ.Component {
 			}
 		}
 		if preference := verdict.Preference; preference != nil {
-			templ_7745c5c3_Err = trialEntry(text.T(ctx, "Against the baseline"), kit.Info, preference.Outcome.String(), preference.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = trialEntry(text.T(ctx, "Against the baseline"), kit.Info, preference.Outcome.Label().In(ctx), preference.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -679,9 +679,9 @@ func trialEstimate(estimate run.Estimate) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var31 string
-				templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "about %s", eval.Roughly(estimate.Time()).In(ctx)))
+				templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "about %s", eval.Roughly(estimate.Time())))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/trial.templ`, Line: 155, Col: 69}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/trial.templ`, Line: 155, Col: 61}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 				if templ_7745c5c3_Err != nil {

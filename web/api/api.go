@@ -5,6 +5,7 @@ package api
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"time"
 
 	"assay/eval"
@@ -93,10 +94,19 @@ func NewTask(state jobs.State, whole bool) Task {
 	}
 	if whole {
 		task.Waiting = state.Waits
-		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause.String(), state.Headline, state.SourceID, &state.Spec
+		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause.String(), state.Headline, state.SourceID, publicSpec(state.Spec)
 		task.Kept = state.Kept
 	}
 	return task
+}
+
+// publicSpec has a draft's problems in words, where the stored spec keeps their arguments.
+func publicSpec(spec eval.Spec) *eval.Spec {
+	spec.Unread = slices.Clone(spec.Unread)
+	for i, unread := range spec.Unread {
+		spec.Unread[i].Message = text.Verbatim(unread.Message.String())
+	}
+	return &spec
 }
 
 // State returns as much of the scheduler's state as it takes to follow the task.
