@@ -47,7 +47,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	case current == latest:
 		return nil
 	case current > latest:
-		return fmt.Errorf("a newer release of Assay wrote this database (format %d; this release reads up to %d): "+
+		return text.Errorf("a newer release of Assay wrote this database (format %d; this release reads up to %d): "+
 			"run that release or a later one", current, latest)
 	}
 	return db.upgrade(ctx, migrations, current)
@@ -88,7 +88,7 @@ func (db *DB) explainNoRoom(err error) error {
 		return err
 	}
 	const withMargin = 1.1
-	return fmt.Errorf("There was no room to upgrade the database, and nothing in it has changed. "+
+	return text.Errorf("There was no room to upgrade the database, and nothing in it has changed. "+
 		"The upgrade needs %s free in the data directory, and as much again in the folder for temporary files. "+
 		"Free some space, or name another folder for temporary files in TMPDIR (TMP on Windows), then try again.",
 		humanize.Bytes(uint64(withMargin*float64(file.Size()))))

@@ -97,7 +97,7 @@ func nameTaken(err error, kind text.Message, name string) error {
 }
 
 // NameTaken returns the problem with a name that another record of its kind has.
-func NameTaken[K text.Item](kind K, name string) error {
+func NameTaken(kind text.Message, name string) error {
 	return eval.Invalid("name", "Another %s is already named “%s”. Choose a different name.", kind, name)
 }
 

@@ -37,7 +37,7 @@ func (s *Server) reviewWizard(r *request, w *wizard.Wizard) error {
 	}
 	twin, err := r.workspace.TaskNamed(r.ctx, w.Spec.Name)
 	if err == nil && twin.ID != w.Form.DraftID {
-		w.Problems = slices.Insert(w.Problems, 0, eval.ProblemsIn(store.NameTaken("task", w.Spec.Name))...)
+		w.Problems = slices.Insert(w.Problems, 0, eval.ProblemsIn(store.NameTaken(text.New("task"), w.Spec.Name))...)
 	} else if err != nil && !errors.Is(err, eval.ErrNotFound) {
 		return err
 	}
