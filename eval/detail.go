@@ -12,6 +12,8 @@ type Detail struct {
 	Lists     []StatementList `json:"lists,omitempty"`
 	// UsefulPassages count from 1.
 	UsefulPassages []int `json:"useful_passages,omitempty"`
+	// NoClaim has the sentences of the output in which the judge found nothing to check.
+	NoClaim []string `json:"no_claim,omitempty"`
 }
 
 // Public returns a copy whose JSON holds plain strings of English, for other programs to read.
@@ -43,8 +45,26 @@ type StatementList struct {
 type Statement struct {
 	Text   string  `json:"text"`
 	Checks []Check `json:"checks"`
-	// Evidence is quoted from the passages. Pages show it only if the statement Holds.
-	Evidence string `json:"evidence,omitempty"`
+	// Reason is the judge's, in its own words.
+	Reason string `json:"reason,omitempty"`
+	// Span is set for a statement that is a sentence of the output.
+	Span Span `json:"span,omitzero"`
+	// Evidence is text from the passages, and EvidenceSpans says where it is. Without those, it is a judge's own quote.
+	Evidence      string        `json:"evidence,omitempty"`
+	EvidenceSpans []PassageSpan `json:"evidence_spans,omitempty"`
+}
+
+// Span is a stretch of a text, as offsets in bytes of UTF-8.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// PassageSpan is a stretch of one of an output's passages.
+type PassageSpan struct {
+	// Passage counts from 1.
+	Passage int `json:"passage"`
+	Span
 }
 
 // Check is the answer to one yes-or-no question about a statement.

@@ -77,8 +77,8 @@ func (r *rig) addTasks() (compared int64) {
 	r.answer(func(call llmtest.Call) llmtest.Response {
 		if call.Model == "judge" {
 			return llmtest.Response{Text: `{"reason": "Fine.", "score": 1, "winner": "A", "refusal": false, "useful_passages": [1],
-				"claims": [{"claim": "c", "evidence": "e", "supported": true}], "contradicts_reference": false,
-				"facts": [{"fact": "f", "in_passages": true, "in_answer": false}]}`}
+				"sentences": [{"n": 1, "evidence": [1], "check": "c", "verdict": "supported"}], "contradicts_reference": false,
+				"facts": [{"n": 1, "evidence": [1], "in_answer": false}]}`}
 		}
 		if call.User == "Question 4.!" {
 			return llmtest.Response{}

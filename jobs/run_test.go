@@ -124,8 +124,8 @@ func TestRescoreCallsNoApplication(t *testing.T) {
 func TestHalfFinishedScorersResumeWithTheirSecondCall(t *testing.T) {
 	for name, test := range map[string]struct{ yaml, reply string }{
 		"rag": {outputsOnly + "scorers: [{kind: rag, model: judge}]",
-			`{"claims": [{"claim": "c", "evidence": "e", "supported": true}], "refusal": false, "useful_passages": [1],
-			  "facts": [{"fact": "f", "in_passages": true, "in_answer": true}], "contradicts_reference": false}`},
+			`{"sentences": [{"n": 1, "evidence": [1], "check": "c", "verdict": "supported"}], "refusal": false, "useful_passages": [1],
+			  "facts": [{"n": 1, "evidence": [1], "in_answer": true}], "contradicts_reference": false}`},
 		"pairwise": {outputsOnly + `compare: {variants: [{name: loud, app: {prompt: "{{query}}!"}}], judge: {model: judge}}`,
 			`{"reason": "r", "winner": "tie"}`},
 	} {

@@ -30,8 +30,8 @@ func apiTask(reply *webtest.Reply) string { return "/tasks/" + gjson.Get(reply.B
 
 // everyVerdict suits a judge, the pairwise judge and both RAG calls.
 const everyVerdict = `{"reason": "Fine.", "score": 1, "winner": "tie", "refusal": false, "useful_passages": [1],
-	"claims": [{"claim": "c", "evidence": "e", "supported": true}], "contradicts_reference": false,
-	"facts": [{"fact": "f", "in_passages": true, "in_answer": true}]}`
+	"sentences": [{"n": 1, "evidence": [1], "check": "c", "verdict": "supported"}], "contradicts_reference": false,
+	"facts": [{"n": 1, "evidence": [1], "in_answer": true}]}`
 
 const fullSpec = `{"name": "refunds \ud83d\ude00", "sets": ["faq"], "app": {"name": "helper"},
 	"scorers": [

@@ -67,10 +67,12 @@ func reportReply(call llmtest.Call) llmtest.Response {
 	case strings.Contains(asked, "winner"):
 		return say(`{"reason": "It is clearer.", "winner": %q}`, []string{"A", "B", "tie"}[dice.IntN(5)%3])
 	case strings.Contains(asked, "useful_passages"):
-		return say(`{"useful_passages": [1], "facts": [{"fact": "30 days", "in_passages": %t, "in_answer": %t}],
-			"contradicts_reference": false}`, often(80), often(80))
-	case strings.Contains(asked, "claims"):
-		return say(`{"claims": [{"claim": "30 days", "evidence": "30 days", "supported": %t}], "refusal": false}`, often(80))
+		evidence := map[bool]string{true: "1"}[often(80)]
+		facts := llmtest.RAGEntries(call, fmt.Sprintf(`"evidence": [%s], "in_answer": %t`, evidence, often(80)))
+		return say(`{"useful_passages": [1], "facts": %s, "contradicts_reference": false}`, facts)
+	case strings.Contains(asked, "no_claim"):
+		verdict := map[bool]string{true: "supported", false: "unsupported"}[often(80)]
+		return say(`{"sentences": %s, "refusal": false}`, llmtest.RAGEntries(call, fmt.Sprintf(`"evidence": [1], "verdict": %q`, verdict)))
 	}
 	return say(`{"reason": "It answers the question.", "score": %d}`, 5-dice.IntN(5)*dice.IntN(3)/2)
 }

@@ -19,7 +19,7 @@ type Kind struct {
 	// Start returns the scorer that the wizard adds to a task's others. It may be nil.
 	Start func(scope eval.Scope, others []eval.Scorer) eval.Scorer
 
-	// Calls is how many model calls one output takes at most, second tries aside.
+	// Calls is how many model calls one output takes, apart from second tries and the further parts of a very long one.
 	Calls int
 	// Instant says that scoring waits for nothing, so that its verdict can be saved together with the output.
 	Instant bool

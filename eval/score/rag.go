@@ -48,65 +48,55 @@ func checkRAG(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, err
 	return ragMetrics(spec.References == ""), problems.Err()
 }
 
-// rag has a judge report on an output in two calls, and computes the metrics from what it reports.
+// rag has a judge report on an output in two calls, or more if it is very long, and computes the metrics from the reports.
+// A call's instructions are in the system message, where providers can cache them, and the row is in the user's.
 type rag struct {
-	references           bool
-	grounding, retrieval ragCall
-}
-
-// ragCall has its instructions in the system message, where providers can cache them, and the row in the user's.
-type ragCall struct {
-	question[eval.RAGDetail]
-	row *prompt
+	// question writes the start of every user's message. reference is nil if references are ignored.
+	question, reference *prompt
+	grounding           question[eval.RAGDetail]
+	retrieval           question[retrievalReport]
 }
 
 func newRAG(spec eval.Scorer, env Env) (Scorer, error) {
-	r := &rag{references: spec.References == ""}
-	var err error
-	if r.grounding, err = newRAGCall(spec, env, "grounding", "claims", groundingSchema()); err != nil {
-		return nil, err
-	}
+	r := &rag{grounding: ragQuestion[eval.RAGDetail](spec, env, "grounding", "sentences", groundingSchema())}
 	name := "relevance"
-	if r.references {
-		name = "retrieval"
+	var err error
+	if spec.References == "" {
+		if r.reference, err = parsePrompt("{{reference}}", env.Scope); err != nil {
+			return nil, err
+		}
+		name, r.reference.anyNote = "retrieval", promptText("rag/reference_any")
 	}
-	r.retrieval, err = newRAGCall(spec, env, name, "useful_passages", retrievalSchema(r.references))
+	r.retrieval = ragQuestion[retrievalReport](spec, env, name, "useful_passages", retrievalSchema(r.reference != nil))
+	r.question, err = parsePrompt(promptText("rag/question"), env.Scope)
 	return r, err
 }
 
-func newRAGCall(spec eval.Scorer, env Env, name, key string, schema json.RawMessage) (ragCall, error) {
-	row, err := parsePrompt(promptText("rag/"+name+"_row"), env.Scope)
-	if err != nil {
-		return ragCall{}, err
-	}
-	row.anyNote = promptText("rag/reference_any")
-	return ragCall{row: row, question: question[eval.RAGDetail]{
+func ragQuestion[T any](spec eval.Scorer, env Env, name, key string, schema json.RawMessage) question[T] {
+	return question[T]{
 		client: env.Model(spec.Model), params: judgeParams(spec.Params),
 		system: promptText("rag/" + name), form: promptText("rag/" + name + "_form"), key: key, schema: schema,
-	}}, nil
+	}
 }
 
-func (r *rag) Metrics() []eval.Metric { return ragMetrics(r.references) }
+func (r *rag) Metrics() []eval.Metric { return ragMetrics(r.reference != nil) }
 
 func (r *rag) Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, error) {
-	// Both are rendered first, so that a row which cannot be scored costs nothing.
-	groundingRow, err := r.grounding.row.render(c)
+	row, err := r.newRow(c)
 	if err != nil {
 		return eval.Verdict{}, err
 	}
-	retrievalRow, err := r.retrieval.row.render(c)
+	report := ragReport{passages: len(c.Passages), references: r.reference != nil}
+	if report.RAGDetail, err = r.checkOutput(ctx, row, memo); err != nil {
+		return eval.Verdict{}, err
+	}
+	if report.references {
+		err = r.checkFacts(ctx, row, memo, &report.RAGDetail)
+	} else {
+		err = r.checkRelevance(ctx, row, &report.RAGDetail)
+	}
 	if err != nil {
 		return eval.Verdict{}, err
-	}
-	report := ragReport{passages: len(c.Passages), references: r.references}
-	if report.RAGDetail, err = r.grounding.askOnce(ctx, memo, "grounding", groundingRow, report.withGrounding); err != nil {
-		return eval.Verdict{}, err
-	}
-	// With neither passages nor a reference, the second call has nothing to find.
-	if report.passages > 0 || r.references {
-		if report.RAGDetail, err = r.retrieval.ask(ctx, retrievalRow, report.withRetrieval); err != nil {
-			return eval.Verdict{}, err
-		}
 	}
 	return report.verdict(), nil
 }

@@ -1,127 +1,82 @@
 package score
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
-// ragReport is what the judge has reported on one output, with what is known without it.
-type ragReport struct {
-	eval.RAGDetail
-	passages   int
-	references bool
+// ragEntry is what the two RAG replies have in common for each sentence or fact.
+type ragEntry struct {
+	N        scalar
+	Evidence []scalar
 }
 
-// groundingSchema has a check that is never read: a small judge that goes straight from a quote to its verdict takes
-// any quote on the topic for proof.
-func groundingSchema() json.RawMessage {
-	claim := objectSchema(field{"claim", stringSchema}, field{"evidence", stringSchema}, field{"check", stringSchema},
-		field{"supported", booleanSchema})
-	return objectSchema(field{"claims", listSchema(claim)}, field{"refusal", booleanSchema})
-}
+func (e ragEntry) number() scalar { return e.N }
 
-func retrievalSchema(references bool) json.RawMessage {
-	useful := field{"useful_passages", listSchema(integerSchema)}
-	if !references {
-		return objectSchema(useful)
-	}
-	fact := objectSchema(field{"fact", stringSchema}, field{"in_passages", booleanSchema}, field{"in_answer", booleanSchema})
-	// The facts come first, since they are the reason why a passage is useful.
-	return objectSchema(field{"facts", listSchema(fact)}, useful, field{"contradicts_reference", booleanSchema})
-}
-
-// withGrounding adds the first call's verdict. Where there are no passages nothing is supported, whatever it says.
-func (r ragReport) withGrounding(verdict json.RawMessage) (eval.RAGDetail, error) {
-	var reply struct {
-		Claims  []struct{ Claim, Evidence, Supported scalar }
-		Refusal scalar
-	}
-	err := decodeVerdict(verdict, &reply)
-	if err != nil {
-		return r.RAGDetail, err
-	}
-	for _, claim := range reply.Claims {
-		supported, err := claim.Supported.truth("supported")
-		if err != nil {
-			return r.RAGDetail, err
+// oneEach returns a reply's entries in the order of their numbers. Each number of the part must have exactly one.
+func oneEach[E interface{ number() scalar }](key string, entries []E, part ragPart) ([]E, error) {
+	ordered := make([]E, part.last-part.first+1)
+	seen := make([]bool, len(ordered))
+	for _, entry := range entries {
+		n, ok := numberWithin(entry.number(), part.first, part.last)
+		switch {
+		case !ok:
+			return nil, text.Errorf(`%q has an entry whose "n" is %s, but the numbers asked about are %s`,
+				key, quote(string(entry.number())), part.String())
+		case seen[n-part.first]:
+			return nil, text.Errorf("%q has more than one entry for number %d", key, n)
 		}
-		r.Claims = append(r.Claims, eval.Claim{
-			Claim: string(claim.Claim), Evidence: string(claim.Evidence), Supported: supported && r.passages > 0,
-		})
+		ordered[n-part.first], seen[n-part.first] = entry, true
 	}
-	if r.Refusal, err = reply.Refusal.truth("refusal"); err == nil && !r.Refusal && len(r.Claims) == 0 {
-		err = errors.New("an answer that is not a refusal has at least one claim, but none was listed")
+	if missing := slices.Index(seen, false); missing >= 0 {
+		return nil, text.Errorf("%q has no entry for number %d, and needs one for each of %s", key, part.first+missing, part.String())
 	}
-	return r.RAGDetail, err
+	return ordered, nil
 }
 
-// withRetrieval adds the second call's verdict.
-func (r ragReport) withRetrieval(verdict json.RawMessage) (eval.RAGDetail, error) {
-	var reply struct {
-		Useful []scalar `json:"useful_passages"`
+// evidenceOf returns the sentences that an entry points at, in order. Where the passages have none, nothing is
+// evidence whatever the judge says, and asking it again would change nothing.
+func (row *ragRow) evidenceOf(entry ragEntry) ([]eval.PassageSpan, error) {
+	if len(row.evidence) == 0 {
+		return nil, nil
 	}
-	err := decodeVerdict(verdict, &reply)
-	if err != nil {
-		return r.RAGDetail, err
+	var spans []eval.PassageSpan
+	for _, written := range entry.Evidence {
+		n, ok := numberWithin(written, 1, len(row.evidence))
+		if !ok {
+			return nil, text.Errorf("the passages’ sentences are numbered from 1 to %d, so %s cannot be evidence",
+				len(row.evidence), quote(string(written)))
+		}
+		spans = append(spans, row.evidence[n-1])
 	}
-	if r.UsefulPassages, err = passageNumbers(reply.Useful, r.passages); err != nil || !r.references {
-		return r.RAGDetail, err
-	}
-	return r.withFacts(verdict)
+	return sortedSpans(spans), nil
 }
 
-func (r ragReport) withFacts(verdict json.RawMessage) (eval.RAGDetail, error) {
-	var reply struct {
-		Facts []struct {
-			Fact       scalar
-			InPassages scalar `json:"in_passages"`
-			InAnswer   scalar `json:"in_answer"`
+// sortedSpans returns the spans in the order of the passages, each once.
+func sortedSpans(spans []eval.PassageSpan) []eval.PassageSpan {
+	slices.SortFunc(spans, func(a, b eval.PassageSpan) int {
+		if a.Passage != b.Passage {
+			return a.Passage - b.Passage
 		}
-		Contradicts scalar `json:"contradicts_reference"`
-	}
-	err := decodeVerdict(verdict, &reply)
-	if err != nil {
-		return r.RAGDetail, err
-	}
-	if len(reply.Facts) == 0 {
-		return r.RAGDetail, errors.New("the reference has at least one fact, but none was listed")
-	}
-	for _, fact := range reply.Facts {
-		inPassages, passagesErr := fact.InPassages.truth("in_passages")
-		inAnswer, answerErr := fact.InAnswer.truth("in_answer")
-		if err := cmp.Or(passagesErr, answerErr); err != nil {
-			return r.RAGDetail, err
-		}
-		r.Facts = append(r.Facts, eval.Fact{
-			Fact: string(fact.Fact), InPassages: inPassages && r.passages > 0, InAnswer: inAnswer,
-		})
-	}
-	r.ContradictsReference, err = reply.Contradicts.truth("contradicts_reference")
-	return r.RAGDetail, err
+		return a.Start - b.Start
+	})
+	return slices.Compact(spans)
 }
 
-// passageNumbers returns the numbers in order, each once.
-func passageNumbers(written []scalar, passages int) ([]int, error) {
-	switch {
-	case written == nil:
-		return nil, errors.New(`"useful_passages" must be a list`)
-	case passages == 0 && len(written) > 0:
-		return nil, errors.New(`there are no passages, so "useful_passages" must be empty`)
+// quoteEvidence returns the text of the spans, with an ellipsis between them.
+func (row *ragRow) quoteEvidence(spans []eval.PassageSpan) string {
+	quotes := make([]string, len(spans))
+	for i, span := range spans {
+		quotes[i] = row.textAt(span)
 	}
-	var numbers []int
-	for _, item := range written {
-		n, ok := item.number()
-		if !ok || n != math.Trunc(n) || n < 1 || n > float64(passages) {
-			return nil, fmt.Errorf("passages are numbered from 1 to %d, so there is no passage %s", passages, quote(string(item)))
-		}
-		numbers = append(numbers, int(n))
-	}
-	slices.Sort(numbers)
-	return slices.Compact(numbers), nil
+	return strings.Join(quotes, " … ")
+}
+
+func numberWithin(written scalar, first, last int) (int, bool) {
+	n, ok := written.number()
+	return int(n), ok && n == math.Trunc(n) && n >= float64(first) && n <= float64(last)
 }

@@ -1,6 +1,7 @@
 package score_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -62,8 +63,8 @@ func TestRulesOnAReferenceThatIsAList(t *testing.T) {
 }
 
 func TestEveryJudgeIsToldWhatAListMeans(t *testing.T) {
-	const reply = `{"reason": "r", "score": 1, "winner": "tie", "claims": [], "refusal": true, "useful_passages": [],
-		"facts": [{"fact": "NYC", "in_passages": true, "in_answer": true}], "contradicts_reference": false}`
+	const reply = `{"reason": "r", "score": 1, "winner": "tie", "sentences": [{"n": 1, "verdict": "no_claim"}], "refusal": true, "useful_passages": [],
+		"facts": %s, "contradicts_reference": false}`
 	for _, c := range []struct {
 		meaning         eval.ReferenceList
 		reference, told string
@@ -74,7 +75,11 @@ func TestEveryJudgeIsToldWhatAListMeans(t *testing.T) {
 		{eval.ReferenceAny, "NYC", ""},
 		{"", `["red", "blue"]`, ""},
 	} {
-		judge, row := replies(t, reply), listCase(c.meaning, "NYC", c.reference)
+		facts := `{"n": 1, "evidence": [], "in_answer": true}`
+		if c.meaning == eval.ReferenceWhole {
+			facts += `, {"n": 2, "evidence": [], "in_answer": true}`
+		}
+		judge, row := replies(t, fmt.Sprintf(reply, "["+facts+"]")), listCase(c.meaning, "NYC", c.reference)
 		for _, spec := range []string{
 			"{kind: judge, model: j, template: correctness}", "{kind: rag, model: j}",
 			`{kind: judge, model: j, prompt: "{{output}} or {{Best Answer}}"}`, "{kind: judge, model: j, template: safety}",
@@ -88,7 +93,7 @@ func TestEveryJudgeIsToldWhatAListMeans(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, call := range judge.wantCalls(t, 7) {
-			wanted := c.told != "" && strings.Contains(call.User, c.reference)
+			wanted := c.told != "" && (strings.Contains(call.User, c.reference) || strings.Contains(call.User, "<data_reference>"))
 			if strings.Contains(call.User, "reference is a list") != wanted || wanted && !strings.Contains(call.User, c.told) {
 				t.Errorf("with %q of %s, the judge was asked:\n%s", c.meaning, c.reference, call.User)
 			}

@@ -7,13 +7,15 @@ import (
 	"unicode/utf8"
 
 	"assay/eval"
+	"assay/eval/sentence"
 )
 
 // FuzzJudgeReply checks that no reply gives a score off the scale, and that no reason changes the verdict around it.
 func FuzzJudgeReply(f *testing.F) {
 	for _, seed := range []string{
 		`{"reason": "ok", "score": "3"}`, "```json\n[{\"score\": 9}]", `{"a": {"score": 1}, x} {"score": 2`,
-		`{"claims": [{"supported": "true"}], "refusal": false, "useful_passages": [2, "1"], "facts": [{}]}`,
+		`{"sentences": [{"n": 1, "evidence": ["2"], "verdict": "supported"}], "refusal": false, "useful_passages": [2, "1"],
+			"facts": [{"n": 1, "evidence": [1], "in_answer": true}], "contradicts_reference": false}`,
 	} {
 		f.Add(seed)
 	}
@@ -24,7 +26,7 @@ func FuzzJudgeReply(f *testing.F) {
 				t.Errorf("%q gave %v", text, got)
 			}
 		}
-		if verdict, err := findVerdict(text, "claims"); err == nil {
+		if verdict, err := findVerdict(text, "sentences"); err == nil {
 			checkRAGReply(t, verdict)
 		}
 		if !utf8.ValidString(text) {
@@ -41,13 +43,19 @@ func FuzzJudgeReply(f *testing.F) {
 
 func checkRAGReply(t *testing.T, verdict json.RawMessage) {
 	r := ragReport{passages: 2, references: true}
+	row := &ragRow{
+		passages: []string{"p", "q"}, evidence: []eval.PassageSpan{{Passage: 1}, {Passage: 2}}, answer: sentence.Split("a"), facts: []string{"f"},
+	}
 	var err error
-	if r.RAGDetail, err = r.withGrounding(verdict); err != nil {
+	if r.RAGDetail, err = row.readGrounding(verdict, ragPart{1, 1}); err != nil {
 		return
 	}
-	if r.RAGDetail, err = r.withRetrieval(verdict); err != nil {
+	found, err := row.readFacts(verdict, ragPart{1, 1})
+	if err != nil {
 		return
 	}
+	r.UsefulPassages = found.useful
+	row.addFacts(found.facts, &r.RAGDetail)
 	for _, score := range r.verdict().Scores {
 		if !(score.Value >= 0 && score.Value <= 1) {
 			t.Errorf("%s gave %+v", verdict, score)
