@@ -20,6 +20,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/python"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 )
@@ -72,6 +73,9 @@ type process struct {
 	stdout, stderr io.Writer
 }
 
+// tell prints a message on a line of stderr.
+func (p *process) tell(message text.Message) { fmt.Fprintln(p.stderr, message.In(p.ctx)) }
+
 // exitError ends the process with a status. Its cause, if it has one, is printed.
 type exitError struct {
 	status int
@@ -79,6 +83,9 @@ type exitError struct {
 }
 
 func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+// Words returns those of the cause.
+func (e exitError) Words() text.Message { return text.Of(e.cause) }
 
 func main() {
 	python.ServeIfWorker()
@@ -94,18 +101,22 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Vars{"version": "assay " + version()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	command, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(stderr, "assay: %v\nSee assay --help.\n", err)
+		fmt.Fprintf(stderr, "assay: %v\n%s\n", err, text.T(ctx, "See assay --help."))
 		return exitBadInput
 	}
 	if cli.CAFile != "" {
 		if err := call.TrustAuthorities(cli.CAFile); err != nil {
-			fmt.Fprintf(stderr, "assay: %v\n", err)
+			fmt.Fprintf(stderr, "assay: %s\n", text.Of(err).In(ctx))
 			return exitBadInput
 		}
 	}
 	err = command.Run(&process{ctx: ctx, data: cli.Data, stdout: stdout, stderr: stderr})
 	if err == nil {
 		return 0
+	}
+	// kong passes a command's error through errors.Join, which hides its words.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only kong's own wrapper is meant
+		err = text.Join(joined.Unwrap()...)
 	}
 	exit, ok := errors.AsType[exitError](err)
 	if !ok {
@@ -115,7 +126,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		}
 	}
 	if exit.cause != nil {
-		fmt.Fprintf(stderr, "assay: %v\n", namingDisk(exit.cause, cli.Data))
+		fmt.Fprintf(stderr, "assay: %s\n", text.Of(namingDisk(exit.cause, cli.Data)).In(ctx))
 	}
 	return exit.status
 }
@@ -130,7 +141,7 @@ func namingDisk(err error, dir string) error {
 	if file, ok := errors.AsType[*fs.PathError](err); ok {
 		dir = filepath.Dir(file.Path)
 	}
-	return fmt.Errorf("Cannot write to %s. %s", dir, fault.Error())
+	return text.New("Cannot write to %s. %s", dir, fault).Err()
 }
 
 // open takes the data directory for this process's scheduler. Call closeAll when done.
@@ -139,7 +150,7 @@ func (p *process) open(log *slog.Logger) (db *store.DB, scheduler *jobs.Schedule
 		return nil, nil, nil, exitError{exitBadInput, err}
 	}
 	if scheduler, err = jobs.New(db, log); err != nil {
-		return nil, nil, nil, exitError{exitBadInput, errors.Join(err, db.Close())}
+		return nil, nil, nil, exitError{exitBadInput, text.Join(err, db.Close())}
 	}
 	return db, scheduler, func() {
 		scheduler.Close()

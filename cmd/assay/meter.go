@@ -1,15 +1,16 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"golang.org/x/term"
 
 	"assay/eval/call"
+	"assay/eval/text"
 	"assay/jobs"
 )
 
@@ -23,23 +24,22 @@ type meter struct {
 	stopped  chan struct{}
 }
 
-func startMeter(out io.Writer, read func() (jobs.State, error)) *meter {
+func startMeter(ctx context.Context, out io.Writer, read func() (jobs.State, error)) *meter {
 	return startLineMeter(out, func() (string, error) {
 		state, err := read()
-		line := state.Name + ": " + state.ProgressText().String()
 		if len(state.Waits) > 0 {
-			line += ". " + waitsText(state.Waits)
+			return text.T(ctx, "%s: %s. %s", state.Name, state.ProgressText(), waitsText(state.Waits)), err
 		}
-		return line, err
+		return text.T(ctx, "%s: %s", state.Name, state.ProgressText()), err
 	})
 }
 
-func waitsText(waits []call.Wait) string {
-	messages := make([]string, len(waits))
+func waitsText(waits []call.Wait) text.Message {
+	messages := make([]text.Message, len(waits))
 	for i, wait := range waits {
-		messages[i] = wait.Message.String()
+		messages[i] = wait.Message.Message
 	}
-	return strings.Join(messages, " ")
+	return text.Sentences(messages...)
 }
 
 func startLineMeter(out io.Writer, read func() (string, error)) *meter {

@@ -18,7 +18,7 @@ func TestProgressLineSaysWhatHoldsTheTaskUp(t *testing.T) {
 	}
 	for place, state := range map[string]jobs.State{"here": state, "on a server": api.NewTask(state, true).State()} {
 		var out strings.Builder
-		startMeter(&out, func() (jobs.State, error) { return state, nil }).stop()
+		startMeter(t.Context(), &out, func() (jobs.State, error) { return state, nil }).stop()
 		if out.String() != "refunds: 3/9. The model is over its rate limit.\n" {
 			t.Errorf("%s: %q", place, out.String())
 		}

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // checkOutputs finds out before anything is paid for whether the results can be written, and overwrite no input.
@@ -49,10 +50,10 @@ func writeOutputs(paths []string, write func(*os.File, eval.Format) error) error
 	var errs []error
 	for _, path := range paths {
 		if err := writeOutput(path, write); err != nil {
-			errs = append(errs, fmt.Errorf("write %s: %w", path, err))
+			errs = append(errs, text.Errorf("write %s: %w", path, err))
 		}
 	}
-	return errors.Join(errs...)
+	return text.Join(errs...)
 }
 
 func writeOutput(path string, write func(*os.File, eval.Format) error) error {
@@ -70,7 +71,7 @@ func writeOutput(path string, write func(*os.File, eval.Format) error) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(write(file, format), file.Close()); err != nil {
+	if err := text.Join(write(file, format), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)

@@ -13,6 +13,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/web/api"
 )
@@ -31,9 +32,9 @@ const (
 
 // remote runs a task on a server, in the workspace of the token.
 type remote struct {
-	client *api.Client
-	stderr io.Writer
-	spec   eval.Spec
+	client  *api.Client
+	process *process
+	spec    eval.Spec
 }
 
 func openRemote(p *process, address string) (place, error) {
@@ -46,7 +47,7 @@ func openRemote(p *process, address string) (place, error) {
 	if err != nil {
 		return nil, eval.Invalid("--server", "%v", err)
 	}
-	return &remote{client: client, stderr: p.stderr}, nil
+	return &remote{client: client, process: p}, nil
 }
 
 func (r *remote) close() {}
@@ -66,8 +67,8 @@ func (r *remote) importSet(ctx context.Context, upload jobs.Upload) (jobs.Import
 
 func (r *remote) check(ctx context.Context, _ *taskFile, spec eval.Spec) (*eval.Frozen, error) {
 	for _, name := range slices.Sorted(maps.Keys(spec.Models)) {
-		fmt.Fprintf(r.stderr,
-			"models.%s stands for the server's model of that name. The file's settings for it are not used.\n", name)
+		r.process.tell(text.New(
+			"models.%s stands for the server's model of that name. The file's settings for it are not used.", name))
 	}
 	spec.Models = nil
 	r.spec = spec
@@ -151,12 +152,13 @@ func (r *remote) export(ctx context.Context, task eval.Task, format eval.Format,
 func (r *remote) patiently(ctx context.Context, request func() error) error {
 	err := request()
 	if errors.Is(err, api.ErrUnreachable) {
-		fmt.Fprintf(r.stderr, "\n%v\nTrying again for up to %s.\n", err, eval.Roughly(outageLimit))
+		fmt.Fprintf(r.process.stderr, "\n%s\n%s\n",
+			text.Of(err).In(ctx), text.T(ctx, "Trying again for up to %s.", eval.Roughly(outageLimit)))
 	}
 	limit := time.Now().Add(outageLimit)
 	for pause := 100 * time.Millisecond; errors.Is(err, api.ErrUnreachable); pause = min(2*pause, 3*time.Second) {
 		if time.Now().After(limit) {
-			return fmt.Errorf("%w\nThe task stays on the server. When that is back, run the command again with --continue.", err)
+			return text.Errorf("%w\nThe task stays on the server. When that is back, run the command again with --continue.", err)
 		}
 		select {
 		case <-ctx.Done():

@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/jobs"
 )
 
@@ -127,14 +128,14 @@ func (c *runCommand) rerun() jobs.Rerun {
 func (c *runCommand) tellStart(ctx context.Context, p *process, at place, id int64, continued bool) {
 	if !continued {
 		if c.Continue || c.TakeChanges {
-			fmt.Fprintln(p.stderr, "No task with this spec has work left or errors, so a new one starts.")
+			p.tell(text.New("No task with this spec has work left or errors, so a new one starts."))
 		}
 		return
 	}
 	// A server that is away is waited for afterwards, and the summary has the count too.
 	if state, err := at.state(ctx, id); err == nil {
-		fmt.Fprintf(p.stderr, "Continuing “%s”. Old outputs, kept from before: %s of %s.\n",
-			state.Name, eval.FormatCount(state.Kept.Outputs), eval.FormatCount(state.Progress.Total))
+		p.tell(text.New("Continuing “%s”. Old outputs, kept from before: %d of %d.",
+			state.Name, text.Count(state.Kept.Outputs), text.Count(state.Progress.Total)))
 	}
 }
 
@@ -150,7 +151,7 @@ func (c *runCommand) runToEnd(p *process, at place) (eval.Task, error) {
 		return eval.Task{}, err
 	}
 	c.tellStart(ctx, p, at, id, continued)
-	meter := startMeter(p.stderr, func() (jobs.State, error) { return at.state(ctx, id) })
+	meter := startMeter(p.ctx, p.stderr, func() (jobs.State, error) { return at.state(ctx, id) })
 	defer meter.stop()
 	task, err := at.wait(p.ctx, id)
 	if err == nil || p.ctx.Err() == nil {
@@ -158,9 +159,9 @@ func (c *runCommand) runToEnd(p *process, at place) (eval.Task, error) {
 	}
 	if err := at.suspend(ctx, id); err != nil {
 		if _, ended := errors.AsType[eval.Conflict](err); !ended {
-			return task, fmt.Errorf("suspend the task: %w", err)
+			return task, text.Errorf("suspend the task: %w", err)
 		}
 	}
-	fmt.Fprintln(p.stderr, "\nStopping. Calls in flight get a few seconds to finish.")
+	fmt.Fprintf(p.stderr, "\n%s\n", text.T(p.ctx, "Stopping. Calls in flight get a few seconds to finish."))
 	return at.settle(ctx, id)
 }

@@ -13,6 +13,7 @@ import (
 	"assay/eval/knowledge/docfile"
 	"assay/eval/plan"
 	"assay/eval/sheet"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 )
@@ -24,11 +25,11 @@ type taskFile struct {
 }
 
 func readTaskFile(path string) (*taskFile, error) {
-	text, err := os.ReadFile(path)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, exitError{exitBadInput, err}
 	}
-	file, err := plan.Parse(text)
+	file, err := plan.Parse(content)
 	if err != nil {
 		return nil, inFile(path, err)
 	}
@@ -90,10 +91,10 @@ func (f *taskFile) withSets(p *process, at place) (eval.Spec, error) {
 			return spec, inFile(path, err)
 		}
 		if set.Skipped.Count > 0 {
-			fmt.Fprintf(p.stderr, "%s: Skipped for an empty query: %s.\n", name, set.Skipped)
+			p.tell(text.New("%s: Skipped for an empty query: %s.", name, set.Skipped))
 		}
 		for _, note := range set.Notes {
-			fmt.Fprintf(p.stderr, "%s: %s\n", name, note)
+			p.tell(text.New("%s: %s", name, note))
 		}
 		spec.Sets = append(spec.Sets, set.Name)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,13 +11,14 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/web/api"
 )
 
 func (c *runCommand) try(p *process, at place) error {
 	meter := startLineMeter(p.stderr, func() (string, error) {
 		trying, err := at.trying(p.ctx)
-		return waitsText(trying.Waiting), err
+		return waitsText(trying.Waiting).In(p.ctx), err
 	})
 	trial, err := at.try(p.ctx, *c.Try)
 	meter.stop()
@@ -29,65 +31,65 @@ func (c *runCommand) try(p *process, at place) error {
 	if c.JSON {
 		err = printJSON(p, trial)
 	} else {
-		printTrial(p.stdout, trial)
+		printTrial(p.ctx, p.stdout, trial)
 	}
 	for _, tried := range trial.Tried {
 		if err == nil && len(tried.Result.Errors) > 0 {
-			err = exitError{exitIncomplete, errors.New("The trial had errors.")}
+			err = exitError{exitIncomplete, text.Errorf("The trial had errors.")}
 		}
 	}
 	return err
 }
 
-func printTrial(out io.Writer, trial api.Trial) {
+func printTrial(ctx context.Context, out io.Writer, trial api.Trial) {
 	for _, tried := range trial.Tried {
 		result := tried.Result
-		fmt.Fprintf(out, "%s, row %d, %s\n", result.Set, result.Row, result.Variant)
-		printBlock(out, "query", tried.Query)
-		printPrompts(out, eval.NameApp, tried.Exchanges)
-		printBlock(out, "reasoning (not scored)", result.Reasoning)
-		printBlock(out, "output", result.Output)
-		printBlock(out, "error", result.Errors[eval.NameApp])
+		fmt.Fprintln(out, text.T(ctx, "%s, row %d, %s", result.Set, result.Row, result.Variant))
+		printBlock(out, text.T(ctx, "query"), tried.Query)
+		printPrompts(ctx, out, eval.NameApp, tried.Exchanges)
+		printBlock(out, text.T(ctx, "reasoning (not scored)"), result.Reasoning)
+		printBlock(out, text.T(ctx, "output"), result.Output)
+		printBlock(out, text.T(ctx, "error"), result.Errors[eval.NameApp])
 		for i, metric := range trial.Metrics {
 			if i == 0 || trial.Metrics[i-1].Scorer != metric.Scorer {
-				printScorer(out, metric.Scorer, tried)
+				printScorer(ctx, out, metric.Scorer, tried)
 			}
 			if score, ok := result.Scores[metric.Name]; ok {
 				printBlock(out, metric.Name, report.FormatValue(score)+"  "+result.Reasons[metric.Name])
 			}
 		}
-		printScorer(out, eval.NamePairwise, tried)
+		printScorer(ctx, out, eval.NamePairwise, tried)
 		if preference := result.Pairwise; preference != nil {
-			printBlock(out, eval.NamePairwise, preference.Outcome.String()+"  "+preference.Reason)
+			printBlock(out, eval.NamePairwise, preference.Outcome.Label().In(ctx)+"  "+preference.Reason)
 		}
 		fmt.Fprintln(out)
 	}
-	fmt.Fprintln(out, trial.Estimate)
+	fmt.Fprintln(out, text.T(ctx, "%s", trial.Estimate))
 }
 
-func printScorer(out io.Writer, scorer string, tried api.Tried) {
-	printPrompts(out, scorer, tried.Exchanges)
-	printBlock(out, scorer+" error", tried.Result.Errors[scorer])
+func printScorer(ctx context.Context, out io.Writer, scorer string, tried api.Tried) {
+	printPrompts(ctx, out, scorer, tried.Exchanges)
+	printBlock(out, text.T(ctx, "%s error", scorer), tried.Result.Errors[scorer])
 }
 
-func printPrompts(out io.Writer, step string, exchanges map[string][]call.Exchange) {
+func printPrompts(ctx context.Context, out io.Writer, step string, exchanges map[string][]call.Exchange) {
 	for _, exchange := range exchanges[step] {
-		printBlock(out, step+" system prompt", exchange.System)
-		printBlock(out, step+" prompt", exchange.User)
+		printBlock(out, text.T(ctx, "%s system prompt", step), exchange.System)
+		printBlock(out, text.T(ctx, "%s prompt", step), exchange.User)
 	}
 }
 
 // printBlock drops control characters, with which a model's text could drive the terminal.
-func printBlock(out io.Writer, label, text string) {
-	text = strings.Map(func(r rune) rune {
+func printBlock(out io.Writer, label, body string) {
+	body = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
-	}, strings.TrimSpace(text))
-	if strings.Contains(text, "\n") {
-		fmt.Fprintf(out, "  %s:\n    %s\n", label, strings.ReplaceAll(text, "\n", "\n    "))
-	} else if text != "" {
-		fmt.Fprintf(out, "  %s: %s\n", label, text)
+	}, strings.TrimSpace(body))
+	if strings.Contains(body, "\n") {
+		fmt.Fprintf(out, "  %s:\n    %s\n", label, strings.ReplaceAll(body, "\n", "\n    "))
+	} else if body != "" {
+		fmt.Fprintf(out, "  %s: %s\n", label, body)
 	}
 }

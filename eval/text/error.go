@@ -27,6 +27,21 @@ func Errorf(format string, args ...any) error {
 	return err
 }
 
+// Join is errors.Join for errors that users read: it says the words of each on a line of its own.
+func Join(errs ...error) error {
+	var causes []error
+	var lines []Message
+	for _, err := range errs {
+		if err != nil {
+			causes, lines = append(causes, err), append(lines, Of(err))
+		}
+	}
+	if causes == nil {
+		return nil
+	}
+	return &wordedError{message: Lines(lines...), causes: causes}
+}
+
 // Err returns an error that says the message.
 func (m Message) Err() error { return &wordedError{message: m} }
 

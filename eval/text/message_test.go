@@ -90,3 +90,14 @@ func throughColumn(t *testing.T, m text.Message) (read text.Message) {
 	}
 	return read
 }
+
+func TestJoinedErrorsKeepTheirArguments(t *testing.T) {
+	err := text.Join(nil, text.Errorf("Row %d is gone.", 4), fs.ErrNotExist)
+	want := text.Lines(text.New("Row %d is gone.", 4), text.Of(fs.ErrNotExist))
+	if text.Of(err) != want || !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %q", err)
+	}
+	if err := text.Join(nil, nil); err != nil {
+		t.Errorf("no errors gave %q", err)
+	}
+}
