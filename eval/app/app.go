@@ -12,6 +12,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 // Application answers rows. It is safe for concurrent use.
@@ -58,7 +59,8 @@ func Check(spec eval.App, header *eval.Header) (eval.App, error) {
 	spec.Kind = kindOf(spec)
 	k, known := kinds[spec.Kind]
 	if !known {
-		return spec, eval.Invalid("kind", "The kind of application must be one of: %s.", sortedList(maps.Keys(kinds)))
+		return spec, eval.Invalid("kind", "The kind of application must be one of: %s.",
+			text.Commas(slices.Sorted(maps.Keys(kinds))))
 	}
 	problems := foreignKeys(spec, k.own(spec))
 	problems = append(problems, k.check(&spec, header)...)
@@ -117,15 +119,6 @@ func Variables(spec eval.App) []string {
 		return k.variables(spec)
 	}
 	return nil
-}
-
-func sortedList[T ~string](names func(func(T) bool)) string {
-	var texts []string
-	for name := range names {
-		texts = append(texts, string(name))
-	}
-	slices.Sort(texts)
-	return strings.Join(texts, ", ")
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }

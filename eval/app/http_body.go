@@ -50,8 +50,8 @@ func (r *reply) readWhole(text, mediaType string) error {
 	case r.answer == "" && mediaType == "application/json" && isJSONString(start):
 		r.add(gjson.Parse(start).Str)
 	case r.answer == "" && vercelDataEnd.MatchString(text):
-		return call.Unusable("sent the data stream of version 4 of the Vercel AI SDK, which Assay cannot read", "",
-			"Have it send plain text, with toTextStreamResponse, or use a later version of the SDK.")
+		return call.Unusable(call.NewCause("%s sent the data stream of version 4 of the Vercel AI SDK, which Assay cannot read"), "",
+			text.New("Have it send plain text, with toTextStreamResponse, or use a later version of the SDK."))
 	case r.answer == "" && !isJSON(start):
 		firstLine, _, _ := strings.Cut(start, "\n")
 		jsonLines := isJSON(firstLine) && isJSON(start[strings.LastIndexByte(start, '\n')+1:])

@@ -12,6 +12,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch}
@@ -24,7 +25,7 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	fillRequest(spec)
 	problems.Nest("url", checkURL(spec.URL))
 	if !slices.Contains(methods, spec.Method) {
-		problems.Add("method", "The method must be one of: %s.", strings.Join(methods, ", "))
+		problems.Add("method", "The method must be one of: %s.", text.Commas(methods))
 	}
 	if spec.Method == http.MethodGet && spec.Body != "" {
 		problems.Add("body", "A GET request has no body. Use POST, or put {{query}} in the URL.")

@@ -90,6 +90,17 @@ func (r *reply) noteFinishReason(reason gjson.Result) {
 	r.mayEnd()
 }
 
+// earlyStop returns the answer's finish reason, unless that means a whole answer. The reply may give it for itself, or
+// for the step of a workflow that wrote the answer.
+func (r *reply) earlyStop() string {
+	node := r.lastNode
+	stopped := node.finishReason != "" && !llm.Finished(node.finishReason)
+	if r.finishReason == "" && stopped && r.current != nil && node.wrote(r.current.read(r.events)) {
+		return node.finishReason
+	}
+	return r.finishReason
+}
+
 // isEnd reports whether the name or type of an event is one that commonly closes a stream.
 func isEnd(name string) bool {
 	return slices.Contains([]string{

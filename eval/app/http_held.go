@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Held is the error of Answer for a stream that cannot be read until another shows the service's shape.
@@ -27,7 +27,7 @@ type heldReply struct {
 	Outputs map[string]eval.Output `json:"outputs"`
 	// Fits says which shapes could have made its texts, and Readings quotes the start of both answers.
 	Fits     map[string]bool `json:"fits"`
-	Readings string          `json:"readings"`
+	Readings text.Message    `json:"readings"`
 }
 
 func (h *Held) Error() string { return "the reply waits for another to show how it is to be read" }
@@ -40,8 +40,9 @@ func (h *Held) Ready() bool { return h.reply.settledBy(h.service.format.learner.
 func (h *Held) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	shape := h.service.format.learner.finalShape()
 	if !h.reply.settledBy(shape) {
-		return eval.Output{}, fmt.Errorf("The application's stream can be read as %s, and no other reply has shown which. %s",
-			h.reply.Readings, fixEvents)
+		return eval.Output{}, text.Sentences(
+			text.New("The application's stream can be read as %s, and no other reply has shown which.", h.reply.Readings),
+			fixEvents).Err()
 	}
 	events := cmp.Or(h.service.format.events, shape.Events, eval.EventsAppend)
 	output, usable := h.reply.Outputs[events]
@@ -55,14 +56,14 @@ func (h *Held) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	return output, err
 }
 
-const fixEvents = "Say what its events hold: the next piece (events: append), or the answer so far (events: replace)."
+var fixEvents = text.New("Say what its events hold: the next piece (events: append), or the answer so far (events: replace).")
 
 // hold reads a stream in both ways. It fails if the reply is of no use either way, and so has nothing to wait for.
 func (r *reply) hold(proves string) (*heldReply, error) {
 	quote := func(events string) string { return eval.Shorten(r.attempt.Hide(r.texts.read(events)), 60) }
 	held := &heldReply{
 		openQuestions: r.openQuestions(), Proves: proves, Outputs: map[string]eval.Output{}, Fits: map[string]bool{},
-		Readings: fmt.Sprintf("“%s” or “%s”", quote(eval.EventsAppend), quote(eval.EventsReplace)),
+		Readings: text.New("“%s” or “%s”", quote(eval.EventsAppend), quote(eval.EventsReplace)),
 	}
 	var err error
 	for _, events := range []string{eval.EventsReplace, eval.EventsAppend} {
@@ -80,8 +81,9 @@ func (r *reply) hold(proves string) (*heldReply, error) {
 func (s *service) newHeld(reply heldReply) *Held {
 	held := &Held{service: s, reply: reply}
 	if reply.Ambiguous && s.format.learner.mustAskUser() {
-		held.Halt = eval.Halt{Cause: fmt.Errorf("%d of the application's streams can each be read in two ways, such as %s. %s",
-			maxHeld, reply.Readings, fixEvents)}
+		held.Halt = eval.Halt{Cause: text.Sentences(
+			text.New("%d of the application's streams can each be read in two ways, such as %s.", maxHeld, reply.Readings),
+			fixEvents).Err()}
 	}
 	return held
 }

@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // maxKinds is more kinds of event than one answer is ever made of.
@@ -67,8 +68,8 @@ func (r *reply) chooseKind() (*pieces, error) {
 	})
 	switch {
 	case len(r.kinds) == 1 && r.current.unknown:
-		return nil, call.Unusable("sent text only in a kind of event that Assay does not know", r.current.name,
-			"If that kind holds the answer, name it in its answer events (answer_events).")
+		return nil, call.Unusable(call.NewCause("%s sent text only in a kind of event that Assay does not know"), r.current.name,
+			text.New("If that kind holds the answer, name it in its answer events (answer_events)."))
 	case len(r.kinds) == 1:
 		return &r.current.pieces, nil
 	case agree:
@@ -80,14 +81,14 @@ func (r *reply) chooseKind() (*pieces, error) {
 	for _, kind := range r.kinds {
 		names = append(names, kind.name)
 	}
-	return nil, call.Unusable("sent text in several kinds of event", strings.Join(names, ", "),
-		"Name those that hold the answer in its answer events (answer_events).")
+	return nil, call.Unusable(call.NewCause("%s sent text in several kinds of event"), strings.Join(names, ", "),
+		text.New("Name those that hold the answer in its answer events (answer_events)."))
 }
 
 // onlyLeftOut is the error for a stream in which every text was taken for something other than the answer.
 func (r *reply) onlyLeftOut() error {
-	return call.Unusable("sent no event that holds an answer", "left out: "+strings.Join(r.leftOut, ", "),
-		"If one of those kinds of event holds it, name that in its answer events (answer_events).")
+	return call.Unusable(call.NewCause("%s sent no event that holds an answer (left out: %s)", strings.Join(r.leftOut, ", ")), "",
+		text.New("If one of those kinds of event holds it, name that in its answer events (answer_events)."))
 }
 
 func splitKinds(list string) (kinds []string) {

@@ -2,12 +2,12 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 // finish makes the output of a reply that has been read, or says what the reply lacks. It gives a reply to hold, and
@@ -30,7 +30,8 @@ func (r *reply) finish() (output eval.Output, held *heldReply, err error) {
 	case open.cutOffBy(shape):
 		err = call.ErrCutOff
 	case open.Ambiguous && !r.texts.fits(shape.Events):
-		err = call.Unusable("sent a stream whose events do not add up as those of its others do", "", fixEvents)
+		err = call.Unusable(call.NewCause("%s sent a stream whose events do not add up as those of its others do"), "",
+			fixEvents)
 	default:
 		output, err = r.outputAs(r.eventsBy(shape))
 	}
@@ -39,15 +40,14 @@ func (r *reply) finish() (output eval.Output, held *heldReply, err error) {
 
 // check finds the faults that do not depend on how the events are read, and chooses the answer's texts.
 func (r *reply) check() (err error) {
-	if err := llm.CheckFinish(r.finishReason); err != nil {
+	if err := llm.CheckFinish(r.earlyStop()); err != nil {
 		return err
 	}
 	if r.knownCutOff() || r.streamed && !r.ended && r.learner.current().Ends == eval.EndsMarked {
 		return call.ErrCutOff
 	}
-	const fixPath = "Use Try it to see the whole reply, then correct the %[1]s path (%[1]s_path)."
-	missing := func(what, path string) error {
-		return call.Unusable(fmt.Sprintf("sent a reply with nothing at %q", path), r.sample, fmt.Sprintf(fixPath, what))
+	missing := func(path string, fix text.Message) error {
+		return call.Unusable(call.NewCause("%s sent a reply with nothing at %q", path), r.sample, fix)
 	}
 	onlyJSON := len(r.kinds) == 1 && r.kinds[0].name == kindJSON
 	// The presets' services leave out their counts when they have none, and some the text of their passages.
@@ -55,16 +55,20 @@ func (r *reply) check() (err error) {
 	case r.current == nil && len(r.leftOut) > 0:
 		return r.onlyLeftOut()
 	case r.answer == "" && (!r.hasAnswer || onlyJSON):
-		return call.Unusable("sent a reply that is not plain text", r.sample,
-			"Set the answer path (answer_path) to where the answer is in it.")
+		return call.Unusable(call.NewCause("%s sent a reply that is not plain text"), r.sample,
+			text.New("Set the answer path (answer_path) to where the answer is in it."))
 	case r.answer == "" && r.streamed && r.current != nil && !r.unquoted:
-		return call.Unusable("sent its text as JSON strings", r.current.last, "Set the answer path (answer_path) to $.")
+		return call.Unusable(call.NewCause("%s sent its text as JSON strings"), r.current.last,
+			text.New("Set the answer path (answer_path) to $."))
 	case !r.hasAnswer:
-		return missing("answer", r.AnswerPath)
+		return missing(r.AnswerPath,
+			text.New("Use Try it to see the whole reply, then correct the answer path (answer_path)."))
 	case r.passagesLackText && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:
-		return missing("passages", r.PassagesPath)
+		return missing(r.PassagesPath,
+			text.New("Use Try it to see the whole reply, then correct the passages path (passages_path)."))
 	case !r.hasUsage && r.UsagePath != "" && r.UsagePath != own.UsagePath:
-		return missing("usage", r.UsagePath)
+		return missing(r.UsagePath,
+			text.New("Use Try it to see the whole reply, then correct the usage path (usage_path)."))
 	}
 	r.texts, err = r.chooseKind()
 	return err
@@ -78,19 +82,16 @@ func (r *reply) eventsBy(shape eval.StreamShape) string { return cmp.Or(r.events
 
 func (r *reply) outputAs(events string) (output eval.Output, err error) {
 	output = r.output
-	text, reasoning := llm.SplitReasoning(r.texts.read(events))
+	answer, reasoning := llm.SplitReasoning(r.texts.read(events))
 	if r.preset.cleanAnswer != nil {
-		if text, err = r.preset.cleanAnswer(r, text); err != nil {
+		if answer, err = r.preset.cleanAnswer(r, answer); err != nil {
 			return eval.Output{}, err
 		}
 	}
-	if err := r.lastNode.checkFinish(text); err != nil {
-		return eval.Output{}, err
+	if blank(answer) {
+		return eval.Output{}, call.Unusable(call.NewCause("%s gave a blank answer"), "", text.Message{})
 	}
-	if blank(text) {
-		return eval.Output{}, call.Unusable("gave a blank answer", "", "")
-	}
-	said := []string{text}
+	said := []string{answer}
 	if r.PassagesPath != "" {
 		said = append(said, output.Passages...)
 	}
@@ -98,6 +99,6 @@ func (r *reply) outputAs(events string) (output eval.Output, err error) {
 		return eval.Output{}, err
 	}
 	sentApart := r.reasoning.read(r.reasoning.proves())
-	output.Text, output.Reasoning = text, r.attempt.Hide(strings.TrimSpace(sentApart+"\n\n"+reasoning))
+	output.Text, output.Reasoning = answer, r.attempt.Hide(strings.TrimSpace(sentApart+"\n\n"+reasoning))
 	return output, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // The variables that an HTTP application supplies itself.
@@ -105,7 +106,8 @@ func (r *requestTemplate) build(a *call.Attempt, row eval.Row, passages []string
 	a.Trace(call.Exchange{User: strings.TrimSpace(r.spec.Method + " " + address + "\n\n" + body)})
 	request, err := http.NewRequestWithContext(a.Context(), r.spec.Method, address, strings.NewReader(body))
 	if err != nil || hasDotDot(request.URL.Path) {
-		return nil, call.Unusable("cannot be sent this row", "", "Its values do not make a usable URL.")
+		return nil, call.Unusable(call.NewCause("%s cannot be sent this row"), "",
+			text.New("Its values do not make a usable URL."))
 	}
 	for name, value := range r.headers {
 		request.Header.Set(name, value.render(c))

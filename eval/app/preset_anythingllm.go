@@ -13,7 +13,7 @@ import (
 
 var anythingLLM = Preset{
 	Name: "anythingllm", Title: "AnythingLLM", ExampleURL: "http://localhost:3001/api/v1/workspace/my-workspace/chat",
-	Hint: "Use a developer API key, and put the workspace's slug in the URL.",
+	Hint: text.New("Use a developer API key, and put the workspace's slug in the URL."),
 	Fields: eval.HTTP{
 		Method:     http.MethodPost,
 		Body:       `{"message": "{{query}}", "mode": "chat", "sessionId": "{{fresh_id}}"}`,

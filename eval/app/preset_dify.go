@@ -16,7 +16,7 @@ const difyPassages = "metadata.retriever_resources[].content"
 
 var dify = Preset{
 	Name: "dify", Title: "Dify", ExampleURL: "https://api.dify.ai/v1/chat-messages",
-	Hint: "Use the app's API key. Turn on Citations and Attributions in the app, or it sends no passages.",
+	Hint: text.New("Use the app's API key. Turn on Citations and Attributions in the app, or it sends no passages."),
 	Fields: eval.HTTP{
 		Method: http.MethodPost,
 		// Agent apps answer only by streaming. Naming a conversation would cost Dify one more model call for each row.
@@ -90,14 +90,16 @@ func addRetrieved(r *reply, event gjson.Result) {
 func endDifyRun(r *reply, document gjson.Result) error {
 	switch status := document.Get("data.status").Str; {
 	case status == "paused", document.Get("event").Str == "workflow_paused":
-		return call.Unusable("paused its run to wait for a person", "", "Test a copy of the app without the Human Input node.")
+		return call.Unusable(call.NewCause("%s paused its run to wait for a person"), "",
+			text.New("Test a copy of the app without the Human Input node."))
 	case status == "succeeded", status == "partial-succeeded":
 		r.end()
 		return nil
 	case status == "failed":
 		return cmp.Or(explainDify(document), r.attempt.Reported(0, document.Raw, true))
 	default:
-		return call.Unusable("stopped before the end of its answer", "status "+status, "Look the run up in Dify's logs.")
+		return call.Unusable(call.NewCause("%s stopped before the end of its answer (status %s)", status), "",
+			text.New("Look the run up in Dify's logs."))
 	}
 }
 
@@ -110,12 +112,13 @@ func explainDify(document gjson.Result) error {
 	message := cmp.Or(document.Get("message").Str, document.Get("data.error").Str)
 	switch {
 	case code == "not_chat_app", code == "not_workflow_app":
-		return call.Misconfigured("is another type of Dify app", message,
-			"Use the preset dify-workflow and /v1/workflows/run for a Workflow app, or dify and /v1/chat-messages for the others.")
+		return call.Misconfigured(call.NewCause("%s is another type of Dify app"), message,
+			text.New("Use the preset dify-workflow and /v1/workflows/run for a Workflow app, "+
+				"or dify and /v1/chat-messages for the others."))
 	case code == "provider_not_initialize", code == "provider_quota_exceeded",
 		code != "unauthorized" && aboutAccount.MatchString(message):
-		return call.Misconfigured("was refused by a provider that Dify calls", message,
-			"The app's own key works. Check the provider's key and balance in Dify, under Settings, Model Provider.")
+		return call.Misconfigured(call.NewCause("%s was refused by a provider that Dify calls"), message,
+			text.New("The app's own key works. Check the provider's key and balance in Dify, under Settings, Model Provider."))
 	}
 	return nil
 }

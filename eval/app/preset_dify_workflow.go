@@ -20,7 +20,7 @@ const (
 
 var difyWorkflow = Preset{
 	Name: "dify-workflow", Title: "Dify Workflow", ExampleURL: "https://api.dify.ai/v1/workflows/run",
-	Hint: "Use the app's API key. In the body's inputs, use the names of the workflow's own input fields.",
+	Hint: text.New("Use the app's API key. In the body's inputs, use the names of the workflow's own input fields."),
 	Fields: eval.HTTP{
 		Method: http.MethodPost,
 		// Only a stream tells what the nodes retrieved.
@@ -74,8 +74,8 @@ func readDifyOutputs(r *reply, document gjson.Result) error {
 	}
 	outputs := document.Get(difyOutputs).Map()
 	if len(outputs) > 1 {
-		return call.Misconfigured("has several outputs", strings.Join(slices.Sorted(maps.Keys(outputs)), ", "),
-			"Set the answer path (answer_path) to data.outputs.NAME, with the name of the one that is the answer.")
+		return call.Misconfigured(call.NewCause("%s has several outputs"), strings.Join(slices.Sorted(maps.Keys(outputs)), ", "),
+			text.New("Set the answer path (answer_path) to data.outputs.NAME, with the name of the one that is the answer."))
 	}
 	for _, output := range outputs {
 		r.replace(output.String())

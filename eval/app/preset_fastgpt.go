@@ -21,7 +21,7 @@ const (
 
 var fastGPT = Preset{
 	Name: "fastgpt", Title: "FastGPT", ExampleURL: "http://localhost:3000/api/v1/chat/completions",
-	Hint: "Use the app's own API key, or a personal key with the app's ID from its page's address.", TakesAppID: true,
+	Hint: text.New("Use the app's own API key, or a personal key with the app's ID from its page's address."), TakesAppID: true,
 	Fields: eval.HTTP{
 		Method: http.MethodPost, Body: fastGPTBody, AnswerPath: "choices[0].message.content", PassagesPath: fastGPTPassages,
 	},
@@ -53,13 +53,14 @@ func explainFastGPT(document gjson.Result) error {
 	saysApp := func(phrase string) bool { return strings.Contains(strings.ToLower(message), phrase) }
 	switch {
 	case code == badKey, name == "unAuthorization":
-		return call.Misconfigured("refused the key", message, "Enter a valid key for it.")
+		return call.Misconfigured(call.NewCause("%s refused the key"), message, text.New("Enter a valid key for it."))
 	case code == noBalance, name == "aiPointsNotEnough":
-		return call.Misconfigured("has no balance or quota left", message, "Add credit, or use another key.")
+		return call.Misconfigured(call.NewCause("%s has no balance or quota left"), message,
+			text.New("Add credit, or use another key."))
 	case name == "appUnExist", name == "unAuthApp",
 		slices.ContainsFunc([]string{"appid", "app is empty", "use the app key"}, saysApp):
-		return call.Misconfigured("found no app for its key", message,
-			"Enter the app's ID (app_id) from its page's address, or use the app's own key.")
+		return call.Misconfigured(call.NewCause("%s found no app for its key"), message,
+			text.New("Enter the app's ID (app_id) from its page's address, or use the app's own key."))
 	}
 	return nil
 }

@@ -12,17 +12,11 @@ type modelNode struct{ text, finishReason string }
 // nodeOpening is how many characters of a node's text are looked for. FastGPT leaves out the middle of a long one.
 const nodeOpening = 100
 
-// checkFinish returns the error for an answer that holds the node's text, if the node's model was stopped early.
-// A node whose text is not in the answer only steered the workflow, and may have a low token limit on purpose.
-func (n modelNode) checkFinish(answer string) error {
-	err := llm.CheckFinish(n.finishReason)
-	if err == nil {
-		return nil
-	}
-	text, _ := llm.SplitReasoning(n.text)
-	opening := []rune(strings.TrimSpace(text))
-	if len(opening) == 0 || !strings.Contains(answer, string(opening[:min(len(opening), nodeOpening)])) {
-		return nil
-	}
-	return err
+// wrote reports whether an answer holds the node's text. A node whose text is not in the answer only steered the
+// workflow, and may have a low token limit on purpose.
+func (n modelNode) wrote(answer string) bool {
+	written, _ := llm.SplitReasoning(n.text)
+	answer, _ = llm.SplitReasoning(answer)
+	opening := []rune(strings.TrimSpace(written))
+	return len(opening) > 0 && strings.Contains(answer, string(opening[:min(len(opening), nodeOpening)]))
 }

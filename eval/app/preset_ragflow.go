@@ -21,7 +21,7 @@ const (
 
 var ragflow = Preset{
 	Name: "ragflow", Title: "RAGFlow", ExampleURL: "http://localhost:9380/api/v1/chat/completions",
-	Hint:        "For RAGFlow 0.25.1 or later. Use an API key, and the chat assistant's ID from its page's address.",
+	Hint:        text.New("For RAGFlow 0.25.1 or later. Use an API key, and the chat assistant's ID from its page's address."),
 	NeedsChatID: true,
 	Fields: eval.HTTP{
 		Method: http.MethodPost, Body: ragflowBody, AnswerPath: "data.answer", PassagesPath: "data.reference.chunks[].content",
@@ -62,8 +62,9 @@ func explainRAGFlow(document gjson.Result) error {
 	if document.Get("code").Int() != notTheOwner {
 		return nil
 	}
-	return call.Misconfigured("has no chat assistant with this ID that its key may use", document.Get("message").Str,
-		"Correct the chat assistant's ID (chat_id), or use a key of the assistant's owner.")
+	return call.Misconfigured(call.NewCause("%s has no chat assistant with this ID that its key may use"),
+		document.Get("message").Str,
+		text.New("Correct the chat assistant's ID (chat_id), or use a key of the assistant's owner."))
 }
 
 // ragflowCitation matches a marker such as " [ID:3]", which RAGFlow's own page shows as a footnote.
@@ -80,8 +81,8 @@ func cleanRAGFlowAnswer(r *reply, answer string) (string, error) {
 	case strings.Contains(answer, "**ERROR**"):
 		return "", r.attempt.Reported(0, answer, true)
 	case ragflowTruncation.MatchString(answer):
-		return "", call.Unusable("stopped before the end of its answer", ragflowTruncation.FindString(answer),
-			"In RAGFlow, raise the chat assistant's token limit, or choose a model with a longer context.")
+		return "", call.Unusable(call.NewCause("%s stopped before the end of its answer"), ragflowTruncation.FindString(answer),
+			text.New("In RAGFlow, raise the chat assistant's token limit, or choose a model with a longer context."))
 	}
 	return answer, nil
 }

@@ -14,7 +14,9 @@ import (
 
 // Preset fills in an HTTP application for a known product.
 type Preset struct {
-	Name, Title, ExampleURL, Hint string
+	Name, Title, ExampleURL string
+	// Hint is left out of the JSON for scripts, which need it in the reader's language.
+	Hint text.Message `json:"-"`
 	// NeedsChatID says that the application must have a chat_id, and TakesAppID that it may have an app_id.
 	NeedsChatID, TakesAppID bool
 	// Fields are what the preset fills in where the user gives nothing.
@@ -68,7 +70,7 @@ func applyPreset(spec *eval.HTTP) (problems eval.Problems) {
 		for _, p := range Presets {
 			names = append(names, p.Name)
 		}
-		problems.Add("preset", "The preset must be one of: %s.", strings.Join(names, ", "))
+		problems.Add("preset", "The preset must be one of: %s.", text.Commas(names))
 		return problems
 	}
 	if preset.Name == dify.Name && strings.Contains(spec.URL, "/workflows/") {

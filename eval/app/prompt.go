@@ -2,10 +2,10 @@ package app
 
 import (
 	"context"
-	"fmt"
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 const (
@@ -99,12 +99,12 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	case err != nil:
 		return output, err
 	case reply.Cut:
-		return output, fmt.Errorf("The model %q reached its token limit before the end of its answer. "+
+		return output, text.Errorf("The model %q reached its token limit before the end of its answer. "+
 			"Raise that limit (max_tokens), which counts any reasoning too, or ask for shorter answers.", p.spec.Model)
 	case blank(reply.Text) && reply.Reasoning != "":
-		return output, fmt.Errorf("The model %q gave a blank answer after its reasoning.", p.spec.Model)
+		return output, text.Errorf("The model %q gave a blank answer after its reasoning.", p.spec.Model)
 	case blank(reply.Text):
-		return output, fmt.Errorf("The model %q gave a blank answer.", p.spec.Model)
+		return output, text.Errorf("The model %q gave a blank answer.", p.spec.Model)
 	}
 	output.Text, output.Reasoning = reply.Text, reply.Reasoning
 	output.Latency, output.FirstToken = reply.Latency, reply.FirstToken

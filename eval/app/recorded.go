@@ -3,11 +3,10 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 var recordedKind = kind{
@@ -26,7 +25,7 @@ func checkRecorded(spec *eval.App, header *eval.Header) (problems eval.Problems)
 	if header == nil {
 		return nil
 	}
-	columns := strings.Join(header.Columns, ", ")
+	columns := text.Commas(header.Columns)
 	find := func(key string, column *string, role string) {
 		if *column = cmp.Or(*column, role); *column == "" {
 			return
@@ -58,9 +57,9 @@ func (r recorded) Answer(_ context.Context, row eval.Row) (eval.Output, error) {
 	output.Text, output.Reasoning = llm.SplitReasoning(row.Cell(r.column))
 	switch {
 	case blank(output.Text) && output.Reasoning != "":
-		return eval.Output{}, fmt.Errorf("The column %q holds only reasoning in this row, with no answer after it.", r.column)
+		return eval.Output{}, text.Errorf("The column %q holds only reasoning in this row, with no answer after it.", r.column)
 	case blank(output.Text):
-		return eval.Output{}, fmt.Errorf("The column %q is blank in this row.", r.column)
+		return eval.Output{}, text.Errorf("The column %q is blank in this row.", r.column)
 	}
 	if r.passagesColumn != "" {
 		output.Passages = eval.ParsePassages(row.Cell(r.passagesColumn))

@@ -82,8 +82,8 @@ func (a *Attempt) Send(request *http.Request) (*Body, error) {
 	a.body.Closer = response.Body
 	a.body.Reader, err = decoded(response)
 	if response.StatusCode >= http.StatusMultipleChoices {
-		text, _ := io.ReadAll(io.LimitReader(&a.body, maxErrorBytes))
-		return nil, a.refusal(response, text)
+		body, _ := io.ReadAll(io.LimitReader(&a.body, maxErrorBytes))
+		return nil, a.refusal(response, body)
 	}
 	a.billed = true
 	if err != nil {
@@ -126,7 +126,7 @@ func (a *Attempt) finish(err error) *Failure {
 	var f *Failure
 	if err != nil {
 		f = a.diagnose(err)
-		f.Detail = eval.Shorten(strings.Join(strings.Fields(a.Hide(f.Detail)), " "), 300)
+		a.hideIn(f)
 	}
 	if a.body.Closer != nil {
 		a.body.Close()

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Body is a successful reply: one document, or server-sent events. It can be read once.
@@ -39,7 +40,7 @@ func decoded(response *http.Response) (io.Reader, error) {
 	}
 	encoding, err := htmlindex.Get(charset)
 	if err != nil {
-		return response.Body, Unusable("sent a reply in an unknown charset", charset, "Have it send UTF-8.")
+		return response.Body, Unusable(NewCause("%s sent a reply in an unknown charset"), charset, text.New("Have it send UTF-8."))
 	}
 	return encoding.NewDecoder().Reader(response.Body), nil
 }

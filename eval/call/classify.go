@@ -3,6 +3,8 @@ package call
 import (
 	"net/http"
 	"time"
+
+	"assay/eval/text"
 )
 
 // classify decides what a serverError means. Servers disagree on statuses, so the words come first.
@@ -22,56 +24,62 @@ func (c serverError) meaning(isModel bool) Failure {
 	missing := c.status == http.StatusNotFound || c.status == http.StatusMethodNotAllowed
 	switch {
 	case c.generationFailed():
-		return Failure{reason: InvalidJSON, suspectAfter: manyCalls, cause: "did not write the JSON that it was asked for",
-			fix: "Raise its token limit, or use another model."}
+		return Failure{reason: InvalidJSON, suspectAfter: manyCalls,
+			cause: NewCause("%s did not write the JSON that it was asked for"),
+			fix:   text.New("Raise its token limit, or use another model.")}
 	case c.status == http.StatusPaymentRequired, aboutOurSettings && c.noBalance():
-		return Failure{kind: fatal, cause: "has no balance or quota left", fix: "Add credit, or use another key."}
+		return Failure{kind: fatal, cause: NewCause("%s has no balance or quota left"),
+			fix: text.New("Add credit, or use another key.")}
 	case c.status == http.StatusUnauthorized, aboutOurSettings && c.badKey():
-		return Failure{kind: fatal, cause: "refused the key", fix: "Enter a valid key for it."}
+		return Failure{kind: fatal, cause: NewCause("%s refused the key"), fix: text.New("Enter a valid key for it.")}
 	case c.status >= 500 && c.says("context size has been exceeded"):
 		// llama.cpp's slots share one cache, and every call in flight fails when it is full.
-		return Failure{kind: throttled, contextFull: true, cause: "has too little context for its calls in flight",
-			fix: "Lower its concurrency, or start its server with a larger context (--ctx-size)."}
+		return Failure{kind: throttled, contextFull: true, cause: NewCause("%s has too little context for its calls in flight"),
+			fix: text.New("Lower its concurrency, or start its server with a larger context (--ctx-size).")}
 	case c.tooLong():
-		return Failure{reason: TooLong, cause: "cannot take this much text",
-			fix: "Shorten the row or the prompt, use fewer passages, or use a model with a longer context."}
+		return Failure{reason: TooLong, cause: NewCause("%s cannot take this much text"),
+			fix: text.New("Shorten the row or the prompt, use fewer passages, or use a model with a longer context.")}
 	case c.filtered(), isModel && c.code == zhipuFiltered:
 		return contentFiltered
 	case c.wait > longestWait:
-		return Failure{kind: fatal, cause: "asks for a wait of " + c.wait.Round(time.Minute).String(),
-			fix: "Resume after that, or raise the quota with the provider."}
+		return Failure{kind: fatal, cause: NewCause("%s asks for a wait of %s", c.wait.Round(time.Minute)),
+			fix: text.New("Resume after that, or raise the quota with the provider.")}
 	case c.status == http.StatusServiceUnavailable && c.says("loading"):
-		return Failure{kind: throttled, cause: "is still loading", fix: "Try again once it is ready."}
+		return Failure{kind: throttled, cause: NewCause("%s is still loading"), fix: text.New("Try again once it is ready.")}
 	case c.overloaded():
-		return Failure{kind: throttled, cause: "is over its rate limit",
-			fix: "Lower its concurrency or requests a minute, or raise the quota with the provider."}
+		return Failure{kind: throttled, cause: NewCause("%s is over its rate limit"),
+			fix: text.New("Lower its concurrency or requests a minute, or raise the quota with the provider.")}
 	case isModel && c.unknownModel():
-		return Failure{kind: fatal, cause: "is not known to its server",
-			fix: "Check the model name, and that the key may use it."}
+		return Failure{kind: fatal, cause: NewCause("%s is not known to its server"),
+			fix: text.New("Check the model name, and that the key may use it.")}
 	case c.status == http.StatusForbidden:
 		// A firewall in front of the server may object to one row's text.
-		return Failure{suspectAfter: 1, cause: "denied access", fix: "Check that the key is valid and allowed to do this."}
+		return Failure{suspectAfter: 1, cause: NewCause("%s denied access"),
+			fix: text.New("Check that the key is valid and allowed to do this.")}
 	case missing && isModel:
-		return Failure{kind: fatal, cause: "was not found at its URL",
-			fix: "Check the base URL, which usually ends in /v1, and the model name."}
+		return Failure{kind: fatal, cause: NewCause("%s was not found at its URL"),
+			fix: text.New("Check the base URL, which usually ends in /v1, and the model name.")}
 	case missing:
-		return Failure{suspectAfter: 1, cause: "was not found at its URL", fix: "Check the URL and the method."}
+		return Failure{suspectAfter: 1, cause: NewCause("%s was not found at its URL"),
+			fix: text.New("Check the URL and the method.")}
 	case c.status >= 500 && c.status != http.StatusNotImplemented,
 		c.status == http.StatusRequestTimeout, c.status == http.StatusConflict,
 		c.status == 0 && isModel && !c.says("invalid_request"):
-		return Failure{kind: transient, suspectAfter: fewCalls, cause: "failed with a server error", fix: fixTryLater}
+		return Failure{kind: transient, suspectAfter: fewCalls, cause: NewCause("%s failed with a server error"), fix: fixTryLater}
 	case c.status == 0:
-		return Failure{suspectAfter: manyCalls, cause: "reported an error", fix: "Check its settings and its logs."}
+		return Failure{suspectAfter: manyCalls, cause: NewCause("%s reported an error"),
+			fix: text.New("Check its settings and its logs.")}
 	}
-	return Failure{suspectAfter: manyCalls, cause: "rejected the request", fix: "Check its settings against that."}
+	return Failure{suspectAfter: manyCalls, cause: NewCause("%s rejected the request"),
+		fix: text.New("Check its settings against that.")}
 }
 
 // zhipuFiltered is the code of Zhipu's content filter, whose message comes in several languages and wordings.
 const zhipuFiltered = "1301"
 
 var contentFiltered = Failure{
-	reason: Filtered, cause: "blocked this row with its content filter",
-	fix: "Reword the row, or change the filter with the provider.",
+	reason: Filtered, cause: NewCause("%s blocked this row with its content filter"),
+	fix: text.New("Reword the row, or change the filter with the provider."),
 }
 
 func (c serverError) says(phrases ...string) bool { return mentions(c.words, phrases...) }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // diagnose names the failure behind any error of an attempt.
@@ -18,15 +18,15 @@ func (a *Attempt) diagnose(err error) *Failure {
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f
 	}
-	f := &Failure{kind: transient, cause: "broke off its reply", fix: fixTryLater, suspectAfter: fewCalls}
+	f := &Failure{kind: transient, cause: NewCause("%s broke off its reply"), fix: fixTryLater, suspectAfter: fewCalls}
 	switch {
 	case errors.Is(context.Cause(a.ctx), errDeadline):
 		a.billed = true
-		f.kind, f.cause = costly, "did not finish within "+a.timeLimit().String()
-		f.fix = "Allow it more seconds for a call (timeout_seconds), or fewer calls at once (concurrency)."
+		f.kind, f.cause = costly, NewCause("%s did not finish within %s", a.timeLimit())
+		f.fix = text.New("Allow it more seconds for a call (timeout_seconds), or fewer calls at once (concurrency).")
 	case errors.Is(err, ErrTooLarge):
-		f.kind, f.cause = costly, fmt.Sprintf("sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
-		f.fix = "Limit the length of its replies."
+		f.kind, f.cause = costly, NewCause("%s sent a reply of more than %d MB", eval.MaxReplyBytes>>20)
+		f.fix = text.New("Limit the length of its replies.")
 	case !errors.Is(err, ErrCutOff):
 		f.Detail = err.Error()
 	}
@@ -40,27 +40,28 @@ func (a *Attempt) diagnoseUnanswered(request *http.Request, err error) error {
 		err = wrapper.Err
 	}
 	origin := eval.Origin(request.URL.String())
-	f := &Failure{kind: fatal, cause: "cannot be reached at " + origin, Detail: err.Error()}
+	f := &Failure{kind: fatal, cause: NewCause("%s cannot be reached at %s", origin), Detail: err.Error()}
 	operation, _ := errors.AsType[*net.OpError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case a.ctx.Err() != nil:
 		return err
 	case errors.Is(err, errForbiddenAddress):
-		f.Detail, f.fix = errForbiddenAddress.Error(), "Correct its URL."
+		f.cause = NewCause("%s cannot be reached at %s (link-local and cloud metadata addresses are not allowed)", origin)
+		f.Detail, f.fix = "", text.New("Correct its URL.")
 	case untrusted:
-		f.fix = "Its certificate is not trusted: correct the URL, or start Assay with your own authority's file " +
-			"in --ca-file or ASSAY_CA_FILE."
+		f.fix = text.New("Its certificate is not trusted: correct the URL, or start Assay with your own authority's file " +
+			"in --ca-file or ASSAY_CA_FILE.")
 	case errors.Is(err, http.ErrSchemeMismatch):
-		f.fix = "Start its URL with http:// in place of https://."
+		f.fix = text.New("Start its URL with http:// in place of https://.")
 	case strings.Contains(f.Detail, "invalid header field"):
-		f.cause, f.Detail = "has a key or header that cannot be sent", ""
-		f.fix = "Enter it again, on one line."
+		f.cause, f.Detail = NewCause("%s has a key or header that cannot be sent"), ""
+		f.fix = text.New("Enter it again, on one line.")
 	case operation != nil && (operation.Op == "dial" || operation.Op == "proxyconnect"), mentions(f.Detail, "TLS handshake"):
-		f.kind, f.fix = unreachable, "Check that the server is running and that the URL is right."
+		f.kind, f.fix = unreachable, text.New("Check that the server is running and that the URL is right.")
 	default:
 		f.kind, f.suspectAfter = transient, fewCalls
-		f.cause, f.fix = "closed the connection without a reply", fixTryLater
+		f.cause, f.fix = NewCause("%s closed the connection without a reply"), fixTryLater
 	}
 	return f
 }

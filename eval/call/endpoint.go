@@ -3,10 +3,10 @@ package call
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Endpoint is a model or an HTTP application as a place to call: its limiter, its retries and its secrets.
@@ -15,7 +15,7 @@ type Endpoint struct {
 	limiter *limiter
 	http    *http.Client
 	access  eval.AccessFunc
-	subject string
+	subject text.Message
 	isModel bool
 	// keyHeader is the header that carries the key, or "" for a bearer token.
 	keyHeader string
@@ -38,8 +38,8 @@ type Call struct {
 	Untraced bool
 }
 
-// Subject returns the words that start a message about the endpoint, as in `The model "small"`.
-func (e *Endpoint) Subject() string { return e.subject }
+// Subject returns the name of the endpoint as the subject of a sentence, as in `The model "small"`.
+func (e *Endpoint) Subject() text.Message { return e.subject }
 
 // Do makes a call, with as many attempts as it deserves. It returns what the attempts were billed.
 func (e *Endpoint) Do(ctx context.Context, call Call) (eval.Usage, error) {
@@ -94,7 +94,7 @@ func (r *callState) attempt(ctx context.Context, try func(*Attempt) error) error
 	t := &ticket{tokens: float64(r.size) / 4, retry: r.attempts > 0, rowMemory: rowMemoryOf(ctx)}
 	waited, err := r.limiter.enter(ctx, r.caller, access.Limits, t)
 	if errors.Is(err, errBusy) {
-		return fmt.Errorf("%s is at its limit with other calls. Try again in a moment.", r.subject)
+		return text.Errorf("%s is at its limit with other calls. Try again in a moment.", r.subject)
 	}
 	if err == nil && waited {
 		access, err = r.access()
@@ -130,7 +130,7 @@ func (r *callState) attempt(ctx context.Context, try func(*Attempt) error) error
 // rowErrorOrHalt turns the failure that ended a call into the row's error, or into a Halt if the endpoint is broken.
 // After enough failed calls in a row, the probe decides which.
 func (r *callState) rowErrorOrHalt(ctx context.Context, f *Failure, probe func(*Attempt) error) error {
-	err := f.explain(r.subject, r.attempts)
+	err := f.explain(r.subject, r.attempts).Err()
 	switch {
 	case f.kind == fatal:
 		return eval.Halt{Cause: err}

@@ -2,9 +2,9 @@ package call
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 	"time"
+
+	"assay/eval/text"
 )
 
 // kind says what follows from a failed attempt.
@@ -35,8 +35,8 @@ type Failure struct {
 	kind kind
 	// reason is set where kind does not imply it.
 	reason Reason
-	// cause continues a sentence that starts with the endpoint's name. fix is a sentence of its own.
-	cause, fix string
+	cause  Cause
+	fix    text.Message
 	// wait is the pause that the server asked for.
 	wait time.Duration
 	// contextFull says that the calls in flight were too many together for the server's context.
@@ -87,24 +87,23 @@ func (f *Failure) Resend() { f.kind = resend }
 func (f *Failure) ProbeFirst() { f.suspectAfter = 1 }
 
 // Reword replaces the cause and the fix, as Unusable takes them. The server's status and words stay.
-func (f *Failure) Reword(cause, fix string) { f.cause, f.fix = cause, fix }
+func (f *Failure) Reword(cause Cause, fix text.Message) { f.cause, f.fix = cause, fix }
 
-func (f *Failure) Error() string { return f.explain("The server", 1).Error() }
+func (f *Failure) Error() string { return f.explain(text.New("The server"), 1).String() }
 
-func (f *Failure) explain(subject string, attempts int) error {
-	var details []string
-	if f.Status != 0 {
-		details = append(details, fmt.Sprintf("HTTP %d", f.Status))
-	}
-	if f.Detail != "" {
-		details = append(details, f.Detail)
-	}
-	message := subject + " " + f.cause
-	if len(details) > 0 {
-		message += " (" + strings.Join(details, ": ") + ")"
+// explain returns what users are told. The attempt must have finished, so that the failure holds no secret.
+func (f *Failure) explain(subject text.Message, attempts int) text.Message {
+	what := f.cause.about(subject)
+	switch {
+	case f.Status != 0 && f.Detail != "":
+		what = text.New("%s (HTTP %d: %s)", what, f.Status, f.Detail)
+	case f.Status != 0:
+		what = text.New("%s (HTTP %d)", what, f.Status)
+	case f.Detail != "":
+		what = text.New("%s (%s)", what, f.Detail)
 	}
 	if attempts > 1 && f.kind != permanent {
-		message += fmt.Sprintf(", after %d attempts", attempts)
+		return text.Sentences(text.New("%s, after %d attempts.", what, attempts), f.fix)
 	}
-	return errors.New(strings.TrimSpace(message + ". " + f.fix))
+	return text.Sentences(text.New("%s.", what), f.fix)
 }

@@ -12,13 +12,13 @@ package call
 import (
 	"cmp"
 	"crypto/tls"
-	"fmt"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Pool holds what the calls of one process share: connections, and each endpoint's limiter and health.
@@ -33,9 +33,21 @@ type Pool struct {
 
 // identity tells endpoints apart.
 type identity struct {
-	noun             string
+	isModel          bool
 	id               int64
 	name, url, model string
+}
+
+func (who identity) subject() text.Message {
+	switch {
+	case who.isModel && who.name != "":
+		return text.New("The model %q", who.name)
+	case who.isModel:
+		return text.New("The model")
+	case who.name != "":
+		return text.New("The application %q", who.name)
+	}
+	return text.New("The application")
 }
 
 // NewPool returns a pool whose connections pass the address guard. A process needs one.
@@ -65,25 +77,20 @@ func NewPoolWith(transport http.RoundTripper) *Pool {
 // Model returns the endpoint of a model. Its key is sent in the header keyHeader, or with "" as a bearer token.
 // access is called before every attempt, and its error is returned as it is.
 func (p *Pool) Model(model eval.Model, keyHeader string, access eval.AccessFunc) *Endpoint {
-	e := p.endpoint(identity{nounModel, model.ID, cmp.Or(model.Name, model.Model), model.BaseURL, model.Model}, access)
+	e := p.endpoint(identity{true, model.ID, cmp.Or(model.Name, model.Model), model.BaseURL, model.Model}, access)
 	e.keyHeader, e.prices = keyHeader, pricesOf(model)
 	return e
 }
 
 // Service returns the endpoint of an HTTP application.
 func (p *Pool) Service(app eval.App, access eval.AccessFunc) *Endpoint {
-	return p.endpoint(identity{noun: nounApplication, id: app.ID, name: app.Name, url: app.URL}, access)
+	return p.endpoint(identity{id: app.ID, name: app.Name, url: app.URL}, access)
 }
-
-const (
-	nounModel       = "model"
-	nounApplication = "application"
-)
 
 func (p *Pool) endpoint(who identity, access eval.AccessFunc) *Endpoint {
 	shared := who
 	if who.id != 0 {
-		shared = identity{noun: who.noun, id: who.id}
+		shared = identity{isModel: who.isModel, id: who.id}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -93,12 +100,8 @@ func (p *Pool) endpoint(who identity, access eval.AccessFunc) *Endpoint {
 	if p.health[who] == nil {
 		p.health[who] = &health{}
 	}
-	subject := "The " + who.noun
-	if who.name != "" {
-		subject += fmt.Sprintf(" %q", who.name)
-	}
 	return &Endpoint{
 		health: p.health[who], limiter: p.limiters[shared], http: p.http, access: access,
-		subject: subject, isModel: who.noun == nounModel,
+		subject: who.subject(), isModel: who.isModel,
 	}
 }

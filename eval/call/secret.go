@@ -1,7 +1,6 @@
 package call
 
 import (
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -11,24 +10,26 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // CheckText returns the attempt's error for an answer or a passage that cannot be stored as it came: it holds one of
 // the attempt's secrets, or is not text. Mending it would have the scorers judge something that was never said.
 func (a *Attempt) CheckText(texts ...string) error {
-	for _, text := range texts {
-		if !utf8.ValidString(text) {
-			return Unusable("sent text that is not UTF-8", "", "Have it name its charset in the Content-Type header.")
+	for _, said := range texts {
+		if !utf8.ValidString(said) {
+			return Unusable(NewCause("%s sent text that is not UTF-8"), "",
+				text.New("Have it name its charset in the Content-Type header."))
 		}
-		if holds(text, a.access.Key) {
-			return Unusable("sent a reply that holds its own key, so the reply was not kept", "",
-				"Stop it from repeating the key, or remove the key if it needs none.")
+		if holds(said, a.access.Key) {
+			return Unusable(NewCause("%s sent a reply that holds its own key, so the reply was not kept"), "",
+				text.New("Stop it from repeating the key, or remove the key if it needs none."))
 		}
 		if len(a.access.Headers) == 0 {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(a.access.Headers)) {
-			if value := a.access.Headers[name]; holds(text, value) {
+			if value := a.access.Headers[name]; holds(said, value) {
 				return headerRepeated(name, value)
 			}
 		}
@@ -37,11 +38,11 @@ func (a *Attempt) CheckText(texts ...string) error {
 }
 
 func headerRepeated(name string, value eval.Secret) error {
-	cause := fmt.Sprintf("sent a reply that holds the value of the secret header %s, so the reply was not kept", name)
+	cause := NewCause("%s sent a reply that holds the value of the secret header %s, so the reply was not kept", name)
 	if IsSecretHeader(name, string(value)) {
-		return Unusable(cause, "", "Stop it from repeating that header.")
+		return Unusable(cause, "", text.New("Stop it from repeating that header."))
 	}
-	return Unusable(cause, "", fmt.Sprintf("If that value is no secret, move %s from the secret headers to the plain "+
+	return Unusable(cause, "", text.New("If that value is no secret, move %s from the secret headers to the plain "+
 		"headers (in a task file, from secret_headers_env to headers), then start a new task.", name))
 }
 

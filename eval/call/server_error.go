@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"assay/eval/text"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -87,8 +89,8 @@ func (a *Attempt) refusal(response *http.Response, body []byte) *Failure {
 	if target, err := response.Location(); err == nil && response.StatusCode < http.StatusBadRequest {
 		target.RawQuery, target.User = "", nil
 		return &Failure{
-			kind: fatal, Status: response.StatusCode, cause: "redirects its calls elsewhere", Detail: target.String(),
-			fix: "If you trust that address, enter it as the URL.",
+			kind: fatal, Status: response.StatusCode, cause: NewCause("%s redirects its calls elsewhere"), Detail: target.String(),
+			fix: text.New("If you trust that address, enter it as the URL."),
 		}
 	}
 	if a.explainRefusal != nil {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"assay/eval/text"
 )
 
 const spoolPrefix = "reply-"
@@ -66,8 +68,8 @@ func removeAbandonedSpools(dir string) {
 }
 
 func cannotSpool(err error) error {
-	return &Failure{kind: fatal, cause: "sent a large reply that could not be written to disk", Detail: err.Error(),
-		fix: "Free some space in the data directory."}
+	return &Failure{kind: fatal, cause: NewCause("%s sent a large reply that could not be written to disk"), Detail: err.Error(),
+		fix: text.New("Free some space in the data directory.")}
 }
 
 // receive fills two buffers in turn: whoever takes a piece has finished with the one before.

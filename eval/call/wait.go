@@ -58,7 +58,7 @@ func (e *Endpoint) follow(ctx context.Context) {
 func (w *Waits) Current() (waits []Wait) {
 	for key, subject := range w.subjects.Range {
 		if wait := key.(*limiter).wait(); wait.Reason != "" {
-			wait.Message.Message = wait.describe(subject.(string))
+			wait.Message.Message = wait.describe(subject.(text.Message))
 			waits = append(waits, wait)
 		}
 	}
@@ -66,7 +66,7 @@ func (w *Waits) Current() (waits []Wait) {
 	return waits
 }
 
-func (w Wait) describe(subject string) text.Message {
+func (w Wait) describe(subject text.Message) text.Message {
 	pause := time.Duration(w.Seconds) * time.Second
 	switch {
 	case w.Reason == WaitAway:

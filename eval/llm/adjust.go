@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // adjustments are what one call has changed in its request after the server turned it down. The fault may be the
@@ -69,7 +70,7 @@ func (a *adjustments) adjustTo(f *call.Failure, p *profile, format jsonFormat, s
 	case !rejected:
 	case name != "":
 		// Every row would fail, unless the server only quotes this one: a probe decides.
-		f.Reword("rejected the parameter "+name, "Change or remove it.")
+		f.Reword(call.NewCause("%s rejected the parameter %s", name), text.New("Change or remove it."))
 		f.ProbeFirst()
 	case a.guess(p, format, sent):
 		f.Resend()

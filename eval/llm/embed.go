@@ -3,7 +3,6 @@ package llm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // embedBatchSize is how many texts go in one call: the most that DashScope takes, which has the lowest limit.
@@ -23,6 +23,9 @@ type RefusedText struct {
 	// filtered says that a content filter refused it.
 	filtered bool
 }
+
+// Words returns what users are told.
+func (r RefusedText) Words() text.Message { return text.Of(r.error) }
 
 // Embed returns a vector for each text, in order and all of one length. It makes as many calls as that takes.
 // A text that is too long for the model is embedded in parts. With an error, Embed returns the vectors of the texts
@@ -92,11 +95,11 @@ func mayBeAboutText(f *call.Failure) bool {
 	return crashed(f) || f.Status != 0 && f.Reason() != call.ServerFault && f.Reason() != call.Unrelated
 }
 
-const fixEmbedding = "Check that it is an embedding model."
+var fixEmbedding = text.New("Check that it is an embedding model.")
 
 func (c *Client) checkLengths(vectors [][]float32) error {
 	if slices.ContainsFunc(vectors, func(vector []float32) bool { return len(vector) != len(vectors[0]) }) {
-		return fmt.Errorf("%s gave vectors of different lengths. %s", c.endpoint.Subject(), fixEmbedding)
+		return text.Sentences(text.New("%s gave vectors of different lengths.", c.endpoint.Subject()), fixEmbedding).Err()
 	}
 	return nil
 }
@@ -125,7 +128,7 @@ func (c *Client) embed(a *call.Attempt, texts []string) ([][]float32, error) {
 		}
 	}
 	if len(vectors) != len(texts) {
-		return nil, call.Unusable(fmt.Sprintf("gave %d vectors for %d texts", len(vectors), len(texts)), "", fixEmbedding)
+		return nil, call.Unusable(call.NewCause("%s gave %d vectors for %d texts", len(vectors), len(texts)), "", fixEmbedding)
 	}
 	return vectors, nil
 }

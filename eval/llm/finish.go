@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // finishedReasons are the ways in which servers say that a model ended its reply by its own choice.
@@ -25,18 +25,17 @@ func CheckFinish(reason string) error {
 	if reason == "" || Finished(reason) {
 		return nil
 	}
-	const stopped = "stopped before the end of its answer"
-	detail := "finish reason " + eval.Shorten(reason, 100)
-	switch reason = strings.ToLower(reason); {
+	stopped := call.NewCause("%s stopped before the end of its answer (finish reason %s)", reason)
+	switch lower := strings.ToLower(reason); {
 	case reachedTokenLimit(reason):
-		return call.RowError(stopped, detail, "Raise its token limit, or ask for shorter answers.")
-	case mentions(reason, "filter", "sensitive", "safety", "recitation", "prohibited", "blocklist", "refusal", "guardrail"):
-		return call.Blocked(detail)
-	case mentions(reason, "error", "abort", "insufficient_system_resource"):
-		return call.Retryable(stopped, detail)
+		return call.RowError(stopped, "", text.New("Raise its token limit, or ask for shorter answers."))
+	case mentions(lower, "filter", "sensitive", "safety", "recitation", "prohibited", "blocklist", "refusal", "guardrail"):
+		return call.Blocked(reason)
+	case mentions(lower, "error", "abort", "insufficient_system_resource"):
+		return call.Retryable(stopped, "")
 	}
-	return call.Unusable("did not say that its answer is whole", detail,
-		`Look that reason up in its documentation. A whole answer ends with "stop".`)
+	return call.Unusable(call.NewCause("%s did not say that its answer is whole (finish reason %s)", reason), "",
+		text.New(`Look that reason up in its documentation. A whole answer ends with "stop".`))
 }
 
 func reachedTokenLimit(reason string) bool {

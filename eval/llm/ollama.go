@@ -3,7 +3,6 @@ package llm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/bits"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // Ollama cuts a prompt that is longer than its context, and answers as if it had read it all. Older versions cut it
@@ -50,7 +50,7 @@ func (c *Client) checkWholePrompt(ctx context.Context, request Request, tokens i
 	case err != nil:
 		return usage, err
 	case longer == tokens:
-		return usage, fmt.Errorf("%s read only %d tokens of a longer prompt. "+
+		return usage, text.Errorf("%s read only %d tokens of a longer prompt. "+
 			"Raise Ollama's context length (OLLAMA_CONTEXT_LENGTH), or shorten the prompt.", c.endpoint.Subject(), tokens)
 	}
 	// In some sets every row is in doubt. One measurement spares the rest their checks, but it is a long prompt,

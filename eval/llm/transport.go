@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // transport is go-openai's way to the server for one attempt. It adds a chat's parameters to the body, because the
@@ -48,7 +49,7 @@ func (c *Client) open(a *call.Attempt, extra []parameter) (*openai.Client, *tran
 func (t *transport) Do(request *http.Request) (*http.Response, error) {
 	t.sent, request.URL.RawQuery = true, t.query
 	if err := t.addParams(request); err != nil {
-		return nil, call.Fatal("has parameters that cannot be sent", err.Error(), "Correct them.")
+		return nil, call.Fatal(call.NewCause("%s has parameters that cannot be sent"), err.Error(), text.New("Correct them."))
 	}
 	body, err := t.attempt.Send(request)
 	if err != nil {
@@ -115,7 +116,8 @@ func (t *transport) explain(err error) error {
 		return t.notAModel()
 	}
 	if !t.sent && t.attempt.Context().Err() == nil {
-		return call.Fatal("cannot be called", err.Error(), "Check its base URL and model name.")
+		return call.Fatal(call.NewCause("%s cannot be called"), err.Error(),
+			text.New("Check its base URL and model name."))
 	}
 	return err
 }
@@ -123,9 +125,9 @@ func (t *transport) explain(err error) error {
 // notAModel returns the error for a reply of another shape. That most likely means a wrong URL, unless the server has
 // answered properly before.
 func (t *transport) notAModel() error {
-	const cause = "did not answer like an OpenAI-compatible server"
+	cause := call.NewCause("%s did not answer like an OpenAI-compatible server")
 	if t.attempt.AnsweredBefore() {
 		return call.Retryable(cause, string(t.document))
 	}
-	return call.Misconfigured(cause, string(t.document), "Check the base URL, which usually ends in /v1.")
+	return call.Misconfigured(cause, string(t.document), text.New("Check the base URL, which usually ends in /v1."))
 }

@@ -73,7 +73,7 @@ func (c *channel) Read(p []byte) (int, error) {
 
 func (c *channel) Write(p []byte) (int, error) {
 	if len(c.reply)+len(p) > maxReply || bytes.IndexByte(p, '\n') >= 0 {
-		quit(faultChannel)
+		quit(fault{Kind: faultChannel})
 	}
 	c.reply = append(c.reply, p...)
 	return len(p), nil

@@ -20,17 +20,16 @@ MAX_MESSAGE = 1_000
 RECURSION_LIMIT = 1_000
 FULL_COLLECTION_ROWS = 500
 VARARGS_FLAG = 0x04
-RETURNS = 'return a number, True or False, or {"score": ..., "reason": ...}'
 
 Reply = dict[str, object]
 Row = dict[str, object]
 
 
 class ContractError(Exception):
-    """The code ran, but is not a scorer or did not give a score."""
+    """The code ran, but is not a scorer or did not give a score. Its arguments are a kind of fault and its details."""
 
-    def __init__(self, message: str, line: int = 0) -> None:
-        super().__init__(message)
+    def __init__(self, kind: str, *details: str, line: int = 0) -> None:
+        super().__init__(kind, *details)
         self.line = line
 
 
@@ -51,16 +50,16 @@ class Scorer:
         except BaseException as error:  # noqa: BLE001 - even sys.exit fails only this row
             if is_out_of_memory(error):
                 self.reserve = b""
-                return {**fault("the scorer needs more than 256 MB of memory", line_of(error)), "spent": True}
+                return {**fault(line_of(error), "memory"), "spent": True}
             sys.setrecursionlimit(RECURSION_LIMIT)
-            return fault(describe(error, row), line_of(error))
+            return fault(line_of(error), *describe(error, row))
 
     def run(self, module: ModuleType, row: Row | None) -> Reply:
         self.code = self.code or compile(self.source, FILENAME, "exec")
         exec(self.code, vars(module))  # noqa: S102 - running the user's code is the point
         score = vars(module).get("score")
         if not callable(score):
-            raise ContractError("the code must define a function named score, starting with: def score(row):")
+            raise ContractError("no_function")
         if isinstance(score, FunctionType):
             check_signature(score)
         return {} if row is None else to_reply(score(row))
@@ -72,22 +71,22 @@ def check_signature(score: FunctionType) -> None:
     required_by_name = code.co_kwonlyargcount - len(score.__kwdefaults__ or ())
     if required > 1 or required_by_name or not (code.co_argcount or code.co_flags & VARARGS_FLAG):
         line = code.co_firstlineno if code.co_filename == FILENAME else 0
-        raise ContractError("score must take one argument, as in: def score(row):", line)
+        raise ContractError("signature", line=line)
 
 
 def to_reply(returned: object) -> Reply:
     value, reason = returned, None
     if isinstance(returned, dict):
         if "score" not in returned:
-            raise ContractError(f'score(row) returned a dict with no "score" key; {RETURNS}')
+            raise ContractError("no_score_key")
         value, reason = returned["score"], returned.get("reason")
     if value is None:
-        raise ContractError(f"score(row) gave None as the score; every path through it must {RETURNS}")
+        raise ContractError("none")
     if not hasattr(type(value), "__float__"):
-        raise ContractError(f"score(row) gave the {type(value).__name__} {cut(repr(value), 80)}; it must {RETURNS}")
+        raise ContractError("not_number", type(value).__name__, cut(repr(value), 80))
     number = float(value)  # type: ignore[arg-type]
     if not isfinite(number):
-        raise ContractError(f"score(row) gave {number}, which is not a finite number")
+        raise ContractError("not_finite", str(number))
     return {"score": number, "reason": "" if reason is None else cut(str(reason), MAX_REASON)}
 
 
@@ -97,24 +96,26 @@ def is_out_of_memory(error: BaseException) -> bool:
     return isinstance(error, SystemError) or (isinstance(error, MemoryError) and not error.args)
 
 
-def describe(error: BaseException, row: Row | None) -> str:
+def describe(error: BaseException, row: Row | None) -> tuple[str, ...]:
+    """Returns the kind of fault, and then its details."""
     name = type(error).__name__
     try:
         text = cut(str(error), MAX_MESSAGE)
     except BaseException:  # noqa: BLE001 - the user's __str__ can raise anything
         text = ""
+    if isinstance(error, SyntaxError) and error.filename == FILENAME:
+        text = error.msg
+    quoted = f"{name}: {text}" if text else name
     match error:
         case ContractError():
-            return text
+            return error.args
         case SystemExit():
-            return "the scorer called exit() instead of returning a score"
-        case SyntaxError(filename="<scorer>"):
-            text = error.msg
+            return ("exit",)
         case ModuleNotFoundError():
-            text += " (scorers have only the standard library, without its network, process and database modules)"
+            return "no_module", quoted
         case KeyError() if row:
-            text += f" (the row's keys are {cut(', '.join(map(repr, row)), MAX_MESSAGE)})"
-    return f"{name}: {text}" if text else name
+            return "no_key", quoted, cut(", ".join(map(repr, row)), MAX_MESSAGE)
+    return "quoted", quoted
 
 
 def line_of(error: BaseException) -> int:
@@ -131,8 +132,9 @@ def line_of(error: BaseException) -> int:
     return line
 
 
-def fault(message: str, line: int) -> Reply:
-    return {"error": {"message": message, "line": line}}
+def fault(line: int, kind: str, *details: str) -> Reply:
+    """fault.go has the message for each kind."""
+    return {"fault": {"kind": kind, "details": [cut(detail, 2 * MAX_MESSAGE) for detail in details], "line": line}}
 
 
 def cut(text: str, limit: int) -> str:

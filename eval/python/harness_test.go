@@ -51,12 +51,12 @@ func TestFaultsFailOnlyTheirRow(t *testing.T) {
 		{"class Odd(Exception):\n __str__ = None\nraise Odd", 5, "Odd"},
 		{`input()`, 5, "EOFError"},
 		{`exit(0)`, 5, "called exit()"},
-		{`import os; os._exit(0)`, 0, faultExit},
+		{`import os; os._exit(0)`, 0, "ended Python instead of returning a score"},
 		{`import os; os.abort()`, 0, "crashed Python"},
 		{`return body()`, 5, "RecursionError"},
 		{`import json; json.loads("[" * 10**6)`, 5, "RecursionError"},
-		{"chain = iter([1])\nfor _ in range(10**6): chain = map(int, chain)\nreturn next(chain)", 0, faultDepth},
-		{`return len(bytes(300 << 20))`, 5, faultMemory},
+		{"chain = iter([1])\nfor _ in range(10**6): chain = map(int, chain)\nreturn next(chain)", 0, "nested too deeply"},
+		{`return len(bytes(300 << 20))`, 5, "needs more than 256 MB of memory"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
 			_, err := p.Run(t.Context(), output(test.body))
@@ -70,8 +70,8 @@ func TestMemoryFilledWithSmallObjects(t *testing.T) {
 	p := newProgram(t, patientRuntime(), obedient)
 	// Whether the line survives depends on which allocation fails.
 	_, err := p.Run(t.Context(), output("kept = []\nwhile True: kept.append(bytearray(400))"))
-	if err == nil || !strings.HasSuffix(err.Error(), faultMemory) {
-		t.Errorf("got %v; want %q", err, faultMemory)
+	if err == nil || !strings.HasSuffix(err.Error(), "needs more than 256 MB of memory") {
+		t.Errorf("got %v; want %q", err, "needs more than 256 MB of memory")
 	}
 	wantScore(t, p, output(`return 1`), Result{Score: 1})
 }
@@ -144,7 +144,7 @@ func TestMemoryOutsideTheInterpreterIsLimited(t *testing.T) {
 	}
 	p := newProgram(t, patientRuntime(), obedient)
 	_, err := p.Run(t.Context(), output("import os\nname = b'x' * (1 << 20)\nwhile True: os.path.exists(name)"))
-	wantFault(t, err, 0, faultMemory)
+	wantFault(t, err, 0, "needs more than 256 MB of memory")
 }
 
 func TestLongRunsDoNotLeak(t *testing.T) {

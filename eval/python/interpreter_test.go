@@ -97,7 +97,7 @@ for descriptor in range(3, 10):
     with contextlib.suppress(OSError):
         os.write(descriptor, `+written+`)
 return 0.5`))
-		wantFault(t, err, 0, faultChannel)
+		wantFault(t, err, 0, "interfered with a file that it did not open")
 		wantScore(t, p, output(`return 1`), Result{Score: 1})
 	}
 }

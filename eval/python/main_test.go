@@ -60,7 +60,7 @@ func wantScore(t *testing.T, p *Program, row map[string]any, want Result) {
 func wantFault(t *testing.T, err error, line int, text string) {
 	t.Helper()
 	fault, ok := errors.AsType[*CodeError](err)
-	if !ok || fault.Line != line || !strings.Contains(fault.Message, text) {
+	if !ok || fault.Line != line || !strings.Contains(fault.Message.String(), text) {
 		t.Errorf("got error %v; want a CodeError on line %d with %q", err, line, text)
 	}
 }

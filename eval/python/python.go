@@ -7,9 +7,9 @@
 package python
 
 import (
-	"errors"
-	"fmt"
 	"time"
+
+	"assay/eval/text"
 )
 
 const (
@@ -27,11 +27,11 @@ const (
 
 var (
 	// ErrTimeout means that one row ran past the time limit. Other rows are not affected.
-	ErrTimeout = errors.New("the Python scorer ran out of time")
+	ErrTimeout = text.Errorf("the Python scorer ran out of time")
 	// ErrStuck means that the program keeps running out of time, so the task should stop.
-	ErrStuck = errors.New("the Python scorer ran out of time on ten rows in a row; look for a loop that never ends")
+	ErrStuck = text.Errorf("the Python scorer ran out of time on ten rows in a row; look for a loop that never ends")
 	// ErrUnavailable means that the sandbox cannot start, so the task should stop.
-	ErrUnavailable = errors.New("the Python sandbox cannot start")
+	ErrUnavailable = text.Errorf("the Python sandbox cannot start")
 )
 
 // Result is what a scorer returned for one row. Score is finite.
@@ -42,33 +42,35 @@ type Result struct {
 
 // CodeError is a fault in the user's code. Line counts from 1, and is 0 where no one line is to blame.
 type CodeError struct {
-	Line    int    `json:"line"`
-	Message string `json:"message"`
+	Line    int
+	Message text.Message
 }
 
-// Error puts the line, where there is one, before the message.
-func (e *CodeError) Error() string {
+// Words puts the line, where there is one, before the message.
+func (e *CodeError) Words() text.Message {
 	if e.Line == 0 {
 		return e.Message
 	}
-	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+	return text.New("line %d: %s", e.Line, e.Message)
 }
+
+func (e *CodeError) Error() string { return e.Words().String() }
 
 // reply is a worker's answer to a request. The first request is the code, as a string; each later one is a row.
 type reply struct {
-	Score  *float64   `json:"score"`
-	Reason string     `json:"reason"`
-	Error  *CodeError `json:"error"`
+	Score  *float64 `json:"score"`
+	Reason string   `json:"reason"`
+	Fault  *fault   `json:"fault"`
 	// Spent marks a worker that must not be given another row.
 	Spent bool `json:"spent"`
 }
 
 func (r reply) result() (Result, error) {
 	switch {
-	case r.Error != nil:
-		return Result{}, r.Error
+	case r.Fault != nil:
+		return Result{}, r.Fault.err()
 	case r.Score == nil:
-		return Result{}, &CodeError{Message: faultChannel}
+		return Result{}, fault{Kind: faultChannel}.err()
 	}
 	return Result{Score: *r.Score, Reason: r.Reason}, nil
 }

@@ -4,10 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"assay/eval/text"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
@@ -63,15 +64,15 @@ func (r *Runtime) Check(ctx context.Context, code string) error {
 
 	w, loaded, err := r.load(ctx, code)
 	if errors.Is(err, ErrTimeout) {
-		return &CodeError{Message: fmt.Sprintf(
+		return &CodeError{Message: text.New(
 			"the code outside score(row) was still running after %v; look for a loop that never ends", r.loadLimit)}
 	}
 	if err != nil {
 		return err
 	}
 	w.stop()
-	if loaded.Error != nil {
-		return loaded.Error
+	if loaded.Fault != nil {
+		return loaded.Fault.err()
 	}
 	r.sound.Add(hash, true)
 	return nil
@@ -117,5 +118,5 @@ func (r *Runtime) start(ctx context.Context) (*worker, error) {
 		return nil, ctx.Err()
 	}
 	// The cause stays text: a start that timed out is not a row's ErrTimeout.
-	return nil, fmt.Errorf("%w: %s", ErrUnavailable, err.Error())
+	return nil, text.Errorf("%w: %s", ErrUnavailable, text.Of(err))
 }

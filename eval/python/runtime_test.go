@@ -24,7 +24,7 @@ func TestCheck(t *testing.T) {
 		{"empty", "", 0, "must define a function named score"},
 		{"no argument", "\ndef score(): return 1", 2, "one argument"},
 		{"two arguments", "def score(output, reference): return 1", 1, "one argument"},
-		{"memory", "big = bytes(1 << 30)", 1, faultMemory},
+		{"memory", "big = bytes(1 << 30)", 1, "needs more than 256 MB of memory"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			err := r.Check(t.Context(), test.code)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
@@ -20,14 +19,6 @@ import (
 
 // workerFlag is spelt as a flag so that a binary which forgot ServeIfWorker refuses it, rather than run as usual.
 const workerFlag = "--python-worker"
-
-// Faults that Python cannot report itself.
-const (
-	faultMemory  = "the scorer needs more than 256 MB of memory"
-	faultDepth   = "the scorer's calls or data are nested too deeply"
-	faultExit    = "the scorer ended Python instead of returning a score"
-	faultChannel = "the scorer interfered with a file that it did not open"
-)
 
 // ServeIfWorker turns this process into a worker, and never returns, if it was started as one.
 // main and TestMain call it first.
@@ -46,7 +37,7 @@ func ServeIfWorker() {
 	link := &channel{requests: requests, replies: os.Stdout}
 	interpreter, err := newInterpreter(ctx, os.Args[2], link)
 	if err != nil {
-		quit(err.Error())
+		quit(fault{Kind: faultQuoted, Details: [2]string{err.Error()}})
 	}
 
 	// Go cannot interrupt WebAssembly, so a collection that began during an endless loop would freeze the process,
@@ -82,7 +73,7 @@ func followParent(requests chan<- []byte) {
 func limitHeap(limit uint64) {
 	for range time.Tick(100 * time.Millisecond) {
 		if heapSize() > limit {
-			quit(faultMemory)
+			quit(fault{Kind: faultMemory})
 		}
 	}
 }
@@ -95,21 +86,21 @@ func heapSize() uint64 {
 }
 
 // describeEnd says why the interpreter returned, which it does only by a fault.
-func describeEnd(err error) string {
+func describeEnd(err error) fault {
 	if _, exited := errors.AsType[*sys.ExitError](err); exited || err == nil {
-		return faultExit
+		return fault{Kind: faultEnded}
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n")
 	// The C stack lies at the bottom of the memory, so running off it is an access out of bounds.
 	if strings.Contains(cause, "stack overflow") || strings.Contains(cause, "out of bounds memory access") {
-		return faultDepth
+		return fault{Kind: faultDepth}
 	}
-	return fmt.Sprintf("the scorer crashed Python (%s)", cause)
+	return fault{Kind: faultCrash, Details: [2]string{cause}}
 }
 
 // quit answers the request under way with a fault, and ends the process.
-func quit(fault string) {
+func quit(f fault) {
 	// If this fails, the parent is gone.
-	_ = json.NewEncoder(os.Stdout).Encode(reply{Error: &CodeError{Message: fault}, Spent: true})
+	_ = json.NewEncoder(os.Stdout).Encode(reply{Fault: &f, Spent: true})
 	os.Exit(1)
 }

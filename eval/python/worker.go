@@ -4,16 +4,17 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"time"
+
+	"assay/eval/text"
 )
 
 // errDied means that a worker ended without saying why, as when the system kills it.
-var errDied = errors.New("the Python process was stopped from outside, perhaps because the machine is out of memory")
+var errDied = text.Errorf("the Python process was stopped from outside, perhaps because the machine is out of memory")
 
 // worker is the parent's handle on a child process. One goroutine uses it at a time.
 type worker struct {
@@ -49,8 +50,8 @@ func startWorker(ctx context.Context, cacheDir string) (*worker, error) {
 
 	w := &worker{cmd: cmd, requests: requests, replies: bufio.NewReader(replies)}
 	ready, err := w.exchange(ctx, nil, startLimit)
-	if err == nil && ready.Error != nil {
-		err = ready.Error
+	if err == nil && ready.Fault != nil {
+		err = ready.Fault.err()
 	}
 	if err != nil {
 		w.stop()
@@ -80,14 +81,14 @@ func (w *worker) exchange(ctx context.Context, request []byte, limit time.Durati
 	case err == nil:
 		var answer reply
 		if json.Unmarshal(line, &answer) != nil {
-			return reply{}, &CodeError{Message: faultChannel}
+			return reply{}, fault{Kind: faultChannel}.err()
 		}
 		answer.Spent = answer.Spent || !spared
 		return answer, nil
 	case ctx.Err() != nil:
 		return reply{}, ctx.Err()
 	case !spared:
-		return reply{}, fmt.Errorf("%w: the limit is %v a row", ErrTimeout, limit)
+		return reply{}, text.Errorf("%w: the limit is %v a row", ErrTimeout, limit)
 	}
 	return reply{}, errDied
 }
