@@ -16,6 +16,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -65,11 +66,11 @@ func NewApplicationForm(spec eval.App, context ApplicationContext) ApplicationFo
 
 func (f ApplicationForm) frame(ctx context.Context) (header kit.Header, address string) {
 	if f.ID == 0 {
-		back := kit.Link{Label: "Applications", URL: kit.URL(ctx, "/applications")}
-		return kit.Header{Title: "New application", Back: back}, back.URL + "/new"
+		back := kit.Link{Label: text.T(ctx, "Applications"), URL: kit.URL(ctx, "/applications")}
+		return kit.Header{Title: text.T(ctx, "New application"), Back: back}, back.URL + "/new"
 	}
 	back := kit.Link{Label: f.Name, URL: kit.URL(ctx, "/applications/%d", f.ID)}
-	return kit.Header{Title: "Edit application", Back: back}, back.URL + "/edit"
+	return kit.Header{Title: text.T(ctx, "Edit application"), Back: back}, back.URL + "/edit"
 }
 
 // ApplicationFormPage creates or edits an application, and tries it unsaved.
@@ -109,9 +110,12 @@ func ApplicationFormPage(form ApplicationForm, try ApplicationTry) templ.Compone
 				return templ_7745c5c3_Err
 			}
 			if form.ID == 0 {
-				templ_7745c5c3_Err = kit.Tabs("Kind of application",
-					kit.Link{Label: "A prompt on a model", URL: address, Current: form.Kind != eval.AppHTTP},
-					kit.Link{Label: "Your own service (HTTP)", URL: address + "?kind=http", Current: form.Kind == eval.AppHTTP}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Tabs(text.T(ctx, "Kind of application"),
+					kit.Link{Label: text.T(ctx, "A prompt on a model"), URL: address, Current: form.Kind != eval.AppHTTP},
+					kit.Link{
+						Label: text.T(ctx, "Your own service (HTTP)"), URL: address + "?kind=http",
+						Current: form.Kind == eval.AppHTTP,
+					}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -168,7 +172,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 93, Col: 18}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 97, Col: 18}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -181,7 +185,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 94, Col: 19}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 98, Col: 19}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -214,7 +218,7 @@ func ApplicationFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = kit.SaveOrCancel("Save application", header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.SaveOrCancel(text.T(ctx, "Save application"), header.Back.URL).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -244,7 +248,7 @@ func applicationName(form ApplicationForm) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = kit.Input(kit.Field{
-			Name: "name", Label: "Name", Value: form.Name, Required: true, Problems: form.Problems,
+			Name: "name", Label: text.T(ctx, "Name"), Value: form.Name, Required: true, Problems: form.Problems,
 			Attrs: templ.Attributes{"autocomplete": "off"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
@@ -300,30 +304,31 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "This workspace has no model yet. ")
+					var templ_7745c5c3_Var10 string
+					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "This workspace has no model yet."))
+					if templ_7745c5c3_Err != nil {
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 130, Col: 53}
+					}
+					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					if kit.Can(ctx, store.Admin) {
-						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<a href=\"")
-						if templ_7745c5c3_Err != nil {
-							return templ_7745c5c3_Err
-						}
-						var templ_7745c5c3_Var10 string
-						templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/models/new")).ResolveURL(ctx)
-						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 128, Col: 42}
-						}
-						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
-						if templ_7745c5c3_Err != nil {
-							return templ_7745c5c3_Err
-						}
-						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "\">Add a model</a> first.")
+						templ_7745c5c3_Err = kit.Markup("<a href=\"%s\">Add a model</a> first.", kit.URL(ctx, "/models/new")).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 					} else {
-						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "Ask an admin to add one.")
+						var templ_7745c5c3_Var11 string
+						templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Ask an admin to add one."))
+						if templ_7745c5c3_Err != nil {
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_form.templ`, Line: 134, Col: 46}
+						}
+						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -335,7 +340,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, " ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -343,28 +348,33 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<div class=\"columns\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<div class=\"columns\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "model", Label: "Model", Value: form.Model, Required: true, Problems: form.Problems},
-				recordOptions(ctx, "Choose a model", form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(kit.Field{
+				Name: "model", Label: text.T(ctx, "Model"), Value: form.Model, Required: true,
+				Problems: form.Problems,
+			},
+				recordOptions(ctx, text.T(ctx, "Choose a model"), form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "temperature", Label: "Temperature", Type: "number", Value: draft.OptionalValue(form.Temperature),
-				Placeholder: "The model’s own", Problems: form.Problems,
+				Name: "temperature", Label: text.T(ctx, "Temperature"), Type: "number",
+				Value:       draft.OptionalValue(form.Temperature),
+				Placeholder: text.T(ctx, "The model’s own"), Problems: form.Problems,
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.TextArea(kit.Field{
-				Name: "params", Label: "Other parameters", Value: form.ParamsText, Rows: 1, Mono: true, Problems: form.Problems,
+				Name: "params", Label: text.T(ctx, "Other parameters"), Value: form.ParamsText, Rows: 1, Mono: true,
+				Problems:    form.Problems,
 				Placeholder: `{"max_tokens": 500}`, Attrs: templ.Attributes{"name": "params_text"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -372,11 +382,11 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Model").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Model")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Var11 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -388,42 +398,46 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<div class=\"columns\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"columns\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Select(kit.Field{
-				Name: "knowledge.name", Label: "Knowledge base", Value: k.Name, Problems: form.Problems,
+				Name: "knowledge.name", Label: text.T(ctx, "Knowledge base"), Value: k.Name, Problems: form.Problems,
 				Attrs: templ.Attributes{"data-system": PassagesPrompt},
-			}, recordOptions(ctx, "None", form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			}, recordOptions(ctx, text.T(ctx, "None"), form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "knowledge.top_k", Label: "Passages a question", Type: "number", Value: draft.NumberValue(k.TopK),
+				Name: "knowledge.top_k", Label: text.T(ctx, "Passages a question"), Type: "number",
+				Value:       draft.NumberValue(k.TopK),
 				Placeholder: strconv.Itoa(eval.DefaultTopK), Problems: form.Problems, Attrs: templ.Attributes{"step": "1"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</div>")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = kit.TextArea(kit.Field{Name: "system", Label: "System prompt", Value: form.System, Rows: 6, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.TextArea(kit.Field{
-				Name: "prompt", Label: "User prompt", Value: form.Prompt, Rows: 3, Problems: form.Problems,
-				Hint: "Both prompts take {{query}}, {{passages}} and any column of the set, such as {{Language}}.",
+				Name: "system", Label: text.T(ctx, "System prompt"), Value: form.System, Rows: 6,
+				Problems: form.Problems,
+			}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
+				Name: "prompt", Label: text.T(ctx, "User prompt"), Value: form.Prompt, Rows: 3, Problems: form.Problems,
+				Hint: text.T(ctx, "Both prompts take {{query}}, {{passages}} and any column of the set, such as {{Language}}."),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Prompts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Prompts")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -21,6 +22,7 @@ import (
 	"assay/eval"
 	"assay/eval/app"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -45,13 +47,13 @@ func (f ApplicationForm) secretHeaderNames() (names []string) {
 	return names
 }
 
-func (f ApplicationForm) secret(name, label string, saved bool) kit.Field {
+func (f ApplicationForm) secret(ctx context.Context, name, label string, saved bool) kit.Field {
 	field := kit.Field{
 		Name: name, Label: label, Type: "password", Problems: f.Problems,
 		Attrs: templ.Attributes{"autocomplete": "new-password"},
 	}
 	if saved {
-		field.Placeholder = "Saved: leave blank to keep"
+		field.Placeholder = text.T(ctx, "Saved: leave blank to keep")
 	}
 	return field
 }
@@ -69,15 +71,21 @@ func headersValue(headers map[string]string) string {
 }
 
 // presetField carries the presets for applications.js to fill the form with.
-func (f ApplicationForm) presetField() (kit.Field, []kit.Option) {
-	presets, _ := json.Marshal(app.Presets) // their exported fields are plain data
-	options := []kit.Option{{Label: "None: any JSON or streaming API"}}
+func (f ApplicationForm) presetField(ctx context.Context) (kit.Field, []kit.Option) {
+	type withHint struct {
+		app.Preset
+		Hint string
+	}
+	var presets []withHint
+	options := []kit.Option{{Label: text.T(ctx, "None: any JSON or streaming API")}}
 	for _, preset := range app.Presets {
 		options = append(options, kit.Option{Value: preset.Name, Label: preset.Title})
+		presets = append(presets, withHint{preset, preset.Hint.In(ctx)})
 	}
+	data, _ := json.Marshal(presets) // their exported fields are plain data
 	return kit.Field{
-		Name: "preset", Label: "Preset", Value: f.Preset, Problems: f.Problems,
-		Attrs: templ.Attributes{"data-presets": string(presets)},
+		Name: "preset", Label: text.T(ctx, "Preset"), Value: f.Preset, Problems: f.Problems,
+		Attrs: templ.Attributes{"data-presets": string(data)},
 	}, options
 }
 
@@ -126,7 +134,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Select(form.presetField()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Select(form.presetField(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -145,9 +153,9 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(presetNamed(form.Preset).Hint)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(presetNamed(form.Preset).Hint.In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 89, Col: 96}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 97, Col: 104}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -157,12 +165,18 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "method", Label: "Method", Value: cmp.Or(form.Method, "POST"), Problems: form.Problems},
+			templ_7745c5c3_Err = kit.Select(kit.Field{
+				Name: "method", Label: text.T(ctx, "Method"), Value: cmp.Or(form.Method, "POST"),
+				Problems: form.Problems,
+			},
 				[]kit.Option{{Value: "POST"}, {Value: "GET"}, {Value: "PUT"}, {Value: "PATCH"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(kit.Field{Name: "url", Label: "URL", Value: form.URL, Required: true, Mono: true, Problems: form.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(kit.Field{
+				Name: "url", Label: text.T(ctx, "URL"), Value: form.URL, Required: true, Mono: true,
+				Problems: form.Problems,
+			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -180,7 +194,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.code("chat_id", "Chat assistant ID", form.ChatID, "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("chat_id", text.T(ctx, "Chat assistant ID"), form.ChatID, "")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -198,7 +212,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.code("app_id", "App ID", form.AppID, "Needed with a personal key.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("app_id", text.T(ctx, "App ID"), form.AppID, text.T(ctx, "Needed with a personal key."))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -206,20 +220,23 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.TextArea(form.code("body", "Body", form.Body, "The body and the URL take {{query}} and any column of the set.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.TextArea(form.code("body", text.T(ctx, "Body"), form.Body,
+				text.T(ctx, "The body and the URL take {{query}} and any column of the set."))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.TextArea(kit.Field{
-				Name: "headers", Label: "Headers", Value: form.HeadersText, Rows: 1, Mono: true, Problems: form.Problems,
-				Placeholder: "Name: value", Hint: "One a line. Reports show these.", Attrs: templ.Attributes{"name": "headers_text"},
+				Name: "headers", Label: text.T(ctx, "Headers"), Value: form.HeadersText, Rows: 1, Mono: true,
+				Problems:    form.Problems,
+				Placeholder: text.T(ctx, "Name: value"), Hint: text.T(ctx, "One a line. Reports show these."),
+				Attrs: templ.Attributes{"name": "headers_text"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Request").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Request")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -240,8 +257,8 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = kit.Input(form.code(
-				"answer_path", "Answer path", form.AnswerPath,
-				"Where the answer is in the JSON, such as data.answer. Blank for a plain-text reply.",
+				"answer_path", text.T(ctx, "Answer path"), form.AnswerPath,
+				text.T(ctx, "Where the answer is in the JSON, such as data.answer. Blank for a plain-text reply."),
 			)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -250,11 +267,13 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.code("passages_path", "Passages path", form.PassagesPath, "Optional, such as sources[].text.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("passages_path", text.T(ctx, "Passages path"), form.PassagesPath,
+				text.T(ctx, "Optional, such as sources[].text."))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.code("usage_path", "Usage path", form.UsagePath, "Optional: the token counts.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("usage_path", text.T(ctx, "Usage path"), form.UsagePath,
+				text.T(ctx, "Optional: the token counts."))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -262,13 +281,18 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "events", Label: "A stream’s events hold", Value: form.Events, Problems: form.Problems}, []kit.Option{
-				{Label: "Tell from the stream"}, {Value: "append", Label: "The next piece"}, {Value: "replace", Label: "The answer so far"},
+			templ_7745c5c3_Err = kit.Select(kit.Field{
+				Name: "events", Label: text.T(ctx, "A stream’s events hold"), Value: form.Events,
+				Problems: form.Problems,
+			}, []kit.Option{
+				{Label: text.T(ctx, "Tell from the stream")}, {Value: "append", Label: text.T(ctx, "The next piece")},
+				{Value: "replace", Label: text.T(ctx, "The answer so far")},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.code("end_marker", "End marker", form.EndMarker, "Optional: text in a stream’s last event.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.code("end_marker", text.T(ctx, "End marker"), form.EndMarker,
+				text.T(ctx, "Optional: text in a stream’s last event."))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -282,28 +306,41 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "><summary>Answer events</summary>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "><summary>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var5 string
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Answer events"))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 148, Col: 42}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</summary>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(form.code(
-				"answer_events", "Events that hold the answer", form.AnswerEvents,
-				"Their names or types, such as token, final. Needed only if Try it or a task asks.",
+				"answer_events", text.T(ctx, "Events that hold the answer"), form.AnswerEvents,
+				text.T(ctx, "Their names or types, such as token, final. Needed only if Try it or a task asks."),
 			)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</details>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</details>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Reply").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Reply")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -315,33 +352,37 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<div class=\"columns\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<div class=\"columns\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("concurrency", "Calls at once", draft.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("concurrency", text.T(ctx, "Calls at once"), draft.NumberValue(form.Concurrency),
+				strconv.Itoa(eval.DefaultConcurrency)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("timeout_seconds", "Seconds for a call", draft.NumberValue(form.TimeoutSeconds), strconv.Itoa(eval.DefaultTimeoutSeconds)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("timeout_seconds", text.T(ctx, "Seconds for a call"), draft.NumberValue(form.TimeoutSeconds),
+				strconv.Itoa(eval.DefaultTimeoutSeconds)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("requests_per_minute", "Requests a minute", draft.NumberValue(form.RequestsPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("requests_per_minute", text.T(ctx, "Requests a minute"),
+				draft.NumberValue(form.RequestsPerMinute), text.T(ctx, "No limit")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.limit("tokens_per_minute", "Tokens a minute", draft.NumberValue(form.TokensPerMinute), "No limit").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.limit("tokens_per_minute", text.T(ctx, "Tokens a minute"), draft.NumberValue(form.TokensPerMinute),
+				text.T(ctx, "No limit")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Limits").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Limits")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -366,7 +407,10 @@ func (f ApplicationForm) limit(name, label, value, placeholder string) templ.Com
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = kit.Input(kit.Field{Name: name, Label: label, Type: "number", Value: value, Placeholder: placeholder, Problems: f.Problems}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Input(kit.Field{
+			Name: name, Label: label, Type: "number", Value: value, Placeholder: placeholder,
+			Problems: f.Problems,
+		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -391,7 +435,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var9 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -404,7 +448,7 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if form.Context.Locked {
-				templ_7745c5c3_Var9 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 					if !templ_7745c5c3_IsBuffer {
@@ -416,75 +460,94 @@ func applicationSecretFields(form ApplicationForm) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					var templ_7745c5c3_Var10 string
-					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(store.ErrLocked.Error())
+					var templ_7745c5c3_Var11 string
+					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(text.Of(store.ErrLocked).In(ctx))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 149, Col: 29}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 180, Col: 38}
 					}
-					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
+					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = kit.Notice(kit.Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Notice(kit.Warn).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, " ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.secret("key", "API key (sent as a bearer token)", form.Context.HasKey)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.secret(ctx, "key", text.T(ctx, "API key (sent as a bearer token)"), form.Context.HasKey)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if form.Context.HasKey || form.Context.Locked {
-				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: "remove_key", Label: "Remove the saved key"}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: "remove_key", Label: text.T(ctx, "Remove the saved key")}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, " <div id=\"secret-headers\" class=\"stack\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, " <div id=\"secret-headers\" class=\"stack\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for i, name := range form.secretHeaderNames() {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<div class=\"columns\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<div class=\"columns\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kit.Input(form.code(SecretHeaderField(i)+".name", "Secret header", name, "")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(form.code(SecretHeaderField(i)+".name", text.T(ctx, "Secret header"), name, "")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kit.Input(form.secret(SecretHeaderField(i)+".value", "Its value", slices.Contains(form.Context.SavedHeaders, name))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Input(form.secret(ctx, SecretHeaderField(i)+".value", text.T(ctx, "Its value"),
+					slices.Contains(form.Context.SavedHeaders, name))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "</div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "</div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "</div><p class=\"hint\">Stored encrypted, sent only to this server, and never shown again. ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "</div><p class=\"hint\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var12 string
+			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Stored encrypted, sent only to this server, and never shown again."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 197, Col: 86}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if len(form.Context.SavedHeaders) > 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "Clear a header’s name to remove it.")
+				var templ_7745c5c3_Var13 string
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Clear a header’s name to remove it."))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `applications_http.templ`, Line: 199, Col: 58}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Secrets").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Secrets")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

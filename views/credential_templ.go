@@ -10,32 +10,44 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
 
 // NewCredential is a link or a token at the one moment when it can be shown.
-type NewCredential struct{ title, advice, value string }
+type NewCredential struct {
+	title, advice text.Message
+	value         string
+}
 
 // InvitationLink presents a new invitation.
 func InvitationLink(role store.Role, address string) NewCredential {
+	title := text.New("Invitation link for an annotator")
+	switch role {
+	case store.Analyst:
+		title = text.New("Invitation link for an analyst")
+	case store.Admin:
+		title = text.New("Invitation link for an admin")
+	}
 	return NewCredential{
-		"Invitation link for an " + string(role),
-		"Send it to the person yourself. It works once, within 7 days, and is not shown again.", address,
+		title,
+		text.New("Send it to the person yourself. It works once, within 7 days, and is not shown again."), address,
 	}
 }
 
 // ResetLink presents a new link that sets a password.
 func ResetLink(user store.User, address string) NewCredential {
 	return NewCredential{
-		"Password link for " + user.Name,
-		"Send it to them yourself. It works once, within 24 hours. Their old password works until they use it.", address,
+		text.New("Password link for %s", user.Name),
+		text.New("Send it to them yourself. It works once, within 24 hours. Their old password works until they use it."), address,
 	}
 }
 
 // NewToken presents a new API token.
 func NewToken(name, credential string) NewCredential {
-	return NewCredential{"Token " + kit.Quoted(name), "Copy it now: it is not shown again.", credential}
+	return NewCredential{text.New("Token “%s”", kit.Isolated(name)), text.New("Copy it now: it is not shown again."),
+		credential}
 }
 
 // show displays the credential. It takes the address that a reload of its page should open.
@@ -76,7 +88,7 @@ func (c NewCredential) show(page string) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(page).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `credential.templ`, Line: 36, Col: 49}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `credential.templ`, Line: 48, Col: 49}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -87,9 +99,9 @@ func (c NewCredential) show(page string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(c.title)
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(c.title.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `credential.templ`, Line: 38, Col: 18}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `credential.templ`, Line: 50, Col: 26}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -100,9 +112,9 @@ func (c NewCredential) show(page string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(c.advice)
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(c.advice.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `credential.templ`, Line: 39, Col: 18}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `credential.templ`, Line: 51, Col: 26}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -112,7 +124,7 @@ func (c NewCredential) show(page string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = kit.Copyable("credential", c.title, c.value).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Copyable("credential", c.title.In(ctx), c.value).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -15,6 +15,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
@@ -28,11 +29,11 @@ type ModelForm struct {
 	Problems  eval.Problems `form:"-"`
 }
 
-func (f ModelForm) title() string {
+func (f ModelForm) title(ctx context.Context) string {
 	if f.ID == 0 {
-		return "Add a model"
+		return text.T(ctx, "Add a model")
 	}
-	return "Edit model"
+	return text.T(ctx, "Edit model")
 }
 
 func (f ModelForm) address(ctx context.Context) string {
@@ -42,14 +43,15 @@ func (f ModelForm) address(ctx context.Context) string {
 	return kit.URL(ctx, "/models/%d", f.ID)
 }
 
-func (f ModelForm) keyField() kit.Field {
+func (f ModelForm) keyField(ctx context.Context) kit.Field {
 	field := kit.Field{
-		Name: "key", Label: "API key", Type: "password", Problems: f.Problems,
-		Hint:  "Stored encrypted and never shown again. A local server may need none.",
+		Name: "key", Label: text.T(ctx, "API key"), Type: "password", Problems: f.Problems,
+		Hint:  text.T(ctx, "Stored encrypted and never shown again. A local server may need none."),
 		Attrs: templ.Attributes{"autocomplete": "new-password"},
 	}
 	if f.HasKey {
-		field.Placeholder, field.Hint = "A key is saved", "Leave this blank to keep it. A new base URL needs the key again."
+		field.Placeholder, field.Hint = text.T(ctx, "A key is saved"),
+			text.T(ctx, "Leave this blank to keep it. A new base URL needs the key again.")
 	}
 	return field
 }
@@ -84,7 +86,8 @@ func ModelFormPage(form ModelForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: form.title(), Back: kit.Link{Label: "Models", URL: kit.URL(ctx, "/models")}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.PageHeader(kit.Header{Title: form.title(ctx),
+				Back: kit.Link{Label: text.T(ctx, "Models"), URL: kit.URL(ctx, "/models")}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -106,7 +109,7 @@ func ModelFormPage(form ModelForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(Page{Title: form.title(), Section: "Models", Scripts: []string{"models.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(Page{Title: form.title(ctx), Section: "Models", Scripts: []string{"models.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -139,7 +142,7 @@ func ModelFields(form ModelForm) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(form.address(ctx)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 65, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 68, Col: 28}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -152,7 +155,7 @@ func ModelFields(form ModelForm) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(form.address(ctx)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 66, Col: 29}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 69, Col: 29}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -183,8 +186,9 @@ func ModelFields(form ModelForm) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "base_url", Label: "Base URL", Value: form.BaseURL, Required: true, Mono: true, Problems: form.Problems,
-				Placeholder: "https://…/v1", Hint: "The address before /chat/completions.",
+				Name: "base_url", Label: text.T(ctx, "Base URL"), Value: form.BaseURL, Required: true, Mono: true,
+				Problems:    form.Problems,
+				Placeholder: "https://…/v1", Hint: text.T(ctx, "The address before /chat/completions."),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -194,15 +198,16 @@ func ModelFields(form ModelForm) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "model", Label: "Model name", Value: form.Model.Model, Required: true, Mono: true,
-				Hint: "Exactly as the provider spells it.", Problems: form.Problems,
+				Name: "model", Label: text.T(ctx, "Model name"), Value: form.Model.Model, Required: true, Mono: true,
+				Hint: text.T(ctx, "Exactly as the provider spells it."), Problems: form.Problems,
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
-				Name: "name", Label: "Name in Assay", Value: form.Name, Problems: form.Problems,
-				Hint: "Optional. The model name is used otherwise.", Attrs: templ.Attributes{"autocomplete": "off"},
+				Name: "name", Label: text.T(ctx, "Name in Assay"), Value: form.Name, Problems: form.Problems,
+				Hint:  text.T(ctx, "Optional. The model name is used otherwise."),
+				Attrs: templ.Attributes{"autocomplete": "off"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -211,12 +216,12 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Input(form.keyField()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Input(form.keyField(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if form.HasKey {
-				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: "remove_key", Label: "Remove the saved key"}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Checkbox(kit.Field{Name: "remove_key", Label: text.T(ctx, "Remove the saved key")}, form.RemoveKey).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -225,99 +230,34 @@ func ModelFields(form ModelForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = modelTestButton("Test", "", form.address(ctx)+"/try").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = modelTestButton(text.T(ctx, "Test"), "", form.address(ctx)+"/try").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = modelTestButton("Test embeddings", "", form.address(ctx)+"/try?as=embedding").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = modelTestButton(text.T(ctx, "Test embeddings"), "", form.address(ctx)+"/try?as=embedding").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<span class=\"hint\">Makes one short call, and saves nothing.</span></div><div id=\"model-test\" role=\"status\"></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<span class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			return nil
-		})
-		templ_7745c5c3_Err = kit.Card("Connection").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-			if !templ_7745c5c3_IsBuffer {
-				defer func() {
-					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err == nil {
-						templ_7745c5c3_Err = templ_7745c5c3_BufErr
-					}
-				}()
+			var templ_7745c5c3_Var7 string
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Makes one short call, and saves nothing."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 98, Col: 80}
 			}
-			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div class=\"columns\">")
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("temperature", "Temperature", draft.OptionalValue(form.Temperature), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = form.number("top_p", "Top p", draft.OptionalValue(form.TopP), "Provider’s default", "any").Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = form.number("max_tokens", "Token limit (max_tokens)", draft.NumberValue(form.MaxTokens), "Provider’s default", "1").Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div>")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = kit.TextArea(kit.Field{
-				Name: "params", Label: "Other parameters", Value: form.ParamsText, Rows: 2, Mono: true, Problems: form.Problems,
-				Placeholder: `{"seed": 7}`, Attrs: templ.Attributes{"name": "params_text"},
-				Hint: "A JSON object added to each request. Judges use temperature 0 unless their scorer sets one.",
-			}).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<details")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			if form.QueryPrefix != "" || form.PassagePrefix != "" {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, " open")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "><summary>Prefixes for embeddings</summary><div class=\"columns\">")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = kit.TextArea(kit.Field{
-				Name: "query_prefix", Label: "Before each query", Value: form.QueryPrefix, Rows: 2, Mono: true,
-				Hint: "As the model’s card gives it, such as “query: ”. A space at the end counts.",
-			}).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = kit.TextArea(kit.Field{
-				Name: "passage_prefix", Label: "Before each passage", Value: form.PassagePrefix, Rows: 2, Mono: true,
-				Hint: "Such as “passage: ”. After a change, the passages are embedded again.",
-			}).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</div></details>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</span></div><div id=\"model-test\" role=\"status\"></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Parameters").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Connection")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -333,40 +273,92 @@ func ModelFields(form ModelForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"columns model-limits\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"columns\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("concurrency", "Calls at once", draft.NumberValue(form.Concurrency), strconv.Itoa(eval.DefaultConcurrency), "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("temperature", text.T(ctx, "Temperature"), draft.OptionalValue(form.Temperature),
+				text.T(ctx, "Provider’s default"), "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("requests_per_minute", "Requests a minute", draft.NumberValue(form.RequestsPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("top_p", text.T(ctx, "Top p"), draft.OptionalValue(form.TopP),
+				text.T(ctx, "Provider’s default"), "any").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("tokens_per_minute", "Tokens a minute", draft.NumberValue(form.TokensPerMinute), "No limit", "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("max_tokens", text.T(ctx, "Token limit (max_tokens)"), draft.NumberValue(form.MaxTokens),
+				text.T(ctx, "Provider’s default"), "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number(
-				"timeout_seconds", "Seconds for a call", draft.NumberValue(form.TimeoutSeconds),
-				strconv.Itoa(eval.DefaultTimeoutSeconds), "any",
-			).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</div><p class=\"hint\">All tasks share these, and a change applies to running ones. Assay also slows down when the provider asks.</p>")
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
+				Name: "params", Label: text.T(ctx, "Other parameters"), Value: form.ParamsText, Rows: 2, Mono: true,
+				Problems:    form.Problems,
+				Placeholder: `{"seed": 7}`, Attrs: templ.Attributes{"name": "params_text"},
+				Hint: text.T(ctx, "A JSON object added to each request. Judges use temperature 0 unless their scorer sets one."),
+			}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<details")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if form.QueryPrefix != "" || form.PassagePrefix != "" {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, " open")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "><summary>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var9 string
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Prefixes for embeddings"))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 118, Col: 53}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</summary><div class=\"columns\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
+				Name: "query_prefix", Label: text.T(ctx, "Before each query"), Value: form.QueryPrefix, Rows: 2,
+				Mono: true,
+				Hint: text.T(ctx, "As the model’s card gives it, such as “query: ”. A space at the end counts."),
+			}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.TextArea(kit.Field{
+				Name: "passage_prefix", Label: text.T(ctx, "Before each passage"), Value: form.PassagePrefix,
+				Rows: 2, Mono: true,
+				Hint: text.T(ctx, "Such as “passage: ”. After a change, the passages are embedded again."),
+			}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</div></details>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Limits").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Parameters")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Var9 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -378,39 +370,116 @@ func ModelFields(form ModelForm) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"columns model-prices\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"columns model-limits\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("input_price", "A million input tokens", draft.OptionalValue(form.InputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("concurrency", text.T(ctx, "Calls at once"), draft.NumberValue(form.Concurrency),
+				strconv.Itoa(eval.DefaultConcurrency), "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = form.number("output_price", "A million output tokens", draft.OptionalValue(form.OutputPrice), "Unknown", "any").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = form.number("requests_per_minute", text.T(ctx, "Requests a minute"),
+				draft.NumberValue(form.RequestsPerMinute), text.T(ctx, "No limit"), "1").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = form.number("tokens_per_minute", text.T(ctx, "Tokens a minute"),
+				draft.NumberValue(form.TokensPerMinute), text.T(ctx, "No limit"), "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = form.number(
-				"cached_input_price", "A million cached input tokens", draft.OptionalValue(form.CachedInputPrice), "As input", "any",
+				"timeout_seconds", text.T(ctx, "Seconds for a call"), draft.NumberValue(form.TimeoutSeconds),
+				strconv.Itoa(eval.DefaultTimeoutSeconds), "any",
 			).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div><p class=\"hint\">Use one currency for all models. Without prices, cost is reported as unknown.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div><p class=\"hint\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var11 string
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "All tasks share these, and a change applies to running ones. Assay also slows down when the provider asks."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 146, Col: 142}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card("Prices").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Limits")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.SaveOrCancel("Save model", kit.URL(ctx, "/models")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<div class=\"columns model-prices\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = form.number("input_price", text.T(ctx, "A million input tokens"), draft.OptionalValue(form.InputPrice),
+				text.T(ctx, "Unknown"), "any").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = form.number("output_price", text.T(ctx, "A million output tokens"),
+				draft.OptionalValue(form.OutputPrice), text.T(ctx, "Unknown"), "any").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = form.number(
+				"cached_input_price", text.T(ctx, "A million cached input tokens"),
+				draft.OptionalValue(form.CachedInputPrice), text.T(ctx, "As input"), "any",
+			).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "</div><p class=\"hint\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var13 string
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Use one currency for all models. Without prices, cost is reported as unknown."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `models_form.templ`, Line: 159, Col: 113}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = kit.Card(text.T(ctx, "Prices")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</form>")
+		templ_7745c5c3_Err = kit.SaveOrCancel(text.T(ctx, "Save model"), kit.URL(ctx, "/models")).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "</form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/text"
 	"assay/views"
 )
 
@@ -34,7 +35,7 @@ func parseHeaders(text string) (map[string]string, error) {
 func (e editedApplication) enteredSecrets(form views.ApplicationForm) (eval.Secrets, error) {
 	var problems eval.Problems
 	moved := eval.Origin(strings.TrimSpace(form.URL)) != eval.Origin(e.saved.URL)
-	choose := func(field, what string, typed, saved eval.Secret) eval.Secret {
+	choose := func(field string, what text.Message, typed, saved eval.Secret) eval.Secret {
 		value := strings.TrimSpace(string(typed))
 		switch {
 		case !httpguts.ValidHeaderFieldValue(value):
@@ -50,7 +51,7 @@ func (e editedApplication) enteredSecrets(form views.ApplicationForm) (eval.Secr
 	if form.RemoveKey {
 		savedKey = ""
 	}
-	secrets := eval.Secrets{Key: choose("key", "the key", form.Key, savedKey), Headers: map[string]eval.Secret{}}
+	secrets := eval.Secrets{Key: choose("key", text.New("the key"), form.Key, savedKey), Headers: map[string]eval.Secret{}}
 	for i, header := range form.SecretHeaders {
 		name, field := http.CanonicalHeaderKey(strings.TrimSpace(header.Name)), views.SecretHeaderField(i)
 		if name == "" && header.Value == "" {
@@ -64,7 +65,7 @@ func (e editedApplication) enteredSecrets(form views.ApplicationForm) (eval.Secr
 			problems.Add(field+".name", "Another secret header is already named %s.", name)
 		}
 		saved := e.secrets.Headers[name]
-		secrets.Headers[name] = choose(field+".value", "the value of "+name, header.Value, saved)
+		secrets.Headers[name] = choose(field+".value", text.New("the value of %s", name), header.Value, saved)
 		if secrets.Headers[name] == "" && saved == "" {
 			problems.Add(field+".value", "Enter the value of %s, or clear its name.", name)
 		}

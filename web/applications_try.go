@@ -2,12 +2,12 @@ package web
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/a-h/templ"
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 )
@@ -58,7 +58,7 @@ func (s *Server) tryApplication(r *request, spec eval.App, secrets eval.Secrets,
 	try, err := blankTry(spec), invalid
 	try.URL = r.Request().URL.Path
 	if unasked := fillCells(try.Cells, posted.Cells); err == nil && unasked != nil {
-		err = eval.Invalid("", "In a task, the set supplies %s. Fill in a value to try with.", strings.Join(unasked, ", "))
+		err = eval.Invalid("", "In a task, the set supplies %s. Fill in a value to try with.", text.Commas(unasked))
 	}
 	if err == nil {
 		try.Answer, err = s.jobs.Runner.Ask(r.ctx, r.workspace, spec, secrets, rowOf(try.Cells))

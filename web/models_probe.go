@@ -8,6 +8,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/llm"
+	"assay/eval/text"
 	"assay/views"
 	"assay/views/kit"
 )
@@ -81,9 +82,9 @@ func (s *Server) probe(r *request, model eval.Model, secrets eval.Secrets) views
 	}
 	test.Ignored = client.Ignored()
 	if err != nil {
-		test.Failure = err.Error()
+		test.Failure = text.Of(err)
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			test.Failure = "No answer came within two minutes. Check that the server is running and not overloaded."
+			test.Failure = text.New("No answer came within two minutes. Check that the server is running and not overloaded.")
 		}
 	}
 	return test

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // readLines reads a reply that is not server-sent events: one document, plain text, or a JSON event on each line.
@@ -43,20 +44,20 @@ func (r *reply) readLines(body *call.Body) error {
 	return r.readWhole(whole.String(), body.MediaType)
 }
 
-func (r *reply) readWhole(text, mediaType string) error {
-	r.sample = text
-	start := strings.TrimSpace(text)
+func (r *reply) readWhole(whole, mediaType string) error {
+	r.sample = whole
+	start := strings.TrimSpace(whole)
 	switch {
 	case r.answer == "" && mediaType == "application/json" && isJSONString(start):
 		r.add(gjson.Parse(start).Str)
-	case r.answer == "" && vercelDataEnd.MatchString(text):
+	case r.answer == "" && vercelDataEnd.MatchString(whole):
 		return call.Unusable(call.NewCause("%s sent the data stream of version 4 of the Vercel AI SDK, which Assay cannot read"), "",
 			text.New("Have it send plain text, with toTextStreamResponse, or use a later version of the SDK."))
 	case r.answer == "" && !isJSON(start):
 		firstLine, _, _ := strings.Cut(start, "\n")
 		jsonLines := isJSON(firstLine) && isJSON(start[strings.LastIndexByte(start, '\n')+1:])
-		if !jsonLines && !strings.HasPrefix(http.DetectContentType([]byte(text)), "text/html") {
-			r.add(text)
+		if !jsonLines && !strings.HasPrefix(http.DetectContentType([]byte(whole)), "text/html") {
+			r.add(whole)
 		}
 	case gjson.Valid(start):
 		return r.document("", gjson.Parse(start))
