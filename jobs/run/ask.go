@@ -22,7 +22,7 @@ type Answer struct {
 	// Stream is nil unless a service streamed its reply.
 	Stream *app.Stream
 	// PassagesProblem says why the RAG metrics might not be able to use a service's passages.
-	PassagesProblem string
+	PassagesProblem text.Message
 }
 
 // Ask puts one row to a checked application, saved or not, for a person who is waiting. It stores no result.
@@ -72,14 +72,12 @@ func (rn *Runner) Ask(
 	return answer, nil
 }
 
-func passagesProblem(spec eval.App, passages []string) string {
+func passagesProblem(spec eval.App, passages []string) text.Message {
 	if len(passages) == 0 {
-		return "No passages: either none were retrieved for this question, or they are unavailable. " + app.PassagesAdvice(spec).String()
+		return text.Sentences(text.New("No passages: either none were retrieved for this question, or they are unavailable."),
+			app.PassagesAdvice(spec))
 	}
-	if err := app.CheckPassages(spec, passages); err != nil {
-		return err.Error()
-	}
-	return ""
+	return text.Of(app.CheckPassages(spec, passages))
 }
 
 // Search returns the k passages that an application would get from a knowledge base as it is now.
