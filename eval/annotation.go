@@ -1,6 +1,10 @@
 package eval
 
-import "time"
+import (
+	"time"
+
+	"assay/eval/text"
+)
 
 // Rating is a person's overall verdict on an output.
 type Rating string
@@ -69,4 +73,17 @@ type Queue struct {
 	CreatedAt time.Time
 	// Closed says that an analyst ended the review. It then takes no scores and withholds no rows.
 	Closed bool
+}
+
+var ratingLabels = map[Rating]text.Message{Good: text.New("good"), Bad: text.New("bad")}
+
+// Label returns the rating as people read it.
+func (r Rating) Label() text.Message { return ratingLabels[r] }
+
+// BestLabel names the variant that a person chose as a row's best, or the tie, for a reader.
+func (f *Frozen) BestLabel(best int) text.Message {
+	if best == BestTie {
+		return Tie.Label()
+	}
+	return text.Verbatim(f.Variants[best].Name)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"assay/eval/text"
 )
 
 // The limits on what people write, in characters.
@@ -26,9 +28,9 @@ func (a *Annotation) Tidy() {
 		}
 	}
 	a.Tags = tags
-	for _, text := range []*string{&a.Note, &a.Correction} {
-		if strings.TrimSpace(*text) == "" {
-			*text = ""
+	for _, remark := range []*string{&a.Note, &a.Correction} {
+		if strings.TrimSpace(*remark) == "" {
+			*remark = ""
 		}
 	}
 }
@@ -66,8 +68,8 @@ func (a Annotation) Check(f *Frozen) error {
 	if slices.ContainsFunc(a.Tags, badTag) {
 		p.Add("tags", "A tag is one line of at most %d characters, without a comma.", MaxTagLength)
 	}
-	p.Nest("note", CheckLength("A note", a.Note, MaxNoteLength))
-	p.Nest("correction", CheckLength("A corrected answer", a.Correction, MaxCorrectionLength))
+	p.Nest("note", CheckLength(text.New("A note"), a.Note, MaxNoteLength))
+	p.Nest("correction", CheckLength(text.New("A corrected answer"), a.Correction, MaxCorrectionLength))
 	return p.Err()
 }
 
@@ -85,9 +87,9 @@ func badTag(tag string) bool {
 		strings.ContainsFunc(tag, func(r rune) bool { return r == ',' || r == '，' || unicode.IsControl(r) })
 }
 
-// CheckLength refuses a text of more than limit characters. what begins the message: "A note".
-func CheckLength(what, text string, limit int) error {
-	if length := utf8.RuneCountInString(text); length > limit {
+// CheckLength refuses a text of more than limit characters. what begins the message: text.New("A note").
+func CheckLength(what text.Message, value string, limit int) error {
+	if length := utf8.RuneCountInString(value); length > limit {
 		return Invalid("", "%s can have at most %d characters; this has %d. Shorten it.", what, limit, length)
 	}
 	return nil

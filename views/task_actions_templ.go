@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -29,11 +30,11 @@ func taskAction(ctx context.Context, id int64, verb, label, icon string) kit.Act
 }
 
 func retryAction(ctx context.Context, task eval.Task) kit.Action {
-	return taskAction(ctx, task.ID, "retry", "Retry errors", "retry")
+	return taskAction(ctx, task.ID, "retry", text.T(ctx, "Retry errors"), "retry")
 }
 
 func resumeAction(ctx context.Context, task eval.Task) kit.Action {
-	return taskAction(ctx, task.ID, "resume", "Resume", "play")
+	return taskAction(ctx, task.ID, "resume", text.T(ctx, "Resume"), "play")
 }
 
 // retryComesFirst reports whether a failed task has only its errors left, or has nothing but errors so far.
@@ -45,9 +46,9 @@ func retryComesFirst(task eval.Task) bool {
 func nextStep(ctx context.Context, task eval.Task, class string) (step kit.Action, ok bool) {
 	switch {
 	case task.Status == eval.Draft && !task.Orphaned():
-		step = taskAction(ctx, task.ID, "start", "Start", "play")
+		step = taskAction(ctx, task.ID, "start", text.T(ctx, "Start"), "play")
 	case task.CanSuspend():
-		step = taskAction(ctx, task.ID, "suspend", "Suspend", "pause")
+		step = taskAction(ctx, task.ID, "suspend", text.T(ctx, "Suspend"), "pause")
 	case retryComesFirst(task):
 		step = retryAction(ctx, task)
 	case task.CanResume():
@@ -99,7 +100,20 @@ func headerActions(state jobs.State) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " Download</button><div id=\"download-menu\" class=\"menu\" popover>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " ")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var2 string
+				templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Download"))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 63, Col: 30}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</button><div id=\"download-menu\" class=\"menu\" popover>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -107,12 +121,12 @@ func headerActions(state jobs.State) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 				if !templ_7745c5c3_IsBuffer {
@@ -130,7 +144,7 @@ func headerActions(state jobs.State) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, " ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -140,11 +154,11 @@ func headerActions(state jobs.State) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = kit.Menu("task-menu", "More actions").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Menu("task-menu", text.T(ctx, "More actions")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -178,7 +192,7 @@ func downloadButtons(id int64) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		for _, format := range eval.Formats {
 			templ_7745c5c3_Err = kit.PostButton(kit.Action{
-				Label: "Download " + formatLabels[format], Icon: "download",
+				Label: text.T(ctx, "Download %s", formatLabels[format]), Icon: "download",
 				URL: exportURL(ctx, id, format), Attrs: templ.Attributes{"data-export": true},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -214,35 +228,36 @@ func taskMenuItems(task eval.Task) templ.Component {
 			}
 		}
 		if task.Status == eval.Draft && !task.Orphaned() {
-			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Edit", Icon: "edit", URL: kit.URL(ctx, "/tasks/%d/edit", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Edit"), Icon: "edit", URL: kit.URL(ctx, "/tasks/%d/edit", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Copy", Icon: "copy", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Copy"), Icon: "copy", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if task.Finished() {
-			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Re-score", Icon: "judge", URL: kit.URL(ctx, "/tasks/new?rescore=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Re-score"), Icon: "judge", URL: kit.URL(ctx, "/tasks/new?rescore=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if task.Progress.Done > task.Progress.Errors {
-			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: "Compare with another task", Icon: "compare", URL: kit.URL(ctx, "/compare?after=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Compare with another task"), Icon: "compare", URL: kit.URL(ctx, "/compare?after=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<hr>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<hr>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = kit.PostButton(kit.Action{
-			Label: "Delete", Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/tasks/%d/delete", task.ID),
+			Label: text.T(ctx, "Delete"), Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/tasks/%d/delete", task.ID),
 			Confirm: kit.Confirm{
-				Title: "Delete " + kit.Quoted(task.Name) + "?", TextURL: kit.URL(ctx, "/tasks/%d/losses", task.ID), Button: "Delete task",
+				Title:   text.T(ctx, "Delete “%s”?", kit.Isolated(task.Name)),
+				TextURL: kit.URL(ctx, "/tasks/%d/losses", task.ID), Button: text.T(ctx, "Delete task"),
 			},
 			Attrs: templ.Attributes{"id": fmt.Sprintf("task-%d-delete", task.ID)},
 		}).Render(ctx, templ_7745c5c3_Buffer)

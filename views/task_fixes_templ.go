@@ -11,11 +11,11 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"slices"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -64,32 +64,32 @@ func partLinks(ctx context.Context, task eval.Task, part eval.Part) []kit.Link {
 	case part.Kind == eval.PartModel && task.Frozen.Models[part.Name].ID == 0:
 		return nil // it is defined in a task file
 	case part.Kind == eval.PartModel:
-		return []kit.Link{{Label: fmt.Sprintf("Open the model %s", kit.Quoted(part.Name)), URL: partURL(ctx, task, string(part.Kind), part.Name)}}
+		return []kit.Link{{Label: text.T(ctx, "Open the model “%s”", kit.Isolated(part.Name)), URL: partURL(ctx, task, string(part.Kind), part.Name)}}
 	case task.Finished():
-		return []kit.Link{{Label: "Re-score with a changed scorer", URL: kit.URL(ctx, "/tasks/new?rescore=%d", task.ID)}}
+		return []kit.Link{{Label: text.T(ctx, "Re-score with a changed scorer"), URL: kit.URL(ctx, "/tasks/new?rescore=%d", task.ID)}}
 	}
-	return []kit.Link{{Label: "Copy the task with a changed scorer", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
+	return []kit.Link{{Label: text.T(ctx, "Copy the task with a changed scorer"), URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 }
 
 func appLinks(ctx context.Context, task eval.Task, variant eval.Variant) (links []kit.Link) {
 	switch app := variant.App; {
 	case task.SourceDeleted:
-		return []kit.Link{{Label: "Copy the task to make its outputs again", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
+		return []kit.Link{{Label: text.T(ctx, "Copy the task to make its outputs again"), URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 	case task.SourceID != 0:
-		return []kit.Link{{Label: "Retry in the original task", URL: kit.URL(ctx, "/tasks/%d#errors", task.SourceID)}}
+		return []kit.Link{{Label: text.T(ctx, "Retry in the original task"), URL: kit.URL(ctx, "/tasks/%d#errors", task.SourceID)}}
 	case app.Kind == eval.AppRecorded:
 		for _, set := range task.Frozen.Sets {
-			links = append(links, kit.Link{Label: fmt.Sprintf("Open the set %s", kit.Quoted(set.Name)), URL: kit.URL(ctx, "/sets/%d", set.ID)})
+			links = append(links, kit.Link{Label: text.T(ctx, "Open the set “%s”", kit.Isolated(set.Name)), URL: kit.URL(ctx, "/sets/%d", set.ID)})
 		}
 	case app.ID != 0:
 		address := partURL(ctx, task, string(eval.PartApp), variant.Name)
-		links = []kit.Link{{Label: fmt.Sprintf("Open the application %s", kit.Quoted(app.Name)), URL: address}}
+		links = []kit.Link{{Label: text.T(ctx, "Open the application “%s”", kit.Isolated(app.Name)), URL: address}}
 	default:
-		links = []kit.Link{{Label: "Copy the task with a changed application", URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
+		links = []kit.Link{{Label: text.T(ctx, "Copy the task with a changed application"), URL: kit.URL(ctx, "/tasks/new?copy=%d", task.ID)}}
 	}
 	if k := variant.App.Knowledge; k != nil && k.Path == "" {
 		address := partURL(ctx, task, PartKnowledge, k.Name)
-		links = append(links, kit.Link{Label: fmt.Sprintf("Open the knowledge base %s", kit.Quoted(k.Name)), URL: address})
+		links = append(links, kit.Link{Label: text.T(ctx, "Open the knowledge base “%s”", kit.Isolated(k.Name)), URL: address})
 	}
 	return links
 }
@@ -101,7 +101,7 @@ func causeLinks(ctx context.Context, task eval.Task) []kit.Link {
 	}
 	links := fixLinks(ctx, task, jobs.HaltingParts(task))
 	if task.Progress.Errors > 0 {
-		links = append(links, kit.Link{Label: "See the errors", URL: kit.URL(ctx, "/tasks/%d#errors", task.ID)})
+		links = append(links, kit.Link{Label: text.T(ctx, "See the errors"), URL: kit.URL(ctx, "/tasks/%d#errors", task.ID)})
 	}
 	return links
 }

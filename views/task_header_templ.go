@@ -13,6 +13,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -30,9 +31,9 @@ const (
 
 func taskTabs(ctx context.Context, id int64, current TaskTab) []kit.Link {
 	tabs := []kit.Link{
-		{Label: "Report", URL: kit.URL(ctx, "/tasks/%d", id), Current: current == ReportTab},
-		{Label: "Rows", URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab},
-		{Label: "Blind review", URL: kit.URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab},
+		{Label: text.T(ctx, "Report"), URL: kit.URL(ctx, "/tasks/%d", id), Current: current == ReportTab},
+		{Label: text.T(ctx, "Rows"), URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab},
+		{Label: text.T(ctx, "Blind review"), URL: kit.URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab},
 	}
 	if !kit.Can(ctx, store.Analyst) {
 		return tabs[1:]
@@ -87,7 +88,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(state.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 42, Col: 53}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 43, Col: 53}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -100,7 +101,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(state.Name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 42, Col: 68}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 43, Col: 68}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -115,7 +116,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if state.Status != eval.Draft {
-			templ_7745c5c3_Err = kit.Tabs("Task", taskTabs(ctx, state.ID, tab)...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Tabs(text.T(ctx, "Task"), taskTabs(ctx, state.ID, tab)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -161,7 +162,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = kit.Notice(statusLooks[state.Status].tone).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Notice(statusTones[state.Status]).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,49 +1,49 @@
 package views
 
 import (
-	"fmt"
-	"strings"
-
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
 
 // LossesText says what deleting a task loses.
-func LossesText(task eval.Task, losses store.Losses) string {
+func LossesText(task eval.Task, losses store.Losses) text.Message {
 	if task.Status == eval.Draft {
-		return "The draft's settings will be lost. Its sets stay."
+		return text.New("The draft's settings will be lost. Its sets stay.")
 	}
-	lines := []string{"This cannot be undone. You will lose:", "", "• the task's settings and its report"}
+	lost := []text.Message{text.New("• the task's settings and its report")}
 	if losses.Outputs > 0 {
-		lines = append(lines, "• "+kit.Plural(losses.Outputs, "output")+" and any scores"+spentText(task.Usage))
+		lost = append(lost, lostOutputs(text.Plural(losses.Outputs, "%d output", "%d outputs"), task.Usage))
 	}
 	if losses.Annotations > 0 {
-		lines = append(lines, "• "+kit.Plural(losses.Annotations, "annotation"))
+		lost = append(lost, text.Plural(losses.Annotations, "• %d annotation", "• %d annotations"))
 	}
 	if losses.Exports > 0 {
-		lines = append(lines, "• "+kit.Plural(losses.Exports, "export")+" in the bell")
+		lost = append(lost, text.Plural(losses.Exports, "• %d export in the bell", "• %d exports in the bell"))
 	}
 	for _, name := range losses.Drafts {
-		lines = append(lines, fmt.Sprintf("• the outputs that the draft %s would score, so it could only be copied", kit.Quoted(name)))
+		lost = append(lost, text.New("• the outputs that the draft “%s” would score, so it could only be copied", kit.Isolated(name)))
 	}
-	lines = append(lines, "")
+	after := text.New("Its sets, and files that you have downloaded, stay.")
 	if task.Status.Active() {
-		lines = append(lines, "The task will be stopped at once.")
+		after = text.Lines(text.New("The task will be stopped at once."), after)
 	}
-	return strings.Join(append(lines, "Its sets, and files that you have downloaded, stay."), "\n")
+	return text.New("This cannot be undone. You will lose:\n\n%s\n\n%s", text.Lines(lost...), after)
 }
 
-func spentText(usage eval.Usage) string {
-	if usage.Calls == 0 {
-		return ""
+// lostOutputs says as much as is known of what the outputs cost.
+func lostOutputs(outputs text.Message, usage eval.Usage) text.Message {
+	calls := text.Plural(usage.Calls, "%d call", "%d calls")
+	switch counted, priced := usage.Uncounted < usage.Calls, usage.Unpriced < usage.Calls; {
+	case usage.Calls == 0:
+		return text.New("• %s and any scores", outputs)
+	case counted && priced:
+		return text.New("• %s and any scores, which took %s and %s tokens, and cost %s", outputs, calls, usage.TokensText(), usage.CostText())
+	case counted:
+		return text.New("• %s and any scores, which took %s and %s tokens", outputs, calls, usage.TokensText())
+	case priced:
+		return text.New("• %s and any scores, which took %s, and cost %s", outputs, calls, usage.CostText())
 	}
-	text := ", which took " + kit.Plural(usage.Calls, "call")
-	if usage.Uncounted < usage.Calls {
-		text += " and " + usage.TokensText() + " tokens"
-	}
-	if usage.Unpriced < usage.Calls {
-		text += ", and cost " + usage.CostText()
-	}
-	return text
+	return text.New("• %s and any scores, which took %s", outputs, calls)
 }

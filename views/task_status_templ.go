@@ -10,24 +10,20 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/dustin/go-humanize"
-
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/views/kit"
 )
 
-var statusLooks = map[eval.Status]struct {
-	label string
-	tone  kit.Tone
-}{
-	eval.Draft:     {"Draft", kit.Neutral},
-	eval.Queued:    {"Queued", kit.Info},
-	eval.Running:   {"Running", kit.Info},
-	eval.Suspended: {"Suspended", kit.Warn},
-	eval.Succeeded: {"Succeeded", kit.Good},
-	eval.Failed:    {"Failed", kit.Bad},
+var statusTones = map[eval.Status]kit.Tone{
+	eval.Draft:     kit.Neutral,
+	eval.Queued:    kit.Info,
+	eval.Running:   kit.Info,
+	eval.Suspended: kit.Warn,
+	eval.Succeeded: kit.Good,
+	eval.Failed:    kit.Bad,
 }
 
 // StatusBadge is a task's stored status.
@@ -48,12 +44,25 @@ func StatusBadge(status eval.Status) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = kit.Badge(statusLooks[status].tone, statusLooks[status].label).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Badge(statusTones[status], status.Label().In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		return nil
 	})
+}
+
+// queuedLabel reads like "Queued, 2nd". Each English ending has a message of its own.
+func queuedLabel(position int) text.Message {
+	switch last, teen := position%10, position%100/10 == 1; {
+	case last == 1 && !teen:
+		return text.New("Queued, %dst", position)
+	case last == 2 && !teen:
+		return text.New("Queued, %dnd", position)
+	case last == 3 && !teen:
+		return text.New("Queued, %drd", position)
+	}
+	return text.New("Queued, %dth", position)
 }
 
 func taskStatus(state jobs.State) templ.Component {
@@ -75,17 +84,17 @@ func taskStatus(state jobs.State) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch {
 		case state.Suspending:
-			templ_7745c5c3_Err = kit.Badge(kit.Warn, "Suspending").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Warn, text.T(ctx, "Suspending")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case state.QueuePosition > 0:
-			templ_7745c5c3_Err = kit.Badge(kit.Info, "Queued, "+humanize.Ordinal(state.QueuePosition)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Info, queuedLabel(state.QueuePosition).In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case state.Status == eval.Running && len(state.Waits) > 0:
-			templ_7745c5c3_Err = kit.Badge(kit.Warn, "Running, held up").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Warn, text.T(ctx, "Running, held up")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -176,7 +185,7 @@ func taskProgress(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.Percent(done - errs)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 60, Col: 68}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 69, Col: 68}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 		if templ_7745c5c3_Err != nil {
@@ -189,7 +198,7 @@ func taskProgress(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.Percent(done - errs)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 61, Col: 66}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 70, Col: 66}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -202,7 +211,7 @@ func taskProgress(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.Percent(errs)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 61, Col: 94}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 70, Col: 94}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 		if templ_7745c5c3_Err != nil {
@@ -215,7 +224,7 @@ func taskProgress(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.Percent(done)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 62, Col: 60}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 71, Col: 60}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 		if templ_7745c5c3_Err != nil {
@@ -228,7 +237,7 @@ func taskProgress(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.Percent(scoring)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 62, Col: 91}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 71, Col: 91}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 		if templ_7745c5c3_Err != nil {
@@ -241,7 +250,7 @@ func taskProgress(state jobs.State) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(state.ProgressText().In(ctx))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 64, Col: 58}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_status.templ`, Line: 73, Col: 58}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {

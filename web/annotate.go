@@ -84,7 +84,7 @@ func (s *Server) editAnnotation(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), rowsview.ReviewedText(reviewed, results.Task().Frozen.Rows)})
+	return r.JSON(http.StatusOK, editReply{saved.Field(edit.Field), rowsview.ReviewedText(reviewed, results.Task().Frozen.Rows).In(r.ctx)})
 }
 
 // taskForGuidelines returns the task in the address, if the sender may write its guidelines.
@@ -126,7 +126,7 @@ func (s *Server) saveGuidelines(r *request) error {
 	r.compareEdit(map[string]string{"guidelines": task.Guidelines}, map[string]string{"guidelines": entered})
 	task.Guidelines = entered
 	var problems eval.Problems
-	problems.Nest("guidelines", eval.CheckLength("Guidelines", form.Guidelines, eval.MaxGuidelinesLength))
+	problems.Nest("guidelines", eval.CheckLength(text.New("Guidelines"), form.Guidelines, eval.MaxGuidelinesLength))
 	if err = problems.Err(); err == nil {
 		err = r.workspace.SetGuidelines(r.ctx, task.ID, task.Guidelines)
 	}

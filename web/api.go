@@ -63,7 +63,7 @@ func (r *request) bindJSON(into any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return eval.Invalid(mismatch.Field, "A JSON %s does not fit here.", mismatch.Value)
 	} else if err != nil {
-		return eval.Invalid("", "The body has an %s.", strings.TrimPrefix(err.Error(), "json: "))
+		return eval.Invalid("", "The body cannot be read: %s.", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/grid"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/views/kit"
@@ -28,7 +29,7 @@ func (s *Server) saveSetForm(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(rowsview.SaveSetPage(rows, len(positions), eval.Shorten("From "+rows.Name, eval.MaxNameLength), nil))
+	return r.render(rowsview.SaveSetPage(rows, len(positions), eval.Shorten(text.T(r.ctx, "From %s", rows.Name), eval.MaxNameLength), nil))
 }
 
 func (s *Server) saveRowsAsSet(r *request) error {
@@ -46,7 +47,8 @@ func (s *Server) saveRowsAsSet(r *request) error {
 	if set.Existed {
 		r.flash("These rows had already been saved as this set.")
 	} else {
-		r.flash("Saved %s, %s with a corrected answer as the reference.", kit.Plural(set.Rows, "row"), kit.Count(corrected))
+		r.flashMessage(kit.Good, text.Plural(set.Rows, "Saved %d row, %d with a corrected answer as the reference.",
+			"Saved %d rows, %d with a corrected answer as the reference.", text.Count(corrected)))
 	}
 	return r.redirect(r.url("/sets/%d", set.ID))
 }
@@ -68,8 +70,8 @@ func (s *Server) importRows(
 
 func checkSetSize(rows int) error {
 	if rows == 0 || rows > eval.MaxSetRows {
-		return eval.Invalid("", "A set has from 1 to %s, and the filter picks %s. Go back and change it.",
-			kit.Plural(eval.MaxSetRows, "row"), kit.Count(rows))
+		return eval.Invalid("", "A set has from 1 to %d rows, and the filter picks %d. Go back and change it.",
+			text.Count(eval.MaxSetRows), text.Count(rows))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/views"
 	"assay/views/kit"
 )
@@ -34,7 +35,7 @@ func (r *request) redirectIfDeleted(err error) error {
 
 // redirectAfterAction goes on to a page that says what was done to a task. A Conflict is no failure: it means that
 // someone else, or the first of two clicks, got there first.
-func (r *request) redirectAfterAction(err error, task eval.Task, done, next string) error {
+func (r *request) redirectAfterAction(err error, task eval.Task, done text.Message, next string) error {
 	conflict, overtaken := errors.AsType[eval.Conflict](err)
 	switch {
 	case overtaken:
@@ -42,7 +43,7 @@ func (r *request) redirectAfterAction(err error, task eval.Task, done, next stri
 	case err != nil:
 		return r.redirectIfDeleted(err)
 	default:
-		r.flash("%s “%s”.", done, task.Name)
+		r.flashMessage(kit.Good, done)
 	}
 	return r.redirect(next)
 }
@@ -55,10 +56,10 @@ func (s *Server) startDraft(r *request) error {
 	}
 	err = s.jobs.StartDraft(r.ctx, r.workspace, state.ID)
 	if problems := eval.ProblemsIn(err); problems != nil {
-		r.flashAs(kit.Warn, "This draft cannot start yet. %s", problems[0].Message.String())
+		r.flashAs(kit.Warn, "This draft cannot start yet. %s", problems[0].Message)
 		return r.redirect(r.url("/tasks/%d/edit", state.ID))
 	}
-	return r.redirectAfterAction(err, state.Task, "Started", r.cameFrom())
+	return r.redirectAfterAction(err, state.Task, text.New("Started “%s”.", state.Name), r.cameFrom())
 }
 
 func (s *Server) suspendTask(r *request) error {
@@ -66,7 +67,7 @@ func (s *Server) suspendTask(r *request) error {
 	if err != nil {
 		return r.redirectIfDeleted(err)
 	}
-	return r.redirectAfterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, "Suspended", r.cameFrom())
+	return r.redirectAfterAction(s.jobs.Suspend(r.ctx, r.workspace, state.ID), state.Task, text.New("Suspended “%s”.", state.Name), r.cameFrom())
 }
 
 // taskLosses gives the text of the question that comes before deleteTask.
@@ -79,7 +80,7 @@ func (s *Server) taskLosses(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.String(http.StatusOK, views.LossesText(state.Task, losses))
+	return r.String(http.StatusOK, views.LossesText(state.Task, losses).In(r.ctx))
 }
 
 func (s *Server) deleteTask(r *request) error {
@@ -91,5 +92,5 @@ func (s *Server) deleteTask(r *request) error {
 	if !strings.HasPrefix(next, r.url("/tasks?")) {
 		next = r.url("/tasks")
 	}
-	return r.redirectAfterAction(s.jobs.Delete(r.ctx, r.workspace, state.ID), state.Task, "Deleted", next)
+	return r.redirectAfterAction(s.jobs.Delete(r.ctx, r.workspace, state.ID), state.Task, text.New("Deleted “%s”.", state.Name), next)
 }

@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/jobs/run"
 	"assay/views"
@@ -32,10 +33,10 @@ func (s *Server) continueTask(r *request, retry bool) error {
 	}
 	err = s.requeue(r, state.ID, retry, jobs.Terms{})
 	if err == nil && changes != nil {
-		r.flash("“%s” goes on with the new key. %s.", state.Name, changes[0])
+		r.flash("“%s” goes on with the new key. %s", state.Name, changes[0])
 		return r.redirect(r.cameFrom())
 	}
-	return r.redirectAfterAction(err, state.Task, continued(retry), r.cameFrom())
+	return r.redirectAfterAction(err, state.Task, continued(state.Name, retry), r.cameFrom())
 }
 
 func (s *Server) requeue(r *request, id int64, retry bool, terms jobs.Terms) error {
@@ -45,11 +46,11 @@ func (s *Server) requeue(r *request, id int64, retry bool, terms jobs.Terms) err
 	return s.jobs.Resume(r.ctx, r.workspace, id, &terms)
 }
 
-func continued(retry bool) string {
+func continued(name string, retry bool) text.Message {
 	if retry {
-		return "Retrying the errors of"
+		return text.New("Retrying the errors of “%s”.", name)
 	}
-	return "Resumed"
+	return text.New("Resumed “%s”.", name)
 }
 
 func (s *Server) bindContinueForm(r *request) (jobs.State, views.ContinueForm, error) {
@@ -93,7 +94,7 @@ func (s *Server) continueOnTerms(r *request) error {
 		err = s.requeue(r, state.ID, form.Retry, terms)
 	}
 	if eval.ProblemsIn(err) == nil {
-		return r.redirectAfterAction(err, state.Task, continued(form.Retry), form.Next)
+		return r.redirectAfterAction(err, state.Task, continued(state.Name, form.Retry), form.Next)
 	}
 	return r.renderProblems(err, func(problems eval.Problems) templ.Component {
 		// A model whose prices have been removed is refused under a cost cap, which the form must then show.

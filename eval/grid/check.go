@@ -6,6 +6,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 )
 
 // MaxSearchLength is the most characters that can be searched for.
@@ -54,7 +55,7 @@ func (f Filter) Check(task *eval.Frozen) error {
 			return unknown(fit.key, query.Get(fit.key))
 		}
 	}
-	return eval.CheckLength("A search", f.Search, MaxSearchLength)
+	return eval.CheckLength(text.New("A search"), f.Search, MaxSearchLength)
 }
 
 func oneOf[T comparable](value T, allowed ...T) bool { return slices.Contains(allowed, value) }

@@ -7,27 +7,21 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // Condition is one part of a filter, in words.
 type Condition struct {
-	Label string
+	Label text.Message
 	// Without is the filter less this part.
 	Without Filter
 }
-
-var (
-	scoreLabels   = map[ScoreTest]string{Scored: "Scored on ", Passed: "Passes ", Failed: "Fails ", Low: "Low score on "}
-	versusLabels  = map[report.Standing]string{report.Better: "Better than", report.Same: "Same as", report.Worse: "Worse than"}
-	remarkLabels  = map[report.Remark]string{report.Note: "Has a note", report.Correction: "Has a corrected answer"}
-	agreementTail = map[Agreement]string{OnPairwise: " on the better output", OnRating: " on good or bad"}
-)
 
 // Conditions puts a checked filter into words. The variant, the metric, the search and the order are left out.
 func (f Filter) Conditions(task *eval.Frozen) []Condition {
 	var list []Condition
 	query, metric := f.Query(), cmp.Or(f.Metric, task.Primary)
-	add := func(label string, keys ...string) {
+	add := func(label text.Message, keys ...string) {
 		if slices.ContainsFunc(keys, query.Has) {
 			rest := f.Query()
 			for _, key := range keys {
@@ -37,51 +31,78 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 			list = append(list, Condition{label, without})
 		}
 	}
-	add(map[ReviewState]string{
-		Unreviewed: "Unreviewed", NotByMe: "Not reviewed by me", Reviewed: "Reviewed", PeopleScored: "People scored " + metric,
+	add(map[ReviewState]text.Message{
+		Unreviewed: text.New("Unreviewed"), NotByMe: text.New("Not reviewed by me"),
+		Reviewed: text.New("Reviewed"), PeopleScored: text.New("People scored %s", metric),
 	}[f.Review], "review")
 	if f.Bin != nil {
 		scale := report.NewScale(task.Metrics[f.MetricIn(task)])
-		add(metric+": "+scale.Bins()[*f.Bin].Label, "bin")
+		add(text.New("%s: %s", metric, scale.Bins()[*f.Bin].Label), "bin")
 	}
-	add(scoreLabels[f.Score]+metric, "score")
-	add(map[ErrorKind]string{
-		AnyError: "Any error", AppError: "Application error", MetricError: "Error on " + metric,
+	add(map[ScoreTest]text.Message{
+		Scored: text.New("Scored on %s", metric), Passed: text.New("Passes %s", metric),
+		Failed: text.New("Fails %s", metric), Low: text.New("Low score on %s", metric),
+	}[f.Score], "score")
+	add(map[ErrorKind]text.Message{
+		AnyError: text.New("Any error"), AppError: text.New("Application error"), MetricError: text.New("Error on %s", metric),
 	}[f.Errors], "errors")
-	add("One error message", "message")
-	add(f.Diagnosis.Label().String(), "diagnosis")
-	add("Failed in "+string(f.Stage), "stage")
-	add("Variants differ", "differ")
-	add(versusLabels[f.Versus]+" the baseline on "+metric, "versus")
-	add("Pairwise "+f.Outcome.String(), "outcome")
-	add("Verdict changed with the order", "flipped")
-	add("Same text as the baseline", "identical")
+	add(text.New("One error message"), "message")
+	add(f.Diagnosis.Label(), "diagnosis")
+	add(stageLabels[f.Stage], "stage")
+	add(text.New("Variants differ"), "differ")
+	add(map[report.Standing]text.Message{
+		report.Better: text.New("Better than the baseline on %s", metric),
+		report.Same:   text.New("Same as the baseline on %s", metric),
+		report.Worse:  text.New("Worse than the baseline on %s", metric),
+	}[f.Versus], "versus")
+	add(outcomeLabels[f.Outcome], "outcome")
+	add(text.New("Verdict changed with the order"), "flipped")
+	add(text.New("Same text as the baseline"), "identical")
 	add(f.agreementLabel(task), "agreement", "people", "judge", "disagree")
-	add("Rated "+string(f.Rating), "rating")
+	add(ratingLabels[f.Rating], "rating")
 	if f.Best != nil {
-		add("Best: "+report.BestName(task, *f.Best), "best")
+		add(text.New("Best: %s", task.BestLabel(*f.Best)), "best")
 	}
-	add("Tag: "+f.Tag, "tag")
+	add(text.New("Tag: %s", f.Tag), "tag")
 	add(remarkLabels[f.Has], "has")
-	if value := (report.Group{Value: f.Value}).Label(); f.Others {
-		add(f.Column+": the rarer values", "column", "value", "others")
+	if f.Others {
+		add(text.New("%s: the rarer values", f.Column), "column", "value", "others")
 	} else if f.Column != "" {
-		add(f.Column+": "+value, "column", "value")
+		add(text.New("%s: %s", f.Column, report.Group{Value: f.Value}.Label()), "column", "value")
 	}
 	return list
 }
 
-func (f Filter) agreementLabel(task *eval.Frozen) string {
-	if f.People == nil && f.Judge == nil {
-		return "People disagree with the judge" + agreementTail[f.Agreement]
+var (
+	stageLabels = map[eval.Stage]text.Message{
+		eval.Retrieval: text.New("Failed in retrieval"), eval.Generation: text.New("Failed in generation"),
 	}
-	name := func(category *int) string {
+	outcomeLabels = map[eval.Outcome]text.Message{
+		eval.Win: text.New("Pairwise win"), eval.Tie: text.New("Pairwise tie"),
+		eval.Loss: text.New("Pairwise loss"), eval.Undecided: text.New("Pairwise error"),
+	}
+	ratingLabels = map[eval.Rating]text.Message{eval.Good: text.New("Rated good"), eval.Bad: text.New("Rated bad")}
+	remarkLabels = map[report.Remark]text.Message{
+		report.Note: text.New("Has a note"), report.Correction: text.New("Has a corrected answer"),
+	}
+)
+
+func (f Filter) agreementLabel(task *eval.Frozen) text.Message {
+	name := func(category *int) text.Message {
 		if category == nil {
-			return "any"
+			return text.New("any")
 		}
-		return f.categories(task)[*category]
+		return text.New("%s", f.categories(task)[*category])
 	}
-	return "People: " + name(f.People) + "; judge: " + name(f.Judge)
+	switch {
+	case f.People != nil || f.Judge != nil:
+		return text.New("People: %s; judge: %s", name(f.People), name(f.Judge))
+	case f.Agreement == OnPairwise:
+		return text.New("People disagree with the judge on the better output")
+	case f.Agreement == OnRating:
+		return text.New("People disagree with the judge on good or bad")
+	}
+	return text.New("People disagree with the judge")
 }
 
 // Offers lists the conditions that suit a task, in groups. Each is a filter of that one condition.

@@ -127,9 +127,9 @@ func (s *selection) testText(ctx context.Context, src Source) error {
 		if err != nil {
 			return err
 		}
-		remarked := map[int]bool{}
+		remarked, searchedRemark := map[int]bool{}, s.remarkSearch()
 		for _, a := range annotations {
-			if s.searchedRemark(a) != "" {
+			if searchedRemark(a) != "" {
 				remarked[a.Position] = true
 			}
 		}

@@ -40,23 +40,30 @@ func (s *selection) testPeople() {
 	}
 }
 
-// RemarkIn returns the note or corrected answer for which the filter would pick an annotation's output, or "".
-func (f Filter) RemarkIn(a eval.Annotation) string {
+// RemarkFinder returns a function that gives the note or corrected answer for which the filter would pick an
+// annotation's output, or "". The function is not safe for concurrent use.
+func (f Filter) RemarkFinder() func(eval.Annotation) string {
 	if f.Has != "" {
-		return a.Field(string(f.Has))
+		return func(a eval.Annotation) string { return a.Field(string(f.Has)) }
 	}
-	return f.searchedRemark(a)
+	return f.remarkSearch()
 }
 
-// searchedRemark returns the annotation's note or corrected answer if it holds the text searched for.
-func (f Filter) searchedRemark(a eval.Annotation) string {
-	wanted := strings.TrimSpace(f.Search)
-	for _, text := range [...]string{a.Note, a.Correction} {
-		if wanted != "" && text != "" && bytes.Contains(eval.AppendFolded(nil, []byte(text)), eval.AppendFolded(nil, []byte(wanted))) {
-			return text
+// remarkSearch returns a function that gives an annotation's note or corrected answer if it holds the text searched for.
+func (f Filter) remarkSearch() func(eval.Annotation) string {
+	wanted := eval.AppendFolded(nil, []byte(strings.TrimSpace(f.Search)))
+	var folded []byte
+	return func(a eval.Annotation) string {
+		if len(wanted) == 0 {
+			return ""
 		}
+		for _, remark := range [...]string{a.Note, a.Correction} {
+			if folded = eval.AppendFolded(folded[:0], []byte(remark)); bytes.Contains(folded, wanted) {
+				return remark
+			}
+		}
+		return ""
 	}
-	return ""
 }
 
 func (s *selection) annotated(position int) bool {

@@ -3,12 +3,12 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -17,7 +17,7 @@ const accessLife = time.Second
 
 // modelAccess reads a frozen model's key and limits live.
 func (rn *Runner) modelAccess(w store.Workspace, then eval.Model) eval.AccessFunc {
-	what := fmt.Sprintf("The model “%s”", then.Name)
+	what := text.New("The model “%s”", then.Name)
 	if then.ID == 0 {
 		return rn.environmentAccess(what, then.Limits, then.APIKeyEnv, nil)
 	}
@@ -30,9 +30,9 @@ func (rn *Runner) modelAccess(w store.Workspace, then eval.Model) eval.AccessFun
 // appAccess reads a frozen HTTP application's secrets and limits live.
 func (rn *Runner) appAccess(w store.Workspace, then eval.App) eval.AccessFunc {
 	if then.ID == 0 || then.APIKeyEnv != "" || then.SecretHeadersEnv != nil {
-		return rn.environmentAccess("The application", then.Limits, then.APIKeyEnv, then.SecretHeadersEnv)
+		return rn.environmentAccess(text.New("The application"), then.Limits, then.APIKeyEnv, then.SecretHeadersEnv)
 	}
-	what := fmt.Sprintf("The application “%s”", then.Name)
+	what := text.New("The application “%s”", then.Name)
 	return savedAccess(what, endpoint{then.URL, then.HasSecrets, eval.Access{Limits: then.Limits}}, func() (endpoint, error) {
 		now, secrets, err := w.ApplicationSecrets(context.Background(), then.ID)
 		return endpoint{now.URL, now.HasSecrets, eval.Access{Secrets: secrets, Limits: now.Limits}}, err
@@ -47,22 +47,22 @@ type endpoint struct {
 
 // savedAccess hands out a saved record's secrets only while it still points to the origin that the task calls.
 // A task that never needed any goes on as it was frozen, whatever becomes of the record.
-func savedAccess(what string, then endpoint, read func() (endpoint, error)) eval.AccessFunc {
+func savedAccess(what text.Message, then endpoint, read func() (endpoint, error)) eval.AccessFunc {
 	return cachedAccess(func() (eval.Access, error) {
 		now, err := read()
 		gone := errors.Is(err, eval.ErrNotFound)
 		switch {
 		case err != nil && !gone:
-			return eval.Access{}, eval.Halt{Cause: fmt.Errorf("%s cannot be used. %w", what, err)}
+			return eval.Access{}, eval.Halt{Cause: text.Errorf("%s cannot be used. %w", what, err)}
 		case !gone && eval.Origin(now.url) == eval.Origin(then.url):
 			return now.access, nil
 		case !then.hasSecrets:
 			return then.access, nil
 		case gone:
-			return eval.Access{}, eval.Halt{Cause: fmt.Errorf(
+			return eval.Access{}, eval.Halt{Cause: text.Errorf(
 				"%s has been deleted, and its key with it. Add it again under that name, then resume.", what)}
 		}
-		return eval.Access{}, eval.Halt{Cause: fmt.Errorf(
+		return eval.Access{}, eval.Halt{Cause: text.Errorf(
 			"%s has moved from %s to %s, and its key with it. Resume to go on there.", what, then.url, now.url)}
 	})
 }
@@ -83,14 +83,14 @@ func cachedAccess(read eval.AccessFunc) eval.AccessFunc {
 	}
 }
 
-func (rn *Runner) environmentAccess(what string, limits eval.Limits, key string, headers map[string]string) eval.AccessFunc {
+func (rn *Runner) environmentAccess(what text.Message, limits eval.Limits, key string, headers map[string]string) eval.AccessFunc {
 	return sync.OnceValues(func() (eval.Access, error) {
 		access := eval.Access{Limits: limits}
 		if key == "" && len(headers) == 0 {
 			return access, nil
 		}
 		if rn.env == nil {
-			return access, eval.Halt{Cause: fmt.Errorf("%s takes its key from an environment variable, "+
+			return access, eval.Halt{Cause: text.Errorf("%s takes its key from an environment variable, "+
 				"which the server does not read. Continue this task with assay run --continue.", what)}
 		}
 		access.Key, access.Headers = rn.secret(key), map[string]eval.Secret{}

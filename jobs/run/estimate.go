@@ -1,12 +1,12 @@
 package run
 
 import (
-	"fmt"
 	"math"
 	"time"
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/text"
 )
 
 // Estimate is a trial scaled up to all of a task's rows.
@@ -17,13 +17,14 @@ type Estimate struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func (e Estimate) String() string {
-	total, rows := e.Total(), eval.FormatCount(e.Rows)
+// Words gives the estimate in a sentence.
+func (e Estimate) Words() text.Message {
+	total, rows := e.Total(), text.Count(e.Rows)
 	if total.Calls == 0 {
-		return "The full run of " + rows + " rows makes no calls, and costs nothing."
+		return text.New("The full run of %d rows makes no calls, and costs nothing.", rows)
 	}
-	return fmt.Sprintf("Estimate for all %s rows: %s calls; tokens %s; cost %s; about %s.",
-		rows, eval.FormatCount(int(total.Calls)), total.TokensText(), total.CostText(), eval.Roughly(e.Time()))
+	return text.New("Estimate for all %d rows: %d calls; tokens %s; cost %s; about %s.",
+		rows, text.Count(total.Calls), total.TokensText(), total.CostText(), eval.Roughly(e.Time()))
 }
 
 // Time returns Seconds as a duration.

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -11,6 +10,7 @@ import (
 	"assay/eval/call"
 	"assay/eval/knowledge"
 	"assay/eval/llm"
+	"assay/eval/text"
 )
 
 // embeddingBatch is one call's worth of passages, so that each paid reply is stored as it arrives.
@@ -65,7 +65,7 @@ func (r *retriever) checkQuery(ctx context.Context, vector []float32) error {
 	} else if err := r.index.ForgetEmbeddings(ctx, r.model); err != nil {
 		return err
 	}
-	return eval.Halt{Cause: fmt.Errorf("The model “%s” has begun to give different embeddings, so its server "+
+	return eval.Halt{Cause: text.Errorf("The model “%s” has begun to give different embeddings, so its server "+
 		"must be running another model. Try again, and the passages will be embedded anew.", r.model.Name)}
 }
 
@@ -107,7 +107,7 @@ func (r *retriever) embedPassages(ctx context.Context, positions []int) ([]strin
 	vectors, err := r.embedder.EmbedPrefixed(ctx, r.model.PassagePrefix, texts)
 	if _, refused := errors.AsType[llm.RefusedText](err); refused {
 		passage := passages[len(vectors)]
-		err = fmt.Errorf("The passage “%s” of the document “%s” could not be embedded. "+
+		err = text.Errorf("The passage “%s” of the document “%s” could not be embedded. "+
 			"Edit that document or choose another embedding model, then start a new task. %w",
 			eval.Shorten(passage.Text, 60), passage.Document, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/eval/app"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -63,7 +64,7 @@ func (e *passageEvidence) note(o *outputWork) (wait bool) {
 	}
 	if evidence.waiting.Add(1) == maxFirstFailures && e.mayHalt {
 		e.halted.Store(true)
-		o.stop(withEndpoints(eval.Halt{Cause: fmt.Errorf("The passages are unavailable: the application sent none for its first %d "+
+		o.stop(withEndpoints(eval.Halt{Cause: text.Errorf("The passages are unavailable: the application sent none for its first %d "+
 			"rows, so the task stopped and kept none of those outputs. %s If it truly finds nothing for them, resume the task.",
 			maxFirstFailures, app.PassagesAdvice(variant.App))}, endpointsOf(variant)...))
 	}
@@ -92,7 +93,7 @@ func (e *passageEvidence) check(o *outputWork, scorer string, judged ...*outputW
 		}
 		if len(passages) == 0 && (marked || !e.variants[one.change.Variant].seen.Load()) {
 			o.setVerdict(scorer, eval.Verdict{Steps: map[string]json.RawMessage{stepUnavailable: json.RawMessage("true")}})
-			return fmt.Errorf("The passages are unavailable: the application had sent none for any row, so nothing shows "+
+			return text.Errorf("The passages are unavailable: the application had sent none for any row, so nothing shows "+
 				"what it retrieved. %s Then start a new task.", app.PassagesAdvice(spec))
 		}
 		if err := app.CheckPassages(spec, passages); err != nil {

@@ -140,7 +140,7 @@ func (o *outputWork) compare(ctx context.Context, baseline *outputWork) error {
 
 func (o *outputWork) preference(ctx context.Context, baseline *outputWork) (eval.Verdict, error) {
 	if !baseline.change.Result.Output.Error.IsZero() {
-		return eval.Verdict{}, errors.New("The baseline has no output to compare with.")
+		return eval.Verdict{}, text.Errorf("The baseline has no output to compare with.")
 	}
 	if err := o.passages.check(o, eval.NamePairwise, baseline, o); err != nil {
 		return eval.Verdict{}, err

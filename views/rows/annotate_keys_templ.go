@@ -12,34 +12,38 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
 // keyUse is some keys, separated by spaces, and what they do.
-type keyUse struct{ keys, use string }
+type keyUse struct {
+	keys string
+	use  text.Message
+}
 
 var (
-	rowKeys     = keyUse{"J K", "Next and previous row"}
-	outputKeys  = keyUse{"← →", "Previous and next output"}
-	ratingKeys  = keyUse{"G B", "Good or bad"}
-	bestKeys    = keyUse{"V =", "This output is the best, or the row is a tie"}
-	scoreKeys   = keyUse{"0–9", "Type your score. Where more could follow, end with Enter"}
-	onwardKeys  = keyUse{"Ctrl+Enter", "Move on, also while typing"}
-	undoKeys    = keyUse{"U", "Undo"}
-	displayKeys = keyUse{"D R", "Word differences, raw text"}
+	rowKeys     = keyUse{"J K", text.New("Next and previous row")}
+	outputKeys  = keyUse{"← →", text.New("Previous and next output")}
+	ratingKeys  = keyUse{"G B", text.New("Good or bad")}
+	bestKeys    = keyUse{"V =", text.New("This output is the best, or the row is a tie")}
+	scoreKeys   = keyUse{"0–9", text.New("Type your score. Where more could follow, end with Enter")}
+	onwardKeys  = keyUse{"Ctrl+Enter", text.New("Move on, also while typing")}
+	undoKeys    = keyUse{"U", text.New("Undo")}
+	displayKeys = keyUse{"D R", text.New("Word differences, raw text")}
 
 	gridKeys = []keyUse{
-		rowKeys, outputKeys, {"Enter", "Open the row"}, ratingKeys, bestKeys, {"E", "Reasons and passages"},
-		undoKeys, displayKeys, {"/ F", "Search, filter"}, {"[ ]", "Previous and next page"},
+		rowKeys, outputKeys, {"Enter", text.New("Open the row")}, ratingKeys, bestKeys, {"E", text.New("Reasons and passages")},
+		undoKeys, displayKeys, {"/ F", text.New("Search, filter")}, {"[ ]", text.New("Previous and next page")},
 	}
 	focusKeys = []keyUse{
-		rowKeys, outputKeys, ratingKeys, scoreKeys, bestKeys, {"T N C", "Tags, note, corrected answer"}, onwardKeys,
-		undoKeys, displayKeys, {"H", "History"}, {"Esc", "Stop typing, or go back to the grid"},
+		rowKeys, outputKeys, ratingKeys, scoreKeys, bestKeys, {"T N C", text.New("Tags, note, corrected answer")}, onwardKeys,
+		undoKeys, displayKeys, {"H", text.New("History")}, {"Esc", text.New("Stop typing, or go back to the grid")},
 	}
 	blindKeys = []keyUse{
-		scoreKeys, {"J K", "Next and previous row. A row that you leave unscored is put off"}, outputKeys,
-		{"N", "Note"}, onwardKeys, undoKeys, {"R", "Raw text"},
-		{"Esc", "Stop typing, or leave the review"},
+		scoreKeys, {"J K", text.New("Next and previous row. A row that you leave unscored is put off")}, outputKeys,
+		{"N", text.New("Note")}, onwardKeys, undoKeys, {"R", text.New("Raw text")},
+		{"Esc", text.New("Stop typing, or leave the review")},
 	}
 )
 
@@ -60,70 +64,96 @@ func keysDialog(uses []keyUse) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<dialog id=\"keys\" aria-labelledby=\"keys-title\" popover><div class=\"stack\"><h2 id=\"keys-title\">Keyboard</h2><dl class=\"facts\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<dialog id=\"keys\" aria-labelledby=\"keys-title\" popover><div class=\"stack\"><h2 id=\"keys-title\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var2 string
+		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Keyboard"))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 44, Col: 48}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</h2><dl class=\"facts\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for _, use := range uses {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<dt class=\"nowrap\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<dt class=\"nowrap\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, key := range strings.Fields(use.keys) {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<kbd>")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				var templ_7745c5c3_Var2 string
-				templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(key)
-				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 45, Col: 17}
-				}
-				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</kbd>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<kbd>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var3 string
-				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
+				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(key)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 45, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 49, Col: 17}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</kbd>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var4 string
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 49, Col: 30}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</dt><dd>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</dt><dd>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(use.use)
+			var templ_7745c5c3_Var5 string
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(use.use.In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 48, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 52, Col: 26}
 			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</dd>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</dd>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</dl>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</dl>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.Checkbox(kit.Field{ID: "move-on", Label: "Move on after rating with a key"}, true).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Checkbox(kit.Field{ID: "move-on", Label: text.T(ctx, "Move on after rating with a key")}, true).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<div class=\"row end\"><button type=\"button\" class=\"button\" popovertarget=\"keys\" popovertargetaction=\"hide\">Close</button></div></div></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<div class=\"row end\"><button type=\"button\" class=\"button\" popovertarget=\"keys\" popovertargetaction=\"hide\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var6 string
+		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Close"))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/annotate_keys.templ`, Line: 57, Col: 111}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</button></div></div></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

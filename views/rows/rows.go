@@ -11,6 +11,7 @@ import (
 	"assay/eval/grid"
 	"assay/eval/report"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/views"
@@ -32,8 +33,8 @@ type Rows struct {
 }
 
 // ReviewedText reads like "37 of 200 reviewed".
-func ReviewedText(reviewed, rows int) string {
-	return kit.Count(reviewed) + " of " + kit.Count(rows) + " reviewed"
+func ReviewedText(reviewed, rows int) text.Message {
+	return text.New("%d of %d reviewed", text.Count(reviewed), text.Count(rows))
 }
 
 // CanGuide reports whether a person may write a task's guidelines: its owner, or an admin.
@@ -163,11 +164,12 @@ func scoreTone(metric eval.Metric, score float64) kit.Tone {
 }
 
 // reason returns the one line that best says why the output stands as it does.
-func (o rowOutput) reason() string {
+func (o rowOutput) reason() text.Message {
 	// A row that was found by what a person wrote shows that, so that the list can be read without unfolding it.
+	remarkIn := o.Filter.RemarkFinder()
 	for _, a := range o.annotationsOf(o.position(), o.variant) {
-		if remark := o.Filter.RemarkIn(a); remark != "" {
-			return kit.Isolated(a.User) + ": " + remark
+		if remark := remarkIn(a); remark != "" {
+			return text.New("%s: %s", kit.Isolated(a.User), remark)
 		}
 	}
 	for _, metric := range o.metrics() {
@@ -175,15 +177,15 @@ func (o rowOutput) reason() string {
 			if isOverall(metric) {
 				return o.weakestReason(metric.Scorer)
 			}
-			return score.Reason.String()
-		} else if problem := o.Verdicts[metric.Scorer].Error.String(); problem != "" {
+			return score.Reason
+		} else if problem := o.Verdicts[metric.Scorer].Error; !problem.IsZero() {
 			return problem
 		}
 	}
 	if p := o.Verdicts[eval.NamePairwise].Preference; p != nil && !p.Reason.IsZero() {
-		return p.Reason.String()
+		return p.Reason
 	}
-	return "Details"
+	return text.New("Details")
 }
 
 func isOverall(metric eval.Metric) bool {
@@ -191,31 +193,31 @@ func isOverall(metric eval.Metric) bool {
 }
 
 // weakestReason stands in for the reason of a scorer's overall metric, which only lists the scores shown beside it.
-func (o rowOutput) weakestReason(scorer string) string {
+func (o rowOutput) weakestReason(scorer string) text.Message {
 	weakest := eval.Score{Value: math.Inf(1)}
 	for _, metric := range o.Frozen.Metrics {
 		if score, ok := o.Score(metric); ok && metric.Scorer == scorer && score.Value < weakest.Value {
 			weakest = score
 		}
 	}
-	return weakest.Reason.String()
+	return weakest.Reason
 }
 
 // timing reads like "412 ms, 96 tokens".
-func (o rowOutput) timing() (parts []string) {
+func (o rowOutput) timing() (parts []text.Message) {
 	if latency := o.Output.Latency; latency > 0 {
-		parts = append(parts, report.FormatMS(latency.Seconds()*1000))
+		parts = append(parts, text.New("%s", report.FormatMS(latency.Seconds()*1000)))
 	}
 	if tokens := o.Output.Usage.Tokens(); tokens > 0 {
-		parts = append(parts, kit.Plural(tokens, "token"))
+		parts = append(parts, text.Plural(tokens, "%d token", "%d tokens"))
 	}
 	return parts
 }
 
 // rowName says where a row is in the user's files.
-func (r Rows) rowName(row eval.Row) string {
+func (r Rows) rowName(ctx context.Context, row eval.Row) string {
 	if len(r.Frozen.Sets) > 1 {
-		return fmt.Sprintf("Row %d of %s", row.Number, row.Set)
+		return text.T(ctx, "Row %d of %s", row.Number, row.Set)
 	}
-	return fmt.Sprint("Row ", row.Number)
+	return text.T(ctx, "Row %d", row.Number)
 }

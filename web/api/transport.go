@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -14,7 +13,7 @@ import (
 )
 
 // ErrUnreachable marks a failure that may pass, as when the server is restarting.
-var ErrUnreachable = errors.New("The server cannot be reached")
+var ErrUnreachable = text.Errorf("The server cannot be reached")
 
 // Client calls a server's API. A refusal comes back as the eval.Problems or eval.Conflict that the server met.
 type Client struct {
@@ -67,7 +66,7 @@ func unreachable(ctx context.Context, err error) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err()
 	}
-	return fmt.Errorf("%w: %w", ErrUnreachable, err)
+	return text.Errorf("%w: %w", ErrUnreachable, err)
 }
 
 // download tells a broken connection from the failures of whoever reads it.
@@ -89,10 +88,10 @@ func refusal(response *http.Response) error {
 	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&failure) // a proxy's page leaves it empty
 	switch status := response.StatusCode; {
 	case status < http.StatusBadRequest:
-		return fmt.Errorf("The server redirects to %q, where the token is not sent. If that is Assay, use that address.",
+		return text.Errorf("The server redirects to %q, where the token is not sent. If that is Assay, use that address.",
 			response.Header.Get("Location"))
 	case status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout:
-		return fmt.Errorf("%w: its proxy answers %d", ErrUnreachable, status)
+		return text.Errorf("%w: its proxy answers %d", ErrUnreachable, status)
 	case failure.Problems != nil:
 		problems := make(eval.Problems, len(failure.Problems))
 		for i, problem := range failure.Problems {
@@ -100,11 +99,11 @@ func refusal(response *http.Response) error {
 		}
 		return problems
 	case failure.Error == "":
-		return fmt.Errorf("The reply has the status %d, and is not from Assay. Check the address and the proxy.", status)
+		return text.Errorf("The reply has the status %d, and is not from Assay. Check the address and the proxy.", status)
 	case status == http.StatusConflict:
 		return eval.Conflict(text.Verbatim(failure.Error))
 	case status == http.StatusUnauthorized:
-		return errors.New("The server does not accept the token. Create one under API tokens in its account menu.")
+		return text.Errorf("The server does not accept the token. Create one under API tokens in its account menu.")
 	}
 	return errors.New(failure.Error)
 }
@@ -113,7 +112,7 @@ func decodeInto(value any) func(io.Reader) error {
 	return func(body io.Reader) error {
 		err := json.NewDecoder(body).Decode(value)
 		if err != nil && !errors.Is(err, ErrUnreachable) && !errors.Is(err, context.Canceled) {
-			return fmt.Errorf("The reply is not from Assay (%w). Check the address and the proxy.", err)
+			return text.Errorf("The reply is not from Assay (%w). Check the address and the proxy.", err)
 		}
 		return err
 	}
