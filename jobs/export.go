@@ -88,7 +88,7 @@ func (e *Exports) Open(export store.Export) (*os.File, error) {
 const maxFileNameBytes = 200
 
 // FileName returns the name under which an export is saved: its task's, as far as every system can take it.
-func FileName(export store.Export) string {
+func FileName(ctx context.Context, export store.Export) string {
 	name := strings.Map(func(r rune) rune {
 		if strings.ContainsRune(`/\:*?"<>|`, r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return ' '
@@ -96,11 +96,13 @@ func FileName(export store.Export) string {
 		return r
 	}, export.TaskName)
 	name = strings.ToValidUTF8(name[:min(len(name), maxFileNameBytes)], "")
-	name = strings.TrimLeft(strings.Join(strings.Fields(name), " ")+" results", ". ")
+	name = strings.Join(strings.Fields(name), " ")
 	if export.Partial {
-		name += " (partial)"
+		name = text.T(ctx, "%s results (partial)", name)
+	} else {
+		name = text.T(ctx, "%s results", name)
 	}
-	return name + "." + string(export.Format)
+	return strings.TrimLeft(name, ". ") + "." + string(export.Format)
 }
 
 func (e *Exports) dir() string { return filepath.Join(e.db.Dir(), "exports") }

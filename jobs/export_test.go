@@ -104,7 +104,7 @@ func TestExportOfAnUnfinishedTaskSaysSo(t *testing.T) {
 	defer release()
 	id := r.start(5, outputsOnly)
 	<-arrived
-	if name := jobs.FileName(r.export(id, eval.XLSX)); name != "task (2) results (partial).xlsx" {
+	if name := jobs.FileName(t.Context(), r.export(id, eval.XLSX)); name != "task (2) results (partial).xlsx" {
 		t.Errorf("the file is named %q", name)
 	}
 }
@@ -216,7 +216,7 @@ func TestFileNameSuitsAnyTaskName(t *testing.T) {
 		for i := range taskName {
 			taskName[i] = alphabet[random.IntN(len(alphabet))]
 		}
-		name := jobs.FileName(store.Export{TaskName: string(taskName), Format: eval.JSONL, Partial: true})
+		name := jobs.FileName(t.Context(), store.Export{TaskName: string(taskName), Format: eval.JSONL, Partial: true})
 		_, params, err := mime.ParseMediaType(mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 		if err != nil || params["filename"] != name || len(name) > 255 || !utf8.ValidString(name) ||
 			strings.ContainsAny(name, "/\\:\"*\r\n\x00\u202e") || strings.ContainsAny(name[:1], ". ") {

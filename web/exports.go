@@ -71,7 +71,7 @@ func (s *Server) sendExport(r *request, export store.Export) error {
 	if err := r.workspace.MarkExportRead(r.ctx, r.user.ID, export.ID); err != nil {
 		s.log.Warn("mark an export as read", "export", export.ID, "error", err)
 	}
-	r.offerFile(jobs.FileName(export), export.Size)
+	r.offerFile(jobs.FileName(r.ctx, export), export.Size)
 	header := r.Response().Header()
 	header.Set("Content-Type", export.Format.ContentType())
 	// Last-Modified counts in seconds, and a file can be replaced within one.
