@@ -17,7 +17,6 @@ const (
 	Plain Mark = iota
 	Removed
 	Added
-	Evidence
 )
 
 // Piece is a run of text with one mark.

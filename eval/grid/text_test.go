@@ -2,6 +2,7 @@ package grid_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 func spelled(pieces []grid.Piece) string {
 	var text strings.Builder
 	for _, piece := range pieces {
-		around := map[grid.Mark][2]string{grid.Removed: {"[-", "]"}, grid.Added: {"[+", "]"}, grid.Evidence: {"[", "]"}}[piece.Mark]
+		around := map[grid.Mark][2]string{grid.Removed: {"[-", "]"}, grid.Added: {"[+", "]"}}[piece.Mark]
 		text.WriteString(around[0] + piece.Text + around[1])
 	}
 	return text.String()
@@ -84,7 +85,7 @@ func TestDifferencesKeepBothTextsAndMarkTheFewestWords(t *testing.T) {
 	}
 }
 
-func TestMarkEvidence(t *testing.T) {
+func TestFindEvidenceThatAJudgeQuoted(t *testing.T) {
 	const passage = "İade: we don’t charge a fee.\nRefunds take FIVE days. 退款需要五天。"
 	for evidence, want := range map[string]string{
 		`"We don't charge"`:            "İade: [we don’t charge] a fee.\nRefunds take FIVE days. 退款需要五天。",
@@ -95,7 +96,11 @@ func TestMarkEvidence(t *testing.T) {
 		"":                             passage,
 	} {
 		claims := []eval.Statement{{Evidence: evidence}, {Evidence: "Refunds take", Checks: []eval.Check{{Passed: false}}}}
-		if got := spelled(grid.MarkEvidence(passage, claims)); got != want {
+		got := passage
+		for _, found := range slices.Backward(grid.FindEvidence(1, passage, claims)) {
+			got = got[:found.Start] + "[" + got[found.Start:found.End] + "]" + got[found.End:]
+		}
+		if got != want {
 			t.Errorf("%q gives %q", evidence, got)
 		}
 	}

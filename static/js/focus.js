@@ -1,5 +1,6 @@
 // The focus view and the blind review: one row at a time, swapped in place.
 import { fetchPart, showNewerEdits, undo } from "./annotate.js";
+import "./evidence.js";
 import { current, listen, nextOutputToRate, select } from "./keys.js";
 import { whenSaved } from "./outbox.js";
 import { failureText } from "./request.js";

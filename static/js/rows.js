@@ -1,5 +1,6 @@
 // The grid.
 import { undo } from "./annotate.js";
+import "./evidence.js";
 import { current, listen, nextOutputToRate, select } from "./keys.js";
 import { whenSaved } from "./outbox.js";
 import { request } from "./request.js";

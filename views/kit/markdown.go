@@ -48,14 +48,15 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
 		goldmark.WithExtensions(extension.Strikethrough,
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(safeLinks{}, 1))),
+		goldmark.WithRendererOptions(html.WithHardWraps(),
+			renderer.WithNodeRenderers(util.Prioritized(safeLinks{}, 1), util.Prioritized(&highlightNode{}, 1))),
 	)
 })
 
 // Markdown formats a user's or a model's text. It loads nothing, and links only to web and mail addresses.
-func Markdown(source string) templ.Component {
+func Markdown(source string, highlights ...Highlight) templ.Component {
 	if !formattable(source) {
-		return Text(source)
+		return HighlightedText(source, highlights)
 	}
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		if _, err := io.WriteString(w, `<div class="markdown" dir="auto">`); err != nil {
@@ -64,6 +65,9 @@ func Markdown(source string) templ.Component {
 		data := []byte(source)
 		document := markdown().Parser().Parse(goldtext.NewReader(data))
 		document.OwnerDocument().AddMeta(imageLabel, text.T(ctx, "Image:"))
+		if len(highlights) > 0 {
+			highlightDocument(document, highlights)
+		}
 		if err := markdown().Renderer().Render(w, data, document); err != nil {
 			return err
 		}

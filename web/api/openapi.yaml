@@ -816,6 +816,7 @@ components:
       required: [diagnosis]
       properties:
         claims: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+        no_claim: {type: array, items: {type: string}, description: The output's sentences that claim nothing.}
         refusal: {type: boolean}
         useful_passages: {type: array, items: {type: integer}}
         facts: {type: array, items: {$ref: "#/components/schemas/Fact"}}
@@ -828,6 +829,9 @@ components:
         claim: {type: string}
         evidence: {type: string}
         supported: {type: boolean}
+        check: {type: string, description: The judge's reason.}
+        span: {$ref: "#/components/schemas/Span"}
+        evidence_spans: {type: array, items: {$ref: "#/components/schemas/PassageSpan"}}
     Fact:
       type: object
       required: [fact, in_passages, in_answer]
@@ -835,6 +839,23 @@ components:
         fact: {type: string}
         in_passages: {type: boolean}
         in_answer: {type: boolean}
+        evidence: {type: string}
+        evidence_spans: {type: array, items: {$ref: "#/components/schemas/PassageSpan"}}
+    Span:
+      type: object
+      description: A stretch of the output, as offsets in bytes of UTF-8.
+      required: [start, end]
+      properties:
+        start: {type: integer}
+        end: {type: integer}
+    PassageSpan:
+      type: object
+      description: A stretch of a passage, as offsets in bytes of UTF-8. Passages count from 1.
+      required: [passage, start, end]
+      properties:
+        passage: {type: integer}
+        start: {type: integer}
+        end: {type: integer}
     Preference:
       type: object
       required: [outcome]
