@@ -4,24 +4,28 @@ import (
 	"strconv"
 
 	"github.com/dustin/go-humanize"
+
+	"assay/eval/text"
 )
 
 // TokensText writes the token count without claiming more than is known: "1,200", "at least 1,200" or "unknown".
-func (u Usage) TokensText() string {
-	return qualified(FormatCount(u.Tokens()), u.Uncounted, u.Calls)
+func (u Usage) TokensText() text.Message {
+	return qualified(text.New("%d", text.Count(u.Tokens())), u.Uncounted, u.Calls)
 }
 
 // CostText writes the cost likewise. It has no currency sign: it is in whatever unit the prices were given in.
-func (u Usage) CostText() string { return qualified(FormatCost(u.Cost), u.Unpriced, u.Calls) }
+func (u Usage) CostText() text.Message {
+	return qualified(text.Verbatim(FormatCost(u.Cost)), u.Unpriced, u.Calls)
+}
 
-func qualified(figure string, missing, calls int64) string {
+func qualified(figure text.Message, missing, calls int64) text.Message {
 	switch missing {
 	case 0:
 		return figure
 	case calls:
-		return "unknown"
+		return text.New("unknown")
 	}
-	return "at least " + figure
+	return text.New("at least %s", figure)
 }
 
 // FormatCost writes an amount with enough decimals that a small one does not read as nothing.

@@ -19,7 +19,7 @@ func (r *Results) CommonErrors(ctx context.Context) ([]eval.CommonError, error) 
 	if err != nil {
 		return nil, err
 	}
-	return r.db.caches.errors.get(ctx, r.task.ID, revision, r.readCommonErrors)
+	return r.db.caches.errors.Get(ctx, r.task.ID, revision, r.readCommonErrors)
 }
 
 // readCommonErrors finds the failed outputs among the measures, so that it reads the text of no others.

@@ -77,7 +77,7 @@ func (x *Index) Vectors(
 			return nil, err
 		}
 	}
-	return cached.get(ctx, key, 0, func(ctx context.Context) (knowledge.Vectors, error) {
+	return cached.Get(ctx, key, 0, func(ctx context.Context) (knowledge.Vectors, error) {
 		return all(ctx, x.w.db.read, scanVector, `SELECT vector`+passagesWithEmbeddings+`ORDER BY p.id`,
 			x.w.ID, embeddingKey(model), x.version*idsPerVersion, x.passages)
 	})

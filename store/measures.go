@@ -64,7 +64,7 @@ func (r *Results) Measures(ctx context.Context) (eval.Measures, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.db.caches.measures.get(ctx, r.resultID(0, 0), revision, func(ctx context.Context) (eval.Measures, error) {
+	return r.db.caches.measures.Get(ctx, r.resultID(0, 0), revision, func(ctx context.Context) (eval.Measures, error) {
 		return r.readMeasures(ctx, revision)
 	})
 }

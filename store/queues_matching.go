@@ -34,8 +34,8 @@ func (r *Results) rowsShowing(ctx context.Context, source sampleSource) ([]int, 
 	}
 	// Both revisions only rise, so their sum changes whenever either task gains a result.
 	key, both := sampleKey{r.task.ID, source.queueID}, revision+source.revision
-	return r.db.caches.sampledRows.get(ctx, key, both, func(ctx context.Context) ([]int, error) {
-		sample, err := r.db.caches.samples.get(ctx, source.queueID, source.revision, func(ctx context.Context) (blindSample, error) {
+	return r.db.caches.sampledRows.Get(ctx, key, both, func(ctx context.Context) ([]int, error) {
+		sample, err := r.db.caches.samples.Get(ctx, source.queueID, source.revision, func(ctx context.Context) (blindSample, error) {
 			return r.db.In(r.task.WorkspaceID).readSample(ctx, source)
 		})
 		if err != nil {

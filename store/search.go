@@ -28,7 +28,7 @@ func (r *Results) Search(ctx context.Context, text string) ([]bool, error) {
 	}
 	needle := eval.AppendFolded(nil, []byte(text))
 	key := searchKey{r.task.ID, string(needle)}
-	return r.db.caches.searches.get(ctx, key, revision, func(ctx context.Context) ([]bool, error) {
+	return r.db.caches.searches.Get(ctx, key, revision, func(ctx context.Context) ([]bool, error) {
 		found := make([]bool, r.frozen.Rows)
 		return found, r.eachPart(ctx, func(first int, p part, text []byte) { p.search(text, needle, found[first:]) })
 	})

@@ -18,7 +18,7 @@ func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
 		return nil, err
 	}
 	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, column: column}
-	return t.db.caches.columns.get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
+	return t.db.caches.columns.Get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
 		keys := make([]string, t.frozen.Rows)
 		return keys, t.eachCell(ctx, column, 0, t.frozen.Rows, func(position int, cell string) error {
 			keys[position] = eval.CellKey(cell)

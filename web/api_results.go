@@ -19,7 +19,7 @@ func (s *Server) apiSummary(r *request) error {
 	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
 		return err
 	}
-	summary, err := s.summaries.of(r.ctx, results)
+	summary, err := s.summary(r.ctx, results)
 	if err != nil {
 		return err
 	}

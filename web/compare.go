@@ -20,7 +20,7 @@ func (s *Server) compare(r *request) error {
 	var c reportview.Comparison
 	err := fillComparison(r, &c)
 	if conflict, ok := errors.AsType[eval.Conflict](err); ok {
-		c.Refusal = conflict.Error()
+		c.Refusal = text.Of(conflict)
 	} else if err != nil {
 		return err
 	}

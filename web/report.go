@@ -26,7 +26,7 @@ func (s *Server) showReport(r *request) error {
 		return err
 	}
 	view := reportview.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
-	if view.Summary, err = s.summaries.of(r.ctx, results); err != nil {
+	if view.Summary, err = s.summary(r.ctx, results); err != nil {
 		return err
 	}
 	if view.Breakdown, err = chosenBreakdown(r, results, view.Summary); err != nil {

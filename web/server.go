@@ -11,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
 )
@@ -33,7 +34,7 @@ type Server struct {
 	echo      *echo.Echo
 	crossSite *http.CrossOriginProtection
 	attempts  *attempts
-	summaries summaries
+	summaries *store.Cache[int64, *report.Summary]
 	// setupCode opens the page that creates the first account. It lasts as long as the process.
 	setupCode string
 }
@@ -42,7 +43,8 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{
 		db: options.DB, jobs: options.Jobs, log: options.Log, version: options.Version,
-		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(), summaries: newSummaries(),
+		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(),
+		summaries: store.NewCache[int64, *report.Summary](keptSummaries),
 		setupCode: rand.Text(),
 	}
 	s.echo.HTTPErrorHandler = s.handleUnrouted

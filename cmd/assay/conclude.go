@@ -11,6 +11,7 @@ import (
 	"assay/eval"
 	"assay/eval/export"
 	"assay/eval/report"
+	"assay/eval/text"
 )
 
 // finish writes the files and the summary of a task at rest, and gives the exit status.
@@ -31,7 +32,7 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 		return exitError{exitIncomplete, err}
 	}
 	for _, sentence := range gates.Tolerated(summary) {
-		fmt.Fprintln(p.stderr, "Gate met:", sentence)
+		fmt.Fprintln(p.stderr, text.T(ctx, "Gate met: %s", sentence))
 	}
 	return conclude(p, task, gates.Missed(summary))
 }
@@ -53,7 +54,8 @@ func withoutExisting(p *process, paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, err := os.Stat(path)
 		if err == nil {
-			fmt.Fprintf(p.stderr, "This run produced nothing, so %s is left as it was. It holds an earlier run's results.\n", path)
+			fmt.Fprintln(p.stderr,
+				text.T(p.ctx, "This run produced nothing, so %s is left as it was. It holds an earlier run's results.", path))
 		}
 		return err == nil
 	})
@@ -63,7 +65,7 @@ func (c *runCommand) print(p *process, summary *report.Summary) error {
 	if c.JSON {
 		return printJSON(p, summary)
 	}
-	return export.WriteText(p.stdout, summary)
+	return export.WriteText(p.ctx, p.stdout, summary)
 }
 
 func printJSON(p *process, value any) error {
@@ -80,31 +82,31 @@ func tellErrors(ctx context.Context, p *process, at place, task eval.Task) error
 	}
 	common, err := at.commonErrors(ctx, task)
 	for _, e := range common {
-		fmt.Fprintln(p.stderr, report.DescribeError(e))
+		fmt.Fprintln(p.stderr, report.DescribeError(ctx, e))
 	}
 	return err
 }
 
 // howToContinue ends the message of a run that left work or errors.
-const howToContinue = "To keep the finished outputs and do only the rest, run the command again with --continue. " +
-	"If you first change a model or the application, use --take-changes instead."
+var howToContinue = text.New("To keep the finished outputs and do only the rest, run the command again with --continue. " +
+	"If you first change a model or the application, use --take-changes instead.")
 
 // conclude gives the exit status. An incomplete result outranks a missed gate, which it may have caused.
-func conclude(p *process, task eval.Task, missed []string) error {
+func conclude(p *process, task eval.Task, missed []text.Message) error {
 	for _, sentence := range missed {
-		fmt.Fprintln(p.stderr, "Gate missed:", sentence)
+		fmt.Fprintln(p.stderr, text.T(p.ctx, "Gate missed: %s", sentence))
 	}
-	cause := task.Cause.String()
+	cause := task.Cause
 	switch {
-	case cause != "":
+	case !cause.IsZero():
 	case task.Status != eval.Succeeded:
-		cause = "Stopped."
+		cause = text.New("Stopped.")
 	case task.Progress.Errors > 0:
-		cause = fmt.Sprintf("%d of %d outputs have errors.", task.Progress.Errors, task.Progress.Total)
+		cause = text.New("%d of %d outputs have errors.", task.Progress.Errors, task.Progress.Total)
 	case len(missed) > 0:
 		return exitError{status: exitGateMissed}
 	default:
 		return nil
 	}
-	return exitError{exitIncomplete, fmt.Errorf("%s\n%s", cause, howToContinue)}
+	return exitError{exitIncomplete, text.Lines(cause, howToContinue).Err()}
 }

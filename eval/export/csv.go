@@ -20,7 +20,7 @@ func (e writer) writeCSV(ctx context.Context, w io.Writer) error {
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}
-	out, columns := csv.NewWriter(bufio.NewWriterSize(w, 64<<10)), e.details()
+	out, columns := csv.NewWriter(bufio.NewWriterSize(w, 64<<10)), e.details(ctx)
 	record := make([]string, len(columns))
 	for i, c := range columns {
 		record[i] = Defuse(c.name)

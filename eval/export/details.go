@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -33,7 +34,7 @@ type column struct {
 }
 
 // details lays out the details table: where each row came from, the user's columns, then each variant's.
-func (e writer) details() []column {
+func (e writer) details(ctx context.Context) []column {
 	f := e.task.Frozen
 	columns := []column{
 		{heading{"set", medium}, "source", func(l *eval.Line) any { return l.Row.Set }},
@@ -43,7 +44,7 @@ func (e writer) details() []column {
 		columns = append(columns, userColumn(f, i))
 	}
 	for v, variant := range f.Variants {
-		for _, c := range slices.Concat(e.resultColumns(v), e.reviewColumns(v)) {
+		for _, c := range slices.Concat(e.resultColumns(ctx, v), e.reviewColumns(v)) {
 			if c.owner = variant.Name; len(f.Variants) > 1 {
 				c.name, c.owner = variant.Name+": "+c.name, "result"
 			}

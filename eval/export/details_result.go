@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 // resultColumns holds what the machine made of a variant: output, passages, scores, reasons, errors and timings.
-func (e writer) resultColumns(v int) []column {
+func (e writer) resultColumns(ctx context.Context, v int) []column {
 	f := e.task.Frozen
 	var columns []column
 	add := func(name string, width int, value func(eval.Result) any) {
@@ -38,7 +39,7 @@ func (e writer) resultColumns(v int) []column {
 		if kind.Diagnoses.List != nil {
 			add(kind.Diagnoses.Column, medium, func(r eval.Result) any {
 				if diagnosis := r.Verdicts[string(kind.Name)].Diagnosis(); diagnosis != eval.NoDiagnosis {
-					return diagnosis.Label().String()
+					return diagnosis.Label().In(ctx)
 				}
 				return nil
 			})
@@ -50,13 +51,13 @@ func (e writer) resultColumns(v int) []column {
 	for _, metric := range f.Metrics {
 		add(metric.Name+" reason", wide, func(r eval.Result) any {
 			score, _ := r.Score(metric)
-			return score.Reason.String()
+			return score.Reason.In(ctx)
 		})
 	}
 	if f.Judge != nil && v > 0 {
-		add(eval.NamePairwise+" reason", wide, func(r eval.Result) any { return preference(r).Reason.String() })
+		add(eval.NamePairwise+" reason", wide, func(r eval.Result) any { return preference(r).Reason.In(ctx) })
 	}
-	add("errors", wide, errorsValue)
+	add("errors", wide, func(r eval.Result) any { return errorsValue(ctx, r) })
 	add("latency_ms", narrow, func(r eval.Result) any { return orNil(milliseconds(r.Output.Latency)) })
 	add("first_token_ms", narrow, func(r eval.Result) any { return orNil(milliseconds(r.Output.FirstToken)) })
 	if f.Variants[v].App.Kind != eval.AppRecorded {
@@ -81,14 +82,14 @@ func preference(r eval.Result) eval.Preference {
 	return eval.Preference{}
 }
 
-func errorsValue(r eval.Result) any {
+func errorsValue(ctx context.Context, r eval.Result) any {
 	errors := r.Errors()
 	if errors == nil {
 		return nil
 	}
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(errors)) {
-		lines = append(lines, name+": "+errors[name].String())
+		lines = append(lines, name+": "+errors[name].In(ctx))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -11,6 +11,7 @@ import (
 )
 
 // Write streams a task's results to w. Its memory does not grow with the rows' text.
+// A workbook and a CSV file have their messages in the language of ctx. JSONL is for programs, and has them in English.
 // A large workbook passes through files in tempDir or, if that is "", in the system's folder for temporary files.
 func Write(
 	ctx context.Context, w io.Writer, format eval.Format, task eval.Task, summary *report.Summary, src report.Source, tempDir string,

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // ResultLine is one row under one variant, as the JSONL file and the API give it. Its JSON is a public contract.
@@ -19,14 +20,14 @@ type ResultLine struct {
 	Variant string  `json:"variant"`
 	Columns Columns `json:"columns"`
 	// Pending marks a line of an unfinished task on which work is left.
-	Pending   bool               `json:"pending,omitempty"`
-	Output    string             `json:"output"`
-	Reasoning string             `json:"reasoning,omitempty"`
-	Passages  []string           `json:"passages"`
-	Scores    map[string]float64 `json:"scores"`
-	Reasons   map[string]string  `json:"reasons"`
+	Pending   bool                   `json:"pending,omitempty"`
+	Output    string                 `json:"output"`
+	Reasoning string                 `json:"reasoning,omitempty"`
+	Passages  []string               `json:"passages"`
+	Scores    map[string]float64     `json:"scores"`
+	Reasons   map[string]text.Public `json:"reasons"`
 	// Errors is keyed by scorer name, eval.NameApp or eval.NamePairwise.
-	Errors map[string]string `json:"errors"`
+	Errors map[string]text.Public `json:"errors"`
 	Effort
 	// Details is keyed by scorer name. The RAG scorer has a key of its own.
 	Details     map[string]*eval.Detail `json:"details,omitempty"`
@@ -112,8 +113,8 @@ func ResultLines(task eval.Task, line eval.Line, annotations []eval.Annotation) 
 func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) ResultLine {
 	line := ResultLine{
 		Set: row.Set, Row: row.Number, Variant: f.Variants[variant].Name, Columns: Columns{f.Columns, row.Cells},
-		Pending: !result.Done, Passages: []string{}, Scores: map[string]float64{}, Reasons: map[string]string{},
-		Errors: map[string]string{}, Effort: newEffort(result.Output),
+		Pending: !result.Done, Passages: []string{}, Scores: map[string]float64{}, Reasons: map[string]text.Public{},
+		Errors: map[string]text.Public{}, Effort: newEffort(result.Output),
 		RAG: result.Verdicts[eval.NameRAG].RAG, Pairwise: preferenceOf(result),
 	}
 	for name, verdict := range result.Verdicts {
@@ -125,7 +126,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 		}
 	}
 	for name, message := range result.Errors() {
-		line.Errors[name] = message.String()
+		line.Errors[name] = text.Public{Message: message}
 	}
 	if output := result.Output; output != nil {
 		line.Output, line.Passages = output.Text, append(line.Passages, output.Passages...)
@@ -135,7 +136,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 		if score, ok := result.Score(metric); ok {
 			line.Scores[metric.Name] = score.Value
 			if !score.Reason.IsZero() {
-				line.Reasons[metric.Name] = score.Reason.String()
+				line.Reasons[metric.Name] = text.Public{Message: score.Reason}
 			}
 		}
 	}
@@ -160,15 +161,15 @@ func (e writer) writeJSONL(ctx context.Context, w io.Writer) error {
 	return out.Flush()
 }
 
-// Preference is an eval.Preference with its reason in words.
+// Preference is an eval.Preference whose JSON has its reason in words.
 type Preference struct {
 	eval.Preference
-	Reason string `json:"reason,omitempty"`
+	Reason text.Public `json:"reason,omitzero"`
 }
 
 func preferenceOf(result eval.Result) *Preference {
 	if p := result.Verdicts[eval.NamePairwise].Preference; p != nil {
-		return &Preference{*p, p.Reason.String()}
+		return &Preference{*p, text.Public{Message: p.Reason}}
 	}
 	return nil
 }

@@ -2,6 +2,8 @@ package export
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -11,16 +13,21 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/report/table"
+	"assay/eval/text"
 )
 
 // WriteText writes the summary for a terminal.
-func WriteText(w io.Writer, s *report.Summary) error {
+func WriteText(ctx context.Context, w io.Writer, s *report.Summary) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s: %s\n\n", report.Printable(s.Name), report.Printable(subtitle(s)))
-	for _, line := range append([]string{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
-		fmt.Fprintln(out, report.Printable(line))
+	title := text.New("%s: %s", s.Name, subtitle(s))
+	if !s.Cause.IsZero() {
+		title = text.New("%s: %s. %s", s.Name, subtitle(s), s.Cause)
 	}
-	for _, t := range table.All(s) {
+	fmt.Fprintf(out, "%s\n\n", report.Printable(title.In(ctx)))
+	for _, line := range append([]text.Public{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
+		fmt.Fprintln(out, report.Printable(line.In(ctx)))
+	}
+	for _, t := range table.All(ctx, s) {
 		if !t.Detail {
 			writeTextTable(out, t)
 		}
@@ -29,18 +36,25 @@ func WriteText(w io.Writer, s *report.Summary) error {
 }
 
 // subtitle says how large the task is and where it stands.
-func subtitle(s *report.Summary) string {
-	text := string(s.Status) + ", " + eval.Plural(s.Rows, "row")
+func subtitle(s *report.Summary) text.Message {
+	size := text.Plural(s.Rows, "%d row", "%d rows")
 	if len(s.Variants) > 1 {
-		text += " x " + eval.Plural(len(s.Variants), "variant")
+		size = text.New("%s x %d variants", size, text.Count(len(s.Variants)))
 	}
+	facts := []text.Message{cmp.Or(statuses[s.Status], text.Verbatim(string(s.Status))), size}
 	if s.Progress.Errors > 0 {
-		text += ", " + eval.Plural(s.Progress.Errors, "output") + " with errors"
+		facts = append(facts, text.Plural(s.Progress.Errors, "%d output with errors", "%d outputs with errors"))
 	}
-	if s.Cause != "" {
-		text += ". " + s.Cause
-	}
-	return text
+	return text.Commas(facts)
+}
+
+// statuses names each status as an item of a list. A newer server may report one that is not here.
+var statuses = map[eval.Status]text.Message{
+	eval.Queued:    text.New("queued"),
+	eval.Running:   text.New("running"),
+	eval.Suspended: text.New("suspended"),
+	eval.Succeeded: text.New("succeeded"),
+	eval.Failed:    text.New("failed"),
 }
 
 // writeTextTable aligns text to the left and figures to the right.
@@ -56,19 +70,19 @@ func writeTextTable(w io.Writer, t table.Table) {
 	}
 	widths := make([]int, len(rows[0]))
 	for _, line := range lines {
-		for i, text := range line {
-			widths[i] = max(widths[i], displayWidth(text))
+		for i, cell := range line {
+			widths[i] = max(widths[i], displayWidth(cell))
 		}
 	}
 	fmt.Fprintf(w, "\n%s\n", report.Printable(t.Title))
 	for _, line := range lines {
 		var padded strings.Builder
-		for i, text := range line {
-			gap := strings.Repeat(" ", widths[i]-displayWidth(text))
+		for i, cell := range line {
+			gap := strings.Repeat(" ", widths[i]-displayWidth(cell))
 			if rows[0][i].Kind == table.KindText {
-				padded.WriteString("  " + text + gap)
+				padded.WriteString("  " + cell + gap)
 			} else {
-				padded.WriteString("  " + gap + text)
+				padded.WriteString("  " + gap + cell)
 			}
 		}
 		fmt.Fprintln(w, strings.TrimRight(report.Printable(padded.String()), " "))
@@ -84,10 +98,10 @@ func headerOver(row []table.Cell) []table.Cell {
 	return header
 }
 
-// displayWidth counts the columns that text takes, two for each Chinese or Japanese character.
-func displayWidth(text string) int {
+// displayWidth counts the columns that a cell takes, two for each Chinese or Japanese character.
+func displayWidth(cell string) int {
 	columns := 0
-	for _, r := range text {
+	for _, r := range cell {
 		columns++
 		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
 			columns++

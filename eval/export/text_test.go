@@ -36,7 +36,7 @@ func TestAnySummarySurvivesJSON(t *testing.T) {
 func textOf(t *testing.T, s *report.Summary) string {
 	t.Helper()
 	var text strings.Builder
-	if err := WriteText(&text, s); err != nil {
+	if err := WriteText(t.Context(), &text, s); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()

@@ -39,7 +39,7 @@ func (e writer) writeBook(ctx context.Context, w io.Writer, b *book) (err error)
 		b.file.SetDocProps(&excelize.DocProperties{Title: e.summary.Name, Creator: "Assay"})); err != nil {
 		return fmt.Errorf("starting the workbook: %w", err)
 	}
-	if err := b.writeSummary(e.summary); err != nil {
+	if err := b.writeSummary(ctx, e.summary); err != nil {
 		return fmt.Errorf("writing the sheet %s: %w", sheetSummary, err)
 	}
 	if err := e.writeLists(ctx, b); err != nil {
@@ -67,7 +67,7 @@ func (b *book) newStream(sheet, extent string) (*excelize.StreamWriter, error) {
 
 // writeLists fills every sheet after the first in one pass over the rows.
 func (e writer) writeLists(ctx context.Context, b *book) error {
-	lists := []*list{e.detailsList()}
+	lists := []*list{e.detailsList(ctx)}
 	for _, kind := range score.KindsIn(e.task.Frozen) {
 		if kind.Sheet.Name != "" {
 			lists = append(lists, e.statementsList(kind))
@@ -77,14 +77,14 @@ func (e writer) writeLists(ctx context.Context, b *book) error {
 		lists = append(lists, e.annotationsList())
 	}
 	for _, l := range lists {
-		if err := l.open(b); err != nil {
+		if err := l.open(ctx, b); err != nil {
 			return err
 		}
 	}
 	err := e.eachLine(ctx, func(line *eval.Line) error {
 		for _, l := range lists {
 			for _, row := range l.rowsOf(line) {
-				if err := l.add(b, row); err != nil {
+				if err := l.add(ctx, b, row); err != nil {
 					return fmt.Errorf("writing the sheet %s: %w", l.name, err)
 				}
 			}

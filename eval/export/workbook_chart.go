@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/report/table"
+	"assay/eval/text"
 )
 
 // chartRows is how many rows of the first sheet the chart covers.
@@ -28,42 +30,43 @@ type chart struct {
 func (c *chart) add(row ...table.Cell) { c.rows = append(c.rows, row) }
 
 // chartOf picks what best sums up a task. A single mean would be one bar, so its distribution is drawn instead.
-func chartOf(s *report.Summary) chart {
+func chartOf(ctx context.Context, s *report.Summary) chart {
 	c := chart{format: "#,##0", lowest: new(0.0)}
 	switch {
 	case len(s.Metrics) == 1 && len(s.Variants) == 1:
-		c.title = "Rows by score on " + s.Metrics[0].Name
+		c.title = text.T(ctx, "Rows by score on %s", s.Metrics[0].Name)
 		for _, bin := range s.Variants[0].Metrics[s.Metrics[0].Name].Distribution {
-			c.add(table.Text("Score", bin.Label), table.Count("Rows", bin.Count))
+			c.add(table.Text(text.T(ctx, "Score"), bin.Label.In(ctx)), table.Count(text.T(ctx, "Rows"), bin.Count))
 		}
 	case len(s.Metrics) > 0:
-		return meansChart(s)
+		return meansChart(ctx, s)
 	case len(s.Ranking) > 0:
-		c.title = "Rows against the baseline"
+		c.title = text.T(ctx, "Rows against the baseline")
 		for _, v := range s.Variants[1:] {
-			c.add(table.Text("Variant", v.Name), table.Count("Wins", v.Pairwise.Wins),
-				table.Count("Ties", v.Pairwise.Ties), table.Count("Losses", v.Pairwise.Losses))
+			c.add(table.Text(text.T(ctx, "Variant"), v.Name), table.Count(text.T(ctx, "Wins"), v.Pairwise.Wins),
+				table.Count(text.T(ctx, "Ties"), v.Pairwise.Ties), table.Count(text.T(ctx, "Losses"), v.Pairwise.Losses))
 		}
 	default:
-		c.title = "Outputs"
+		c.title = text.T(ctx, "Outputs")
 		for _, v := range s.Variants {
-			c.add(table.Text("Variant", v.Name), table.Count("Answered", v.Answered), table.Count("Errors", v.AppErrors))
+			c.add(table.Text(text.T(ctx, "Variant"), v.Name), table.Count(text.T(ctx, "Answered"), v.Answered),
+				table.Count(text.T(ctx, "Errors"), v.AppErrors))
 		}
 	}
 	return c
 }
 
 // meansChart shows metrics with different scales as shares of their own, so that one axis serves them all.
-func meansChart(s *report.Summary) chart {
+func meansChart(ctx context.Context, s *report.Summary) chart {
 	first := s.Metrics[0]
-	c := chart{title: "Mean scores", format: "0.00", lowest: &first.Min, highest: &first.Max}
+	c := chart{title: text.T(ctx, "Mean scores"), format: "0.00", lowest: &first.Min, highest: &first.Max}
 	mixed := slices.ContainsFunc(s.Metrics, func(m eval.Metric) bool { return m.Min != first.Min || m.Max != first.Max })
 	if mixed {
-		c.title = "Mean scores, from the bottom to the top of each scale"
+		c.title = text.T(ctx, "Mean scores, from the bottom to the top of each scale")
 		c.format, c.lowest, c.highest = "0%", new(0.0), new(1.0)
 	}
 	for _, metric := range s.Metrics {
-		row := []table.Cell{table.Text("Metric", metric.Name)}
+		row := []table.Cell{table.Text(text.T(ctx, "Metric"), metric.Name)}
 		for _, v := range s.Variants {
 			switch mean := v.Metrics[metric.Name].Mean; {
 			case mean == nil:
@@ -82,7 +85,7 @@ func meansChart(s *report.Summary) chart {
 
 // chart writes a chart's figures at the end of the page, and draws it at a row further up.
 func (p *page) chart(c chart, row int) {
-	p.table("Chart data", c.rows)
+	p.table(text.T(p.ctx, "Chart data"), c.rows)
 	headerRow := p.row - len(c.rows)
 	cells := func(column, from, to int) string {
 		return fmt.Sprintf("'%s'!%s:%s", sheetSummary, address(column, from, true), address(column, to, true))

@@ -1,34 +1,34 @@
 package export
 
 import (
-	"fmt"
+	"context"
 	"regexp"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
-	"assay/eval"
+	"assay/eval/text"
 )
 
 // fit cuts text that is too long for a cell, and says so at its end. excelize would cut it without a word.
-func fit(text string) string {
-	if len(text) <= excelize.TotalCellChars {
-		return text
+func fit(ctx context.Context, cell string) string {
+	if len(cell) <= excelize.TotalCellChars {
+		return cell
 	}
-	note := fmt.Sprintf("cut: the text has %s characters; the CSV and JSONL files hold them all",
-		eval.FormatCount(utf8.RuneCountInString(text)))
+	note := text.T(ctx, "cut: the text has %d characters; the CSV and JSONL files hold them all",
+		text.Count(utf8.RuneCountInString(cell)))
 	mark := "… [" + note + "]"
 	units, end := 0, 0
-	for i, r := range text {
+	for i, r := range cell {
 		if units <= excelize.TotalCellChars-len(mark) {
 			end = i
 		}
 		if units += utf16.RuneLen(r); units > excelize.TotalCellChars {
-			return text[:end] + mark
+			return cell[:end] + mark
 		}
 	}
-	return text
+	return cell
 }
 
 // nearlyFull is fewer UTF-16 units than fit leaves in any cell that it cuts.

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -30,7 +31,7 @@ type list struct {
 	sheets, rows int
 }
 
-func (l *list) open(b *book) (err error) {
+func (l *list) open(ctx context.Context, b *book) (err error) {
 	name := l.name
 	if l.sheets++; l.sheets > 1 {
 		name = fmt.Sprintf("%s %d", l.name, l.sheets)
@@ -58,7 +59,7 @@ func (l *list) open(b *book) (err error) {
 	header, lines := make([]any, len(l.headings)), 1
 	for i, h := range l.headings {
 		err = errors.Join(err, l.stream.SetColWidth(i+1, i+1, float64(h.width)))
-		header[i], lines = fit(h.name), max(lines, linesFor(h.name, h.width-3, maxHeaderLines))
+		header[i], lines = fit(ctx, h.name), max(lines, linesFor(h.name, h.width-3, maxHeaderLines))
 	}
 	l.rows = 1
 	return errors.Join(err,
@@ -68,9 +69,9 @@ func (l *list) open(b *book) (err error) {
 }
 
 // add writes a row, and may change it. A string is always stored as text, never as a formula.
-func (l *list) add(b *book, row []any) error {
+func (l *list) add(ctx context.Context, b *book, row []any) error {
 	if l.rows == b.rowLimit {
-		if err := errors.Join(l.close(b), l.open(b)); err != nil {
+		if err := errors.Join(l.close(b), l.open(ctx, b)); err != nil {
 			return err
 		}
 	}
@@ -87,7 +88,7 @@ func (l *list) add(b *book, row []any) error {
 		case string:
 			if value == "" {
 				row[i] = nil
-			} else if cut := fit(value); cut != value {
+			} else if cut := fit(ctx, value); cut != value {
 				row[i] = excelize.Cell{StyleID: b.styles[styleCut], Value: cut}
 			}
 			lines = max(lines, linesFor(value, l.headings[i].width, maxRowLines))

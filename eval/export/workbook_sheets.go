@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -8,8 +9,8 @@ import (
 	"assay/eval/score"
 )
 
-func (e writer) detailsList() *list {
-	columns := e.details()
+func (e writer) detailsList(ctx context.Context) *list {
+	columns := e.details(ctx)
 	row := make([]any, len(columns))
 	l := &list{name: sheetDetails, expected: e.task.Frozen.Rows, rowsOf: func(line *eval.Line) [][]any {
 		for i, c := range columns {

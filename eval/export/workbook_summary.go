@@ -1,13 +1,14 @@
 package export
 
 import (
+	"context"
 	"errors"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval/report"
 	"assay/eval/report/table"
+	"assay/eval/text"
 )
 
 // The first sheet's layout: two wide columns for names, then narrow ones for figures.
@@ -25,12 +26,14 @@ const (
 // page writes the first sheet from top to bottom. It keeps its errors until the end.
 type page struct {
 	*book
+	// ctx carries the reader's language.
+	ctx    context.Context
 	stream *excelize.StreamWriter
 	row    int
 	err    error
 }
 
-func (b *book) writeSummary(s *report.Summary) error {
+func (b *book) writeSummary(ctx context.Context, s *report.Summary) error {
 	err := errors.Join(
 		b.file.SetSheetView(sheetSummary, 0, &excelize.ViewOptions{ShowGridLines: new(false)}),
 		b.file.SetSheetProps(sheetSummary, &excelize.SheetPropsOptions{FitToPage: new(true)}),
@@ -42,16 +45,16 @@ func (b *book) writeSummary(s *report.Summary) error {
 	if err != nil {
 		return err
 	}
-	p := &page{book: b, stream: stream}
+	p := &page{book: b, ctx: ctx, stream: stream}
 	p.keep(stream.SetColWidth(1, 2, nameWidth), stream.SetColWidth(3, lastFigureColumn, figureWidth))
 	p.opening(s)
 	chartRow := p.row + 2
 	p.row += chartRows + 1
-	for _, t := range table.All(s) {
+	for _, t := range table.All(ctx, s) {
 		p.table(t.Title, t.Rows())
 	}
 	p.configuration(s.Configuration)
-	p.chart(chartOf(s), chartRow)
+	p.chart(chartOf(ctx, s), chartRow)
 	return errors.Join(p.err, stream.Flush())
 }
 
@@ -66,8 +69,8 @@ type styled struct {
 func (p *page) write(height int, cells ...styled) {
 	values := make([]any, len(cells))
 	for i, c := range cells {
-		if text, ok := c.value.(string); ok {
-			c.value = fit(text)
+		if words, ok := c.value.(string); ok {
+			c.value = fit(p.ctx, words)
 		}
 		values[i] = excelize.Cell{StyleID: p.styles[c.style], Value: c.value}
 	}
@@ -80,27 +83,31 @@ func (p *page) spread(from int) {
 	p.keep(p.stream.MergeCell(address(from, p.row), address(pageColumns, p.row)))
 }
 
-func (p *page) paragraph(text string) {
-	p.write(lineHeight*linesFor(text, pageWidth, maxPageLines), styled{text, styleText})
+func (p *page) paragraph(message text.Message) {
+	words := message.In(p.ctx)
+	p.write(lineHeight*linesFor(words, pageWidth, maxPageLines), styled{words, styleText})
 	p.spread(1)
 }
 
+const timeLayout = "2006-01-02 15:04 MST"
+
 func (p *page) opening(s *report.Summary) {
 	p.write(30, styled{s.Name, styleTitle})
-	facts := []string{"Status: " + strings.TrimSuffix(subtitle(s), ".") + "."}
+	facts := []text.Message{text.New("Status: %s.", subtitle(s)), s.Cause.Message}
 	if !s.CreatedAt.IsZero() {
-		facts = append(facts, s.CreatedAt.Format("Created 2006-01-02 15:04 MST."))
+		facts = append(facts, text.New("Created %s.", s.CreatedAt.Format(timeLayout)))
 	}
 	if !s.FinishedAt.IsZero() {
-		facts = append(facts, s.FinishedAt.Format("Finished 2006-01-02 15:04 MST."))
+		facts = append(facts, text.New("Finished %s.", s.FinishedAt.Format(timeLayout)))
 	}
-	p.paragraph(strings.Join(facts, " "))
+	p.paragraph(text.Sentences(facts...))
 	p.row++
-	lines := linesFor(s.Verdict.String(), pageWidth*5/6, maxPageLines/2)
-	p.write(12+17*lines, styled{s.Verdict.String(), styleVerdict})
+	verdict := s.Verdict.Words().In(p.ctx)
+	lines := linesFor(verdict, pageWidth*5/6, maxPageLines/2)
+	p.write(12+17*lines, styled{verdict, styleVerdict})
 	p.spread(1)
 	for _, note := range s.Notes {
-		p.paragraph(note)
+		p.paragraph(note.Message)
 	}
 }
 
@@ -130,14 +137,14 @@ func (p *page) tableRow(row []table.Cell, styleOf func(table.Kind) style) {
 }
 
 func (p *page) configuration(sections []report.Section) {
-	p.section("Configuration")
+	p.section(text.T(p.ctx, "Configuration"))
 	for _, section := range sections {
-		p.write(lineHeight, styled{section.Title, styleHeader})
+		p.write(lineHeight, styled{section.Title.In(p.ctx), styleHeader})
 		p.spread(1)
 		for _, setting := range section.Settings {
-			lines := max(linesFor(setting.Name, nameWidth, maxRowLines),
-				linesFor(setting.Value, pageWidth-nameWidth, maxPageLines))
-			p.write(lines*lineHeight, styled{setting.Name, styleText}, styled{setting.Value, styleText})
+			name, value := setting.Name.In(p.ctx), setting.Value.In(p.ctx)
+			lines := max(linesFor(name, nameWidth, maxRowLines), linesFor(value, pageWidth-nameWidth, maxPageLines))
+			p.write(lines*lineHeight, styled{name, styleText}, styled{value, styleText})
 			p.spread(2)
 		}
 	}

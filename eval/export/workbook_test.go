@@ -58,7 +58,7 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	}
 	mean := fmt.Sprintf("correct big %.6s", fmt.Sprint(*s.Variants[1].Metrics["correct"].Mean))
 	first := fmt.Sprint(sheetRows(t, book, sheetSummary))
-	for _, want := range []string{s.Verdict.String(), mean, "unknown", "faq.xlsx"} {
+	for _, want := range []string{s.Verdict.Words().String(), mean, "unknown", "faq.xlsx"} {
 		if !strings.Contains(first, want) {
 			t.Errorf("the first sheet lacks %q", want)
 		}
@@ -142,7 +142,7 @@ func TestLongTextIsMarkedAsCut(t *testing.T) {
 func TestACutCellIsKnownByItsShape(t *testing.T) {
 	long := strings.Repeat("退", excelize.TotalCellChars-20)
 	for cell, want := range map[string]bool{
-		fit(long + long): true, fit(strings.Repeat("😀", 20000)): true, long + "… [已截断]": true,
+		fit(t.Context(), long+long): true, fit(t.Context(), strings.Repeat("😀", 20000)): true, long + "… [已截断]": true,
 		long: false, long + " [1]": false, long[:33000] + "… [more]": false, "Read on… [more]": false,
 	} {
 		if WasCut(cell) != want {

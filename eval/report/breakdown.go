@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // MaxGroups is how many of a column's values get a group of their own. The rarer ones share a last group.
@@ -31,14 +32,14 @@ type Group struct {
 }
 
 // Label names the group in one short line.
-func (g Group) Label() string {
-	switch text := strings.Join(strings.Fields(g.Value), " "); {
+func (g Group) Label() text.Message {
+	switch value := strings.Join(strings.Fields(g.Value), " "); {
 	case g.Others > 0:
-		return "(" + eval.Plural(g.Others, "other value") + ")"
-	case text == "":
-		return "(blank)"
+		return text.Plural(g.Others, "(%d other value)", "(%d other values)")
+	case value == "":
+		return text.New("(blank)")
 	default:
-		return eval.Shorten(text, 80)
+		return text.Verbatim(eval.Shorten(value, 80))
 	}
 }
 
@@ -57,8 +58,7 @@ func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (
 func breakDown(ctx context.Context, f *eval.Frozen, src Source, measures eval.Measures, column string) (*Groups, error) {
 	index := f.Header().Index(column)
 	if index < 0 {
-		return nil, eval.Invalid("breakdown", "There is no column %q. The columns are: %s.", column,
-			strings.Join(f.Columns, ", "))
+		return nil, eval.Invalid("breakdown", "There is no column %q. The columns are: %s.", column, text.Commas(f.Columns))
 	}
 	cells, err := src.Column(ctx, f.Columns[index])
 	if err != nil {

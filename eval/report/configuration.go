@@ -2,36 +2,37 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"net/url"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"assay/eval"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
 // Section describes one part of a task's frozen spec: its sets, a variant, a scorer or a model.
 type Section struct {
-	Title    string    `json:"title"`
-	Settings []Setting `json:"settings"`
+	Title    text.Public `json:"title"`
+	Settings []Setting   `json:"settings"`
 }
 
 // Setting is one line of a Section. Its value may run to several lines, as a prompt does.
 type Setting struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Name  text.Public `json:"name"`
+	Value text.Public `json:"value"`
 }
 
-// section pairs up names and values, leaving out the empty values.
-func section(title string, pairs ...string) Section {
-	s := Section{Title: title}
-	for pair := range slices.Chunk(pairs, 2) {
-		if pair[1] != "" {
-			s.Settings = append(s.Settings, Setting{pair[0], pair[1]})
+func worded(name, value text.Message) Setting { return Setting{public(name), public(value)} }
+
+// given is a setting whose value is shown as the task has it.
+func given(name text.Message, value string) Setting { return worded(name, text.Verbatim(value)) }
+
+// section leaves out the settings that have no value.
+func section(title text.Message, settings ...Setting) Section {
+	s := Section{Title: public(title)}
+	for _, setting := range settings {
+		if !setting.Value.IsZero() {
+			s.Settings = append(s.Settings, setting)
 		}
 	}
 	return s
@@ -46,138 +47,98 @@ func configuration(f *eval.Frozen) []Section {
 		sections = append(sections, scorerSection(scorer))
 	}
 	if j := f.Judge; j != nil {
-		sections = append(sections, section("Pairwise judge",
-			"Model", j.Model, "Parameters", paramsText(j.Params), "Template", j.Template, "Prompt", j.Prompt))
+		sections = append(sections, section(text.New("Pairwise judge"),
+			given(text.New("Model"), j.Model),
+			given(text.New("Parameters"), paramsText(j.Params)),
+			given(text.New("Template"), j.Template),
+			given(text.New("Prompt"), j.Prompt),
+		))
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Models)) {
-		m := f.Models[name]
-		sections = append(sections, section("Model "+name,
-			"Model name", m.Model, "Base URL", publicURL(m.BaseURL), "Parameters", paramsText(m.Parameters()),
-			"Query prefix", m.QueryPrefix, "Passage prefix", m.PassagePrefix,
-			"Price of 1M input tokens", optionalText(m.InputPrice),
-			"Price of 1M cached input tokens", optionalText(m.CachedInputPrice),
-			"Price of 1M output tokens", optionalText(m.OutputPrice)))
+		sections = append(sections, modelSection(name, f))
 	}
 	return sections
 }
 
+func modelSection(name string, f *eval.Frozen) Section {
+	m := f.Models[name]
+	return section(text.New("Model %s", name),
+		given(text.New("Model name"), m.Model),
+		given(text.New("Base URL"), publicURL(m.BaseURL)),
+		given(text.New("Parameters"), paramsText(m.Parameters())),
+		given(text.New("Query prefix"), m.QueryPrefix),
+		given(text.New("Passage prefix"), m.PassagePrefix),
+		given(text.New("Price of 1M input tokens"), optionalText(m.InputPrice)),
+		given(text.New("Price of 1M cached input tokens"), optionalText(m.CachedInputPrice)),
+		given(text.New("Price of 1M output tokens"), optionalText(m.OutputPrice)),
+	)
+}
+
 func setsSection(f *eval.Frozen) Section {
-	var pairs []string
+	var settings []Setting
 	for _, set := range f.Sets {
-		pairs = append(pairs, "Set", fmt.Sprintf("%s (%s)", set.File, eval.Plural(set.Rows, "row")))
+		settings = append(settings, worded(text.New("Set"), text.Plural(set.Rows, "%[2]s (%[1]d row)", "%[2]s (%[1]d rows)", set.File)))
 	}
 	if f.Rows < f.SetRows() {
-		pairs = append(pairs, "Sample", fmt.Sprintf("%s at random, seed %d", eval.Plural(f.Rows, "row"), f.Seed))
+		settings = append(settings, worded(text.New("Sample"),
+			text.Plural(f.Rows, "%d row at random, seed %d", "%d rows at random, seed %d", f.Seed)))
 	}
-	pairs = append(pairs, "Query column", f.Roles.Query, "Reference column", f.Roles.Reference,
-		"References that are lists", listMeanings[f.ReferenceList])
+	settings = append(settings,
+		given(text.New("Query column"), f.Roles.Query),
+		given(text.New("Reference column"), f.Roles.Reference),
+		worded(text.New("References that are lists"), listMeanings[f.ReferenceList]))
 	for _, key := range slices.Sorted(maps.Keys(f.Labels)) {
-		pairs = append(pairs, "Labels for "+key, f.Labels[key])
+		settings = append(settings, given(text.New("Labels for %s", key), f.Labels[key]))
 	}
-	return section("Sets", pairs...)
+	return section(text.New("Sets"), settings...)
 }
 
 // variantSection names an application's headers without their values, in case one holds a credential.
 func variantSection(variant eval.Variant) Section {
 	a := variant.App
-	pairs := []string{
-		"Application", a.Name, "Kind", string(a.Kind), "Model", a.Model, "Parameters", paramsText(a.Params),
-		"System prompt", a.System, "Prompt", a.Prompt, "Output column", a.Column, "Passages column", a.PassagesColumn,
-		"Preset", a.Preset, "Method", a.Method, "URL", publicURL(a.URL),
-		"Headers", strings.Join(slices.Sorted(maps.Keys(a.Headers)), ", "), "Body", a.Body,
-		"Answer path", a.AnswerPath, "Passages path", a.PassagesPath,
-		"Stream events", a.Events, "Answer events", a.AnswerEvents,
+	settings := []Setting{
+		given(text.New("Application"), a.Name),
+		given(text.New("Kind"), string(a.Kind)),
+		given(text.New("Model"), a.Model),
+		given(text.New("Parameters"), paramsText(a.Params)),
+		given(text.New("System prompt"), a.System),
+		given(text.New("Prompt"), a.Prompt),
+		given(text.New("Output column"), a.Column),
+		given(text.New("Passages column"), a.PassagesColumn),
+		given(text.New("Preset"), a.Preset),
+		given(text.New("Method"), a.Method),
+		given(text.New("URL"), publicURL(a.URL)),
+		worded(text.New("Headers"), text.Commas(slices.Sorted(maps.Keys(a.Headers)))),
+		given(text.New("Body"), a.Body),
+		given(text.New("Answer path"), a.AnswerPath),
+		given(text.New("Passages path"), a.PassagesPath),
+		given(text.New("Stream events"), a.Events),
+		given(text.New("Answer events"), a.AnswerEvents),
 	}
 	if k := a.Knowledge; k != nil {
-		pairs = append(pairs, "Knowledge base", k.Name+k.Path, "Passages retrieved", eval.FormatCount(k.TopK),
-			"Embedding model", k.EmbeddingModel)
+		settings = append(settings,
+			given(text.New("Knowledge base"), k.Name+k.Path),
+			worded(text.New("Passages retrieved"), text.New("%d", text.Count(k.TopK))),
+			given(text.New("Embedding model"), k.EmbeddingModel))
 	}
-	return section("Variant "+variant.Name, pairs...)
+	return section(text.New("Variant %s", variant.Name), settings...)
 }
 
 // scorerSection lists a scorer's keys by their type, which puts the long values last.
 func scorerSection(s eval.Scorer) Section {
-	pairs, keys := []string{"Kind", string(s.Kind)}, slices.Clone(score.KindOf(s.Kind).Keys)
+	settings, keys := []Setting{given(text.New("Kind"), string(s.Kind))}, slices.Clone(score.KindOf(s.Kind).Keys)
 	slices.SortStableFunc(keys, func(a, b score.Key) int { return cmp.Compare(a.Type, b.Type) })
 	for _, key := range keys {
 		if !key.Setting.IsZero() {
 			for _, line := range settingLines(key.In(s)) {
-				pairs = append(pairs, key.Setting.String(), line)
+				settings = append(settings, worded(key.Setting, line))
 			}
 		}
 	}
-	return section("Scorer "+s.Name, pairs...)
+	return section(text.New("Scorer %s", s.Name), settings...)
 }
 
-func settingLines(value any) (lines []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case eval.Params:
-		return []string{paramsText(value)}
-	case *float64:
-		return []string{optionalText(value)}
-	case []float64:
-		if len(value) == 2 {
-			return []string{formatBounds(&value[0], &value[1], FormatValue)}
-		}
-	case []eval.Rule:
-		for _, rule := range value {
-			lines = append(lines, ruleText(rule))
-		}
-	default:
-		return []string{fmt.Sprint(value)}
-	}
-	return lines
-}
-
-// ruleText reads like: not contains “sorry”, weight 2.
-func ruleText(rule eval.Rule) string {
-	text := rule.Op
-	if rule.Not {
-		text = "not " + text
-	}
-	if values := append([]string{rule.Value}, rule.Values...); rule.Value != "" || len(values) > 1 {
-		text += " “" + strings.Join(slices.DeleteFunc(values, func(v string) bool { return v == "" }), "”, “") + "”"
-	}
-	for key, value := range gjson.Parse(eval.JSONText(rule)).ForEach {
-		if !slices.Contains([]string{"op", "not", "value", "values"}, key.Str) {
-			text += ", " + key.Str + " " + value.String()
-		}
-	}
-	return text
-}
-
-// publicURL drops the parts of an address in which services take credentials.
-func publicURL(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	if u.User == nil {
-		return address
-	}
-	u.User = nil
-	return u.String()
-}
-
-func paramsText(params eval.Params) string {
-	var parts []string
-	for _, key := range slices.Sorted(maps.Keys(params)) {
-		parts = append(parts, key+" "+eval.JSONText(params[key]))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func optionalText(value *float64) string {
-	if value == nil {
-		return ""
-	}
-	return eval.JSONText(*value)
-}
-
-var listMeanings = map[eval.ReferenceList]string{
-	eval.ReferenceAny:   "Any one item is a right answer",
-	eval.ReferenceWhole: "The whole list is one answer",
+var listMeanings = map[eval.ReferenceList]text.Message{
+	eval.ReferenceAny:   text.New("Any one item is a right answer"),
+	eval.ReferenceWhole: text.New("The whole list is one answer"),
 }

@@ -1,6 +1,9 @@
 package report
 
-import "assay/eval"
+import (
+	"assay/eval"
+	"assay/eval/text"
+)
 
 // Standing says how one thing stands to another: a row's score to the baseline's, or a variant to the baseline.
 type Standing string
@@ -54,17 +57,9 @@ type Difference struct {
 	Finding
 }
 
-// String reads like "+0.07 (95%: +0.02 to +0.12)".
-func (d Difference) String() string { return formatLead(d.Difference, d.Low, d.High) }
-
-// Bounds reads like "+0.02 to +0.12".
-func (d Difference) Bounds() string { return formatBounds(d.Low, d.High, FormatDifference) }
-
-func formatLead(lead, low, high *float64) string {
-	if lead == nil {
-		return Missing
-	}
-	return FormatDifference(*lead) + " (95%: " + formatBounds(low, high, FormatDifference) + ")"
+// formatLead reads like "+0.07 (95%: +0.02 to +0.12)".
+func formatLead(lead, low, high *float64) text.Message {
+	return formatInterval(lead, low, high, FormatDifference)
 }
 
 func differences(metrics []eval.Metric, baseline, variant []eval.Measure, comparisons int) map[string]Difference {

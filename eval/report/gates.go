@@ -5,10 +5,10 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/stats"
+	"assay/eval/text"
 )
 
 // Gates are the conditions that a pipeline sets on a task's result.
@@ -43,26 +43,26 @@ func (g Gates) Check(f *eval.Frozen) error {
 
 func unknownMetric(f *eval.Frozen, name string) error {
 	if len(f.Metrics) == 0 {
-		return fmt.Errorf("There is no metric %q: the task has no scorer.", name)
+		return text.Errorf("There is no metric %q: the task has no scorer.", name)
 	}
 	names := make([]string, len(f.Metrics))
 	for i, metric := range f.Metrics {
 		names[i] = metric.Name
 	}
-	return fmt.Errorf("There is no metric %q. The metrics are: %s.", name, strings.Join(names, ", "))
+	return text.Errorf("There is no metric %q. The metrics are: %s.", name, text.Commas(names))
 }
 
 // Missed returns a sentence for each gate that a variant missed. A gate with no figure to test is missed.
-func (g Gates) Missed(s *Summary) []string {
-	var missed []string
+func (g Gates) Missed(s *Summary) []text.Message {
+	var missed []text.Message
 	for _, name := range slices.Sorted(maps.Keys(g.Min)) {
 		for _, v := range s.Variants {
 			switch mean, least := v.Metrics[name].Mean, g.Min[name]; {
 			case mean == nil:
 				missed = append(missed,
-					fmt.Sprintf("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
+					text.New("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
 			case *mean < least-noise:
-				missed = append(missed, fmt.Sprintf("%s has a mean of %s on %s, below the minimum of %v.",
+				missed = append(missed, text.New("%s has a mean of %s on %s, below the minimum of %v.",
 					v.Name, formatBelow(*mean, least), name, least))
 			}
 		}
@@ -72,22 +72,22 @@ func (g Gates) Missed(s *Summary) []string {
 }
 
 // Tolerated returns a sentence for each variant that the report calls worse on a gated metric, but that misses no gate.
-func (g Gates) Tolerated(s *Summary) []string {
+func (g Gates) Tolerated(s *Summary) []text.Message {
 	_, tolerated := g.regressions(s)
 	return tolerated
 }
 
 // regressions shares the chance of a false alarm among every gated metric of every variant,
 // so that gating on more metrics makes a pipeline fail by chance no more often.
-func (g Gates) regressions(s *Summary) (missed, tolerated []string) {
+func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
 	metrics := slices.Compact(slices.Sorted(slices.Values(g.NoRegression)))
 	alpha := stats.Alpha / float64(len(metrics)*(len(s.Variants)-1))
 	for _, name := range metrics {
 		for _, v := range s.Variants[1:] {
 			switch lead, finding := v.lead(name); {
 			case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha:
-				tolerated = append(tolerated, fmt.Sprintf(
-					"%s looks worse on %s, but with %d gated metrics chance could explain that.", v.Name, name, len(metrics)))
+				tolerated = append(tolerated, text.New(
+					"%s looks worse on %s, but with %d gated metrics chance could explain that.", v.Name, name, text.Count(len(metrics))))
 			case finding.Standing == Worse || lead == nil:
 				missed = append(missed, s.findingSentence(v, name))
 			}

@@ -51,7 +51,7 @@ func TestMissedGates(t *testing.T) {
 			[]string{"big is worse than baseline on correct: -0.07 (95%: -0.13 to -0.01)."}},
 		"the same among four": {steady, fixture.Compared(half, lower, half, half, half), nil},
 	} {
-		if got := c.gates.Missed(summarize(t, c.x)); !slices.Equal(got, c.want) {
+		if got := c.gates.Missed(summarize(t, c.x)); fmt.Sprintf("%q", got) != fmt.Sprintf("%q", c.want) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

@@ -1,18 +1,18 @@
 package report
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // ParseLabel reads a label cell as a person's score on a metric. ok is false for a blank cell.
 // Yes and true are the top of the scale; no and false, the bottom.
 func ParseLabel(metric eval.Metric, cell string) (score float64, ok bool, err error) {
-	text := strings.ToLower(strings.TrimSpace(cell))
-	switch text {
+	label := strings.ToLower(strings.TrimSpace(cell))
+	switch label {
 	case "":
 		return 0, false, nil
 	case "true", "yes", "是":
@@ -20,33 +20,33 @@ func ParseLabel(metric eval.Metric, cell string) (score float64, ok bool, err er
 	case "false", "no", "否":
 		return metric.Min, true, nil
 	}
-	if score, err := strconv.ParseFloat(text, 64); err == nil && metric.InRange(score) {
+	if score, err := strconv.ParseFloat(label, 64); err == nil && metric.InRange(score) {
 		return score, true, nil
 	}
-	return 0, false, fmt.Errorf("%q is not a label for %s. Use a number from %s to %s, yes or no, or leave the cell empty.",
+	return 0, false, text.Errorf("%q is not a label for %s. Use a number from %s to %s, yes or no, or leave the cell empty.",
 		eval.Shorten(cell, 40), metric.Name, FormatValue(metric.Min), FormatValue(metric.Max))
 }
 
 // ParsePairwiseLabel reads a label cell as the index of the best variant, or eval.BestTie. ok is false for a blank
 // cell. "a" is the baseline and "b" the next variant, unless a variant has that name.
 func ParsePairwiseLabel(variants []eval.Variant, cell string) (best int, ok bool, err error) {
-	text := strings.TrimSpace(cell)
+	label := strings.TrimSpace(cell)
 	for i, variant := range variants {
-		if strings.EqualFold(variant.Name, text) {
+		if strings.EqualFold(variant.Name, label) {
 			return i, true, nil
 		}
 	}
-	switch text = strings.ToLower(text); {
-	case text == "":
+	switch label = strings.ToLower(label); {
+	case label == "":
 		return 0, false, nil
-	case text == "a":
+	case label == "a":
 		return 0, true, nil
-	case text == "b" && len(variants) > 1:
+	case label == "b" && len(variants) > 1:
 		return 1, true, nil
-	case text == "tie":
+	case label == "tie":
 		return eval.BestTie, true, nil
 	}
-	return 0, false, fmt.Errorf("%q is not a pairwise label. Use a for the baseline, b, tie or a variant's name, "+
+	return 0, false, text.Errorf("%q is not a pairwise label. Use a for the baseline, b, tie or a variant's name, "+
 		"or leave the cell empty.", eval.Shorten(cell, 40))
 }
 

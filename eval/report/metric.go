@@ -3,6 +3,7 @@ package report
 import (
 	"assay/eval"
 	"assay/eval/stats"
+	"assay/eval/text"
 )
 
 // Estimate is a mean with its 95% interval. All three are nil where there is nothing to average.
@@ -21,16 +22,11 @@ func estimate(sample stats.Sample, lowest, highest, alpha float64) Estimate {
 	return newEstimate(sample.Interval(lowest, highest, alpha))
 }
 
-// String reads like "0.82 (95%: 0.76 to 0.87)".
-func (e Estimate) String() string {
-	if e.Mean == nil {
-		return Missing
-	}
-	return FormatScore(*e.Mean) + " (95%: " + e.Bounds() + ")"
-}
+// Words reads like "0.82 (95%: 0.76 to 0.87)".
+func (e Estimate) Words() text.Message { return formatInterval(e.Mean, e.Low, e.High, FormatScore) }
 
 // Bounds reads like "0.76 to 0.87".
-func (e Estimate) Bounds() string { return formatBounds(e.Low, e.High, FormatScore) }
+func (e Estimate) Bounds() text.Message { return formatBounds(e.Low, e.High, FormatScore) }
 
 // Scores sums up one metric over some rows.
 type Scores struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Missing stands where a figure does not exist.
@@ -47,14 +48,14 @@ func FormatPercent(share float64) string {
 }
 
 // FormatMS writes milliseconds as "0.4 ms", "412 ms" or "1.25 s".
-func FormatMS(ms float64) string {
+func FormatMS(ms float64) text.Message {
 	switch {
 	case ms < 10:
-		return strconv.FormatFloat(ms, 'f', 1, 64) + " ms"
+		return text.New("%.1f ms", ms)
 	case ms < 999.5:
-		return strconv.FormatFloat(ms, 'f', 0, 64) + " ms"
+		return text.New("%.0f ms", ms)
 	}
-	return strconv.FormatFloat(ms/1000, 'f', 2, 64) + " s"
+	return text.New("%.2f s", ms/1000)
 }
 
 // Optional writes a figure in the given format, or Missing if it is nil.
@@ -65,12 +66,26 @@ func Optional(value *float64, format func(float64) string) string {
 	return format(*value)
 }
 
-func formatBounds(low, high *float64, format func(float64) string) string {
-	if low == nil {
-		return Missing
-	}
-	return format(*low) + " to " + format(*high)
+// FormatRange writes a part of a scale, or the whole, as "1 to 5".
+func FormatRange(low, high float64) text.Message {
+	return text.New("%s to %s", FormatValue(low), FormatValue(high))
 }
+
+func formatBounds(low, high *float64, format func(float64) string) text.Message {
+	if low == nil {
+		return text.Verbatim(Missing)
+	}
+	return text.New("%s to %s", format(*low), format(*high))
+}
+
+func formatInterval(value, low, high *float64, format func(float64) string) text.Message {
+	if value == nil {
+		return text.Verbatim(Missing)
+	}
+	return text.New("%s (95%%: %s)", format(*value), formatBounds(low, high, format))
+}
+
+func countRows(n int) text.Message { return text.Plural(n, "%d row", "%d rows") }
 
 // unrounded adds decimals until a value that is not whole no longer looks it.
 func unrounded(value float64, decimals int) string {

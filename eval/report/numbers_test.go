@@ -17,7 +17,7 @@ func TestNumbersNeverRoundToPerfectOrNothing(t *testing.T) {
 		{FormatValue(100), "100"}, {FormatValue(0), "0"}, {FormatValue(2.0 / 3), "0.667"}, {FormatValue(0.1 + 0.2), "0.3"},
 		{FormatPercent(0.824), "82%"}, {FormatPercent(0.99996), "99.996%"}, {FormatPercent(0.0005), "0.05%"},
 		{FormatPercent(1), "100%"},
-		{FormatMS(0.42), "0.4 ms"}, {FormatMS(412.3), "412 ms"}, {FormatMS(999.7), "1.00 s"},
+		{FormatMS(0.42).String(), "0.4 ms"}, {FormatMS(412.3).String(), "412 ms"}, {FormatMS(999.7).String(), "1.00 s"},
 		{Optional(nil, FormatScore), Missing},
 	} {
 		if c[0] != c[1] {
@@ -42,7 +42,7 @@ func TestScale(t *testing.T) {
 		{percent, 80, "80 to 90", "80 or more"},
 	} {
 		s := NewScale(c.metric)
-		if bin, category := s.Bins()[s.Bin(c.score)].Label, s.Categories()[s.Category(c.score)]; bin != c.bin ||
+		if bin, category := s.Bins()[s.Bin(c.score)].Label.String(), s.Categories()[s.Category(c.score)].String(); bin != c.bin ||
 			category != c.category {
 			t.Errorf("%v on %+v: bin %q, category %q", c.score, c.metric, bin, category)
 		}

@@ -29,9 +29,6 @@ type Pairwise struct {
 // Outcomes lists the decided outcomes from worst to best.
 var Outcomes = []eval.Outcome{eval.Loss, eval.Tie, eval.Win}
 
-// String writes the net win rate like "+0.11 (95%: +0.01 to +0.20)".
-func (p Pairwise) String() string { return formatLead(p.NetWinRate, p.Low, p.High) }
-
 func pairwise(baseline, variant []eval.Measure, comparisons int) *Pairwise {
 	var p Pairwise
 	var c contest

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"fmt"
-	"slices"
-
 	"assay/eval"
 	"assay/eval/stats"
+	"assay/eval/text"
 )
 
 // Agreement sets a judge against people, over the outputs that both have scored.
@@ -19,12 +17,18 @@ type Agreement struct {
 	// BalancedAccuracy exists where there are two categories and people used both.
 	BalancedAccuracy *Estimate `json:"balanced_accuracy,omitempty"`
 	// Confusion counts outputs by people's category, then the judge's. Both index Categories.
-	Categories []string        `json:"categories"`
+	Categories []text.Public   `json:"categories"`
 	Confusion  stats.Confusion `json:"confusion"`
 }
 
-func newAgreement(categories ...string) Agreement {
-	return Agreement{Categories: categories, Confusion: stats.NewConfusion(len(categories))}
+// The categories of an Agreement on the pairwise verdict, in the order of Outcomes, and of one on ratings.
+var (
+	OutcomeCategories = []text.Message{eval.Loss.Label(), eval.Tie.Label(), eval.Win.Label()}
+	RatingCategories  = []text.Message{text.New("bad"), text.New("good")}
+)
+
+func newAgreement(categories []text.Message) Agreement {
+	return Agreement{Categories: allPublic(categories), Confusion: stats.NewConfusion(len(categories))}
 }
 
 // finish derives the figures from the confusion table.
@@ -73,9 +77,8 @@ func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
 			summary.People = r.people(measures[v], v, i, summary.Scores)
 			variant.Metrics[metric.Name] = summary
 			if p := summary.People; p != nil && p.between > 0 {
-				s.Notes = append(slices.Clone(s.Notes), fmt.Sprintf("Labels that lie between two scores of %s count in "+
-					"the mean after review, but not in agreement: %s of %s.",
-					metric.Name, eval.FormatCount(p.between), eval.FormatCount(p.Reviewed)))
+				s.addNote(text.New("Labels that lie between two scores of %s count in the mean after review, "+
+					"but not in agreement: %d of %d.", metric.Name, text.Count(p.between), text.Count(p.Reviewed)))
 			}
 		}
 		variant.Ratings, variant.Tags = r.ratings(measures[v], v), r.tags(v)
@@ -89,7 +92,7 @@ func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
 
 func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine Scores) *People {
 	labelled, scale := variant == 0 && r.labels[metric] != nil, &r.scales[metric]
-	p := People{Agreement: newAgreement(scale.Categories()...)}
+	p := People{Agreement: newAgreement(scale.Categories())}
 	var reliability stats.Reliability
 	total := 0.0 // of people's scores, then of the machine's on the other outputs
 	outputs := machine.Scored

@@ -112,7 +112,7 @@ func TestPredicatesSelectTheRowsBehindEachCount(t *testing.T) {
 			summary, scale := variant.Metrics[metric.Name], NewScale(metric)
 			check("errors", summary.Errors, func(m eval.Measure, _ int) bool { return m.Failed(i) })
 			for b, bin := range summary.Distribution {
-				check(bin.Label, bin.Count, func(m eval.Measure, _ int) bool {
+				check(bin.Label.String(), bin.Count, func(m eval.Measure, _ int) bool {
 					score, ok := m.Score(i)
 					return ok && scale.Bin(score) == b && score >= bin.Low && score <= bin.High
 				})

@@ -5,6 +5,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/stats"
+	"assay/eval/text"
 )
 
 // Timing sums up the outputs whose time was measured.
@@ -51,13 +52,14 @@ type Usage struct {
 	Uncounted    int64    `json:"uncounted,omitempty"`
 	Unpriced     int64    `json:"unpriced,omitempty"`
 	// TokensText and CostText read like "1,200", "at least 1,200" or "unknown".
-	TokensText string `json:"tokens_text"`
-	CostText   string `json:"cost_text"`
+	TokensText text.Public `json:"tokens_text"`
+	CostText   text.Public `json:"cost_text"`
 }
 
 func newUsage(u eval.Usage) Usage {
 	usage := Usage{
-		Calls: u.Calls, Uncounted: u.Uncounted, Unpriced: u.Unpriced, TokensText: u.TokensText(), CostText: u.CostText(),
+		Calls: u.Calls, Uncounted: u.Uncounted, Unpriced: u.Unpriced,
+		TokensText: public(u.TokensText()), CostText: public(u.CostText()),
 		Cost: defined(u.Cost, u.Unpriced == 0 || u.Unpriced < u.Calls),
 	}
 	if u.Uncounted == 0 || u.Uncounted < u.Calls {

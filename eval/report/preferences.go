@@ -70,7 +70,7 @@ func (r *Reviews) preferences() *Preferences {
 }
 
 func (r *Reviews) pairwiseAgreement(measures []eval.Measure, variant int) *Agreement {
-	a := newAgreement(eval.Loss.String(), eval.Tie.String(), eval.Win.String())
+	a := newAgreement(OutcomeCategories)
 	for position := range r.positions(r.bestLabels != nil) {
 		people := slices.Index(Outcomes, r.Outcome(position, variant))
 		if people < 0 {

@@ -60,7 +60,7 @@ func (r *Reviews) PassesPrimary(m eval.Measure) (passes, ok bool) {
 func (r *Reviews) ratings(measures []eval.Measure, variant int) *Ratings {
 	var ratings Ratings
 	var reliability stats.Reliability
-	agreement := newAgreement(string(eval.Bad), string(eval.Good))
+	agreement := newAgreement(RatingCategories)
 	for _, position := range r.annotated {
 		given := r.ratingVotes(position, variant)
 		rating, ok := majority(given)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 const (
@@ -24,10 +25,10 @@ func Passes(metric eval.Metric, score float64) bool {
 
 // Bin is one bar of a distribution: a single score, or those from Low up to High. Only the last includes its High.
 type Bin struct {
-	Label string  `json:"label"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-	Count int     `json:"count"`
+	Label text.Public `json:"label"`
+	Low   float64     `json:"low"`
+	High  float64     `json:"high"`
+	Count int         `json:"count"`
 }
 
 // Scale sorts a metric's scores into bins, for distributions, and into categories, for agreement.
@@ -67,10 +68,10 @@ func (s *Scale) Bins() []Bin {
 	edge := func(i int) float64 { return math.Round((s.lowest+float64(i)*s.width)*1e9) / 1e9 }
 	bins := make([]Bin, s.bins)
 	for i := range bins {
-		bins[i] = Bin{Label: FormatValue(edge(i)), Low: edge(i), High: edge(i)}
+		bins[i] = Bin{Label: public(text.Verbatim(FormatValue(edge(i)))), Low: edge(i), High: edge(i)}
 		if !s.levels {
 			bins[i].High = edge(i + 1)
-			bins[i].Label += " to " + FormatValue(bins[i].High)
+			bins[i].Label = public(FormatRange(bins[i].Low, bins[i].High))
 		}
 	}
 	return bins
@@ -86,13 +87,13 @@ func (s *Scale) Category(score float64) int {
 }
 
 // Categories names the categories from lowest to highest.
-func (s *Scale) Categories() []string {
+func (s *Scale) Categories() []text.Message {
 	if !s.levels {
-		return []string{"below " + FormatValue(s.split), FormatValue(s.split) + " or more"}
+		return []text.Message{text.New("below %s", FormatValue(s.split)), text.New("%s or more", FormatValue(s.split))}
 	}
-	names := make([]string, s.bins)
+	names := make([]text.Message, s.bins)
 	for i, bin := range s.Bins() {
-		names[i] = bin.Label
+		names[i] = bin.Label.Message
 	}
 	return names
 }

@@ -34,7 +34,7 @@ type Source interface {
 type Summary struct {
 	Name   string      `json:"name"`
 	Status eval.Status `json:"status"`
-	Cause  string      `json:"cause,omitempty"`
+	Cause  text.Public `json:"cause,omitzero"`
 	Rows   int         `json:"rows"`
 	// Partial says that work is left, so the figures cover only the outputs done so far.
 	Partial  bool          `json:"partial"`
@@ -48,13 +48,13 @@ type Summary struct {
 	// Variants starts with the baseline.
 	Variants []Variant `json:"variants"`
 	// Ranking names the variants by net win rate, best first. The baseline stands at 0.
-	Ranking       []string     `json:"ranking,omitempty"`
-	Preferences   *Preferences `json:"preferences,omitempty"`
-	Breakdown     *Groups      `json:"breakdown,omitempty"`
-	Configuration []Section    `json:"configuration,omitempty"`
-	Notes         []string     `json:"notes,omitempty"`
-	CreatedAt     time.Time    `json:"created_at,omitzero"`
-	FinishedAt    time.Time    `json:"finished_at,omitzero"`
+	Ranking       []string      `json:"ranking,omitempty"`
+	Preferences   *Preferences  `json:"preferences,omitempty"`
+	Breakdown     *Groups       `json:"breakdown,omitempty"`
+	Configuration []Section     `json:"configuration,omitempty"`
+	Notes         []text.Public `json:"notes,omitempty"`
+	CreatedAt     time.Time     `json:"created_at,omitzero"`
+	FinishedAt    time.Time     `json:"finished_at,omitzero"`
 }
 
 // Variant is everything that the report says about one variant.
@@ -102,12 +102,9 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 		return nil, err
 	}
 	s := summarizeMeasures(f, measures)
-	s.Name, s.Status, s.Cause = task.Name, task.Status, task.Cause.String()
+	s.Name, s.Status, s.Cause = task.Name, task.Status, public(task.Cause)
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
-	s.Configuration = configuration(f)
-	for _, note := range f.Notes {
-		s.Notes = append(s.Notes, note.String())
-	}
+	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
 	s.addOldOutputs(task)
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
@@ -120,6 +117,8 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	}
 	return s, nil
 }
+
+func (s *Summary) addNote(note text.Message) { s.Notes = append(s.Notes, public(note)) }
 
 // summarizeMeasures works out the part of a summary that needs only the machine's numbers.
 func summarizeMeasures(f *eval.Frozen, measures eval.Measures) *Summary {

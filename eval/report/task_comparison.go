@@ -29,7 +29,7 @@ func (s Side) name() string {
 // TaskComparison compares two sides on the rows and the metrics that they share.
 type TaskComparison struct {
 	// Summary has the earlier side as its baseline and the later as its one variant. Its Notes say what makes the
-	// comparison less than exact. It has no spending, configuration or people's part.
+	// comparison less than exact. It has no name, spending, configuration or people's part.
 	*Summary
 	// Changes is ChangesOn the primary metric.
 	Changes []Change `json:"changes"`
@@ -74,14 +74,11 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 		c.measures = append(c.measures, align(measures[i], c.positions[i], side.Task.Frozen, f.Metrics))
 	}
 	c.Summary = summarizeMeasures(f, c.measures)
-	c.Name, c.Status = after.name()+" against "+before.name(), after.Task.Status
-	for _, note := range f.Notes {
-		c.Notes = append(c.Notes, note.String())
-	}
+	c.Status, c.Notes = after.Task.Status, allPublic(f.Notes)
 	if scorer := f.Metrics[f.MetricIndex(f.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
 		// The verdict is forwarded alone, so the note that bears on it moves there.
-		c.Verdict.Detail += " " + redefinedNote(scorer).String()
-		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return note == redefinedNote(scorer).String() })
+		c.Verdict.Detail = public(text.Sentences(c.Verdict.Detail.Message, redefinedNote(scorer)))
+		c.Notes = slices.DeleteFunc(c.Notes, func(note text.Public) bool { return note.Message == redefinedNote(scorer) })
 	}
 	c.Changes = c.ChangesOn(f.Primary)
 	return c, nil

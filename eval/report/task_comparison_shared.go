@@ -34,8 +34,8 @@ func sharedSpec(before, after Side, rows int) *eval.Frozen {
 	earlier, later := before.Task.Frozen, after.Task.Frozen
 	f := &eval.Frozen{Rows: rows, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
 	if rows < max(earlier.Rows, later.Rows) {
-		f.Notes = append(f.Notes, text.New("The figures cover the %s that both tasks have, of %s and %s.",
-			eval.Plural(rows, "row"), eval.FormatCount(earlier.Rows), eval.FormatCount(later.Rows)))
+		f.Notes = append(f.Notes, text.Plural(rows, "The figures cover the %d row that both tasks have, of %d and %d.",
+			"The figures cover the %d rows that both tasks have, of %d and %d.", text.Count(earlier.Rows), text.Count(later.Rows)))
 	}
 	for _, metric := range later.Metrics {
 		i := earlier.MetricIndex(metric.Name)

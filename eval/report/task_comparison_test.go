@@ -43,7 +43,7 @@ func TestARedefinedScorerIsPointedOut(t *testing.T) {
 		side("judge", "qwen3", "True?"): true,
 	} {
 		c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
-		if err != nil || strings.Contains(c.Verdict.String(), "defined differently") != want {
+		if err != nil || strings.Contains(c.Verdict.Words().String(), "defined differently") != want {
 			t.Errorf("%+v: got %+v, %v", after.Task.Frozen.Scorers, c, err)
 		}
 	}

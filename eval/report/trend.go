@@ -2,9 +2,9 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 )
 
 // Means returns the baseline's figures on each metric, the primary first.
@@ -57,33 +57,33 @@ func (t Trend) On(i int, metric eval.Metric) Scores {
 // Means on other questions, or from another scorer, are not steps of one line.
 func (t Trend) Previous(i int, metric eval.Metric) int {
 	for earlier, point := range slices.Backward(t[:i]) {
-		if t.On(earlier, metric).Mean != nil && changeBetween(point.Frozen, t[i].Frozen, metric) == "" {
+		if t.On(earlier, metric).Mean != nil && changeBetween(point.Frozen, t[i].Frozen, metric).IsZero() {
 			return earlier
 		}
 	}
 	return -1
 }
 
-// Change says what keeps the ith task's mean from being compared with the one before it, or "" if nothing does.
-func (t Trend) Change(i int, metric eval.Metric) string {
+// Change says what keeps the ith task's mean from being compared with the one before it, if anything does.
+func (t Trend) Change(i int, metric eval.Metric) text.Message {
 	for earlier, point := range slices.Backward(t[:i]) {
 		if t.On(earlier, metric).Mean != nil && t.On(i, metric).Mean != nil {
 			return changeBetween(point.Frozen, t[i].Frozen, metric)
 		}
 	}
-	return ""
+	return text.Message{}
 }
 
-func changeBetween(before, after *eval.Frozen, metric eval.Metric) string {
-	var changes []string
+func changeBetween(before, after *eval.Frozen, metric eval.Metric) text.Message {
+	var changes []text.Message
 	switch {
 	case !slices.EqualFunc(before.Sets, after.Sets, func(a, b eval.TaskSet) bool { return a.ID == b.ID }):
-		changes = append(changes, "other sets")
+		changes = append(changes, text.New("other sets"))
 	case before.Rows != after.Rows || after.Rows < after.SetRows() && before.Seed != after.Seed:
-		changes = append(changes, "another sample")
+		changes = append(changes, text.New("another sample"))
 	}
 	if redefined(before, after, metric.Scorer) {
-		changes = append(changes, "a changed scorer")
+		changes = append(changes, text.New("a changed scorer"))
 	}
-	return strings.Join(changes, " and ")
+	return text.And(changes)
 }

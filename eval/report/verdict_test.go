@@ -63,7 +63,7 @@ func TestVerdict(t *testing.T) {
 			[]string{"the errors could account for", "10 for big"}},
 	} {
 		verdict := summarize(t, c.x).Verdict
-		rest, ok := verdict.String(), verdict.Standing == c.standing && (verdict.Winner != "") == (c.standing == Better)
+		rest, ok := verdict.Words().String(), verdict.Standing == c.standing && (verdict.Winner != "") == (c.standing == Better)
 		for _, want := range c.want {
 			var found bool
 			_, rest, found = strings.Cut(rest, want)

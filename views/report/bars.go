@@ -1,21 +1,23 @@
 package report
 
 import (
+	"context"
 	"slices"
 
 	"assay/eval/report/table"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
 // bars starts a chart with a column for each variant.
-func (f figures) bars(title, category string) kit.BarChart {
-	return kit.BarChart{Title: title, Category: category, Columns: f.countHeadings()}
+func (f figures) bars(ctx context.Context, title, category string) kit.BarChart {
+	return kit.BarChart{Title: title, Category: category, Columns: f.countHeadings(ctx)}
 }
 
 // countHeadings heads a count for each variant.
-func (f figures) countHeadings() (headings []string) {
+func (f figures) countHeadings(ctx context.Context) (headings []string) {
 	if !f.compared() {
-		return []string{"Rows"}
+		return []string{text.T(ctx, "Rows")}
 	}
 	for _, v := range f.Variants {
 		headings = append(headings, v.Name)
@@ -33,8 +35,8 @@ func (f figures) countsAt(g table.Group, column int) []kit.RowCount {
 }
 
 // barsBySubject charts a table whose lines have one count each.
-func (f figures) barsBySubject(title, category string, groups []table.Group) kit.BarChart {
-	chart := f.bars(title, category)
+func (f figures) barsBySubject(ctx context.Context, title, category string, groups []table.Group) kit.BarChart {
+	chart := f.bars(ctx, title, category)
 	for _, g := range groups {
 		chart.Lines = append(chart.Lines, kit.BarLine{Label: g.Name, Part: g.Part, Tone: kit.Tone(g.Tone), Counts: f.countsAt(g, 0)})
 	}
@@ -42,8 +44,8 @@ func (f figures) barsBySubject(title, category string, groups []table.Group) kit
 }
 
 // barsByColumn charts a group whose lines have several counts. It takes a tone for each, which may be "".
-func (f figures) barsByColumn(title, category string, g table.Group, tones ...kit.Tone) kit.BarChart {
-	chart := f.bars(title, category)
+func (f figures) barsByColumn(ctx context.Context, title, category string, g table.Group, tones ...kit.Tone) kit.BarChart {
+	chart := f.bars(ctx, title, category)
 	for i, c := range columnsOf(g) {
 		chart.Lines = append(chart.Lines, kit.BarLine{Label: c.Heading, Tone: tones[i], Counts: f.countsAt(g, i)})
 	}
@@ -51,8 +53,8 @@ func (f figures) barsByColumn(title, category string, g table.Group, tones ...ki
 }
 
 // distribution has the highest scores on top.
-func (f figures) distribution(g table.Group) kit.BarChart {
-	chart := f.bars("Distribution of "+g.Name, "Score")
+func (f figures) distribution(ctx context.Context, g table.Group) kit.BarChart {
+	chart := f.bars(ctx, text.T(ctx, "Distribution of %s", g.Name), text.T(ctx, "Score"))
 	for _, line := range slices.Backward(g.Lines) {
 		bar := kit.BarLine{Label: line.Cells[0].Text}
 		for _, c := range line.Cells[1:] {
@@ -64,8 +66,10 @@ func (f figures) distribution(g table.Group) kit.BarChart {
 }
 
 // preferenceChart has one column, since its categories are the variants.
-func (f figures) preferenceChart(groups []table.Group) kit.BarChart {
-	chart := kit.BarChart{Title: "Preferences", Category: "Best variant", Columns: []string{"Rows"}}
+func (f figures) preferenceChart(ctx context.Context, groups []table.Group) kit.BarChart {
+	chart := kit.BarChart{
+		Title: text.T(ctx, "Preferences"), Category: text.T(ctx, "Best variant"), Columns: []string{text.T(ctx, "Rows")},
+	}
 	for _, g := range groups {
 		chart.Lines = append(chart.Lines, kit.BarLine{Label: g.Name, Counts: []kit.RowCount{f.link(*g.Size)}})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 	"assay/views/kit"
@@ -16,7 +17,7 @@ import (
 type Comparison struct {
 	Before, After ComparedTask
 	// Refusal says why the two cannot be compared. Result is nil then, and while a task is still to be picked.
-	Refusal string
+	Refusal text.Message
 	Result  *report.TaskComparison
 
 	// Metric and Only, if it is not empty, choose the changes. Changes is one page of them.
@@ -40,8 +41,8 @@ type ChangedRow struct {
 
 func (t ComparedTask) variantName() string { return t.Task.Frozen.Variants[t.Variant].Name }
 
-func (t ComparedTask) options() []kit.Option {
-	options := []kit.Option{{Label: "Pick a task"}}
+func (t ComparedTask) options(ctx context.Context) []kit.Option {
+	options := []kit.Option{{Label: text.T(ctx, "Pick a task")}}
 	for _, task := range t.Choices {
 		options = append(options, kit.Option{Value: strconv.FormatInt(task.ID, 10), Label: task.Name})
 	}
@@ -81,14 +82,14 @@ func (c Comparison) metricTabs(ctx context.Context) []kit.Link {
 	return tabs
 }
 
-func (c ChangedRow) appearance() (kit.Tone, string) {
+func (c ChangedRow) appearance(ctx context.Context) (kit.Tone, string) {
 	switch {
 	case c.After == nil:
-		return kit.Warn, "New error"
+		return kit.Warn, text.T(ctx, "New error")
 	case c.Before == nil:
-		return kit.Info, "Error gone"
+		return kit.Info, text.T(ctx, "Error gone")
 	case c.Standing == report.Worse:
-		return kit.Bad, "Worse"
+		return kit.Bad, text.T(ctx, "Worse")
 	}
-	return kit.Good, "Better"
+	return kit.Good, text.T(ctx, "Better")
 }

@@ -12,16 +12,17 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"assay/eval"
 	"assay/eval/grid"
+	"assay/eval/text"
 	"assay/views"
 	"assay/views/kit"
 )
 
-func errorsLead(task eval.Task) string {
+func errorsLead(task eval.Task) text.Message {
 	if task.SourceID != 0 {
-		return "An error is never a score. Once its cause is fixed, Retry errors scores these rows again. " +
-			"A re-score never calls the application, so the application's errors stay."
+		return text.New("An error is never a score. Once its cause is fixed, Retry errors scores these rows again. " +
+			"A re-score never calls the application, so the application's errors stay.")
 	}
-	return "An error is never a score. Once its cause is fixed, Retry errors runs only these rows again."
+	return text.New("An error is never a score. Once its cause is fixed, Retry errors runs only these rows again.")
 }
 
 // failedVariants lists the variants that have an error.
@@ -34,14 +35,14 @@ func failedVariants(e eval.CommonError) (variants []int) {
 	return variants
 }
 
-func errorSource(e eval.CommonError) string {
+func errorSource(e eval.CommonError) text.Message {
 	switch e.Source {
 	case eval.NameApp:
-		return "Application"
+		return text.New("Application")
 	case eval.NamePairwise:
-		return "Pairwise judge"
+		return text.New("Pairwise judge")
 	}
-	return "Scorer " + e.Source
+	return text.New("Scorer %s", e.Source)
 }
 
 func (f figures) commonErrors(r TaskReport) templ.Component {
@@ -62,7 +63,7 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(r.Errors) > 0 {
-			headings := f.countHeadings()
+			headings := f.countHeadings(ctx)
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -97,9 +98,9 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var4 string
-						templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(errorSource(e))
+						templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(errorSource(e).In(ctx))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/errors.templ`, Line: 47, Col: 47}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/errors.templ`, Line: 48, Col: 55}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 						if templ_7745c5c3_Err != nil {
@@ -132,7 +133,20 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 							return templ_7745c5c3_Err
 						}
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<tr><th scope=\"row\">Rows with any error</th>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<tr><th scope=\"row\">")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					var templ_7745c5c3_Var5 string
+					templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Rows with any error"))
+					if templ_7745c5c3_Err != nil {
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/errors.templ`, Line: 58, Col: 58}
+					}
+					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</th>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -142,19 +156,19 @@ func (f figures) commonErrors(r TaskReport) templ.Component {
 							return templ_7745c5c3_Err
 						}
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</tr></tbody>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</tr></tbody>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = tableFrame("Errors", "Error", numberColumns(headings)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = tableFrame(text.T(ctx, "Errors"), text.T(ctx, "Error"), numberColumns(headings)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("errors", "Commonest errors", errorsLead(r.State.Task)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("errors", text.T(ctx, "Commonest errors"), errorsLead(r.State.Task).In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,13 +9,16 @@ package report
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "assay/eval/report/table"
+import (
+	"assay/eval/report/table"
+	"assay/eval/text"
+)
 
-const timesLead = "The application's own time, without waiting in Assay's queue. Half of the outputs came faster " +
-	"than the median, and 19 in 20 faster than the 95th percentile."
+var timesLead = text.New("The application's own time, without waiting in Assay's queue. Half of the outputs came faster " +
+	"than the median, and 19 in 20 faster than the 95th percentile.")
 
-const spendingLead = "The application's share is what it costs to run, with any calls that embed its questions; the " +
-	"judges' is what it cost to evaluate. Cost is in the unit of each model's prices, and unknown without them."
+var spendingLead = text.New("The application's share is what it costs to run, with any calls that embed its questions; the " +
+	"judges' is what it cost to evaluate. Cost is in the unit of each model's prices, and unknown without them.")
 
 func (f figures) performance() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -34,7 +37,7 @@ func (f figures) performance() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if groups := table.Timings(f.Summary).Groups(); groups != nil {
+		if groups := table.Timings(ctx, f.Summary).Groups(); groups != nil {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -47,18 +50,18 @@ func (f figures) performance() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = f.figureTable("Time taken", "Time to", groups).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.figureTable(text.T(ctx, "Time taken"), text.T(ctx, "Time to"), groups).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("speed", "Speed", timesLead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("speed", text.T(ctx, "Speed"), timesLead.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if groups := table.Spending(f.Summary).Groups(); groups != nil {
+		if groups := table.Spending(ctx, f.Summary).Groups(); groups != nil {
 			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -71,13 +74,13 @@ func (f figures) performance() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = f.figureTable("Spending", "Spent on", groups).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.figureTable(text.T(ctx, "Spending"), text.T(ctx, "Spent on"), groups).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("spending", "Tokens and cost", spendingLead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("spending", text.T(ctx, "Tokens and cost"), spendingLead.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -5,6 +5,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/report/table"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/views"
 	"assay/views/kit"
@@ -61,13 +62,13 @@ func differenceText(value *float64) string { return report.Optional(value, repor
 func shareText(value *float64) string      { return report.Optional(value, report.FormatPercent) }
 
 var standingLooks = map[report.Standing]struct {
-	label string
+	label text.Message
 	tone  kit.Tone
 }{
-	report.Better:      {"Clearly better", kit.Good},
-	report.Worse:       {"Clearly worse", kit.Bad},
-	report.Unclear:     {"No clear difference", kit.Neutral},
-	report.NotCompared: {"Not compared", kit.Neutral},
+	report.Better:      {text.New("Clearly better"), kit.Good},
+	report.Worse:       {text.New("Clearly worse"), kit.Bad},
+	report.Unclear:     {text.New("No clear difference"), kit.Neutral},
+	report.NotCompared: {text.New("Not compared"), kit.Neutral},
 }
 
 func standingClass(standing report.Standing) string {

@@ -12,11 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"assay/eval/report/table"
 	"assay/eval/score"
+	"assay/eval/text"
 	"assay/views/kit"
 )
 
-const meansLead = "Higher is better. The dot is the mean, and the bar is its 95% interval: where the mean would " +
-	"probably lie with many more questions like these. Rows with an error are left out, not scored as 0."
+var meansLead = text.New("Higher is better. The dot is the mean, and the bar is its 95%% interval: where the mean would " +
+	"probably lie with many more questions like these. Rows with an error are left out, not scored as 0.")
 
 func (f figures) means() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -35,7 +36,7 @@ func (f figures) means() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if groups := table.Means(f.Summary).Groups(); groups != nil {
+		if groups := table.Means(ctx, f.Summary).Groups(); groups != nil {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -48,7 +49,7 @@ func (f figures) means() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = f.figureTable("Means", "Metric", groups).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.figureTable(text.T(ctx, "Means"), text.T(ctx, "Metric"), groups).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -73,7 +74,7 @@ func (f figures) means() templ.Component {
 							var templ_7745c5c3_Var4 string
 							templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(meaning)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/scores.templ`, Line: 20, Col: 16}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/scores.templ`, Line: 21, Col: 16}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 							if templ_7745c5c3_Err != nil {
@@ -93,7 +94,7 @@ func (f figures) means() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("metrics", "Metrics", meansLead).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("metrics", text.T(ctx, "Metrics"), meansLead.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -119,7 +120,7 @@ func (f figures) passRates() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if groups := table.PassRates(f.Summary).Groups(); groups != nil {
+		if groups := table.PassRates(ctx, f.Summary).Groups(); groups != nil {
 			templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -132,13 +133,13 @@ func (f figures) passRates() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = f.figureTable("Pass rates", "Metric", groups).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.figureTable(text.T(ctx, "Pass rates"), text.T(ctx, "Metric"), groups).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("pass-rates", "Pass rates", "The share of the scored rows that reach the pass mark.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("pass-rates", text.T(ctx, "Pass rates"), text.T(ctx, "The share of the scored rows that reach the pass mark.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -164,7 +165,7 @@ func (f figures) distributions() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if groups := table.Distributions(f.Summary).Groups(); groups != nil {
+		if groups := table.Distributions(ctx, f.Summary).Groups(); groups != nil {
 			templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -230,7 +231,7 @@ func (f figures) distributions() templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = f.distribution(g).Draw().Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = f.distribution(ctx, g).Draw().Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -247,7 +248,7 @@ func (f figures) distributions() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("distributions", "Distributions", "How many rows got each score. A mean can hide a few very bad answers.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reportSection("distributions", text.T(ctx, "Distributions"), text.T(ctx, "How many rows got each score. A mean can hide a few very bad answers.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -275,7 +276,7 @@ func (f figures) diagnoses() templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		id := "diagnoses"
 		for _, kind := range score.Kinds {
-			if groups := table.Diagnoses(f.Summary, kind.Diagnoses).Groups(); groups != nil {
+			if groups := table.Diagnoses(ctx, f.Summary, kind.Diagnoses).Groups(); groups != nil {
 				templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -300,7 +301,7 @@ func (f figures) diagnoses() templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = f.barsBySubject("Rows by diagnosis", "Diagnosis", groups).Draw().Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = f.barsBySubject(ctx, text.T(ctx, "Rows by diagnosis"), text.T(ctx, "Diagnosis"), groups).Draw().Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

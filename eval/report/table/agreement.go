@@ -2,11 +2,12 @@ package table
 
 import (
 	"cmp"
-	"fmt"
+	"context"
 
 	"assay/eval"
 	"assay/eval/grid"
 	"assay/eval/report"
+	"assay/eval/text"
 )
 
 // Agreement is one comparison of the machine with people.
@@ -21,7 +22,7 @@ type Agreement struct {
 }
 
 // Agreements lists the comparisons on each metric, then those on ratings and on the pairwise verdict.
-func Agreements(s *report.Summary) (list []Agreement) {
+func Agreements(ctx context.Context, s *report.Summary) (list []Agreement) {
 	for _, m := range byMetric(s) {
 		if p := m.People; p != nil {
 			m.rows.Agreement = grid.OnScore
@@ -30,7 +31,7 @@ func Agreements(s *report.Summary) (list []Agreement) {
 	}
 	for i, v := range s.Variants {
 		if r := v.Ratings; r != nil && r.VersusPrimary != nil {
-			list = append(list, Agreement{r.VersusPrimary, fmt.Sprintf("%s as good or bad", s.Primary), i, r.Consistency,
+			list = append(list, Agreement{r.VersusPrimary, text.T(ctx, "%s as good or bad", s.Primary), i, r.Consistency,
 				grid.Filter{Variant: v.Name, Agreement: grid.OnRating}})
 		}
 		if p := v.Pairwise; p != nil && p.People != nil {
@@ -41,29 +42,30 @@ func Agreements(s *report.Summary) (list []Agreement) {
 	return list
 }
 
-func agreementTable(s *report.Summary) Table {
-	t := Table{Title: "Judge against people"}
-	for _, a := range Agreements(s) {
+func agreementTable(ctx context.Context, s *report.Summary) Table {
+	t := Table{Title: text.T(ctx, "Judge against people")}
+	for _, a := range Agreements(ctx, s) {
 		line := Line{Variant: a.Variant, Cells: []Cell{
-			name("Metric", a.Subject), name("Variant", a.Rows.Variant), Count("Compared", a.Compared),
-			Figure("Agreement", KindPercent, a.Share), Figure("Kappa", KindScore, a.Kappa),
+			name(text.T(ctx, "Metric"), a.Subject), name(text.T(ctx, "Variant"), a.Rows.Variant),
+			Count(text.T(ctx, "Compared"), a.Compared),
+			Figure(text.T(ctx, "Agreement"), KindPercent, a.Share), Figure(text.T(ctx, "Kappa"), KindScore, a.Kappa),
 		}}
-		t.add(line, append(estimate("Balanced accuracy", KindScore, *cmp.Or(a.BalancedAccuracy, &report.Estimate{}), 0, 1),
-			Figure("People's alpha", KindScore, a.People.Alpha))...)
+		t.add(line, append(estimate(ctx, text.T(ctx, "Balanced accuracy"), KindScore, *cmp.Or(a.BalancedAccuracy, &report.Estimate{}), 0, 1),
+			Figure(text.T(ctx, "People's alpha"), KindScore, a.People.Alpha))...)
 	}
 	return t
 }
 
 // ConfusionTable has a line for each of people's verdicts, with a count for each of the machine's.
-func (a Agreement) ConfusionTable() Table {
-	t := Table{Title: fmt.Sprintf("Confusion table: %s, %s", a.Subject, a.Rows.Variant), Detail: true}
+func (a Agreement) ConfusionTable(ctx context.Context) Table {
+	t := Table{Title: text.T(ctx, "Confusion table: %s, %s", a.Subject, a.Rows.Variant), Detail: true}
 	for people, category := range a.Categories {
-		cells := []Cell{name("", fmt.Sprintf("People: %s", category))}
+		cells := []Cell{name("", text.T(ctx, "People: %s", category))}
 		for judge, n := range a.Confusion[people] {
 			a.Rows.People, a.Rows.Judge = &people, &judge
-			cells = append(cells, linked(fmt.Sprintf("Judge: %s", a.Categories[judge]), n, a.Rows))
+			cells = append(cells, linked(text.T(ctx, "Judge: %s", a.Categories[judge]), n, a.Rows))
 		}
-		t.add(Line{Subject: Subject{Name: category}, Variant: a.Variant}, cells...)
+		t.add(Line{Subject: Subject{Name: category.In(ctx)}, Variant: a.Variant}, cells...)
 	}
 	return t
 }

@@ -1,9 +1,13 @@
 package table
 
 import (
-	"assay/eval"
+	"context"
+
+	"github.com/dustin/go-humanize"
+
 	"assay/eval/grid"
 	"assay/eval/report"
+	"assay/eval/text"
 )
 
 // Cell is one figure or name, under its column's heading.
@@ -48,11 +52,11 @@ type Interval struct {
 }
 
 // Text holds words.
-func Text(heading, text string) Cell { return Cell{Heading: heading, Text: text, Value: text} }
+func Text(heading, words string) Cell { return Cell{Heading: heading, Text: words, Value: words} }
 
 // Count holds a whole number.
 func Count(heading string, n int) Cell {
-	return Cell{Heading: heading, Text: eval.FormatCount(n), Value: n, Kind: KindCount}
+	return Cell{Heading: heading, Text: humanize.Comma(int64(n)), Value: n, Kind: KindCount}
 }
 
 var formats = map[Kind]func(float64) string{
@@ -69,7 +73,7 @@ func Figure(heading string, kind Kind, value *float64) Cell {
 }
 
 // name holds a line's subject or variant. The page shows those from the Line itself.
-func name(heading, text string) Cell { return Text(heading, text).only(Files) }
+func name(heading, words string) Cell { return Text(heading, words).only(Files) }
 
 // linked counts the rows that a filter picks.
 func linked(heading string, n int, rows grid.Filter) Cell {
@@ -83,15 +87,17 @@ func share(heading string, part, whole int) Cell {
 }
 
 // estimate is a figure and its 95% interval: two more columns in a file, and on the page a chart from low to high.
-func estimate(heading string, kind Kind, e report.Estimate, low, high float64) []Cell {
+func estimate(ctx context.Context, heading string, kind Kind, e report.Estimate, low, high float64) []Cell {
 	return []Cell{
 		Figure(heading, kind, e.Mean).key(),
-		Figure("95% low", kind, e.Low).only(Files), Figure("95% high", kind, e.High).only(Files),
-		{Heading: "95% interval", Kind: KindInterval, Only: Page, Interval: &Interval{e, low, high, formats[kind]}},
+		Figure(text.T(ctx, "95%% low"), kind, e.Low).only(Files), Figure(text.T(ctx, "95%% high"), kind, e.High).only(Files),
+		{Heading: text.T(ctx, "95%% interval"), Kind: KindInterval, Only: Page, Interval: &Interval{e, low, high, formats[kind]}},
 	}
 }
 
-var findingCell = Cell{Heading: "Finding", Kind: KindFinding, Only: Page}
+func findingCell(ctx context.Context) Cell {
+	return Cell{Heading: text.T(ctx, "Finding"), Kind: KindFinding, Only: Page}
+}
 
 func gap(why string) Cell { return Cell{Text: why, Kind: KindGap, Only: Page} }
 

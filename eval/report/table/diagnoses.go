@@ -1,40 +1,49 @@
 package table
 
 import (
+	"context"
 	"slices"
 
 	"assay/eval"
 	"assay/eval/grid"
 	"assay/eval/report"
 	"assay/eval/score"
+	"assay/eval/text"
 )
 
-var stages = map[eval.Stage]Subject{
-	eval.Retrieval: {Name: "Retrieval failed", Tone: "warn"}, eval.Generation: {Name: "Generation failed", Tone: "bad"},
+// stages has each stage's name, and what the page says of its diagnoses together.
+var stages = map[eval.Stage]struct {
+	name, failed text.Message
+	tone         string
+}{
+	eval.Retrieval:  {text.New("retrieval"), text.New("Retrieval failed"), "warn"},
+	eval.Generation: {text.New("generation"), text.New("Generation failed"), "bad"},
 }
 
 // Diagnoses counts the rows with each diagnosis of one kind of scorer. The page has each stage's total too, with the
 // stage's diagnoses under it if it has several.
-func Diagnoses(s *report.Summary, of score.Diagnoses) Table {
-	t := Table{Title: of.Title.String()}
+func Diagnoses(ctx context.Context, s *report.Summary, of score.Diagnoses) Table {
+	t := Table{Title: of.Title.In(ctx)}
 	add := func(line Line, rows grid.Filter, counted ...eval.Diagnosis) {
 		for i, v := range s.Variants {
 			if n, all := v.Diagnoses.Count(counted...), v.Diagnoses.Count(of.List...); all > 0 {
 				line.Variant, rows.Variant = i, v.Name
-				t.add(line, name("Diagnosis", line.Subject.Name), name("Variant", v.Name),
-					name("Stage", string(counted[0].Stage())), linked("Rows", n, rows), share("Share", n, all).only(Files))
+				t.add(line, name(text.T(ctx, "Diagnosis"), line.Subject.Name), name(text.T(ctx, "Variant"), v.Name),
+					name(text.T(ctx, "Stage"), stages[counted[0].Stage()].name.In(ctx)),
+					linked(text.T(ctx, "Rows"), n, rows), share(text.T(ctx, "Share"), n, all).only(Files))
 			}
 		}
 	}
 	for _, diagnosis := range of.List {
 		stage := diagnosis.Stage()
-		line := Line{Subject: Subject{Name: diagnosis.Label().String(), Tone: "good", Part: stage != ""}}
+		line := Line{Subject: Subject{Name: diagnosis.Label().In(ctx), Tone: "good", Part: stage != ""}}
 		if diagnosis.IsFault() {
 			line.Subject.Tone = "bad"
 		}
 		ofStage := slices.DeleteFunc(slices.Clone(of.List), func(d eval.Diagnosis) bool { return d.Stage() != stage })
 		if stage != "" && diagnosis == ofStage[0] {
-			add(Line{Subject: stages[stage], Only: Page}, grid.Filter{Stage: stage}, ofStage...)
+			total := Subject{Name: stages[stage].failed.In(ctx), Tone: stages[stage].tone}
+			add(Line{Subject: total, Only: Page}, grid.Filter{Stage: stage}, ofStage...)
 			if len(ofStage) == 1 {
 				line.Only = Files
 			}

@@ -1,8 +1,10 @@
 // Package table describes the tables of a report once: their figures, the rows behind each count, and their charts.
 // The page draws a table from its Groups; the terminal and the files, from its Rows.
+// A table is made for one reader: it holds words, in the language of the context that it was made in.
 package table
 
 import (
+	"context"
 	"slices"
 
 	"assay/eval"
@@ -54,15 +56,15 @@ const (
 )
 
 // All returns a summary's tables in the order of the files, without those that have no rows.
-func All(s *report.Summary) []Table {
-	tables := []Table{Means(s), PassRates(s), Differences(s), Pairwise(s)}
+func All(ctx context.Context, s *report.Summary) []Table {
+	tables := []Table{Means(ctx, s), PassRates(ctx, s), Differences(ctx, s), Pairwise(ctx, s)}
 	for _, kind := range score.Kinds {
-		tables = append(tables, Diagnoses(s, kind.Diagnoses))
+		tables = append(tables, Diagnoses(ctx, s, kind.Diagnoses))
 	}
-	tables = append(tables, Reviewed(s), agreementTable(s), Ratings(s), Preferences(s), Tags(s), Remarks(s),
-		Breakdown(s, s.Breakdown), Timings(s), Spending(s), Distributions(s))
-	for _, a := range Agreements(s) {
-		tables = append(tables, a.ConfusionTable())
+	tables = append(tables, Reviewed(ctx, s), agreementTable(ctx, s), Ratings(ctx, s), Preferences(ctx, s), Tags(ctx, s), Remarks(ctx, s),
+		Breakdown(ctx, s, s.Breakdown), Timings(ctx, s), Spending(ctx, s), Distributions(ctx, s))
+	for _, a := range Agreements(ctx, s) {
+		tables = append(tables, a.ConfusionTable(ctx))
 	}
 	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows()) == 0 })
 }

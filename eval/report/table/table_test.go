@@ -22,7 +22,7 @@ func TestEveryRowOfATableHasTheSameColumns(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	sameColumn := func(a, b Cell) bool { return a.Heading == b.Heading && a.Kind == b.Kind && a.Kind < KindInterval }
 	for range 50 {
-		for _, table := range All(summarize(t, fixture.Random(random, 1+random.IntN(30), 1+random.IntN(4)))) {
+		for _, table := range All(t.Context(), summarize(t, fixture.Random(random, 1+random.IntN(30), 1+random.IntN(4)))) {
 			rows := table.Rows()
 			for _, row := range rows {
 				if !slices.EqualFunc(row, rows[0], sameColumn) {
@@ -34,7 +34,7 @@ func TestEveryRowOfATableHasTheSameColumns(t *testing.T) {
 }
 
 func TestThePageLeavesOutAMetricOnlyIfNoVariantHasResults(t *testing.T) {
-	means := Means(summarize(t, fixture.New(2, 2, fixture.Correct, fixture.Quality).Score(1, fixture.Quality, 2, 5)))
+	means := Means(t.Context(), summarize(t, fixture.New(2, 2, fixture.Correct, fixture.Quality).Score(1, fixture.Quality, 2, 5)))
 	if groups := means.Groups(); len(groups) != 1 || groups[0].Name != "quality" || len(groups[0].Lines) != 2 {
 		t.Errorf("the page shows %+v", groups)
 	}

@@ -1,17 +1,18 @@
 package table
 
 import (
-	"fmt"
+	"context"
 	"math"
 
 	"assay/eval"
 	"assay/eval/grid"
 	"assay/eval/report"
+	"assay/eval/text"
 )
 
 // Differences sets each variant against the baseline, on each metric.
-func Differences(s *report.Summary) Table {
-	t := Table{Title: "Against the baseline, on rows that both have scored"}
+func Differences(ctx context.Context, s *report.Summary) Table {
+	t := Table{Title: text.T(ctx, "Against the baseline, on rows that both have scored")}
 	scored, zoom := HasScores(s), differenceZoom(s)
 	for _, m := range byMetric(s) {
 		d, ok := s.Variants[m.variant].VersusBaseline[m.metric.Name]
@@ -22,12 +23,12 @@ func Differences(s *report.Summary) Table {
 			m.rows.Versus = standing
 			return linked(heading, n, m.rows)
 		}
-		line, reach := m.line(""), zoom*(m.metric.Max-m.metric.Min)
+		line, reach := m.line(ctx, ""), zoom*(m.metric.Max-m.metric.Min)
 		line.Minor, line.Finding = !scored, &d.Finding
 		lead := report.Estimate{Mean: d.Difference, Low: d.Low, High: d.High}
-		t.add(line, append(estimate("Difference", KindDifference, lead, -reach, reach), findingCell,
-			count("Better", d.Better, report.Better), count("Same", d.Same, report.Same),
-			count("Worse", d.Worse, report.Worse))...)
+		t.add(line, append(estimate(ctx, text.T(ctx, "Difference"), KindDifference, lead, -reach, reach), findingCell(ctx),
+			count(text.T(ctx, "Better"), d.Better, report.Better), count(text.T(ctx, "Same"), d.Same, report.Same),
+			count(text.T(ctx, "Worse"), d.Worse, report.Worse))...)
 	}
 	return t
 }
@@ -47,8 +48,8 @@ func differenceZoom(s *report.Summary) float64 {
 }
 
 // Pairwise has the pairwise judge's verdicts on each variant.
-func Pairwise(s *report.Summary) Table {
-	t := Table{Title: "Pairwise judge, against the baseline"}
+func Pairwise(ctx context.Context, s *report.Summary) Table {
+	t := Table{Title: text.T(ctx, "Pairwise judge, against the baseline")}
 	for i, v := range s.Variants {
 		p := v.Pairwise
 		if p == nil {
@@ -56,11 +57,11 @@ func Pairwise(s *report.Summary) Table {
 		}
 		rank := report.Missing
 		if place := s.Rank(v.Name); place > 0 {
-			rank = fmt.Sprintf("%d of %d", place, len(s.Ranking))
+			rank = text.T(ctx, "%d of %d", place, len(s.Ranking))
 		}
 		line := Line{
 			Variant: i, Finding: &p.Finding, Split: [3]int{p.Wins, p.Ties, p.Losses},
-			Cells: []Cell{name("Variant", v.Name), Text("Rank", rank).only(Files)},
+			Cells: []Cell{name(text.T(ctx, "Variant"), v.Name), Text(text.T(ctx, "Rank"), rank).only(Files)},
 		}
 		if p.Wins+p.Ties+p.Losses+p.Errors == 0 {
 			line.Only = Files
@@ -69,9 +70,11 @@ func Pairwise(s *report.Summary) Table {
 			return linked(heading, n, grid.Filter{Variant: v.Name, Outcome: outcome})
 		}
 		lead := report.Estimate{Mean: p.NetWinRate, Low: p.Low, High: p.High}
-		t.add(line, append(estimate("Net win rate", KindDifference, lead, -1, 1), findingCell,
-			count("Wins", p.Wins, eval.Win), count("Ties", p.Ties, eval.Tie), count("Losses", p.Losses, eval.Loss),
-			count("Errors", p.Errors, eval.Undecided), Count("Order flips", p.Flipped).only(Files))...)
+		t.add(line, append(estimate(ctx, text.T(ctx, "Net win rate"), KindDifference, lead, -1, 1), findingCell(ctx),
+			count(text.T(ctx, "Wins"), p.Wins, eval.Win), count(text.T(ctx, "Ties"), p.Ties, eval.Tie),
+			count(text.T(ctx, "Losses"), p.Losses, eval.Loss),
+			count(text.T(ctx, "Errors"), p.Errors, eval.Undecided),
+			Count(text.T(ctx, "Order flips"), p.Flipped).only(Files))...)
 	}
 	return t
 }
