@@ -3,19 +3,8 @@ package eval
 import (
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"assay/eval/text"
 )
-
-// FormatCount writes a whole number with thousands separators.
-func FormatCount[N int | int64](n N) string { return humanize.Comma(int64(n)) }
-
-// Plural writes a count with its noun: "1 row", "1,200 rows".
-func Plural[N int | int64](n N, noun string) string {
-	return FormatCount(n) + " " + english.PluralWord(int(n), noun, "")
-}
 
 // Roughly writes a span of time in one unit, as an estimate deserves.
 func Roughly(span time.Duration) text.Message {

@@ -29,7 +29,7 @@ func TestCallsWithoutCountsReachTheCapByTheirEstimate(t *testing.T) {
 			id := r.start(rows, outputsOnly+c.limit)
 			task := r.end(id, eval.Suspended, 0)
 			r.wantCalls(5, 0)
-			if !strings.Contains(task.Cause.String(), "an estimate") || task.Usage.TokensText() != "unknown" || task.Usage.Cost != 0 {
+			if !strings.Contains(task.Cause.String(), "an estimate") || task.Usage.TokensText().String() != "unknown" || task.Usage.Cost != 0 {
 				t.Errorf("the cause is %q, and the usage %+v", task.Cause.String(), task.Usage)
 			}
 			if err := r.s.Resume(t.Context(), r.w, id, nil); !isConflict(err) {

@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -77,7 +78,7 @@ scorers: [{name: has, kind: rule, rules: [{op: contains, value: "{{reference}}"}
 	}
 	r.end(id, eval.Succeeded, 0)
 	r.wantMean(id, "has", 2, 0)
-	if notes := r.summary(id).Notes; !strings.Contains(strings.Join(notes, " "), "Re-score it") {
+	if notes := r.summary(id).Notes; !strings.Contains(fmt.Sprint(notes), "Re-score it") {
 		t.Errorf("the notes are %q", notes)
 	}
 

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -28,7 +27,7 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	unwritten := writeOutputs(paths, func(file *os.File, format eval.Format) error {
 		return at.export(ctx, task, format, file)
 	})
-	if err := errors.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
+	if err := text.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
 		return exitError{exitIncomplete, err}
 	}
 	for _, sentence := range gates.Tolerated(summary) {

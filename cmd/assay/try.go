@@ -49,18 +49,18 @@ func printTrial(ctx context.Context, out io.Writer, trial api.Trial) {
 		printPrompts(ctx, out, eval.NameApp, tried.Exchanges)
 		printBlock(out, text.T(ctx, "reasoning (not scored)"), result.Reasoning)
 		printBlock(out, text.T(ctx, "output"), result.Output)
-		printBlock(out, text.T(ctx, "error"), result.Errors[eval.NameApp])
+		printBlock(out, text.T(ctx, "error"), result.Errors[eval.NameApp].In(ctx))
 		for i, metric := range trial.Metrics {
 			if i == 0 || trial.Metrics[i-1].Scorer != metric.Scorer {
 				printScorer(ctx, out, metric.Scorer, tried)
 			}
 			if score, ok := result.Scores[metric.Name]; ok {
-				printBlock(out, metric.Name, report.FormatValue(score)+"  "+result.Reasons[metric.Name])
+				printBlock(out, metric.Name, report.FormatValue(score)+"  "+result.Reasons[metric.Name].In(ctx))
 			}
 		}
 		printScorer(ctx, out, eval.NamePairwise, tried)
 		if preference := result.Pairwise; preference != nil {
-			printBlock(out, eval.NamePairwise, preference.Outcome.Label().In(ctx)+"  "+preference.Reason)
+			printBlock(out, eval.NamePairwise, preference.Outcome.Label().In(ctx)+"  "+preference.Reason.In(ctx))
 		}
 		fmt.Fprintln(out)
 	}
@@ -69,7 +69,7 @@ func printTrial(ctx context.Context, out io.Writer, trial api.Trial) {
 
 func printScorer(ctx context.Context, out io.Writer, scorer string, tried api.Tried) {
 	printPrompts(ctx, out, scorer, tried.Exchanges)
-	printBlock(out, text.T(ctx, "%s error", scorer), tried.Result.Errors[scorer])
+	printBlock(out, text.T(ctx, "%s error", scorer), tried.Result.Errors[scorer].In(ctx))
 }
 
 func printPrompts(ctx context.Context, out io.Writer, step string, exchanges map[string][]call.Exchange) {

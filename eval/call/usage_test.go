@@ -49,7 +49,7 @@ func TestACallWithoutCountsIsEstimatedButNotCounted(t *testing.T) {
 			c.request.User = prompt
 			reply, _ := b.Ask(&call.Caller{}, c.request)
 			want := eval.Usage{Calls: 1, Uncounted: 1, Unpriced: 1, EstimatedTokens: 100 + c.output, EstimatedCost: float64(c.output)}
-			if reply.Usage != want || reply.Usage.TokensText() != "unknown" || reply.Usage.CostText() != "unknown" {
+			if reply.Usage != want || reply.Usage.TokensText().String() != "unknown" || reply.Usage.CostText().String() != "unknown" {
 				b.Errorf("%s: got %+v, want %+v", name, reply.Usage, want)
 			}
 		})

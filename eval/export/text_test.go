@@ -3,11 +3,11 @@ package export
 import (
 	"encoding/json"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"assay/eval"
 	"assay/eval/internal/fixture"
 	"assay/eval/report"
 )
@@ -24,7 +24,8 @@ func TestAnySummarySurvivesJSON(t *testing.T) {
 		if err := json.Unmarshal(encoded, &decoded); err != nil {
 			t.Fatal(err)
 		}
-		if !reflect.DeepEqual(s, &decoded) {
+		// Messages come back as their words, which a run on a server must print as a local run does.
+		if eval.JSONText(s) != eval.JSONText(&decoded) || textOf(t, s) != textOf(t, &decoded) {
 			t.Fatalf("the summary changed on its way through JSON:\n%s", encoded)
 		}
 		if text := textOf(t, &decoded); strings.Contains(text, "NaN") || strings.Contains(text, "%!") {

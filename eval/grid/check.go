@@ -63,12 +63,12 @@ func oneOf[T comparable](value T, allowed ...T) bool { return slices.Contains(al
 func within(index *int, first, end int) bool { return index != nil && *index >= first && *index < end }
 
 // categories names the lines and columns of the filter's confusion table.
-func (f Filter) categories(task *eval.Frozen) []string {
+func (f Filter) categories(task *eval.Frozen) []text.Message {
 	switch metric := f.MetricIn(task); {
 	case f.Agreement == OnPairwise:
-		return []string{eval.Loss.String(), eval.Tie.String(), eval.Win.String()}
+		return report.OutcomeCategories
 	case f.Agreement == OnRating:
-		return []string{string(eval.Bad), string(eval.Good)}
+		return report.RatingCategories
 	case metric >= 0:
 		scale := report.NewScale(task.Metrics[metric])
 		return scale.Categories()

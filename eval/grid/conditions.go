@@ -92,7 +92,7 @@ func (f Filter) agreementLabel(task *eval.Frozen) text.Message {
 		if category == nil {
 			return text.New("any")
 		}
-		return text.New("%s", f.categories(task)[*category])
+		return f.categories(task)[*category]
 	}
 	switch {
 	case f.People != nil || f.Judge != nil:

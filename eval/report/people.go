@@ -24,7 +24,7 @@ type Agreement struct {
 // The categories of an Agreement on the pairwise verdict, in the order of Outcomes, and of one on ratings.
 var (
 	OutcomeCategories = []text.Message{eval.Loss.Label(), eval.Tie.Label(), eval.Win.Label()}
-	RatingCategories  = []text.Message{text.New("bad"), text.New("good")}
+	RatingCategories  = []text.Message{eval.Bad.Label(), eval.Good.Label()}
 )
 
 func newAgreement(categories []text.Message) Agreement {

@@ -33,6 +33,3 @@ func IsolateNames(sentence string, names ...string) string {
 	}
 	return strings.NewReplacer(pairs...).Replace(sentence)
 }
-
-// Quoted puts a name in quotation marks.
-func Quoted(name string) string { return "“" + Isolated(name) + "”" }

@@ -15,7 +15,7 @@ func TestEmptyReportSaysWhatTheTaskIsDoing(t *testing.T) {
 		"calls in flight":  {Task: eval.Task{Status: eval.Suspended}, Suspending: true},
 		"stopped before":   {Task: eval.Task{Status: eval.Suspended}},
 	} {
-		if text := noResultsText(TaskReport{State: state}); !strings.Contains(text, want) {
+		if text := noResultsText(TaskReport{State: state}).String(); !strings.Contains(text, want) {
 			t.Errorf("the report says %q, want %q", text, want)
 		}
 	}

@@ -289,7 +289,7 @@ func levels(ctx context.Context, metric eval.Metric, keyed bool) (choices []choi
 		if bin.Low != bin.High {
 			return nil
 		}
-		choices = append(choices, choice{field: eval.FieldScore + metric.Name, value: draft.OptionalValue(&bin.Low), label: text.T(ctx, "%s", bin.Label)})
+		choices = append(choices, choice{field: eval.FieldScore + metric.Name, value: draft.OptionalValue(&bin.Low), label: bin.Label.In(ctx)})
 	}
 	if !keyed {
 		return choices

@@ -206,7 +206,7 @@ func (o rowOutput) weakestReason(scorer string) text.Message {
 // timing reads like "412 ms, 96 tokens".
 func (o rowOutput) timing() (parts []text.Message) {
 	if latency := o.Output.Latency; latency > 0 {
-		parts = append(parts, text.New("%s", report.FormatMS(latency.Seconds()*1000)))
+		parts = append(parts, report.FormatMS(latency.Seconds()*1000))
 	}
 	if tokens := o.Output.Usage.Tokens(); tokens > 0 {
 		parts = append(parts, text.Plural(tokens, "%d token", "%d tokens"))
