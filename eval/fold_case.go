@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 )
@@ -14,6 +15,7 @@ func FoldRune(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
 // Chinese.
 func AppendFolded(to, text []byte) []byte {
 	for len(text) > 0 {
+		to, text = appendFoldedWords(to, text)
 		n := caseless(text)
 		from := len(to)
 		to, text = append(to, text[:n]...), text[n:]
@@ -26,6 +28,26 @@ func AppendFolded(to, text []byte) []byte {
 		}
 	}
 	return to
+}
+
+// appendFoldedWords folds eight bytes at a time for as long as caseless would take them all, and returns the rest of text.
+func appendFoldedWords(to, text []byte) (folded, rest []byte) {
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		if word&(bytesBetween(word, 0xC0, 0xE2)|bytesBetween(word, 0xEA, 0xFF)) != 0 {
+			break
+		}
+		capitals := bytesBetween(word, 'A', 'Z') &^ word
+		to = binary.LittleEndian.AppendUint64(to, word|capitals>>2) // 0x20 makes a capital small
+	}
+	return to, text
+}
+
+// bytesBetween returns a word with 0x80 for each byte that is from low to high. Top bits are left out of the comparison.
+func bytesBetween(word, low, high uint64) uint64 {
+	const each, seven = 0x0101010101010101, 0x7F
+	word &= each * seven
+	return (word + each*(0x80-low&seven)) &^ (word + each*(seven-high&seven)) & (each * 0x80)
 }
 
 var lowerASCII = func() (table [256]byte) {
