@@ -40,7 +40,7 @@ func (s *Scheduler) launch(task eval.Task) {
 		s.mu.Unlock()
 		s.ended.send()
 		s.queued.send()
-		s.Purge() // the task may have been deleted while it ran
+		s.purgeAfterRun()
 	})
 }
 

@@ -21,6 +21,14 @@ func (s *Scheduler) Purge() {
 	}
 }
 
+// purgeAfterRun removes what a run kept from being purged, such as its own task if that was deleted meanwhile.
+// It looks first, since most runs leave nothing, and a purge writes to the disk several times.
+func (s *Scheduler) purgeAfterRun() {
+	if waiting, err := s.db.AwaitsPurge(context.Background()); waiting || err != nil {
+		s.Purge()
+	}
+}
+
 // purge runs again when something that it had to spare is due.
 func (s *Scheduler) purge(ctx context.Context, _ store.Job) (next time.Time, err error) {
 	if err := s.db.Purge(ctx, s.running); err != nil {

@@ -14,6 +14,14 @@ func (db *DB) AbandonImports(ctx context.Context) error {
 	return err
 }
 
+// AwaitsPurge reports whether there are any of the things that a run can hold on to or leave behind: deleted tasks and
+// sets, and unused versions of knowledge bases.
+func (db *DB) AwaitsPurge(ctx context.Context) (bool, error) {
+	return one(ctx, db.read, value[bool], `SELECT EXISTS (SELECT 1 FROM tasks WHERE deleted)
+		OR EXISTS (SELECT 1 FROM sets WHERE state = 'deleted' AND id NOT IN (SELECT set_id FROM task_sets))
+		OR EXISTS (SELECT 1 FROM knowledge_versions WHERE `+versionUnused+`)`)
+}
+
 // Purge removes what has been marked as deleted, in steps too short to hold up other writes.
 // It spares the tasks in busy, whose last calls are still being stored.
 func (db *DB) Purge(ctx context.Context, busy func() []int64) error {
