@@ -37,7 +37,7 @@ type DB struct {
 	dir string
 	// SQLite allows one writer. Queueing for a single connection is fair, where its busy handler is not.
 	write *sql.DB
-	read  *sql.DB
+	read  *preparedPool
 
 	saver       *saver
 	caches      caches
@@ -67,9 +67,11 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	if db.write, err = connect(filepath.Join(dir, FileName), writerOptions, 1); err != nil {
 		return nil, err
 	}
-	if db.read, err = connect(filepath.Join(dir, FileName), readerOptions, maxReaders); err != nil {
+	readers, err := connect(filepath.Join(dir, FileName), readerOptions, maxReaders)
+	if err != nil {
 		return nil, errors.Join(err, db.write.Close())
 	}
+	db.read = &preparedPool{DB: readers, statements: map[string]*sql.Stmt{}}
 	db.read.SetConnMaxIdleTime(time.Minute)
 	db.saver = newSaver(db)
 	if err := db.migrate(ctx); err != nil {
