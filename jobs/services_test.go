@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
+	"assay/eval/python/pythontest"
 )
 
 // service starts an HTTP service that replies to "Question N." by its number, and returns a task file's app for it.
@@ -268,6 +269,7 @@ func TestATaskThatNeedsOnlyPassagesStopsEarlyAndKeepsNoFalseMiss(t *testing.T) {
 
 func TestPythonAndThePairwiseJudgeAreNotGivenUnavailablePassages(t *testing.T) {
 	r := newRig(t, 1)
+	pythontest.ShareCache(t, r.db.Dir())
 	var hits atomic.Bool
 	yaml, _ := r.sourcing(func(row int) bool { return hits.Load() && row == 2 })
 	yaml += `scorers: [{name: py, kind: python, code: "def score(row): return len(row['passages'])"}]

@@ -16,7 +16,8 @@ const (
 	maxPasswordBytes  = 72
 )
 
-const passwordCost = 12
+// PasswordCost is bcrypt's cost for new hashes. Only package storetest lowers it.
+var PasswordCost = 12
 
 // PasswordHash is a password as it is stored. bcrypt is slow without being large, so a burst of sign-ins
 // costs no memory.
@@ -31,7 +32,7 @@ func HashPassword(password string) (PasswordHash, error) {
 		return "", eval.Invalid("password", "This password is too long. The limit is %d bytes: "+
 			"that many Latin letters, or a third as many Chinese characters.", maxPasswordBytes)
 	}
-	hash, err := bcrypt.GenerateFromPassword([]byte(password), passwordCost)
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), PasswordCost)
 	return PasswordHash(hash), err
 }
 
@@ -39,7 +40,7 @@ func HashPassword(password string) (PasswordHash, error) {
 // so that timing does not show which accounts exist.
 func (h PasswordHash) matches(password string) bool {
 	if h == "" {
-		_, _ = bcrypt.GenerateFromPassword(nil, passwordCost)
+		_, _ = bcrypt.GenerateFromPassword(nil, PasswordCost)
 		return false
 	}
 	return len(password) <= maxPasswordBytes && bcrypt.CompareHashAndPassword([]byte(h), []byte(password)) == nil

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"assay/eval"
+	"assay/eval/python/pythontest"
 	"assay/web/webtest"
 )
 
@@ -77,6 +78,7 @@ func TestWizardUploadsAndEditsCodeInChromium(t *testing.T) {
 	s := newWizardSite(t)
 	file := filepath.Join(t.TempDir(), "extra.csv")
 	webtest.Check(t, os.WriteFile(file, []byte(wizardFAQ+"More?,a,b,c,d,e\n"), 0o600))
+	pythontest.ShareCache(t, s.DB.Dir())
 	// The sandbox's first start can outlast a browser step's patience.
 	s.edit(s.analyst.Get(wizardPath), "do", "add-scorer  python")
 	b := s.analyst.Browser()

@@ -3,12 +3,13 @@ package python
 import (
 	"errors"
 	"log"
-	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"assay/eval/python/pythontest"
 )
 
 // cacheDir is shared by the tests, so that the interpreter is compiled once.
@@ -18,10 +19,9 @@ func TestMain(m *testing.M) {
 	ServeIfWorker()
 	serveIfParent()
 	var err error
-	if cacheDir, err = os.MkdirTemp("", "assay-python"); err != nil {
+	if cacheDir, err = pythontest.CacheDir(); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(cacheDir)
 	m.Run()
 }
 

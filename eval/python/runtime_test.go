@@ -2,10 +2,12 @@ package python
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 )
 
@@ -64,15 +66,17 @@ func damageCache(t *testing.T, dir string) {
 	if err := patientRuntime().Check(t.Context(), obedient); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.CopyFS(dir, os.DirFS(cacheDir)); err != nil {
-		t.Fatal(err)
-	}
-	entries, _ := filepath.Glob(filepath.Join(dir, "compiled", "*", "*"))
+	entries, _ := fs.Glob(os.DirFS(cacheDir), "compiled/*/*")
 	if len(entries) == 0 {
 		t.Fatal("nothing was cached")
 	}
 	for _, entry := range entries {
-		if err := os.Truncate(entry, 100); err != nil {
+		content, err := os.ReadFile(filepath.Join(cacheDir, entry))
+		if err != nil || len(content) < 100 {
+			continue // another package's tests are writing it
+		}
+		cut := fstest.MapFS{entry: {Data: content[:100]}}
+		if err := os.CopyFS(dir, cut); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -2,19 +2,23 @@ package score_test
 
 import (
 	"errors"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/python"
+	"assay/eval/python/pythontest"
 	"assay/eval/score"
 	"assay/eval/text"
 )
 
 func TestPythonScorer(t *testing.T) {
 	env := newEnv()
-	env.Python = python.NewRuntime(t.TempDir())
+	dir := t.TempDir()
+	pythontest.ShareCache(t, dir)
+	env.Python = python.NewRuntime(filepath.Join(dir, "cache"))
 	scorer := build(t, `
 name: m
 kind: python

@@ -8,8 +8,13 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/crypto/bcrypt"
+
 	"assay/store"
 )
+
+// At the real cost, each password takes a quarter of a second.
+func init() { store.PasswordCost = bcrypt.MinCost }
 
 // Open returns a new database in a directory that goes with the test.
 func Open(t testing.TB) *store.DB {

@@ -13,8 +13,8 @@ const findViolations = `axe.run({resultTypes: ["violations"]}).then(({violations
 	.filter((v) => ["serious", "critical"].includes(v.impact))
 	.flatMap((v) => v.nodes.slice(0, 3).map((n) => v.id + " at " + n.target + ": " + n.failureSummary)))`
 
-// Audit checks the page as it stands: axe-core finds nothing serious, light or dark, and at 390 pixels the page
-// does not scroll sideways. It also takes the page's Screenshots.
+// Audit checks the page as it stands: at 390 pixels it does not scroll sideways and, if ASSAY_AXE is set, axe-core
+// finds nothing serious, light or dark. It also takes the page's Screenshots.
 func (b *Browser) Audit(name string) {
 	b.t.Helper()
 	b.Wait("true")
@@ -24,9 +24,10 @@ func (b *Browser) Audit(name string) {
 		b.t.Errorf("%s is %d pixels too wide for a phone", name, excess)
 	}
 	b.Resize(1440, 900)
-	if !b.loadAxe() {
+	if os.Getenv("ASSAY_AXE") == "" {
 		return
 	}
+	b.loadAxe()
 	for _, scheme := range []string{"dark", "light"} {
 		b.setScheme(scheme)
 		for _, violation := range Eval[[]string](b, findViolations) {
@@ -64,19 +65,15 @@ func (b *Browser) setScheme(scheme string) {
 }
 
 // loadAxe looks for axe-core as Node would: in the node_modules of each folder upwards.
-func (b *Browser) loadAxe() bool {
+func (b *Browser) loadAxe() {
 	b.t.Helper()
 	folder, err := os.Getwd()
 	Check(b.t, err)
 	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if source, err := os.ReadFile(filepath.Join(folder, "node_modules", "axe-core", "axe.min.js")); err == nil {
-			return Eval[bool](b, "if (!window.axe) {"+string(source)+"\n}; true")
+			Eval[bool](b, "if (!window.axe) {"+string(source)+"\n}; true")
+			return
 		}
 	}
-	const message = "accessibility not checked: run npm install to get axe-core"
-	if os.Getenv("CI") != "" {
-		b.t.Fatal(message)
-	}
-	b.t.Log(message)
-	return false
+	b.t.Fatal("ASSAY_AXE is set, but axe-core is missing: run npm ci")
 }

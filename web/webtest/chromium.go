@@ -42,6 +42,12 @@ var chromium struct {
 	stop    context.CancelFunc
 }
 
+// unusedFeatures are those that chromedp turns off, and then those that start processes which no test looks at: for
+// the browser's own toolbar, and in case another site is opened.
+const unusedFeatures = "Translate,BlinkGenPropertyTrees," +
+	"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI," +
+	"SpareRendererForSitePerProcess"
+
 // openTab returns a tab with cookies and storage of its own, which ends with the test.
 func openTab(t testing.TB) context.Context {
 	t.Helper()
@@ -63,7 +69,7 @@ func startChromium(t testing.TB) context.Context {
 	}
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(findChromium(t)), chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-features", unusedFeatures))
 	for _, flag := range []string{
 		"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync",
 	} {

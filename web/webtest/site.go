@@ -9,8 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"golang.org/x/crypto/bcrypt"
-
 	"assay/jobs"
 	"assay/store"
 	"assay/store/storetest"
@@ -69,12 +67,11 @@ func (s *Site) As(role store.Role) *Client {
 // Member returns a signed-in client for a new member of any workspace.
 func (s *Site) Member(workspace store.Workspace, name string, role store.Role) *Client {
 	s.t.Helper()
-	// The lowest cost keeps tests quick.
-	hash, err := bcrypt.GenerateFromPassword([]byte(Password), bcrypt.MinCost)
+	hash, err := store.HashPassword(Password)
 	Check(s.t, err)
 	client := s.Stranger()
 	client.Workspace = workspace
-	client.User, err = workspace.CreateUser(s.t.Context(), name, store.PasswordHash(hash), role)
+	client.User, err = workspace.CreateUser(s.t.Context(), name, hash, role)
 	Check(s.t, err)
 	credential, err := s.DB.SignIn(s.t.Context(), name, Password)
 	Check(s.t, err)
