@@ -12,6 +12,7 @@ import (
 func (b *Browser) Open(path string) {
 	b.t.Helper()
 	run(b, "open "+path, chromedp.Navigate(b.site.URL+path))
+	b.Wait("true") // Navigate can return before the page has loaded
 }
 
 // Resize sets the size of the window.
