@@ -57,6 +57,9 @@ func TestTwoPeopleEditOneRecordInTheBrowser(t *testing.T) {
 			b.Audit("stale-" + name)
 		}
 		b.Fill(field, "By both")
+		if name == "draft" {
+			wizardAtRest(b) // or it may be redrawn under the pointer
+		}
 		b.Click("[name=replace_revision]")
 		saved()
 		e.want(t, ann.Get(e.page), "By both")
