@@ -24,6 +24,8 @@ type Spec struct {
 	// Sample, if not 0, is how many rows to draw. The same Seed draws the same rows from the same sets.
 	Sample int   `json:"sample,omitempty" yaml:"sample"`
 	Seed   int64 `json:"seed,omitempty" yaml:"seed"`
+	// Repeats, if given, is how many times each variant is asked each row: 1 to MaxRepeats.
+	Repeats *int `json:"repeats,omitempty" yaml:"repeats"`
 
 	// Models defines models for a task file. A name that is not here is one of the workspace's models.
 	Models  map[string]Model `json:"models,omitempty" yaml:"models"`
@@ -147,6 +149,9 @@ func (f *Frozen) SetRows() int {
 
 // RepeatCount returns how many outputs each variant gives for a row.
 func (f *Frozen) RepeatCount() int { return max(f.Repeats, 1) }
+
+// Outputs returns how many outputs the task makes in all.
+func (f *Frozen) Outputs() int { return f.Rows * len(f.Variants) * f.RepeatCount() }
 
 // MetricIndex returns a metric's place in Metrics, or -1.
 func (f *Frozen) MetricIndex(name string) int {

@@ -19,8 +19,8 @@ func TestEachRepeatIsAskedScoredAndRetriedOnItsOwn(t *testing.T) {
 		return honest(call)
 	})
 	sub := r.submission(rows, judged)
+	sub.Spec.Repeats = new(2)
 	frozen := must(r.s.Runner.Freeze(r.Context(), r.w, sub))
-	frozen.Repeats = 2
 	id := r.end(must(r.s.StartFrozen(r.Context(), r.w, sub, frozen)), eval.Succeeded, 1).ID
 	r.ok(r.s.Retry(r.Context(), r.w, id, nil))
 	r.end(id, eval.Succeeded, 0)

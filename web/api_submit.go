@@ -140,12 +140,12 @@ func (s *Server) apiRescore(r *request) error {
 	if err != nil {
 		return err
 	}
-	if len(spec.Sets)+len(spec.Compare.Variants) > 0 || spec.Sample != 0 || !reflect.DeepEqual(spec.App, eval.App{}) {
-		return eval.Invalid("", "A re-score keeps the task's rows and outputs. Leave out sets, sample, app and compare.variants.")
+	if len(spec.Sets)+len(spec.Compare.Variants) > 0 || spec.Sample != 0 || spec.Repeats != nil || !reflect.DeepEqual(spec.App, eval.App{}) {
+		return eval.Invalid("", "A re-score keeps the task's rows and outputs. Leave out sets, sample, repeats, app and compare.variants.")
 	}
 	from, unnamed := source.Spec, spec.Name == ""
 	spec.Name = cmp.Or(spec.Name, source.Name)
-	spec.Sets, spec.Sample, spec.Seed = from.Sets, from.Sample, from.Seed
+	spec.Sets, spec.Sample, spec.Seed, spec.Repeats = from.Sets, from.Sample, from.Seed, from.Repeats
 	spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
 	return s.submit(r, api.ModeStart, store.Submission{SourceID: source.ID, Spec: spec, Numbered: unnamed})
 }

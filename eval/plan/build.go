@@ -71,7 +71,7 @@ func (p *Plan) Close() {
 	}
 }
 
-// Calls returns how many calls a task makes if none is repeated or spared: to applications, to embed the queries that
+// Calls returns how many calls a task makes if none is retried or spared: to applications, to embed the queries that
 // search a knowledge base, and to judges.
 func Calls(frozen *eval.Frozen) (apps, embeddings, judges int) {
 	for _, variant := range frozen.Variants {
@@ -88,5 +88,6 @@ func Calls(frozen *eval.Frozen) (apps, embeddings, judges int) {
 	if frozen.Judge != nil {
 		judges += 2 * (len(frozen.Variants) - 1)
 	}
-	return apps * frozen.Rows, embeddings * frozen.Rows, judges * frozen.Rows
+	asked := frozen.Rows * frozen.RepeatCount()
+	return apps * asked, embeddings * asked, judges * asked
 }

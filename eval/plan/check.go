@@ -82,6 +82,7 @@ func inputs(spec eval.Spec, catalog Catalog) *checker {
 	} else {
 		c.checkSets()
 		c.checkVariants()
+		c.checkRepeats()
 	}
 	c.settleReferenceList()
 	return c

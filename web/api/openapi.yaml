@@ -602,6 +602,7 @@ components:
         reference_list: {type: string, enum: [any, whole]}
         sample: {type: integer}
         seed: {type: integer}
+        repeats: {type: integer, minimum: 1, maximum: 10}
         models: {type: object, additionalProperties: {$ref: "#/components/schemas/Model"}}
         app: {$ref: "#/components/schemas/Application"}
         scorers: {type: array, items: {$ref: "#/components/schemas/Scorer"}}
@@ -753,6 +754,7 @@ components:
         reference_list: {type: string, enum: [any, whole]}
         rows: {type: integer}
         seed: {type: integer}
+        repeats: {type: integer}
         models: {type: object, additionalProperties: {$ref: "#/components/schemas/Model"}}
         variants: {type: array, items: {$ref: "#/components/schemas/Variant"}}
         scorers: {type: array, items: {$ref: "#/components/schemas/Scorer"}}

@@ -1,0 +1,27 @@
+package plan
+
+import (
+	"assay/eval"
+	"assay/eval/text"
+)
+
+// checkRepeats freezes the number of repeats. One repeat is frozen as none, so that both spell the same task.
+func (c *checker) checkRepeats() {
+	if c.spec.Repeats == nil || *c.spec.Repeats == 1 {
+		return
+	}
+	repeats := *c.spec.Repeats
+	recorded, hasRecorded := find(c.frozen.Variants, func(v eval.Variant) bool { return v.App.Kind == eval.AppRecorded })
+	switch {
+	case repeats < 1 || repeats > eval.MaxRepeats:
+		c.problems.Add("repeats", "The number of repeats must be between 1 and %d.", eval.MaxRepeats)
+	case hasRecorded:
+		c.problems.Add("repeats", "The outputs of “%s” are recorded in the set, so every repeat would be the same text. "+
+			"Remove the repeats, or test an application that Assay can call.", recorded.Name)
+	case c.frozen.Rows*repeats > eval.MaxTaskRows:
+		c.problems.Add("repeats", "A task can have at most %d rows, counting each repeat; this one would have %d. "+
+			"Take a sample, or fewer repeats.", text.Count(eval.MaxTaskRows), text.Count(c.frozen.Rows*repeats))
+	default:
+		c.frozen.Repeats = repeats
+	}
+}
