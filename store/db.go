@@ -75,7 +75,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	db.read.SetConnMaxIdleTime(time.Minute)
 	db.saver = newSaver(db)
 	if err := db.migrate(ctx); err != nil {
-		return nil, errors.Join(text.Errorf("open %s: %w", filepath.Join(dir, FileName), openingFault(err)), db.Close())
+		return nil, text.Join(text.Errorf("open %s: %w", filepath.Join(dir, FileName), openingFault(err)), db.Close())
 	}
 	if err := db.fillSubjects(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("upgrade the annotations: %w", err), db.Close())
