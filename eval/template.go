@@ -111,6 +111,24 @@ func VariablesIn(text string) []string {
 	return names
 }
 
+// ColumnsIn lists the columns that some templates take from a row. An output and its passages are not columns.
+func (h *Header) ColumnsIn(templates ...string) []string {
+	var columns []string
+	for _, name := range VariablesIn(strings.Join(templates, "\n")) {
+		switch builtIn(name) {
+		case VarQuery:
+			columns = append(columns, h.InputColumns()...)
+		case VarReference:
+			columns = append(columns, h.Roles.Reference)
+		case "":
+			if i := h.Index(name); i >= 0 {
+				columns = append(columns, h.Columns[i])
+			}
+		}
+	}
+	return columns
+}
+
 // InBraces writes names as a template holds them: {{name}}.
 func InBraces(names []string) []string {
 	written := make([]string, len(names))

@@ -12,6 +12,10 @@ import (
 type caches struct {
 	// The grid's figures take 132 ms against 7. The report and most filters read the measures too.
 	measures *Cache[int64, eval.Measures]
+	// A task with repeats has a set of measures for each, and they must be folded.
+	repeated *Cache[int64, taskMeasures]
+	// Where rows are copies of each other, a report would sort them into clusters each time.
+	clusters *Cache[clustersKey, eval.Clusters]
 	// A report with a breakdown takes 224 ms against 64.
 	columns *Cache[columnKey, []string]
 	// With 6,000 annotations, opening the next unreviewed row takes 46 ms against 8. Twenty annotators each do
@@ -40,6 +44,8 @@ type columnKey struct {
 func newCaches() caches {
 	return caches{
 		measures:    NewCache[int64, eval.Measures](4).expiring(),
+		repeated:    NewCache[int64, taskMeasures](2).expiring(),
+		clusters:    NewCache[clustersKey, eval.Clusters](8),
 		columns:     NewCache[columnKey, []string](8).expiring(),
 		errors:      NewCache[int64, []eval.CommonError](16),
 		vectors:     NewCache[string, knowledge.Vectors](2).expiring(),

@@ -121,4 +121,18 @@ func Variables(spec eval.App) []string {
 	return nil
 }
 
+// Columns lists the columns that a checked application takes from a row.
+func Columns(spec eval.App, header *eval.Header) []string {
+	if spec.Kind == eval.AppRecorded {
+		// Whatever gave the outputs was asked the row's question: two questions that were both answered "Yes" are two.
+		return append(header.InputColumns(), spec.Column, spec.PassagesColumn)
+	}
+	columns := header.ColumnsIn(eval.InBraces(Variables(spec))...)
+	// An application that finds no passages of its own hands on the row's.
+	if slices.Contains(Variables(spec), eval.VarPassages) || HasPassages(spec, header) && !HasPassages(spec, nil) {
+		columns = append(columns, header.Roles.Passages)
+	}
+	return columns
+}
+
 func blank(text string) bool { return strings.TrimSpace(text) == "" }

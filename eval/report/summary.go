@@ -17,6 +17,11 @@ import (
 type Source interface {
 	// Measures may be shared with other readers and is never changed here.
 	Measures(ctx context.Context) (eval.Measures, error)
+	// RepeatMeasures is Measures for each repeat, and RowMeasures is what eval.FoldRepeats makes of those.
+	RepeatMeasures(ctx context.Context) ([]eval.Measures, error)
+	RowMeasures(ctx context.Context) (eval.Measures, error)
+	// Clusters joins the rows that are equal in all of some columns.
+	Clusters(ctx context.Context, columns []string) (eval.Clusters, error)
 	// Spending is by variant.
 	Spending(ctx context.Context) ([]eval.Spending, error)
 	// Lines streams the rows in order.

@@ -24,6 +24,7 @@ var judgeKind = Kind{
 		passKey,
 	},
 	Calls: 1, Start: startJudge, check: checkJudge, build: newJudge,
+	columns:           func(spec eval.Scorer, header *eval.Header) []string { return header.ColumnsIn(spec.Prompt) },
 	readsPassages:     func(spec eval.Scorer) bool { return UsePassages(spec.Prompt) },
 	usesReferenceList: func(spec eval.Scorer, scope eval.Scope) bool { return usesReference(spec.Prompt, scope) },
 }

@@ -39,6 +39,8 @@ type Kind struct {
 	// check does what the keys' own checks cannot, fills in the spec's defaults and returns its metrics.
 	check func(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error)
 	build func(spec eval.Scorer, env Env) (Scorer, error)
+	// columns answers Columns. Nil means all of them.
+	columns func(spec eval.Scorer, header *eval.Header) []string
 	// readsPassages and usesReferenceList answer the exported functions of those names. Nil means never.
 	readsPassages     func(spec eval.Scorer) bool
 	usesReferenceList func(spec eval.Scorer, scope eval.Scope) bool
@@ -88,6 +90,14 @@ func (k Kind) Key(name string) (Key, bool) {
 		}
 	}
 	return Key{}, false
+}
+
+// Columns lists the columns that a checked scorer takes from a row.
+func Columns(spec eval.Scorer, header *eval.Header) []string {
+	if columns := KindOf(spec.Kind).columns; columns != nil {
+		return columns(spec, header)
+	}
+	return header.Columns
 }
 
 // ReadsPassages reports whether a checked scorer looks at an output's passages.

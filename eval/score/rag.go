@@ -24,9 +24,16 @@ var ragKind = Kind{
 			"If generation failed, the answer did not make good use of them: look at the prompt and the model."),
 	},
 	Sheet: Sheet{Name: "Claims", Checks: []string{"in passages", "in output"}},
-	Calls: 2, check: checkRAG, build: newRAG,
+	Calls: 2, check: checkRAG, build: newRAG, columns: ragColumns,
 	readsPassages:     func(eval.Scorer) bool { return true },
 	usesReferenceList: func(spec eval.Scorer, _ eval.Scope) bool { return spec.References == "" },
+}
+
+func ragColumns(spec eval.Scorer, header *eval.Header) []string {
+	if spec.References == eval.ReferencesIgnore {
+		return header.InputColumns()
+	}
+	return append(header.InputColumns(), header.Roles.Reference)
 }
 
 func checkRAG(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {

@@ -25,7 +25,8 @@ var ruleKind = Kind{
 		},
 		{Name: "rules", Type: Rules, Setting: text.New("Rule"), Required: text.New("Add at least one rule.")},
 	},
-	Instant: true, Start: startRules, readsPassages: rulesReadPassages, usesReferenceList: rulesUseReferenceList,
+	Instant: true, Start: startRules, columns: ruleColumns,
+	readsPassages: rulesReadPassages, usesReferenceList: rulesUseReferenceList,
 	check: func(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 		scorer, err := buildRules(spec, env.Scope)
 		return scorer.Metrics(), err
@@ -39,6 +40,13 @@ func startRules(scope eval.Scope, _ []eval.Scorer) eval.Scorer {
 		rule.Value = "{{" + eval.VarReference + "}}"
 	}
 	return eval.Scorer{Name: "rules", Rules: []eval.Rule{rule}}
+}
+
+func ruleColumns(spec eval.Scorer, header *eval.Header) (columns []string) {
+	for _, r := range spec.Rules {
+		columns = slices.Concat(columns, header.ColumnsIn(r.Value), header.ColumnsIn(r.Values...))
+	}
+	return columns
 }
 
 func rulesReadPassages(spec eval.Scorer) bool {

@@ -30,6 +30,17 @@ func (f finished) Measures(context.Context) (eval.Measures, error) {
 	return measures, nil
 }
 
+func (f finished) RowMeasures(ctx context.Context) (eval.Measures, error) { return f.Measures(ctx) }
+
+func (f finished) RepeatMeasures(ctx context.Context) ([]eval.Measures, error) {
+	measures, err := f.Measures(ctx)
+	return []eval.Measures{measures}, err
+}
+
+func (f finished) Clusters(context.Context, []string) (eval.Clusters, error) {
+	return eval.Clusters{}, nil
+}
+
 func (f finished) Spending(context.Context) ([]eval.Spending, error) {
 	return make([]eval.Spending, len(f.frozen.Variants)), nil
 }
