@@ -13,6 +13,12 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
+// newDatabase makes at once what the migrations up to some format make, and records that format. Running those takes
+// several times as long, because SQLite parses every table again after each ALTER TABLE.
+//
+//go:embed new_database.sql
+var newDatabase string
+
 // migration is a script that brings the tables to a format, whose number starts the name of its file.
 type migration struct {
 	format int64
@@ -59,6 +65,15 @@ func (db *DB) applyMigrations(ctx context.Context, migrations []migration, from 
 	return db.transact(ctx, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, formatsTable); err != nil {
 			return err
+		}
+		if from == 0 {
+			_, err := tx.ExecContext(ctx, newDatabase)
+			if err == nil {
+				from, err = readFormat(ctx, tx)
+			}
+			if err != nil {
+				return err
+			}
 		}
 		for _, m := range migrations {
 			if m.format <= from {
