@@ -31,7 +31,7 @@ func (e writer) statementsList(kind score.Kind) *list {
 	for _, check := range kind.Sheet.Checks {
 		headings = append(headings, heading{check, narrow})
 	}
-	headings = append(headings, heading{"evidence", wide})
+	headings = append(headings, heading{"evidence", wide}, heading{"reason", wide})
 	return &list{name: kind.Sheet.Name, headings: headings, rowsOf: func(line *eval.Line) (rows [][]any) {
 		for v, result := range line.Results {
 			for _, scorer := range f.Scorers {
@@ -56,7 +56,7 @@ func statementRows(start []any, detail *eval.Detail) (rows [][]any) {
 			for _, check := range statement.Checks {
 				row = append(row, yesNo(check.Passed))
 			}
-			rows = append(rows, append(row, statement.Evidence))
+			rows = append(rows, append(row, statement.Evidence, statement.Reason))
 		}
 	}
 	return rows

@@ -89,6 +89,17 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	}
 }
 
+func TestTheClaimsSheetHasEachVerdictWithItsEvidenceAndReason(t *testing.T) {
+	detail := eval.Verdict{RAG: &eval.RAGDetail{
+		Claims: []eval.Claim{{Claim: "It is free.", Evidence: "A fee is due.", Check: "Free: missing."}},
+		Facts:  []eval.Fact{{Fact: "It costs $2.", InPassages: true, Evidence: "A fee is due."}},
+	}}.Details()
+	const want = "[[output It is free. no yes A fee is due. Free: missing.] [reference It costs $2. yes no A fee is due. ]]"
+	if got := fmt.Sprint(statementRows(nil, detail)); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestEveryKindOfTaskGetsAChart(t *testing.T) {
 	for title, x := range map[string]*fixture.Results{
 		"Rows by score": fixture.Compared(fixture.Repeated(2, 1)), "Mean scores": fixture.Compared(fixture.Repeated(2, fixture.Failed), fixture.Repeated(2, 1)),
