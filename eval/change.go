@@ -19,6 +19,8 @@ const (
 	PartModel  PartKind = "model"
 	PartApp    PartKind = "app"
 	PartScorer PartKind = "scorer"
+	// PartTask stands for the task's own settings, where two tasks are compared.
+	PartTask PartKind = "task"
 )
 
 // Key is the form in which a task's HaltedBy stores the part.
@@ -31,6 +33,8 @@ func (p Part) Title() text.Message {
 		return text.New("Model “%s”", p.Name)
 	case PartApp:
 		return text.New("Application (variant “%s”)", p.Name)
+	case PartTask:
+		return text.New("Task")
 	}
 	return text.New("Scorer “%s”", p.Name)
 }

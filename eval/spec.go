@@ -102,6 +102,10 @@ type Frozen struct {
 	// Breakdown is one of Columns, or "".
 	Breakdown string `json:"breakdown,omitempty"`
 
+	// Against is the earlier task that this one was asked to be compared with. Its judges' verdicts are kept for
+	// requests that are the same.
+	Against *Earlier `json:"against,omitempty"`
+
 	// Notes are facts that a reader of the report needs: a corrected URL adopted on resuming, or outputs that
 	// were copied from another task.
 	Notes []text.Message `json:"notes,omitempty"`

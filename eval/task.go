@@ -54,7 +54,13 @@ type Task struct {
 	SourceID int64
 	// SourceDeleted says that the task named by SourceID has been deleted.
 	SourceDeleted bool
-	Progress      Progress
+	// Against is what the report compares the task with: Frozen.Against, or else its application's reference.
+	Against *Earlier
+	// Pinned says that the task is its application's reference.
+	Pinned bool
+	// Gates are those of the command that ran the task.
+	Gates    Gates
+	Progress Progress
 	// Reopened says that the task once ran to its end, and was then queued again to retry its errors.
 	Reopened bool
 	Kept     Kept

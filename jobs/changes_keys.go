@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"assay/eval"
-	"assay/eval/plan"
+	"assay/eval/diff"
 	"assay/eval/text"
 	"assay/store"
 )
@@ -23,7 +23,7 @@ func changesBetween(ctx context.Context, w store.Workspace, task eval.Task, now 
 	if err != nil {
 		return nil, err
 	}
-	differences := plan.Differences(task.Frozen, now)
+	differences := diff.Parts(task.Frozen, now)
 	var changes []eval.Change
 	for _, part := range partsOf(task.Frozen) {
 		change := eval.Change{Part: part}

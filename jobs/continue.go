@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -9,7 +10,7 @@ import (
 	"strings"
 
 	"assay/eval"
-	"assay/eval/plan"
+	"assay/eval/diff"
 	"assay/eval/text"
 	"assay/store"
 )
@@ -41,6 +42,7 @@ func (s *Scheduler) StartOrContinue(
 	// Of two commands at once, the second must see what the first has started or continued.
 	s.rerunning.Lock()
 	defer s.rerunning.Unlock()
+	sub.Series = cmp.Or(sub.Series, sub.Spec.Name)
 	describe := workOf
 	if rerun == RerunTakeChanges {
 		describe = outlineOf
@@ -50,6 +52,12 @@ func (s *Scheduler) StartOrContinue(
 		return 0, false, err
 	}
 	if found && rerun.continues(task) {
+		if err := keepAgainst(frozen, task); err != nil {
+			return 0, false, err
+		}
+		if !sub.Gates.IsZero() {
+			task.Gates = sub.Gates
+		}
 		return task.ID, true, s.continueAs(ctx, w, task, sub.Spec, frozen)
 	}
 	sub.Numbered = true
@@ -95,6 +103,20 @@ func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval
 	return s.queueAgain(ctx, w, task, true)
 }
 
+// keepAgainst leaves a continued task compared with what it was, unless another task is named. A task that ended with
+// errors can itself be the one that "last" stands for.
+func keepAgainst(now *eval.Frozen, task eval.Task) error {
+	itself := now.Against != nil && now.Against.TaskID == task.ID
+	if itself && task.Frozen.Against == nil {
+		return eval.Invalid("against", "“%s” is the task that would be continued, so it cannot be the earlier one. "+
+			"Name another, or start a new task.", task.Name)
+	}
+	if itself || now.Against == nil {
+		now.Against = task.Frozen.Against
+	}
+	return nil
+}
+
 // keepReferenceList has a continued task read lists as it did at its start, so that all its rows are scored alike.
 func keepReferenceList(now, then *eval.Frozen) {
 	if then.ReferenceList == "" && now.ReferenceList != "" {
@@ -138,7 +160,7 @@ func inSeries(candidate, name string) bool {
 // workOf describes a frozen spec without its keys and limits, which can change with no effect on results.
 func workOf(frozen *eval.Frozen) string {
 	work := *frozen
-	work.Notes, work.Streams = nil, nil
+	work.Notes, work.Streams, work.Against = nil, nil, nil
 	work.Models, work.Variants = maps.Clone(work.Models), slices.Clone(work.Variants)
 	work.Breakdown = "" // a reader of the report may have picked another
 	if work.ReferenceList == eval.ReferenceWhole {
@@ -149,7 +171,7 @@ func workOf(frozen *eval.Frozen) string {
 		work.Models[name] = model
 	}
 	for i, variant := range work.Variants {
-		app := plan.Comparable(variant.App)
+		app := diff.Comparable(variant.App)
 		app.ID, app.APIKeyEnv, app.SecretHeadersEnv, app.HasSecrets = 0, "", nil, false
 		work.Variants[i].App = app
 	}

@@ -70,7 +70,7 @@ func (r *Results) Measures(ctx context.Context) (eval.Measures, error) {
 }
 
 func (r *Results) resultsRevision(ctx context.Context) (int64, error) {
-	return one(ctx, r.db.read, value[int64], `SELECT results_revision FROM tasks WHERE id = ? AND NOT deleted`, r.task.ID)
+	return one(ctx, r.db.read, value[int64], `SELECT results_revision FROM tasks WHERE id = ? AND (NOT deleted OR imported)`, r.task.ID)
 }
 
 // readMeasures reads what has changed since the copy in the cache, where that is known, and else everything.

@@ -48,7 +48,8 @@ func (db *DB) Purge(ctx context.Context, busy func() []int64) error {
 
 func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 	ids, err := all(ctx, db.read, value[int64], `SELECT id FROM tasks WHERE deleted
-		AND id NOT IN (SELECT source_id FROM tasks WHERE copying AND NOT deleted)`)
+		AND id NOT IN (SELECT source_id FROM tasks WHERE copying AND NOT deleted)
+		AND NOT `+importedAndNeeded, now()-importGrace.Milliseconds())
 	if err != nil {
 		return err
 	}

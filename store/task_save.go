@@ -19,6 +19,13 @@ type Submission struct {
 	Spec     eval.Spec
 	// Numbered lets a new task take the next free name in the series of Spec.Name, where that name is taken.
 	Numbered bool
+
+	// Series is the name in the task file, whatever the task is named. eval.LastTask looks among the tasks that share it.
+	Series string
+	// Against is the name of the task to compare with, or eval.LastTask. AgainstFile is an imported file's ID instead.
+	Against     string
+	AgainstFile int64
+	Gates       eval.Gates
 }
 
 // SaveDraft stores a task without starting it, and returns its ID. Only its name need be valid.
@@ -105,6 +112,9 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 			return err
 		}
 		if err := w.holdKnowledge(ctx, tx, id, frozen); err != nil {
+			return err
+		}
+		if err := w.recordAgainst(ctx, tx, id, s, frozen); err != nil {
 			return err
 		}
 		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,

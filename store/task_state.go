@@ -21,8 +21,9 @@ func (w Workspace) RequeueTask(ctx context.Context, task eval.Task, retry bool) 
 		err := w.updateTask(ctx, tx, task.ID, text.New("This task is already running."), `
 			status = 'queued', cause = '', queued_at = ?, finished_at = NULL, headline = NULL,
 			reopened = reopened OR (status != 'suspended' AND done = total), kept = ?,
-			retrying = retrying OR ?, revision = revision + 1
-			WHERE status IN ('suspended', 'failed', 'succeeded')`, now(), asJSON{task.Kept}, retry)
+			retrying = retrying OR ?, against = ifnull(?, against), gates = ?, revision = revision + 1
+			WHERE status IN ('suspended', 'failed', 'succeeded')`,
+			now(), asJSON{task.Kept}, retry, asJSON{task.Frozen.Against}, asJSON{task.Gates})
 		if err != nil {
 			return err
 		}
@@ -90,6 +91,7 @@ type Ending struct {
 	// BeginFailed says that BeginRun failed, so the task may still be marked as queued.
 	BeginFailed bool
 	Means       []eval.BaselineMean
+	MissedGate  bool
 }
 
 // EndRun stores how a running task ended, and notifies the workspace's analysts and admins.
@@ -97,10 +99,10 @@ type Ending struct {
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		err := w.updateTask(ctx, tx, id, text.New("This task is not running."), `
-			status = ?, cause = ?, halted_by = ?, headline = ?, means = ?, finished_at = iif(?, NULL, ?),
+			status = ?, cause = ?, halted_by = ?, headline = ?, means = ?, missed_gate = ?, finished_at = iif(?, NULL, ?),
 			revision = revision + 1
 			WHERE (status = 'running' OR status = 'queued' AND ?)`,
-			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Means},
+			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Means}, end.MissedGate,
 			end.Status == eval.Suspended, now(), end.BeginFailed)
 		if err != nil {
 			return err

@@ -11,14 +11,8 @@ import (
 	"assay/eval/text"
 )
 
-// Gates are the conditions that a pipeline sets on a task's result.
-type Gates struct {
-	// Min is the mean that every variant must reach, by metric.
-	Min map[string]float64
-	// NoRegression lists the metrics on which no variant may be clearly worse than the baseline.
-	// It may hold eval.NamePairwise, for the net win rate.
-	NoRegression []string
-}
+// Gates checks the conditions that a pipeline sets on a task's result.
+type Gates eval.Gates
 
 // Check reports, as eval.Problems, the gates that make no sense for a task.
 func (g Gates) Check(f *eval.Frozen) error {

@@ -1,4 +1,4 @@
-package plan
+package diff
 
 import (
 	"encoding/json"
@@ -13,35 +13,6 @@ import (
 	"assay/eval/app"
 	"assay/eval/text"
 )
-
-// Differences lists the models, applications and judges whose settings differ between two frozen specs with the same
-// variants and scorers. A model that only one of them has shows in the part that names it. Limits are left out,
-// since they change no result.
-func Differences(then, now *eval.Frozen) []eval.Change {
-	var changes []eval.Change
-	add := func(kind eval.PartKind, name string, before, after any) {
-		if settings := changedSettings(settingsOf(before), settingsOf(after)); settings != nil {
-			changes = append(changes, eval.Change{Part: eval.Part{Kind: kind, Name: name}, Settings: settings})
-		}
-	}
-	for i, variant := range then.Variants {
-		add(eval.PartApp, variant.Name, Comparable(variant.App), Comparable(now.Variants[i].App))
-	}
-	for _, name := range slices.Sorted(maps.Keys(then.Models)) {
-		if after, used := now.Models[name]; used {
-			before := then.Models[name]
-			before.Limits, after.Limits = eval.Limits{}, eval.Limits{}
-			add(eval.PartModel, name, before, after)
-		}
-	}
-	for i, scorer := range then.Scorers {
-		add(eval.PartScorer, scorer.Name, scorer, now.Scorers[i])
-	}
-	if then.Judge != nil {
-		add(eval.PartScorer, eval.NamePairwise, then.Judge, now.Judge)
-	}
-	return changes
-}
 
 // Comparable returns a frozen application as this release would call it, without its limits.
 func Comparable(spec eval.App) eval.App {

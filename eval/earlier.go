@@ -1,0 +1,90 @@
+package eval
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"assay/eval/text"
+)
+
+// LastTask stands, in place of a task's name, for the newest task from a file of the same name that succeeded and
+// missed no gate.
+const LastTask = "last"
+
+// Earlier names the task that a later one is compared with.
+type Earlier struct {
+	TaskID int64  `json:"task_id"`
+	Name   string `json:"name"`
+	// File says that the results come from a JSONL file, and Pinned that the task is the application's reference.
+	File   bool `json:"file,omitempty"`
+	Pinned bool `json:"pinned,omitempty"`
+	// ChangedScorers names the later task's scorers that the earlier one lacked or defined differently, at the start.
+	ChangedScorers []string `json:"changed_scorers,omitempty"`
+}
+
+// Gates are the conditions that a pipeline sets on a task's result.
+type Gates struct {
+	// Min is the mean that every variant must reach, by metric.
+	Min map[string]float64 `json:"min,omitempty"`
+	// NoRegression lists the metrics on which no variant may be clearly worse than the baseline, or than it was in the
+	// earlier task. It may hold NamePairwise, for the net win rate.
+	NoRegression []string `json:"no_regression,omitempty"`
+}
+
+// IsZero reports whether there is no gate.
+func (g Gates) IsZero() bool { return len(g.Min)+len(g.NoRegression) == 0 }
+
+// Fingerprint returns a short text that is equal for values with the same JSON.
+func Fingerprint(values ...any) string {
+	sum := sha256.Sum256([]byte(JSONText(values)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// ScorerFingerprint is equal, in any two tasks, for scorers that make the same of the same row and output. It covers
+// the scorer's settings and the model behind its model's name, but no key, limit, price or pass mark. The name may be
+// NamePairwise. It is "" if the task has no such scorer. JSONL files hold it, so a change to what it covers makes
+// every scorer of an older file count as changed.
+func (f *Frozen) ScorerFingerprint(name string) string {
+	if name == NamePairwise && f.Judge != nil {
+		judge := *f.Judge
+		judge.Model, judge.Params, judge.Template = "", nil, ""
+		return Fingerprint(judge, f.Models[f.Judge.Model].Fingerprint(f.Judge.Params), f.ReferenceList)
+	}
+	i := slices.IndexFunc(f.Scorers, func(s Scorer) bool { return s.Name == name })
+	if i < 0 {
+		return ""
+	}
+	scorer := f.Scorers[i]
+	model := f.Models[scorer.Model].Fingerprint(scorer.Params)
+	scorer.Model, scorer.Params, scorer.Pass = "", nil, nil
+	return Fingerprint(scorer, model, f.ReferenceList)
+}
+
+// Fingerprint is equal for models that are asked in the same way, once the caller's parameters are laid over theirs.
+func (m Model) Fingerprint(over Params) string {
+	return Fingerprint(m.BaseURL, m.Model, m.Parameters().With(over), m.QueryPrefix, m.PassagePrefix)
+}
+
+// ChangedScorers names the task's scorers that an earlier task lacks or defines differently.
+func (f *Frozen) ChangedScorers(earlier *Frozen) (names []string) {
+	for _, scorer := range f.Scorers {
+		if f.ScorerFingerprint(scorer.Name) != earlier.ScorerFingerprint(scorer.Name) {
+			names = append(names, scorer.Name)
+		}
+	}
+	return names
+}
+
+// PinRefusal says why the task cannot be its application's reference. It is zero if it can.
+func (t Task) PinRefusal() text.Message {
+	switch {
+	case t.Status != Succeeded:
+		return text.New("Only a task that has succeeded can be a reference.")
+	case t.Frozen.Variants[0].App.ID == 0:
+		return text.New("A reference belongs to a saved application, and this task tests none.")
+	case len(t.Frozen.Metrics) == 0:
+		return text.New("This task has no scores to compare with. Re-score it, and pin that task.")
+	}
+	return text.Message{}
+}
