@@ -121,6 +121,7 @@ func (r *rig) addReviews(taskID, userID int64) {
 	slot := slices.IndexFunc(turn.Slots, func(variant int) bool { return variant != store.NoOutput })
 	must(results.EditBlind(ctx, turn, slot, eval.Edit{Field: eval.FieldScore + "correct", Value: "1"}))
 	must(results.RowKeys(ctx))
+	must(results.Pairing(ctx, results.Task(), eval.PairedColumns{}))
 	must(results.Clusters(ctx, results.Task().Frozen.Columns))
 	r.ok(results.SealBlindScores(ctx, userID))
 	r.ok(results.Reveal(ctx, userID))
