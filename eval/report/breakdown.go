@@ -48,14 +48,11 @@ func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (
 	if task.Frozen == nil {
 		return nil, ErrDraft
 	}
-	measures, err := src.Measures(ctx)
+	f := task.Frozen
+	measures, clusters, err := loadRows(ctx, f, src)
 	if err != nil {
-		return nil, fmt.Errorf("reading scores: %w", err)
+		return nil, err
 	}
-	return breakDown(ctx, task.Frozen, src, measures, column)
-}
-
-func breakDown(ctx context.Context, f *eval.Frozen, src Source, measures eval.Measures, column string) (*Groups, error) {
 	index := f.Header().Index(column)
 	if index < 0 {
 		return nil, eval.Invalid("breakdown", "There is no column %q. The columns are: %s.", column, text.Commas(f.Columns))
@@ -68,9 +65,9 @@ func breakDown(ctx context.Context, f *eval.Frozen, src Source, measures eval.Me
 	metrics := len(f.Metrics)
 	for _, own := range measures {
 		tallies := make([]tally, len(groups)*metrics)
-		for position, g := range groupOf {
+		for position, cluster := range clusters.Rows(len(groupOf)) {
 			for i := range metrics {
-				tallies[g*metrics+i].add(&own[position], i)
+				tallies[groupOf[position]*metrics+i].add(&own[position], cluster, i)
 			}
 		}
 		for g := range groups {

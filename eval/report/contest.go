@@ -1,59 +1,89 @@
 package report
 
-import "assay/eval/stats"
+import (
+	"assay/eval"
+	"assay/eval/stats"
+)
 
-// contest gathers a variant's lead over the baseline, row by row.
+// trial is the terms on which a lead is tested.
+type trial struct {
+	// Leads lie within span of 0. They are multiples of step, unless that is 0.
+	span, step float64
+	// The chance of a false finding is shared among the variants compared, and the looks at a sample that grew.
+	comparisons, looks int
+}
+
+func newTrial(f *eval.Frozen, span, step float64) trial {
+	return trial{span: span, step: step, comparisons: len(f.Variants) - 1, looks: lookCount(f)}
+}
+
+func (t trial) alpha() float64 { return stats.Alpha / float64(t.comparisons*t.looks) }
+
+// contest gathers a variant's lead over the baseline, row by row. The rows of one cluster must follow each other.
 type contest struct {
 	paired stats.Sample
 	// signs counts the negative, zero and positive leads.
 	signs [3]int
-	// unpaired holds the rows that an error keeps from being compared.
+	// unpaired holds the rows that an error keeps from being compared, and skipped counts those that the metric skips.
 	unpaired unscored
-	// forfeits holds the leads on rows where one side failed, were that side given the lowest score.
-	// They only ever withhold a finding.
-	forfeits                            []float64
+	skipped  int
+	// withForfeits is empty until one side fails on a row. It then holds the paired leads, and the lead on each such
+	// row were that side given the lowest score. It only ever withholds a finding.
+	withForfeits                        stats.Sample
 	baselineForfeited, variantForfeited bool
 }
 
-func (c *contest) add(lead float64) {
-	c.paired.Add(lead)
+func (c *contest) add(cluster int, lead float64) {
+	c.paired.AddTo(cluster, lead)
 	c.signs[1+sign(lead)]++
+	if c.withForfeits.N > 0 {
+		c.withForfeits.AddTo(cluster, lead)
+	}
 }
 
 // variantFailed adds a row that only the baseline has a result for, with the leads that the row could have had.
-func (c *contest) variantFailed(lowest, highest float64) {
+func (c *contest) variantFailed(cluster int, lowest, highest float64) {
 	c.unpaired.add(1, lowest, highest)
-	c.forfeits, c.variantForfeited = append(c.forfeits, lowest), true
+	c.forfeit(cluster, lowest)
+	c.variantForfeited = true
 }
 
 // baselineFailed is variantFailed for a row that only the variant has a result for.
-func (c *contest) baselineFailed(lowest, highest float64) {
+func (c *contest) baselineFailed(cluster int, lowest, highest float64) {
 	c.unpaired.add(1, lowest, highest)
-	c.forfeits, c.baselineForfeited = append(c.forfeits, highest), true
+	c.forfeit(cluster, highest)
+	c.baselineForfeited = true
 }
 
-// difference sums up leads that lie within span of 0, as one of so many comparisons.
-func (c *contest) difference(span float64, comparisons int) Difference {
-	lead := estimate(c.paired, -span, span, stats.Alpha)
+func (c *contest) forfeit(cluster int, lead float64) {
+	if c.withForfeits.N == 0 {
+		c.withForfeits = c.paired
+	}
+	c.withForfeits.AddTo(cluster, lead)
+}
+
+func (c *contest) difference(t trial) Difference {
+	lead := estimate(c.paired, -t.span, t.span, stats.Alpha)
 	return Difference{
-		Difference: lead.Mean, Low: lead.Low, High: lead.High, Finding: c.finding(span, comparisons),
+		Difference: lead.Mean, Low: lead.Low, High: lead.High, Finding: c.finding(t),
 		Paired: c.paired.N, Worse: c.signs[0], Same: c.signs[1], Better: c.signs[2],
 	}
 }
 
-func (c *contest) finding(span float64, comparisons int) Finding {
+func (c *contest) finding(t trial) Finding {
 	if c.paired.N == 0 {
 		return Finding{}
 	}
-	alpha := stats.Alpha / float64(comparisons)
-	adjusted, p := estimate(c.paired, -span, span, alpha), c.pValue(span)
+	adjusted, p := estimate(c.paired, -t.span, t.span, t.alpha()), c.pValue(t.span)
 	finding := Finding{
 		AdjustedLow: adjusted.Low, AdjustedHigh: adjusted.High, Standing: Unclear, PValue: &p,
 		ErrorRange: c.unpaired.rangeBeyond(adjusted, c.paired),
 	}
 	switch {
-	case p >= alpha:
-		finding.ErrorsCouldExplain = c.paired.PValue(span) < alpha
+	case c.paired.PValue(t.span) >= t.alpha():
+		finding.RowsNeeded = c.rowsNeeded(t)
+	case p >= t.alpha():
+		finding.ErrorsCouldExplain = true
 	case c.paired.Sum > 0:
 		finding.Standing = Better
 	default:
@@ -68,12 +98,10 @@ func (c *contest) pValue(span float64) float64 {
 	if variantLeads && !c.variantForfeited || !variantLeads && !c.baselineForfeited {
 		return p
 	}
-	all := c.paired
-	for _, lead := range c.forfeits {
-		all.Add(lead)
-	}
-	if (all.Sum > 0) != variantLeads {
+	if (c.withForfeits.Sum > 0) != variantLeads {
 		return 1
 	}
-	return max(p, all.PValue(span))
+	return max(p, c.withForfeits.PValue(span))
 }
+
+func lookCount(*eval.Frozen) int { return 1 }

@@ -14,7 +14,7 @@ const MinBlindRows = 10
 const rowsPerGap = 10
 
 // corrected returns how many outputs rated blind on a metric form a random sample, and the estimate that they give.
-func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine Scores) (int, *Estimate) {
+func (r *Reviews) corrected(measures []eval.Measure, clusters eval.Clusters, variant, index int, machine Scores) (int, *Estimate) {
 	metric := r.frozen.Metrics[index]
 	sample := r.blindSample(measures, variant, metric.Name)
 	if len(sample) == 0 {
@@ -25,30 +25,28 @@ func (r *Reviews) corrected(measures []eval.Measure, variant, index int, machine
 	if machine.Mean != nil {
 		guess = *machine.Mean
 	}
-	var pairs []stats.Pair
-	var gaps []float64
-	var rest stats.Sample
-	for position, m := range measures {
-		if !m.Is(eval.Answered) {
+	items, rated := make([]stats.Item, 0, len(measures)), 0
+	var gaps []int
+	for position, cluster := range clusters.Rows(len(measures)) {
+		if !measures[position].Is(eval.Answered) {
 			continue
 		}
-		prediction, ok := m.Score(index)
-		if !ok {
-			prediction = guess
+		item := stats.Item{Judge: guess, Cluster: int32(cluster)}
+		if score, ok := measures[position].Score(index); ok {
+			item.Judge = score
 		}
-		switch scores, sampled := sample[position]; {
-		case !sampled:
-			rest.Add(prediction)
-		case len(scores) == 0:
-			gaps = append(gaps, prediction)
-		default:
-			pairs = append(pairs, stats.Pair{Person: mean(scores), Judge: prediction})
+		if scores, sampled := sample[position]; len(scores) > 0 {
+			item.Person, item.Rated = mean(scores), true
+			rated++
+		} else if sampled {
+			gaps = append(gaps, len(items))
 		}
+		items = append(items, item)
 	}
-	if len(pairs) < MinBlindRows {
-		return len(pairs), nil
+	if rated < MinBlindRows {
+		return rated, nil
 	}
-	return len(pairs), new(newEstimate(correctedAroundGaps(pairs, gaps, rest, metric)))
+	return rated, new(newEstimate(correctedAroundGaps(items, gaps, metric)))
 }
 
 // blindSample returns people's blind scores by position, for the outputs that form a random sample.
@@ -85,20 +83,18 @@ func (r *Reviews) blindSample(measures []eval.Measure, variant int, metric strin
 }
 
 // correctedAroundGaps widens the interval to hold whatever people would have given the sample's unscored outputs.
-// gaps holds the judge's scores for those.
-func correctedAroundGaps(pairs []stats.Pair, gaps []float64, rest stats.Sample, metric eval.Metric) stats.Interval {
+// gaps holds their indexes among the items, which it changes.
+func correctedAroundGaps(items []stats.Item, gaps []int, metric eval.Metric) stats.Interval {
+	interval := stats.Corrected(items, metric.Min, metric.Max)
+	if gaps == nil {
+		return interval
+	}
 	supposing := func(score float64) stats.Interval {
-		filled := slices.Clone(pairs)
-		for _, prediction := range gaps {
-			filled = append(filled, stats.Pair{Person: score, Judge: prediction})
+		for _, i := range gaps {
+			items[i].Person, items[i].Rated = score, true
 		}
-		return stats.Corrected(filled, rest, metric.Min, metric.Max)
+		return stats.Corrected(items, metric.Min, metric.Max)
 	}
-	low, high := supposing(metric.Min).Low, supposing(metric.Max).High
-	for _, prediction := range gaps {
-		rest.Add(prediction)
-	}
-	interval := stats.Corrected(pairs, rest, metric.Min, metric.Max)
-	interval.Low, interval.High = min(interval.Low, low), max(interval.High, high)
+	interval.Low, interval.High = min(interval.Low, supposing(metric.Min).Low), max(interval.High, supposing(metric.Max).High)
 	return interval
 }

@@ -30,7 +30,7 @@ func Versus(baseline, variant eval.Measure, metric int) Standing {
 func sign(difference float64) int { return count(difference > noise) - count(difference < -noise) }
 
 // Finding is what the rows show of a variant's lead over the baseline. Its bounds are widened for the number of
-// variants, so that trying more of them makes a false finding no likelier.
+// variants and of looks at a sample that grew, so that more of either makes a false finding no likelier.
 type Finding struct {
 	AdjustedLow  *float64 `json:"adjusted_low"`
 	AdjustedHigh *float64 `json:"adjusted_high"`
@@ -42,6 +42,8 @@ type Finding struct {
 	PValue *float64 `json:"p_value,omitempty"`
 	// ErrorRange is nil unless the errors could move the lead out of the adjusted bounds.
 	ErrorRange *ErrorRange `json:"error_range,omitempty"`
+	// RowsNeeded is about how many rows would detect five points. It is 0 unless the adjusted bounds hold 0.
+	RowsNeeded int `json:"rows_needed,omitempty"`
 }
 
 // Difference is a variant's score less the baseline's, over the rows that both have scored.
@@ -62,31 +64,34 @@ func formatLead(lead, low, high *float64) text.Message {
 	return formatInterval(lead, low, high, FormatDifference)
 }
 
-func differences(metrics []eval.Metric, baseline, variant []eval.Measure, comparisons int) map[string]Difference {
+func differences(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval.Clusters) map[string]Difference {
+	metrics := f.Metrics
 	if len(metrics) == 0 {
 		return nil
 	}
 	contests := make([]contest, len(metrics))
-	for position := range variant {
+	for position, cluster := range clusters.Rows(len(variant)) {
 		old, own := &baseline[position], &variant[position]
 		for i := range contests {
 			lowest, highest := metrics[i].Min, metrics[i].Max
 			before, hasBefore := old.Score(i)
 			switch after, hasAfter := own.Score(i); {
 			case hasBefore && hasAfter:
-				contests[i].add(after - before)
+				contests[i].add(cluster, after-before)
 			case hasBefore && own.Failed(i):
-				contests[i].variantFailed(lowest-before, highest-before)
+				contests[i].variantFailed(cluster, lowest-before, highest-before)
 			case hasAfter && old.Failed(i):
-				contests[i].baselineFailed(after-highest, after-lowest)
+				contests[i].baselineFailed(cluster, after-highest, after-lowest)
 			case old.Failed(i) && own.Failed(i):
 				contests[i].unpaired.add(1, lowest-highest, highest-lowest)
+			case old.Skipped(i) || own.Skipped(i):
+				contests[i].skipped++
 			}
 		}
 	}
 	found := make(map[string]Difference, len(metrics))
 	for i, c := range contests {
-		found[metrics[i].Name] = c.difference(metrics[i].Max-metrics[i].Min, comparisons)
+		found[metrics[i].Name] = c.difference(newTrial(f, metrics[i].Max-metrics[i].Min, metrics[i].Step))
 	}
 	return found
 }

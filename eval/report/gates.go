@@ -75,7 +75,7 @@ func (g Gates) Tolerated(s *Summary) []text.Message {
 // so that gating on more metrics makes a pipeline fail by chance no more often.
 func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
 	metrics := slices.Compact(slices.Sorted(slices.Values(g.NoRegression)))
-	alpha := stats.Alpha / float64(len(metrics)*(len(s.Variants)-1))
+	alpha := stats.Alpha / float64(len(metrics)*(len(s.Variants)-1)*max(s.Looks, 1))
 	for _, name := range metrics {
 		for _, v := range s.Variants[1:] {
 			switch lead, finding := v.lead(name); {

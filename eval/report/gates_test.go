@@ -78,7 +78,7 @@ func TestManyGatedMetricsSeldomFailByChance(t *testing.T) {
 				}
 			}
 		}
-		summary := summarizeMeasures(f, measures)
+		summary := summarizeMeasures(f, measures, eval.Clusters{})
 		missed += count(len(gates.Missed(summary)) > 0)
 		tolerated += count(len(gates.Tolerated(summary)) > 0)
 	}

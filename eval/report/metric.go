@@ -1,6 +1,8 @@
 package report
 
 import (
+	"context"
+
 	"assay/eval"
 	"assay/eval/stats"
 	"assay/eval/text"
@@ -47,25 +49,32 @@ type Metric struct {
 	Pass         *PassRate `json:"pass,omitempty"`
 	Distribution []Bin     `json:"distribution,omitempty"`
 	People       *People   `json:"people,omitempty"`
+	// Repeats is nil unless each row was asked more than once.
+	Repeats *Repeats `json:"repeats,omitempty"`
 }
 
-// PassRate is the share of the scored outputs that Passes accepts.
+// PassRate is the share of the scored rows that Passes accepts.
 type PassRate struct {
 	Estimate
 	Passed int `json:"passed"`
 	Failed int `json:"failed"`
 }
 
-// tally counts one metric's scores, errors and skips.
+// newPassRate takes a sample of 1 for each pass and 0 for each failure.
+func newPassRate(passes stats.Sample) *PassRate {
+	return &PassRate{estimate(passes, 0, 1, stats.Alpha), int(passes.Sum), passes.N - int(passes.Sum)}
+}
+
+// tally counts one metric's scores, errors and skips. The rows of one cluster must follow each other.
 type tally struct {
 	scores          stats.Sample
 	errors, skipped int
 }
 
-func (t *tally) add(m *eval.Measure, metric int) (float64, bool) {
+func (t *tally) add(m *eval.Measure, cluster, metric int) (float64, bool) {
 	score, ok := m.Score(metric)
 	if ok {
-		t.scores.Add(score)
+		t.scores.AddTo(cluster, score)
 	} else if m.Failed(metric) {
 		t.errors++
 	} else if m.Skipped(metric) {
@@ -87,28 +96,39 @@ type fullTally struct {
 }
 
 // MetricByVariant returns each variant's figures on the metric of that index, without people's.
-func MetricByVariant(f *eval.Frozen, measures eval.Measures, index int) []Metric {
-	figures := make([]Metric, len(measures))
-	for v, own := range measures {
-		figures[v] = summarizeMetrics(f.Metrics[:index+1], own)[f.Metrics[index].Name]
+func MetricByVariant(f *eval.Frozen, measures eval.Measures, index int) (figures []Metric) {
+	for _, own := range measures {
+		figures = append(figures, summarizeMetrics(f.RowMetrics()[:index+1], own, eval.Clusters{})[f.Metrics[index].Name])
 	}
 	return figures
 }
 
+func LoadMetricByVariant(ctx context.Context, f *eval.Frozen, src Source, index int) ([]Metric, error) {
+	measures, clusters, err := loadRows(ctx, f, src)
+	if err != nil {
+		return nil, err
+	}
+	figures := make([]Metric, len(measures))
+	for v, own := range measures {
+		figures[v] = summarizeMetrics(f.RowMetrics()[:index+1], own, clusters)[f.Metrics[index].Name]
+	}
+	return figures, nil
+}
+
 // summarizeMetrics reads each measure once for all metrics: with many rows, the time goes on reaching memory.
-func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure) map[string]Metric {
+func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure, clusters eval.Clusters) map[string]Metric {
 	tallies := make([]fullTally, len(metrics))
 	for i, metric := range metrics {
 		tallies[i].scale = NewScale(metric)
 		tallies[i].bins = tallies[i].scale.Bins()
 	}
-	for position := range measures {
+	for position, cluster := range clusters.Rows(len(measures)) {
 		for i := range tallies {
 			t := &tallies[i]
-			if score, ok := t.add(&measures[position], i); ok {
+			if score, ok := t.add(&measures[position], cluster, i); ok {
 				t.bins[t.scale.Bin(score)].Count++
 				if metrics[i].Pass != nil {
-					t.passes.Add(float64(count(Passes(metrics[i], score))))
+					t.passes.AddTo(cluster, float64(count(Passes(metrics[i], score))))
 				}
 			}
 		}
@@ -119,8 +139,8 @@ func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure) map[string
 		var failed unscored
 		failed.add(t.errors, metrics[i].Min, metrics[i].Max)
 		summary.ErrorRange = failed.rangeBeyond(summary.Estimate, t.scores)
-		if passed := int(t.passes.Sum); metrics[i].Pass != nil {
-			summary.Pass = &PassRate{estimate(t.passes, 0, 1, stats.Alpha), passed, t.passes.N - passed}
+		if metrics[i].Pass != nil {
+			summary.Pass = newPassRate(t.passes)
 		}
 		summaries[metrics[i].Name] = summary
 	}

@@ -13,7 +13,7 @@ type Pairwise struct {
 	Ties   int `json:"ties"`
 	Losses int `json:"losses"`
 	Errors int `json:"errors"`
-	// Flipped and Identical count the ties with those flags. FlipRate is Flipped over the rows put to the judge.
+	// Flipped and Identical count the ties with those flags. FlipRate is Flipped over the pairs put to the judge.
 	Flipped   int      `json:"flipped"`
 	Identical int      `json:"identical"`
 	FlipRate  *float64 `json:"flip_rate"`
@@ -29,25 +29,26 @@ type Pairwise struct {
 // Outcomes lists the decided outcomes from worst to best.
 var Outcomes = []eval.Outcome{eval.Loss, eval.Tie, eval.Win}
 
-func pairwise(baseline, variant []eval.Measure, comparisons int) *Pairwise {
+func pairwise(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval.Clusters) *Pairwise {
 	var p Pairwise
 	var c contest
-	for i, m := range variant {
+	for i, cluster := range clusters.Rows(len(variant)) {
+		m := &variant[i]
 		p.Errors += count(m.Outcome == eval.Undecided)
 		p.Flipped += count(m.Is(eval.Flipped))
 		p.Identical += count(m.Is(eval.Identical))
 		switch place := slices.Index(Outcomes, m.Outcome); {
 		case place >= 0:
-			c.add(float64(place - 1))
+			c.add(cluster, float64(place-1))
 		case m.Is(eval.AppFailed) && baseline[i].Is(eval.Answered):
-			c.variantFailed(-1, 1)
+			c.variantFailed(cluster, -1, 1)
 		case m.Is(eval.Answered) && baseline[i].Is(eval.AppFailed):
-			c.baselineFailed(-1, 1)
+			c.baselineFailed(cluster, -1, 1)
 		case m.Outcome == eval.Undecided:
 			c.unpaired.add(1, -1, 1)
 		}
 	}
-	net, judged := c.difference(1, comparisons), c.paired.N-p.Identical
+	net, judged := c.difference(newTrial(f, 1, 1)), c.paired.N-p.Identical
 	p.Wins, p.Ties, p.Losses = net.Better, net.Same, net.Worse
 	p.NetWinRate, p.Low, p.High, p.Finding = net.Difference, net.Low, net.High, net.Finding
 	p.FlipRate = defined(float64(p.Flipped)/float64(judged), judged > 0)

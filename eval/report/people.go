@@ -31,12 +31,20 @@ func newAgreement(categories []text.Message) Agreement {
 	return Agreement{Categories: allPublic(categories), Confusion: stats.NewConfusion(len(categories))}
 }
 
+// add counts an output by people's category and the judge's. The outputs of one cluster must follow each other.
+func (a *Agreement) add(overlap *stats.Overlap, cluster, people, judge int) {
+	a.Confusion[people][judge]++
+	if len(a.Confusion) == 2 {
+		overlap.Add(cluster, people)
+	}
+}
+
 // finish derives the figures from the confusion table.
-func (a *Agreement) finish() {
+func (a *Agreement) finish(overlap stats.Overlap) {
 	agreed, total := a.Confusion.Counts()
 	a.Compared, a.Disagreements = total, total-agreed
 	a.Share, a.Kappa = defined(float64(agreed)/float64(total), total > 0), defined(a.Confusion.Kappa())
-	if interval, ok := a.Confusion.BalancedAccuracy(); ok {
+	if interval, ok := a.Confusion.BalancedAccuracy(overlap); ok {
 		a.BalancedAccuracy = new(newEstimate(interval))
 	}
 }
@@ -54,7 +62,7 @@ func newConsistency(r stats.Reliability) Consistency { return Consistency{define
 type People struct {
 	Agreement
 	Consistency
-	// Coverage is Reviewed as a share of the task's rows.
+	// Coverage is Reviewed as a share of the variant's outputs.
 	Coverage float64 `json:"coverage"`
 	// ReviewedMean is the mean with people's score in place of the machine's wherever there is one.
 	// It has no interval, since people choose what to review.
@@ -69,43 +77,44 @@ type People struct {
 }
 
 // addTo adds the people's part to a summary.
-func (r *Reviews) addTo(s *Summary, measures eval.Measures) {
+func (r *Reviews) addTo(s *Summary, n numbers) {
 	for v := range s.Variants {
 		variant := &s.Variants[v]
 		for i, metric := range s.Metrics {
 			summary := variant.Metrics[metric.Name]
-			summary.People = r.people(measures[v], v, i, summary.Scores)
+			summary.People = r.people(n, v, i, summary.Scores)
 			variant.Metrics[metric.Name] = summary
 			if p := summary.People; p != nil && p.between > 0 {
 				s.addNote(text.New("Labels that lie between two scores of %s count in the mean after review, "+
 					"but not in agreement: %d of %d.", metric.Name, text.Count(p.between), text.Count(p.Reviewed)))
 			}
 		}
-		variant.Ratings, variant.Tags = r.ratings(measures[v], v), r.tags(v)
+		variant.Ratings, variant.Tags = r.ratings(n, v), r.tags(v)
 		variant.Noted, variant.Corrected = r.remarks(v, Note), r.remarks(v, Correction)
 		if variant.Pairwise != nil {
-			variant.Pairwise.People = r.pairwiseAgreement(measures[v], v)
+			variant.Pairwise.People = r.pairwiseAgreement(n, v)
 		}
 	}
 	s.Preferences = r.preferences()
 }
 
-func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine Scores) *People {
+func (r *Reviews) people(n numbers, variant, metric int, machine Scores) *People {
 	labelled, scale := variant == 0 && r.labels[metric] != nil, &r.scales[metric]
 	p := People{Agreement: newAgreement(scale.Categories())}
 	var reliability stats.Reliability
-	total := 0.0 // of people's scores, then of the machine's on the other outputs
-	outputs := machine.Scored
-	for position := range r.positions(labelled) {
-		scores := r.scores(position, variant, metric)
-		opinion, ok := r.opinion(scores, position, variant, metric)
+	var overlap stats.Overlap
+	// total adds up people's scores, then the machine's on the other outputs.
+	total, outputs := 0.0, 0
+	for o := range r.outputs(n, variant, labelled) {
+		scores := o.scores(o.position, variant, metric)
+		opinion, ok := o.opinion(scores, o.position, variant, metric)
 		if !ok {
 			continue
 		}
 		p.Reviewed++
 		reliability.Add(scores)
 		total += opinion.Score
-		score, scored := measures[position].Score(metric)
+		score, scored := o.measure.Score(metric)
 		if scored {
 			total -= score
 		} else {
@@ -114,18 +123,23 @@ func (r *Reviews) people(measures []eval.Measure, variant, metric int, machine S
 		if opinion.Category == NoCategory {
 			p.between++
 		} else if scored {
-			p.Confusion[opinion.Category][scale.Category(score)]++
+			p.add(&overlap, o.cluster, opinion.Category, scale.Category(score))
 		}
 	}
 	if p.Reviewed == 0 {
 		return nil
 	}
-	p.finish()
-	if machine.Mean != nil {
-		total += *machine.Mean * float64(machine.Scored)
+	p.finish(overlap)
+	for _, measures := range n.repeats {
+		for position := range measures[variant] {
+			if score, ok := measures[variant][position].Score(metric); ok {
+				total, outputs = total+score, outputs+1
+			}
+		}
 	}
 	p.ReviewedMean = total / float64(outputs)
-	p.Coverage, p.Consistency = float64(p.Reviewed)/float64(len(measures)), newConsistency(reliability)
-	p.Blind, p.Corrected = r.corrected(measures, variant, metric, machine)
+	p.Coverage, p.Consistency = float64(p.Reviewed)/float64(r.frozen.Rows*len(n.repeats)), newConsistency(reliability)
+	// A blind review draws from the first repeat.
+	p.Blind, p.Corrected = r.OfRepeat(0).corrected(n.repeats[0][variant], n.clusters, variant, metric, machine)
 	return &p
 }

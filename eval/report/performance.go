@@ -15,14 +15,17 @@ type Timing struct {
 	P95MS    float64 `json:"p95_ms"`
 }
 
-func timings(measures []eval.Measure) (latency, firstToken *Timing) {
-	latencies, firsts := make([]float32, 0, len(measures)), make([]float32, 0, len(measures))
-	for _, m := range measures {
-		if m.LatencyMS > 0 {
-			latencies = append(latencies, m.LatencyMS)
-		}
-		if m.FirstTokenMS > 0 {
-			firsts = append(firsts, m.FirstTokenMS)
+func timings(repeats ...[]eval.Measure) (latency, firstToken *Timing) {
+	outputs := len(repeats) * len(repeats[0])
+	latencies, firsts := make([]float32, 0, outputs), make([]float32, 0, outputs)
+	for _, measures := range repeats {
+		for _, m := range measures {
+			if m.LatencyMS > 0 {
+				latencies = append(latencies, m.LatencyMS)
+			}
+			if m.FirstTokenMS > 0 {
+				firsts = append(firsts, m.FirstTokenMS)
+			}
 		}
 	}
 	return newTiming(latencies), newTiming(firsts)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/stats"
 )
 
 // Preferences counts rows by Reviews.Best.
@@ -69,22 +70,22 @@ func (r *Reviews) preferences() *Preferences {
 	return &p
 }
 
-func (r *Reviews) pairwiseAgreement(measures []eval.Measure, variant int) *Agreement {
+func (r *Reviews) pairwiseAgreement(n numbers, variant int) *Agreement {
 	a := newAgreement(OutcomeCategories)
-	for position := range r.positions(r.bestLabels != nil) {
-		people := slices.Index(Outcomes, r.Outcome(position, variant))
+	for o := range r.outputs(n, variant, r.bestLabels != nil) {
+		people := slices.Index(Outcomes, o.Outcome(o.position, variant))
 		if people < 0 {
 			continue
 		}
 		a.Reviewed++
-		if judge := slices.Index(Outcomes, measures[position].Outcome); judge >= 0 {
+		if judge := slices.Index(Outcomes, o.measure.Outcome); judge >= 0 {
 			a.Confusion[people][judge]++
 		}
 	}
 	if a.Reviewed == 0 {
 		return nil
 	}
-	a.finish()
+	a.finish(stats.Overlap{}) // with three categories, no figure has an interval
 	return &a
 }
 

@@ -54,15 +54,16 @@ func (r *Reviews) PassesPrimary(m eval.Measure) (passes, ok bool) {
 	}
 	metric := r.frozen.Metrics[i]
 	score, scored := m.Score(i)
-	return Passes(metric, score), scored && (metric.Pass != nil || r.scales[i].bins == 2)
+	return Passes(metric, score), scored && passesOrFails(metric)
 }
 
-func (r *Reviews) ratings(measures []eval.Measure, variant int) *Ratings {
+func (r *Reviews) ratings(n numbers, variant int) *Ratings {
 	var ratings Ratings
 	var reliability stats.Reliability
+	var overlap stats.Overlap
 	agreement := newAgreement(RatingCategories)
-	for _, position := range r.annotated {
-		given := r.ratingVotes(position, variant)
+	for o := range r.outputs(n, variant, false) {
+		given := o.ratingVotes(o.position, variant)
 		rating, ok := majority(given)
 		if !ok {
 			continue
@@ -74,14 +75,14 @@ func (r *Reviews) ratings(measures []eval.Measure, variant int) *Ratings {
 			values[i] = float64(count(vote == eval.Good))
 		}
 		reliability.Add(values)
-		if passes, ok := r.PassesPrimary(measures[position]); ok {
-			agreement.Confusion[count(rating == eval.Good)][count(passes)]++
+		if passes, ok := r.PassesPrimary(*o.measure); ok {
+			agreement.add(&overlap, o.cluster, count(rating == eval.Good), count(passes))
 		}
 	}
 	if agreement.Reviewed = ratings.Good + ratings.Bad; agreement.Reviewed == 0 {
 		return nil
 	}
-	if agreement.finish(); agreement.Compared > 0 {
+	if agreement.finish(overlap); agreement.Compared > 0 {
 		ratings.VersusPrimary = &agreement
 	}
 	ratings.Consistency = newConsistency(reliability)

@@ -23,6 +23,8 @@ type Reviews struct {
 	// labels holds label cells by metric, then position; bestLabels, those for the pairwise verdict.
 	labels     [][]string
 	bestLabels []string
+	// repeats holds what was said of each repeat's outputs. It is nil in a task without repeats.
+	repeats []*Reviews
 }
 
 // LoadReviews reads a task's annotations and label columns.
@@ -52,7 +54,33 @@ func LoadReviews(ctx context.Context, f *eval.Frozen, src Source) (*Reviews, err
 			r.labels[i] = cells
 		}
 	}
+	if f.RepeatCount() > 1 {
+		r.split(annotations)
+	}
 	return r, nil
+}
+
+// split sorts the annotations by repeat. A label column counts once, for the first.
+func (r *Reviews) split(annotations []eval.Annotation) {
+	for repeat := range r.frozen.RepeatCount() {
+		part := &Reviews{frozen: r.frozen, scales: r.scales, labels: make([][]string, len(r.labels))}
+		if repeat == 0 {
+			part.queues, part.labels, part.bestLabels = r.queues, r.labels, r.bestLabels
+		}
+		own := slices.DeleteFunc(slices.Clone(annotations), func(a eval.Annotation) bool { return a.Repeat != repeat })
+		if len(own) > 0 {
+			part.index(own)
+		}
+		r.repeats = append(r.repeats, part)
+	}
+}
+
+// OfRepeat returns what people said about the outputs of one repeat. Only that can be set against the repeat's scores.
+func (r *Reviews) OfRepeat(repeat int) *Reviews {
+	if r.repeats == nil {
+		return r
+	}
+	return r.repeats[repeat]
 }
 
 func (r *Reviews) index(annotations []eval.Annotation) {
@@ -77,6 +105,32 @@ func (r *Reviews) positions(labelled bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for position := 0; position < r.frozen.Rows && yield(position); {
 			position++
+		}
+	}
+}
+
+// reviewedOutput is a variant's output for a row in one repeat, with what people said about that repeat.
+type reviewedOutput struct {
+	*Reviews
+	measure           *eval.Measure
+	position, cluster int
+}
+
+// outputs visits a variant's outputs on the rows that positions visits, with those of one cluster together.
+func (r *Reviews) outputs(n numbers, variant int, labelled bool) iter.Seq[reviewedOutput] {
+	return func(yield func(reviewedOutput) bool) {
+		if !labelled && r.rows == nil {
+			return
+		}
+		for position, cluster := range n.clusters.Rows(r.frozen.Rows) {
+			if !labelled && r.rows[position] == nil {
+				continue
+			}
+			for repeat, measures := range n.repeats {
+				if !yield(reviewedOutput{r.OfRepeat(repeat), &measures[variant][position], position, cluster}) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -41,6 +41,11 @@ type Summary struct {
 	Status eval.Status `json:"status"`
 	Cause  text.Public `json:"cause,omitzero"`
 	Rows   int         `json:"rows"`
+	// Clusters counts the independent units, if they are fewer than the rows.
+	Clusters int `json:"clusters,omitempty"`
+	// Repeats is how often each row was asked, and Looks how many sizes a sample that grew has had. Both are 0 for once.
+	Repeats int `json:"repeats,omitempty"`
+	Looks   int `json:"looks,omitempty"`
 	// Partial says that work is left, so the figures cover only the outputs done so far.
 	Partial  bool          `json:"partial"`
 	Progress eval.Progress `json:"progress"`
@@ -65,7 +70,7 @@ type Summary struct {
 // Variant is everything that the report says about one variant.
 type Variant struct {
 	Name string `json:"name"`
-	// Answered counts the outputs given and AppErrors those that the application failed to give.
+	// Answered counts the rows with an output, and AppErrors those for which the application failed to give any.
 	// Errors counts the rows with an error of any kind.
 	Answered  int               `json:"answered"`
 	AppErrors int               `json:"app_errors"`
@@ -94,7 +99,11 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	if f == nil {
 		return nil, ErrDraft
 	}
-	measures, err := src.Measures(ctx)
+	measures, clusters, err := loadRows(ctx, f, src)
+	if err != nil {
+		return nil, err
+	}
+	repeats, err := src.RepeatMeasures(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading scores: %w", err)
 	}
@@ -106,7 +115,8 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	if err != nil {
 		return nil, err
 	}
-	s := summarizeMeasures(f, measures)
+	s := summarizeMeasures(f, measures, clusters)
+	s.addRepeats(f, repeats, clusters)
 	s.Name, s.Status, s.Cause = task.Name, task.Status, public(task.Cause)
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
@@ -114,9 +124,9 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
 	}
-	reviews.addTo(s, measures)
+	reviews.addTo(s, numbers{repeats, clusters})
 	if f.Breakdown != "" {
-		if s.Breakdown, err = breakDown(ctx, f, src, measures, f.Breakdown); err != nil {
+		if s.Breakdown, err = Breakdown(ctx, task, src, f.Breakdown); err != nil {
 			return nil, err
 		}
 	}
@@ -125,38 +135,45 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 
 func (s *Summary) addNote(note text.Message) { s.Notes = append(s.Notes, public(note)) }
 
-// summarizeMeasures works out the part of a summary that needs only the machine's numbers.
-func summarizeMeasures(f *eval.Frozen, measures eval.Measures) *Summary {
+// summarizeMeasures works out the part of a summary that needs only the machine's numbers, one for each row.
+func summarizeMeasures(f *eval.Frozen, measures eval.Measures, clusters eval.Clusters) *Summary {
 	s := &Summary{Rows: f.Rows, Primary: f.Primary, Metrics: f.Metrics}
-	s.Progress.Total = f.Rows * len(f.Variants)
-	for v := range measures {
-		s.Variants = append(s.Variants, summarizeVariant(f, measures, v))
-		s.Variants[v].countOutputs(measures[v], &s.Progress)
+	s.Progress.Total = f.Outputs()
+	if units := clusters.Count(f.Rows); units < f.Rows {
+		s.Clusters = units
 	}
-	s.Partial = s.Progress.Done < s.Progress.Total
+	if lookCount(f) > 1 {
+		s.Looks = lookCount(f)
+	}
+	for v := range measures {
+		s.Variants = append(s.Variants, summarizeVariant(f, measures, v, clusters))
+		countProgress(measures[v], &s.Progress)
+	}
 	s.Ranking = ranking(s.Variants)
-	s.Verdict = s.verdict()
+	s.conclude(f)
 	return s
 }
 
-func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int) Variant {
-	own, comparisons := measures[v], len(measures)-1
-	variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.Metrics, own), Diagnoses: diagnose(own)}
+func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int, clusters eval.Clusters) Variant {
+	own := measures[v]
+	variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.RowMetrics(), own, clusters), Diagnoses: diagnose(own)}
 	variant.Latency, variant.FirstToken = timings(own)
+	for _, m := range own {
+		variant.Answered += count(m.Is(eval.Answered))
+		variant.AppErrors += count(m.Is(eval.AppFailed))
+		variant.Errors += count(m.Is(eval.HasError))
+	}
 	if v > 0 {
-		variant.VersusBaseline = differences(f.Metrics, measures[0], own, comparisons)
+		variant.VersusBaseline = differences(f, measures[0], own, clusters)
 	}
 	if v > 0 && f.Judge != nil {
-		variant.Pairwise = pairwise(measures[0], own, comparisons)
+		variant.Pairwise = pairwise(f, measures[0], own, clusters)
 	}
 	return variant
 }
 
-func (v *Variant) countOutputs(measures []eval.Measure, progress *eval.Progress) {
+func countProgress(measures []eval.Measure, progress *eval.Progress) {
 	for _, m := range measures {
-		v.Answered += count(m.Is(eval.Answered))
-		v.AppErrors += count(m.Is(eval.AppFailed))
-		v.Errors += count(m.Is(eval.HasError))
 		progress.Done += count(m.Is(eval.Done))
 		progress.Errors += count(m.Is(eval.Done) && m.Is(eval.HasError))
 	}

@@ -73,7 +73,11 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 	for i, side := range sides {
 		c.measures = append(c.measures, align(measures[i], c.positions[i], side.Task.Frozen, f.Metrics))
 	}
-	c.Summary = summarizeMeasures(f, c.measures)
+	clusters, err := LoadClusters(ctx, after.Task.Frozen, after.Source)
+	if err != nil {
+		return nil, err
+	}
+	c.Summary = summarizeMeasures(f, c.measures, clusters.Among(c.positions[1]))
 	c.Status, c.Notes = after.Task.Status, allPublic(f.Notes)
 	if scorer := f.Metrics[f.MetricIndex(f.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
 		// The verdict is forwarded alone, so the note that bears on it moves there.
@@ -95,7 +99,7 @@ func (s Side) read(ctx context.Context) ([]int64, []eval.Measure, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading the rows of %q: %w", s.Task.Name, err)
 	}
-	measures, err := s.Source.Measures(ctx)
+	measures, err := s.Source.RowMeasures(ctx)
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading the scores of %q: %w", s.Task.Name, err)
 	}

@@ -20,22 +20,30 @@ type Verdict struct {
 	Standing Standing `json:"standing,omitempty"`
 	// Winner is the clearly better variant with the largest lead.
 	Winner string `json:"winner,omitempty"`
+	// Resolution is set where some variant shows no clear difference.
+	Resolution *Resolution `json:"resolution,omitempty"`
 }
 
 // Words returns the whole verdict.
 func (v Verdict) Words() text.Message { return text.Sentences(v.Headline.Message, v.Detail.Message) }
 
-func (s *Summary) verdict() Verdict {
+// conclude sets what follows from the summary's figures: whether it is partial, and its verdict.
+func (s *Summary) conclude(f *eval.Frozen) {
+	s.Partial = s.Progress.Done < s.Progress.Total
 	var v Verdict
 	switch compared := len(s.Variants) > 1; {
 	case compared && s.Primary != "":
-		v = s.comparedVerdict(s.Primary)
+		v = s.comparedVerdict(f, s.Primary)
 	case compared && s.Variants[1].Pairwise != nil:
-		v = s.comparedVerdict(eval.NamePairwise)
+		v = s.comparedVerdict(f, eval.NamePairwise)
 	case s.Primary != "":
 		v = s.loneVerdict(s.Variants[0].Metrics[s.Primary])
 	default:
 		v = s.unscoredVerdict()
+	}
+	v.Detail = public(text.Sentences(v.Detail.Message, s.unitsSentences()))
+	if v.Resolution != nil {
+		v.Detail = public(text.Sentences(v.Detail.Message, v.Resolution.Words()))
 	}
 	if s.Partial {
 		v.Lines = slices.Insert(v.Lines, 0, public(text.Plural(s.Progress.Total, "Partial result, %[2]d of %[1]d output done.",
@@ -44,7 +52,7 @@ func (s *Summary) verdict() Verdict {
 	for _, line := range v.Lines {
 		v.Headline = public(text.Sentences(v.Headline.Message, line.Message))
 	}
-	return v
+	s.Verdict = v
 }
 
 func (s *Summary) loneVerdict(metric Metric) Verdict {
@@ -66,6 +74,9 @@ func (s *Summary) unscoredVerdict() Verdict {
 	for _, v := range s.Variants {
 		answered += v.Answered
 	}
+	if s.Repeats > 1 {
+		answered = s.Progress.Done - s.Progress.Errors // a variant counts rows, and without scorers no output has other errors
+	}
 	return Verdict{
 		Lines: []text.Public{public(text.Plural(answered, "%d output for %s, with no scorer.",
 			"%d outputs for %s, with no scorer.", countRows(s.Rows)))},
@@ -84,7 +95,7 @@ func (v Variant) lead(metric string) (*float64, Finding) {
 // newsFirst is the order of a headline's sentences.
 var newsFirst = []Standing{Better, Worse, Unclear, NotCompared}
 
-func (s *Summary) comparedVerdict(metric string) Verdict {
+func (s *Summary) comparedVerdict(f *eval.Frozen, metric string) Verdict {
 	variants := slices.Clone(s.Variants[1:])
 	slices.SortStableFunc(variants, func(a, b Variant) int {
 		leadA, findingA := a.lead(metric)
@@ -100,6 +111,7 @@ func (s *Summary) comparedVerdict(metric string) Verdict {
 	}
 	_, first := variants[0].lead(metric)
 	verdict := Verdict{Lines: allPublic(lines), Detail: public(s.errorsSentence(metric)), Standing: first.Standing}
+	verdict.Resolution = s.resolution(f, metric)
 	if first.Standing == Better {
 		verdict.Winner = variants[0].Name
 	}

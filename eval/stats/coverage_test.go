@@ -114,24 +114,25 @@ func TestIntervalsCoverPairedDifferences(t *testing.T) {
 	})
 }
 
-// review draws a set of which people rate some rows. The judge passes all that people pass, and generosity more.
-func review(random *rand.Rand, rate, generosity float64, reviewed, others int) (pairs []Pair, rest Sample) {
-	for i := range reviewed + others {
-		var pair Pair
-		u := random.Float64()
-		if u < rate {
-			pair.Person = 1
-		}
-		if u < rate+generosity {
-			pair.Judge = 1
-		}
-		if i < reviewed {
-			pairs = append(pairs, pair)
-		} else {
-			rest.Add(pair.Judge)
-		}
+// judged makes an item from a number between 0 and 1. The judge passes all that people pass, and generosity more.
+func judged(u, rate, generosity float64, cluster int, rated bool) Item {
+	item := Item{Cluster: int32(cluster), Rated: rated}
+	if u < rate {
+		item.Person = 1
 	}
-	return pairs, rest
+	if u < rate+generosity {
+		item.Judge = 1
+	}
+	return item
+}
+
+// review draws a set of which people rate some rows.
+func review(random *rand.Rand, rate, generosity float64, reviewed, others int) []Item {
+	items := make([]Item, reviewed+others)
+	for i := range items {
+		items[i] = judged(random.Float64(), rate, generosity, i, i < reviewed)
+	}
+	return items
 }
 
 func TestCorrectedEstimateCoversPeoplesMean(t *testing.T) {
@@ -145,8 +146,7 @@ func TestCorrectedEstimateCoversPeoplesMean(t *testing.T) {
 		{0.6, 0.15, 10, 190}, {0.8, 0.15, 10, 190}, {0.6, 0.15, 20, 180}, {0.6, 0.15, 200, 300},
 	} {
 		share, width := coverage(c.rate, func() Interval {
-			pairs, rest := review(random, c.rate, c.generosity, c.reviewed, c.others)
-			return Corrected(pairs, rest, 0, 1)
+			return Corrected(review(random, c.rate, c.generosity, c.reviewed, c.others), 0, 1)
 		})
 		t.Logf("%+v: coverage %.3f, width %.3f", c, share, width)
 		if share < leastCoverage {
@@ -158,12 +158,10 @@ func TestCorrectedEstimateCoversPeoplesMean(t *testing.T) {
 func TestCorrectedEstimateBeatsPeopleAlone(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
 	_, corrected := coverage(0.6, func() Interval {
-		pairs, rest := review(random, 0.6, 0.15, 50, 450)
-		return Corrected(pairs, rest, 0, 1)
+		return Corrected(review(random, 0.6, 0.15, 50, 450), 0, 1)
 	})
 	_, alone := coverage(0.6, func() Interval {
-		pairs, _ := review(random, 0.6, 0.15, 50, 0)
-		return residuals(pairs, 0).Interval(0, 1, Alpha)
+		return Corrected(review(random, 0.6, 0.15, 50, 0), 0, 1)
 	})
 	t.Logf("mean width %.3f with the judge, %.3f without", corrected, alone)
 	if corrected >= alone {
@@ -191,7 +189,7 @@ func TestBalancedAccuracyCoversItsTruth(t *testing.T) {
 					}
 				}
 			}
-			interval, _ := table.BalancedAccuracy()
+			interval, _ := table.BalancedAccuracy(Overlap{})
 			return interval
 		})
 		t.Logf("%+v: coverage %.3f", c, share)

@@ -78,7 +78,7 @@ func TestKappaAndBalancedAccuracyMatchScikitLearn(t *testing.T) {
 		if got, ok := c.table.Kappa(); ok != (c.kappa != none) || ok && !near(got, c.kappa) {
 			t.Errorf("%v: kappa %v, %v; want %v", c.table, got, ok, c.kappa)
 		}
-		if got, ok := c.table.BalancedAccuracy(); ok != (c.balanced != none) || ok && !near(got.Value, c.balanced) {
+		if got, ok := c.table.BalancedAccuracy(Overlap{}); ok != (c.balanced != none) || ok && !near(got.Value, c.balanced) {
 			t.Errorf("%v: balanced accuracy %v, %v; want %v", c.table, got, ok, c.balanced)
 		}
 	}
