@@ -2,6 +2,8 @@ package eval
 
 // Past is what a task's figures depend on beside its spec. Two tasks that differ only in this do the same work.
 type Past struct {
+	// Reuses is the task whose outputs and verdicts this one takes over, wherever their requests are the same.
+	Reuses *Earlier `json:"reuses,omitempty"`
 	// Looks is how many sample sizes have been looked at, this one included, where a sample has grown. Read it with
 	// LookCount.
 	Looks int `json:"looks,omitempty"`
@@ -23,15 +25,35 @@ type Reused struct {
 	Verdicts int `json:"verdicts"`
 }
 
-// Add adds other to r.
-func (r *Reused) Add(other Reused) {
-	r.Outputs += other.Outputs
-	r.Verdicts += other.Verdicts
-}
-
 // ReusedFrom is what a task took over from one earlier task.
 type ReusedFrom struct {
 	// Task is the name that the earlier task had then.
 	Task string `json:"task"`
 	Reused
+}
+
+// ReuseOrigin says why a task takes results from an earlier one. Its numbers are stored.
+type ReuseOrigin int
+
+// The origins.
+const (
+	// FromReused is the task that is reused or scored again.
+	FromReused ReuseOrigin = iota
+	// FromAgainst is the task that is compared with, of which only the judges' verdicts are taken.
+	FromAgainst
+	// Origins is how many there are.
+	Origins
+)
+
+// Offer is an earlier result of a row, kept for a request that cannot be known until the task runs.
+type Offer struct {
+	// Origin and Repeat follow from where the offer is stored.
+	Origin ReuseOrigin `json:"-"`
+	Repeat int         `json:"-"`
+	// Variants lists the later task's variants that take the place of the one which gave the result.
+	Variants []int `json:"variants,omitempty"`
+	// Output is set if only the passages that are retrieved could make its request differ.
+	Output *Output `json:"output,omitempty"`
+	// Verdicts is keyed by a digest of the scorer and all that it read.
+	Verdicts map[uint64]Verdict `json:"verdicts,omitempty"`
 }

@@ -105,6 +105,7 @@ type Frozen struct {
 	// Against is the earlier task that this one was asked to be compared with. Its judges' verdicts are kept for
 	// requests that are the same.
 	Against *Earlier `json:"against,omitempty"`
+	Past
 
 	// Notes are facts that a reader of the report needs: a corrected URL adopted on resuming, or outputs that
 	// were copied from another task.

@@ -54,6 +54,8 @@ type Task struct {
 	SourceID int64
 	// SourceDeleted says that the task named by SourceID has been deleted.
 	SourceDeleted bool
+	// Reused is what the task has taken over from earlier ones, by ReuseOrigin.
+	Reused [Origins]ReusedFrom
 	// Against is what the report compares the task with: Frozen.Against, or else its application's reference.
 	Against *Earlier
 	// Pinned says that the task is its application's reference.

@@ -93,6 +93,10 @@ compare: {variants: [{name: loud, app: {prompt: "{{query}}!"}}], judge: {model: 
 	r.answer(func(llmtest.Call) llmtest.Response { return llmtest.Response{Status: 401} })
 	failed := r.end(must(r.s.Start(r.Context(), r.w, named("failed", 5, outputsOnly))), eval.Failed, 0)
 	r.ok(must(r.w.Results(r.Context(), failed)).Save(store.Change{HeldReply: []byte("{}")}))
+	r.ok(must(r.w.Results(r.Context(), failed)).SaveOffers(eval.FromReused, 0, map[int][]eval.Offer{0: {{Variants: []int{0}}}}))
+	rescore := named("scored again", 0, outputsOnly)
+	rescore.SourceID = compared
+	r.end(must(r.s.Start(r.Context(), r.w, rescore)), eval.Succeeded, 1)
 	must(r.w.SaveDraft(r.Context(), named("draft", 5, judged+"cap: {tokens: 100}")))
 
 	// Queued behind the scheduler's back and needing no model, so that a later release can finish it.

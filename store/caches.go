@@ -39,6 +39,7 @@ type columnKey struct {
 	sets         string
 	rows, column int
 	seed         int64
+	draw         string
 }
 
 func newCaches() caches {

@@ -48,7 +48,7 @@ func (db *DB) Purge(ctx context.Context, busy func() []int64) error {
 
 func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 	ids, err := all(ctx, db.read, value[int64], `SELECT id FROM tasks WHERE deleted
-		AND id NOT IN (SELECT source_id FROM tasks WHERE copying AND NOT deleted)
+		AND id NOT IN (SELECT earlier_id FROM reuses JOIN tasks ON id = task_id WHERE copying AND NOT deleted)
 		AND NOT `+importedAndNeeded, now()-importGrace.Milliseconds())
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (db *DB) purgeTasks(ctx context.Context, busy func() []int64) error {
 		if slices.Contains(busy(), id) {
 			continue
 		}
-		for _, table := range []string{"outputs", "verdicts", "measures", "held_replies"} {
+		for _, table := range []string{"outputs", "verdicts", "measures", "held_replies", "offers"} {
 			if err := db.purgeRanges(ctx, table, resultRanges(id, eval.MaxRepeats)); err != nil {
 				return err
 			}

@@ -21,6 +21,8 @@ type Change struct {
 	WasHeld   bool
 	// Spent is what the calls since the last change cost.
 	Spent eval.Spending
+	// Reused counts, by origin, what has been taken over since the last change.
+	Reused [eval.Origins]eval.Reused
 }
 
 // Save stores changes, all or none, and returns once they are on disk. Concurrent saves share a commit.
@@ -47,6 +49,9 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 	id := resultID(r.task.ID, c.Repeat, c.Position, c.Variant)
 	measure := c.Result.Measure(r.frozen, c.Variant)
 	request.count(c, measure)
+	for origin, reused := range c.Reused {
+		request.countReused(eval.ReuseOrigin(origin), reused)
+	}
 	if c.HeldReply != nil {
 		request.add(putHeldReply, id, c.HeldReply)
 	} else if c.WasHeld && c.NewOutput {

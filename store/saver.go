@@ -21,12 +21,17 @@ const (
 	deleteHeldReply
 	addProgress
 	addSpending
+	copyOutputs
+	copyVerdicts
+	copyMeasures
+	putOffers
+	addReused
 )
 
+const outputColumns = `error, latency_us, first_token_us, usage, text, passages, reasoning, sources, tool_calls`
+
 var saveStatements = [...]string{
-	putOutput: `INSERT INTO outputs
-		(id, error, latency_us, first_token_us, usage, text, passages, reasoning, sources, tool_calls)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	putOutput:       `INSERT INTO outputs (id, ` + outputColumns + `) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 	putVerdicts:     `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
 	putMeasure:      `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
 	deleteOutput:    `DELETE FROM outputs WHERE id = ?`,
@@ -41,6 +46,15 @@ var saveStatements = [...]string{
 		ON CONFLICT DO UPDATE SET calls = calls + ?4, input_tokens = input_tokens + ?5,
 		output_tokens = output_tokens + ?6, cost = cost + ?7, uncounted = uncounted + ?8, unpriced = unpriced + ?9,
 		estimated_tokens = estimated_tokens + ?10, estimated_cost = estimated_cost + ?11`,
+	// Each copy takes a JSON object from the new ids to the earlier ones.
+	copyOutputs: `INSERT INTO outputs (id, ` + outputColumns + `)
+		SELECT CAST(key AS INTEGER), ` + outputColumns + ` FROM json_each(?) CROSS JOIN outputs ON outputs.id = value`,
+	copyVerdicts: `INSERT OR REPLACE INTO verdicts (id, by_scorer)
+		SELECT CAST(key AS INTEGER), by_scorer FROM json_each(?) CROSS JOIN verdicts ON verdicts.id = value`,
+	copyMeasures: `INSERT INTO measures (id, flags, numbers)
+		SELECT CAST(key AS INTEGER), flags, numbers FROM json_each(?) CROSS JOIN measures ON measures.id = value`,
+	putOffers: `INSERT OR REPLACE INTO offers (id, offers) VALUES (?, ?)`,
+	addReused: `UPDATE reuses SET outputs = outputs + ?, verdicts = verdicts + ? WHERE task_id = ? AND origin = ?`,
 }
 
 // maxGroup bounds how long one commit keeps other writes waiting.

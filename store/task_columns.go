@@ -17,7 +17,7 @@ func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
 	if err := t.open(ctx); err != nil {
 		return nil, err
 	}
-	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, column: column}
+	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, draw: t.frozen.Draw, column: column}
 	return t.db.caches.columns.Get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
 		keys := make([]string, t.frozen.Rows)
 		return keys, t.eachCell(ctx, column, 0, t.frozen.Rows, func(position int, cell string) error {

@@ -17,6 +17,9 @@ func (t *TaskRows) drawSample() []int64 {
 	if frozen.Rows == total {
 		return nil
 	}
+	if frozen.DrawnRows != nil {
+		return frozen.DrawnRows
+	}
 	random := rand.New(rand.NewPCG(uint64(frozen.Seed), 0))
 	ids := make([]int64, 0, frozen.Rows)
 	for index := range total {

@@ -26,6 +26,17 @@ type Submission struct {
 	Against     string
 	AgainstFile int64
 	Gates       eval.Gates
+
+	// Reuse is the name of the task whose outputs and verdicts are to be taken over, or eval.LastTask.
+	Reuse string
+	// Again is set for a finished task that is run again.
+	Again Again
+}
+
+// Again names a task that is run again. A sample keeps its rows, whether or not its results are reused.
+type Again struct {
+	TaskID int64
+	Reuse  bool
 }
 
 // SaveDraft stores a task without starting it, and returns its ID. Only its name need be valid.
@@ -117,8 +128,11 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 		if err := w.recordAgainst(ctx, tx, id, s, frozen); err != nil {
 			return err
 		}
+		if err := w.recordReuse(ctx, tx, id, s.SourceID, frozen); err != nil {
+			return err
+		}
 		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,
-			application_id = nullif(?, 0), copying = source_id IS NOT NULL WHERE id = ?`,
+			application_id = nullif(?, 0) WHERE id = ?`,
 			now(), frozen.Rows*len(frozen.Variants)*frozen.RepeatCount(), frozen.Variants[0].App.ID, id)
 	})
 	return id, err

@@ -18,7 +18,8 @@ const selectEveryTask = `
 				'output_tokens', sum(output_tokens), 'cost', sum(cost),
 				'uncounted', sum(uncounted), 'unpriced', sum(unpriced),
 				'estimated_tokens', sum(estimated_tokens), 'estimated_cost', sum(estimated_cost))
-			FROM spending WHERE task_id = id)
+			FROM spending WHERE task_id = id),
+		` + selectReused + `
 	FROM tasks JOIN task_specs ON task_id = id `
 
 func scanTask(rows *sql.Rows, t *eval.Task) error {
@@ -26,7 +27,8 @@ func scanTask(rows *sql.Rows, t *eval.Task) error {
 		asJSON{&t.Spec}, asJSON{&t.Frozen}, &t.Guidelines, &t.SourceID,
 		&t.Progress.Total, &t.Progress.Done, &t.Progress.Errors, &t.Headline, &t.Revision,
 		asTime{&t.CreatedAt}, asTime{&t.StartedAt}, asTime{&t.FinishedAt},
-		asJSON{&t.Against}, &t.Pinned, asJSON{&t.Gates}, &t.Reopened, asJSON{&t.Kept}, &t.SourceDeleted, asJSON{&t.Usage})
+		asJSON{&t.Against}, &t.Pinned, asJSON{&t.Gates}, &t.Reopened, asJSON{&t.Kept}, &t.SourceDeleted, asJSON{&t.Usage},
+		asJSON{&t.Reused})
 	if t.Orphaned() {
 		t.Cause = eval.SourceDeletedText
 	}
