@@ -109,6 +109,9 @@ func (r *requestTemplate) build(a *call.Attempt, row eval.Row, passages []string
 		return nil, call.Unusable(call.NewCause("%s cannot be sent this row"), "",
 			text.New("Its values do not make a usable URL."))
 	}
+	if repeatOf(a.Context()) > 0 {
+		request.Header.Set("Cache-Control", "no-cache")
+	}
 	for name, value := range r.headers {
 		request.Header.Set(name, value.render(c))
 	}

@@ -93,6 +93,7 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	}
 	c := eval.Case{Row: row, Passages: passages}
 	request := llm.Request{System: p.system.Render(c, nil), User: p.user.Render(c, nil), Params: p.spec.Params, Stream: true}
+	request.SeedOffset = repeatOf(ctx)
 	reply, err := p.client.Chat(ctx, request)
 	output := eval.Output{Passages: passages, Usage: reply.Usage}
 	switch {

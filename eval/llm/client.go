@@ -66,6 +66,8 @@ type Request struct {
 	// Stream asks for the reply in pieces, so that the time to its first token is known.
 	Stream bool
 	Schema *Schema
+	// SeedOffset is added to a fixed seed among the parameters, so that a request can be repeated for another reply.
+	SeedOffset int
 }
 
 // Schema asks for a reply in JSON: by json_schema where the server has it, else by json_object, else not at all.
@@ -91,6 +93,9 @@ type Reply struct {
 
 // Chat asks the model for a reply.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
+	if request.SeedOffset != 0 {
+		request.Params = request.Params.With(ShiftedSeeds(c.params.With(request.Params), request.SeedOffset))
+	}
 	var done completion
 	var own adjustments
 	usage, err := c.endpoint.Do(ctx, call.Call{

@@ -90,7 +90,7 @@ func endingFor(cause error) (store.Ending, bool) {
 
 // finalEnding returns the state of a task on which no work is left.
 func finalEnding(ctx context.Context, results *store.Results) (store.Ending, error) {
-	measures, err := results.Measures(ctx)
+	measures, err := results.RowMeasures(ctx)
 	if err != nil {
 		return store.Ending{}, err
 	}

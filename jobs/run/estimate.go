@@ -9,9 +9,11 @@ import (
 	"assay/eval/text"
 )
 
-// Estimate is a trial scaled up to all of a task's rows.
+// Estimate is a trial scaled up to all of a task's rows and repeats. The trial itself asks each of its rows once.
 type Estimate struct {
 	Rows int `json:"rows"`
+	// Repeats is 0 unless each row is asked several times.
+	Repeats int `json:"repeats,omitempty"`
 	eval.Spending
 	// Seconds is the time of the busiest model or application, working at its limits. It is 0 if nothing is called.
 	Seconds float64 `json:"seconds"`
@@ -22,6 +24,10 @@ func (e Estimate) Words() text.Message {
 	total, rows := e.Total(), text.Count(e.Rows)
 	if total.Calls == 0 {
 		return text.New("The full run of %d rows makes no calls, and costs nothing.", rows)
+	}
+	if e.Repeats > 1 {
+		return text.New("Estimate for all %d rows, asked %d times each: %d calls; tokens %s; cost %s; about %s.",
+			rows, e.Repeats, text.Count(total.Calls), total.TokensText(), total.CostText(), eval.Roughly(e.Time()))
 	}
 	return text.New("Estimate for all %d rows: %d calls; tokens %s; cost %s; about %s.",
 		rows, text.Count(total.Calls), total.TokensText(), total.CostText(), eval.Roughly(e.Time()))
@@ -45,7 +51,7 @@ type load struct {
 }
 
 func newTally(frozen *eval.Frozen, tried int) *tally {
-	return &tally{frozen: frozen, scale: float64(frozen.Rows) / float64(tried), loads: map[string]*load{}}
+	return &tally{frozen: frozen, scale: float64(frozen.Rows*frozen.RepeatCount()) / float64(tried), loads: map[string]*load{}}
 }
 
 func (t *tally) spend(spent eval.Spending) {
@@ -70,7 +76,8 @@ func (t *tally) addCalls(endpoints []string, exchanges []call.Exchange) {
 }
 
 func (t *tally) estimate() Estimate {
-	e := Estimate{Rows: t.frozen.Rows, Spending: eval.Spending{App: t.scaled(t.spent.App), Judge: t.scaled(t.spent.Judge)}}
+	e := Estimate{Rows: t.frozen.Rows, Repeats: t.frozen.Repeats}
+	e.App, e.Judge = t.scaled(t.spent.App), t.scaled(t.spent.Judge)
 	for name, model := range t.frozen.Models {
 		e.Seconds = max(e.Seconds, t.secondsAt(t.loads[modelEndpoint(name)], model.Limits))
 	}

@@ -82,6 +82,7 @@ func (h *heldRows) releaseAll(ctx context.Context) error {
 
 // ask calls the application, unless the output already holds its reply.
 func (o *outputWork) ask(ctx context.Context) (eval.Output, error) {
+	ctx = app.WithRepeat(ctx, o.change.Repeat)
 	switch {
 	case o.heldReply == nil:
 		return o.Apps[o.change.Variant].Answer(ctx, o.row)
