@@ -53,6 +53,8 @@ type Unread struct {
 type Compare struct {
 	Variants []Variant      `json:"variants,omitempty" yaml:"variants"`
 	Judge    *PairwiseJudge `json:"judge,omitempty" yaml:"judge"`
+	// Mode is the way in which the wizard showed the variants, where they do not tell it. It has no effect on the task.
+	Mode string `json:"mode,omitempty" yaml:"-"`
 }
 
 // BaselineName is the name of a task's first variant.

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -49,8 +50,9 @@ func (m specMaker) spec(name string) eval.Spec {
 	spec := eval.Spec{
 		Name: name, Sets: oneOf(m, []string{"faq"}, []string{"faq", "more"}, []string{"more", "gone", "faq"}),
 		App: m.app(), Primary: oneOf(m, "", "s0", "gone"), Breakdown: oneOf(m, "", "topic", "gone"),
-		Labels: oneOf(m, nil, map[string]string{"s0": "topic", "a.b [c]": "gone"}),
-		Cap:    eval.Cap{Cost: oneOf(m, 0, 0.25), Tokens: oneOf[int64](m, 0, 1<<60+1)},
+		Labels:  oneOf(m, nil, map[string]string{"s0": "topic", "a.b [c]": "gone"}),
+		Repeats: oneOf(m, nil, new(0), new(1), new(3)),
+		Cap:     eval.Cap{Cost: oneOf(m, 0, 0.25), Tokens: oneOf[int64](m, 0, 1<<60+1)},
 	}
 	if m.yes() {
 		spec.Sample, spec.Seed = 1+m.IntN(9), oneOf(m, 0, m.Int64())
@@ -64,6 +66,12 @@ func (m specMaker) spec(name string) eval.Spec {
 			return eval.Variant{App: eval.App{Prompt: m.text(), System: oneOf(m, "", m.text())}}
 		},
 		func() eval.Variant { return eval.Variant{App: eval.App{Prompt: m.text()}, Clear: []string{"system"}} },
+		func() eval.Variant {
+			return eval.Variant{App: eval.App{Model: m.model(), Prompt: m.text(), Knowledge: m.knowledge()}}
+		},
+		func() eval.Variant {
+			return eval.Variant{App: eval.App{Knowledge: cmp.Or(m.knowledge(), &eval.Knowledge{Name: "docs"})}}
+		},
 		func() eval.Variant { return eval.Variant{App: m.app(), Clear: oneOf(m, nil, []string{"knowledge"})} },
 	)
 	for range m.IntN(eval.MaxVariants + 1) {
@@ -75,6 +83,10 @@ func (m specMaker) spec(name string) eval.Spec {
 		})
 	}
 	return spec
+}
+
+func (m specMaker) knowledge() *eval.Knowledge {
+	return oneOf(m, nil, &eval.Knowledge{Name: oneOf(m, "docs", "gone"), TopK: oneOf(m, 3, 8), EmbeddingModel: oneOf(m, "", "", "", "big")})
 }
 
 func (m specMaker) app() eval.App {

@@ -60,7 +60,12 @@ func (d *Draft) prepareVariants() {
 	}
 	for i := range compare.Variants {
 		variant, name := &compare.Variants[i], ""
-		switch app := &variant.App; compare.Mode {
+		app := &variant.App
+		if compare.Varies("prompt") && !variant.Prompted {
+			app.System, app.Prompt = cmp.Or(app.System, baseline.System), cmp.Or(app.Prompt, baseline.Prompt)
+			variant.Prompted = true
+		}
+		switch compare.Mode {
 		case CompareModels:
 			unused := slices.DeleteFunc(slices.Clone(d.Catalog.Models), func(m eval.Model) bool {
 				return slices.Contains(models, m.Name)
@@ -69,11 +74,8 @@ func (d *Draft) prepareVariants() {
 				app.Model, models = unused[0].Name, append(models, unused[0].Name)
 			}
 			name = app.Model
-		case ComparePrompts:
-			if !variant.Prompted {
-				app.System, app.Prompt = cmp.Or(app.System, baseline.System), cmp.Or(app.Prompt, baseline.Prompt)
-				variant.Prompted = true
-			}
+		case CompareRetrieval:
+			name = app.Knowledge.suggestedName()
 		case CompareApplications:
 			if app.From == "" && d.Form.App.From == FromRecorded {
 				app.From = FromRecorded

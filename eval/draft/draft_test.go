@@ -43,7 +43,9 @@ func TestTextThatIsNoNumberIsKeptAsTyped(t *testing.T) {
 }
 
 func TestUneditedComparisonReopensInItsMode(t *testing.T) {
-	for _, mode := range []string{draft.CompareModels, draft.ComparePrompts} {
+	for _, mode := range []string{
+		draft.CompareModels, draft.ComparePrompts, draft.CompareRetrieval, draft.CompareSeveral, draft.CompareApplications,
+	} {
 		for _, prompt := range []string{"Answer {{query}}", ""} {
 			catalog := plan.Catalog{Applications: []eval.App{{Name: "bot", Kind: eval.AppPrompt, Model: "small", Prompt: prompt}}}
 			saved := draft.New(draft.Form{App: draft.AppForm{From: draft.FromSaved + "bot"}, Compare: draft.CompareForm{Mode: mode}}, catalog)

@@ -21,6 +21,9 @@ func (d *Draft) Fill(spec eval.Spec) {
 	form.ReferenceList = spec.ReferenceList
 	form.Sample, form.Seed = fill.whole("sample", int64(spec.Sample)), fill.whole("seed", spec.Seed)
 	form.Sampled = spec.Sample != 0 || slices.ContainsFunc(spec.Unread, func(u eval.Unread) bool { return u.Field == "sample" })
+	if spec.Repeats != nil {
+		form.Repeats = fill.typed("repeats", strconv.Itoa(*spec.Repeats))
+	}
 	form.App = fill.app("app", eval.Variant{App: spec.App}, true)
 	form.Cap.Cost = fill.typed("cap.cost", NumberValue(spec.Cap.Cost))
 	form.Cap.Tokens = fill.whole("cap.tokens", spec.Cap.Tokens)
@@ -30,7 +33,7 @@ func (d *Draft) Fill(spec eval.Spec) {
 	for _, metric := range slices.Sorted(maps.Keys(spec.Labels)) {
 		form.Labels = append(form.Labels, LabelForm{Metric: metric, Column: spec.Labels[metric]})
 	}
-	form.Compare.Mode = fill.mode()
+	form.Compare.Mode = d.savedMode()
 	for i, variant := range spec.Compare.Variants {
 		form.Compare.Variants = append(form.Compare.Variants, fill.variant(VariantPath(i), variant))
 	}
@@ -66,34 +69,16 @@ func changesOnly(variant eval.Variant, keys ...string) bool {
 		!slices.ContainsFunc(variant.Clear, func(key string) bool { return !slices.Contains(keys, key) })
 }
 
-// mode returns the narrowest mode that can express every variant. That of applications can express any.
-func (f formFiller) mode() string {
-	compare := f.Spec.Compare
-	all := func(keys ...string) bool {
-		return f.Baseline().Kind == eval.AppPrompt &&
-			!slices.ContainsFunc(compare.Variants, func(v eval.Variant) bool { return !changesOnly(v, keys...) })
-	}
-	switch {
-	case len(compare.Variants) == 0 && compare.Judge == nil:
-		return CompareNothing
-	case all("model"):
-		return CompareModels
-	case all("system", "prompt"):
-		return ComparePrompts
-	}
-	return CompareApplications
-}
-
 func (f formFiller) variant(path string, variant eval.Variant) VariantForm {
-	form, baseline := VariantForm{SuggestedName: SuggestedName{Name: variant.Name}}, f.Baseline()
-	switch f.Form.Compare.Mode {
-	case CompareModels:
-		form.App.Model = variant.App.Model
-	case ComparePrompts:
-		whole := baseline.With(variant.App, variant.Clear)
-		form.App.System, form.App.Prompt, form.Prompted = whole.System, whole.Prompt, true
-	default:
+	form, compare := VariantForm{SuggestedName: SuggestedName{Name: variant.Name}}, f.Form.Compare
+	if modeKeys[compare.Mode] == nil {
 		form.App = f.app(path+".app", variant, f.Form.App.From == FromRecorded)
+		return form
+	}
+	form.App.Model, form.App.Knowledge = variant.App.Model, f.knowledge(path+".app.knowledge", variant.App.Knowledge)
+	if compare.Varies("prompt") {
+		whole := f.Baseline().With(variant.App, variant.Clear)
+		form.App.System, form.App.Prompt, form.Prompted = whole.System, whole.Prompt, true
 	}
 	return form
 }

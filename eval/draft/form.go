@@ -24,6 +24,7 @@ type Form struct {
 	Sampled   bool         `form:"sampled"`
 	Sample    string       `form:"sample"`
 	Seed      string       `form:"seed"`
+	Repeats   string       `form:"repeats"`
 	App       AppForm      `form:"app"`
 	Scorers   []ScorerForm `form:"scorers"`
 	Primary   string       `form:"primary"`
@@ -64,23 +65,16 @@ const (
 
 // AppForm is the baseline's application or a variant's.
 type AppForm struct {
-	From           string `form:"name"`
-	Column         string `form:"column"`
-	PassagesColumn string `form:"passages_column"`
-	Model          string `form:"model"`
-	System         string `form:"system"`
-	Prompt         string `form:"prompt"`
+	From           string        `form:"name"`
+	Column         string        `form:"column"`
+	PassagesColumn string        `form:"passages_column"`
+	Model          string        `form:"model"`
+	System         string        `form:"system"`
+	Prompt         string        `form:"prompt"`
+	Knowledge      KnowledgeForm `form:"knowledge"`
 	// Settings is the rest of a FromOwn application, as JSON.
 	Settings string `form:"settings"`
 }
-
-// What a comparison varies.
-const (
-	CompareNothing      = ""
-	CompareModels       = "models"
-	ComparePrompts      = "prompts"
-	CompareApplications = "applications"
-)
 
 // CompareForm is the comparison step.
 type CompareForm struct {

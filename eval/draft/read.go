@@ -3,7 +3,6 @@ package draft
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"assay/eval"
@@ -48,7 +47,7 @@ func (r *specReader) outputs() {
 	spec, form := &r.Spec, r.Form
 	if source := r.Catalog.Source; source != nil {
 		from, _ := WithSavedModels(source.Spec, r.Catalog.Models)
-		spec.Sets, spec.Sample, spec.Seed = from.Sets, from.Sample, from.Seed
+		spec.Sets, spec.Sample, spec.Seed, spec.Repeats = from.Sets, from.Sample, from.Seed, from.Repeats
 		spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
 		return
 	}
@@ -59,24 +58,16 @@ func (r *specReader) outputs() {
 			r.refuse("sample", "", text.New("Enter how many rows to draw."))
 		}
 	}
+	if strings.TrimSpace(form.Repeats) != "" {
+		spec.Repeats = new(int(r.whole("repeats", form.Repeats)))
+	}
 	if form.Compare.Mode != CompareNothing {
 		for i, variant := range form.Compare.Variants {
 			spec.Compare.Variants = append(spec.Compare.Variants, r.variant(VariantPath(i), variant))
 		}
-		r.keepPromptsMode()
-	}
-}
-
-// keepPromptsMode has the first variant repeat the baseline's prompt while no variant changes anything.
-// A spec does not record the mode, so the draft would otherwise reopen in another.
-func (r *specReader) keepPromptsMode() {
-	variants := r.Spec.Compare.Variants
-	changes := func(v eval.Variant) bool { return !changesOnly(v) }
-	if r.Form.Compare.Mode != ComparePrompts || len(variants) == 0 || slices.ContainsFunc(variants, changes) {
-		return
-	}
-	if variants[0].App.Prompt = r.Baseline().Prompt; variants[0].App.Prompt == "" {
-		variants[0].Clear = []string{"prompt"}
+		if form.Compare.Mode != r.narrowestMode() && len(spec.Compare.Variants) > 0 {
+			spec.Compare.Mode = form.Compare.Mode
+		}
 	}
 }
 
@@ -116,10 +107,17 @@ func (r *specReader) app(path string, form AppForm) eval.Variant {
 }
 
 func (r *specReader) variant(path string, form VariantForm) (variant eval.Variant) {
-	switch r.Form.Compare.Mode {
-	case CompareModels:
+	compare := r.Form.Compare
+	if modeKeys[compare.Mode] == nil {
+		variant = r.app(path+".app", form.App)
+	}
+	if compare.Varies("model") {
 		variant.App.Model = form.App.Model
-	case ComparePrompts:
+	}
+	if compare.Varies("knowledge") {
+		variant.App.Knowledge = r.knowledge(path+".app.knowledge", form.App.Knowledge)
+	}
+	if compare.Varies("prompt") {
 		change := func(key, text, baseline string) string {
 			if text == baseline {
 				return ""
@@ -132,8 +130,6 @@ func (r *specReader) variant(path string, form VariantForm) (variant eval.Varian
 		baseline := r.Baseline()
 		variant.App.System = change("system", form.App.System, baseline.System)
 		variant.App.Prompt = change("prompt", form.App.Prompt, baseline.Prompt)
-	default:
-		variant = r.app(path+".app", form.App)
 	}
 	variant.Name = strings.TrimSpace(form.Name)
 	return variant

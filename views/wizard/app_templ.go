@@ -248,6 +248,7 @@ func (w *Wizard) unseenFields(path string, app draft.AppForm) templ.Component {
 		for _, entry := range [][2]string{
 			{".name", app.From}, {".column", app.Column}, {".passages_column", app.PassagesColumn},
 			{".model", app.Model}, {".system", app.System}, {".prompt", app.Prompt}, {".settings", app.Settings},
+			{".knowledge.name", app.Knowledge.Name}, {".knowledge.top_k", app.Knowledge.TopK},
 		} {
 			templ_7745c5c3_Err = w.hiddenUnlessShown(path+entry[0], entry[1]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

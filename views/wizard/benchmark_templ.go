@@ -551,7 +551,7 @@ func (w *Wizard) reportOptions() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		form := w.Form
-		inUse := form.Primary+form.Breakdown+form.Cap.Cost+form.Cap.Tokens != "" || len(w.Spec.Labels) > 0
+		inUse := form.Primary+form.Breakdown+form.Repeats+form.Cap.Cost+form.Cap.Tokens != "" || len(w.Spec.Labels) > 0
 		templ_7745c5c3_Var19 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -578,6 +578,13 @@ func (w *Wizard) reportOptions() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			if form.SourceID == 0 && (form.App.From != draft.FromRecorded || form.Repeats != "") {
+				templ_7745c5c3_Err = kit.Input(w.field("repeats", text.T(ctx, "Repeats"), form.Repeats, withPlaceholder("1"), forNumber,
+					withHint(text.T(ctx, "Asks each row up to %d times, to find unstable answers.", eval.MaxRepeats)))).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -590,7 +597,7 @@ func (w *Wizard) reportOptions() templ.Component {
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Labels"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 170, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 174, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -603,7 +610,7 @@ func (w *Wizard) reportOptions() templ.Component {
 				var templ_7745c5c3_Var21 string
 				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "If a column holds people’s scores for a metric, the report says how well the two agree."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 171, Col: 126}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/benchmark.templ`, Line: 175, Col: 126}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -646,7 +653,7 @@ func (w *Wizard) reportOptions() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = collapsible("options", text.T(ctx, "Primary metric, breakdown, labels and cap"), inUse).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = collapsible("options", text.T(ctx, "Metric, breakdown, repeats, labels and cap"), inUse).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -28,12 +28,36 @@ func (w *Wizard) modeOptions(ctx context.Context) []kit.Option {
 		}
 		return kit.Option{Value: mode, Label: label, Hint: text.T(ctx, "For prompt applications only."), Disabled: w.Form.Compare.Mode != mode}
 	}
-	return []kit.Option{
+	options := []kit.Option{
 		{Value: draft.CompareNothing, Label: text.T(ctx, "Nothing"), Hint: text.T(ctx, "Test the baseline alone.")},
 		forPrompts(draft.CompareModels, text.T(ctx, "Models"), text.T(ctx, "The same prompts on other models.")),
 		forPrompts(draft.ComparePrompts, text.T(ctx, "Prompts"), text.T(ctx, "The same model with other prompts.")),
-		{Value: draft.CompareApplications, Label: text.T(ctx, "Applications"), Hint: text.T(ctx, "Other applications, or recorded columns.")},
 	}
+	if w.Baseline().Knowledge != nil || w.Form.Compare.Mode == draft.CompareRetrieval {
+		options = append(options, forPrompts(draft.CompareRetrieval, text.T(ctx, "Retrieval"), text.T(ctx, "Another knowledge base, or number of passages.")))
+	}
+	if w.Baseline().Kind == eval.AppPrompt || w.Form.Compare.Mode == draft.CompareSeveral {
+		options = append(options, forPrompts(draft.CompareSeveral, text.T(ctx, "Several changes"), text.T(ctx, "Such as a model with its own prompts.")))
+	}
+	return append(options, kit.Option{
+		Value: draft.CompareApplications, Label: text.T(ctx, "Applications"), Hint: text.T(ctx, "Other applications, or recorded columns."),
+	})
+}
+
+// knowledgeOptions offers the baseline's knowledge base as the blank choice, so that the variant follows the baseline.
+func (w *Wizard) knowledgeOptions(ctx context.Context, value string) []kit.Option {
+	baseline := w.BaselineKnowledge()
+	var names []string
+	for _, base := range w.Catalog.KnowledgeBases {
+		if base.Name != baseline.Name {
+			names = append(names, base.Name)
+		}
+	}
+	return wizardOptions(likeBaseline(ctx, cmp.Or(baseline.Name, baseline.Path, text.T(ctx, "None"))), value, names)
+}
+
+func likeBaseline(ctx context.Context, value any) string {
+	return text.T(ctx, "%v (as the baseline)", value)
 }
 
 func (w *Wizard) comparing() bool {
@@ -86,7 +110,7 @@ func (w *Wizard) comparison() templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "A re-score keeps the variants of the task whose outputs it copies."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 43, Col: 102}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 67, Col: 102}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -137,7 +161,7 @@ func (w *Wizard) comparison() templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(draft.PairwisePath)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 51, Col: 41}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 75, Col: 41}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -204,7 +228,7 @@ func (w *Wizard) variants() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = wizardPinned(text.T(ctx, "Baseline"), baseline, compare.Mode == draft.ComparePrompts).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wizardPinned(text.T(ctx, "Baseline"), baseline, compare.Varies("prompt")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -265,7 +289,7 @@ func (w *Wizard) variants() templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Add a variant"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 70, Col: 35}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 94, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -278,7 +302,7 @@ func (w *Wizard) variants() templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Up to %d. The task’s scorers score each one.", eval.MaxVariants))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 72, Col: 104}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 96, Col: 104}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -324,7 +348,7 @@ func wizardPinned(name string, app eval.App, prompts bool) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 81, Col: 25}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 105, Col: 25}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -347,7 +371,7 @@ func wizardPinned(name string, app eval.App, prompts bool) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(appFacts(app).In(ctx), text.T(ctx, "Choose it in the first step.")))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 85, Col: 100}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 109, Col: 100}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -399,7 +423,7 @@ func (w *Wizard) variant(path string, number int, v draft.VariantForm) templ.Com
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 94, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 118, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
@@ -412,7 +436,7 @@ func (w *Wizard) variant(path string, number int, v draft.VariantForm) templ.Com
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(text.T(ctx, "Variant %d", number)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 94, Col: 105}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/comparison.templ`, Line: 118, Col: 105}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 		if templ_7745c5c3_Err != nil {
@@ -436,19 +460,7 @@ func (w *Wizard) variant(path string, number int, v draft.VariantForm) templ.Com
 				return templ_7745c5c3_Err
 			}
 		} else {
-			switch w.Form.Compare.Mode {
-			case draft.CompareModels:
-				templ_7745c5c3_Err = kit.Select(w.field(path+".app.model", text.T(ctx, "Model"), v.App.Model), w.modelOptions(ctx, "", v.App.Model)).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			case draft.ComparePrompts:
-				templ_7745c5c3_Err = w.appPrompts(path+".app", v.App, "").Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, " ")
+			templ_7745c5c3_Err = w.changes(path+".app", v.App).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -461,7 +473,7 @@ func (w *Wizard) variant(path string, number int, v draft.VariantForm) templ.Com
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -469,9 +481,67 @@ func (w *Wizard) variant(path string, number int, v draft.VariantForm) templ.Com
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+// changes has a field for each thing that the mode lets a variant change in the baseline.
+func (w *Wizard) changes(path string, app draft.AppForm) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		compare, baseline := w.Form.Compare, w.Baseline()
+		if compare.Mode == draft.CompareModels {
+			templ_7745c5c3_Err = kit.Select(w.field(path+".model", text.T(ctx, "Model"), app.Model), w.modelOptions(ctx, "", app.Model)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else if compare.Varies("model") {
+			templ_7745c5c3_Err = kit.Select(w.field(path+".model", text.T(ctx, "Model"), app.Model), w.modelOptions(ctx, likeBaseline(ctx, baseline.Model), app.Model)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		if compare.Varies("prompt") {
+			templ_7745c5c3_Err = w.appPrompts(path, app, "").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		if k := app.Knowledge; compare.Mode == draft.CompareRetrieval || compare.Varies("knowledge") && (baseline.Knowledge != nil || k != draft.KnowledgeForm{}) {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"columns\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.Select(w.field(path+".knowledge.name", text.T(ctx, "Knowledge base"), k.Name), w.knowledgeOptions(ctx, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.Input(w.number(path+".knowledge.top_k", text.T(ctx, "Passages a question"), k.TopK, likeBaseline(ctx, w.BaselineKnowledge().TopK))).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "</div>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		return nil
 	})
@@ -501,17 +571,17 @@ func (w *Wizard) pairwise(judge draft.ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<div id=\"pairwise-fields\" class=\"stack\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<div id=\"pairwise-fields\" class=\"stack\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if !w.Form.Compare.Judged {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, " hidden")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, " hidden")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, ">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, ">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -531,7 +601,7 @@ func (w *Wizard) pairwise(judge draft.ScorerForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
