@@ -12,7 +12,7 @@ type CommonError struct {
 	// Source is a scorer's name, NameApp or NamePairwise.
 	Source  string      `json:"source"`
 	Message text.Public `json:"message"`
-	// Positions lists, for each variant, the rows with this error in order. Count is how many they are in all.
+	// Positions lists, for each variant, the rows with this error in order. Count is how many outputs have it.
 	Positions [][]int `json:"-"`
 	Count     int     `json:"count"`
 }

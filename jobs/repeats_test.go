@@ -31,7 +31,7 @@ func TestEachRepeatIsAskedScoredAndRetriedOnItsOwn(t *testing.T) {
 		t.Fatalf("there are %d lines", len(lines))
 	}
 	for i, line := range lines {
-		if result := line.Results[0]; line.Repeat != i/rows || !result.Done || result.Verdicts["same"].Scores[0].Value != 1 {
+		if result := line.Results[0]; line.Repeat != i%2 || !result.Done || result.Verdicts["same"].Scores[0].Value != 1 {
 			t.Errorf("line %d is %+v", i, line)
 		}
 	}

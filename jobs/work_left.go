@@ -21,12 +21,12 @@ func readWorkLeft(ctx context.Context, w store.Workspace, task eval.Task, retry 
 	if err != nil {
 		return workLeft{}, err
 	}
+	repeats, err := results.RepeatMeasures(ctx)
+	if err != nil {
+		return workLeft{}, err
+	}
 	measures := make(eval.Measures, len(task.Frozen.Variants))
-	for repeat := range task.Frozen.RepeatCount() {
-		ofRepeat, err := results.MeasuresOf(ctx, repeat)
-		if err != nil {
-			return workLeft{}, err
-		}
+	for repeat, ofRepeat := range repeats {
 		for variant, own := range ofRepeat {
 			if repeat > 0 {
 				own = slices.Concat(measures[variant], own)

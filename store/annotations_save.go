@@ -43,8 +43,8 @@ func (r *Results) Annotate(ctx context.Context, a eval.Annotation) (eval.Annotat
 
 // Edit changes one field of a person's annotation, unless they have edited that field since, and returns the
 // annotation as it then stands. Sending an edit twice does no harm.
-func (r *Results) Edit(ctx context.Context, userID int64, position, variant int, e eval.Edit) (eval.Annotation, error) {
-	return r.edit(ctx, eval.Annotation{UserID: userID, Position: position, Variant: variant}, e, nil)
+func (r *Results) Edit(ctx context.Context, userID int64, position, variant, repeat int, e eval.Edit) (eval.Annotation, error) {
+	return r.edit(ctx, eval.Annotation{UserID: userID, Position: position, Variant: variant, Repeat: repeat}, e, nil)
 }
 
 // edit applies e to the annotation that key names. If that changes the field, changed runs in the same transaction,

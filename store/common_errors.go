@@ -24,32 +24,38 @@ func (r *Results) CommonErrors(ctx context.Context) ([]eval.CommonError, error) 
 
 // readCommonErrors finds the failed outputs among the measures, so that it reads the text of no others.
 func (r *Results) readCommonErrors(ctx context.Context) ([]eval.CommonError, error) {
-	measures, err := r.Measures(ctx)
+	repeats, err := r.RepeatMeasures(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var failed []int64
-	for variant, own := range measures {
-		for position, m := range own {
-			if m.Is(eval.HasError) {
-				failed = append(failed, r.resultID(position, variant))
+	for variant := range r.frozen.Variants {
+		for position := range r.frozen.Rows {
+			for repeat, measures := range repeats {
+				if measures[variant][position].Is(eval.HasError) {
+					failed = append(failed, resultID(r.task.ID, repeat, position, variant))
+				}
 			}
 		}
 	}
 	var common []eval.CommonError
 	places := map[[2]string]int{}
 	err = each(ctx, r.db.read, func(rows *sql.Rows) error {
-		var offset int
+		var id int64
 		result := eval.Result{Output: &eval.Output{}}
-		err := rows.Scan(&offset, &result.Output.Error, asJSON{&result.Verdicts})
+		err := rows.Scan(&id, &result.Output.Error, asJSON{&result.Verdicts})
+		offset := int(id % idsPerRepeat)
 		for source, message := range result.Errors() {
 			key := [2]string{source, message.String()}
 			if _, seen := places[key]; !seen {
 				places[key] = len(common)
-				common = append(common, eval.CommonError{Source: source, Message: text.Public{Message: message}, Positions: make([][]int, len(measures))})
+				common = append(common, eval.CommonError{Source: source, Message: text.Public{Message: message}, Positions: make([][]int, len(r.frozen.Variants))})
 			}
 			e, variant := &common[places[key]], offset%idsPerRow
-			e.Positions[variant] = append(e.Positions[variant], offset/idsPerRow)
+			// A row is listed once, however many of its repeats have the error.
+			if listed, position := e.Positions[variant], offset/idsPerRow; len(listed) == 0 || listed[len(listed)-1] != position {
+				e.Positions[variant] = append(listed, position)
+			}
 			e.Count++
 		}
 		return err

@@ -55,6 +55,7 @@ func (w Workspace) readSample(ctx context.Context, source sampleSource) (blindSa
 	if err != nil {
 		return sample, err
 	}
+	// A blind review shows the first repeat.
 	measures, err := results.Measures(ctx)
 	if err != nil {
 		return sample, err
@@ -68,10 +69,11 @@ func (w Workspace) readSample(ctx context.Context, source sampleSource) (blindSa
 }
 
 func (r *Results) findSample(ctx context.Context, sample blindSample) ([]int, error) {
-	measures, err := r.Measures(ctx)
+	repeats, err := r.RepeatMeasures(ctx)
 	if err != nil {
 		return nil, err
 	}
+	measures := slices.Concat(repeats...)
 	// Only the rows that have a sampled output need their input known.
 	var found, candidates []int
 	for position := range r.frozen.Rows {

@@ -34,7 +34,7 @@ func resultRanges(taskID int64, repeats int) (ranges idRanges) {
 // pageRows is the most rows that a stream reads with one query. No connection is held between pages.
 const pageRows = 256
 
-// Results reads and writes the results of one started task. Its streams cover every repeat, one after another.
+// Results reads and writes the results of one started task. Its streams cover every repeat.
 // What reads by position reads the first, unless it takes a repeat.
 type Results struct {
 	*TaskRows
@@ -127,12 +127,8 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 		LEFT JOIN verdicts AS v ON v.id = o.id`, asJSON{firstIDs}, idsPerRow)
 }
 
-// Lines streams every row with its results, in row order.
-func (r *Results) Lines(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, r, nil)
-}
-
-// UnfinishedLines streams the rows on which work is left.
+// UnfinishedLines streams the rows on which work is left. All of one repeat comes before the next, so a task that
+// stops early has asked as many different rows as it could.
 func (r *Results) UnfinishedLines(ctx context.Context) iter.Seq2[eval.Line, error] {
 	return r.linesWhere(ctx, r, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
 }

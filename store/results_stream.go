@@ -22,8 +22,11 @@ func (r *Results) StreamAt(ctx context.Context, positions []int) iter.Seq2[eval.
 
 // ExcerptsAt is LinesAt for a list of rows, which shows only the start of each text.
 func (r *Results) ExcerptsAt(ctx context.Context, positions []int) ([]eval.Line, error) {
-	lines := make([]eval.Line, 0, len(positions))
-	for line, err := range r.StreamAt(ctx, positions) {
+	return excerptsOf(ctx, r.StreamAt(ctx, positions))
+}
+
+func excerptsOf(ctx context.Context, stream iter.Seq2[eval.Line, error]) (lines []eval.Line, _ error) {
+	for line, err := range stream {
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -19,7 +20,7 @@ type searchKey struct {
 	text   string
 }
 
-// Search says, by position, which rows hold the text in their query or in an output, in any case.
+// Search says, by position, which rows hold the text in their query or in an output of any repeat, in any case.
 // The answer is shared between callers: do not change it.
 func (r *Results) Search(ctx context.Context, text string) ([]bool, error) {
 	revision, err := r.resultsRevision(ctx)
@@ -42,10 +43,11 @@ func (r *Results) PrepareSearch(ctx context.Context) error {
 // eachPart brings the task's blocks up to date and calls visit, if not nil, on their parts: those of several blocks
 // at once. first is the position of the block's first row.
 func (r *Results) eachPart(ctx context.Context, visit func(first int, p part, text []byte)) error {
-	measures, err := r.Measures(ctx)
+	repeats, err := r.RepeatMeasures(ctx)
 	if err != nil {
 		return err
 	}
+	measures := slices.Concat(repeats...)
 	file, err := r.db.searchFiles.take(r.task.ID, (r.frozen.Rows+pageRows-1)/pageRows)
 	if err != nil {
 		return fmt.Errorf("create a temporary file for searching: %w", err)

@@ -79,19 +79,9 @@ func (r *Results) writeBlock(ctx context.Context, w *blockWriter, first, end int
 	err := r.eachCell(ctx, r.header.Index(r.frozen.Roles.Query), first, end, func(position int, query string) error {
 		return w.add(position-first, []byte(query))
 	})
-	if err != nil {
-		return block{}, err
+	for repeat := 0; err == nil && repeat < r.frozen.RepeatCount(); repeat++ {
+		err = r.ofRepeat(repeat).addOutputs(ctx, w, first, end)
 	}
-	var offset int
-	var cell sql.RawBytes
-	err = each(ctx, r.db.read, func(rows *sql.Rows) error {
-		if err := rows.Scan(&offset, &cell); err != nil {
-			return err
-		}
-		w.block.answered++
-		return w.add(offset/idsPerRow, cell)
-	}, `SELECT id - ?1, CAST(text AS BLOB) FROM outputs WHERE id >= ?1 AND id < ?2 AND error = ''`,
-		r.resultID(first, 0), r.resultID(end, 0))
 	if err == nil {
 		err = w.flush()
 	}
@@ -99,4 +89,17 @@ func (r *Results) writeBlock(ctx context.Context, w *blockWriter, first, end int
 		return block{}, err
 	}
 	return w.block, nil
+}
+
+func (r *Results) addOutputs(ctx context.Context, w *blockWriter, first, end int) error {
+	var offset int
+	var cell sql.RawBytes
+	return each(ctx, r.db.read, func(rows *sql.Rows) error {
+		if err := rows.Scan(&offset, &cell); err != nil {
+			return err
+		}
+		w.block.answered++
+		return w.add(offset/idsPerRow, cell)
+	}, `SELECT id - ?1, CAST(text AS BLOB) FROM outputs WHERE id >= ?1 AND id < ?2 AND error = ''`,
+		r.resultID(first, 0), r.resultID(end, 0))
 }

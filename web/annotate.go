@@ -76,7 +76,8 @@ func (s *Server) editAnnotation(r *request) error {
 	if err != nil {
 		return err
 	}
-	saved, err := results.Edit(r.ctx, r.user.ID, parseIndex(r.Param("position")), parseIndex(r.QueryParam("variant")), edit)
+	position, variant := parseIndex(r.Param("position")), parseIndex(r.QueryParam("variant"))
+	saved, err := results.Edit(r.ctx, r.user.ID, position, variant, r.repeatIndex(), edit)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func apiResults(r *request) error {
 		return err
 	}
 	return streamPage(r, paging, func(yield func(api.Result, error) bool) {
-		for line, err := range results.StreamAt(r.ctx, positions) {
+		for line, err := range results.RepeatsAt(r.ctx, positions) {
 			if err != nil {
 				yield(api.Result{}, err)
 				return
@@ -74,21 +74,23 @@ func apiResults(r *request) error {
 	})
 }
 
-// resultAt returns one variant's result on one row.
-func resultAt(r *request, results *store.Results, position, variant int) (api.Result, error) {
-	lines, err := results.LinesAt(r.ctx, []int{position})
+// resultWith returns the result that holds an annotation.
+func resultWith(r *request, results *store.Results, a eval.Annotation) (api.Result, error) {
+	line, err := results.LineAt(r.ctx, a.Position, a.Repeat)
 	if err != nil {
 		return api.Result{}, err
 	}
-	annotations, err := results.AnnotationsAt(r.ctx, []int{position})
-	return api.Result{Position: position, ResultLine: export.ResultLines(results.Task(), lines[0], annotations)[variant]}, err
+	annotations, err := results.AnnotationsAt(r.ctx, []int{a.Position})
+	return api.Result{Position: a.Position, ResultLine: export.ResultLines(results.Task(), line, annotations)[max(a.Variant, 0)]}, err
 }
 
 // annotationBody is an annotation with its variants by name.
 type annotationBody struct {
-	Position *int        `json:"position"`
-	Variant  string      `json:"variant"`
-	Rating   eval.Rating `json:"rating"`
+	Position *int   `json:"position"`
+	Variant  string `json:"variant"`
+	// Repeat counts from 1.
+	Repeat *int        `json:"repeat"`
+	Rating eval.Rating `json:"rating"`
 	// Scores are pointers so that null is not read as a score of 0.
 	Scores     map[string]*float64 `json:"scores"`
 	Tags       []string            `json:"tags"`
@@ -123,6 +125,11 @@ func (b annotationBody) annotation(frozen *eval.Frozen) (eval.Annotation, error)
 	} else if len(frozen.Variants) == 1 {
 		a.Variant = 0
 	}
+	if b.Repeat != nil {
+		a.Repeat = *b.Repeat - 1
+	} else if frozen.RepeatCount() > 1 {
+		problems.Add("repeat", "This task has repeats. Say which one you mean, from 1 to %d.", frozen.RepeatCount())
+	}
 	if b.Best != nil {
 		a.Best = new(max(variant("best", *b.Best), eval.BestTie))
 	}
@@ -150,7 +157,7 @@ func apiAnnotate(r *request) error {
 	if _, err := results.Annotate(r.ctx, annotation); err != nil {
 		return err
 	}
-	result, err := resultAt(r, results, annotation.Position, max(annotation.Variant, 0))
+	result, err := resultWith(r, results, annotation)
 	if err != nil {
 		return err
 	}

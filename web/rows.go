@@ -17,15 +17,18 @@ func (s *Server) gridPage(r *request) error {
 	} else if err != nil {
 		return err
 	}
-	paging := r.paging(rowsview.RowsPerPage)
+	paging := r.paging(rows.PageSize())
 	paging.Total = len(positions)
 	// A list of unreviewed rows shrinks while it is worked on.
 	paging.Page = min(paging.Page, paging.Pages())
 	positions = pageOf(positions, paging)
-	if rows.Lines, err = results.ExcerptsAt(r.ctx, positions); err != nil {
+	if rows.Lines, err = results.RepeatExcerptsAt(r.ctx, positions); err != nil {
 		return err
 	}
 	if err := r.readAnnotations(&rows, results, positions...); err != nil {
+		return err
+	}
+	if rows.Outputs, err = rows.Filter.CountOutputs(r.ctx, results, rows.Person); err != nil {
 		return err
 	}
 	r.forbidCaching()
@@ -51,11 +54,11 @@ func (s *Server) gridFigures(r *request) error {
 	if index < 0 {
 		return r.NoContent(http.StatusNoContent)
 	}
-	measures, err := results.Measures(r.ctx)
+	figures, err := report.LoadMetricByVariant(r.ctx, rows.Frozen, results, index)
 	if err != nil {
 		return err
 	}
-	return r.render(rowsview.GridFigures(rows.Frozen.Metrics[index], report.MetricByVariant(rows.Frozen, measures, index)))
+	return r.render(rowsview.GridFigures(rows.Frozen.Metrics[index], figures))
 }
 
 func (s *Server) gridTags(r *request) error {
@@ -99,6 +102,10 @@ func (s *Server) outputDetails(r *request) error {
 	if err != nil {
 		return err
 	}
+	repeat := r.repeatIndex()
+	if repeat < 0 || repeat >= len(rows.Lines) {
+		return eval.ErrNotFound
+	}
 	// Here the filter names the variant whose output is wanted.
-	return r.render(rowsview.OutputDetails(rows, max(rows.Filter.VariantIn(rows.Frozen), 0)))
+	return r.render(rowsview.OutputDetails(rows, max(rows.Filter.VariantIn(rows.Frozen), 0), repeat))
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"strconv"
 
 	"assay/eval"
@@ -61,7 +62,9 @@ func (s *Server) openRow(r *request) (rowsview.Rows, *store.Results, error) {
 	if rows.Person.Withheld[position] {
 		return rows, nil, errWithheld
 	}
-	err = r.readRows(&rows, results, position)
+	if rows.Lines, err = results.RepeatsOf(r.ctx, position); err == nil {
+		err = r.readAnnotations(&rows, results, position)
+	}
 	return rows, results, err
 }
 
@@ -73,7 +76,7 @@ func (s *Server) openFocus(r *request) (focus rowsview.Focus, results *store.Res
 	return focus, results, err
 }
 
-// readRows fills in the whole of the rows at a few positions, with what people said of them.
+// readRows fills in the first repeat of the rows at a few positions, with what people said of them.
 func (r *request) readRows(rows *rowsview.Rows, results *store.Results, positions ...int) (err error) {
 	if rows.Lines, err = results.LinesAt(r.ctx, positions); err != nil {
 		return err
@@ -98,3 +101,6 @@ func parseIndex(text string) int {
 	}
 	return index
 }
+
+// repeatIndex returns the index of the repeat that the query names. Addresses count repeats from 1, as pages do.
+func (r *request) repeatIndex() int { return parseIndex(cmp.Or(r.QueryParam("repeat"), "1")) - 1 }

@@ -61,9 +61,9 @@ func (a Annotation) scoresText() string {
 }
 
 // annotationsText writes every annotation of an output, or of a whole row, one to a line.
-func (e writer) annotationsText(position, variant int) string {
+func (e writer) annotationsText(line *eval.Line, variant int) string {
 	var lines []string
-	for _, a := range e.reviews.Annotations(position) {
+	for _, a := range e.annotationsOn(line) {
 		if a.Variant == variant {
 			lines = append(lines, newAnnotation(e.task.Frozen, a).String())
 		}

@@ -36,10 +36,7 @@ type column struct {
 // details lays out the details table: where each row came from, the user's columns, then each variant's.
 func (e writer) details(ctx context.Context) []column {
 	f := e.task.Frozen
-	columns := []column{
-		{heading{"set", medium}, "source", func(l *eval.Line) any { return l.Row.Set }},
-		{heading{"row", narrow}, "source", func(l *eval.Line) any { return int64(l.Row.Number) }},
-	}
+	columns := e.sourceColumns()
 	for i := range f.Columns {
 		columns = append(columns, userColumn(f, i))
 	}
@@ -53,6 +50,18 @@ func (e writer) details(ctx context.Context) []column {
 	}
 	columns = append(columns, e.rowReviewColumns()...)
 	nameApart(columns)
+	return columns
+}
+
+// sourceColumns say which row a line is of and, in a task with repeats, which repeat.
+func (e writer) sourceColumns() []column {
+	columns := []column{
+		{heading{"set", medium}, "source", func(l *eval.Line) any { return l.Row.Set }},
+		{heading{"row", narrow}, "source", func(l *eval.Line) any { return int64(l.Row.Number) }},
+	}
+	if e.task.Frozen.RepeatCount() > 1 {
+		columns = append(columns, column{heading{"repeat", narrow}, "source", func(l *eval.Line) any { return int64(l.Repeat + 1) }})
+	}
 	return columns
 }
 
@@ -101,18 +110,19 @@ func nameApart(columns []column) {
 
 // reviewColumns holds what people said of a variant's outputs. A task with no annotations has none.
 func (e writer) reviewColumns(v int) []column {
-	r := e.reviews
-	if !r.HasAnnotations() {
+	if !e.reviews.HasAnnotations() {
 		return nil
 	}
 	var columns []column
-	add := func(name string, width int, value func(position int) any) {
-		columns = append(columns, column{heading{name, width}, "", func(l *eval.Line) any { return value(l.Row.Position) }})
+	add := func(name string, width int, value func(r *report.Reviews, position int) any) {
+		columns = append(columns, column{heading{name, width}, "", func(l *eval.Line) any {
+			return value(e.reviews.OfRepeat(l.Repeat), l.Row.Position)
+		}})
 	}
-	add("rating", narrow, func(position int) any { return string(r.Rating(position, v)) })
+	add("rating", narrow, func(r *report.Reviews, position int) any { return string(r.Rating(position, v)) })
 	for i, metric := range e.task.Frozen.Metrics {
 		if e.summary.Variants[v].Metrics[metric.Name].People != nil {
-			add(metric.Name+" by people", narrow, func(position int) any {
+			add(metric.Name+" by people", narrow, func(r *report.Reviews, position int) any {
 				if opinion, ok := r.Opinion(position, v, i); ok {
 					return opinion.Score
 				}
@@ -120,26 +130,24 @@ func (e writer) reviewColumns(v int) []column {
 			})
 		}
 	}
-	add("tags", medium, func(position int) any { return strings.Join(r.Tags(position, v), ", ") })
-	add("correction", wide, func(position int) any { return r.Correction(position, v) })
-	add("annotations", wide, func(position int) any { return e.annotationsText(position, v) })
-	return columns
+	add("tags", medium, func(r *report.Reviews, position int) any { return strings.Join(r.Tags(position, v), ", ") })
+	add("correction", wide, func(r *report.Reviews, position int) any { return r.Correction(position, v) })
+	return append(columns, column{heading{"annotations", wide}, "", func(l *eval.Line) any { return e.annotationsText(l, v) }})
 }
 
 func (e writer) rowReviewColumns() []column {
-	r := e.reviews
-	if !r.HasAnnotations() || len(e.task.Frozen.Variants) == 1 {
+	if !e.reviews.HasAnnotations() || len(e.task.Frozen.Variants) == 1 {
 		return nil
 	}
 	return []column{
 		{heading{"best variant", medium}, "people", func(l *eval.Line) any {
-			if best, ok := r.Best(l.Row.Position); ok {
+			if best, ok := e.reviews.OfRepeat(l.Repeat).Best(l.Row.Position); ok {
 				return report.BestName(e.task.Frozen, best)
 			}
 			return nil
 		}},
 		{heading{"row annotations", wide}, "people", func(l *eval.Line) any {
-			return e.annotationsText(l.Row.Position, eval.WholeRow)
+			return e.annotationsText(l, eval.WholeRow)
 		}},
 	}
 }

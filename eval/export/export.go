@@ -23,7 +23,7 @@ func Write(
 	if err != nil {
 		return err
 	}
-	measures, err := src.Measures(ctx)
+	measures, err := src.RowMeasures(ctx)
 	if err != nil {
 		return fmt.Errorf("reading results: %w", err)
 	}
@@ -46,6 +46,11 @@ type writer struct {
 	src      report.Source
 	reviews  *report.Reviews
 	measures eval.Measures
+}
+
+// annotationsOn returns the annotations of a row in the line's repeat, newest first.
+func (e writer) annotationsOn(line *eval.Line) []eval.Annotation {
+	return e.reviews.OfRepeat(line.Repeat).Annotations(line.Row.Position)
 }
 
 func (e writer) eachLine(ctx context.Context, write func(*eval.Line) error) error {

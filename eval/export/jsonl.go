@@ -13,11 +13,13 @@ import (
 	"assay/eval/text"
 )
 
-// ResultLine is one row under one variant, as the JSONL file and the API give it. Its JSON is a public contract.
+// ResultLine is one row under one variant in one repeat, as the JSONL file and the API give it. Its JSON is a public contract.
 type ResultLine struct {
-	Set     string  `json:"set"`
-	Row     int     `json:"row"`
-	Variant string  `json:"variant"`
+	Set     string `json:"set"`
+	Row     int    `json:"row"`
+	Variant string `json:"variant"`
+	// Repeat counts from 1. It is 0 in a task without repeats.
+	Repeat  int     `json:"repeat,omitempty"`
 	Columns Columns `json:"columns"`
 	// Pending marks a line of an unfinished task on which work is left.
 	Pending   bool                   `json:"pending,omitempty"`
@@ -94,15 +96,18 @@ func (c *Columns) UnmarshalJSON(object []byte) error {
 	return nil
 }
 
-// ResultLines returns a row's line for each variant. Annotations of other rows are ignored.
+// ResultLines returns a row's line for each variant. Annotations of other rows and repeats are ignored.
 // One about the whole row goes on the baseline's line.
 func ResultLines(task eval.Task, line eval.Line, annotations []eval.Annotation) []ResultLine {
 	lines := make([]ResultLine, len(line.Results))
 	for v, result := range line.Results {
 		lines[v] = resultLine(task.Frozen, line.Row, v, result)
+		if task.Frozen.RepeatCount() > 1 {
+			lines[v].Repeat = line.Repeat + 1
+		}
 	}
 	for _, a := range annotations {
-		if a.Position == line.Row.Position {
+		if a.Position == line.Row.Position && a.Repeat == line.Repeat {
 			own := &lines[max(0, a.Variant)]
 			own.Annotations = append(own.Annotations, newAnnotation(task.Frozen, a))
 		}
@@ -147,7 +152,7 @@ func (e writer) writeJSONL(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := eval.NewJSONEncoder(out)
 	err := e.eachLine(ctx, func(line *eval.Line) error {
-		lines := ResultLines(e.task, *line, e.reviews.Annotations(line.Row.Position))
+		lines := ResultLines(e.task, *line, e.annotationsOn(line))
 		for i := range lines {
 			if err := encoder.Encode(&lines[i]); err != nil {
 				return err

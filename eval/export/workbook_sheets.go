@@ -12,7 +12,8 @@ import (
 func (e writer) detailsList(ctx context.Context) *list {
 	columns := e.details(ctx)
 	row := make([]any, len(columns))
-	l := &list{name: sheetDetails, expected: e.task.Frozen.Rows, rowsOf: func(line *eval.Line) [][]any {
+	f := e.task.Frozen
+	l := &list{name: sheetDetails, expected: f.Rows * f.RepeatCount(), rowsOf: func(line *eval.Line) [][]any {
 		for i, c := range columns {
 			row[i] = c.value(line)
 		}
@@ -24,10 +25,25 @@ func (e writer) detailsList(ctx context.Context) *list {
 	return l
 }
 
+// source returns the headings of sourceColumns, and a function that gives a line's cells under them.
+func (e writer) source() (headings []heading, cells func(*eval.Line) []any) {
+	columns := e.sourceColumns()
+	for _, c := range columns {
+		headings = append(headings, c.heading)
+	}
+	return headings, func(line *eval.Line) (cells []any) {
+		for _, c := range columns {
+			cells = append(cells, c.value(line))
+		}
+		return cells
+	}
+}
+
 // statementsList has a line for each statement that a kind of scorer checked.
 func (e writer) statementsList(kind score.Kind) *list {
 	f := e.task.Frozen
-	headings := []heading{{"set", medium}, {"row", narrow}, {"variant", medium}, {"from", narrow}, {"statement", wide}}
+	headings, source := e.source()
+	headings = append(headings, heading{"variant", medium}, heading{"from", narrow}, heading{"statement", wide})
 	for _, check := range kind.Sheet.Checks {
 		headings = append(headings, heading{check, narrow})
 	}
@@ -36,7 +52,7 @@ func (e writer) statementsList(kind score.Kind) *list {
 		for v, result := range line.Results {
 			for _, scorer := range f.Scorers {
 				if scorer.Kind == kind.Name {
-					start := []any{line.Row.Set, line.Row.Number, f.Variants[v].Name}
+					start := append(source(line), f.Variants[v].Name)
 					rows = append(rows, statementRows(start, result.Verdicts[scorer.Name].Details())...)
 				}
 			}
@@ -65,24 +81,25 @@ func statementRows(start []any, detail *eval.Detail) (rows [][]any) {
 // annotationsList has a line for each person's latest annotation of each output.
 func (e writer) annotationsList() *list {
 	f := e.task.Frozen
-	headings := []heading{
-		{"set", medium}, {"row", narrow}, {"variant", medium}, {"person", medium}, {"time (UTC)", medium},
+	headings, source := e.source()
+	headings = append(headings, []heading{
+		{"variant", medium}, {"person", medium}, {"time (UTC)", medium},
 		{"blind", narrow}, {"rating", narrow}, {"best variant", medium}, {"tags", medium}, {"note", wide},
 		{"correction", wide},
-	}
+	}...)
 	for _, metric := range f.Metrics {
 		headings = append(headings, heading{metric.Name + " score", narrow})
 	}
 	return &list{name: sheetAnnotations, headings: headings, rowsOf: func(line *eval.Line) (rows [][]any) {
-		for _, stored := range e.reviews.Annotations(line.Row.Position) {
+		for _, stored := range e.annotationsOn(line) {
 			a, variant := newAnnotation(f, stored), ""
 			if stored.Variant != eval.WholeRow {
 				variant = f.Variants[stored.Variant].Name
 			}
-			row := []any{
-				line.Row.Set, line.Row.Number, variant, a.User, a.CreatedAt, yesNo(a.Blind), string(a.Rating), a.Best,
+			row := append(source(line),
+				variant, a.User, a.CreatedAt, yesNo(a.Blind), string(a.Rating), a.Best,
 				strings.Join(a.Tags, ", "), a.Note, a.Correction,
-			}
+			)
 			for _, metric := range f.Metrics {
 				if score, ok := a.Scores[metric.Name]; ok {
 					row = append(row, score)

@@ -24,7 +24,7 @@ func (f Filter) VariantIn(task *eval.Frozen) int { return task.VariantIndex(f.Va
 func (f Filter) Check(task *eval.Frozen) error {
 	metric, bins := f.MetricIn(task), 0
 	if metric >= 0 {
-		scale := report.NewScale(task.Metrics[metric])
+		scale := report.NewScale(task.RowMetrics()[metric])
 		bins = len(scale.Bins())
 	}
 	scored, categories := metric >= 0, len(f.categories(task))
@@ -39,6 +39,9 @@ func (f Filter) Check(task *eval.Frozen) error {
 		{"errors", oneOf(f.Errors, AnyError, AppError) || scored && f.Errors == MetricError},
 		{"stage", oneOf(f.Stage, eval.Retrieval, eval.Generation)},
 		{"versus", scored && oneOf(f.Versus, report.Better, report.Same, report.Worse)},
+		{"stability", scored && task.RepeatCount() > 1 &&
+			(f.Stability == Unstable || f.Stability == AlwaysPassed && passesOrFails(task.Metrics[metric]))},
+		{"varies", task.RepeatCount() > 1},
 		{"agreement", f.Agreement == OnPairwise || scored && oneOf(f.Agreement, OnScore, OnRating)},
 		{"people", within(f.People, 0, categories)},
 		{"judge", within(f.Judge, 0, categories)},

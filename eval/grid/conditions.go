@@ -36,7 +36,7 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 		Reviewed: text.New("Reviewed"), PeopleScored: text.New("People scored %s", metric),
 	}[f.Review], "review")
 	if f.Bin != nil {
-		scale := report.NewScale(task.Metrics[f.MetricIn(task)])
+		scale := report.NewScale(task.RowMetrics()[f.MetricIn(task)])
 		add(text.New("%s: %s", metric, scale.Bins()[*f.Bin].Label), "bin")
 	}
 	add(map[ScoreTest]text.Message{
@@ -46,6 +46,10 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 	add(map[ErrorKind]text.Message{
 		AnyError: text.New("Any error"), AppError: text.New("Application error"), MetricError: text.New("Error on %s", metric),
 	}[f.Errors], "errors")
+	add(map[Stability]text.Message{
+		Unstable: text.New("Unstable on %s", metric), AlwaysPassed: text.New("Passes %s every time", metric),
+	}[f.Stability], "stability")
+	add(text.New("Repeats differ in their text"), "varies")
 	add(text.New("One error message"), "message")
 	add(f.Diagnosis.Label(), "diagnosis")
 	add(stageLabels[f.Stage], "stage")
@@ -113,7 +117,7 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 		{Has: report.Note}, {Has: report.Correction},
 	}
 	machine := []Filter{{Errors: AnyError}}
-	var comparison, diagnoses []Filter
+	var repeats, comparison, diagnoses []Filter
 	if scored || task.Judge != nil {
 		people = append(people, Filter{Disagree: true})
 	}
@@ -122,6 +126,15 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 	}
 	if scored && task.Metrics[metric].Pass != nil {
 		machine = append(machine, Filter{Score: Passed})
+	}
+	if task.RepeatCount() > 1 {
+		if scored {
+			repeats = append(repeats, Filter{Stability: Unstable})
+		}
+		if scored && passesOrFails(task.Metrics[metric]) {
+			repeats = append(repeats, Filter{Stability: AlwaysPassed})
+		}
+		repeats = append(repeats, Filter{Varies: true})
 	}
 	if compared {
 		comparison = append(comparison, Filter{Differ: true})
@@ -138,7 +151,7 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 			diagnoses = append(diagnoses, Filter{Diagnosis: diagnosis})
 		}
 	}
-	return slices.DeleteFunc([][]Filter{people, machine, comparison, diagnoses}, func(group []Filter) bool { return group == nil })
+	return slices.DeleteFunc([][]Filter{people, machine, repeats, comparison, diagnoses}, func(group []Filter) bool { return group == nil })
 }
 
 // And returns the filter with the fields that other sets in place of its own.

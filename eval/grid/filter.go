@@ -17,6 +17,8 @@ import (
 )
 
 // Filter picks rows. Its zero fields pick all. A row is picked if one of its outputs meets every condition.
+// With repeats, a condition on scores, errors, diagnoses or outcomes tests a variant's repeats folded into one, as the
+// report counts them. A condition on what people said tests each repeat.
 type Filter struct {
 	// Variant names the only variant whose outputs are tested.
 	Variant string `form:"variant,omitempty"`
@@ -41,6 +43,10 @@ type Filter struct {
 	Identical bool         `form:"identical,omitempty"`
 	// Differ picks the rows whose outputs are not all the same text.
 	Differ bool `form:"differ,omitempty"`
+
+	// Stability goes by the repeats' scores on the metric. Varies picks the rows whose repeats are not all one text.
+	Stability Stability `form:"stability,omitempty"`
+	Varies    bool      `form:"varies,omitempty"`
 
 	// People and Judge are a line and a column of a confusion table, and Disagree is all off its diagonal.
 	// Agreement says which table. It defaults to OnScore, but Disagree without it means any of the three.

@@ -35,13 +35,19 @@ type selection struct {
 	person Person
 	// metric is an index into the task's metrics, or -1; variants are those whose outputs are tested.
 	metric   int
-	scale    report.Scale
 	variants []int
+	// scale is that of one output's score, and rowScale that of a row's mean over its repeats.
+	scale, rowScale report.Scale
 
+	// measures has each row's repeats folded into one. repeats has them apart.
 	measures eval.Measures
+	repeats  []eval.Measures
 	reviews  *report.Reviews
-	rows     []func(position int) bool
-	outputs  []outputTest
+
+	// The tests: of whole rows, of a variant's folded measure, and of each repeat.
+	rows    []func(position int) bool
+	outputs []outputTest
+	singles []func(repeatOutput) bool
 }
 
 type outputTest func(m *eval.Measure, position, variant int) bool
@@ -91,14 +97,14 @@ func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *sele
 	}
 	s = &selection{Filter: f, task: task, person: person, metric: f.MetricIn(task)}
 	if s.metric >= 0 {
-		s.scale = report.NewScale(task.Metrics[s.metric])
+		s.scale, s.rowScale = report.NewScale(task.Metrics[s.metric]), report.NewScale(task.RowMetrics()[s.metric])
 	}
 	for i, variant := range task.Variants {
 		if f.Variant == "" || f.Variant == variant.Name {
 			s.variants = append(s.variants, i)
 		}
 	}
-	if s.testPeople(); len(s.rows)+len(s.outputs) > 0 {
+	if s.testPeople(); len(s.rows)+len(s.singles) > 0 {
 		if s.reviews, err = report.LoadReviews(ctx, task, src); err != nil {
 			return nil, err
 		}
@@ -106,8 +112,12 @@ func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *sele
 	if err := s.testMessage(ctx, src); err != nil {
 		return nil, err
 	}
-	if s.testMachine(); len(s.outputs) > 0 || f.Differ || f.Sort != "" {
-		if s.measures, err = src.Measures(ctx); err != nil {
+	s.testMachine()
+	if s.testRepeats(); len(s.outputs)+len(s.singles) > 0 || f.Differ || f.Sort != "" {
+		if s.measures, err = src.RowMeasures(ctx); err != nil {
+			return nil, err
+		}
+		if s.repeats, err = src.RepeatMeasures(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -171,7 +181,7 @@ func (s *selection) picks(position int) bool {
 			return false
 		}
 	}
-	return len(s.outputs) == 0 || slices.ContainsFunc(s.variants, func(v int) bool { return s.meets(position, v) })
+	return len(s.outputs)+len(s.singles) == 0 || slices.ContainsFunc(s.variants, func(v int) bool { return s.meets(position, v) })
 }
 
 func (s *selection) meets(position, variant int) bool {
@@ -180,7 +190,7 @@ func (s *selection) meets(position, variant int) bool {
 			return false
 		}
 	}
-	return true
+	return len(s.singles) == 0 || s.meetingRepeats(position, variant) > 0
 }
 
 // when adds a test of outputs if the filter asks for it.

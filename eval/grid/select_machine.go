@@ -14,7 +14,7 @@ import (
 func (s *selection) testMachine() {
 	s.when(s.Bin != nil || s.Score != "", func(m *eval.Measure, _, _ int) bool {
 		score, ok := m.Score(s.metric)
-		return ok && (s.Bin == nil || s.scale.Bin(score) == *s.Bin) && s.Score.holds(s.task.Metrics[s.metric], score)
+		return ok && (s.Bin == nil || s.rowScale.Bin(score) == *s.Bin) && s.Score.holds(s.task.Metrics[s.metric], score)
 	})
 	s.when(s.Errors == MetricError, func(m *eval.Measure, _, _ int) bool { return m.Failed(s.metric) })
 	s.when(s.Errors == AnyError, flagged(eval.HasError))
@@ -28,7 +28,9 @@ func (s *selection) testMachine() {
 		return variant > 0 && report.Versus(s.measures[0][position], *m, s.metric) == s.Versus
 	})
 	if s.Differ {
-		s.rows = append(s.rows, s.differs)
+		s.rows = append(s.rows, func(position int) bool {
+			return slices.ContainsFunc(s.repeats, func(repeat eval.Measures) bool { return s.differs(repeat, position) })
+		})
 	}
 }
 
@@ -72,15 +74,15 @@ func IsLow(metric eval.Metric, score float64) bool {
 	return !report.Passes(metric, score)
 }
 
-// differs reports whether a tested output's text is not that of another output of the row.
+// differs reports whether a tested output's text is not that of another output of the row in one repeat.
 // A variant other than the baseline is set against the baseline alone.
-func (s *selection) differs(position int) bool {
-	others := s.measures
+func (s *selection) differs(repeat eval.Measures, position int) bool {
+	others := repeat
 	if s.variants[0] > 0 {
 		others = others[:1]
 	}
 	for _, variant := range s.variants {
-		own := &s.measures[variant][position]
+		own := &repeat[variant][position]
 		for _, measures := range others {
 			if other := &measures[position]; own.Is(eval.Answered) && other.Is(eval.Answered) && own.Digest != other.Digest {
 				return true

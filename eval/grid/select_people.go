@@ -11,22 +11,22 @@ import (
 
 // testPeople adds the conditions on what people said.
 func (s *selection) testPeople() {
-	s.when(s.Rating != "", func(_ *eval.Measure, position, variant int) bool {
-		return s.reviews.Rating(position, variant) == s.Rating
+	s.whenOne(s.Rating != "", func(o repeatOutput) bool {
+		return o.reviews.Rating(o.position, o.variant) == s.Rating
 	})
-	s.when(s.Tag != "", func(_ *eval.Measure, position, variant int) bool {
-		return slices.Contains(s.reviews.Tags(position, variant), s.Tag)
+	s.whenOne(s.Tag != "", func(o repeatOutput) bool {
+		return slices.Contains(o.reviews.Tags(o.position, o.variant), s.Tag)
 	})
-	s.when(s.Has != "", func(_ *eval.Measure, position, variant int) bool {
-		return s.reviews.HasRemark(position, variant, s.Has)
+	s.whenOne(s.Has != "", func(o repeatOutput) bool {
+		return o.reviews.HasRemark(o.position, o.variant, s.Has)
 	})
-	s.when(s.Review == PeopleScored, func(_ *eval.Measure, position, variant int) bool {
-		_, ok := s.reviews.Opinion(position, variant, s.metric)
+	s.whenOne(s.Review == PeopleScored, func(o repeatOutput) bool {
+		_, ok := o.reviews.Opinion(o.position, o.variant, s.metric)
 		return ok
 	})
-	s.when(s.Disagree, s.disagrees)
-	s.when(s.People != nil || s.Judge != nil, func(m *eval.Measure, position, variant int) bool {
-		people, judge, ok := s.confusionCell(m, position, variant)
+	s.whenOne(s.Disagree, s.disagrees)
+	s.whenOne(s.People != nil || s.Judge != nil, func(o repeatOutput) bool {
+		people, judge, ok := s.confusionCell(o)
 		return ok && (s.People == nil || people == *s.People) && (s.Judge == nil || judge == *s.Judge)
 	})
 	if s.Best != nil {
@@ -72,30 +72,30 @@ func (s *selection) annotated(position int) bool {
 	})
 }
 
-func (s *selection) disagrees(m *eval.Measure, position, variant int) bool {
+func (s *selection) disagrees(o repeatOutput) bool {
 	on := func(agreement Agreement) bool { return s.Agreement == "" || s.Agreement == agreement }
-	return on(OnScore) && s.metric >= 0 && s.reviews.Disagrees(*m, position, variant, s.metric) ||
-		on(OnPairwise) && s.reviews.OutcomeDisagrees(*m, position, variant) ||
-		on(OnRating) && s.reviews.RatingDisagrees(*m, position, variant)
+	return on(OnScore) && s.metric >= 0 && o.reviews.Disagrees(*o.Measure, o.position, o.variant, s.metric) ||
+		on(OnPairwise) && o.reviews.OutcomeDisagrees(*o.Measure, o.position, o.variant) ||
+		on(OnRating) && o.reviews.RatingDisagrees(*o.Measure, o.position, o.variant)
 }
 
 // confusionCell returns the line and the column of the filter's table in which an output is counted.
-func (s *selection) confusionCell(m *eval.Measure, position, variant int) (people, judge int, ok bool) {
+func (s *selection) confusionCell(o repeatOutput) (people, judge int, ok bool) {
 	switch s.Agreement {
 	case OnPairwise:
-		people = slices.Index(report.Outcomes, s.reviews.Outcome(position, variant))
-		judge = slices.Index(report.Outcomes, m.Outcome)
+		people = slices.Index(report.Outcomes, o.reviews.Outcome(o.position, o.variant))
+		judge = slices.Index(report.Outcomes, o.Outcome)
 		return people, judge, people >= 0 && judge >= 0
 	case OnRating:
-		rating := s.reviews.Rating(position, variant)
+		rating := o.reviews.Rating(o.position, o.variant)
 		if rating == "" {
 			return 0, 0, false
 		}
-		passes, judged := s.reviews.PassesPrimary(*m)
+		passes, judged := o.reviews.PassesPrimary(*o.Measure)
 		return oneIf(rating == eval.Good), oneIf(passes), judged
 	}
-	opinion, reviewed := s.reviews.Opinion(position, variant, s.metric)
-	score, scored := m.Score(s.metric)
+	opinion, reviewed := o.reviews.Opinion(o.position, o.variant, s.metric)
+	score, scored := o.Score(s.metric)
 	return opinion.Category, s.scale.Category(score), reviewed && scored && opinion.Category != report.NoCategory
 }
 

@@ -83,6 +83,9 @@ func setsSection(f *eval.Frozen) Section {
 		settings = append(settings, worded(text.New("Sample"),
 			text.Plural(f.Rows, "%d row at random, seed %d", "%d rows at random, seed %d", f.Seed)))
 	}
+	if f.RepeatCount() > 1 {
+		settings = append(settings, worded(text.New("Repeats"), text.New("Each row is asked %d times", f.RepeatCount())))
+	}
 	settings = append(settings,
 		given(text.New("Query column"), f.Roles.Query),
 		given(text.New("Reference column"), f.Roles.Reference),

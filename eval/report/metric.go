@@ -95,14 +95,7 @@ type fullTally struct {
 	passes stats.Sample
 }
 
-// MetricByVariant returns each variant's figures on the metric of that index, without people's.
-func MetricByVariant(f *eval.Frozen, measures eval.Measures, index int) (figures []Metric) {
-	for _, own := range measures {
-		figures = append(figures, summarizeMetrics(f.RowMetrics()[:index+1], own, eval.Clusters{})[f.Metrics[index].Name])
-	}
-	return figures
-}
-
+// LoadMetricByVariant returns each variant's figures on the metric of that index, without people's.
 func LoadMetricByVariant(ctx context.Context, f *eval.Frozen, src Source, index int) ([]Metric, error) {
 	measures, clusters, err := loadRows(ctx, f, src)
 	if err != nil {

@@ -17,6 +17,9 @@ type Preferences struct {
 
 // Best returns the index of the variant that most people found best on a row, or eval.BestTie, if anyone said.
 func (r *Reviews) Best(position int) (int, bool) {
+	if r.repeats != nil {
+		return r.bestOverRepeats(position)
+	}
 	best, ok := majority(votes(r.Annotations(position), eval.WholeRow, func(a *eval.Annotation) (int, bool) {
 		if a.Best == nil {
 			return 0, false
@@ -28,6 +31,23 @@ func (r *Reviews) Best(position int) (int, bool) {
 		best, ok, _ = ParsePairwiseLabel(r.frozen.Variants, r.bestLabels[position])
 	}
 	return best, ok
+}
+
+// bestOverRepeats returns the verdict that most of a row's repeats got. Where two are level, the row is a tie.
+func (r *Reviews) bestOverRepeats(position int) (winner int, ok bool) {
+	counts, most := map[int]int{}, 0
+	for _, repeat := range r.repeats {
+		best, ok := repeat.Best(position)
+		if !ok {
+			continue
+		}
+		if counts[best]++; counts[best] > most {
+			winner, most = best, counts[best]
+		} else if counts[best] == most {
+			winner = eval.BestTie
+		}
+	}
+	return winner, most > 0
 }
 
 // Outcome returns how a variant fared against the baseline in people's eyes.

@@ -105,8 +105,10 @@ func (r *Reviews) Tags(position, variant int) []string {
 func (r *Reviews) tags(variant int) []Tag {
 	counts := map[string]int{}
 	for _, position := range r.annotated {
-		for _, tag := range r.Tags(position, variant) {
-			counts[tag]++
+		for repeat := range r.frozen.RepeatCount() {
+			for _, tag := range r.OfRepeat(repeat).Tags(position, variant) {
+				counts[tag]++
+			}
 		}
 	}
 	var tags []Tag

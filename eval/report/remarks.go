@@ -26,7 +26,9 @@ func (r *Reviews) HasRemark(position, variant int, kind Remark) bool {
 func (r *Reviews) remarks(variant int, kind Remark) int {
 	outputs := 0
 	for _, position := range r.annotated {
-		outputs += count(r.HasRemark(position, variant, kind))
+		for repeat := range r.frozen.RepeatCount() {
+			outputs += count(r.OfRepeat(repeat).HasRemark(position, variant, kind))
+		}
 	}
 	return outputs
 }

@@ -31,7 +31,8 @@ function show(cell) {
 function step(by) {
   if (!current()) return show(firstStop(rows[0]));
   const row = rows[rows.indexOf(current().parentElement) + by];
-  if (!show(row?.cells[current().cellIndex])) turnPage(by > 0 ? "next" : "prev");
+  // The last line of a row's repeats can be shorter than the others.
+  if (!show(row?.cells[current().cellIndex] ?? row?.lastElementChild)) turnPage(by > 0 ? "next" : "prev");
 }
 
 function open(cell) {

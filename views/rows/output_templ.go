@@ -335,7 +335,7 @@ func peopleBadges(o rowOutput) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		own, others := o.own(ctx, o.position(), o.variant)
+		own, others := o.own(ctx, o.line, o.variant)
 		own.Rating = ""
 		for _, a := range append(others, own) {
 			if !a.Empty() {
@@ -388,7 +388,7 @@ func outputText(o rowOutput, limit int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		baseline := o.line.Results[0]
+		other, hasOther := o.differsFrom()
 		switch {
 		case o.Output == nil:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p class=\"muted\">")
@@ -443,8 +443,8 @@ func outputText(o rowOutput, limit int) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case o.Filter.Differences && o.variant > 0 && hasAnswer(baseline):
-			templ_7745c5c3_Err = wordDifferences(baseline.Output.Text, o.Output.Text, limit).Render(ctx, templ_7745c5c3_Buffer)
+		case o.Filter.Differences && hasOther:
+			templ_7745c5c3_Err = wordDifferences(other.Output.Text, o.Output.Text, limit).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

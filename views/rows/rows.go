@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"assay/eval"
 	"assay/eval/grid"
@@ -18,18 +19,29 @@ import (
 	"assay/views/kit"
 )
 
-// RowsPerPage is the length of a page of the grid.
-const RowsPerPage = 25
+// RowsPerPage is the length of a page of the grid, unless repeats would put more than outputsPerPage on it.
+const (
+	RowsPerPage    = 25
+	outputsPerPage = 150
+)
 
 // Rows is some of a task's rows under a filter: a page of the grid, or the focus view's one row.
 type Rows struct {
 	jobs.State
-	Filter      grid.Filter
-	Person      grid.Person
+	Filter grid.Filter
+	Person grid.Person
+	// Lines has a line for each repeat of each row, row by row.
 	Lines       []eval.Line
 	Annotations []eval.Annotation
 	// Reviewed counts the task's rows that have an annotation.
 	Reviewed int
+	// Outputs is the grid's Filter.CountOutputs.
+	Outputs int
+}
+
+// PageSize returns how many rows a page of the task's grid has.
+func (r Rows) PageSize() int {
+	return min(RowsPerPage, outputsPerPage/(len(r.Frozen.Variants)*r.Frozen.RepeatCount()))
 }
 
 // ReviewedText reads like "37 of 200 reviewed".
@@ -61,16 +73,24 @@ func (r Rows) gridSubURL(ctx context.Context, part any) string {
 	return views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%v", r.ID, part), r.Filter)
 }
 
-func (r Rows) saveURL(ctx context.Context, position, variant int) string {
-	return kit.URL(ctx, "/tasks/%d/rows/%d/annotation?variant=%d", r.ID, position, variant)
+func (r Rows) saveURL(ctx context.Context, line eval.Line, variant int) string {
+	return withRepeat(kit.URL(ctx, "/tasks/%d/rows/%d/annotation?variant=%d", r.ID, line.Row.Position, variant), line)
+}
+
+// withRepeat makes an address about the line's repeat. One that names none is about the first.
+func withRepeat(address string, line eval.Line) string {
+	if line.Repeat == 0 {
+		return address
+	}
+	return withQuery(address, "repeat", strconv.Itoa(line.Repeat+1))
 }
 
 func (r Rows) compared() bool { return len(r.Frozen.Variants) > 1 }
 
 // annotationsOf returns the annotations of an output, or of a whole row.
-func (r Rows) annotationsOf(position, variant int) (found []eval.Annotation) {
+func (r Rows) annotationsOf(line eval.Line, variant int) (found []eval.Annotation) {
 	for _, a := range r.Annotations {
-		if a.Position == position && a.Variant == variant {
+		if a.Position == line.Row.Position && a.Repeat == line.Repeat && a.Variant == variant {
 			found = append(found, a)
 		}
 	}
@@ -78,8 +98,8 @@ func (r Rows) annotationsOf(position, variant int) (found []eval.Annotation) {
 }
 
 // own returns the annotation that the viewer's form edits, and the others.
-func (r Rows) own(ctx context.Context, position, variant int) (own eval.Annotation, others []eval.Annotation) {
-	for _, a := range r.annotationsOf(position, variant) {
+func (r Rows) own(ctx context.Context, line eval.Line, variant int) (own eval.Annotation, others []eval.Annotation) {
+	for _, a := range r.annotationsOf(line, variant) {
 		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 {
 			own = a
 		} else {
@@ -89,18 +109,20 @@ func (r Rows) own(ctx context.Context, position, variant int) (own eval.Annotati
 	return own, others
 }
 
-// rowOutput is one variant's result on one row.
+// rowOutput is one variant's result on one row, in one repeat.
 type rowOutput struct {
 	Rows
 	eval.Result
 	line    eval.Line
 	variant int
+	// first is the row's line in its first repeat.
+	first eval.Line
 }
 
 func (r Rows) outputs(line eval.Line) []rowOutput {
 	outputs := make([]rowOutput, len(line.Results))
 	for variant, result := range line.Results {
-		outputs[variant] = rowOutput{r, result, line, variant}
+		outputs[variant] = rowOutput{r, result, line, variant, line}
 	}
 	return outputs
 }
@@ -117,11 +139,33 @@ func (o rowOutput) position() int { return o.line.Row.Position }
 
 func (o rowOutput) name() string { return o.Frozen.Variants[o.variant].Name }
 
-func (o rowOutput) id() string { return fmt.Sprintf("output-%d-%d", o.position(), o.variant) }
+func (o rowOutput) id() string {
+	if o.line.Repeat > 0 {
+		return fmt.Sprintf("output-%d-%d-%d", o.position(), o.variant, o.line.Repeat+1)
+	}
+	return fmt.Sprintf("output-%d-%d", o.position(), o.variant)
+}
+
+// label tells the output from the row's others.
+func (o rowOutput) label(ctx context.Context) string {
+	if o.repeated() {
+		return text.T(ctx, "%s, repeat %d", o.name(), o.line.Repeat+1)
+	}
+	return o.name()
+}
+
+// differsFrom returns the result against which the output's word differences are marked, if there is one:
+// its variant's first repeat or, in that, the baseline's.
+func (o rowOutput) differsFrom() (eval.Result, bool) {
+	if o.line.Repeat > 0 {
+		return o.first.Results[o.variant], hasAnswer(o.first.Results[o.variant])
+	}
+	return o.line.Results[0], o.variant > 0 && hasAnswer(o.line.Results[0])
+}
 
 func (o rowOutput) detailsURL(ctx context.Context) string {
 	own := grid.Filter{Variant: o.name(), Metric: o.Filter.Metric}
-	return views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), own)
+	return withRepeat(views.FilteredURL(kit.URL(ctx, "/tasks/%d/rows/%d/details", o.ID, o.position()), own), o.line)
 }
 
 // shouldBeRated reports whether the output can be rated, and is of the variant that the filter is about.
@@ -140,11 +184,12 @@ func (r Rows) metrics() []eval.Metric {
 }
 
 // versusBaseline returns the output's score less the baseline's, or "" where they are the same or one is missing.
+// With repeats it is "" too, since the variants are compared by their means.
 func (o rowOutput) versusBaseline(metric eval.Metric) string {
 	own, ok := o.Score(metric)
 	baseline, also := o.line.Results[0].Score(metric)
 	switch lead := report.FormatOn(metric, own.Value-baseline.Value); {
-	case !ok || !also || lead == report.FormatOn(metric, 0):
+	case o.repeated() || !ok || !also || lead == report.FormatOn(metric, 0):
 		return ""
 	case own.Value > baseline.Value:
 		return "+" + lead
@@ -167,7 +212,7 @@ func scoreTone(metric eval.Metric, score float64) kit.Tone {
 func (o rowOutput) reason() text.Message {
 	// A row that was found by what a person wrote shows that, so that the list can be read without unfolding it.
 	remarkIn := o.Filter.RemarkFinder()
-	for _, a := range o.annotationsOf(o.position(), o.variant) {
+	for _, a := range o.annotationsOf(o.line, o.variant) {
 		if remark := remarkIn(a); remark != "" {
 			return text.New("%s: %s", kit.Isolated(a.User), remark)
 		}

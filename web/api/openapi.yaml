@@ -259,7 +259,7 @@ paths:
         - {$ref: "#/components/parameters/per_page"}
       responses:
         "200":
-          description: An item for each row of the page and each variant.
+          description: An item for each row of the page, each repeat and each variant.
           content: {application/json: {schema: {$ref: "#/components/schemas/ResultList"}}}
         default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/annotations:
@@ -374,6 +374,7 @@ components:
       properties:
         position: {type: integer}
         variant: {type: string}
+        repeat: {type: integer, minimum: 1, description: Required in a task with repeats.}
         rating: {enum: [good, bad]}
         scores: {type: object, additionalProperties: {type: [number, "null"]}}
         tags: {type: array, items: {type: string}}
@@ -726,6 +727,7 @@ components:
       properties:
         variants: {type: array, items: {$ref: "#/components/schemas/Variant"}}
         judge: {$ref: "#/components/schemas/PairwiseJudge"}
+        mode: {type: string, readOnly: true, description: How the wizard shows the variants. It has no effect on the task.}
     Variant:
       type: object
       properties:
@@ -796,6 +798,7 @@ components:
         set: {type: string}
         row: {type: integer}
         variant: {type: string}
+        repeat: {type: integer, minimum: 1, description: Only in a task with repeats.}
         columns: {type: object, additionalProperties: {type: string}}
         pending: {type: boolean}
         output: {type: string}
@@ -908,6 +911,7 @@ components:
       required: [rows, app, judge, seconds]
       properties:
         rows: {type: integer}
+        repeats: {type: integer}
         app: {$ref: "#/components/schemas/Usage"}
         judge: {$ref: "#/components/schemas/Usage"}
         seconds: {type: number}
