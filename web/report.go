@@ -5,6 +5,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/jobs"
 	"assay/store"
 	reportview "assay/views/report"
 )
@@ -72,7 +73,7 @@ func (s *Server) applicationTrend(r *request) error {
 	if err != nil {
 		return err
 	}
-	trend, err := r.workspace.Trend(r.ctx, app.ID, reportview.TrendLength)
+	trend, err := jobs.Trend(r.ctx, r.workspace, app.ID, reportview.TrendLength)
 	if err != nil {
 		return err
 	}

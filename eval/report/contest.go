@@ -104,4 +104,4 @@ func (c *contest) pValue(span float64) float64 {
 	return max(p, c.withForfeits.PValue(span))
 }
 
-func lookCount(*eval.Frozen) int { return 1 }
+func lookCount(f *eval.Frozen) int { return f.LookCount() }

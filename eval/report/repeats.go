@@ -63,6 +63,10 @@ func (s *Summary) addRepeats(f *eval.Frozen, repeats []eval.Measures, clusters e
 			countProgress(repeat[v], &s.Progress)
 		}
 		variant.Latency, variant.FirstToken = timings(outputs...)
+		if neverVaries(outputs) {
+			s.addNote(text.New("%s gave the same text in every repeat of every row, so its repeats show nothing. "+
+				"It may have a temperature of 0, or a cache.", variant.Name))
+		}
 		if variant.Pairwise != nil {
 			variant.Pairwise.FlipRate = flipRate(outputs)
 		}
@@ -93,6 +97,26 @@ func summarizeRepeats(f *eval.Frozen, repeats []eval.Measures, variant int, clus
 		}
 	}
 	return figures
+}
+
+// neverVaries reports whether some row has two outputs, and none has two that differ.
+func neverVaries(repeats [][]eval.Measure) bool {
+	repeated := false
+	for position := range repeats[0] {
+		var first uint64
+		for _, outputs := range repeats {
+			switch digest := outputs[position].Digest; {
+			case digest == 0:
+			case first == 0:
+				first = digest
+			case digest != first:
+				return false
+			default:
+				repeated = true
+			}
+		}
+	}
+	return repeated
 }
 
 func flipRate(repeats [][]eval.Measure) *float64 {

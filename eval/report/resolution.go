@@ -22,10 +22,14 @@ type Resolution struct {
 	GrowTo int `json:"grow_to,omitempty"`
 }
 
-// Words states the resolution.
-func (r Resolution) Words() text.Message {
-	return text.New("A difference of up to %s could still be hiding. It takes about %d rows to detect five points (%s).",
-		FormatScore(r.Hidden), text.Count(r.RowsNeeded), FormatScore(r.Detects))
+func (s *Summary) resolutionSentences(r *Resolution) text.Message {
+	hidden := text.New("A difference of up to %s could still be hiding.", FormatScore(r.Hidden))
+	rows, points := text.Count(r.RowsNeeded), FormatScore(r.Detects)
+	if s.Clusters > 0 {
+		return text.Sentences(hidden,
+			text.New("It takes about %d rows to detect five points (%s), if no row is copied more often than here.", rows, points))
+	}
+	return text.Sentences(hidden, text.New("It takes about %d rows to detect five points (%s).", rows, points))
 }
 
 // resolution is nil unless chance keeps some variant's lead on a metric, or on eval.NamePairwise, from being clear.

@@ -43,7 +43,7 @@ func (s *Summary) conclude(f *eval.Frozen) {
 	}
 	v.Detail = public(text.Sentences(v.Detail.Message, s.unitsSentences()))
 	if v.Resolution != nil {
-		v.Detail = public(text.Sentences(v.Detail.Message, v.Resolution.Words()))
+		v.Detail = public(text.Sentences(v.Detail.Message, s.resolutionSentences(v.Resolution)))
 	}
 	if s.Partial {
 		v.Lines = slices.Insert(v.Lines, 0, public(text.Plural(s.Progress.Total, "Partial result, %[2]d of %[1]d output done.",
