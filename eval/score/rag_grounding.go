@@ -81,6 +81,10 @@ func (row *ragRow) readGrounding(verdict json.RawMessage, part ragPart) (found e
 		}
 	}
 	found.Refusal, err = reply.Refusal.truth("refusal")
+	// Otherwise a judge could pass a whole answer without checking any of it.
+	if err == nil && !found.Refusal && len(found.NoClaim) == len(row.answer) {
+		err = text.Errorf(`an answer that is not a refusal claims something, so at least one sentence must be "supported" or "unsupported"`)
+	}
 	return found, err
 }
 

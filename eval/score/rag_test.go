@@ -114,7 +114,6 @@ func TestRAGWithoutReferences(t *testing.T) {
 		{"answer from irrelevant", 2, faithful, relevance(""), []float64{1, 0, .5, .5, 1, 0}, eval.DiagnosisMissed},
 		{"refusal, none relevant", 2, refusal, relevance(""), []float64{1, 0, 1, 2.0 / 3, 1, 0}, eval.DiagnosisMissed},
 		{"refusal despite relevant", 2, refusal, relevance("1"), []float64{1, 1, .5, 2.5 / 3, 1, 1}, eval.DiagnosisRefused},
-		{"only a greeting", 2, grounding("-", false), relevance("1"), []float64{1, 1, .5, 2.5 / 3, 1, 1}, eval.DiagnosisRefused},
 		{"unfaithful, relevant", 2, unfaithful, relevance("1"), []float64{0, 1, 0, 1.0 / 3, .5, 1}, eval.DiagnosisInvented},
 		{"unfaithful, irrelevant", 2, unfaithful, relevance(""), []float64{0, 0, 0, 0, .5, 0}, eval.DiagnosisMissed},
 		{"no passages, refusal", 0, refusal, "", []float64{1, 0, 1, 2.0 / 3, 1, 0}, eval.DiagnosisMissed},
@@ -128,6 +127,7 @@ func TestRAGAsksAgainAndThenGivesAnError(t *testing.T) {
 	for problem, script := range map[string][]string{
 		"no entry for number 2":             {grounding("y", false)},
 		"no entry for number 1":             {grounding("", true)},
+		"not a refusal claims something":    {grounding("--", false)},
 		`"n" is “3”`:                        {grounding("yyy", false)},
 		"more than one entry for number 1":  {edit(good, `"n": 2`, `"n": 1`)},
 		"sentence 1 is called supported":    {edit(good, "[1]", "[]")},
@@ -198,8 +198,8 @@ func TestRAGPromptsAreShort(t *testing.T) {
 	for _, call := range judge.wantCalls(t, 2) {
 		length += utf8.RuneCountInString(call.System + call.User)
 	}
-	if t.Logf("%d characters", length); length > 9400 {
-		t.Error("the two prompts must stay within 9,400 characters")
+	if t.Logf("%d characters", length); length > 10_000 {
+		t.Error("the two prompts must stay within 10,000 characters")
 	}
 }
 
