@@ -1,6 +1,9 @@
 package eval
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Clusters says which of a task's rows are not independent of each other. Intervals count each cluster once.
 // In the zero value, every row is a cluster of its own.
@@ -68,6 +71,20 @@ func (c Clusters) Rows(rows int) iter.Seq2[int, int] {
 				if c.next == nil || c.next[position] == 0 {
 					break
 				}
+			}
+		}
+	}
+}
+
+// RowsAt is Rows for the rows at some positions.
+func (c Clusters) RowsAt(positions []int) iter.Seq2[int, int] {
+	if c.first != nil {
+		positions = slices.SortedFunc(slices.Values(positions), func(a, b int) int { return c.Of(a) - c.Of(b) })
+	}
+	return func(yield func(position, cluster int) bool) {
+		for _, position := range positions {
+			if !yield(position, c.Of(position)) {
+				return
 			}
 		}
 	}

@@ -54,6 +54,7 @@ func TestNoClearDifferenceOffersTheRowsThatAreLeft(t *testing.T) {
 	if address := page.Find("#more-rows a").AttrOr("href", ""); !strings.HasSuffix(address, path+"/again?rows=70") {
 		t.Errorf("the button leads to %s", address)
 	}
+	followCounts(t, s.analyst, page, "#rows-count")
 	if s.As(store.Annotator).Get(path).Find("#more-rows").Length() > 0 {
 		t.Error("someone who cannot start a task is offered more rows")
 	}

@@ -54,7 +54,7 @@ func (s *Server) gridFigures(r *request) error {
 	if index < 0 {
 		return r.NoContent(http.StatusNoContent)
 	}
-	figures, err := report.LoadMetricByVariant(r.ctx, rows.Frozen, results, index)
+	figures, err := report.MetricByVariant(r.ctx, rows.Frozen, results, index)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (f Filter) Check(task *eval.Frozen) error {
 		{"stage", oneOf(f.Stage, eval.Retrieval, eval.Generation)},
 		{"versus", scored && oneOf(f.Versus, report.Better, report.Same, report.Worse)},
 		{"stability", scored && task.RepeatCount() > 1 &&
-			(f.Stability == Unstable || f.Stability == AlwaysPassed && passesOrFails(task.Metrics[metric]))},
+			(f.Stability == Unstable || f.Stability == AlwaysPassed && report.PassesOrFails(task.Metrics[metric]))},
 		{"varies", task.RepeatCount() > 1},
 		{"agreement", f.Agreement == OnPairwise || scored && oneOf(f.Agreement, OnScore, OnRating)},
 		{"people", within(f.People, 0, categories)},

@@ -131,7 +131,7 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 		if scored {
 			repeats = append(repeats, Filter{Stability: Unstable})
 		}
-		if scored && passesOrFails(task.Metrics[metric]) {
+		if scored && report.PassesOrFails(task.Metrics[metric]) {
 			repeats = append(repeats, Filter{Stability: AlwaysPassed})
 		}
 		repeats = append(repeats, Filter{Varies: true})

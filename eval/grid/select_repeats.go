@@ -75,9 +75,3 @@ func (f Filter) CountOutputs(ctx context.Context, src Source, person Person) (co
 	}
 	return count, nil
 }
-
-// passesOrFails reports whether a metric has a pass mark, or is scored yes or no.
-func passesOrFails(metric eval.Metric) bool {
-	scale := report.NewScale(metric)
-	return metric.Pass != nil || len(scale.Bins()) == 2
-}

@@ -95,8 +95,8 @@ type fullTally struct {
 	passes stats.Sample
 }
 
-// LoadMetricByVariant returns each variant's figures on the metric of that index, without people's.
-func LoadMetricByVariant(ctx context.Context, f *eval.Frozen, src Source, index int) ([]Metric, error) {
+// MetricByVariant returns each variant's figures on the metric of that index, without people's.
+func MetricByVariant(ctx context.Context, f *eval.Frozen, src Source, index int) ([]Metric, error) {
 	measures, clusters, err := loadRows(ctx, f, src)
 	if err != nil {
 		return nil, err

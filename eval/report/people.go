@@ -103,7 +103,7 @@ func (r *Reviews) people(n numbers, variant, metric int, machine Scores) *People
 	p := People{Agreement: newAgreement(scale.Categories())}
 	var reliability stats.Reliability
 	var overlap stats.Overlap
-	// total adds up people's scores, then the machine's on the other outputs.
+	// total and outputs are what people's scores add to the sum of the machine's, and to their number.
 	total, outputs := 0.0, 0
 	for o := range r.outputs(n, variant, labelled) {
 		scores := o.scores(o.position, variant, metric)
@@ -130,16 +130,25 @@ func (r *Reviews) people(n numbers, variant, metric int, machine Scores) *People
 		return nil
 	}
 	p.finish(overlap)
-	for _, measures := range n.repeats {
-		for position := range measures[variant] {
-			if score, ok := measures[variant][position].Score(metric); ok {
-				total, outputs = total+score, outputs+1
-			}
-		}
-	}
-	p.ReviewedMean = total / float64(outputs)
+	sum, scored := n.sum(variant, metric, machine)
+	p.ReviewedMean = (total + sum) / float64(outputs+scored)
 	p.Coverage, p.Consistency = float64(p.Reviewed)/float64(r.frozen.Rows*len(n.repeats)), newConsistency(reliability)
 	// A blind review draws from the first repeat.
 	p.Blind, p.Corrected = r.OfRepeat(0).corrected(n.repeats[0][variant], n.clusters, variant, metric, machine)
 	return &p
+}
+
+// sum adds up a variant's scores on a metric over all repeats, and counts them. rows is the same by row.
+func (n numbers) sum(variant, metric int, rows Scores) (sum float64, scored int) {
+	if len(n.repeats) == 1 && rows.Mean != nil {
+		return *rows.Mean * float64(rows.Scored), rows.Scored
+	}
+	for _, measures := range n.repeats {
+		for position := range measures[variant] {
+			if score, ok := measures[variant][position].Score(metric); ok {
+				sum, scored = sum+score, scored+1
+			}
+		}
+	}
+	return sum, scored
 }

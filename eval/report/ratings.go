@@ -54,7 +54,7 @@ func (r *Reviews) PassesPrimary(m eval.Measure) (passes, ok bool) {
 	}
 	metric := r.frozen.Metrics[i]
 	score, scored := m.Score(i)
-	return Passes(metric, score), scored && passesOrFails(metric)
+	return Passes(metric, score), scored && PassesOrFails(metric)
 }
 
 func (r *Reviews) ratings(n numbers, variant int) *Ratings {

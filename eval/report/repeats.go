@@ -47,8 +47,8 @@ type Repeats struct {
 	Errors int `json:"errors"`
 }
 
-// passesOrFails reports whether a metric has a pass mark, or is scored yes or no.
-func passesOrFails(metric eval.Metric) bool { return metric.Pass != nil || NewScale(metric).bins == 2 }
+// PassesOrFails reports whether a metric has a pass mark, or is scored yes or no.
+func PassesOrFails(metric eval.Metric) bool { return metric.Pass != nil || NewScale(metric).bins == 2 }
 
 // addRepeats adds the figures on repeats, and works out again those that count outputs and not rows.
 func (s *Summary) addRepeats(f *eval.Frozen, repeats []eval.Measures, clusters eval.Clusters) {
@@ -92,7 +92,7 @@ func summarizeRepeats(f *eval.Frozen, repeats []eval.Measures, variant int, clus
 		}
 	}
 	for i, metric := range f.Metrics {
-		if figures[i].Complete = passes[i].N; passesOrFails(metric) {
+		if figures[i].Complete = passes[i].N; PassesOrFails(metric) {
 			figures[i].EveryTime = newPassRate(passes[i])
 		}
 	}

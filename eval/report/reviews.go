@@ -119,13 +119,11 @@ type reviewedOutput struct {
 // outputs visits a variant's outputs on the rows that positions visits, with those of one cluster together.
 func (r *Reviews) outputs(n numbers, variant int, labelled bool) iter.Seq[reviewedOutput] {
 	return func(yield func(reviewedOutput) bool) {
-		if !labelled && r.rows == nil {
-			return
+		rows := n.clusters.Rows(r.frozen.Rows)
+		if !labelled {
+			rows = n.clusters.RowsAt(r.annotated)
 		}
-		for position, cluster := range n.clusters.Rows(r.frozen.Rows) {
-			if !labelled && r.rows[position] == nil {
-				continue
-			}
+		for position, cluster := range rows {
 			for repeat, measures := range n.repeats {
 				if !yield(reviewedOutput{r.OfRepeat(repeat), &measures[variant][position], position, cluster}) {
 					return

@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 
+	"assay/eval/grid"
 	"assay/eval/report"
 	"assay/eval/text"
 )
@@ -14,16 +15,17 @@ func Repeats(ctx context.Context, s *report.Summary) Table {
 		if m.Repeats == nil {
 			continue
 		}
-		line := m.line(ctx, "")
+		line, always, unstable := m.line(ctx, ""), m.rows, m.rows
 		line.Minor = m.Scored == 0
+		always.Stability, unstable.Stability = grid.AlwaysPassed, grid.Unstable
 		var share report.Estimate
 		passed := Figure(text.T(ctx, "Rows that did"), KindCount, nil)
 		if every := m.Repeats.EveryTime; every != nil {
-			share, passed = every.Estimate, Count(passed.Heading, every.Passed)
+			share, passed = every.Estimate, linked(passed.Heading, every.Passed, always)
 		}
 		line.Cells = append(line.Cells, Figure(text.T(ctx, "Mean"), KindScore, m.Mean))
 		t.add(line, append(estimate(ctx, text.T(ctx, "Passed every time"), KindPercent, share, 0, 1), passed,
-			Count(text.T(ctx, "Unstable rows"), m.Repeats.Unstable),
+			linked(text.T(ctx, "Unstable rows"), m.Repeats.Unstable, unstable),
 			Count(text.T(ctx, "Repeats with errors"), m.Repeats.Errors))...)
 	}
 	return t
