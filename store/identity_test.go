@@ -80,10 +80,10 @@ func TestRepeatsAreKeptApart(t *testing.T) {
 	succeed(t, neighbour.Save(answered(1, 1, eval.Output{Text: "other"})))
 	succeed(t, results.Save(store.Change{Position: 1, Repeat: last, HeldReply: []byte("held")}))
 	for _, repeat := range []int{0, 1, last} {
-		b.want("a measure before its result", must(results.MeasuresOf(ctx, repeat))[0][0].Flags, eval.Flags(0))
+		b.want("a measure before its result", must(results.RepeatMeasures(ctx))[repeat][0][0].Flags, eval.Flags(0))
 		output := eval.Output{Text: fmt.Sprint("answer ", repeat)}
 		succeed(t, results.Save(answered(0, repeat, output)))
-		b.want("the measure", must(results.MeasuresOf(ctx, repeat))[0][0].Digest, output.Digest())
+		b.want("the measure", must(results.RepeatMeasures(ctx))[repeat][0][0].Digest, output.Digest())
 	}
 	b.want("the second repeat", must(results.LineAt(ctx, 0, 1)).Results[0].Output.Text, "answer 1")
 	b.want("the first repeat", must(results.LinesAt(ctx, []int{0}))[0].Results[0].Output.Text, "answer 0")

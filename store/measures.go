@@ -73,11 +73,15 @@ func (r *Results) resultsRevision(ctx context.Context) (int64, error) {
 	return one(ctx, r.db.read, value[int64], `SELECT results_revision FROM tasks WHERE id = ? AND (NOT deleted OR imported)`, r.task.ID)
 }
 
-// readMeasures reads what has changed since the copy in the cache, where that is known, and else everything.
 func (r *Results) readMeasures(ctx context.Context, revision int64) (eval.Measures, error) {
-	known, cached := r.db.caches.measures.last(r.resultID(0, 0))
+	known, _ := r.db.caches.measures.last(r.resultID(0, 0))
+	return r.updateMeasures(ctx, known, revision)
+}
+
+// updateMeasures reads what has changed since an earlier copy, where that is known, and else everything.
+func (r *Results) updateMeasures(ctx context.Context, known revised[eval.Measures], revision int64) (eval.Measures, error) {
 	pages, partly := r.db.saver.changes.between(r.task.ID, known.revision, revision)
-	partly = partly && cached
+	partly = partly && known.value != nil
 	measures := make(eval.Measures, len(r.frozen.Variants))
 	for variant := range measures {
 		if partly {

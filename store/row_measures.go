@@ -25,22 +25,28 @@ func (r *Results) RepeatMeasures(ctx context.Context) ([]eval.Measures, error) {
 }
 
 func (r *Results) allMeasures(ctx context.Context) (taskMeasures, error) {
-	read := func(ctx context.Context) (all taskMeasures, err error) {
-		all.repeats = make([]eval.Measures, r.frozen.RepeatCount())
-		for repeat := range all.repeats {
-			if all.repeats[repeat], err = r.MeasuresOf(ctx, repeat); err != nil {
-				return taskMeasures{}, err
-			}
-		}
-		all.rows = eval.FoldRepeats(all.repeats)
-		return all, nil
-	}
 	if r.frozen.RepeatCount() == 1 {
-		return read(ctx)
+		measures, err := r.Measures(ctx)
+		return taskMeasures{[]eval.Measures{measures}, measures}, err
 	}
 	revision, err := r.resultsRevision(ctx)
 	if err != nil {
 		return taskMeasures{}, err
 	}
-	return r.db.caches.repeated.Get(ctx, r.task.ID, revision, read)
+	return r.db.caches.repeated.Get(ctx, r.task.ID, revision, func(ctx context.Context) (all taskMeasures, err error) {
+		// The repeats are cached together. Each on its own, they would push each other and other tasks out of the cache.
+		last, cached := r.db.caches.repeated.last(r.task.ID)
+		all.repeats = make([]eval.Measures, r.frozen.RepeatCount())
+		for repeat := range all.repeats {
+			known := revised[eval.Measures]{revision: last.revision}
+			if cached {
+				known.value = last.value.repeats[repeat]
+			}
+			if all.repeats[repeat], err = r.ofRepeat(repeat).updateMeasures(ctx, known, revision); err != nil {
+				return taskMeasures{}, err
+			}
+		}
+		all.rows = eval.FoldRepeats(all.repeats)
+		return all, nil
+	})
 }

@@ -156,3 +156,21 @@ func TestRepeatsAreRatedSideBySide(t *testing.T) {
 	b.WaitText("#output-1-1-2 [aria-pressed=true]", "Bad")
 	b.Audit("repeats-focus")
 }
+
+func TestBlindReviewShowsTheFirstRepeatAndWithholdsThemAll(t *testing.T) {
+	s := newRepeatedSite(t)
+	task := "/w/1" + s.run("")
+	must(must(s.site.Workspace.TaskResults(t.Context(), 1)).CreateQueue(t.Context(), "right", 4, 1))
+	person := s.site.As(store.Annotator)
+	person.Get(task + "/rows/1/details?repeat=2").WantStatus(http.StatusConflict)
+	var seen []string
+	for range 4 {
+		page := person.Get(task + "/reviews/1")
+		seen = append(seen, strings.TrimSpace(page.Text(".focus-text")))
+		score := url.Values{"field": {eval.FieldScore + "right"}, "value": {"1"}}
+		person.HTMX().Post(page.Find("[data-output]").AttrOr("data-save", ""), score).WantStatus(http.StatusOK)
+	}
+	if slices.Sort(seen); !slices.Equal(seen, []string{"no", "yes", "yes", "yes"}) {
+		t.Errorf("the reviewer saw %q", seen)
+	}
+}

@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -18,6 +20,9 @@ func (s scoredTask) annotateAtRandom(t testing.TB, count int) {
 	people := []*webtest.Client{s.site.As(store.Annotator), s.site.As(store.Annotator), s.site.As(store.Annotator)}
 	for range count {
 		a := eval.Annotation{Position: random.IntN(f.Rows), Variant: random.IntN(4) - 1, UserID: people[random.IntN(3)].User.ID}
+		if f.RepeatCount() > 1 {
+			a.Repeat = random.IntN(f.RepeatCount())
+		}
 		if a.Variant == eval.WholeRow {
 			a.Best = new(random.IntN(4) - 1)
 		} else {
@@ -46,7 +51,8 @@ func (c counter) want(count int, f grid.Filter) {
 	c.t.Helper()
 	query := c.base.And(f).Query()
 	parsed := must(grid.Parse(query))
-	if got := len(must(parsed.Select(c.t.Context(), c.task, grid.Person{}))); got != count {
+	rows := len(must(parsed.Select(c.t.Context(), c.task, grid.Person{})))
+	if got := cmp.Or(must(parsed.CountOutputs(c.t.Context(), c.task, grid.Person{})), rows); got != count {
 		c.t.Errorf("%s picks %d rows, and the report counts %d", query.Encode(), got, count)
 	}
 	if len(f.Query()) > 0 && len(parsed.Conditions(c.task.Task().Frozen)) != 1 {
@@ -82,6 +88,12 @@ func (c counter) wantMetric(variant report.Variant, name string) {
 	if metric.People != nil {
 		c.want(metric.People.Reviewed, grid.Filter{Review: grid.PeopleScored})
 		c.wantAgreement(&metric.People.Agreement, grid.OnScore)
+	}
+	if repeats := metric.Repeats; repeats != nil {
+		c.want(repeats.Unstable, grid.Filter{Stability: grid.Unstable})
+		if repeats.EveryTime != nil {
+			c.want(repeats.EveryTime.Passed, grid.Filter{Stability: grid.AlwaysPassed})
+		}
 	}
 	difference := variant.VersusBaseline[name]
 	c.want(difference.Better, grid.Filter{Versus: report.Better})
@@ -121,7 +133,22 @@ func (c counter) wantVariant(variant report.Variant) {
 
 func TestFiltersPickTheRowsBehindEachCountOfTheReport(t *testing.T) {
 	t.Parallel()
-	task := newScoredTask(t, 150, mixedResult, nil)
+	for _, repeats := range []int{0, 3} {
+		t.Run(fmt.Sprint(repeats, " repeats"), func(t *testing.T) {
+			t.Parallel()
+			// The first rows fail in every repeat, and the others only in some.
+			result := func(position, variant int) eval.Result {
+				if position%150 < 20 {
+					position %= 150
+				}
+				return mixedResult(position, variant)
+			}
+			wantFiltersToAgree(t, newScoredTask(t, 150, result, func(f *eval.Frozen) { f.Repeats = repeats }))
+		})
+	}
+}
+
+func wantFiltersToAgree(t *testing.T, task scoredTask) {
 	task.annotateAtRandom(t, 150)
 	summary := must(report.Summarize(t.Context(), task.Task(), task))
 	c := counter{t: t, task: task, found: map[string]bool{}}

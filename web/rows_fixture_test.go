@@ -32,6 +32,7 @@ var gridMetrics = []eval.Metric{
 }
 
 // newScoredTask makes a task of three variants. adjust, if not nil, changes its spec first.
+// result sees the rows of any later repeats as further positions.
 func newScoredTask(t testing.TB, rows int, result func(position, variant int) eval.Result, adjust func(*eval.Frozen)) scoredTask {
 	site := webtest.New(t)
 	site.Jobs.Close() // or it would run the task
@@ -58,9 +59,11 @@ func newScoredTask(t testing.TB, rows int, result func(position, variant int) ev
 	var changes []store.Change
 	for position := range rows {
 		for variant := range frozen.Variants {
-			changes = append(changes, store.Change{
-				Position: position, Variant: variant, Result: result(position, variant), NewOutput: true,
-			})
+			for repeat := range frozen.RepeatCount() {
+				changes = append(changes, store.Change{
+					Position: position, Variant: variant, Repeat: repeat, Result: result(repeat*rows+position, variant), NewOutput: true,
+				})
+			}
 		}
 		if len(changes) > 3000 || position == rows-1 {
 			webtest.Check(t, results.Save(changes...))

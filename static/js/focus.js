@@ -21,6 +21,12 @@ const hasScore = (output) =>
 /** The outputs that a blind row still needs a score for. */
 const unscored = () => (blind() ? [...view().querySelectorAll("[data-output]")].filter((o) => !hasScore(o)) : []);
 
+/** With repeats, the outputs stand in a group for each variant, and the later groups are further down. */
+function showGroup(output) {
+  if (output?.parentElement.matches(".focus-outputs ~ .focus-outputs")) output.scrollIntoView({ block: "nearest" });
+  return output;
+}
+
 function startRow(outputID) {
   history.replaceState(null, "", view().dataset.address);
   const wanted = view().querySelector(`[data-output][id="${CSS.escape(outputID ?? "")}"]`);
@@ -28,6 +34,7 @@ function startRow(outputID) {
   const resumed = view().matches("[data-resume]") ? unscored()[0] : undefined;
   select(wanted ?? resumed ?? first, { preventScroll: true });
   scrollTo(0, 0);
+  showGroup(current());
   const next = addressOf("next");
   ahead = next && !blind() ? { address: next, at: performance.now(), part: fetchPart(next) } : undefined;
 }
@@ -82,7 +89,7 @@ async function previousRow() {
 /** Goes to the next output, then to any of a blind row that was passed over, then to the next row. */
 function moveOn() {
   const output = nextOutputToRate(view()) ?? unscored().find((other) => other !== current());
-  return select(output, { preventScroll: true }) ?? nextRow();
+  return showGroup(select(output, { preventScroll: true })) ?? nextRow();
 }
 
 listen({
