@@ -17,6 +17,8 @@ type Measure struct {
 	Flags                   Flags
 	Diagnoses               Diagnoses
 	Outcome                 Outcome
+	// LostPercent is how many of a row's repeats the application failed on. Only FoldRepeats sets it.
+	LostPercent uint8
 }
 
 // The bits of the two NaNs that say why a metric has no score. They are stored. Any other NaN means "not yet".

@@ -45,8 +45,12 @@ func foldRow(repeats []Measure, scores []float64) Measure {
 	var some Flags
 	all := Done
 	var timed, streamed float32
+	lost := 0
 	for _, repeat := range repeats {
 		some, all = some|repeat.Flags, all&repeat.Flags
+		if repeat.Is(AppFailed) {
+			lost++
+		}
 		if m.Digest == 0 {
 			m.Digest = repeat.Digest
 		}
@@ -58,6 +62,7 @@ func foldRow(repeats []Measure, scores []float64) Measure {
 		}
 	}
 	m.LatencyMS, m.FirstTokenMS = m.LatencyMS/max(timed, 1), m.FirstTokenMS/max(streamed, 1)
+	m.LostPercent = uint8(100 * lost / len(repeats))
 	m.Outcome, m.Flags = foldOutcomes(repeats)
 	m.Flags |= all | some&(Answered|HasError|Reasoned) | AppFailed.when(some&(Answered|AppFailed) == AppFailed)
 	return m

@@ -41,6 +41,19 @@ func (c *contest) add(cluster int, lead float64) {
 	}
 }
 
+// addLosing is add for a row on which an application failed in some repeats. forfeit is the lead were each of those
+// given the lowest score.
+func (c *contest) addLosing(cluster int, lead, forfeit float64, baseline, variant *eval.Measure) {
+	c.forfeit(cluster, forfeit)
+	c.paired.AddTo(cluster, lead)
+	c.signs[1+sign(lead)]++
+	c.baselineForfeited = c.baselineForfeited || baseline.LostPercent > 0
+	c.variantForfeited = c.variantForfeited || variant.LostPercent > 0
+}
+
+// lost returns the share of a row's repeats that the application failed on.
+func lost(m *eval.Measure) float64 { return float64(m.LostPercent) / 100 }
+
 // variantFailed adds a row that only the baseline has a result for, with the leads that the row could have had.
 func (c *contest) variantFailed(cluster int, lowest, highest float64) {
 	c.unpaired.add(1, lowest, highest)

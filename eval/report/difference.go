@@ -76,8 +76,11 @@ func differences(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval
 			lowest, highest := metrics[i].Min, metrics[i].Max
 			before, hasBefore := old.Score(i)
 			switch after, hasAfter := own.Score(i); {
-			case hasBefore && hasAfter:
+			case hasBefore && hasAfter && old.LostPercent+own.LostPercent == 0:
 				contests[i].add(cluster, after-before)
+			case hasBefore && hasAfter:
+				forfeit := (after-lowest)*(1-lost(own)) - (before-lowest)*(1-lost(old))
+				contests[i].addLosing(cluster, after-before, forfeit, old, own)
 			case hasBefore && own.Failed(i):
 				contests[i].variantFailed(cluster, lowest-before, highest-before)
 			case hasAfter && old.Failed(i):

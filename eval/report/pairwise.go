@@ -38,6 +38,9 @@ func pairwise(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval.Cl
 		p.Flipped += count(m.Is(eval.Flipped))
 		p.Identical += count(m.Is(eval.Identical))
 		switch place := slices.Index(Outcomes, m.Outcome); {
+		case place >= 0 && m.LostPercent+baseline[i].LostPercent > 0:
+			lead, own, other := float64(place-1), lost(m), lost(&baseline[i])
+			c.addLosing(cluster, lead, lead*(1-max(own, other))+other-own, &baseline[i], m)
 		case place >= 0:
 			c.add(cluster, float64(place-1))
 		case m.Is(eval.AppFailed) && baseline[i].Is(eval.Answered):

@@ -125,3 +125,14 @@ func TestRepeatedPairsAreWonByMajority(t *testing.T) {
 		"variants.1.pairwise.flip_rate":                                   "0.1818…",
 	})
 }
+
+func TestFailingOnTheHardRepeatsIsNoLead(t *testing.T) {
+	easy := fixture.Compared(fixture.Repeated(60, 1), fixture.Repeated(60, 1))
+	hard := fixture.Compared(fixture.Repeated(60, 0), fixture.Repeated(60, 0))
+	for position := range hard.Rows {
+		hard.FailApp(position, 1)
+	}
+	wantJSON(t, summarize(t, easy.WithRepeats(hard)), map[string]string{
+		"variants.1.versus_baseline.correct.[difference,standing,errors_could_explain]": `[0.5,"unclear",true]`,
+	})
+}
