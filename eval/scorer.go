@@ -101,6 +101,8 @@ type JudgeTemplate struct {
 	Pass        *float64     `json:"pass,omitempty"`
 	// Pairwise marks a template for the pairwise judge.
 	Pairwise bool `json:"pairwise,omitempty"`
+	// Measured is set on a template that was checked against people's labels.
+	Measured *MeasuredAgreement `json:"measured,omitempty"`
 }
 
 // Metric is one named number that a scorer yields. Higher is better.

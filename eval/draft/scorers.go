@@ -93,15 +93,13 @@ func (d *Draft) AsTemplate(ctx context.Context, path string, judge ScorerForm) (
 			template.Scale = []float64{0, 1}
 		}
 	}
-	switch {
+	switch reserved := score.CheckTemplateName(ctx, "", name); {
 	case len(read.Unread) > 0:
 		return template, eval.Problems{read.Unread[0].Problem}
 	case strings.TrimSpace(template.Prompt) == "":
 		return template, eval.Invalid("", "Write the prompt first.")
-	case slices.ContainsFunc(score.Templates(), func(t eval.JudgeTemplate) bool {
-		return strings.EqualFold(t.Name, name) || strings.EqualFold(t.Title.In(ctx), name)
-	}):
-		return template, eval.Invalid("", "One of Assay’s own templates is named “%s”. Choose another name.", name)
+	case reserved != nil:
+		return template, reserved
 	case !template.Pairwise:
 		from, _ := d.Template(judge.Text["template"], false)
 		return template, score.CheckDescribedScale(scorer, &from)

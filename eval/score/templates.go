@@ -1,6 +1,7 @@
 package score
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,6 +50,16 @@ func pairwiseTemplate(name string, title, description text.Message) eval.JudgeTe
 	t := builtIn(name, title, description)
 	t.Pairwise = true
 	return t
+}
+
+// CheckTemplateName refuses, as a problem with a field, a name or a title that one of Assay's own templates has.
+func CheckTemplateName(ctx context.Context, field, name string) error {
+	for _, t := range Templates() {
+		if strings.EqualFold(t.Name, name) || strings.EqualFold(t.Title.In(ctx), name) {
+			return eval.Invalid(field, "One of Assay’s own templates is named “%s”. Choose another name.", name)
+		}
+	}
+	return nil
 }
 
 // Missing lists the variables that a template uses and the scope lacks.
