@@ -112,6 +112,7 @@ func (s *Scheduler) Serve() {
 		kind{importJob, importPlaces, s.Imports.importStaged},
 		kind{store.ExportJob, exportPlaces, s.Exports.write},
 		kind{exportCleanupJob, places{all: 1}, s.Exports.cleanUp},
+		kind{store.JudgeTryJob, judgeTryPlaces, s.tryJudge},
 	)
 	s.Purge()
 }

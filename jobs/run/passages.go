@@ -1,6 +1,7 @@
 package run
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -121,22 +122,33 @@ func (r *Run) scoreWaitingOutputs(results *store.Results, w *worker, width func(
 		return nil
 	}
 	// The outputs of an earlier run are evidence too.
-	for line, err := range results.Lines(r.calls) {
+	if err := e.lookFor(r.calls, results, waiting); err != nil {
+		return err
+	}
+	e.final = true
+	return r.feed(results, w, width)
+}
+
+// lookFor reads a task's stored outputs until each of some variants has shown a passage.
+func (e *passageEvidence) lookFor(ctx context.Context, results *store.Results, variants []int) error {
+	if len(variants) == 0 {
+		return nil
+	}
+	for line, err := range results.Lines(ctx) {
 		if err != nil {
 			return fmt.Errorf("read the results: %w", err)
 		}
-		waiting = slices.DeleteFunc(waiting, func(variant int) bool {
+		variants = slices.DeleteFunc(variants, func(variant int) bool {
 			if output := line.Results[variant].Output; output != nil && len(output.Passages) > 0 {
 				e.variants[variant].seen.Store(true)
 			}
 			return e.variants[variant].seen.Load()
 		})
-		if len(waiting) == 0 {
+		if len(variants) == 0 {
 			break
 		}
 	}
-	e.final = true
-	return r.feed(results, w, width)
+	return nil
 }
 
 // discardWaitingOutputs has a halted task ask again for the outputs without passages. Kept, they would pass for

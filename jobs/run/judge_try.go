@@ -1,0 +1,137 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"assay/eval"
+	"assay/eval/call"
+	"assay/eval/score"
+	"assay/eval/text"
+	"assay/store"
+)
+
+// judgeTry is the work on an eval.JudgeTry: a re-score of some outputs, whose verdicts are kept apart from the task's.
+type judgeTry struct {
+	eval.JudgeTry
+	runner *Runner
+	// accepting is cancelled, by stop, once no more calls may start. Its cause says why.
+	accepting context.Context
+	stop      context.CancelCauseFunc
+}
+
+// TryJudge makes the calls that a try still lacks, and records how it ended. It starts no more calls once closing
+// ends, and cuts off those in flight once calls does. The try then stays running, for the next process.
+func (rn *Runner) TryJudge(closing, calls context.Context, try eval.JudgeTry) error {
+	t := &judgeTry{JudgeTry: try, runner: rn}
+	t.accepting, t.stop = context.WithCancelCause(closing)
+	defer t.stop(nil)
+	err := t.work(calls)
+	cause := cmp.Or(context.Cause(t.accepting), err)
+	switch _, unsaved := errors.AsType[storeError](cause); {
+	case unsaved:
+		return cause
+	case closing.Err() != nil || errors.Is(cause, errStopRequested):
+		return nil
+	case cause != nil:
+		return rn.db.EndJudgeTry(closing, try, text.Of(cause))
+	}
+	return rn.db.EndJudgeTry(closing, try, text.Message{})
+}
+
+func (t *judgeTry) work(ctx context.Context) error {
+	w, rescore := t.runner.db.In(t.WorkspaceID), eval.Task{Frozen: t.Frozen, SourceID: t.TaskID}
+	b, err := t.runner.build(ctx, w, rescore)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	if t.Kind == eval.TryProposal {
+		return t.propose(ctx, b)
+	}
+	results, err := w.TaskResults(ctx, t.TaskID)
+	if err != nil {
+		return err
+	}
+	passages, err := t.passageEvidence(ctx, rescore, results)
+	if err != nil {
+		return err
+	}
+	return t.judge(ctx, results, b.width(), &worker{
+		Plan: b.Plan, caller: call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}, stop: t.stop, save: t.save,
+		observe: func(*outputWork, string, []string) {}, held: &heldRows{}, passages: passages,
+	})
+}
+
+func (t *judgeTry) propose(ctx context.Context, b *connectedPlan) error {
+	if t.Proposed != "" {
+		return nil
+	}
+	caller := &call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}
+	defer caller.Release()
+	prompt, err := score.Propose(call.WithCaller(ctx, caller), b.clients[t.Frozen.Scorers[0].Model], t.Scorer.Prompt, t.Request)
+	if err := t.runner.db.SaveProposal(t.JudgeTry, prompt, caller.TakeUsage()); err != nil {
+		return storeError{err}
+	}
+	return err
+}
+
+// passageEvidence finds out beforehand which variants send passages, since a try sees only some of their outputs.
+func (t *judgeTry) passageEvidence(ctx context.Context, rescore eval.Task, results *store.Results) (*passageEvidence, error) {
+	e := newPassageEvidence(rescore)
+	e.final = true
+	var unseen []int
+	for _, key := range t.Outputs {
+		if len(e.passageScorers) > 0 && !slices.Contains(unseen, key.Variant) {
+			unseen = append(unseen, key.Variant)
+		}
+	}
+	return e, e.lookFor(ctx, results, unseen)
+}
+
+func (t *judgeTry) judge(ctx context.Context, results *store.Results, width int, w *worker) error {
+	stored, err := results.TriedVerdicts(ctx, t.Fingerprint)
+	if err != nil {
+		return storeError{err}
+	}
+	var group errgroup.Group
+	group.SetLimit(width)
+	for _, key := range t.Outputs {
+		if stored[key].Settled() || t.accepting.Err() != nil {
+			continue
+		}
+		group.Go(func() error {
+			line, err := results.LineAt(ctx, key.Position, key.Repeat)
+			if err != nil {
+				return storeError{err}
+			}
+			for variant := range line.Results {
+				line.Results[variant].Done = variant != key.Variant
+			}
+			result := &line.Results[key.Variant]
+			result.Output = withReasoningApart(result.Output)
+			result.Verdicts = map[string]eval.Verdict{t.Scorer.Name: stored[key]}
+			ctx, release := t.runner.memory.ForRow(ctx)
+			defer release()
+			return w.line(ctx, line)
+		})
+	}
+	return group.Wait()
+}
+
+func (t *judgeTry) save(change store.Change) error {
+	key := eval.OutputKey{Position: change.Position, Variant: change.Variant, Repeat: change.Repeat}
+	verdict := change.Result.Verdicts[t.Scorer.Name]
+	if failure := change.Result.Output.Error; !failure.IsZero() {
+		verdict.Error = failure
+	}
+	running, err := t.runner.db.SaveTriedVerdict(t.JudgeTry, key, verdict, change.Spent.Judge)
+	if err == nil && !running {
+		t.stop(errStopRequested)
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package tuning
+
+import (
+	"context"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/score"
+	"assay/eval/text"
+)
+
+// Cost is what a request would spend, apart from calls that have to be made again.
+type Cost struct {
+	Calls int `json:"calls"`
+	// Tokens and Cost are estimates. Cost is nil for a model without prices.
+	Tokens int      `json:"tokens"`
+	Cost   *float64 `json:"cost"`
+}
+
+// Words gives the cost in a line.
+func (c Cost) Words() text.Message {
+	switch {
+	case c.Calls == 0:
+		return text.New("No calls: the replies are already stored.")
+	case c.Cost == nil:
+		return text.Plural(c.Calls, "%d call, about %d tokens. The model has no prices.",
+			"%d calls, about %d tokens. The model has no prices.", text.Count(c.Tokens))
+	}
+	return text.Plural(c.Calls, "%d call, about %d tokens, costing about %s.", "%d calls, about %d tokens, costing about %s.",
+		text.Count(c.Tokens), eval.FormatCost(*c.Cost))
+}
+
+const (
+	bytesPerToken = 4
+	// addedTokens is about what Assay adds to a prompt, and replyTokens the length of a verdict where none was counted.
+	addedTokens, replyTokens = 80, 100
+	// sampledOutputs is how many outputs are read to find the usual length of a call.
+	sampledOutputs = 20
+)
+
+// Cost estimates what a request would spend. It calls nothing.
+func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
+	try, err := s.prepare(ctx, request)
+	if err != nil || try.Status != eval.Running {
+		return Cost{}, err
+	}
+	model := try.Frozen.Models[try.Frozen.Scorers[0].Model]
+	if try.Kind == eval.TryProposal {
+		if slices.ContainsFunc(s.tries, func(t eval.JudgeTry) bool { return t.Fingerprint == try.Fingerprint && t.Proposed != "" }) {
+			return Cost{}, nil
+		}
+		return newCost(model, 1, len(try.Request)/bytesPerToken+3*addedTokens, len(try.Scorer.Prompt)/bytesPerToken+replyTokens), nil
+	}
+	verdicts, err := s.verdicts(ctx, try)
+	left := slices.DeleteFunc(try.Outputs, func(key eval.OutputKey) bool { return verdicts[key].Settled() && verdicts[key].Error.IsZero() })
+	if err != nil || len(left) == 0 {
+		return Cost{}, err
+	}
+	input, output, err := s.tokensPerCall(ctx, try.Scorer.Prompt, left)
+	return newCost(model, len(left)*score.KindOf(s.Judge.Kind).Calls, input, output), err
+}
+
+func newCost(model eval.Model, calls, input, output int) Cost {
+	c := Cost{Calls: calls, Tokens: calls * (input + output)}
+	if model.Priced() {
+		c.Cost = new(float64(calls) * (float64(input)**model.InputPrice + float64(output)**model.OutputPrice) / 1e6)
+	}
+	return c
+}
+
+// tokensPerCall goes by the length of the prompt as the outputs fill it, and otherwise by the task's own judges' calls.
+func (s *Session) tokensPerCall(ctx context.Context, prompt string, outputs []eval.OutputKey) (input, output int, err error) {
+	spending, err := s.results.Spending(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	var spent eval.Usage
+	for _, variant := range spending {
+		spent.Add(variant.Judge)
+	}
+	output = replyTokens
+	if counted := spent.Calls - spent.Uncounted; counted > 0 {
+		if input, output = int(spent.InputTokens/counted), int(spent.OutputTokens/counted); prompt == "" {
+			return input, output, nil
+		}
+	}
+	bytes, sampled := 0, min(len(outputs), sampledOutputs)
+	for i := range sampled {
+		key := outputs[i*len(outputs)/sampled]
+		line, err := s.results.LineAt(ctx, key.Position, key.Repeat)
+		if err != nil {
+			return 0, 0, err
+		}
+		given := line.Results[key.Variant].Output
+		if prompt == "" {
+			bytes += line.Size()
+			continue
+		}
+		bytes += len(score.Preview(prompt, eval.Scope{Header: line.Row.Header, Output: true, Passages: true},
+			eval.Case{Row: line.Row, Output: given.Text, Passages: given.Passages}))
+	}
+	return bytes/sampled/bytesPerToken + addedTokens, output, nil
+}

@@ -1,0 +1,170 @@
+package tuning
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/report"
+	"assay/eval/score"
+	"assay/eval/text"
+)
+
+// isOwn reports whether a try's judge is the task's own, whose verdicts the task already has.
+func (s *Session) isOwn(try eval.JudgeTry) bool {
+	return try.Fingerprint == s.Task.Frozen.ScorerFingerprint(s.Judge.Name)
+}
+
+// ownTry describes the task's own judge as a try on the tuning half.
+func (s *Session) ownTry() eval.JudgeTry {
+	return eval.JudgeTry{
+		Kind: eval.TryTuning, Scorer: s.Judge, Fingerprint: s.Task.Frozen.ScorerFingerprint(s.Judge.Name),
+		Outputs: keysOf(s.halves.tuning), Status: eval.Succeeded,
+	}
+}
+
+func keysOf(labels []report.Label) []eval.OutputKey {
+	keys := make([]eval.OutputKey, len(labels))
+	for i, label := range labels {
+		keys[i] = label.OutputKey
+	}
+	return keys
+}
+
+func (s *Session) verdicts(ctx context.Context, try eval.JudgeTry) (map[eval.OutputKey]eval.Verdict, error) {
+	if known, ok := s.tried[try.Fingerprint]; ok {
+		return known, nil
+	}
+	verdicts, err := s.results.TriedVerdicts(ctx, try.Fingerprint)
+	if s.tried == nil {
+		s.tried = map[string]map[eval.OutputKey]eval.Verdict{}
+	}
+	s.tried[try.Fingerprint] = verdicts
+	return verdicts, err
+}
+
+// scoreIn finds the metric's score in a verdict.
+func (s *Session) scoreIn(verdict eval.Verdict) (eval.Score, bool) {
+	return eval.Result{Verdicts: map[string]eval.Verdict{s.Judge.Name: verdict}}.Score(s.Metric)
+}
+
+// judged is what a finished try shows: for each label that counts, the verdicts of the task's judge and the try's.
+type judged struct {
+	labels  []report.Label
+	outputs []report.JudgedOutput
+	// examples counts the labels that are left out as worked examples.
+	examples int
+}
+
+func (s *Session) judged(ctx context.Context, try eval.JudgeTry) (j judged, err error) {
+	asked := map[eval.OutputKey]bool{}
+	for _, key := range try.Outputs {
+		asked[key] = true
+	}
+	half := s.halves.of(try.Kind)
+	labels, err := report.WithoutExamples(ctx, s.Task.Frozen, s.results, half, s.Judge.Prompt, try.Scorer.Prompt)
+	if err != nil {
+		return j, err
+	}
+	verdicts, err := s.verdicts(ctx, try)
+	own := s.isOwn(try)
+	j.examples = len(half) - len(labels)
+	for _, label := range labels {
+		verdict := verdicts[label.OutputKey]
+		if !asked[label.OutputKey] || slices.Contains(verdict.Skipped, s.Metric.Name) {
+			continue
+		}
+		o := report.JudgedOutput{Cluster: s.clusters.Of(label.Position), People: label.Category, After: report.NoCategory}
+		o.Before = s.scale.CategoryOf(s.measures[label.Repeat][label.Variant][label.Position], s.metric)
+		if given, ok := s.scoreIn(verdict); own {
+			o.After = o.Before
+		} else if ok {
+			o.After = s.scale.Category(given.Value)
+		}
+		j.labels, j.outputs = append(j.labels, label), append(j.outputs, o)
+	}
+	return j, err
+}
+
+func (s *Session) compare(ctx context.Context, try eval.JudgeTry) (report.JudgeComparison, error) {
+	j, err := s.judged(ctx, try)
+	c := report.CompareJudges(j.outputs, len(s.scale.Categories()))
+	c.Examples = j.examples
+	return c, err
+}
+
+// Disagreement is an output of the tuning half on which a judge did not match people.
+type Disagreement struct {
+	eval.OutputKey
+	// Row is the row's number in its set.
+	Row       int    `json:"row"`
+	Query     string `json:"query"`
+	Reference string `json:"reference,omitempty"`
+	Output    string `json:"output"`
+	// People and Judge name the categories that they chose. The judge has an Error in place of one if it failed.
+	People text.Public `json:"people"`
+	Notes  []string    `json:"notes,omitempty"`
+	Judge  text.Public `json:"judge,omitzero"`
+	Reason text.Public `json:"reason,omitzero"`
+	Error  text.Public `json:"error,omitzero"`
+	// Example says that the prompt being edited has it as a worked example.
+	Example bool `json:"example,omitempty"`
+}
+
+// disagreeing lists the labels that a finished try on the tuning half missed, as far as this person may see them.
+func (s *Session) disagreeing(ctx context.Context, try eval.JudgeTry) (labels []report.Label, err error) {
+	j, err := s.judged(ctx, try)
+	for i, o := range j.outputs {
+		if o.After != o.People && !s.withheld[j.labels[i].Position] {
+			labels = append(labels, j.labels[i])
+		}
+	}
+	return labels, err
+}
+
+// read returns a labelled output, with the verdict of the task's own judge.
+func (s *Session) read(ctx context.Context, label report.Label) (score.Labelled, eval.Verdict, error) {
+	line, err := s.results.LineAt(ctx, label.Position, label.Repeat)
+	if err != nil {
+		return score.Labelled{}, eval.Verdict{}, err
+	}
+	result := line.Results[label.Variant]
+	output := cmp.Or(result.Output, &eval.Output{})
+	return score.Labelled{
+		Case:  eval.Case{Row: line.Row, Output: output.Text, Passages: output.Passages},
+		Label: s.scale.Categories()[label.Category].String(), Notes: s.notes(label),
+	}, result.Verdicts[s.Judge.Name], nil
+}
+
+func (s *Session) notes(label report.Label) (notes []string) {
+	for _, a := range s.reviews.OfRepeat(label.Repeat).Annotations(label.Position) {
+		if a.Variant == label.Variant && a.Note != "" && !slices.Contains(notes, a.Note) {
+			notes = append(notes, a.Note)
+		}
+	}
+	return notes
+}
+
+// shownLength is how many characters of a text a Disagreement has. The row's own page has the rest.
+const shownLength = 4000
+
+func (s *Session) disagreement(ctx context.Context, try eval.JudgeTry, label report.Label) (Disagreement, score.Labelled, error) {
+	l, verdict, err := s.read(ctx, label)
+	if err != nil {
+		return Disagreement{}, l, err
+	}
+	if !s.isOwn(try) {
+		verdict = s.tried[try.Fingerprint][label.OutputKey]
+	}
+	categories := s.scale.Categories()
+	d := Disagreement{
+		OutputKey: label.OutputKey, Row: l.Row.Number, Query: eval.Shorten(l.Row.Query(), shownLength),
+		Reference: eval.Shorten(l.Row.Reference(), shownLength), Output: eval.Shorten(l.Output, shownLength), Notes: l.Notes,
+	}
+	d.People.Message, d.Error.Message = categories[label.Category], verdict.Error
+	if given, ok := s.scoreIn(verdict); ok {
+		d.Judge.Message, d.Reason.Message = categories[s.scale.Category(given.Value)], given.Reason
+	}
+	return d, l, nil
+}
