@@ -50,6 +50,31 @@ func apiListReviews(r *request) error {
 	return replyAll(r, items, err)
 }
 
+func apiCreateReview(r *request) error {
+	results, err := r.workspace.TaskResults(r.ctx, r.id("task"))
+	if err != nil {
+		return err
+	}
+	frozen := results.Task().Frozen
+	body := struct {
+		Metric    string `json:"metric"`
+		Rows      int    `json:"rows"`
+		Reviewers int    `json:"reviewers"`
+	}{frozen.Primary, min(defaultSampleRows, frozen.Rows), 1}
+	if err := r.bindJSON(&body); err != nil {
+		return err
+	}
+	queue, err := results.CreateQueue(r.ctx, body.Metric, body.Rows, body.Reviewers)
+	if err != nil {
+		return err
+	}
+	status, err := results.QueueStatus(r.ctx, queue, r.user.ID)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusCreated, newReviewBody(status))
+}
+
 func apiCloseReview(r *request) error {
 	results, queue, err := r.openQueue()
 	if err != nil {
