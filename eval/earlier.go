@@ -88,3 +88,41 @@ func (t Task) PinRefusal() text.Message {
 	}
 	return text.Message{}
 }
+
+// EarlierResults is what a later task's report needs of the task that it is compared with.
+type EarlierResults struct {
+	Task Task
+	// Measures has each row's repeats folded.
+	Measures Measures
+	// Documents is how those of the later task's baseline differ.
+	Documents DocumentChanges
+}
+
+// DocumentChanges names the documents in which two versions of a knowledge base differ.
+type DocumentChanges struct {
+	Added   []string `json:"added,omitempty"`
+	Changed []string `json:"changed,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+}
+
+// Words reads like "Documents changed: a.md and b.md. Documents removed: c.md." It is zero if none differs.
+func (d DocumentChanges) Words() text.Message {
+	const named = 10
+	list := func(names []string) text.Message {
+		if len(names) <= named {
+			return text.And(names)
+		}
+		return text.New("%s and %d more", text.Commas(names[:named]), text.Count(len(names)-named))
+	}
+	var sentences []text.Message
+	if d.Added != nil {
+		sentences = append(sentences, text.New("Documents added: %s.", list(d.Added)))
+	}
+	if d.Changed != nil {
+		sentences = append(sentences, text.New("Documents changed: %s.", list(d.Changed)))
+	}
+	if d.Removed != nil {
+		sentences = append(sentences, text.New("Documents removed: %s.", list(d.Removed)))
+	}
+	return text.Sentences(sentences...)
+}

@@ -22,4 +22,8 @@ type TrendPoint struct {
 	Rescore   bool
 	Frozen    *Frozen
 	Means     []BaselineMean
+	// Pinned says that the task is the application's reference.
+	Pinned bool
+	// SharedRows holds, for each earlier point, how many of this task's rows have the input of one of its rows.
+	SharedRows []int
 }

@@ -43,6 +43,21 @@ func (w Workspace) EarlierResults(ctx context.Context, earlier eval.Earlier) (*R
 	return w.Results(ctx, task)
 }
 
+// Earlier reads the task that this one is compared with. It returns eval.ErrNotFound if that has been deleted.
+func (r *Results) Earlier(ctx context.Context) (earlier eval.EarlierResults, err error) {
+	w := r.db.In(r.task.WorkspaceID)
+	results, err := w.EarlierResults(ctx, *r.task.Against)
+	if err != nil {
+		return earlier, err
+	}
+	earlier.Task = results.task
+	if earlier.Measures, err = results.RowMeasures(ctx); err != nil {
+		return earlier, err
+	}
+	earlier.Documents, err = w.DocumentChanges(ctx, results.frozen.Variants[0].App, r.frozen.Variants[0].App)
+	return earlier, err
+}
+
 // recordAgainst stores what a starting task is compared with, and what eval.LastTask needs to know of it.
 func (w Workspace) recordAgainst(ctx context.Context, tx *sql.Tx, id int64, s Submission, frozen *eval.Frozen) error {
 	return change(ctx, tx, `UPDATE tasks SET series = ?, gates = ?, against = ifnull(?, (

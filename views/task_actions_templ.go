@@ -249,6 +249,17 @@ func taskMenuItems(task eval.Task) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if task.Pinned {
+			templ_7745c5c3_Err = kit.PostButton(taskAction(ctx, task.ID, "unpin", text.T(ctx, "Unpin"), "close")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else if task.PinRefusal().IsZero() {
+			templ_7745c5c3_Err = kit.PostButton(taskAction(ctx, task.ID, "pin", text.T(ctx, "Pin as the application's reference"), "check")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<hr>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

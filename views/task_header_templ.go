@@ -115,6 +115,12 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		if state.Pinned {
+			templ_7745c5c3_Err = kit.Badge(kit.Info, text.T(ctx, "Pinned")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if state.Status != eval.Draft {
 			templ_7745c5c3_Err = kit.Tabs(text.T(ctx, "Task"), taskTabs(ctx, state.ID, tab)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

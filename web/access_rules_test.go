@@ -105,6 +105,8 @@ var rules = map[store.Role]string{
 		POST W/tasks/:task/delete
 		GET W/tasks/:task
 		POST W/tasks/:task/breakdown
+		POST W/tasks/:task/pin
+		POST W/tasks/:task/unpin
 		GET W/compare
 		GET W/applications/:application/trend
 		POST W/tasks/:task/exports
@@ -122,6 +124,7 @@ var rules = map[store.Role]string{
 		GET A/applications
 		GET A/knowledge-bases
 		GET,POST A/sets
+		POST A/earlier-results
 		POST A/check
 		GET,POST A/try
 		POST A/tasks
@@ -133,6 +136,8 @@ var rules = map[store.Role]string{
 		POST A/tasks/:task/retry
 		POST A/tasks/:task/copy
 		POST A/tasks/:task/rescore
+		POST A/tasks/:task/pin
+		POST A/tasks/:task/unpin
 		GET A/tasks/:task/summary
 		GET A/tasks/:task/export`,
 	store.Admin: `

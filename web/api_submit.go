@@ -21,6 +21,9 @@ func (s *Server) freezeBody(r *request) (store.Submission, *eval.Frozen, error) 
 		return store.Submission{}, nil, err
 	}
 	sub := store.Submission{OwnerID: r.user.ID, Spec: spec}
+	if err := api.ReadOptions(r.QueryParams(), &sub); err != nil {
+		return sub, nil, err
+	}
 	frozen, err := s.jobs.Runner.Freeze(r.ctx, r.workspace, sub)
 	return sub, frozen, err
 }
@@ -62,11 +65,17 @@ func (s *Server) apiCreateTask(r *request) error {
 
 // submit starts a new task or saves it as a draft, as the query's mode or else the usual one says.
 func (s *Server) submit(r *request, usual string, sub store.Submission) (err error) {
+	if err := api.ReadOptions(r.QueryParams(), &sub); err != nil {
+		return err
+	}
 	var id int64
 	switch sub.OwnerID = r.user.ID; cmp.Or(r.QueryParam("mode"), usual) {
 	case api.ModeStart:
 		id, err = s.jobs.Start(r.ctx, r.workspace, sub)
 	case api.ModeDraft:
+		if sub.Against != "" || sub.AgainstFile != 0 {
+			return eval.Invalid("against", "A draft keeps no earlier task. Start the task with this request, or leave that out.")
+		}
 		id, err = r.workspace.SaveDraft(r.ctx, sub)
 	default:
 		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes new, continue, retry and take-changes.")

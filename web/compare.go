@@ -14,8 +14,8 @@ import (
 
 const changesPerPage = 25
 
-// compare compares the tasks ?before= and ?after=. Given only the later, it takes the last one before that on
-// the same set.
+// compare compares the tasks ?before= and ?after=. Given only the later, it takes the task that its report
+// opens against, or else the last one before it that shares an input.
 func (s *Server) compare(r *request) error {
 	var c reportview.Comparison
 	err := fillComparison(r, &c)
@@ -35,21 +35,26 @@ func fillComparison(r *request, c *reportview.Comparison) (err error) {
 	if c.Before.Choices, err = r.workspace.ComparableTasks(r.ctx, afterID); err != nil {
 		return err
 	}
-	beforeID = cmp.Or(beforeID, taskBefore(c.Before.Choices, afterID))
-	after, err := fillComparedTask(r, &c.After, afterID, r.QueryParam("after_variant"))
+	after, err := fillComparedTask(r, &c.After, eval.Earlier{TaskID: afterID}, r.QueryParam("after_variant"))
 	if err != nil {
 		return err
 	}
-	before, err := fillComparedTask(r, &c.Before, beforeID, r.QueryParam("before_variant"))
+	earlier := eval.Earlier{TaskID: cmp.Or(beforeID, taskBefore(c.Before.Choices, afterID))}
+	if own := c.After.Task.Against; own != nil && cmp.Or(beforeID, own.TaskID) == own.TaskID {
+		if own.File || slices.Contains(c.Before.Choices, store.TaskName{ID: own.TaskID, Name: own.Name}) {
+			earlier = *own
+		}
+	}
+	before, err := fillComparedTask(r, &c.Before, earlier, r.QueryParam("before_variant"))
 	switch {
 	case err != nil || after == nil:
 		return err
 	case before == nil && len(c.Before.Choices) < 2:
-		return eval.Conflict(text.New("No other finished task with scores shares a set with this one. " +
+		return eval.Conflict(text.New("No other finished task with scores shares a question with this one. " +
 			"Copy it, change something, and compare the two."))
 	case before == nil:
 		return nil
-	case beforeID == afterID && c.Before.Variant == c.After.Variant:
+	case earlier.TaskID == afterID && c.Before.Variant == c.After.Variant:
 		return eval.Conflict(text.New("Both sides are the same. Pick two different tasks, or two variants of one."))
 	}
 	if c.Result, err = report.CompareVariants(r.ctx, c.Before.Side, c.After.Side); err != nil {
@@ -68,19 +73,20 @@ func taskBefore(newestFirst []store.TaskName, id int64) int64 {
 	return 0
 }
 
-// fillComparedTask fills one side, and returns its results, or nil if id is 0. A variant that the task lacks was left in the
-// form by the task picked before, and gives way to the baseline.
-func fillComparedTask(r *request, side *reportview.ComparedTask, id int64, variant string) (*store.Results, error) {
-	if id == 0 {
+// fillComparedTask fills one side, and returns its results, or nil if no task is picked. A variant that the task lacks
+// was left in the form by the task picked before, and gives way to the baseline.
+func fillComparedTask(r *request, side *reportview.ComparedTask, picked eval.Earlier, variant string) (*store.Results, error) {
+	if picked.TaskID == 0 {
 		return nil, nil
 	}
-	results, err := r.workspace.TaskResults(r.ctx, id)
+	results, err := r.workspace.EarlierResults(r.ctx, picked)
 	if err != nil {
 		return nil, err
 	}
 	task := results.Task()
+	side.File = picked.File
 	side.Side = report.Side{Task: task, Source: results, Variant: max(task.Frozen.VariantIndex(variant), 0)}
-	if own := (store.TaskName{ID: id, Name: task.Name}); !slices.Contains(side.Choices, own) {
+	if own := (store.TaskName{ID: task.ID, Name: task.Name}); !slices.Contains(side.Choices, own) {
 		side.Choices = append(side.Choices, own)
 	}
 	if !task.Finished() {
@@ -89,10 +95,14 @@ func fillComparedTask(r *request, side *reportview.ComparedTask, id int64, varia
 	return results, nil
 }
 
-// fillChanges reads one page of the rows that changed on ?metric=, or with ?only= just the better or the worse.
+// fillChanges reads one page of the rows that changed on ?metric=, or with ?only= just the better or the worse,
+// or else the edited rows.
 func fillChanges(r *request, c *reportview.Comparison, before, after *store.Results) error {
 	if err := errors.Join(before.Reveal(r.ctx, r.user.ID), after.Reveal(r.ctx, r.user.ID)); err != nil {
 		return err
+	}
+	if c.Result.Summary == nil || r.QueryParam("only") == string(reportview.OnlyEdited) {
+		return fillEditedRows(r, c, before, after)
 	}
 	c.Metric = c.Result.Primary
 	changes := c.Result.Changes
@@ -106,22 +116,23 @@ func fillChanges(r *request, c *reportview.Comparison, before, after *store.Resu
 	}
 	c.Paging = r.paging(changesPerPage)
 	c.Paging.Total, c.Paging.URL.Fragment = len(changes), "changes"
-	changes = pageOf(changes, c.Paging)
+	var err error
+	c.Changes, err = changedRows(r.ctx, comparedResults{before, c.Before.Variant}, comparedResults{after, c.After.Variant},
+		c.Metric, pageOf(changes, c.Paging))
+	return err
+}
 
-	var earlier, later []int
-	for _, change := range changes {
-		earlier, later = append(earlier, change.BeforePosition), append(later, change.AfterPosition)
-	}
-	beforeLines, err := before.ExcerptsAt(r.ctx, earlier)
+func fillEditedRows(r *request, c *reportview.Comparison, before, after *store.Results) error {
+	positions := c.Result.Pairing.Positions(true)
+	c.Only, c.Metric, c.Paging = reportview.OnlyEdited, r.QueryParam("metric"), r.paging(changesPerPage)
+	c.Paging.Total, c.Paging.URL.Fragment = len(positions[1]), "changes"
+	beforeLines, err := before.ExcerptsAt(r.ctx, pageOf(positions[0], c.Paging))
 	if err != nil {
 		return err
 	}
-	afterLines, err := after.ExcerptsAt(r.ctx, later)
-	if err != nil {
-		return err
+	afterLines, err := after.ExcerptsAt(r.ctx, pageOf(positions[1], c.Paging))
+	for i, line := range afterLines {
+		c.Changes = append(c.Changes, reportview.ChangedRow{BeforeLine: beforeLines[i], AfterLine: line})
 	}
-	for i, change := range changes {
-		c.Changes = append(c.Changes, reportview.ChangedRow{Change: change, BeforeLine: beforeLines[i], AfterLine: afterLines[i]})
-	}
-	return nil
+	return err
 }

@@ -33,6 +33,9 @@ func (s *Server) showReport(r *request) error {
 	if view.Breakdown, err = chosenBreakdown(r, results, view.Summary); err != nil {
 		return err
 	}
+	if view.Earlier, err = earlierOf(r, results, view.Summary.Against); err != nil {
+		return err
+	}
 	if state.Progress.Errors > 0 {
 		if view.Errors, err = results.CommonErrors(r.ctx); err != nil {
 			return err

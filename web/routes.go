@@ -135,6 +135,8 @@ func (s *Server) routes() []route {
 		// Reports
 		get(ws+"/tasks/:task", analyst, s.showReport),
 		post(ws+"/tasks/:task/breakdown", analyst, s.saveBreakdown),
+		post(ws+"/tasks/:task/pin", analyst, s.pinTask),
+		post(ws+"/tasks/:task/unpin", analyst, s.unpinTask),
 		get(ws+"/compare", analyst, s.compare),
 		get(ws+"/applications/:application/trend", analyst, s.applicationTrend),
 
@@ -175,6 +177,7 @@ func (s *Server) routes() []route {
 		get(v1+"/knowledge-bases", analyst, apiListKnowledgeBases),
 		get(v1+"/sets", analyst, apiListSets),
 		post(v1+"/sets", analyst, s.apiUploadSet).upload(eval.MaxSetBytes),
+		post(v1+"/earlier-results", analyst, s.apiUploadEarlier).upload(earlierFileBytes),
 		post(v1+"/check", analyst, s.apiCheck),
 		get(v1+"/try", analyst, s.apiTrying),
 		post(v1+"/try", analyst, s.apiTry),
@@ -190,6 +193,8 @@ func (s *Server) routes() []route {
 		post(v1+"/tasks/:task/retry", analyst, s.apiContinue(s.jobs.Retry)),
 		post(v1+"/tasks/:task/copy", analyst, s.apiCopyTask),
 		post(v1+"/tasks/:task/rescore", analyst, s.apiRescore),
+		post(v1+"/tasks/:task/pin", analyst, s.apiAction(pinTask)),
+		post(v1+"/tasks/:task/unpin", analyst, s.apiAction(unpinTask)),
 		get(v1+"/tasks/:task/summary", analyst, s.apiSummary),
 		get(v1+"/tasks/:task/results", annotator, apiResults),
 		post(v1+"/tasks/:task/annotations", annotator, apiAnnotate),

@@ -7,14 +7,19 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/jobs"
+	"assay/store"
 	"assay/web/api"
 )
 
 // place is where assay run runs one task file: a data directory, or a server.
 type place interface {
 	importSet(ctx context.Context, upload jobs.Upload) (jobs.Imported, error)
-	// check takes the spec, whose sets have been imported, that try and start then run.
-	check(ctx context.Context, file *taskFile, spec eval.Spec) (*eval.Frozen, error)
+	// check takes the submission, whose sets have been imported, that try and start then run.
+	check(ctx context.Context, file *taskFile, sub store.Submission) (*eval.Frozen, error)
+	// importEarlier stores a JSONL file of results, for the task that has been checked to be compared with.
+	importEarlier(ctx context.Context, path string, frozen *eval.Frozen) (id int64, err error)
+	// against checks the submission again, now with the name of an earlier task or the ID of an imported file.
+	against(ctx context.Context, name string, fileID int64) (*eval.Frozen, error)
 	try(ctx context.Context, rows int) (api.Trial, error)
 	// trying says what holds up a trial while try runs.
 	trying(ctx context.Context) (api.Trying, error)

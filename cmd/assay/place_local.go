@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"path/filepath"
 
 	"assay/eval"
 	"assay/eval/export"
@@ -43,11 +44,26 @@ func (l *local) importSet(ctx context.Context, upload jobs.Upload) (jobs.Importe
 	return l.scheduler.Imports.FromFile(ctx, l.workspace, upload)
 }
 
-func (l *local) check(ctx context.Context, file *taskFile, spec eval.Spec) (_ *eval.Frozen, err error) {
-	if err := file.pinDocuments(ctx, l.workspace, &spec); err != nil {
+func (l *local) check(ctx context.Context, file *taskFile, sub store.Submission) (_ *eval.Frozen, err error) {
+	if err := file.pinDocuments(ctx, l.workspace, &sub.Spec); err != nil {
 		return nil, err
 	}
-	l.submission = store.Submission{Spec: spec}
+	l.submission = sub
+	l.frozen, err = l.scheduler.Runner.Freeze(ctx, l.workspace, l.submission)
+	return l.frozen, err
+}
+
+func (l *local) importEarlier(ctx context.Context, path string, frozen *eval.Frozen) (int64, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, exitError{exitBadInput, err}
+	}
+	defer file.Close()
+	return l.scheduler.Imports.EarlierResults(ctx, l.workspace, filepath.Base(path), file, frozen)
+}
+
+func (l *local) against(ctx context.Context, name string, fileID int64) (_ *eval.Frozen, err error) {
+	l.submission.Against, l.submission.AgainstFile = name, fileID
 	l.frozen, err = l.scheduler.Runner.Freeze(ctx, l.workspace, l.submission)
 	return l.frozen, err
 }

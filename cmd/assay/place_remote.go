@@ -15,6 +15,7 @@ import (
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/jobs"
+	"assay/store"
 	"assay/web/api"
 )
 
@@ -32,9 +33,9 @@ const (
 
 // remote runs a task on a server, in the workspace of the token.
 type remote struct {
-	client  *api.Client
-	process *process
-	spec    eval.Spec
+	client     *api.Client
+	process    *process
+	submission store.Submission
 }
 
 func openRemote(p *process, address string) (place, error) {
@@ -65,19 +66,30 @@ func (r *remote) importSet(ctx context.Context, upload jobs.Upload) (jobs.Import
 	return imported, nothingRun(err)
 }
 
-func (r *remote) check(ctx context.Context, _ *taskFile, spec eval.Spec) (*eval.Frozen, error) {
-	for _, name := range slices.Sorted(maps.Keys(spec.Models)) {
+func (r *remote) check(ctx context.Context, _ *taskFile, sub store.Submission) (*eval.Frozen, error) {
+	for _, name := range slices.Sorted(maps.Keys(sub.Spec.Models)) {
 		r.process.tell(text.New(
 			"models.%s stands for the server's model of that name. The file's settings for it are not used.", name))
 	}
-	spec.Models = nil
-	r.spec = spec
-	frozen, err := r.client.Check(ctx, spec)
+	sub.Spec.Models = nil
+	r.submission = sub
+	frozen, err := r.client.Check(ctx, sub)
+	return frozen, nothingRun(err)
+}
+
+func (r *remote) importEarlier(ctx context.Context, path string, _ *eval.Frozen) (int64, error) {
+	id, err := r.client.ImportEarlier(ctx, r.submission.Spec, path)
+	return id, nothingRun(err)
+}
+
+func (r *remote) against(ctx context.Context, name string, fileID int64) (*eval.Frozen, error) {
+	r.submission.Against, r.submission.AgainstFile = name, fileID
+	frozen, err := r.client.Check(ctx, r.submission)
 	return frozen, nothingRun(err)
 }
 
 func (r *remote) try(ctx context.Context, rows int) (api.Trial, error) {
-	return r.client.Try(ctx, r.spec, rows)
+	return r.client.Try(ctx, r.submission.Spec, rows)
 }
 
 func (r *remote) trying(ctx context.Context) (api.Trying, error) {
@@ -87,7 +99,7 @@ func (r *remote) trying(ctx context.Context) (api.Trying, error) {
 }
 
 func (r *remote) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {
-	return r.client.StartOrContinue(ctx, r.spec, rerun)
+	return r.client.StartOrContinue(ctx, r.submission, rerun)
 }
 
 func (r *remote) poll(ctx context.Context, id int64, seconds int) (jobs.State, error) {

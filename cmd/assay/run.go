@@ -13,6 +13,7 @@ import (
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/jobs"
+	"assay/store"
 )
 
 type runCommand struct {
@@ -22,7 +23,8 @@ type runCommand struct {
 	Out              []string `sep:"none" placeholder:"FILE" help:"Write the results to a .xlsx, .csv or .jsonl file. Repeatable."`
 	JSON             bool     `name:"json" help:"Print the summary as JSON."`
 	Min              []string `sep:"none" placeholder:"METRIC=VALUE" help:"Exit with 1 unless every variant's mean reaches the value. Repeatable."`
-	FailOnRegression []string `sep:"none" placeholder:"METRIC" help:"Exit with 1 if a variant is clearly worse than the baseline. Repeatable."`
+	FailOnRegression []string `sep:"none" placeholder:"METRIC" help:"Exit with 1 if a variant is clearly worse than the baseline, or than in the earlier task. Repeatable."`
+	Against          *string  `placeholder:"TASK" help:"Compare with an earlier task: its name, 'last', or its .jsonl file."`
 	Continue         bool     `help:"Continue the last task with this spec and retry its errors, even if it ran to its end or a gate is given."`
 	TakeChanges      bool     `help:"Continue as --continue does, even if the settings of a model or the application have changed."`
 	Try              *int     `placeholder:"N" help:"Run only N rows, show every prompt and reply, and estimate the full run. No task is stored."`
@@ -39,6 +41,7 @@ Examples:
 
     assay run task.yaml --try 3
     assay run task.yaml --out results.xlsx --min correct=0.8
+    assay run task.yaml --against main.jsonl --fail-on-regression correct
     assay run task.yaml --server https://assay.example.com \
         --fail-on-regression correct`
 }
@@ -53,16 +56,20 @@ func (c *runCommand) Run(p *process) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOutputs(c.Out, file); err != nil {
+	if err := cmp.Or(checkOutputs(c.Out, file), c.checkAgainst()); err != nil {
 		return err
 	}
+	sub := store.Submission{Series: file.Spec.Name, Gates: eval.Gates(gates)}
 	file.Spec.Name = cmp.Or(strings.TrimSpace(c.Name), file.Spec.Name)
 	at, err := c.place(p)
 	if err != nil {
 		return err
 	}
 	defer at.close()
-	frozen, err := file.submit(p, at)
+	frozen, err := file.submit(p, at, sub)
+	if err == nil && c.Against != nil {
+		frozen, err = c.setAgainst(p, at, frozen)
+	}
 	if err == nil {
 		err = gates.Check(frozen)
 	}

@@ -59,12 +59,11 @@ func (f *taskFile) resolve(path string) string {
 }
 
 // submit stores the sets that the task names, and checks the spec that then refers to them.
-func (f *taskFile) submit(p *process, at place) (*eval.Frozen, error) {
-	spec, err := f.withSets(p, at)
-	if err != nil {
+func (f *taskFile) submit(p *process, at place, sub store.Submission) (_ *eval.Frozen, err error) {
+	if sub.Spec, err = f.withSets(p, at); err != nil {
 		return nil, err
 	}
-	frozen, err := at.check(p.ctx, f, spec)
+	frozen, err := at.check(p.ctx, f, sub)
 	return frozen, f.locate(err)
 }
 

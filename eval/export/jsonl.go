@@ -151,10 +151,12 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 func (e writer) writeJSONL(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := eval.NewJSONEncoder(out)
+	file := FileLine{Roles: e.task.Frozen.Roles, Fingerprints: fingerprints(e.task.Frozen)}
 	err := e.eachLine(ctx, func(line *eval.Line) error {
 		lines := ResultLines(e.task, *line, e.annotationsOn(line))
 		for i := range lines {
-			if err := encoder.Encode(&lines[i]); err != nil {
+			file.ResultLine, file.Input = lines[i], inputOf(line.Row)
+			if err := encoder.Encode(&file); err != nil {
 				return err
 			}
 		}

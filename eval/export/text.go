@@ -24,6 +24,12 @@ func WriteText(ctx context.Context, w io.Writer, s *report.Summary) error {
 		title = text.New("%s: %s. %s", s.Name, subtitle(s), s.Cause)
 	}
 	fmt.Fprintf(out, "%s\n\n", report.Printable(title.In(ctx)))
+	if s.Against != nil {
+		for _, line := range append([]text.Message{s.Against.Verdict.Words()}, s.Against.WhatChanged()...) {
+			fmt.Fprintln(out, report.Printable(line.In(ctx)))
+		}
+		fmt.Fprintln(out)
+	}
 	for _, line := range append([]text.Public{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
 		fmt.Fprintln(out, report.Printable(line.In(ctx)))
 	}

@@ -102,13 +102,24 @@ func (p *page) opening(s *report.Summary) {
 	}
 	p.paragraph(text.Sentences(facts...))
 	p.row++
-	verdict := s.Verdict.Words().In(p.ctx)
-	lines := linesFor(verdict, pageWidth*5/6, maxPageLines/2)
-	p.write(12+17*lines, styled{verdict, styleVerdict})
-	p.spread(1)
+	if s.Against != nil {
+		p.verdict(s.Against.Verdict)
+		for _, change := range s.Against.WhatChanged() {
+			p.paragraph(change)
+		}
+		p.row++
+	}
+	p.verdict(s.Verdict)
 	for _, note := range s.Notes {
 		p.paragraph(note.Message)
 	}
+}
+
+func (p *page) verdict(v report.Verdict) {
+	words := v.Words().In(p.ctx)
+	lines := linesFor(words, pageWidth*5/6, maxPageLines/2)
+	p.write(12+17*lines, styled{words, styleVerdict})
+	p.spread(1)
 }
 
 func (p *page) section(title string) {

@@ -65,7 +65,7 @@ func BenchmarkSummarize(b *testing.B) {
 func BenchmarkCompareRuns(b *testing.B) {
 	x := largeFixture()
 	for b.Loop() {
-		if _, err := CompareVariants(b.Context(), Side{x.Task, x, 0}, Side{x.Task, x, 1}); err != nil {
+		if _, err := CompareVariants(b.Context(), Side{x.Task, x, 0}, Side{x.Task, x.After(x), 1}); err != nil {
 			b.Fatal(err)
 		}
 	}

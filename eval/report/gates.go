@@ -29,8 +29,16 @@ func (g Gates) Check(f *eval.Frozen) error {
 			problems.Nest("--fail-on-regression", unknownMetric(f, name))
 		}
 	}
-	if len(g.NoRegression) > 0 && len(f.Variants) < 2 {
-		problems.Add("--fail-on-regression", "There is nothing to compare with the baseline. Add variants under compare.")
+	if len(g.NoRegression) > 0 && len(f.Variants) < 2 && f.Against == nil {
+		problems.Add("--fail-on-regression",
+			"There is nothing to compare with the baseline. Name an earlier task with --against, or add variants under compare.")
+	}
+	for _, metric := range f.Metrics {
+		if f.Against != nil && slices.Contains(g.NoRegression, metric.Name) && slices.Contains(f.Against.ChangedScorers, metric.Scorer) {
+			problems.Add("--fail-on-regression", "The scorer %s is new or has changed since “%s”, so a difference in %s would say "+
+				"nothing of the application. Put the scorer back as it was, or run the earlier version with this scorer and compare "+
+				"with that.", metric.Scorer, f.Against.Name, metric.Name)
+		}
 	}
 	return problems.Err()
 }
@@ -71,20 +79,44 @@ func (g Gates) Tolerated(s *Summary) []text.Message {
 	return tolerated
 }
 
-// regressions shares the chance of a false alarm among every gated metric of every variant,
+// gatedLead is one variant's lead on one gated metric, in the summary that has what it is compared with as baseline.
+type gatedLead struct {
+	summary *Summary
+	variant Variant
+	metric  string
+}
+
+// regressions shares the chance of a false alarm among every gated metric of every comparison,
 // so that gating on more metrics makes a pipeline fail by chance no more often.
 func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
 	metrics := slices.Compact(slices.Sorted(slices.Values(g.NoRegression)))
-	alpha := stats.Alpha / float64(len(metrics)*(len(s.Variants)-1)*max(s.Looks, 1))
+	var leads []gatedLead
 	for _, name := range metrics {
 		for _, v := range s.Variants[1:] {
-			switch lead, finding := v.lead(name); {
-			case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha:
-				tolerated = append(tolerated, text.New(
-					"%s looks worse on %s, but with %d gated metrics chance could explain that.", v.Name, name, text.Count(len(metrics))))
-			case finding.Standing == Worse || lead == nil:
-				missed = append(missed, s.findingSentence(v, name))
-			}
+			leads = append(leads, gatedLead{s, v, name})
+		}
+		// A reference is pinned for people who read the report. Only a task that the command names is gated on.
+		if s.Against == nil || s.Against.Pinned || name == eval.NamePairwise {
+			continue
+		}
+		if len(s.Against.Metrics) == 0 && !slices.Contains(missed, s.Against.Verdict.Headline.Message) {
+			missed = append(missed, s.Against.Verdict.Headline.Message)
+		}
+		for _, pair := range s.AgainstPairs() {
+			leads = append(leads, gatedLead{pair, pair.Variants[1], name})
+		}
+	}
+	alpha := stats.Alpha / float64(len(leads)*max(s.Looks, 1))
+	for _, l := range leads {
+		switch lead, finding := l.variant.lead(l.metric); {
+		case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha && len(metrics) > 1:
+			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated metrics chance could explain that.",
+				l.variant.Name, l.metric, text.Count(len(metrics))))
+		case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha:
+			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated comparisons chance could explain that.",
+				l.variant.Name, l.metric, text.Count(len(leads))))
+		case finding.Standing == Worse || lead == nil:
+			missed = append(missed, l.summary.findingSentence(l.variant, l.metric))
 		}
 	}
 	return missed, tolerated

@@ -28,8 +28,10 @@ type Source interface {
 	Lines(ctx context.Context) iter.Seq2[eval.Line, error]
 	// Column returns one column's cells by position.
 	Column(ctx context.Context, name string) ([]string, error)
-	// RowIDs is by position. Equal ids in two tasks are the same row of the same set.
-	RowIDs(ctx context.Context) ([]int64, error)
+	// Earlier reads the task that the task's Against names. It is eval.ErrNotFound once that has been deleted.
+	Earlier(ctx context.Context) (eval.EarlierResults, error)
+	// Pairing pairs the rows with those of any other task.
+	Pairing(ctx context.Context, earlier eval.Task, columns eval.PairedColumns) (eval.Pairing, error)
 	// Annotations returns the latest for each person, output and queue, without the empty ones, by position.
 	Annotations(ctx context.Context) ([]eval.Annotation, error)
 	Queues(ctx context.Context) ([]eval.Queue, error)
@@ -53,6 +55,8 @@ type Summary struct {
 	OldOutputs int     `json:"old_outputs,omitempty"`
 	Verdict    Verdict `json:"verdict"`
 	Primary    string  `json:"primary,omitempty"`
+	// Against is nil unless the task is compared with an earlier one.
+	Against *Against `json:"against,omitempty"`
 	// Metrics gives the order and the scales of the entries in each variant's maps.
 	Metrics []eval.Metric `json:"metrics,omitempty"`
 	// Variants starts with the baseline.
@@ -125,6 +129,9 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
 	}
 	reviews.addTo(s, numbers{repeats, clusters})
+	if s.Against, err = against(ctx, task, src, s); err != nil {
+		return nil, err
+	}
 	if f.Breakdown != "" {
 		if s.Breakdown, err = Breakdown(ctx, task, src, f.Breakdown); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/diff"
 	"assay/eval/text"
 )
 
@@ -21,20 +22,25 @@ type Side struct {
 // name tells a side from the other, by its variant too where its task has several.
 func (s Side) name() string {
 	if variants := s.Task.Frozen.Variants; len(variants) > 1 {
-		return fmt.Sprintf("%s (%s)", s.Task.Name, variants[s.Variant].Name)
+		return variantOfTask(s.Task.Name, variants[s.Variant].Name)
 	}
 	return s.Task.Name
 }
 
-// TaskComparison compares two sides on the rows and the metrics that they share.
+func variantOfTask(task, variant string) string { return fmt.Sprintf("%s (%s)", task, variant) }
+
+// TaskComparison compares two sides on their paired rows and the metrics that they share.
 type TaskComparison struct {
 	// Summary has the earlier side as its baseline and the later as its one variant. Its Notes say what makes the
 	// comparison less than exact. It has no name, spending, configuration or people's part.
 	*Summary
 	// Changes is ChangesOn the primary metric.
 	Changes []Change `json:"changes"`
+	// Pairing has the edited rows, which are in no figure, and Columns the cells by which they differ.
+	Pairing eval.Pairing       `json:"-"`
+	Columns eval.PairedColumns `json:"-"`
 
-	// measures and positions hold the shared rows: the earlier side's, then the later's.
+	// measures and positions hold the paired rows: the earlier side's, then the later's.
 	measures  eval.Measures
 	positions [2][]int
 }
@@ -49,67 +55,85 @@ type Change struct {
 	Standing Standing `json:"standing,omitempty"`
 }
 
-// CompareVariants compares any variant of one task with any of another.
-// Sides that share no row, or no metric, give an eval.Conflict.
+// CompareVariants compares any variant of one task with any of another. Sides that share no input, or no metric,
+// give an eval.Conflict. If every shared row has been edited, the comparison has only its Pairing and Columns.
 func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, error) {
-	sides := [2]Side{before, after}
-	var ids [2][]int64
-	var measures [2][]eval.Measure
-	for i, side := range sides {
-		var err error
-		if ids[i], measures[i], err = side.read(ctx); err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(before.check(), after.check()); err != nil {
+		return nil, err
 	}
-	c := &TaskComparison{positions: sharedRows(ids[0], ids[1])}
-	if len(c.positions[0]) == 0 {
-		return nil, eval.Conflict(text.New("These two tasks have no rows in common. Pick two that ran on the same set."))
+	columns := diff.Columns(before.Task.Frozen, after.Task.Frozen)
+	pairing, err := after.Source.Pairing(ctx, before.Task, columns)
+	if err != nil {
+		return nil, fmt.Errorf("pairing the rows: %w", err)
 	}
-	f := sharedSpec(before, after, len(c.positions[0]))
-	if len(f.Metrics) == 0 {
-		return nil, eval.Conflict(text.New("These two tasks have no metric with the same name and scale. " +
-			"Re-score one of them with the other's scorers."))
+	switch counts := pairing.Counts(); {
+	case counts.Paired+counts.Edited == 0:
+		return nil, eval.Conflict(text.New("These two tasks have no rows in common. Pick two that ask some of the same questions."))
+	case counts.Paired == 0:
+		return &TaskComparison{Pairing: pairing, Columns: columns}, nil
 	}
-	for i, side := range sides {
-		c.measures = append(c.measures, align(measures[i], c.positions[i], side.Task.Frozen, f.Metrics))
+	measures, err := before.Source.RowMeasures(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the scores of %q: %w", before.Task.Name, err)
 	}
-	clusters, err := LoadClusters(ctx, after.Task.Frozen, after.Source)
+	c, err := comparePaired(ctx, before, after, measures, pairing, nil)
 	if err != nil {
 		return nil, err
 	}
-	c.Summary = summarizeMeasures(f, c.measures, clusters.Among(c.positions[1]))
-	c.Status, c.Notes = after.Task.Status, allPublic(f.Notes)
-	if scorer := f.Metrics[f.MetricIndex(f.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
+	c.Columns = columns
+	if scorer := c.Metrics[c.metricIndex(c.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
 		// The verdict is forwarded alone, so the note that bears on it moves there.
 		c.Verdict.Detail = public(text.Sentences(c.Verdict.Detail.Message, redefinedNote(scorer)))
 		c.Notes = slices.DeleteFunc(c.Notes, func(note text.Public) bool { return note.Message == redefinedNote(scorer) })
 	}
+	return c, nil
+}
+
+func (s Side) check() error {
+	if s.Task.Frozen == nil {
+		return ErrDraft
+	}
+	if s.Variant < 0 || s.Variant >= len(s.Task.Frozen.Variants) {
+		return eval.Invalid("variant", "The task %q has no such variant.", s.Task.Name)
+	}
+	return nil
+}
+
+// comparePaired compares two sides that have paired rows, without the metrics of some scorers.
+// The earlier task's measures are given, so before needs no Source.
+func comparePaired(
+	ctx context.Context, before, after Side, earlier eval.Measures, pairing eval.Pairing, without []string,
+) (*TaskComparison, error) {
+	c := &TaskComparison{Pairing: pairing, positions: pairing.Positions(false)}
+	f := sharedSpec(before, after, pairing.Counts(), without)
+	if len(f.Metrics) == 0 {
+		return nil, errNoSharedMetric
+	}
+	later, clusters, err := loadRows(ctx, after.Task.Frozen, after.Source)
+	if err != nil {
+		return nil, err
+	}
+	c.measures = eval.Measures{
+		align(earlier[before.Variant], c.positions[0], before.Task.Frozen, f.Metrics),
+		align(later[after.Variant], c.positions[1], after.Task.Frozen, f.Metrics),
+	}
+	c.Summary = summarizeMeasures(f, c.measures, clusters.Among(c.positions[1]))
+	c.Status, c.Notes = after.Task.Status, allPublic(f.Notes)
 	c.Changes = c.ChangesOn(f.Primary)
 	return c, nil
 }
 
-func (s Side) read(ctx context.Context) ([]int64, []eval.Measure, error) {
-	if s.Task.Frozen == nil {
-		return nil, nil, ErrDraft
-	}
-	if s.Variant < 0 || s.Variant >= len(s.Task.Frozen.Variants) {
-		return nil, nil, eval.Invalid("variant", "The task %q has no such variant.", s.Task.Name)
-	}
-	ids, err := s.Source.RowIDs(ctx)
-	if err != nil {
-		return nil, nil, fmt.Errorf("reading the rows of %q: %w", s.Task.Name, err)
-	}
-	measures, err := s.Source.RowMeasures(ctx)
-	if err != nil {
-		return nil, nil, fmt.Errorf("reading the scores of %q: %w", s.Task.Name, err)
-	}
-	return ids, measures[s.Variant], nil
+var errNoSharedMetric = eval.Conflict(text.New("These two tasks have no metric with the same name and scale. " +
+	"Re-score one of them with the other's scorers."))
+
+func (c *TaskComparison) metricIndex(name string) int {
+	return slices.IndexFunc(c.Metrics, func(m eval.Metric) bool { return m.Name == name })
 }
 
 // ChangesOn lists the rows that changed on a metric, regressions first: lower scores from the largest fall on,
 // then new errors, then higher scores from the largest rise on, then errors that are gone.
 func (c *TaskComparison) ChangesOn(metric string) []Change {
-	index := slices.IndexFunc(c.Metrics, func(m eval.Metric) bool { return m.Name == metric })
+	index := c.metricIndex(metric)
 	if index < 0 {
 		return nil
 	}

@@ -8,43 +8,26 @@ import (
 	"assay/eval/text"
 )
 
-// sharedRows returns the positions, in each task, of the rows that both have.
-func sharedRows(before, after []int64) (positions [2][]int) {
-	if slices.Equal(before, after) {
-		all := make([]int, len(before))
-		for position := range all {
-			all[position] = position
-		}
-		return [2][]int{all, all}
-	}
-	earlier := make(map[int64]int, len(before))
-	for position, id := range before {
-		earlier[id] = position
-	}
-	for position, id := range after {
-		if match, ok := earlier[id]; ok {
-			positions[0], positions[1] = append(positions[0], match), append(positions[1], position)
-		}
-	}
-	return positions
-}
-
-// sharedSpec describes two sides as one task with two variants.
-func sharedSpec(before, after Side, rows int) *eval.Frozen {
+// sharedSpec describes the paired rows of two sides as one task with two variants, without some scorers.
+func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval.Frozen {
 	earlier, later := before.Task.Frozen, after.Task.Frozen
-	f := &eval.Frozen{Rows: rows, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
-	if rows < max(earlier.Rows, later.Rows) {
-		f.Notes = append(f.Notes, text.Plural(rows, "The figures cover the %d row that both tasks have, of %d and %d.",
-			"The figures cover the %d rows that both tasks have, of %d and %d.", text.Count(earlier.Rows), text.Count(later.Rows)))
+	f := &eval.Frozen{Rows: rows.Paired, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
+	f.Looks = later.Looks
+	if leftOut := rows.Words(); !leftOut.IsZero() {
+		f.Notes = append(f.Notes, text.Plural(rows.Paired, "The figures cover the %d row that both tasks have. Left out: %s.",
+			"The figures cover the %d rows that both tasks have. Left out: %s.", leftOut))
 	}
-	for _, metric := range later.Metrics {
+	for _, metric := range later.RowMetrics() {
 		i := earlier.MetricIndex(metric.Name)
-		if i < 0 {
+		if i < 0 || slices.Contains(without, metric.Scorer) {
 			continue
 		}
 		if old := earlier.Metrics[i]; old.Min != metric.Min || old.Max != metric.Max {
 			f.Notes = append(f.Notes, text.New("%s is left out: its scale differs between the two tasks.", metric.Name))
 			continue
+		}
+		if earlier.RowMetrics()[i].Step == 0 {
+			metric.Step = 0
 		}
 		f.Metrics = append(f.Metrics, metric)
 		note := redefinedNote(metric.Scorer)
@@ -68,19 +51,7 @@ func redefinedNote(scorer string) text.Message {
 }
 
 func redefined(earlier, later *eval.Frozen, scorer string) bool {
-	return definition(earlier, scorer) != definition(later, scorer)
-}
-
-// definition writes out all that decides a scorer's scores: its settings, and the model behind its model's name.
-func definition(f *eval.Frozen, name string) string {
-	i := slices.IndexFunc(f.Scorers, func(s eval.Scorer) bool { return s.Name == name })
-	if i < 0 {
-		return ""
-	}
-	scorer := f.Scorers[i]
-	model := f.Models[scorer.Model]
-	scorer.Model, scorer.Pass = model.Model, nil
-	return eval.JSONText([]any{scorer, model.BaseURL, model.Parameters(), f.Roles.Query, f.Roles.Reference, f.ReferenceList})
+	return earlier.ScorerFingerprint(scorer) != later.ScorerFingerprint(scorer)
 }
 
 // align copies a side's measures at the given positions, with their scores in the order of the shared metrics.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -13,8 +14,11 @@ func TestRunsAreComparedOnWhatTheyShare(t *testing.T) {
 	wider := eval.Metric{Name: "overlap", Scorer: "overlap", Max: 10}
 	before := fixture.New(8, 1, fixture.Correct, fixture.Overlap, fixture.Quality).Score(0, fixture.Quality, 1, 1, 3, 3, 3, 5, 2, fixture.Failed)
 	after := fixture.New(7, 1, fixture.Quality, wider).Score(0, fixture.Quality, 3, 4, 2, 1, fixture.Failed, 4, 5)
-	after.Task.Name, after.FirstID = "refunds 2", 2
-	c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
+	after.Task.Name = "refunds 2"
+	for i := range after.Rows {
+		after.Rows[i].Row.Cells[0] = fmt.Sprintf("Question %d?", i+2)
+	}
+	c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after.After(before)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +46,7 @@ func TestARedefinedScorerIsPointedOut(t *testing.T) {
 		side("renamed", "qwen3", "Right?"): false, side("judge", "llama", "Right?"): true,
 		side("judge", "qwen3", "True?"): true,
 	} {
-		c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
+		c, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after.After(before)})
 		if err != nil || strings.Contains(c.Verdict.Words().String(), "defined differently") != want {
 			t.Errorf("%+v: got %+v, %v", after.Task.Frozen.Scorers, c, err)
 		}
@@ -51,9 +55,9 @@ func TestARedefinedScorerIsPointedOut(t *testing.T) {
 
 func TestRunsWithNothingInCommonAreRefused(t *testing.T) {
 	before, otherRows := fixture.Compared(fixture.Repeated(3, 1)), fixture.Compared(fixture.Repeated(3, 1))
-	otherRows.FirstID = 100
+	otherRows.Fill(0, "a", "b", "c")
 	for _, after := range []*fixture.Results{otherRows, fixture.New(3, 1, fixture.Quality)} {
-		_, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after})
+		_, err := CompareVariants(t.Context(), Side{Task: before.Task, Source: before}, Side{Task: after.Task, Source: after.After(before)})
 		if _, ok := errors.AsType[eval.Conflict](err); !ok {
 			t.Errorf("got %v", err)
 		}

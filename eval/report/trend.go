@@ -54,10 +54,10 @@ func (t Trend) On(i int, metric eval.Metric) Scores {
 }
 
 // Previous returns the index of the latest task before the ith that measured the metric in the same way, or -1.
-// Means on other questions, or from another scorer, are not steps of one line.
+// Means on mostly other questions, or from another scorer, are not steps of one line.
 func (t Trend) Previous(i int, metric eval.Metric) int {
-	for earlier, point := range slices.Backward(t[:i]) {
-		if t.On(earlier, metric).Mean != nil && changeBetween(point.Frozen, t[i].Frozen, metric).IsZero() {
+	for earlier := range slices.Backward(t[:i]) {
+		if t.On(earlier, metric).Mean != nil && t.changeBetween(earlier, i, metric).IsZero() {
 			return earlier
 		}
 	}
@@ -66,21 +66,31 @@ func (t Trend) Previous(i int, metric eval.Metric) int {
 
 // Change says what keeps the ith task's mean from being compared with the one before it, if anything does.
 func (t Trend) Change(i int, metric eval.Metric) text.Message {
-	for earlier, point := range slices.Backward(t[:i]) {
+	for earlier := range slices.Backward(t[:i]) {
 		if t.On(earlier, metric).Mean != nil && t.On(i, metric).Mean != nil {
-			return changeBetween(point.Frozen, t[i].Frozen, metric)
+			return t.changeBetween(earlier, i, metric)
 		}
 	}
 	return text.Message{}
 }
 
-func changeBetween(before, after *eval.Frozen, metric eval.Metric) text.Message {
+// RowsDiffer reports whether two tasks ran on different versions, files or samples.
+func (t Trend) RowsDiffer(earlier, later int) bool {
+	before, after := t[earlier].Frozen, t[later].Frozen
+	return t[later].SharedRows[earlier] < max(before.Rows, after.Rows) ||
+		!slices.EqualFunc(before.Sets, after.Sets, func(a, b eval.TaskSet) bool { return a.ID == b.ID && a.Version == b.Version })
+}
+
+// changeBetween lets a line go on through edits, for as long as each task shares most of its rows with the other.
+func (t Trend) changeBetween(earlier, later int, metric eval.Metric) text.Message {
+	before, after := t[earlier].Frozen, t[later].Frozen
 	var changes []text.Message
 	switch {
-	case !slices.EqualFunc(before.Sets, after.Sets, func(a, b eval.TaskSet) bool { return a.ID == b.ID }):
-		changes = append(changes, text.New("other sets"))
-	case before.Rows != after.Rows || after.Rows < after.SetRows() && before.Seed != after.Seed:
+	case 2*t[later].SharedRows[earlier] > max(before.Rows, after.Rows):
+	case before.Rows < before.SetRows() || after.Rows < after.SetRows():
 		changes = append(changes, text.New("another sample"))
+	default:
+		changes = append(changes, text.New("mostly other rows"))
 	}
 	if redefined(before, after, metric.Scorer) {
 		changes = append(changes, text.New("a changed scorer"))

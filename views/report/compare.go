@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/store"
@@ -27,16 +26,15 @@ type Comparison struct {
 	Paging  kit.Paging
 }
 
+// OnlyEdited, as a Comparison's Only, lists the edited rows in place of those whose score moved.
+const OnlyEdited report.Standing = "edited"
+
 // ComparedTask is one side of a Comparison. Its Task is zero until one is picked from Choices.
 type ComparedTask struct {
 	report.Side
 	Choices []store.TaskName
-}
-
-// ChangedRow is a change with its row in each task.
-type ChangedRow struct {
-	report.Change
-	BeforeLine, AfterLine eval.Line
+	// File says that the task holds the results of a JSONL file, and has no pages of its own.
+	File bool
 }
 
 func (t ComparedTask) variantName() string { return t.Task.Frozen.Variants[t.Variant].Name }
@@ -80,16 +78,4 @@ func (c Comparison) metricTabs(ctx context.Context) []kit.Link {
 		tabs = append(tabs, kit.Link{Label: metric.Name, URL: c.changesURL(ctx, metric.Name, c.Only), Current: metric.Name == c.Metric})
 	}
 	return tabs
-}
-
-func (c ChangedRow) appearance(ctx context.Context) (kit.Tone, string) {
-	switch {
-	case c.After == nil:
-		return kit.Warn, text.T(ctx, "New error")
-	case c.Before == nil:
-		return kit.Info, text.T(ctx, "Error gone")
-	case c.Standing == report.Worse:
-		return kit.Bad, text.T(ctx, "Worse")
-	}
-	return kit.Good, text.T(ctx, "Better")
 }

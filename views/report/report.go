@@ -18,6 +18,8 @@ type TaskReport struct {
 	// Breakdown is by the column in the address, or else the task's own. It may be nil.
 	Breakdown *report.Groups
 	Errors    []eval.CommonError
+	// Earlier is set if the summary has been paired with an earlier task.
+	Earlier *Earlier
 	// Address is where a changing report fetches itself again.
 	Address string
 }

@@ -80,6 +80,7 @@ type Task struct {
 	Headline *float64    `json:"headline,omitempty"`
 	Kept     eval.Kept   `json:"kept,omitzero"`
 	SourceID int64       `json:"source_id,omitempty"`
+	Pinned   bool        `json:"pinned,omitempty"`
 	Spec     *eval.Spec  `json:"spec,omitempty"`
 	// CommonErrors is given for a single task that is at rest.
 	CommonErrors []eval.CommonError `json:"common_errors,omitempty"`
@@ -95,7 +96,7 @@ func NewTask(state jobs.State, whole bool) Task {
 	if whole {
 		task.Waiting = state.Waits
 		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause.String(), state.Headline, state.SourceID, publicSpec(state.Spec)
-		task.Kept = state.Kept
+		task.Kept, task.Pinned = state.Kept, state.Pinned
 	}
 	return task
 }

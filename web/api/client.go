@@ -9,11 +9,13 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"assay/eval"
 	"assay/eval/report"
 	"assay/jobs"
+	"assay/store"
 )
 
 // TextChoices maps the text fields of an upload's form to their places in the upload.
@@ -30,25 +32,41 @@ func TextChoices(upload *jobs.Upload) map[string]*string {
 
 // Import streams a file to the server, which reads it into a set.
 func (c *Client) Import(ctx context.Context, upload jobs.Upload) (imported jobs.Imported, err error) {
-	file, err := os.Open(upload.Path)
+	fields := map[string]string{"header_row": strconv.Itoa(upload.Options.HeaderRow)}
+	for name, value := range TextChoices(&upload) {
+		if *value != "" {
+			fields[name] = *value
+		}
+	}
+	err = c.postFile(ctx, "/sets", fields, upload.Path, upload.FileName, &imported)
+	return imported, err
+}
+
+// ImportEarlier streams a JSONL file of results to the server, for a task with this spec to be compared with.
+func (c *Client) ImportEarlier(ctx context.Context, spec eval.Spec, path string) (id int64, err error) {
+	var file EarlierFile
+	err = c.postFile(ctx, "/earlier-results", map[string]string{"spec": eval.JSONText(spec)}, path, filepath.Base(path), &file)
+	return file.ID, err
+}
+
+// postFile sends a form that has some fields, and then the file at path under a name.
+func (c *Client) postFile(ctx context.Context, address string, fields map[string]string, path, name string, reply any) error {
+	file, err := os.Open(path)
 	if err != nil {
-		return imported, err
+		return err
 	}
 	defer file.Close()
 	var envelope bytes.Buffer // writing to it cannot fail
 	form := multipart.NewWriter(&envelope)
-	for name, value := range TextChoices(&upload) {
-		if *value != "" {
-			_ = form.WriteField(name, *value)
-		}
+	for field, value := range fields {
+		_ = form.WriteField(field, value)
 	}
-	_ = form.WriteField("header_row", strconv.Itoa(upload.Options.HeaderRow))
-	_, _ = form.CreateFormFile("file", upload.FileName)
+	_, _ = form.CreateFormFile("file", name)
 	opening := envelope.Len()
 	_ = form.Close()
 	body := io.MultiReader(bytes.NewReader(envelope.Next(opening)), file, &envelope)
-	_, err = c.do(ctx, operation{http.MethodPost, "/sets", form.FormDataContentType(), body, decodeInto(&imported)})
-	return imported, err
+	_, err = c.do(ctx, operation{http.MethodPost, address, form.FormDataContentType(), body, decodeInto(reply)})
+	return err
 }
 
 func (c *Client) postSpec(ctx context.Context, path string, spec eval.Spec, reply any) (status int, err error) {
@@ -60,9 +78,9 @@ func (c *Client) postSpec(ctx context.Context, path string, spec eval.Spec, repl
 }
 
 // Check returns a spec as the server would freeze it.
-func (c *Client) Check(ctx context.Context, spec eval.Spec) (*eval.Frozen, error) {
+func (c *Client) Check(ctx context.Context, sub store.Submission) (*eval.Frozen, error) {
 	var frozen eval.Frozen
-	_, err := c.postSpec(ctx, "/check", spec, &frozen)
+	_, err := c.postSpec(ctx, "/check?"+options(sub).Encode(), sub.Spec, &frozen)
 	return &frozen, err
 }
 
@@ -79,9 +97,9 @@ func (c *Client) Trying(ctx context.Context) (trying Trying, err error) {
 }
 
 // StartOrContinue is the scheduler's method of that name.
-func (c *Client) StartOrContinue(ctx context.Context, spec eval.Spec, rerun jobs.Rerun) (id int64, continued bool, err error) {
+func (c *Client) StartOrContinue(ctx context.Context, sub store.Submission, rerun jobs.Rerun) (id int64, continued bool, err error) {
 	var task Task
-	status, err := c.postSpec(ctx, "/tasks?mode="+string(rerun), spec, &task)
+	status, err := c.postSpec(ctx, "/tasks?mode="+string(rerun)+"&"+options(sub).Encode(), sub.Spec, &task)
 	return task.ID, status == http.StatusOK, err
 }
 

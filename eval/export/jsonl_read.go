@@ -1,0 +1,130 @@
+package export
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/text"
+)
+
+// FileLine is a line of a JSONL file: a ResultLine, with what a later task needs to be compared with it.
+type FileLine struct {
+	ResultLine
+	Input Input      `json:"input"`
+	Roles eval.Roles `json:"roles"`
+	// Fingerprints is keyed by scorer name, or eval.NamePairwise.
+	Fingerprints map[string]string `json:"fingerprints"`
+}
+
+// Input is what rows pair by.
+type Input struct {
+	Query   string          `json:"query"`
+	History json.RawMessage `json:"history,omitempty"`
+}
+
+func inputOf(row eval.Row) Input {
+	input := Input{Query: row.Query()}
+	if history := row.Cell(row.Header.Roles.History); history != "" && json.Valid([]byte(history)) {
+		input.History = json.RawMessage(history)
+	}
+	return input
+}
+
+func fingerprints(f *eval.Frozen) map[string]string {
+	all := map[string]string{}
+	for _, scorer := range f.Scorers {
+		all[scorer.Name] = f.ScorerFingerprint(scorer.Name)
+	}
+	if f.Judge != nil {
+		all[eval.NamePairwise] = f.ScorerFingerprint(eval.NamePairwise)
+	}
+	return all
+}
+
+// maxLineBytes leaves room for the longest row beside the longest reply.
+const maxLineBytes = eval.MaxSetBytes + 4*eval.MaxReplyBytes
+
+// ReadJSONL streams the lines of a finished task's JSONL file. Anything else in the file is eval.Problems.
+func ReadJSONL(file io.Reader) iter.Seq2[FileLine, error] {
+	return func(yield func(FileLine, error) bool) {
+		scanner := bufio.NewScanner(file)
+		scanner.Buffer(nil, maxLineBytes)
+		var first *FileLine
+		for number := 1; scanner.Scan(); number++ {
+			if len(bytes.TrimSpace(scanner.Bytes())) == 0 {
+				continue
+			}
+			line, problem := readLine(scanner.Bytes(), first)
+			if !problem.IsZero() {
+				yield(line, eval.Invalid("", "Line %d: %s", number, problem))
+				return
+			}
+			if first == nil {
+				first = &line
+			}
+			if !yield(line, nil) {
+				return
+			}
+		}
+		if err := scanner.Err(); err != nil {
+			yield(FileLine{}, eval.Invalid("", "The file cannot be read: %v", err))
+		}
+	}
+}
+
+func readLine(data []byte, first *FileLine) (line FileLine, problem text.Message) {
+	switch err := json.Unmarshal(data, &line); {
+	case err != nil || line.Variant == "" || line.Scores == nil:
+		return line, text.New("This is not a whole line of results. Give a JSONL file as assay run --out wrote it.")
+	case line.Fingerprints == nil || !slices.Contains(line.Columns.Names, line.Roles.Query):
+		return line, text.New("This line lacks its input or its scorers' fingerprints, as in files from before Assay wrote them. " +
+			"Download the task's JSONL again, or run it again with --out.")
+	case line.Pending:
+		return line, text.New("This output is not finished. Give the file of a task that ran to its end.")
+	case first != nil && !(maps.Equal(line.Fingerprints, first.Fingerprints) && slices.Equal(line.Columns.Names, first.Columns.Names)):
+		return line, text.New("This line has other columns or scorers than the first. Give the file of a single task.")
+	}
+	return line, problem
+}
+
+// Result turns the line back into a result, with the verdicts of a task's scorers. A score that is off its metric's
+// scale is eval.Problems.
+func (l ResultLine) Result(f *eval.Frozen) (eval.Result, error) {
+	result := eval.Result{Done: true, Output: &eval.Output{Error: l.Errors[eval.NameApp].Message}}
+	if !result.Output.Error.IsZero() {
+		return result, nil
+	}
+	result.Output.Text, result.Output.Reasoning = l.Output, l.Reasoning
+	if len(l.Passages) > 0 {
+		result.Output.Passages = l.Passages
+	}
+	result.Verdicts = map[string]eval.Verdict{}
+	for _, metric := range f.Metrics {
+		verdict := result.Verdicts[metric.Scorer]
+		verdict.Error, verdict.Detail = l.Errors[metric.Scorer].Message, l.Details[metric.Scorer]
+		if metric.Scorer == eval.NameRAG {
+			verdict.RAG = l.RAG
+		}
+		switch value, scored := l.Scores[metric.Name]; {
+		case scored && !metric.InRange(value):
+			return result, eval.Invalid("", "Row %d has the score %v on %s, which is off its scale.", l.Row, value, metric.Name)
+		case scored:
+			verdict.Scores = append(verdict.Scores, eval.Score{Metric: metric.Name, Value: value, Reason: l.Reasons[metric.Name].Message})
+		case verdict.Error.IsZero():
+			verdict.Skipped = append(verdict.Skipped, metric.Name)
+		}
+		result.Verdicts[metric.Scorer] = verdict
+	}
+	if l.Pairwise != nil && f.Judge != nil {
+		preference := l.Pairwise.Preference
+		preference.Reason = l.Pairwise.Reason.Message
+		result.Verdicts[eval.NamePairwise] = eval.Verdict{Preference: &preference}
+	}
+	return result, nil
+}

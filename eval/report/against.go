@@ -1,0 +1,154 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/diff"
+	"assay/eval/text"
+)
+
+// Against is how a task stands to an earlier one. Its JSON is a public contract.
+type Against struct {
+	// Task is the name of the earlier task, or of its file.
+	Task   string `json:"task"`
+	File   bool   `json:"file,omitempty"`
+	Pinned bool   `json:"pinned,omitempty"`
+	// RowCounts is nil while either task is unfinished, and once the earlier is deleted. Verdict then says which.
+	*eval.RowCounts
+	// Metrics has the baseline's score less that of the earlier baseline, on the paired rows. Variants has the same
+	// for each other variant that both tasks have. Both leave out the metrics of ChangedScorers.
+	Metrics        map[string]Difference            `json:"metrics"`
+	Variants       map[string]map[string]Difference `json:"variants,omitempty"`
+	ChangedScorers []string                         `json:"changed_scorers,omitempty"`
+	Verdict        Verdict                          `json:"verdict"`
+	// Changes and Documents say how the settings differ. A file does not record them.
+	Changes   []eval.Change        `json:"changes,omitempty"`
+	Documents eval.DocumentChanges `json:"documents,omitzero"`
+
+	// Baselines has the two baselines as its variants, and is nil where Metrics is empty. Worst lists the rows that
+	// fell furthest on its primary metric.
+	Baselines *Summary `json:"-"`
+	Worst     []Change `json:"-"`
+}
+
+// worstRows is more than a report shows, because a blind review may withhold some.
+const worstRows = 25
+
+// against returns nil for a task that is compared with none.
+func against(ctx context.Context, task eval.Task, src Source, s *Summary) (*Against, error) {
+	if task.Against == nil {
+		return nil, nil
+	}
+	a := &Against{Task: task.Against.Name, File: task.Against.File, Pinned: task.Against.Pinned, Metrics: map[string]Difference{}}
+	if s.Partial {
+		return a.saying(text.New("The comparison with “%s” comes when this task has run to its end.", a.Task)), nil
+	}
+	earlier, err := src.Earlier(ctx)
+	switch {
+	case errors.Is(err, eval.ErrNotFound):
+		return a.saying(text.New("“%s” has been deleted, so this task can no longer be compared with it.", a.Task)), nil
+	case err != nil:
+		return nil, fmt.Errorf("reading %q: %w", a.Task, err)
+	case !earlier.Task.Finished():
+		return a.saying(text.New("“%s” has work left. The comparison comes back when it has run to its end.", a.Task)), nil
+	}
+	pairing, err := src.Pairing(ctx, earlier.Task, diff.Columns(earlier.Task.Frozen, task.Frozen))
+	if err != nil {
+		return nil, fmt.Errorf("pairing the rows with those of %q: %w", a.Task, err)
+	}
+	a.RowCounts, a.ChangedScorers = new(pairing.Counts()), task.Frozen.ChangedScorers(earlier.Task.Frozen)
+	if !a.File {
+		a.Changes, a.Documents = diff.Tasks(earlier.Task.Frozen, task.Frozen), earlier.Documents
+	}
+	switch {
+	case a.Paired == 0 && a.Edited > 0:
+		return a.saying(text.New("Every row that this task shares with “%s” has been edited, so none can be compared.", a.Task)), nil
+	case a.Paired == 0:
+		return a.saying(text.New("This task has no row in common with “%s”, so the two cannot be compared.", a.Task)), nil
+	}
+	return a, a.compare(ctx, earlier, Side{Task: task, Source: src}, pairing)
+}
+
+func (a *Against) saying(reason text.Message) *Against {
+	a.Verdict = Verdict{Headline: public(reason), Lines: []text.Public{public(reason)}}
+	return a
+}
+
+// compare fills in the figures and the verdict, for each variant that both tasks have.
+func (a *Against) compare(ctx context.Context, earlier eval.EarlierResults, after Side, pairing eval.Pairing) error {
+	for i, variant := range after.Task.Frozen.Variants {
+		before := Side{Task: earlier.Task, Variant: earlier.Task.Frozen.VariantIndex(variant.Name)}
+		if after.Variant = i; before.Variant < 0 {
+			continue
+		}
+		c, err := comparePaired(ctx, before, after, earlier.Measures, pairing, a.ChangedScorers)
+		if errors.Is(err, errNoSharedMetric) {
+			a.saying(text.New("No scorer is the same as in “%s”, so the scores cannot be compared.", a.Task))
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if i == 0 {
+			a.Baselines, a.Metrics, a.Verdict = c.Summary, c.Variants[1].VersusBaseline, c.Verdict
+			a.Worst = slices.Clone(c.Changes[:min(worstRows, a.Metrics[c.Primary].Worse)])
+			continue
+		}
+		if a.Variants == nil {
+			a.Variants = map[string]map[string]Difference{}
+		}
+		a.Variants[variant.Name] = c.Variants[1].VersusBaseline
+		a.Verdict.Lines = append(a.Verdict.Lines, c.Verdict.Lines...)
+		a.Verdict.Headline = public(text.Sentences(a.Verdict.Headline.Message, c.Verdict.Headline.Message))
+	}
+	a.Verdict.Winner = ""
+	a.Verdict.Detail = public(text.Sentences(a.Verdict.Detail.Message, a.leftOut()))
+	return nil
+}
+
+// leftOut says which rows and scorers the verdict does not cover.
+func (a *Against) leftOut() text.Message {
+	var rows, scorers text.Message
+	if words := a.RowCounts.Words(); !words.IsZero() {
+		rows = text.New("Left out: %s.", words)
+	}
+	if n := len(a.ChangedScorers); n > 0 {
+		scorers = text.Plural(n, "%d scorer is new or changed, and is not compared: %s.",
+			"%d scorers are new or changed, and are not compared: %s.", text.Commas(a.ChangedScorers))
+	}
+	return text.Sentences(rows, scorers)
+}
+
+// WhatChanged says how the settings of the two tasks differ, for the terminal and the files.
+func (a *Against) WhatChanged() (all []text.Message) {
+	for _, change := range a.Changes {
+		all = append(all, change.Words())
+	}
+	return slices.DeleteFunc(append(all, a.Documents.Words()), text.Message.IsZero)
+}
+
+// AgainstPairs returns, for each variant that is compared with the earlier task, a summary that has the earlier one as
+// its baseline. They hold the differences alone.
+func (s *Summary) AgainstPairs() (pairs []*Summary) {
+	if s.Against == nil || len(s.Against.Metrics) == 0 {
+		return nil
+	}
+	for i, variant := range s.Variants {
+		differences, name := s.Against.Variants[variant.Name], s.Name
+		if i == 0 {
+			differences = s.Against.Metrics
+		}
+		if len(s.Variants) > 1 {
+			name = variantOfTask(s.Name, variant.Name)
+		}
+		if differences != nil {
+			pairs = append(pairs, &Summary{
+				Metrics: s.Metrics, Variants: []Variant{{Name: s.Against.Task}, {Name: name, VersusBaseline: differences}},
+			})
+		}
+	}
+	return pairs
+}
