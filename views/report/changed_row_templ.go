@@ -14,6 +14,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/grid"
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/views/kit"
@@ -65,7 +66,7 @@ func rowCard(row eval.Row, tone kit.Tone, label string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(eval.Shorten(row.Query(), shownText))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/changed_row.templ`, Line: 37, Col: 80}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/changed_row.templ`, Line: 38, Col: 80}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 		if templ_7745c5c3_Err != nil {
@@ -78,7 +79,7 @@ func rowCard(row eval.Row, tone kit.Tone, label string) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Row %d", row.Number))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/changed_row.templ`, Line: 38, Col: 64}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/changed_row.templ`, Line: 39, Col: 64}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -125,7 +126,7 @@ func changedRow(before, after ComparedTask, metric string, change ChangedRow) te
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		row, earlier := change.AfterLine.Row, before.text(change.BeforeLine)
+		row, then, now := change.AfterLine.Row, before.text(change.BeforeLine), after.text(change.AfterLine)
 		tone, label := change.appearance(ctx)
 		templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -143,11 +144,11 @@ func changedRow(before, after ComparedTask, metric string, change ChangedRow) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = before.output(text.T(ctx, "Before"), metric, change.BeforeLine, change.Before, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = before.output(text.T(ctx, "Before"), metric, change.BeforeLine, change.Before, kit.OwnWords(then, now, grid.Removed, shownText)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = after.output(text.T(ctx, "After"), metric, change.AfterLine, change.After, earlier).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = after.output(text.T(ctx, "After"), metric, change.AfterLine, change.After, kit.OwnWords(now, then, grid.Added, shownText)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -163,7 +164,7 @@ func changedRow(before, after ComparedTask, metric string, change ChangedRow) te
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Reference"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/changed_row.templ`, Line: 59, Col: 38}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/changed_row.templ`, Line: 60, Col: 38}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -199,8 +200,7 @@ func (t ComparedTask) text(line eval.Line) string {
 	return ""
 }
 
-// output marks the words in which the output differs from an earlier one, unless that is empty.
-func (t ComparedTask) output(label, metricName string, line eval.Line, value *float64, earlier string) templ.Component {
+func (t ComparedTask) output(label, metricName string, line eval.Line, value *float64, words templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -317,13 +317,8 @@ func (t ComparedTask) output(label, metricName string, line eval.Line, value *fl
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if own := t.text(line); own != "" && earlier != "" {
-			templ_7745c5c3_Err = kit.WordDifferences(earlier, own, shownText).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		} else if own != "" {
-			templ_7745c5c3_Err = kit.Text(eval.Shorten(own, shownText)).Render(ctx, templ_7745c5c3_Buffer)
+		if t.text(line) != "" {
+			templ_7745c5c3_Err = words.Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
