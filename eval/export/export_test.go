@@ -46,12 +46,13 @@ func TestJSONLKeepsItsContract(t *testing.T) {
 	x.FailApp(0, 1)
 	x.Annotate(eval.Annotation{Variant: eval.WholeRow, UserID: 1, QueueID: 3, Best: new(0)})
 	columns := `"columns":{"Question":"Question 0?","topic":"<a & \"b\">","label":""}`
+	const ending = `,"input":{"query":"Question 0?"},"roles":{"query":"Question"},"fingerprints":{}}` + "\n"
 	want := `{"set":"faq.xlsx","row":2,"variant":"baseline",` + columns + `,"output":"Yes.","passages":["One."],` +
 		`"scores":{"correct":1},"reasons":{"correct":"It agrees."},"errors":{"quality":"no verdict"},"latency_ms":412,` +
 		`"input_tokens":9,"output_tokens":2,` +
-		`"annotations":[{"user":"user1","blind":true,"best":"baseline","created_at":"2026-03-04T05:06:00Z"}]}` + "\n" +
+		`"annotations":[{"user":"user1","blind":true,"best":"baseline","created_at":"2026-03-04T05:06:00Z"}]` + ending +
 		`{"set":"faq.xlsx","row":2,"variant":"big",` + columns + `,"output":"","passages":[],` +
-		`"scores":{},"reasons":{},"errors":{"app":"timed out"},"latency_ms":null}` + "\n"
+		`"scores":{},"reasons":{},"errors":{"app":"timed out"},"latency_ms":null` + ending
 	if got := exported(t, x, eval.JSONL).String(); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
