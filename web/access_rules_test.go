@@ -124,7 +124,6 @@ var rules = map[store.Role]string{
 		GET A/applications
 		GET A/knowledge-bases
 		GET,POST A/sets
-		POST A/earlier-results
 		POST A/check
 		GET,POST A/try
 		POST A/tasks
@@ -136,8 +135,6 @@ var rules = map[store.Role]string{
 		POST A/tasks/:task/retry
 		POST A/tasks/:task/copy
 		POST A/tasks/:task/rescore
-		POST A/tasks/:task/pin
-		POST A/tasks/:task/unpin
 		GET A/tasks/:task/summary
 		GET A/tasks/:task/export`,
 	store.Admin: `
