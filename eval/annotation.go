@@ -44,17 +44,32 @@ type Annotation struct {
 	Best *int
 
 	CreatedAt time.Time
+	// From is set if the annotation was made in another task, on the same input and output.
+	From Provenance
 }
+
+// Provenance is where an annotation was made, before it followed its output into the task that shows it.
+type Provenance struct {
+	TaskID int64
+	// Task is the task's name, or "" once it has been deleted.
+	Task     string
+	Position int
+	// Duplicate marks a copy for display: the task counts this person's verdict on another, identical output.
+	Duplicate bool
+}
+
+// Followed reports whether the annotation was made in another task.
+func (a Annotation) Followed() bool { return a.From.TaskID != 0 }
 
 // AnnotationKey is equal for the annotations that replace each other.
 type AnnotationKey struct {
 	Position, Variant, Repeat int
-	UserID, QueueID           int64
+	UserID, QueueID, FromTask int64
 }
 
-// Key returns whose annotation this is, of which output, in which queue.
+// Key returns whose annotation this is, of which output, in which queue, and from which other task.
 func (a Annotation) Key() AnnotationKey {
-	return AnnotationKey{a.Position, a.Variant, a.Repeat, a.UserID, a.QueueID}
+	return AnnotationKey{a.Position, a.Variant, a.Repeat, a.UserID, a.QueueID, a.From.TaskID}
 }
 
 // Empty reports whether the annotation says nothing, as after its author has taken everything back.

@@ -60,13 +60,24 @@ func (l Line) Subject(variant int) Subject {
 			continue
 		}
 		output := result.Output
-		if output == nil {
+		if output == nil || !output.Error.IsZero() {
 			output = &Output{}
 		}
 		subject.Output = combine(subject.Output, output.Digest())
 		subject.Evidence = combine(subject.Evidence, ExtendDigest(0, output.Passages...))
 	}
 	return subject
+}
+
+// SubjectOutput returns the Output of the Subject that covers the outputs with these measures.
+func SubjectOutput(measures ...Measure) (digest uint64) {
+	for _, m := range measures {
+		if !m.Is(Answered) {
+			m.Digest = (&Output{}).Digest()
+		}
+		digest = combine(digest, m.Digest)
+	}
+	return digest
 }
 
 // ExtendDigest adds texts to a digest. Their order counts, and so does where one ends and the next begins.

@@ -1,19 +1,17 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"assay/eval"
 )
 
-// Annotations returns the annotations that count, in row order: each person's latest for an output and queue.
-// They are shared between callers: do not change them.
+// ownAnnotations is Annotations without those from other tasks.
 //
 // While people annotate, any copy is out of date within a second. So the last one is kept, and only the records
 // added since are read. Its revision is the id of the newest record that it has taken in.
-func (r *Results) Annotations(ctx context.Context) ([]eval.Annotation, error) {
+func (r *Results) ownAnnotations(ctx context.Context) ([]eval.Annotation, error) {
 	known, _ := r.db.caches.annotations.last(r.task.ID)
 	added, err := all(ctx, r.db.read, scanAnnotation,
 		selectAnnotations+`WHERE task_id = ?1 AND a.id > ?2 AND (?2 OR counts) ORDER BY +a.id`, r.task.ID, known.revision)
@@ -27,9 +25,7 @@ func (r *Results) Annotations(ctx context.Context) ([]eval.Annotation, error) {
 	list := slices.DeleteFunc(slices.Concat(known.value, added), func(a eval.Annotation) bool {
 		return a.ID < latest[a.Key()] || a.Empty()
 	})
-	slices.SortFunc(list, func(a, b eval.Annotation) int {
-		return cmp.Or(a.Position-b.Position, a.Variant-b.Variant, cmp.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(list, inRowOrder)
 	r.db.caches.annotations.entries.Add(r.task.ID, revised[[]eval.Annotation]{added[len(added)-1].ID, list})
 	return list, nil
 }

@@ -21,6 +21,10 @@ type caches struct {
 	// With 6,000 annotations, opening the next unreviewed row takes 46 ms against 8. Twenty annotators each do
 	// that once a second, and the report would pass 100 ms.
 	annotations *Cache[int64, []eval.Annotation]
+	// With 6,000 annotations in another task, each page of a re-score takes 300 ms more.
+	followers *Cache[int64, *follower]
+	// With a blind review in another task, each filter on what people said would read all the measures.
+	outputDigests *Cache[int64, int64]
 	// Each page and each row of a search's results takes about 55 ms against 8.
 	searches *Cache[searchKey, []bool]
 	// The report takes 42 ms more for every 30,000 failed outputs.
@@ -44,16 +48,18 @@ type columnKey struct {
 
 func newCaches() caches {
 	return caches{
-		measures:    NewCache[int64, eval.Measures](4).expiring(),
-		repeated:    NewCache[int64, taskMeasures](2).expiring(),
-		clusters:    NewCache[clustersKey, eval.Clusters](8),
-		columns:     NewCache[columnKey, []string](8).expiring(),
-		errors:      NewCache[int64, []eval.CommonError](16),
-		vectors:     NewCache[string, knowledge.Vectors](2).expiring(),
-		annotations: NewCache[int64, []eval.Annotation](4).expiring(),
-		searches:    NewCache[searchKey, []bool](16).expiring(),
-		frequencies: NewCache[termKey, int](10_000).expiring(),
-		samples:     NewCache[int64, blindSample](32).expiring(),
-		sampledRows: NewCache[sampleKey, []int](256),
+		measures:      NewCache[int64, eval.Measures](4).expiring(),
+		repeated:      NewCache[int64, taskMeasures](2).expiring(),
+		clusters:      NewCache[clustersKey, eval.Clusters](8),
+		columns:       NewCache[columnKey, []string](8).expiring(),
+		errors:        NewCache[int64, []eval.CommonError](16),
+		vectors:       NewCache[string, knowledge.Vectors](2).expiring(),
+		annotations:   NewCache[int64, []eval.Annotation](4).expiring(),
+		followers:     NewCache[int64, *follower](16),
+		outputDigests: NewCache[int64, int64](256),
+		searches:      NewCache[searchKey, []bool](16).expiring(),
+		frequencies:   NewCache[termKey, int](10_000).expiring(),
+		samples:       NewCache[int64, blindSample](32).expiring(),
+		sampledRows:   NewCache[sampleKey, []int](256),
 	}
 }

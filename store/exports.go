@@ -39,22 +39,38 @@ type Export struct {
 	FinishedAt time.Time
 	// Outdated says that the task has changed since its file was written.
 	Outdated bool
+	// followed is the task's FollowedDigest when a file of it was last asked for.
+	followed int64
 }
 
 const selectExports = `
 	SELECT e.id, t.workspace_id, t.id, t.name, t.total, format, e.status, e.cause, size, partial, e.finished_at,
-		e.status = 'ready' AND e.revision != t.revision
+		e.status = 'ready' AND e.revision != t.revision, t.followed_digest
 	FROM exports AS e JOIN tasks AS t ON t.id = task_id
 	WHERE NOT deleted `
 
 func scanExport(rows *sql.Rows, e *Export) error {
 	return rows.Scan(&e.ID, &e.WorkspaceID, &e.TaskID, &e.TaskName, &e.Outputs, &e.Format, &e.Status, &e.Cause,
-		&e.Size, &e.Partial, asTime{&e.FinishedAt}, &e.Outdated)
+		&e.Size, &e.Partial, asTime{&e.FinishedAt}, &e.Outdated, &e.followed)
 }
 
 // Export returns an export of a task that has not been deleted.
 func (w Workspace) Export(ctx context.Context, id int64) (Export, error) {
-	return one(ctx, w.db.read, scanExport, selectExports+`AND workspace_id = ? AND e.id = ?`, w.ID, id)
+	e, err := one(ctx, w.db.read, scanExport, selectExports+`AND workspace_id = ? AND e.id = ?`, w.ID, id)
+	if err != nil || e.Status != ExportReady || e.Outdated {
+		return e, err
+	}
+	followed, err := w.followedDigest(ctx, e.TaskID)
+	e.Outdated = followed != e.followed
+	return e, err
+}
+
+func (w Workspace) followedDigest(ctx context.Context, taskID int64) (int64, error) {
+	results, err := w.TaskResults(ctx, taskID)
+	if err != nil {
+		return 0, err
+	}
+	return results.FollowedDigest(ctx)
 }
 
 // Export is Workspace.Export for a job, which belongs to no workspace.
@@ -67,7 +83,17 @@ func (db *DB) Export(ctx context.Context, id int64) (Export, error) {
 func (w Workspace) RequestExport(
 	ctx context.Context, task eval.Task, userID int64, format eval.Format, usable func(Export) bool,
 ) (id int64, err error) {
+	followed, err := w.followedDigest(ctx, task.ID)
+	if err != nil {
+		return 0, err
+	}
 	err = w.db.transact(ctx, func(tx *sql.Tx) error {
+		// An annotation in another task cannot know which tasks show it, so their revisions are raised here.
+		_, err := tx.ExecContext(ctx, `UPDATE tasks SET revision = revision + 1, followed_digest = ?1
+			WHERE id = ?2 AND followed_digest != ?1`, followed, task.ID)
+		if err != nil {
+			return err
+		}
 		current, err := one(ctx, tx, scanExport, selectExports+`AND workspace_id = ? AND task_id = ? AND user_id = ?
 			AND format = ? AND e.status = 'ready' AND e.revision = t.revision`, w.ID, task.ID, userID, format)
 		if err != nil && !errors.Is(err, eval.ErrNotFound) {

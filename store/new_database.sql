@@ -4,7 +4,7 @@ CREATE TABLE workspaces (
     name    TEXT NOT NULL,
     -- A deleted workspace stays until its tasks and sets have been purged.
     deleted INTEGER NOT NULL DEFAULT 0
-) STRICT;
+, annotations_revision INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE UNIQUE INDEX workspaces_name ON workspaces (name COLLATE NOCASE) WHERE NOT deleted;
 CREATE TABLE users (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -113,7 +113,7 @@ CREATE TABLE tasks (
     queued_at        INTEGER,
     started_at       INTEGER,
     finished_at      INTEGER
-, reopened INTEGER NOT NULL DEFAULT 0, kept TEXT, outputs_at INTEGER) STRICT;
+, reopened INTEGER NOT NULL DEFAULT 0, kept TEXT, outputs_at INTEGER, series TEXT NOT NULL DEFAULT '', gates TEXT, missed_gate INTEGER NOT NULL DEFAULT 0, pinned INTEGER NOT NULL DEFAULT 0, imported INTEGER NOT NULL DEFAULT 0, against TEXT, against_id INTEGER AS (against ->> 'task_id'), scoring_edition INTEGER NOT NULL DEFAULT 0, followed_digest INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE UNIQUE INDEX tasks_name ON tasks (workspace_id, name) WHERE NOT deleted;
 CREATE INDEX tasks_status ON tasks (status);
 CREATE TABLE task_specs (
@@ -336,11 +336,10 @@ CREATE TABLE "annotations" (
     tags         TEXT,             -- a JSON array
     note         TEXT NOT NULL,
     correction   TEXT NOT NULL
-) STRICT;
+, deleted_task_id INTEGER) STRICT;
 CREATE INDEX annotations_output ON annotations (task_id, position, variant, user_id, queue_id);
 CREATE INDEX annotations_counted ON annotations (task_id, position, variant) WHERE counts;
 CREATE INDEX annotations_tagged ON annotations (task_id, tags) WHERE counts AND tags IS NOT NULL;
-CREATE INDEX annotations_subject ON annotations (input, output);
 CREATE TABLE jobs (
     kind     TEXT NOT NULL,
     subject  INTEGER NOT NULL, -- the id of what the job works on, or 0 if its kind has only one job
@@ -351,6 +350,56 @@ CREATE TABLE jobs (
     restarts INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (kind, subject)
 ) STRICT;
+CREATE INDEX tasks_against ON tasks (against_id) WHERE against_id IS NOT NULL;
+CREATE TRIGGER earlier_task_changed AFTER UPDATE OF status, deleted ON tasks BEGIN
+    UPDATE tasks SET revision = revision + 1 WHERE against_id = new.id;
+END;
+CREATE TABLE pairings (
+    task_id    INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    earlier_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    columns    TEXT NOT NULL, -- eval.PairedColumns: a task that takes up changes may come to read others
+    partners   BLOB NOT NULL, -- 4 bytes for each position, as pairing.go packs them
+    PRIMARY KEY (task_id, earlier_id)
+) STRICT;
+CREATE INDEX pairings_earlier ON pairings (earlier_id);
+CREATE TABLE reuses (
+    task_id      INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    origin       INTEGER NOT NULL, -- eval.ReuseOrigin
+    earlier_id   INTEGER NOT NULL,
+    earlier_name TEXT NOT NULL,
+    outputs_at   INTEGER,          -- that of the earlier task
+    outputs      INTEGER NOT NULL DEFAULT 0,
+    verdicts     INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (task_id, origin)
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER first_output_reused AFTER UPDATE OF outputs ON reuses WHEN old.outputs = 0 AND new.outputs > 0 BEGIN
+    UPDATE tasks SET outputs_at = ifnull(new.outputs_at, outputs_at) WHERE id = new.task_id;
+END;
+CREATE TABLE offers (
+    id     INTEGER PRIMARY KEY, -- as a result's, with the eval.ReuseOrigin in place of the variant
+    offers TEXT NOT NULL        -- []eval.Offer
+) STRICT;
+CREATE TABLE task_clusters (
+    task_id  INTEGER PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
+    columns  TEXT NOT NULL, -- a JSON array of their names
+    clusters BLOB NOT NULL  -- each position's cluster in 4 bytes, little-endian; empty if no two rows are equal
+) STRICT;
+CREATE INDEX annotations_workspace ON annotations (workspace_id);
+CREATE TRIGGER annotation_deleted AFTER DELETE ON annotations BEGIN
+    UPDATE workspaces SET annotations_revision = annotations_revision + 1 WHERE id = old.workspace_id;
+END;
+CREATE TRIGGER annotated_task_deleted AFTER UPDATE OF deleted ON tasks
+WHEN EXISTS (SELECT 1 FROM annotations WHERE task_id = new.id) BEGIN
+    UPDATE workspaces SET annotations_revision = annotations_revision + 1 WHERE id = new.workspace_id;
+END;
+CREATE TABLE samples (
+    queue_id         INTEGER PRIMARY KEY,
+    workspace_id     INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    metric           TEXT NOT NULL,
+    positions        TEXT NOT NULL,    -- as in queues
+    outputs          INTEGER NOT NULL, -- the digest of every input and output of the review's task, in order
+    results_revision INTEGER NOT NULL  -- the task's, when that digest was made
+) STRICT;
 INSERT INTO unscrubbed VALUES (0);
-INSERT INTO workspaces VALUES (1, 'Default', 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (14, 1);
+INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (21, 1);

@@ -24,8 +24,8 @@ func scanQueue(rows *sql.Rows, q *eval.Queue) error {
 	return rows.Scan(&q.ID, &q.Metric, &q.Reviewers, asTime{&q.CreatedAt}, asJSON{&q.Positions}, &q.Closed)
 }
 
-// Queues lists the task's blind reviews, oldest first.
-func (r *Results) Queues(ctx context.Context) ([]eval.Queue, error) {
+// ownQueues lists the task's blind reviews, oldest first.
+func (r *Results) ownQueues(ctx context.Context) ([]eval.Queue, error) {
 	return all(ctx, r.db.read, scanQueue, selectQueues+`ORDER BY id`, r.task.ID)
 }
 
@@ -67,6 +67,9 @@ func (r *Results) CreateQueue(ctx context.Context, metric string, rows, reviewer
 		INSERT INTO queues (task_id, metric, reviewers, created_at, secret, positions)
 		SELECT id, ?, ?, ?, ?, ? FROM tasks WHERE id = ? AND NOT deleted RETURNING id`,
 		metric, reviewers, now(), cryptorand.Text(), asJSON{positions[:rows]}, r.task.ID)
+	if err == nil {
+		err = r.db.In(r.task.WorkspaceID).recordSamples(ctx, r.task.ID)
+	}
 	if err != nil {
 		return eval.Queue{}, err
 	}

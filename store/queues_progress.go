@@ -94,7 +94,7 @@ func (s QueueStatus) State() QueueState {
 
 // QueueStatuses lists the task's blind reviews, oldest first, as one person sees them.
 func (r *Results) QueueStatuses(ctx context.Context, userID int64) ([]QueueStatus, error) {
-	queues, err := r.Queues(ctx)
+	queues, err := r.ownQueues(ctx)
 	if err != nil {
 		return nil, err
 	}

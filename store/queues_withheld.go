@@ -51,21 +51,34 @@ func (r *Results) Reveal(ctx context.Context, userID int64) error {
 	return nil
 }
 
-// SealBlindScores makes final the blind scores that a person has given on this task so far. They can go on reviewing:
-// a report sets people's scores beside the machine's, but shows no row.
+// SealBlindScores makes final the blind scores that a person has given so far, in each review whose sample this task
+// shows. They can go on reviewing: a report sets people's scores beside the machine's, but shows no row.
 func (r *Results) SealBlindScores(ctx context.Context, userID int64) error {
-	return r.insertSelected(ctx, userID, `INSERT OR REPLACE INTO sealed_scores (queue_id, user_id, last_annotation_id)`, `
-		SELECT queues.id, :user, max(a.id) FROM queues CROSS JOIN annotations AS a
-		WHERE queues.task_id = :task AND `+stillBlind+`
-			AND EXISTS (SELECT 1 FROM turns WHERE queue_id = queues.id AND user_id = :user)
-			AND a.task_id = :task AND a.queue_id = queues.id AND a.user_id = :user
-		GROUP BY queues.id HAVING max(a.id) > `+lastSealed)
+	samples, err := r.samplesShown(ctx, userID, ` AND `+hasUnsealed)
+	if err != nil {
+		return err
+	}
+	for queueID := range samples {
+		_, err := r.db.write.ExecContext(ctx, `INSERT OR REPLACE INTO sealed_scores (queue_id, user_id, last_annotation_id)
+			SELECT queues.id, ?2, max(a.id) FROM queues CROSS JOIN annotations AS a
+			WHERE queues.id = ?1 AND a.task_id = queues.task_id AND a.queue_id = ?1 AND a.user_id = ?2
+			GROUP BY queues.id`, queueID, userID)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
+
+// hasUnsealed holds for a review in which the person :user has given a score or a note that is not final yet.
+const hasUnsealed = `EXISTS (SELECT 1 FROM turns WHERE queue_id = queues.id AND user_id = :user)
+	AND EXISTS (SELECT 1 FROM annotations AS a
+		WHERE a.task_id = queues.task_id AND a.queue_id = queues.id AND a.user_id = :user AND a.id > ` + lastSealed + `)`
 
 // insertSelected inserts what a query selects. That is seldom anything, and a page should not wait for the writer
 // to learn so.
 func (r *Results) insertSelected(ctx context.Context, userID int64, insert, query string) error {
-	args := []any{sql.Named("workspace", r.task.WorkspaceID), sql.Named("task", r.task.ID), sql.Named("user", userID)}
+	args := []any{sql.Named("workspace", r.task.WorkspaceID), sql.Named("user", userID)}
 	found, err := one(ctx, r.db.read, value[bool], `SELECT EXISTS (`+query+`)`, args...)
 	if err == nil && found {
 		_, err = r.db.write.ExecContext(ctx, insert+" "+query, args...)
@@ -75,9 +88,14 @@ func (r *Results) insertSelected(ctx context.Context, userID int64, insert, quer
 
 // unseenSamples returns, by review, the rows of this task that show a sample to which a person is still blind.
 func (r *Results) unseenSamples(ctx context.Context, userID int64) (map[int64][]int, error) {
+	return r.samplesShown(ctx, userID, "")
+}
+
+// samplesShown is unseenSamples for the reviews that meet a further SQL condition.
+func (r *Results) samplesShown(ctx context.Context, userID int64, condition string) (map[int64][]int, error) {
 	reviews, err := all(ctx, r.db.read, func(rows *sql.Rows, q *sampleSource) error {
 		return rows.Scan(&q.queueID, &q.taskID, &q.revision)
-	}, `SELECT queues.id, task_id, results_revision`+blindReviewsOfUser,
+	}, `SELECT queues.id, task_id, results_revision`+blindReviewsOfUser+condition,
 		sql.Named("workspace", r.task.WorkspaceID), sql.Named("user", userID))
 	if err != nil {
 		return nil, err

@@ -9,7 +9,10 @@ import (
 
 // Losses counts what goes with a task when it is deleted.
 type Losses struct {
-	Outputs, Annotations, Exports int
+	Outputs, Exports int
+	// Annotations counts those that go unless another task has their output: the task's own, and those that it has
+	// kept from deleted tasks.
+	Annotations int
 	// Drafts names the drafts that would score the task's outputs again.
 	Drafts []string
 }
@@ -27,13 +30,19 @@ func (w Workspace) Losses(ctx context.Context, task eval.Task) (Losses, error) {
 	if err != nil {
 		return Losses{}, err
 	}
+	atRisk := 0
+	for _, a := range annotations {
+		if a.From.Task == "" {
+			atRisk++
+		}
+	}
 	drafts, err := all(ctx, w.db.read, value[string], `SELECT name FROM tasks
 		WHERE workspace_id = ? AND source_id = ? AND status = 'draft' AND NOT deleted ORDER BY id`, w.ID, task.ID)
 	if err != nil {
 		return Losses{}, err
 	}
 	return one(ctx, w.db.read, func(rows *sql.Rows, l *Losses) error {
-		l.Annotations, l.Drafts = len(annotations), drafts
+		l.Annotations, l.Drafts = atRisk, drafts
 		return rows.Scan(&l.Outputs, &l.Exports)
 	}, `SELECT (SELECT count(*) FROM json_each(?) CROSS JOIN measures AS m ON m.id >= value ->> 0 AND m.id < value ->> 1),
 		(SELECT count(*) FROM exports WHERE task_id = ? AND status != 'failed')`,

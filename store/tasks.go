@@ -115,5 +115,8 @@ func (w Workspace) SetGuidelines(ctx context.Context, id int64, guidelines strin
 
 // DeleteTask hides a task at once, and frees its name. Purge removes its results.
 func (w Workspace) DeleteTask(ctx context.Context, id int64) error {
+	if err := w.recordSamples(ctx, id); err != nil {
+		return err
+	}
 	return change(ctx, w.db.write, `UPDATE tasks SET deleted = 1 WHERE workspace_id = ? AND id = ? AND NOT deleted`, w.ID, id)
 }

@@ -17,7 +17,8 @@ func LossesText(task eval.Task, losses store.Losses) text.Message {
 		lost = append(lost, lostOutputs(text.Plural(losses.Outputs, "%d output", "%d outputs"), task.Usage))
 	}
 	if losses.Annotations > 0 {
-		lost = append(lost, text.Plural(losses.Annotations, "• %d annotation", "• %d annotations"))
+		lost = append(lost, text.Plural(losses.Annotations,
+			"• %d annotation, unless another task has the same output", "• %d annotations, except where another task has the same output"))
 	}
 	if losses.Exports > 0 {
 		lost = append(lost, text.Plural(losses.Exports, "• %d export in the bell", "• %d exports in the bell"))

@@ -14,7 +14,11 @@ const keptSummaries = 16
 // summary returns a task's report, which requests in any language share: do not change it.
 func (s *Server) summary(ctx context.Context, results *store.Results) (*report.Summary, error) {
 	task := results.Task()
-	return s.summaries.Get(ctx, task.ID, task.Revision, func(ctx context.Context) (*report.Summary, error) {
+	followed, err := results.FollowedDigest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.summaries.Get(ctx, task.ID, task.Revision+followed, func(ctx context.Context) (*report.Summary, error) {
 		return report.Summarize(ctx, task, results)
 	})
 }
