@@ -56,20 +56,31 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 	}
 }
 
-// wantSubjects checks that each annotation, scores and all, can be found from another task by what it is about.
+// wantSubjects checks that each annotation, scores and all, follows into a new task with the same outputs.
 func (r *rig) wantSubjects() {
 	ctx := r.Context()
-	other := must(r.w.Results(ctx, must(r.w.TaskNamed(ctx, "suspended"))))
 	tasks, _, err := r.w.Tasks(ctx, store.TaskFilter{Started: true})
 	for _, task := range must(tasks, err) {
-		results := must(r.w.Results(ctx, task))
-		other.Task().Frozen.Metrics = task.Frozen.Metrics
-		for _, a := range must(results.Annotations(ctx)) {
-			found := must(other.AnnotationsElsewhere(ctx, must(results.LineAt(ctx, a.Position, 0)).Subject(a.Variant)))
+		results := must(r.w.TaskResults(ctx, task.ID))
+		own := slices.DeleteFunc(slices.Clone(must(results.Annotations(ctx))), eval.Annotation.Followed)
+		if len(own) == 0 {
+			continue
+		}
+		submission := store.Submission{Spec: eval.Spec{Name: "same outputs"}}
+		same := must(r.w.TaskResults(ctx, must(r.w.StartTask(ctx, submission, results.Task().Frozen))))
+		for line, err := range results.Lines(ctx) {
+			for variant, result := range must(line, err).Results {
+				r.ok(same.Save(store.Change{Position: line.Row.Position, Variant: variant, Result: result, NewOutput: true}))
+			}
+		}
+		found := must(same.Annotations(ctx))
+		for _, a := range own {
+			a.From = eval.Provenance{TaskID: task.ID, Task: task.Name, Position: a.Position}
 			if !slices.ContainsFunc(found, func(b eval.Annotation) bool { return reflect.DeepEqual(a, b) }) {
 				r.Errorf("%+v is not among %+v", a, found)
 			}
 		}
+		r.ok(r.w.DeleteTask(ctx, same.Task().ID))
 	}
 }
 
@@ -144,7 +155,8 @@ func (r *rig) taskRecords(task eval.Task) map[string]any {
 	}
 	results := must(r.w.Results(ctx, task))
 	all["lines"], all["spending"] = r.lines(task.ID), must(results.Spending(ctx))
-	all["annotations"], all["history"] = must(results.Annotations(ctx)), must(results.History(ctx, 0))
+	all["annotations"] = slices.DeleteFunc(slices.Clone(must(results.Annotations(ctx))), eval.Annotation.Followed)
+	all["history"] = slices.DeleteFunc(must(results.History(ctx, 0)), eval.Annotation.Followed)
 	all["queues"] = must(results.Queues(ctx))
 	for i, m := range slices.Concat(must(results.Measures(ctx))...) {
 		failed := 0 // the archives have a bit for each metric with an error

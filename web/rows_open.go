@@ -86,7 +86,7 @@ func (r *request) readRows(rows *rowsview.Rows, results *store.Results, position
 
 // readAnnotations fills in what people said of the rows at some positions.
 func (r *request) readAnnotations(rows *rowsview.Rows, results *store.Results, positions ...int) (err error) {
-	if rows.Annotations, err = results.AnnotationsAt(r.ctx, positions); err != nil {
+	if rows.Annotations, err = results.AnnotationsShownAt(r.ctx, positions); err != nil {
 		return err
 	}
 	rows.Reviewed, err = results.ReviewedRows(r.ctx)

@@ -22,12 +22,15 @@ type Annotation struct {
 	// Best is the name of the row's best variant, or "tie".
 	Best      string    `json:"best,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
+	// Followed says that it was made in another task, on the same output. FromTask names that task while it exists.
+	Followed bool `json:"followed,omitempty"`
+	FromTask string `json:"from_task,omitempty"`
 }
 
 func newAnnotation(f *eval.Frozen, a eval.Annotation) Annotation {
 	annotation := Annotation{
 		User: a.User, Blind: a.QueueID != 0, Rating: a.Rating, Scores: a.Scores, Tags: a.Tags, Note: a.Note,
-		Correction: a.Correction, CreatedAt: a.CreatedAt.UTC(),
+		Correction: a.Correction, CreatedAt: a.CreatedAt.UTC(), Followed: a.Followed(), FromTask: a.From.Task,
 	}
 	if a.Best != nil {
 		annotation.Best = report.BestName(f, *a.Best)
@@ -49,7 +52,18 @@ func (a Annotation) String() string {
 	if a.Blind {
 		a.User += " (blind)"
 	}
+	if a.Followed {
+		a.User += " (from " + a.origin() + ")"
+	}
 	return a.User + ": " + strings.Join(parts, "; ")
+}
+
+// origin names the other task in which the annotation was made, or is "".
+func (a Annotation) origin() string {
+	if a.Followed && a.FromTask == "" {
+		return "a deleted task"
+	}
+	return a.FromTask
 }
 
 func (a Annotation) scoresText() string {

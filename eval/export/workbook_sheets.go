@@ -90,6 +90,10 @@ func (e writer) annotationsList() *list {
 	for _, metric := range f.Metrics {
 		headings = append(headings, heading{metric.Name + " score", narrow})
 	}
+	followed := e.reviews.HasFollowed()
+	if followed {
+		headings = append(headings, heading{"from task", medium})
+	}
 	return &list{name: sheetAnnotations, headings: headings, rowsOf: func(line *eval.Line) (rows [][]any) {
 		for _, stored := range e.annotationsOn(line) {
 			a, variant := newAnnotation(f, stored), ""
@@ -106,6 +110,9 @@ func (e writer) annotationsList() *list {
 				} else {
 					row = append(row, nil)
 				}
+			}
+			if followed {
+				row = append(row, a.origin())
 			}
 			rows = append(rows, row)
 		}

@@ -67,6 +67,9 @@ func newestCorrections(annotations []eval.Annotation, preferred int) map[int]eva
 	for _, a := range annotations {
 		held, ok := newest[a.Position]
 		lead := oneIf(a.Variant == preferred) - oneIf(held.Variant == preferred)
+		if lead == 0 {
+			lead = oneIf(held.Followed()) - oneIf(a.Followed())
+		}
 		if a.Correction != "" && (!ok || lead > 0 || lead == 0 && a.ID > held.ID) {
 			newest[a.Position] = a
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/eval"
@@ -68,7 +69,7 @@ func (r *Reviews) blindSample(measures []eval.Measure, variant int, metric strin
 		for i, position := range answered {
 			// Someone who scores an output again in another review may have seen the machine's score in between.
 			oldestFirst := slices.Clone(r.Annotations(position))
-			slices.Reverse(oldestFirst)
+			slices.SortFunc(oldestFirst, func(a, b eval.Annotation) int { return cmp.Compare(a.ID, b.ID) })
 			if scores[i] = votes(oldestFirst, variant, blindScore); len(scores[i]) == 0 {
 				gaps++
 			} else if gaps*rowsPerGap <= i+1 {

@@ -100,7 +100,7 @@ func (r Rows) annotationsOf(line eval.Line, variant int) (found []eval.Annotatio
 // own returns the annotation that the viewer's form edits, and the others.
 func (r Rows) own(ctx context.Context, line eval.Line, variant int) (own eval.Annotation, others []eval.Annotation) {
 	for _, a := range r.annotationsOf(line, variant) {
-		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 {
+		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 && !a.Followed() {
 			own = a
 		} else {
 			others = append(others, a)

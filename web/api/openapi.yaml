@@ -882,6 +882,8 @@ components:
         correction: {type: string}
         best: {type: string}
         created_at: {type: string, format: date-time}
+        followed: {type: boolean, description: "It was made in another task, on the same input and output."}
+        from_task: {type: string, description: "That task's name, unless it has been deleted."}
     Trial:
       type: object
       required: [name, tried, estimate]
