@@ -58,6 +58,25 @@ func BenchmarkGrid(b *testing.B) {
 	b.Run("page-withheld", func(b *testing.B) { timeRequests(b, people[:1], get("/rows?page=N", 99)) })
 }
 
+// BenchmarkFollowedAnnotations times the pages of a task that has the outputs of BenchmarkGrid's, while people
+// annotate that one. Run it with -benchtime 50x.
+func BenchmarkFollowedAnnotations(b *testing.B) {
+	source := newScoredTask(b, benchRows, answeredResult, nil)
+	source.annotateAtRandom(b, 5000)
+	task := runScoredTask(b, source.site, "Again", source.Task().Frozen, answeredResult)
+	people := []*webtest.Client{task.site.As(store.Analyst)}
+	for _, path := range []string{"/rows", "/rows/7", "/rows?review=none", "/rows?disagree=true", ""} {
+		get := func(c *webtest.Client) *webtest.Reply { return c.Get(task.path + path) }
+		b.Run("get"+path, func(b *testing.B) { timeRequests(b, people, get) })
+		b.Run("save-and-get"+path, func(b *testing.B) {
+			timeRequests(b, people, func(c *webtest.Client) *webtest.Reply {
+				source.edit(c, rand.IntN(benchRows), rand.IntN(3), "score.quality", "3")
+				return get(c)
+			})
+		})
+	}
+}
+
 // timeRequests reports percentiles. Twenty people each send a request about every half second, at a random moment,
 // which is quicker than anyone reads.
 func timeRequests(b *testing.B, people []*webtest.Client, send func(*webtest.Client) *webtest.Reply) {

@@ -74,6 +74,16 @@ func (a Annotation) scoresText() string {
 	return strings.Join(scores, ", ")
 }
 
+// hasFollowed reports whether any of the task's annotations was made in another task.
+func (e writer) hasFollowed() bool {
+	for position := range e.task.Frozen.Rows {
+		if slices.ContainsFunc(e.reviews.Annotations(position), eval.Annotation.Followed) {
+			return true
+		}
+	}
+	return false
+}
+
 // annotationsText writes every annotation of an output, or of a whole row, one to a line.
 func (e writer) annotationsText(line *eval.Line, variant int) string {
 	var lines []string

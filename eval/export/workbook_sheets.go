@@ -90,7 +90,7 @@ func (e writer) annotationsList() *list {
 	for _, metric := range f.Metrics {
 		headings = append(headings, heading{metric.Name + " score", narrow})
 	}
-	followed := e.reviews.HasFollowed()
+	followed := e.hasFollowed()
 	if followed {
 		headings = append(headings, heading{"from task", medium})
 	}
