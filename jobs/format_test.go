@@ -62,7 +62,7 @@ func (r *rig) wantSubjects() {
 	tasks, _, err := r.w.Tasks(ctx, store.TaskFilter{Started: true})
 	for _, task := range must(tasks, err) {
 		results := must(r.w.TaskResults(ctx, task.ID))
-		own := slices.DeleteFunc(slices.Clone(must(results.Annotations(ctx))), eval.Annotation.Followed)
+		own := madeHere(results.Annotations(ctx))
 		if len(own) == 0 {
 			continue
 		}
@@ -75,13 +75,26 @@ func (r *rig) wantSubjects() {
 		}
 		found := must(same.Annotations(ctx))
 		for _, a := range own {
-			a.From = eval.Provenance{TaskID: task.ID, Task: task.Name, Position: a.Position}
-			if !slices.ContainsFunc(found, func(b eval.Annotation) bool { return reflect.DeepEqual(a, b) }) {
+			if !slices.ContainsFunc(found, func(b eval.Annotation) bool {
+				// Its author may have said the same again in a third task.
+				b.ID, b.CreatedAt, b.From = a.ID, a.CreatedAt, a.From
+				return reflect.DeepEqual(a, b)
+			}) {
 				r.Errorf("%+v is not among %+v", a, found)
 			}
 		}
 		r.ok(r.w.DeleteTask(ctx, same.Task().ID))
 	}
+}
+
+// madeHere leaves out the annotations from other tasks, which the archives do not list.
+func madeHere(annotations []eval.Annotation, err error) (own []eval.Annotation) {
+	for _, a := range must(annotations, err) {
+		if !a.Followed() {
+			own = append(own, a)
+		}
+	}
+	return own
 }
 
 // wantKept checks that now holds everything that then held. It may have gained fields.
@@ -155,8 +168,7 @@ func (r *rig) taskRecords(task eval.Task) map[string]any {
 	}
 	results := must(r.w.Results(ctx, task))
 	all["lines"], all["spending"] = r.lines(task.ID), must(results.Spending(ctx))
-	all["annotations"] = slices.DeleteFunc(slices.Clone(must(results.Annotations(ctx))), eval.Annotation.Followed)
-	all["history"] = slices.DeleteFunc(must(results.History(ctx, 0)), eval.Annotation.Followed)
+	all["annotations"], all["history"] = madeHere(results.Annotations(ctx)), madeHere(results.History(ctx, 0))
 	all["queues"] = must(results.Queues(ctx))
 	for i, m := range slices.Concat(must(results.Measures(ctx))...) {
 		failed := 0 // the archives have a bit for each metric with an error
