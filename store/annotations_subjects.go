@@ -34,22 +34,6 @@ func (r *Results) scalesOf(scores map[string]float64) map[string]scale {
 	return scales
 }
 
-// AnnotationsElsewhere returns the annotations that count in the workspace's other tasks on the same input and
-// output, oldest first. Each keeps only the scores that were given on the same evidence, and on this task's scale.
-// Those from blind reviews are among them: it is for the caller to withhold what a person may not see yet.
-func (r *Results) AnnotationsElsewhere(ctx context.Context, subject eval.Subject) ([]eval.Annotation, error) {
-	return all(ctx, r.db.read, func(rows *sql.Rows, a *eval.Annotation) error {
-		var sameEvidence bool
-		var then map[string]scale
-		err := rows.Scan(append(annotationFields(a), &sameEvidence, asJSON{&then})...)
-		here := r.scalesOf(a.Scores)
-		maps.DeleteFunc(a.Scores, func(metric string, _ float64) bool { return !sameEvidence || here[metric] != then[metric] })
-		return err
-	}, `SELECT `+annotationColumns+`, evidence = ?, scales`+fromAnnotations+`
-		WHERE input = ? AND output = ? AND workspace_id = ? AND task_id IS NOT ? AND counts ORDER BY a.id`,
-		int64(subject.Evidence), int64(subject.Input), int64(subject.Output), r.task.WorkspaceID, r.task.ID)
-}
-
 // fillSubjects records what each annotation from an earlier format is about. If it is cut short, the next call goes on.
 func (db *DB) fillSubjects(ctx context.Context) error {
 	tasks, err := all(ctx, db.read, func(rows *sql.Rows, t *eval.Task) error { return rows.Scan(&t.WorkspaceID, &t.ID) },

@@ -221,32 +221,3 @@ func TestRowsAreKnownByInputAndCluster(t *testing.T) {
 	b.want("tasks with stored keys", b.count("row_keys"), 3)
 	b.want("the stored keys", must(clustered.RowKeys(ctx)), c)
 }
-
-func TestAnnotationIsFoundByItsInputAndOutput(t *testing.T) {
-	b, ctx := newBench(t), t.Context()
-	run := func(query, reference, text, passage string, highest float64) *store.Results {
-		results := b.start(b.set([]string{query, reference}), eval.Frozen{Metrics: []eval.Metric{{Name: "m", Max: highest}}})
-		succeed(t, results.Save(answered(0, 0, eval.Output{Text: text, Passages: []string{passage}})))
-		return results
-	}
-	found := func(results *store.Results) (said string) {
-		for _, a := range must(results.AnnotationsElsewhere(ctx, must(results.LineAt(ctx, 0, 0)).Subject(0))) {
-			said += fmt.Sprint(a.Rating, " ", a.Scores)
-		}
-		return said
-	}
-	user := must(b.db.CreateFirstUser(ctx, "admin", must(store.HashPassword("a long password")))).ID
-	first := run("q", "r", "o", "p", 5)
-	must(first.Annotate(ctx, eval.Annotation{UserID: user, Rating: eval.Bad}))
-	must(first.Annotate(ctx, eval.Annotation{UserID: user, Rating: eval.Good, Scores: map[string]float64{"m": 4}}))
-
-	b.want("its own task", found(first), "")
-	b.want("the same", found(run("q", "r", "o", "p", 5)), "good map[m:4]")
-	b.want("another reference", found(run("q", "R", "o", "p", 5)), "good map[]")
-	b.want("another passage", found(run("q", "r", "o", "P", 5)), "good map[]")
-	b.want("another scale", found(run("q", "r", "o", "p", 10)), "good map[]")
-	b.want("another output", found(run("q", "r", "O", "p", 5)), "")
-	b.want("another input", found(run("Q", "r", "o", "p", 5)), "")
-	b.w = must(b.db.CreateWorkspace(ctx, "Second", user))
-	b.want("another workspace", found(run("q", "r", "o", "p", 5)), "")
-}

@@ -113,7 +113,7 @@ CREATE TABLE tasks (
     queued_at        INTEGER,
     started_at       INTEGER,
     finished_at      INTEGER
-, reopened INTEGER NOT NULL DEFAULT 0, kept TEXT, outputs_at INTEGER, series TEXT NOT NULL DEFAULT '', gates TEXT, missed_gate INTEGER NOT NULL DEFAULT 0, pinned INTEGER NOT NULL DEFAULT 0, imported INTEGER NOT NULL DEFAULT 0, against TEXT, against_id INTEGER AS (against ->> 'task_id'), scoring_edition INTEGER NOT NULL DEFAULT 0, followed_digest INTEGER NOT NULL DEFAULT 0) STRICT;
+, reopened INTEGER NOT NULL DEFAULT 0, kept TEXT, outputs_at INTEGER, series TEXT NOT NULL DEFAULT '', gates TEXT, missed_gate INTEGER NOT NULL DEFAULT 0, pinned INTEGER NOT NULL DEFAULT 0, imported INTEGER NOT NULL DEFAULT 0, against TEXT, against_id INTEGER AS (against ->> 'task_id'), scoring_edition INTEGER NOT NULL DEFAULT 0, means_outdated INTEGER NOT NULL DEFAULT 0, followed_digest INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE UNIQUE INDEX tasks_name ON tasks (workspace_id, name) WHERE NOT deleted;
 CREATE INDEX tasks_status ON tasks (status);
 CREATE TABLE task_specs (

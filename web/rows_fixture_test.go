@@ -52,8 +52,15 @@ func newScoredTask(t testing.TB, rows int, result func(position, variant int) ev
 	if adjust != nil {
 		adjust(frozen)
 	}
-	ctx, workspace := t.Context(), site.Workspace
-	id := must(workspace.StartTask(ctx, store.Submission{Spec: eval.Spec{Name: "Refunds"}}, frozen))
+	return runScoredTask(t, site, "Refunds", frozen, result)
+}
+
+// runScoredTask starts a task and ends it with the results.
+func runScoredTask(
+	t testing.TB, site *webtest.Site, name string, frozen *eval.Frozen, result func(position, variant int) eval.Result,
+) scoredTask {
+	ctx, workspace, rows := t.Context(), site.Workspace, frozen.Rows
+	id := must(workspace.StartTask(ctx, store.Submission{Spec: eval.Spec{Name: name}}, frozen))
 	must(workspace.BeginRun(ctx, id))
 	results := must(workspace.TaskResults(ctx, id))
 	var changes []store.Change

@@ -16,7 +16,7 @@ type Reviews struct {
 	frozen *eval.Frozen
 	scales []Scale
 	queues []eval.Queue
-	// rows holds the annotations by position, newest first. It is nil if there are none.
+	// rows holds the annotations by position, in the order of Annotations. It is nil if there are none.
 	rows [][]eval.Annotation
 	// annotated lists the positions that have any, in order.
 	annotated []int
@@ -86,7 +86,7 @@ func (r *Reviews) OfRepeat(repeat int) *Reviews {
 func (r *Reviews) index(annotations []eval.Annotation) {
 	sorted := slices.Clone(annotations)
 	slices.SortFunc(sorted, func(a, b eval.Annotation) int {
-		return cmp.Or(a.Position-b.Position, cmp.Compare(b.ID, a.ID))
+		return cmp.Or(a.Position-b.Position, count(a.Followed())-count(b.Followed()), cmp.Compare(b.ID, a.ID))
 	})
 	r.rows = make([][]eval.Annotation, r.frozen.Rows)
 	for i, a := range sorted {
@@ -136,7 +136,7 @@ func (r *Reviews) outputs(n numbers, variant int, labelled bool) iter.Seq[review
 // HasAnnotations reports whether anyone has annotated any row.
 func (r *Reviews) HasAnnotations() bool { return r.rows != nil }
 
-// Annotations returns a row's annotations, newest first.
+// Annotations returns a row's annotations, newest first. Those from other tasks count as older than the task's own.
 func (r *Reviews) Annotations(position int) []eval.Annotation {
 	if r.rows == nil {
 		return nil
