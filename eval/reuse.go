@@ -52,8 +52,9 @@ type Offer struct {
 	Repeat int         `json:"-"`
 	// Variants lists the later task's variants that take the place of the one which gave the result.
 	Variants []int `json:"variants,omitempty"`
-	// Output is set if only the passages that are retrieved could make its request differ.
-	Output *Output `json:"output,omitempty"`
+	// Output is set if only the passages that are retrieved could make its request differ. Request digests the rest.
+	Output  *Output `json:"output,omitempty"`
+	Request uint64  `json:"request,omitempty"`
 	// Verdicts is keyed by a digest of the scorer and all that it read.
 	Verdicts map[uint64]Verdict `json:"verdicts,omitempty"`
 }

@@ -51,7 +51,7 @@ func (s *Scheduler) StartOrContinue(
 	if err != nil {
 		return 0, false, err
 	}
-	if found && rerun.continues(task) {
+	if found && rerun.continues(task) && rerun.allowsReuse(task, frozen) {
 		if err := keepAgainst(frozen, task); err != nil {
 			return 0, false, err
 		}
@@ -73,6 +73,16 @@ func (r Rerun) continues(task eval.Task) bool {
 		return !task.Finished() && !task.Reopened
 	}
 	return task.Status != eval.Succeeded || task.Progress.Errors > 0
+}
+
+// allowsReuse reports whether a task has reused what a command asks for. Only a command that is told to continue may
+// take up a task with reused results without asking for them.
+func (r Rerun) allowsReuse(task eval.Task, now *eval.Frozen) bool {
+	had := task.Frozen.Reuses
+	if now.Reuses == nil {
+		return had == nil || r != RerunUnfinished
+	}
+	return now.Reuses.TaskID == task.ID || had != nil && had.TaskID == now.Reuses.TaskID
 }
 
 // continueAs continues a task under a task file's present spec, and notes for the report how that differs.
@@ -160,7 +170,7 @@ func inSeries(candidate, name string) bool {
 // workOf describes a frozen spec without its keys and limits, which can change with no effect on results.
 func workOf(frozen *eval.Frozen) string {
 	work := *frozen
-	work.Notes, work.Streams, work.Against = nil, nil, nil
+	work.Notes, work.Streams, work.Against, work.Past = nil, nil, nil, eval.Past{}
 	work.Models, work.Variants = maps.Clone(work.Models), slices.Clone(work.Variants)
 	work.Breakdown = "" // a reader of the report may have picked another
 	if work.ReferenceList == eval.ReferenceWhole {

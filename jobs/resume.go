@@ -132,6 +132,8 @@ func touchesOnly(change eval.Change, names ...string) bool {
 // withHistory gives a task's new frozen spec what the old one had noted and learnt, and a note of each change.
 func withHistory(now *eval.Frozen, task eval.Task, changes []eval.Change) *eval.Frozen {
 	now.Notes, now.Streams = slices.Clone(task.Frozen.Notes), maps.Clone(task.Frozen.Streams)
+	now.Past = task.Frozen.Past
+	now.Mixed = mixedParts(task.Frozen, now, changes)
 	for _, change := range changes {
 		if !change.Problem.IsZero() {
 			continue

@@ -130,22 +130,16 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 // UnfinishedLines streams the rows on which work is left. All of one repeat comes before the next, so a task that
 // stops early has asked as many different rows as it could.
 func (r *Results) UnfinishedLines(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, r, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
+	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
 }
 
 // LinesWithErrors streams the rows on which some variant has an error.
 func (r *Results) LinesWithErrors(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, r, func(flags eval.Flags) bool { return flags&eval.HasError != 0 })
+	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.HasError != 0 })
 }
 
-// SourceLines streams, from the task that this one scores again, the rows that have not been copied yet.
-func (r *Results) SourceLines(ctx context.Context) iter.Seq2[eval.Line, error] {
-	source := &Results{TaskRows: r.TaskRows, task: eval.Task{ID: r.task.SourceID}}
-	return r.linesWhere(ctx, source, func(flags eval.Flags) bool { return flags == 0 })
-}
-
-// linesWhere streams source's lines for the rows on which the flags of some variant of r match; all if match is nil.
-func (r *Results) linesWhere(ctx context.Context, source *Results, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
+// linesWhere streams the lines on which the flags of some variant match; all if match is nil.
+func (r *Results) linesWhere(ctx context.Context, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
 	return func(yield func(eval.Line, error) bool) {
 		for repeat := range r.frozen.RepeatCount() {
 			for from := 0; from < r.frozen.Rows; from += pageRows {
@@ -154,7 +148,7 @@ func (r *Results) linesWhere(ctx context.Context, source *Results, match func(ev
 					yield(eval.Line{}, err)
 					return
 				}
-				if len(positions) > 0 && !source.ofRepeat(repeat).yieldLines(ctx, positions, yield) {
+				if len(positions) > 0 && !r.ofRepeat(repeat).yieldLines(ctx, positions, yield) {
 					return
 				}
 			}

@@ -20,7 +20,7 @@ const reusedOf = `json((SELECT json_object('task', earlier_name, 'outputs', outp
 
 // recordReuse notes the earlier tasks that a starting one takes results from. Purge spares them until it has.
 func (w Workspace) recordReuse(ctx context.Context, tx *sql.Tx, id, sourceID int64, frozen *eval.Frozen) error {
-	origins := [eval.Origins]*eval.Earlier{eval.FromReused: frozen.Reuses}
+	origins := [eval.Origins]*eval.Earlier{eval.FromReused: frozen.Reuses, eval.FromAgainst: frozen.Against}
 	if sourceID != 0 {
 		origins[eval.FromReused] = &eval.Earlier{TaskID: sourceID}
 	}

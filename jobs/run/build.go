@@ -25,7 +25,13 @@ type connectedPlan struct {
 // build connects a task's frozen spec to the models and knowledge bases of its workspace.
 // It may call an embedding model, so ctx should carry an call.Caller.
 func (rn *Runner) build(ctx context.Context, w store.Workspace, task eval.Task) (*connectedPlan, error) {
-	frozen, clients := task.Frozen, map[string]*llm.Client{}
+	return rn.connect(ctx, w, task.Frozen, task.SourceID == 0)
+}
+
+// connect is build for a plan whose applications may not be asked, as in a re-score. Such a plan retrieves nothing, so
+// it must not pay for embeddings or depend on their model.
+func (rn *Runner) connect(ctx context.Context, w store.Workspace, frozen *eval.Frozen, asks bool) (*connectedPlan, error) {
+	clients := map[string]*llm.Client{}
 	b := &connectedPlan{clients: clients}
 	for name, model := range frozen.Models {
 		b.accesses = append(b.accesses, rn.modelAccess(w, model))
@@ -36,8 +42,7 @@ func (rn *Runner) build(ctx context.Context, w store.Workspace, task eval.Task) 
 		if variant.App.Kind == eval.AppHTTP {
 			b.accesses = append(b.accesses, rn.appAccess(w, variant.App))
 		}
-		// A re-score retrieves nothing, so it must not pay for embeddings or depend on their model.
-		if k := variant.App.Knowledge; k != nil && task.SourceID == 0 && retrievers[*k] == nil {
+		if k := variant.App.Knowledge; k != nil && asks && retrievers[*k] == nil {
 			var err error
 			if retrievers[*k], err = openRetriever(ctx, w, *k, clients[k.EmbeddingModel], frozen.Models[k.EmbeddingModel]); err != nil {
 				return nil, withEndpoints(err, modelEndpoint(k.EmbeddingModel))

@@ -44,6 +44,9 @@ func (rn *Runner) Check(ctx context.Context, w store.Workspace, sub store.Submis
 	if err != nil {
 		return nil, err
 	}
+	if err := followEarlier(ctx, w, sub, frozen); err != nil {
+		return nil, err
+	}
 	if err := checkAgainst(ctx, w, sub, frozen); err != nil {
 		return nil, err
 	}

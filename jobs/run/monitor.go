@@ -24,11 +24,13 @@ type monitor struct {
 
 func (w *monitor) begin(task eval.Task) {
 	w.prepared, w.limit, w.spent, w.failures = true, task.Spec.Cap, task.Usage, map[string]int{}
-	if task.Progress.Done == task.Progress.Errors {
+	// What a task has taken over shows nothing of whether its calls work today.
+	onlyReused := task.Usage.Calls == 0 && task.Progress.Errors == 0 && task.Reused[eval.FromReused].Outputs > 0
+	if task.Progress.Done == task.Progress.Errors || onlyReused {
 		w.failures[eval.NameApp] = 0
 	}
 	// Judges are watched on a task's first run only, so that one who resumes it can have the other scores.
-	if task.Progress.Done == 0 {
+	if task.Progress.Done == 0 || onlyReused {
 		w.failures[eval.NamePairwise] = 0
 		for _, scorer := range task.Frozen.Scorers {
 			w.failures[scorer.Name] = 0

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 
@@ -16,14 +15,14 @@ const (
 	prepareBatchBytes = 1 << 20
 )
 
-// prepare turns a re-score or a retry into ordinary unfinished work. Either can be interrupted and done again.
+// prepare turns a re-score, a reuse or a retry into ordinary unfinished work. Each can be interrupted and done again.
 func (r *Run) prepare(preparation store.Preparation) (*store.Results, error) {
 	results, err := r.open()
 	if err != nil || preparation == (store.Preparation{}) {
 		return results, err
 	}
 	if preparation.Copy {
-		if err := r.copyOutputs(results); err != nil {
+		if err := r.seed(results); err != nil {
 			return nil, err
 		}
 	}
@@ -38,15 +37,7 @@ func (r *Run) prepare(preparation store.Preparation) (*store.Results, error) {
 	return r.open()
 }
 
-func (r *Run) copyOutputs(results *store.Results) error {
-	return r.rewrite(results, results.SourceLines(r.accepting), func(result eval.Result) (store.Change, bool) {
-		// Only a failed output is ever taken away. Left missing, it would be paid for here as well as in the source.
-		output := cmp.Or(result.Output, &eval.Output{Error: text.New("This output had failed, and was being retried when it was copied.")})
-		return store.Change{Result: eval.Result{Output: withReasoningApart(output)}, NewOutput: true}, true
-	})
-}
-
-// withReasoningApart keeps a re-score from scoring reasoning that an earlier version stored as part of an output.
+// withReasoningApart keeps a later task from scoring reasoning that an earlier version stored as part of an output.
 func withReasoningApart(output *eval.Output) *eval.Output {
 	if output == nil || output.Reasoning != "" {
 		return output

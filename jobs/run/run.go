@@ -118,12 +118,17 @@ func (r *Run) work(preparation store.Preparation) error {
 		return err
 	}
 	task := results.Task()
-	r.monitor.begin(task)
+	if r.monitor.begin(task); task.Progress.Finished() {
+		return nil // connecting could call an embedding model
+	}
 	w := &worker{
 		caller:  call.Caller{Owner: task.ID, Stop: r.accepting.Done()},
 		stop:    r.stop,
 		observe: r.monitor.observe,
 		save:    func(change store.Change) error { return r.save(results, change) },
+	}
+	if w.shelf, err = openOffers(r.calls, results); err != nil {
+		return err
 	}
 	b, err := r.build(results)
 	if err != nil {
@@ -133,14 +138,19 @@ func (r *Run) work(preparation store.Preparation) error {
 	w.Plan, w.held, w.passages = b.Plan, &heldRows{}, newPassageEvidence(task)
 	r.worker.Store(w)
 	r.progressRate.begin(task.Progress)
-	return errors.Join(r.finishRows(results, w, b.width), r.w.AddNotes(context.Background(), task.ID, b.refusals()))
+	err = r.finishRows(results, w, b.width)
+	return errors.Join(err, r.w.AddNotes(context.Background(), task.ID, b.refusals()), r.dropOffers(w.shelf))
 }
 
 // build connects the task's plan. The cost of embedding its knowledge bases is charged to the baseline.
 func (r *Run) build(results *store.Results) (*connectedPlan, error) {
+	asks, err := r.asksApplication(results)
+	if err != nil {
+		return nil, err
+	}
 	caller := &call.Caller{Owner: r.task.ID, Stop: r.accepting.Done()}
 	defer caller.Release()
-	b, err := r.runner.build(call.WithCaller(r.calls, caller), r.w, results.Task())
+	b, err := r.runner.connect(call.WithCaller(r.calls, caller), r.w, results.Task().Frozen, asks)
 	if usage := caller.TakeUsage(); usage.Calls > 0 {
 		r.spend(usage)
 		if err := results.Charge(usage); err != nil {

@@ -30,6 +30,8 @@ type worker struct {
 	// held and passages are shared by all the rows of a run or a trial.
 	held     *heldRows
 	passages *passageEvidence
+	// shelf is nil unless earlier results are on offer.
+	shelf *offerShelf
 }
 
 // outputWork is the work on one variant of one row: making its output, then scoring it.
@@ -47,6 +49,8 @@ type outputWork struct {
 	// heldReply is a reply that cannot be read yet, and answerUsage what the output has cost so far.
 	heldReply   *app.Held
 	answerUsage eval.Usage
+	// offers are the earlier results that may spare a call.
+	offers []eval.Offer
 }
 
 // runAndSave runs work on an unfinished output, and stores what it got however it ends.
@@ -93,7 +97,7 @@ func (o *outputWork) answerAndScore(ctx context.Context) error {
 
 func (o *outputWork) answer(ctx context.Context) error {
 	endpoints := endpointsOf(o.Frozen.Variants[o.change.Variant])
-	output, err := o.ask(ctx)
+	output, err := o.askUnlessOffered(ctx)
 	o.answerUsage.Add(o.takeUsage(&o.change.Spent.App))
 	if reply, held := errors.AsType[*app.Held](err); held {
 		if err = o.hold(reply); err == nil {
@@ -123,6 +127,9 @@ func (o *outputWork) score(ctx context.Context, scorer plan.Scorer) error {
 	if err := o.passages.check(o, scorer.Spec.Name, o); err != nil {
 		return o.recordVerdict(ctx, scorer.Spec.Name, "", eval.Verdict{}, err)
 	}
+	if verdict, ok := o.takeOffered(scorer.Spec.Name, o.change.Result.Output); ok {
+		return o.recordVerdict(ctx, scorer.Spec.Name, "", verdict, nil)
+	}
 	verdict, err := scorer.Score(ctx, o.asCase(), memo{o, scorer.Spec.Name})
 	return o.recordVerdict(ctx, scorer.Spec.Name, scorer.Spec.Model, verdict, err)
 }
@@ -144,6 +151,9 @@ func (o *outputWork) preference(ctx context.Context, baseline *outputWork) (eval
 	}
 	if err := o.passages.check(o, eval.NamePairwise, baseline, o); err != nil {
 		return eval.Verdict{}, err
+	}
+	if verdict, ok := o.takeOffered(eval.NamePairwise, baseline.change.Result.Output, o.change.Result.Output); ok {
+		return verdict, nil
 	}
 	return o.Pairwise.Compare(ctx, baseline.asCase(), o.asCase(), memo{o, eval.NamePairwise})
 }

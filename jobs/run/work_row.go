@@ -22,6 +22,10 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 		}
 		w.held.restore(outputs[variant])
 	}
+	if err := w.shelf.hand(ctx, line, outputs); err != nil {
+		w.stop(err)
+		return err
+	}
 	err := (&rowWork{worker: w, line: line, outputs: outputs}).advance(ctx)
 	// This row's reply may have shown how to read those that are held.
 	return errors.Join(err, w.held.release(ctx))

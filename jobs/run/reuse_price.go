@@ -1,0 +1,199 @@
+package run
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/diff"
+	"assay/eval/score"
+	"assay/store"
+)
+
+// maxPricedSearches bounds how many searches of changed documents a person waits for. Past it, a price is AtMost.
+const maxPricedSearches = 5000
+
+// Price is what a task will take, if no call fails or has to be made again.
+type Price struct {
+	Calls int `json:"calls"`
+	// AtMost says that some of the calls may be spared, where an output or its passages turn out as they were before,
+	// or two variants give the same output.
+	AtMost bool `json:"at_most,omitempty"`
+	// EmbedsDocuments says that changed documents must be embedded first, with calls that are not counted here.
+	EmbedsDocuments bool `json:"embeds_documents,omitempty"`
+	// Cost is estimated from the tokens of earlier calls and today's prices. It leaves out the Unpriced calls.
+	Cost     float64 `json:"cost"`
+	Unpriced int     `json:"unpriced,omitempty"`
+}
+
+// Prices is what running a task again takes, with and without reuse.
+type Prices struct {
+	Rows        eval.RowCounts `json:"rows"`
+	OnlyChanged Price          `json:"only_changed"`
+	Everything  Price          `json:"everything"`
+}
+
+// PriceAgain counts the calls of a task that has not started, with and without reusing an earlier one. It makes none.
+func PriceAgain(ctx context.Context, w store.Workspace, frozen *eval.Frozen, earlierID int64) (Prices, error) {
+	earlier, err := w.Reusable(ctx, earlierID)
+	if err != nil {
+		return Prices{}, err
+	}
+	t, err := newTakeover(ctx, frozen, w.RowsOf(frozen), earlier)
+	if err != nil {
+		return Prices{}, err
+	}
+	if err := t.lookCloser(ctx, w, frozen.Outputs() <= maxPricedSearches); err != nil {
+		return Prices{}, err
+	}
+	left, everything := newWorkCount(frozen), newWorkCount(frozen)
+	for repeat := range t.repeats() {
+		if err := t.countTaken(ctx, repeat, left); err != nil {
+			return Prices{}, err
+		}
+	}
+	spending, err := earlier.SpendingBehind(ctx)
+	if err != nil {
+		return Prices{}, err
+	}
+	return Prices{t.pairing.Counts(), t.price(left, spending), t.price(everything, spending)}, nil
+}
+
+// workCount counts the steps that a task has to do.
+type workCount struct {
+	// steps is by variant, then by eval.NameApp, a scorer's name or eval.NamePairwise.
+	steps []map[string]int
+	// settledPairs counts the comparisons whose two outputs are known, and offered says that an offer may spare a step.
+	settledPairs int
+	offered      bool
+}
+
+func newWorkCount(f *eval.Frozen) *workCount {
+	w, each := &workCount{}, f.Rows*f.RepeatCount()
+	for variant := range f.Variants {
+		steps := map[string]int{eval.NameApp: each}
+		for _, scorer := range f.Scorers {
+			steps[scorer.Name] = each
+		}
+		if f.Judge != nil && variant > 0 {
+			steps[eval.NamePairwise] = each
+		}
+		w.steps = append(w.steps, steps)
+	}
+	return w
+}
+
+// take strikes off an output and its verdicts. baseline is the digest of the baseline's output, or 0 if that is to come.
+func (w *workCount) take(variant int, digest, baseline uint64, scorers []string) {
+	steps := w.steps[variant]
+	steps[eval.NameApp]--
+	for _, scorer := range scorers {
+		steps[scorer]--
+	}
+	if _, compared := steps[eval.NamePairwise]; compared && baseline != 0 {
+		w.settledPairs++
+		if digest == baseline && !slices.Contains(scorers, eval.NamePairwise) {
+			steps[eval.NamePairwise]-- // no judge is asked about identical outputs
+		}
+	}
+}
+
+// countTaken strikes off what seeding one repeat would store.
+func (t *takeover) countTaken(ctx context.Context, repeat int, left *workCount) error {
+	earlier, err := t.earlier.InRepeat(repeat).Measures(ctx)
+	if err != nil {
+		return err
+	}
+	var toInspect []int
+	var copies []store.Copy
+	mayOffer := t.paidScorers() != nil
+	for position := range t.frozen.Rows {
+		var settled bool
+		if copies, settled = t.copies(copies[:0], earlier, position); !settled {
+			toInspect = append(toInspect, position)
+			continue
+		}
+		var baseline uint64
+		for _, c := range copies {
+			if c.Variant == 0 {
+				baseline = c.Measure.Digest
+			}
+			left.take(c.Variant, c.Measure.Digest, baseline, c.Scorers)
+		}
+		for variant, from := range t.Variants {
+			left.offered = left.offered || mayOffer && from.Likeness == diff.Unlike && t.measureOf(earlier, position, variant).Is(eval.Answered)
+		}
+	}
+	return t.partners(ctx, repeat, toInspect, func(position int, line eval.Line) error {
+		found, err := t.inspect(ctx, position, line)
+		var baseline uint64
+		for _, c := range found.changes {
+			if c.Result.Output == nil {
+				continue
+			}
+			if c.Variant == 0 {
+				baseline = c.Result.Output.Digest()
+			}
+			left.take(c.Variant, c.Result.Output.Digest(), baseline, slices.Collect(maps.Keys(c.Result.Verdicts)))
+		}
+		left.offered = left.offered || found.offers != nil
+		return err
+	})
+}
+
+func (t *takeover) price(work *workCount, spending []eval.Spending) Price {
+	f := t.frozen
+	p := Price{AtMost: work.offered || f.Judge != nil && work.settledPairs < f.Outputs()-f.Rows*f.RepeatCount()}
+	var judged eval.Usage
+	for _, spent := range spending {
+		judged.Add(spent.Judge)
+	}
+	embedded, asks := map[eval.Knowledge]bool{}, false
+	for variant, steps := range work.steps {
+		spec, asked := f.Variants[variant].App, steps[eval.NameApp]
+		asks = asks || asked > 0
+		if k := spec.Knowledge; k != nil && k.EmbeddingModel != "" {
+			embedded[*k], asked = true, 2*asked // each query is embedded first
+		}
+		if spec.Kind != eval.AppRecorded {
+			p.add(asked, f.Models[spec.Model], spending[max(t.Variants[variant].Variant, 0)].App)
+		}
+		for _, scorer := range f.Scorers {
+			p.add(steps[scorer.Name]*score.KindOf(scorer.Kind).Calls, f.Models[scorer.Model], judged)
+		}
+		if f.Judge != nil {
+			p.add(2*steps[eval.NamePairwise], f.Models[f.Judge.Model], judged)
+		}
+	}
+	for k := range embedded {
+		if asks {
+			p.Calls++ // the stored embeddings are checked against the model
+			p.EmbedsDocuments = p.EmbedsDocuments || !t.wasEmbedded(k)
+		}
+	}
+	p.AtMost = p.AtMost && p.Calls > 0
+	return p
+}
+
+// wasEmbedded reports whether the earlier task searched the same documents with the same embedding model.
+func (t *takeover) wasEmbedded(k eval.Knowledge) bool {
+	then := t.earlier.Task().Frozen
+	return slices.ContainsFunc(then.Variants, func(v eval.Variant) bool {
+		before := v.App.Knowledge
+		return before != nil && before.Version == k.Version &&
+			then.Models[before.EmbeddingModel].Fingerprint(nil) == t.frozen.Models[k.EmbeddingModel].Fingerprint(nil)
+	})
+}
+
+// add counts calls to a model, each with as many tokens as the earlier ones had on average.
+func (p *Price) add(calls int, model eval.Model, earlier eval.Usage) {
+	p.Calls += calls
+	counted := earlier.Calls - earlier.Uncounted
+	if !model.Priced() || counted <= 0 {
+		p.Unpriced += calls
+		return
+	}
+	cost := (float64(earlier.InputTokens)**model.InputPrice + float64(earlier.OutputTokens)**model.OutputPrice) / 1e6
+	p.Cost += cost * float64(calls) / float64(counted)
+}
