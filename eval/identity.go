@@ -13,8 +13,6 @@ import (
 type RowKey struct {
 	// Input is equal, in any two tasks, for rows with the same query and history.
 	Input uint64
-	// Cluster is equal, within one task, for rows that are not independent of each other.
-	Cluster uint64
 }
 
 // InputColumns lists the columns whose cells, put through ExtendInput in this order, give a row's input.

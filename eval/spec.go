@@ -90,8 +90,6 @@ type Frozen struct {
 	Seed int64 `json:"seed,omitempty"`
 	// Repeats is how many outputs each variant gives for a row, where that is more than one. Read it with RepeatCount.
 	Repeats int `json:"repeats,omitempty"`
-	// ClusterBy names columns. Rows that are equal in all of them are one cluster; without any, each row is its own.
-	ClusterBy []string `json:"cluster_by,omitempty"`
 
 	Models map[string]Model `json:"models,omitempty"`
 	// Variants starts with the baseline.

@@ -205,19 +205,23 @@ func TestRowsAreKnownByInputAndCluster(t *testing.T) {
 	b, ctx := newBench(t), t.Context()
 	const history = `[{"role":"assistant","tool_calls":[{"id":"1","name":"track"}]},{"role":"tool","content":"Sent.","tool_call_id":"1"}]`
 	set := b.set([]string{"a", "x"}, []string{"a", "y"}, []string{"a", "x", history})
-	alone, clustered := b.start(set, eval.Frozen{}), b.start(set, eval.Frozen{ClusterBy: []string{"q", "r"}})
+	alone := b.start(set, eval.Frozen{})
 	b.want("the history", must(must(alone.LineAt(ctx, 2, 0)).Row.History()), []eval.Message{
 		{Role: "assistant", ToolCalls: []eval.ToolCall{{ID: "1", Name: "track"}}}, {Role: "tool", Content: "Sent.", ToolCallID: "1"},
 	})
 
-	k, c := must(alone.RowKeys(ctx)), must(clustered.RowKeys(ctx))
+	k, c := must(alone.RowKeys(ctx)), must(alone.Clusters(ctx, []string{"q", "r"}))
 	b.want("equal inputs", []bool{k[0].Input == k[1].Input, k[0].Input == k[2].Input}, []bool{true, false})
-	b.want("clusters by default", []bool{k[0].Cluster == k[1].Cluster, k[0].Cluster == k[2].Cluster}, []bool{false, false})
-	b.want("clusters by cells", []bool{c[0].Cluster == c[1].Cluster, c[0].Cluster == c[2].Cluster}, []bool{false, true})
+	b.want("clusters", []int{c.Of(0), c.Of(1), c.Of(2)}, []int{0, 1, 0})
 	b.want("the input in another set", must(b.start(b.set([]string{"b"}, []string{"a"}), eval.Frozen{}).RowKeys(ctx))[1].Input, k[0].Input)
 	for position, key := range k {
 		b.want("an annotation's input", must(alone.LineAt(ctx, position, 0)).Subject(0).Input, key.Input)
 	}
-	b.want("tasks with stored keys", b.count("row_keys"), 3)
-	b.want("the stored keys", must(clustered.RowKeys(ctx)), c)
+	b.want("tasks with stored keys", b.count("row_keys"), 2)
+	b.want("the stored keys", must(alone.RowKeys(ctx)), k)
+
+	other := must(store.Open(ctx, b.db.Dir()))
+	defer other.Close()
+	b.want("the stored clusters", must(must(other.In(1).TaskResults(ctx, alone.Task().ID)).Clusters(ctx, []string{"q", "r"})), c)
+	b.want("clusters by other columns", must(alone.Clusters(ctx, []string{"q"})).Count(3), 1)
 }

@@ -14,7 +14,7 @@ type trial struct {
 }
 
 func newTrial(f *eval.Frozen, span, step float64) trial {
-	return trial{span: span, step: step, comparisons: len(f.Variants) - 1, looks: lookCount(f)}
+	return trial{span: span, step: step, comparisons: len(f.Variants) - 1, looks: f.LookCount()}
 }
 
 func (t trial) alpha() float64 { return stats.Alpha / float64(t.comparisons*t.looks) }
@@ -116,5 +116,3 @@ func (c *contest) pValue(span float64) float64 {
 	}
 	return max(p, c.withForfeits.PValue(span))
 }
-
-func lookCount(f *eval.Frozen) int { return f.LookCount() }

@@ -120,10 +120,10 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 		return nil, err
 	}
 	s := summarizeMeasures(f, measures, clusters)
-	s.addRepeats(f, repeats, clusters)
 	s.Name, s.Status, s.Cause = task.Name, task.Status, public(task.Cause)
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
+	s.addRepeats(f, repeats, clusters)
 	s.addOldOutputs(task)
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
@@ -149,8 +149,8 @@ func summarizeMeasures(f *eval.Frozen, measures eval.Measures, clusters eval.Clu
 	if units := clusters.Count(f.Rows); units < f.Rows {
 		s.Clusters = units
 	}
-	if lookCount(f) > 1 {
-		s.Looks = lookCount(f)
+	if f.LookCount() > 1 {
+		s.Looks = f.LookCount()
 	}
 	for v := range measures {
 		s.Variants = append(s.Variants, summarizeVariant(f, measures, v, clusters))

@@ -26,7 +26,7 @@ func copied(copies int) *fixture.Results {
 func TestCopiedRowsGetTheIntervalsOfTheOriginals(t *testing.T) {
 	figures := func(x *fixture.Results) []float64 {
 		s := summarize(t, x)
-		c, err := CompareVariants(t.Context(), Side{x.Task, x, 0}, Side{x.Task, x, 1})
+		c, err := CompareVariants(t.Context(), Side{x.Task, x, 0}, Side{x.Task, x.After(x), 1})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -109,6 +109,8 @@ func TestRepeatsCountOnceForTheirRow(t *testing.T) {
 		"variants.0.metrics.correct.people.[compared,disagreements]":             "[1,0]",
 		"variants.0.metrics.quality.repeats.[unstable,passed_every_time.passed]": "[1,1]",
 		"variants.0.metrics.overlap.repeats.[unstable,passed_every_time]":        "[1]",
+
+		"notes.0": `"baseline gave the same text in every repeat…`,
 	})
 	wantDetail(t, s, "Each row was asked 2 times, and counts once. The mean of a scored row leaves out 1 repeat with an error.")
 	alone := summarize(t, fixture.New(4, 1, fixture.Correct).Score(0, fixture.Correct, 1, 0.5, 0, 1))

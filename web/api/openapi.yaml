@@ -936,6 +936,9 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         cause: {type: string}
         rows: {type: integer}
+        clusters: {type: integer, description: "The independent units that intervals count, if fewer than the rows."}
+        repeats: {type: integer, description: "How often each row was asked, if more than once."}
+        looks: {type: integer, description: How many sizes a sample that grew has had.}
         partial: {type: boolean}
         progress: {$ref: "#/components/schemas/Progress"}
         old_outputs: {type: integer, description: The outputs that a continued task kept from its earlier runs.}
@@ -959,6 +962,16 @@ components:
         detail: {type: string}
         standing: {type: string}
         winner: {type: string}
+        resolution: {$ref: "#/components/schemas/Resolution"}
+    Resolution:
+      type: object
+      description: What a verdict of no clear difference leaves open.
+      required: [could_hide, detects, rows_needed]
+      properties:
+        could_hide: {type: number, description: "The largest difference, either way, that the verdict's intervals allow."}
+        detects: {type: number, description: "Five points, on the metric's scale."}
+        rows_needed: {type: integer, description: About how many rows would detect that four times out of five.}
+        grow_to: {type: integer, description: "The sample to run next, if the sets have more rows."}
     VariantSummary:
       type: object
       required: [name, answered, app_errors, errors, metrics, spending]
@@ -998,6 +1011,15 @@ components:
         pass: {$ref: "#/components/schemas/PassRate"}
         distribution: {type: array, items: {$ref: "#/components/schemas/Bin"}}
         people: {$ref: "#/components/schemas/People"}
+        repeats: {$ref: "#/components/schemas/Repeats"}
+    Repeats:
+      type: object
+      required: [complete, unstable, errors]
+      properties:
+        complete: {type: integer, description: Rows with a score in every repeat.}
+        passed_every_time: {$ref: "#/components/schemas/PassRate"}
+        unstable: {type: integer}
+        errors: {type: integer, description: Outputs with an error in place of a score.}
     PassRate:
       type: object
       required: [mean, low, high, passed, failed]
@@ -1057,6 +1079,7 @@ components:
         standing: {type: string}
         errors_could_explain: {type: boolean}
         p_value: {type: number}
+        rows_needed: {type: integer}
         error_range: {$ref: "#/components/schemas/ErrorRange"}
     Pairwise:
       type: object
@@ -1078,6 +1101,7 @@ components:
         standing: {type: string}
         errors_could_explain: {type: boolean}
         p_value: {type: number}
+        rows_needed: {type: integer}
         error_range: {$ref: "#/components/schemas/ErrorRange"}
         people: {$ref: "#/components/schemas/Agreement"}
     Agreement:
