@@ -174,3 +174,12 @@ func TestBlindReviewShowsTheFirstRepeatAndWithholdsThemAll(t *testing.T) {
 		t.Errorf("the reviewer saw %q", seen)
 	}
 }
+
+func TestReportSaysWhenRepeatsNeverDiffer(t *testing.T) {
+	s := newRepeatedSite(t)
+	task := s.run(`, "compare": {"variants": [{"name": "parrot", "app": {"system": "{{query}}", "prompt": "steady"}}]}`)
+	page := s.analyst.Get("/w/1"+task).WantText("main", "parrot gave the same text in every repeat")
+	if strings.Contains(page.Body, "baseline gave the same text") {
+		t.Error("the baseline's repeats differ")
+	}
+}
