@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+	"sort"
 
 	"assay/eval"
 )
@@ -29,12 +30,8 @@ func (r *Results) indexInputs(ctx context.Context) (inputIndex, error) {
 
 // positions returns the rows that have an input, in order. Do not change them.
 func (x inputIndex) positions(input uint64) []int {
-	compare := func(position int, input uint64) int { return cmp.Compare(x.keys[position].Input, input) }
-	first, _ := slices.BinarySearchFunc(x.sorted, input, compare)
-	end := first
-	for end < len(x.sorted) && x.keys[x.sorted[end]].Input == input {
-		end++
-	}
+	first := sort.Search(len(x.sorted), func(i int) bool { return x.keys[x.sorted[i]].Input >= input })
+	end := sort.Search(len(x.sorted), func(i int) bool { return x.keys[x.sorted[i]].Input > input })
 	return x.sorted[first:end]
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -76,6 +77,16 @@ func (in *annotatedInput) targets() map[source]taskOutput {
 // bestFor returns the identical output that suits a record best. In order, it prefers the same evidence, a place that
 // no other output of the record's task has taken, and the same variant, row and repeat.
 func (in *annotatedInput) bestFor(record *subjectRecord, taken map[source]bool) (best taskOutput, ok bool) {
+	// A set can have one input thousands of times, so the place that nearly always wins is looked up first.
+	first, _ := slices.BinarySearchFunc(in.outputs, record, func(o taskOutput, record *subjectRecord) int {
+		return cmp.Or(o.repeat-record.Repeat, o.position-record.Position)
+	})
+	for _, o := range in.outputs[first:min(first+idsPerRow+1, len(in.outputs))] {
+		sameEvidence := o.evidence == record.Evidence || o.evidence == 0
+		if o.place == placeOf(&record.Annotation) && o.output == record.Output && sameEvidence && !taken[sourceOf(record)] {
+			return o, true
+		}
+	}
 	highest := -1
 	for _, o := range in.outputs {
 		if o.output != record.Output {
