@@ -33,6 +33,8 @@ type caches struct {
 	samples *Cache[int64, blindSample]
 	// While a blind review is open, a grid page takes 351 ms against 7 if outputs repeat, as "Yes" and "No" do.
 	sampledRows *Cache[sampleKey, []int]
+	// A trend, and the list of tasks to compare with, would sort the inputs of every other list of rows.
+	sharedInputs *Cache[[2]string, int]
 	// A search of 20,000 passages with embeddings of 768 dimensions takes 142 ms more.
 	vectors *Cache[string, knowledge.Vectors]
 	// A search of 20,000 passages for a Chinese question takes 23 ms against 17.
@@ -48,6 +50,7 @@ type columnKey struct {
 
 func newCaches() caches {
 	return caches{
+		sharedInputs:  NewCache[[2]string, int](4096),
 		measures:      NewCache[int64, eval.Measures](4).expiring(),
 		repeated:      NewCache[int64, taskMeasures](2).expiring(),
 		clusters:      NewCache[clustersKey, eval.Clusters](8),

@@ -23,23 +23,25 @@ type inputCounter struct {
 func (w Workspace) newInputCounter() inputCounter { return inputCounter{w, map[string][]uint64{}} }
 
 // shared returns how many rows of one task have a partner in another.
-func (c inputCounter) shared(ctx context.Context, a, b taskInputs) (count int, err error) {
-	first, err := c.inputs(ctx, a)
-	if err != nil {
-		return 0, err
-	}
-	second, err := c.inputs(ctx, b)
-	for len(first) > 0 && len(second) > 0 {
-		switch {
-		case first[0] < second[0]:
-			first = first[1:]
-		case first[0] > second[0]:
-			second = second[1:]
-		default:
-			first, second, count = first[1:], second[1:], count+1
+func (c inputCounter) shared(ctx context.Context, a, b taskInputs) (int, error) {
+	return c.w.db.caches.sharedInputs.Get(ctx, [2]string{a.key, b.key}, 0, func(ctx context.Context) (count int, err error) {
+		first, err := c.inputs(ctx, a)
+		if err != nil {
+			return 0, err
 		}
-	}
-	return count, err
+		second, err := c.inputs(ctx, b)
+		for len(first) > 0 && len(second) > 0 {
+			switch {
+			case first[0] < second[0]:
+				first = first[1:]
+			case first[0] > second[0]:
+				second = second[1:]
+			default:
+				first, second, count = first[1:], second[1:], count+1
+			}
+		}
+		return count, err
+	})
 }
 
 func (c inputCounter) inputs(ctx context.Context, task taskInputs) ([]uint64, error) {

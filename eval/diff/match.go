@@ -79,7 +79,9 @@ func (m Match) counterpart(then, now *eval.Frozen, variant int) Counterpart {
 }
 
 func (m Match) likeness(then *eval.Frozen, before int, now *eval.Frozen, after int) Likeness {
-	handsOn := func(f *eval.Frozen, variant int) bool { return app.UnsentColumn(f.Variants[variant].App, f.Header()) != "" }
+	handsOn := func(f *eval.Frozen, variant int) bool {
+		return app.UnsentColumn(f.Variants[variant].App, f.Header()) != ""
+	}
 	switch {
 	case m.Then.outputs[before].settings != m.Now.outputs[after].settings,
 		slices.Contains(then.Mixed, eval.Part{Kind: eval.PartApp, Name: then.Variants[before].Name}):

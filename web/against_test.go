@@ -1,0 +1,107 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"assay/eval"
+	"assay/eval/knowledge"
+	"assay/store"
+)
+
+// secondRun pins a first task. The second has another model, prompt and document, and a new file of the set in which
+// one reference is fixed and a row is added.
+func (s reportSite) secondRun() (first, second eval.Task) {
+	ctx := s.t.Context()
+	base := must(s.Workspace.SaveKnowledgeBase(ctx, eval.KnowledgeBase{Name: "help"}))
+	must(s.Workspace.SaveDocument(ctx, base, 0, knowledge.Document{Name: "returns.md", Text: "You can return an order."}))
+	app := eval.App{
+		Name: "bot", Kind: eval.AppPrompt, Model: "big", Prompt: "{{query}}", Knowledge: &eval.Knowledge{Name: "help"},
+		System: "Answer kindly, and only from these passages: {{passages}}",
+	}
+	app.ID = must(s.Workspace.SaveApplication(ctx, app, nil))
+	spec := plainSpec("March", "")
+	spec.App = eval.App{Name: "bot"}
+	first = s.run(spec)
+	s.analyst.Post(reportPath(first)+"/pin", nil)
+
+	app.Model, app.System = "small", strings.Replace(app.System, "kindly", "briefly", 1)
+	must(s.Workspace.SaveApplication(ctx, app, nil))
+	must(s.Workspace.SaveDocument(ctx, base, 0, knowledge.Document{Name: "sales.md", Text: "An order on sale is final."}))
+	file := "Question,reference\nIs this new?,Yes.\n"
+	for i := faqRows - 1; i > 0; i-- {
+		file += fmt.Sprintf("Can I return order %d?,\"Yes, within 30 days.\"\n", i)
+	}
+	s.ImportSet(s.t, s.Workspace, "faq 2", file+"Can I return order 0?,\"Yes, within 14 days.\"\n")
+	spec.Name, spec.Sets = "April", []string{"faq 2"}
+	return first, s.run(spec)
+}
+
+func TestAReportOpensAgainstTheReference(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	first, second := s.secondRun()
+	page := s.analyst.Get(reportPath(second))
+	page.WantText("#report > :first-child", "Against the reference, “March”", "April is worse than March on correct", "69 rows",
+		"big → small", "Documents added: sales.md.", "Rows: 1 row edited and 1 row added.")
+	page.WantText(".changed-settings del", "kindly").WantText(".changed-settings ins", "briefly")
+	page.WantText("#worse-rows del", "within 30 days").WantText("#worse-rows ins", "all sales are final")
+	followCounts(t, s.analyst, s.analyst.Get(fmt.Sprint("/w/1/compare?after=", second.ID)), "#change-count")
+	edited := s.analyst.Get(page.Find("#against a[href*=edited]").AttrOr("href", ""))
+	edited.WantText("#changes", "1 row was edited.", "Can I return order 0?").WantText("#changes ins", "14")
+	if s.analyst.Get(reportPath(first)).WantText("#task-header", "Pinned").Find("#against").Length() > 0 {
+		t.Error("the reference is compared with something")
+	}
+	trend := s.analyst.HTMX().Get(fmt.Sprintf("/w/1/applications/%d/trend", first.Frozen.Variants[0].App.ID))
+	if trend.Find(".step.edited").Length() != 1 || trend.Find(".trend-dates time").Length() != 2 {
+		t.Errorf("the trend has no dashed line, or no dates: %s", trend.Body)
+	}
+
+	s.analyst.Post(reportPath(first)+"/unpin", nil)
+	if s.analyst.Get(reportPath(second)).Find("#against").Length() > 0 {
+		t.Error("the comparison outlasts the pin")
+	}
+	s.analyst.Post(reportPath(first)+"/pin", nil)
+	s.analyst.Get(reportPath(second)).WantText("#against", "April is worse than March")
+
+	s.analyst.Post(reportPath(first)+"/delete", nil)
+	gone := s.analyst.Get(reportPath(second)).WantText("#against", "“March” has been deleted").Find("#against").Text()
+	if strings.ContainsAny(gone, "0123456789") {
+		t.Errorf("a figure outlasts the earlier task: %s", gone)
+	}
+}
+
+func TestOnlyTasksThatShareAQuestionAreOfferedForComparison(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	run := func(name, file string) eval.Task {
+		s.ImportSet(t, s.Workspace, name, "query,reference,output\n"+file)
+		spec := plainSpec(name, "")
+		spec.Sets, spec.App = []string{name}, eval.App{Kind: eval.AppRecorded}
+		return s.run(spec)
+	}
+	run("old", "One?,1,1\nTwo?,2,2\n")
+	run("unrelated", "Three?,3,3\n")
+	after := run("new", "Two?,2,wrong\nOne?,1,1\n")
+	page := s.analyst.Get(fmt.Sprint("/w/1/compare?after=", after.ID)).WantText("#change-count", "1 row changed.")
+	if got := page.Find("[name=before] option").Text(); got != "Pick a tasknewold" || page.Find("#edited-rows").Length() > 0 {
+		t.Errorf("the choices are %q, or a recorded output counts as an edit", got)
+	}
+	s.analyst.Get(fmt.Sprint("/w/1/compare?after=", run("edited", "One?,one,1\n").ID)).
+		WantText("main", "Every row that the two tasks share has been edited", "1 row was edited.")
+}
+
+func TestAReportWithholdsWorseRowsThatAreToBeReviewedBlind(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	first, second := s.secondRun()
+	results := must(s.Workspace.Results(t.Context(), first))
+	queue := must(results.CreateQueue(t.Context(), "correct", faqRows-1, 1))
+	must(results.NextTurn(t.Context(), queue, s.analyst.User.ID))
+	if shown := s.analyst.Get(reportPath(second)).Find("#worse-rows .change").Length(); shown > 0 {
+		t.Errorf("%d rows of the sample are shown", shown)
+	}
+	s.As(store.Annotator).Post(reportPath(second)+"/pin", nil).WantStatus(http.StatusForbidden)
+}
