@@ -17,9 +17,10 @@ type BaselineMean struct {
 type TrendPoint struct {
 	TaskID int64
 	Name   string
-	// OutputsAt is when the outputs began to be made: by an earlier task, if this one is a Rescore.
+	// OutputsAt is when the outputs began to be made: by an earlier task, if this one is a Rescore or has Reused any.
 	OutputsAt time.Time
 	Rescore   bool
+	Reused    int
 	Frozen    *Frozen
 	Means     []BaselineMean
 	// Pinned says that the task is the application's reference.

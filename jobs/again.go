@@ -16,17 +16,33 @@ import (
 type Again struct {
 	Submission store.Submission
 	Frozen     *eval.Frozen
-	// Changes lists the settings that differ from the finished task's.
-	Changes []eval.Change
+	earlier    *eval.Frozen
+}
+
+// AgainOffer is what differs since a finished task, and what running it again takes.
+type AgainOffer struct {
+	Changes   []eval.Change        `json:"changes"`
+	Documents eval.DocumentChanges `json:"documents,omitzero"`
+	run.Prices
+	// Fingerprint is that of the Again.
+	Fingerprint string `json:"-"`
 }
 
 var nameNumber = regexp.MustCompile(` \(\d+\)$`)
 
+// CanRunAgain returns a Conflict for a task that has not finished.
+func CanRunAgain(task eval.Task) error {
+	if !task.Finished() {
+		return eval.Conflict(text.New("“%s” has not run to its end, so it cannot be run again yet.", task.Name))
+	}
+	return nil
+}
+
 // PlanAgain checks a finished task's spec anew. Unless rows is 0, the task's sample grows to that many. With reuse, the
 // new task takes over every output and verdict whose request is the same. Nothing is started.
 func (s *Scheduler) PlanAgain(ctx context.Context, w store.Workspace, task eval.Task, rows int, reuse bool) (Again, error) {
-	if !task.Finished() {
-		return Again{}, eval.Conflict(text.New("“%s” has not run to its end, so it cannot be run again yet.", task.Name))
+	if err := CanRunAgain(task); err != nil {
+		return Again{}, err
 	}
 	sub := store.Submission{Spec: task.Spec, Numbered: true, Again: store.Again{TaskID: task.ID, Reuse: reuse}}
 	sub.Spec.Name = nameNumber.ReplaceAllString(task.Name, "")
@@ -43,12 +59,17 @@ func (s *Scheduler) PlanAgain(ctx context.Context, w store.Workspace, task eval.
 	if err != nil {
 		return Again{}, err
 	}
-	return Again{sub, frozen, diff.Tasks(task.Frozen, frozen)}, nil
+	return Again{sub, frozen, task.Frozen}, nil
 }
 
-// Prices counts the calls that the task would make, with and without reuse.
-func (a Again) Prices(ctx context.Context, w store.Workspace) (run.Prices, error) {
-	return run.PriceAgain(ctx, w, a.Frozen, a.Submission.Again.TaskID)
+// Offer compares the task with the finished one, and counts its calls with and without reuse.
+func (a Again) Offer(ctx context.Context, w store.Workspace) (*AgainOffer, error) {
+	prices, err := run.PriceAgain(ctx, w, a.Frozen, a.Submission.Again.TaskID)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := w.DocumentChanges(ctx, a.earlier.Variants[0].App, a.Frozen.Variants[0].App)
+	return &AgainOffer{append([]eval.Change{}, diff.Tasks(a.earlier, a.Frozen)...), documents, prices, a.Fingerprint()}, err
 }
 
 // Fingerprint is equal for as long as the task would do the same work, with or without reuse.

@@ -90,6 +90,9 @@ func TestOneFixedReferenceAndTenNewRowsTake42Calls(t *testing.T) {
 	if m := summary.Variants[0].Metrics["correct"]; m.Scored != 810 || summary.Progress != second.Progress {
 		t.Errorf("%d rows are scored, with the progress %+v and %+v", m.Scored, summary.Progress, second.Progress)
 	}
+	if want := "Reused from the task “task”, which paid for them: 800 of 810 outputs, and 2,398 verdicts."; summary.Notes[0].String() != want {
+		t.Errorf("the note is %q", summary.Notes[0])
+	}
 }
 
 const compared = judged + `compare: {variants: [{name: loud, app: {prompt: "{{query}}!"}}], judge: {model: judge}}` + "\n"

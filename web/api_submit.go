@@ -76,6 +76,9 @@ func (s *Server) submit(r *request, usual string, sub store.Submission) (err err
 		if sub.Against != "" || sub.AgainstFile != 0 {
 			return eval.Invalid("against", "A draft keeps no earlier task. Start the task with this request, or leave that out.")
 		}
+		if sub.Reuse != "" {
+			return eval.Invalid("reuse", "A draft keeps no earlier task. Start the task with this request, or leave that out.")
+		}
 		id, err = r.workspace.SaveDraft(r.ctx, sub)
 	default:
 		err = eval.Invalid("mode", "The mode is start or draft. POST /tasks also takes new, continue, retry and take-changes.")

@@ -25,6 +25,7 @@ type runCommand struct {
 	Min              []string `sep:"none" placeholder:"METRIC=VALUE" help:"Exit with 1 unless every variant's mean reaches the value. Repeatable."`
 	FailOnRegression []string `sep:"none" placeholder:"METRIC" help:"Exit with 1 if a variant is clearly worse than the baseline, or than in the earlier task. Repeatable."`
 	Against          *string  `placeholder:"TASK" help:"Compare with an earlier task: its name, 'last', or its .jsonl file."`
+	Reuse            *string  `placeholder:"TASK" help:"Take over each output and verdict of an earlier task, or of 'last', whose request is the same."`
 	Continue         bool     `help:"Continue the last task with this spec and retry its errors, even if it ran to its end or a gate is given."`
 	TakeChanges      bool     `help:"Continue as --continue does, even if the settings of a model or the application have changed."`
 	Try              *int     `placeholder:"N" help:"Run only N rows, show every prompt and reply, and estimate the full run. No task is stored."`
@@ -41,6 +42,7 @@ Examples:
 
     assay run task.yaml --try 3
     assay run task.yaml --out results.xlsx --min correct=0.8
+    assay run task.yaml --reuse last
     assay run task.yaml --against main.jsonl --fail-on-regression correct
     assay run task.yaml --server https://assay.example.com \
         --fail-on-regression correct`
@@ -56,10 +58,10 @@ func (c *runCommand) Run(p *process) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkOutputs(c.Out, file), c.checkAgainst()); err != nil {
+	if err := cmp.Or(checkOutputs(c.Out, file), c.checkAgainst(), c.checkReuse()); err != nil {
 		return err
 	}
-	sub := store.Submission{Series: file.Spec.Name, Gates: eval.Gates(gates)}
+	sub := store.Submission{Series: file.Spec.Name, Gates: eval.Gates(gates), Reuse: c.reuseName()}
 	file.Spec.Name = cmp.Or(strings.TrimSpace(c.Name), file.Spec.Name)
 	at, err := c.place(p)
 	if err != nil {

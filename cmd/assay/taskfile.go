@@ -64,7 +64,7 @@ func (f *taskFile) submit(p *process, at place, sub store.Submission) (_ *eval.F
 		return nil, err
 	}
 	frozen, err := at.check(p.ctx, f, sub)
-	return frozen, f.locate(err)
+	return frozen, cmp.Or(reuseRefusal(sub.Reuse, frozen, err), f.locate(err))
 }
 
 // withSets returns the spec with the name of a stored set in place of each path.

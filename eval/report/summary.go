@@ -52,9 +52,11 @@ type Summary struct {
 	Partial  bool          `json:"partial"`
 	Progress eval.Progress `json:"progress"`
 	// OldOutputs counts the outputs that a continued task kept from its earlier runs.
-	OldOutputs int     `json:"old_outputs,omitempty"`
-	Verdict    Verdict `json:"verdict"`
-	Primary    string  `json:"primary,omitempty"`
+	OldOutputs int `json:"old_outputs,omitempty"`
+	// Reused counts the outputs and verdicts that were taken over from an earlier task.
+	Reused  *Reused `json:"reused,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	Primary string  `json:"primary,omitempty"`
 	// Against is nil unless the task is compared with an earlier one.
 	Against *Against `json:"against,omitempty"`
 	// Metrics gives the order and the scales of the entries in each variant's maps.
@@ -125,6 +127,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
 	s.addRepeats(f, repeats, clusters)
 	s.addOldOutputs(task)
+	s.addReused(task)
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
 	}

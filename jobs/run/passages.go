@@ -46,7 +46,7 @@ func newPassageEvidence(task eval.Task) *passageEvidence {
 		e.passageScorers = append(e.passageScorers, eval.NamePairwise)
 	}
 	// Only a task's first run halts, so that one whose first rows are all true misses can be resumed.
-	e.mayHalt = task.ID != 0 && task.SourceID == 0 && task.Usage.Calls == 0 &&
+	e.mayHalt = task.ID != 0 && task.SourceID == 0 && task.Usage.Calls == 0 && task.Reused[eval.FromReused].Outputs == 0 &&
 		task.Frozen.Judge == nil && len(e.passageScorers) == len(task.Frozen.Scorers)
 	return e
 }

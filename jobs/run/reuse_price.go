@@ -2,11 +2,9 @@ package run
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"assay/eval"
-	"assay/eval/diff"
 	"assay/eval/score"
 	"assay/store"
 )
@@ -32,6 +30,8 @@ type Prices struct {
 	Rows        eval.RowCounts `json:"rows"`
 	OnlyChanged Price          `json:"only_changed"`
 	Everything  Price          `json:"everything"`
+	// ScorersUpgraded says that an earlier release gave the verdicts, so that none is reused.
+	ScorersUpgraded bool `json:"scorers_upgraded,omitempty"`
 }
 
 // PriceAgain counts the calls of a task that has not started, with and without reusing an earlier one. It makes none.
@@ -47,7 +47,11 @@ func PriceAgain(ctx context.Context, w store.Workspace, frozen *eval.Frozen, ear
 	if err := t.lookCloser(ctx, w, frozen.Outputs() <= maxPricedSearches); err != nil {
 		return Prices{}, err
 	}
-	left, everything := newWorkCount(frozen), newWorkCount(frozen)
+	blanks, err := t.blanks(ctx)
+	if err != nil {
+		return Prices{}, err
+	}
+	left, everything := newWorkCount(frozen, blanks), newWorkCount(frozen, blanks)
 	for repeat := range t.repeats() {
 		if err := t.countTaken(ctx, repeat, left); err != nil {
 			return Prices{}, err
@@ -57,89 +61,7 @@ func PriceAgain(ctx context.Context, w store.Workspace, frozen *eval.Frozen, ear
 	if err != nil {
 		return Prices{}, err
 	}
-	return Prices{t.pairing.Counts(), t.price(left, spending), t.price(everything, spending)}, nil
-}
-
-// workCount counts the steps that a task has to do.
-type workCount struct {
-	// steps is by variant, then by eval.NameApp, a scorer's name or eval.NamePairwise.
-	steps []map[string]int
-	// settledPairs counts the comparisons whose two outputs are known, and offered says that an offer may spare a step.
-	settledPairs int
-	offered      bool
-}
-
-func newWorkCount(f *eval.Frozen) *workCount {
-	w, each := &workCount{}, f.Rows*f.RepeatCount()
-	for variant := range f.Variants {
-		steps := map[string]int{eval.NameApp: each}
-		for _, scorer := range f.Scorers {
-			steps[scorer.Name] = each
-		}
-		if f.Judge != nil && variant > 0 {
-			steps[eval.NamePairwise] = each
-		}
-		w.steps = append(w.steps, steps)
-	}
-	return w
-}
-
-// take strikes off an output and its verdicts. baseline is the digest of the baseline's output, or 0 if that is to come.
-func (w *workCount) take(variant int, digest, baseline uint64, scorers []string) {
-	steps := w.steps[variant]
-	steps[eval.NameApp]--
-	for _, scorer := range scorers {
-		steps[scorer]--
-	}
-	if _, compared := steps[eval.NamePairwise]; compared && baseline != 0 {
-		w.settledPairs++
-		if digest == baseline && !slices.Contains(scorers, eval.NamePairwise) {
-			steps[eval.NamePairwise]-- // no judge is asked about identical outputs
-		}
-	}
-}
-
-// countTaken strikes off what seeding one repeat would store.
-func (t *takeover) countTaken(ctx context.Context, repeat int, left *workCount) error {
-	earlier, err := t.earlier.InRepeat(repeat).Measures(ctx)
-	if err != nil {
-		return err
-	}
-	var toInspect []int
-	var copies []store.Copy
-	mayOffer := t.paidScorers() != nil
-	for position := range t.frozen.Rows {
-		var settled bool
-		if copies, settled = t.copies(copies[:0], earlier, position); !settled {
-			toInspect = append(toInspect, position)
-			continue
-		}
-		var baseline uint64
-		for _, c := range copies {
-			if c.Variant == 0 {
-				baseline = c.Measure.Digest
-			}
-			left.take(c.Variant, c.Measure.Digest, baseline, c.Scorers)
-		}
-		for variant, from := range t.Variants {
-			left.offered = left.offered || mayOffer && from.Likeness == diff.Unlike && t.measureOf(earlier, position, variant).Is(eval.Answered)
-		}
-	}
-	return t.partners(ctx, repeat, toInspect, func(position int, line eval.Line) error {
-		found, err := t.inspect(ctx, position, line)
-		var baseline uint64
-		for _, c := range found.changes {
-			if c.Result.Output == nil {
-				continue
-			}
-			if c.Variant == 0 {
-				baseline = c.Result.Output.Digest()
-			}
-			left.take(c.Variant, c.Result.Output.Digest(), baseline, slices.Collect(maps.Keys(c.Result.Verdicts)))
-		}
-		left.offered = left.offered || found.offers != nil
-		return err
-	})
+	return Prices{t.pairing.Counts(), t.price(left, spending), t.price(everything, spending), earlier.Outdated && len(frozen.Metrics) > 0}, nil
 }
 
 func (t *takeover) price(work *workCount, spending []eval.Spending) Price {

@@ -4,6 +4,7 @@ import "./autosubmit.js";
 import "./htmx.js";
 import "./bell.js";
 import "./copy.js";
+import "./dialogs.js";
 import "./form_memory.js";
 import "./sign_out.js";
 import "./times.js";

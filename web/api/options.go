@@ -20,6 +20,7 @@ func options(sub store.Submission) url.Values {
 	set("series", sub.Series, sub.Series != "")
 	set("against", sub.Against, sub.Against != "")
 	set("against_file", strconv.FormatInt(sub.AgainstFile, 10), sub.AgainstFile != 0)
+	set("reuse", sub.Reuse, sub.Reuse != "")
 	set("gates", eval.JSONText(sub.Gates), !sub.Gates.IsZero())
 	return query
 }
@@ -34,6 +35,9 @@ func ReadOptions(query url.Values, sub *store.Submission) (err error) {
 		if sub.AgainstFile, err = strconv.ParseInt(query.Get("against_file"), 10, 64); err != nil || sub.AgainstFile < 1 {
 			return eval.Invalid("against_file", "Give the id that POST /earlier-results returned.")
 		}
+	}
+	if sub.Reuse = query.Get("reuse"); query.Has("reuse") && (sub.Reuse == "" || sub.SourceID != 0) {
+		return eval.Invalid("reuse", "Give the name of an earlier task, or “last”. A re-score takes none.")
 	}
 	if query.Has("gates") && json.Unmarshal([]byte(query.Get("gates")), &sub.Gates) != nil {
 		return eval.Invalid("gates", "The gates must be a JSON object, with min or no_regression.")
