@@ -43,8 +43,7 @@ func Fingerprint(values ...any) string {
 
 // ScorerFingerprint is equal, in any two tasks, for scorers that make the same of the same row and output. It covers
 // the scorer's settings and the model behind its model's name, but no key, limit, price or pass mark. The name may be
-// NamePairwise. It is "" if the task has no such scorer. JSONL files hold it, so a change to what it covers makes
-// every scorer of an older file count as changed.
+// NamePairwise. It is "" if the task has no such scorer.
 func (f *Frozen) ScorerFingerprint(name string) string {
 	if name == NamePairwise && f.Judge != nil {
 		judge := *f.Judge
@@ -66,10 +65,25 @@ func (m Model) Fingerprint(over Params) string {
 	return Fingerprint(m.BaseURL, m.Model, m.Parameters().With(over), m.QueryPrefix, m.PassagePrefix)
 }
 
-// ChangedScorers names the task's scorers that an earlier task lacks or defines differently.
-func (f *Frozen) ChangedScorers(earlier *Frozen) (names []string) {
-	for _, scorer := range f.Scorers {
-		if f.ScorerFingerprint(scorer.Name) != earlier.ScorerFingerprint(scorer.Name) {
+// ScoringEdition is stored with each task. Raise it when a release changes what a scorer with the same settings makes
+// of the same output: scores from another edition are never reused, and never count toward a regression.
+const ScoringEdition = 1
+
+// ScoresFingerprint is equal, in any two tasks, where a scorer's stored scores were given in the same way. Beside
+// ScorerFingerprint it covers the edition, and it is like no other if the scorer changed part of the way through.
+// JSONL files hold it, so a change to what it covers makes every scorer of an older file count as changed.
+func (t Task) ScoresFingerprint(scorer string) string {
+	settings := t.Frozen.ScorerFingerprint(scorer)
+	if slices.Contains(t.Frozen.Mixed, Part{Kind: PartScorer, Name: scorer}) {
+		return Fingerprint(settings, t.ID, t.CreatedAt.UnixMilli())
+	}
+	return Fingerprint(settings, ScoringEdition-t.EditionsBehind)
+}
+
+// ChangedScorers names the task's scorers that an earlier task lacks, or whose scores it gave in another way.
+func (t Task) ChangedScorers(earlier Task) (names []string) {
+	for _, scorer := range t.Frozen.Scorers {
+		if t.ScoresFingerprint(scorer.Name) != earlier.ScoresFingerprint(scorer.Name) {
 			names = append(names, scorer.Name)
 		}
 	}

@@ -60,6 +60,8 @@ type Task struct {
 	Against *Earlier
 	// Pinned says that the task is its application's reference.
 	Pinned bool
+	// EditionsBehind is how far ScoringEdition has risen since the task started.
+	EditionsBehind int
 	// Gates are those of the command that ran the task.
 	Gates    Gates
 	Progress Progress

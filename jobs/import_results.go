@@ -93,7 +93,9 @@ func (l *fileLayout) frozen(later *eval.Frozen) *eval.Frozen {
 	for _, name := range l.variants {
 		f.Variants = append(f.Variants, eval.Variant{Name: name, App: eval.App{Kind: eval.AppRecorded}})
 	}
-	changed := func(scorer string) bool { return l.first.Fingerprints[scorer] != later.ScorerFingerprint(scorer) }
+	changed := func(scorer string) bool {
+		return l.first.Fingerprints[scorer] != eval.Task{Frozen: later}.ScoresFingerprint(scorer)
+	}
 	f.Scorers = slices.DeleteFunc(slices.Clone(later.Scorers), func(s eval.Scorer) bool { return changed(s.Name) })
 	f.Metrics = slices.DeleteFunc(slices.Clone(later.Metrics), func(m eval.Metric) bool { return changed(m.Scorer) })
 	if !changed(eval.NamePairwise) {

@@ -8,10 +8,6 @@ import (
 	"assay/eval"
 )
 
-// scoringEdition is stored with each task. Raise it when a release changes what a scorer with the same settings makes
-// of the same output: verdicts from an earlier edition are never reused.
-const scoringEdition = 1
-
 // selectReused gives a task's eval.Task.Reused.
 const selectReused = `json_array(` + reusedOf + `0)), ` + reusedOf + `1)))`
 
@@ -39,7 +35,7 @@ func (w Workspace) recordReuse(ctx context.Context, tx *sql.Tx, id, sourceID int
 		}
 	}
 	return change(ctx, tx, `UPDATE tasks SET scoring_edition = ?, copying = id IN (SELECT task_id FROM reuses) WHERE id = ?`,
-		scoringEdition, id)
+		eval.ScoringEdition, id)
 }
 
 func (s *saveRequest) countReused(origin eval.ReuseOrigin, reused eval.Reused) {
@@ -61,13 +57,8 @@ func (w Workspace) Reusable(ctx context.Context, id int64) (Reusable, error) {
 	if err != nil {
 		return Reusable{}, err
 	}
-	outdated, err := one(ctx, w.db.read, value[bool],
-		`SELECT scoring_edition != ? AND NOT imported FROM tasks WHERE id = ?`, scoringEdition, id)
-	if err != nil {
-		return Reusable{}, err
-	}
 	results, err := w.Results(ctx, task)
-	return Reusable{results, outdated}, err
+	return Reusable{results, task.EditionsBehind != 0}, err
 }
 
 // EarlierIDs returns, by origin, the task that this one takes results from, or 0.

@@ -15,6 +15,8 @@ type Losses struct {
 	Annotations int
 	// Drafts names the drafts that would score the task's outputs again.
 	Drafts []string
+	// Compared counts the tasks whose reports open against this one.
+	Compared int
 }
 
 // Losses returns what deleting a task would lose.
@@ -43,8 +45,9 @@ func (w Workspace) Losses(ctx context.Context, task eval.Task) (Losses, error) {
 	}
 	return one(ctx, w.db.read, func(rows *sql.Rows, l *Losses) error {
 		l.Annotations, l.Drafts = atRisk, drafts
-		return rows.Scan(&l.Outputs, &l.Exports)
+		return rows.Scan(&l.Outputs, &l.Exports, &l.Compared)
 	}, `SELECT (SELECT count(*) FROM json_each(?) CROSS JOIN measures AS m ON m.id >= value ->> 0 AND m.id < value ->> 1),
-		(SELECT count(*) FROM exports WHERE task_id = ? AND status != 'failed')`,
-		asJSON{resultRanges(task.ID, task.Frozen.RepeatCount())}, task.ID)
+		(SELECT count(*) FROM exports WHERE task_id = ? AND status != 'failed'),
+		(SELECT count(*) FROM tasks WHERE against_id = ? AND NOT deleted)`,
+		asJSON{resultRanges(task.ID, task.Frozen.RepeatCount())}, task.ID, task.ID)
 }

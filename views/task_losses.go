@@ -23,6 +23,10 @@ func LossesText(task eval.Task, losses store.Losses) text.Message {
 	if losses.Exports > 0 {
 		lost = append(lost, text.Plural(losses.Exports, "• %d export in the bell", "• %d exports in the bell"))
 	}
+	if losses.Compared > 0 {
+		lost = append(lost, text.Plural(losses.Compared,
+			"• the comparison with it in %d later task's report", "• the comparison with it in %d later tasks' reports"))
+	}
 	for _, name := range losses.Drafts {
 		lost = append(lost, text.New("• the outputs that the draft “%s” would score, so it could only be copied", kit.Isolated(name)))
 	}

@@ -151,7 +151,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 func (e writer) writeJSONL(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := eval.NewJSONEncoder(out)
-	file := FileLine{Roles: e.task.Frozen.Roles, Fingerprints: fingerprints(e.task.Frozen)}
+	file := FileLine{Roles: e.task.Frozen.Roles, Fingerprints: fingerprints(e.task)}
 	err := e.eachLine(ctx, func(line *eval.Line) error {
 		lines := ResultLines(e.task, *line, e.annotationsOn(line))
 		for i := range lines {

@@ -36,13 +36,13 @@ func inputOf(row eval.Row) Input {
 	return input
 }
 
-func fingerprints(f *eval.Frozen) map[string]string {
+func fingerprints(task eval.Task) map[string]string {
 	all := map[string]string{}
-	for _, scorer := range f.Scorers {
-		all[scorer.Name] = f.ScorerFingerprint(scorer.Name)
+	for _, scorer := range task.Frozen.Scorers {
+		all[scorer.Name] = task.ScoresFingerprint(scorer.Name)
 	}
-	if f.Judge != nil {
-		all[eval.NamePairwise] = f.ScorerFingerprint(eval.NamePairwise)
+	if task.Frozen.Judge != nil {
+		all[eval.NamePairwise] = task.ScoresFingerprint(eval.NamePairwise)
 	}
 	return all
 }

@@ -60,9 +60,10 @@ func against(ctx context.Context, task eval.Task, src Source, s *Summary) (*Agai
 	if err != nil {
 		return nil, fmt.Errorf("pairing the rows with those of %q: %w", a.Task, err)
 	}
-	a.RowCounts, a.ChangedScorers = new(pairing.Counts()), task.Frozen.ChangedScorers(earlier.Task.Frozen)
+	a.RowCounts, a.ChangedScorers = new(pairing.Counts()), task.ChangedScorers(earlier.Task)
 	if !a.File {
 		a.Changes, a.Documents = diff.Tasks(earlier.Task.Frozen, task.Frozen), earlier.Documents
+		a.dropNamedDocuments()
 	}
 	switch {
 	case a.Paired == 0 && a.Edited > 0:
@@ -71,6 +72,18 @@ func against(ctx context.Context, task eval.Task, src Source, s *Summary) (*Agai
 		return a.saying(text.New("This task has no row in common with “%s”, so the two cannot be compared.", a.Task)), nil
 	}
 	return a, a.compare(ctx, earlier, Side{Task: task, Source: src}, pairing)
+}
+
+// dropNamedDocuments leaves out the setting that says no more than that the baseline's documents differ.
+func (a *Against) dropNamedDocuments() {
+	if a.Documents.Words().IsZero() {
+		return
+	}
+	baseline := &a.Changes[0]
+	baseline.Settings = slices.DeleteFunc(baseline.Settings, func(s eval.ChangedSetting) bool { return s.Name == "knowledge" })
+	if len(baseline.Settings) == 0 {
+		a.Changes = a.Changes[1:]
+	}
 }
 
 func (a *Against) saying(reason text.Message) *Against {
@@ -87,7 +100,8 @@ func (a *Against) compare(ctx context.Context, earlier eval.EarlierResults, afte
 		}
 		c, err := comparePaired(ctx, before, after, earlier.Measures, pairing, a.ChangedScorers)
 		if errors.Is(err, errNoSharedMetric) {
-			a.saying(text.New("No scorer is the same as in “%s”, so the scores cannot be compared.", a.Task))
+			a.saying(text.New("Every scorer is new or has changed since “%s”, so the scores cannot be compared. "+
+				"Re-score the earlier outputs with these scorers, and compare with that task.", a.Task))
 			return nil
 		} else if err != nil {
 			return err

@@ -35,9 +35,9 @@ func (g Gates) Check(f *eval.Frozen) error {
 	}
 	for _, metric := range f.Metrics {
 		if f.Against != nil && slices.Contains(g.NoRegression, metric.Name) && slices.Contains(f.Against.ChangedScorers, metric.Scorer) {
-			problems.Add("--fail-on-regression", "The scorer %s is new or has changed since “%s”, so a difference in %s would say "+
-				"nothing of the application. Put the scorer back as it was, or run the earlier version with this scorer and compare "+
-				"with that.", metric.Scorer, f.Against.Name, metric.Name)
+			problems.Add("--fail-on-regression", "The scorer %s is new or has changed since “%s”, by its settings or by an upgrade "+
+				"of Assay, so a difference in %s would say nothing of the application. Put the scorer back as it was, or re-score "+
+				"or run the earlier version with this scorer and compare with that.", metric.Scorer, f.Against.Name, metric.Name)
 		}
 	}
 	return problems.Err()

@@ -38,7 +38,8 @@ func checkAgainst(ctx context.Context, w store.Workspace, sub store.Submission, 
 			"compared. Name an earlier run on the same questions.", task.Name)
 	}
 	frozen.Against = &eval.Earlier{
-		TaskID: task.ID, Name: task.Name, File: sub.AgainstFile != 0, ChangedScorers: frozen.ChangedScorers(task.Frozen),
+		TaskID: task.ID, Name: task.Name, File: sub.AgainstFile != 0,
+		ChangedScorers: eval.Task{Frozen: frozen}.ChangedScorers(task),
 	}
 	return nil
 }
