@@ -24,6 +24,7 @@ func TestFixtureHasEveryKindOfRecord(t *testing.T) {
 	admin := r.addPeople()
 	r.addApplications()
 	r.addReviews(r.addTasks(), admin)
+	r.addJudgeTry()
 	r.s.Close()
 
 	db := r.sql()

@@ -400,6 +400,33 @@ CREATE TABLE samples (
     outputs          INTEGER NOT NULL, -- the digest of every input and output of the review's task, in order
     results_revision INTEGER NOT NULL  -- the task's, when that digest was made
 ) STRICT;
+CREATE TABLE judge_tries (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    task_id     INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    metric      TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    user_id     INTEGER NOT NULL, -- who last asked for it
+    scorer      TEXT NOT NULL,    -- eval.Scorer
+    frozen      TEXT,             -- eval.Frozen
+    outputs     TEXT,             -- a JSON array of eval.OutputKey
+    request     TEXT NOT NULL,
+    proposed    TEXT NOT NULL DEFAULT '',
+    status      TEXT NOT NULL,
+    cause       TEXT NOT NULL DEFAULT '',
+    usage       TEXT NOT NULL DEFAULT '{}', -- eval.Usage
+    created_at  INTEGER NOT NULL,           -- when it was last asked for
+    UNIQUE (task_id, metric, kind, fingerprint)
+) STRICT;
+CREATE TABLE tried_verdicts (
+    task_id     INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    fingerprint TEXT NOT NULL,
+    position    INTEGER NOT NULL,
+    variant     INTEGER NOT NULL,
+    repeat      INTEGER NOT NULL,
+    verdict     TEXT NOT NULL, -- eval.Verdict
+    PRIMARY KEY (task_id, fingerprint, position, variant, repeat)
+) STRICT;
 INSERT INTO unscrubbed VALUES (0);
 INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (21, 1);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (24, 1);
