@@ -40,15 +40,12 @@ func (s *Scale) CategoryOf(m eval.Measure, metric int) int {
 	return NoCategory
 }
 
-// LineSource reads single rows of a task.
-type LineSource interface {
-	Column(ctx context.Context, name string) ([]string, error)
-	LineAt(ctx context.Context, position, repeat int) (eval.Line, error)
-}
-
 // WithoutExamples returns the labels whose question none of the prompts shows as an example. A judge that has been
 // told the answer to a question would be flattered by any output for it.
-func WithoutExamples(ctx context.Context, f *eval.Frozen, src LineSource, labels []Label, prompts ...string) ([]Label, error) {
+func WithoutExamples(ctx context.Context, f *eval.Frozen, src Source, labels []Label, prompts ...string) ([]Label, error) {
+	if len(labels) == 0 {
+		return nil, nil
+	}
 	queries, err := src.Column(ctx, f.Roles.Query)
 	if err != nil {
 		return nil, fmt.Errorf("reading the queries: %w", err)
@@ -68,4 +65,43 @@ func WithoutExamples(ctx context.Context, f *eval.Frozen, src LineSource, labels
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(labels), func(label Label) bool { return shown[queries[label.Position]] }), nil
+}
+
+// rowMetric is a row's position with the index of a metric.
+type rowMetric struct{ position, metric int }
+
+// findExamples notes the labelled rows that the task's own judges have as worked examples.
+func (r *Reviews) findExamples(ctx context.Context, src Source) error {
+	for i, metric := range r.frozen.Metrics {
+		prompt := promptOf(r.frozen, metric.Scorer)
+		if !score.HasExamples(prompt) {
+			continue
+		}
+		repeats, err := src.RepeatMeasures(ctx)
+		if err != nil {
+			return fmt.Errorf("reading scores: %w", err)
+		}
+		labels := r.Labels(repeats, i)
+		kept, err := WithoutExamples(ctx, r.frozen, src, labels, prompt)
+		if err != nil {
+			return err
+		}
+		for _, label := range labels {
+			if len(kept) > 0 && kept[0] == label {
+				kept = kept[1:]
+			} else {
+				r.examples[rowMetric{label.Position, i}] = true
+			}
+		}
+	}
+	return nil
+}
+
+func promptOf(f *eval.Frozen, scorer string) string {
+	for _, s := range f.Scorers {
+		if s.Name == scorer {
+			return s.Prompt
+		}
+	}
+	return ""
 }

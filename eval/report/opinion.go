@@ -65,5 +65,6 @@ func mean(values []float64) float64 {
 func (r *Reviews) Disagrees(m eval.Measure, position, variant, metric int) bool {
 	opinion, reviewed := r.Opinion(position, variant, metric)
 	score, scored := m.Score(metric)
-	return reviewed && scored && opinion.Category != NoCategory && opinion.Category != r.scales[metric].Category(score)
+	return reviewed && scored && opinion.Category != NoCategory && opinion.Category != r.scales[metric].Category(score) &&
+		!r.examples[rowMetric{position, metric}]
 }

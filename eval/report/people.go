@@ -72,8 +72,8 @@ type People struct {
 	Blind     int       `json:"blind"`
 	Corrected *Estimate `json:"corrected,omitempty"`
 
-	// between counts the labels that have NoCategory.
-	between int
+	// between counts the labels that have NoCategory, and examples those that the judge's prompt has as worked examples.
+	between, examples int
 }
 
 // addTo adds the people's part to a summary.
@@ -87,6 +87,10 @@ func (r *Reviews) addTo(s *Summary, n numbers) {
 			if p := summary.People; p != nil && p.between > 0 {
 				s.addNote(text.New("Labels that lie between two scores of %s count in the mean after review, "+
 					"but not in agreement: %d of %d.", metric.Name, text.Count(p.between), text.Count(p.Reviewed)))
+			}
+			if p := summary.People; p != nil && p.examples > 0 {
+				s.addNote(text.New("Labels that the judge of %s has as worked examples are left out of its agreement: %d of %d.",
+					metric.Name, text.Count(p.examples), text.Count(p.Reviewed)))
 			}
 		}
 		variant.Ratings, variant.Tags = r.ratings(n, v), r.tags(v)
@@ -122,6 +126,8 @@ func (r *Reviews) people(n numbers, variant, metric int, machine Scores) *People
 		}
 		if opinion.Category == NoCategory {
 			p.between++
+		} else if r.examples[rowMetric{o.position, metric}] {
+			p.examples++
 		} else if scored {
 			p.add(&overlap, o.cluster, opinion.Category, scale.Category(score))
 		}

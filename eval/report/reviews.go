@@ -25,11 +25,13 @@ type Reviews struct {
 	bestLabels []string
 	// repeats holds what was said of each repeat's outputs. It is nil in a task without repeats.
 	repeats []*Reviews
+	// examples has the rows that a metric's judge was given as worked examples. They count in no agreement.
+	examples map[rowMetric]bool
 }
 
 // LoadReviews reads a task's annotations and label columns.
 func LoadReviews(ctx context.Context, f *eval.Frozen, src Source) (*Reviews, error) {
-	r := &Reviews{frozen: f, labels: make([][]string, len(f.Metrics))}
+	r := &Reviews{frozen: f, labels: make([][]string, len(f.Metrics)), examples: map[rowMetric]bool{}}
 	for _, metric := range f.Metrics {
 		r.scales = append(r.scales, NewScale(metric))
 	}
@@ -57,13 +59,13 @@ func LoadReviews(ctx context.Context, f *eval.Frozen, src Source) (*Reviews, err
 	if f.RepeatCount() > 1 {
 		r.split(annotations)
 	}
-	return r, nil
+	return r, r.findExamples(ctx, src)
 }
 
 // split sorts the annotations by repeat. A label column counts once, for the first.
 func (r *Reviews) split(annotations []eval.Annotation) {
 	for repeat := range r.frozen.RepeatCount() {
-		part := &Reviews{frozen: r.frozen, scales: r.scales, labels: make([][]string, len(r.labels))}
+		part := &Reviews{frozen: r.frozen, scales: r.scales, labels: make([][]string, len(r.labels)), examples: r.examples}
 		if repeat == 0 {
 			part.queues, part.labels, part.bestLabels = r.queues, r.labels, r.bestLabels
 		}

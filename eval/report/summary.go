@@ -26,6 +26,8 @@ type Source interface {
 	Spending(ctx context.Context) ([]eval.Spending, error)
 	// Lines streams the rows in order.
 	Lines(ctx context.Context) iter.Seq2[eval.Line, error]
+	// LineAt returns one row with its results in one repeat.
+	LineAt(ctx context.Context, position, repeat int) (eval.Line, error)
 	// Column returns one column's cells by position.
 	Column(ctx context.Context, name string) ([]string, error)
 	// Earlier reads the task that the task's Against names. It is eval.ErrNotFound once that has been deleted.

@@ -36,6 +36,8 @@ type TaskComparison struct {
 	*Summary
 	// Changes is ChangesOn the primary metric.
 	Changes []Change `json:"changes"`
+	// Judges has an entry for each metric whose scorer differs between the sides. Its difference has no standing.
+	Judges map[string]JudgeComparison `json:"judges,omitempty"`
 	// Pairing has the edited rows, which are in no figure, and Columns the cells by which they differ.
 	Pairing eval.Pairing       `json:"-"`
 	Columns eval.PairedColumns `json:"-"`
@@ -81,12 +83,7 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 		return nil, err
 	}
 	c.Columns = columns
-	if scorer := c.Metrics[c.metricIndex(c.Primary)].Scorer; redefined(before.Task.Frozen, after.Task.Frozen, scorer) {
-		// The verdict is forwarded alone, so the note that bears on it moves there.
-		c.Verdict.Detail = public(text.Sentences(c.Verdict.Detail.Message, redefinedNote(scorer)))
-		c.Notes = slices.DeleteFunc(c.Notes, func(note text.Public) bool { return note.Message == redefinedNote(scorer) })
-	}
-	return c, nil
+	return c, c.compareJudges(ctx, before, after)
 }
 
 func (s Side) check() error {

@@ -85,6 +85,9 @@ func insertExamples(prompt, examples string) string {
 	return prompt[:at] + examples + prompt[at:]
 }
 
+// HasExamples reports whether a prompt has a worked example.
+func HasExamples(prompt string) bool { return workedExample.MatchString(prompt) }
+
 // MayShow is a quick test that is true wherever Shows is. It takes the eval.CellKey of a row's query.
 func MayShow(prompt, queryKey string) bool {
 	const kept = 80 // fewer bytes than a key keeps of a long cell
