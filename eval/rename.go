@@ -14,6 +14,7 @@ const (
 	RenameModel RenameKind = iota
 	RenameApp
 	RenameKnowledge
+	RenameSet
 )
 
 // InApp updates an application's references, and reports whether it had any.
@@ -39,6 +40,9 @@ func (r Rename) InSpec(spec *Spec) bool {
 	for _, app := range apps {
 		changed = r.follow(RenameApp, &app.Name) || changed
 		changed = r.InApp(app) || changed
+	}
+	for i := range spec.Sets {
+		changed = r.follow(RenameSet, &spec.Sets[i]) || changed
 	}
 	for i := range spec.Scorers {
 		changed = r.follow(RenameModel, &spec.Scorers[i].Model) || changed

@@ -25,14 +25,20 @@ type Set struct {
 	ID   int64  `json:"id"`
 	Name string `json:"name"`
 	// Version is 0 for the table as it was uploaded, and rises with each saved edit.
-	Version  int    `json:"version,omitempty"`
+	Version  int    `json:"version"`
 	FileName string `json:"file_name"`
 	Size     int64  `json:"size"`
-	// Hash covers the file and the choices that it was read with.
+	// Hash covers the first version's file and the choices that it was read with. Size is that file's too.
 	Hash    string   `json:"hash"`
 	Columns []string `json:"columns"`
 	Roles   Roles    `json:"roles"`
+	// BlankRoles has the roles whose column is blank in every row. Each takes effect once a row has text there.
+	BlankRoles Roles `json:"blank_roles,omitzero"`
 	Rows    int      `json:"rows"`
+	// LastNumber is the highest number that edits have given a row, even one that has since been deleted.
+	LastNumber int `json:"last_number,omitempty"`
+	// Change is nil in version 0.
+	Change *SetChange `json:"change,omitempty"`
 	// ListReferences counts the rows whose reference is a list, and ReferenceList says what such a list means.
 	ListReferences int           `json:"list_references"`
 	ReferenceList  ReferenceList `json:"reference_list,omitempty"`

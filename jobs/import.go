@@ -86,7 +86,12 @@ func (im *Imports) FromFile(ctx context.Context, w store.Workspace, upload Uploa
 			return set, err
 		}
 		set.Columns, set.Roles, set.Skipped, set.WithoutReference = stats.Columns, stats.Roles, stats.Skipped, stats.WithoutReference
-		set.ListReferences = stats.ListReferences
+		set.ListReferences, set.BlankRoles = stats.ListReferences, stats.Roles.Or(table.Roles)
+		for role, column := range stats.Roles.Names() {
+			if column != "" {
+				*set.BlankRoles.Slots()[role] = ""
+			}
+		}
 		return set, writer.AddFile(ctx, io.NewSectionReader(file, 0, set.Size))
 	})
 	return Imported{Set: imported, Notes: publicNotes(stats)}, err

@@ -20,7 +20,7 @@ func (im *Imports) FromRows(
 ) (Imported, error) {
 	var existed bool
 	set, err := im.storeSet(ctx, w, func(writer *store.SetWriter) (eval.Set, error) {
-		tally := rowTally{header: header, filled: map[string]bool{}}
+		tally := rowTally{header: header}
 		content := sha256.New()
 		file, workbook := io.Pipe()
 		var writing errgroup.Group
@@ -59,11 +59,8 @@ func (c *byteCount) Write(p []byte) (int, error) {
 // rowTally gathers what a set's description says of its rows.
 type rowTally struct {
 	header *eval.Header
-	// filled has the roles' columns in which some cell is not blank.
-	filled           map[string]bool
-	withoutReference eval.RowNumbers
-	listReferences   int
-	bytes            int64
+	tally eval.SetTally
+	bytes int64
 }
 
 // storing passes rows on once it has counted and stored them. They are numbered as in a workbook, from 2.
@@ -86,15 +83,7 @@ func (t *rowTally) storing(ctx context.Context, writer *store.SetWriter, rows it
 }
 
 func (t *rowTally) count(row eval.Row) error {
-	for _, column := range t.header.Roles.Names() {
-		t.filled[column] = t.filled[column] || !eval.Blank(row.Cell(column))
-	}
-	if eval.Blank(row.Reference()) {
-		t.withoutReference.Add(row.Number)
-	}
-	if eval.IsList(row.Cell(t.header.Roles.Reference)) {
-		t.listReferences++
-	}
+	t.tally.Add(row)
 	for _, cell := range row.Cells {
 		t.bytes += int64(len(cell))
 	}
@@ -104,16 +93,9 @@ func (t *rowTally) count(row eval.Row) error {
 	return nil
 }
 
-// set describes the rows that were counted. As in a file, a column that is wholly blank has no role.
+// set describes the rows that were counted.
 func (t *rowTally) set() eval.Set {
 	set := eval.Set{Columns: t.header.Columns, Roles: t.header.Roles, ReferenceList: t.header.ReferenceList}
-	for _, role := range []*string{&set.Roles.Reference, &set.Roles.Output, &set.Roles.Passages} {
-		if !t.filled[*role] {
-			*role = ""
-		}
-	}
-	if set.Roles.Reference != "" {
-		set.WithoutReference, set.ListReferences = t.withoutReference, t.listReferences
-	}
+	t.tally.Describe(&set)
 	return set
 }

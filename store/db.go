@@ -48,6 +48,8 @@ type DB struct {
 	indexing sync.Mutex
 	// embedding holds the channels of Index.EmbeddingLock.
 	embedding sync.Map
+	// editingSets holds, by set, the channel that its VersionWriter locks.
+	editingSets sync.Map
 }
 
 // Open opens the database in dir, creating both if need be, and brings it to this release's format.

@@ -1,13 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"errors"
-	"time"
+	"slices"
 
 	"assay/eval"
-	"assay/eval/text"
 )
 
 // The widths of the ranges of ids in rows. Within a version's, each set has a range for the rows that the version adds.
@@ -22,95 +21,76 @@ func firstRowID(setID int64, version int) int64 {
 	return int64(version)*idsPerSetVersion + setID*idsPerSet
 }
 
-// VersionRow is a row of a set's next version.
-type VersionRow struct {
-	// Kept is the row's index in the version that was edited. It counts only where Cells is nil.
-	Kept   int
-	Number int
-	Cells  []string
+// rowRun is some rows that follow each other in a version: the first id, the id after the last, and what to add to
+// each row's stored number. So a row that a newer file has further down is shared too.
+type rowRun [3]int64
+
+// SavedSet is a version of a set, with the name of the person who saved it, if that is known.
+type SavedSet struct {
+	eval.Set
+	By string `json:"by,omitempty"`
 }
 
-// SetVersion returns one version of a set.
+// SetVersion returns one version of a set, under the set's present name.
 func (w Workspace) SetVersion(ctx context.Context, id int64, version int) (eval.Set, error) {
 	return one(ctx, w.db.read, scanSet, `SELECT details, id, name FROM sets JOIN set_versions ON set_id = id
 		WHERE workspace_id = ? AND state = 'ready' AND id = ? AND version = ?`, w.ID, id, version)
 }
 
-// SaveSetVersion stores and returns the version that follows set. It takes its columns, roles and remarks from set,
-// and stores only the rows that are not kept. If set is not the newest version, the error is ErrStale.
-func (w Workspace) SaveSetVersion(ctx context.Context, set eval.Set, rows []VersionRow) (eval.Set, error) {
-	if len(rows) > eval.MaxSetRows {
-		return set, eval.Invalid("rows", "A set can have at most %d rows.", text.Count(eval.MaxSetRows))
-	}
-	if set.Version >= maxSetVersion {
-		return set, eval.Conflict(text.New("This set has as many versions as it can hold. Download it, and upload it as a new set."))
-	}
-	if _, err := w.Set(ctx, set.ID); err != nil {
-		return set, err
-	}
-	earlier, err := readRowList(ctx, w.db.read, eval.TaskSet{ID: set.ID, Version: set.Version})
-	if err != nil {
-		return set, err
-	}
-	set.Version, set.Rows, set.CreatedAt = set.Version+1, len(rows), time.Now()
-	return set, w.db.transact(ctx, func(tx *sql.Tx) error {
-		// The file that the set was read from does not give this version, so an upload of it must not find the set.
-		err := change(ctx, tx, `UPDATE sets SET newest_version = ?2, hash = 'retired ' || id
-			WHERE id = ?1 AND state = 'ready' AND newest_version = ?2 - 1`, set.ID, set.Version)
-		if errors.Is(err, eval.ErrNotFound) {
-			return ErrStale
-		} else if err != nil {
-			return err
-		}
-		ids, err := insertVersionRows(tx, firstRowID(set.ID, set.Version), rows, earlier)
-		if err != nil {
-			return err
-		}
-		return w.insertVersion(ctx, tx, set, ids)
-	})
+// SetVersions returns a page of a set's versions, from set's own backwards.
+func (w Workspace) SetVersions(ctx context.Context, set eval.Set, offset, limit int) ([]SavedSet, error) {
+	return all(ctx, w.db.read, func(rows *sql.Rows, s *SavedSet) error {
+		return rows.Scan(asJSON{&s.Set}, &s.ID, &s.Name, &s.By)
+	}, `SELECT details, sets.id, sets.name, ifnull(users.name, '')
+		FROM sets JOIN set_versions ON set_id = sets.id LEFT JOIN users ON users.id = user_id
+		WHERE workspace_id = ? AND sets.id = ? AND version <= ? ORDER BY version DESC LIMIT ?`,
+		w.ID, set.ID, set.Version-offset, limit)
 }
 
-// insertVersionRows stores the rows that are not kept, under ids from next on, and returns the ids of all.
-func insertVersionRows(tx *sql.Tx, next int64, rows []VersionRow, earlier rowList) (idRanges, error) {
-	ids := idRanges{}
-	for _, row := range rows {
-		id := next
-		if row.Cells != nil {
-			if _, err := tx.Exec(insertRow, id, row.Number, asJSON{row.Cells}); err != nil {
-				return nil, err
-			}
-			next++
-		} else if id = earlier.id(row.Kept); row.Kept < 0 || id < 0 {
-			return nil, eval.ErrNotFound
-		}
-		ids.add(id, id+1)
-	}
-	return ids, nil
-}
-
-func (w Workspace) insertVersion(ctx context.Context, tx *sql.Tx, set eval.Set, ids idRanges) error {
+func (w Workspace) insertVersion(ctx context.Context, tx *sql.Tx, set eval.Set, runs []rowRun) error {
 	return change(ctx, tx, `INSERT INTO set_versions (set_id, version, user_id, details, row_ids)
-		VALUES (?, ?, nullif(?, 0), ?, ?)`, set.ID, set.Version, w.edit.UserID, asJSON{set}, asJSON{ids})
+		VALUES (?, ?, nullif(?, 0), ?, ?)`, set.ID, set.Version, w.edit.UserID, asJSON{set}, asJSON{runs})
 }
 
 // readRowList lists the rows of some versions of sets, end to end.
 func readRowList(ctx context.Context, q querier, sets ...eval.TaskSet) (rowList, error) {
-	var ranges idRanges
+	var runs []rowRun
 	for _, set := range sets {
-		own, err := one(ctx, q, func(rows *sql.Rows, ids *idRanges) error { return rows.Scan(asJSON{ids}) },
+		own, err := one(ctx, q, func(rows *sql.Rows, runs *[]rowRun) error { return rows.Scan(asJSON{runs}) },
 			`SELECT row_ids FROM set_versions WHERE set_id = ? AND version = ?`, set.ID, set.Version)
 		if err != nil {
 			return rowList{}, err
 		}
-		ranges = append(ranges, own...)
+		runs = append(runs, own...)
 	}
-	return newRowList(ranges), nil
+	return listRuns(runs), nil
 }
 
-// rangesOfSet returns the ranges of ids in which a set's versions can have stored rows.
+func listRuns(runs []rowRun) rowList {
+	ranges := make(idRanges, len(runs))
+	for i, run := range runs {
+		ranges[i] = [2]int64{run[0], run[1]}
+	}
+	list := newRowList(ranges)
+	list.renumbered = slices.DeleteFunc(slices.Clone(runs), func(run rowRun) bool { return run[2] == 0 })
+	slices.SortFunc(list.renumbered, func(a, b rowRun) int { return cmp.Compare(a[0], b[0]) })
+	return list
+}
+
+// shift returns what to add to the stored number of one of the list's rows.
+func (l rowList) shift(id int64) int {
+	i, _ := slices.BinarySearchFunc(l.renumbered, id+1, func(run rowRun, end int64) int { return cmp.Compare(run[1], end) })
+	if i == len(l.renumbered) || id < l.renumbered[i][0] {
+		return 0
+	}
+	return int(l.renumbered[i][2])
+}
+
+// rangesOfSet returns the ranges of ids in which a set's versions can have stored rows. The last is that of the next
+// version, which a crash may have left half written.
 func (db *DB) rangesOfSet(ctx context.Context, id int64) (ranges idRanges, err error) {
 	newest, err := one(ctx, db.read, value[int], `SELECT newest_version FROM sets WHERE id = ?`, id)
-	for version := range newest + 1 {
+	for version := range newest + 2 {
 		ranges.add(firstRowID(id, version), firstRowID(id+1, version))
 	}
 	return ranges, err

@@ -25,6 +25,7 @@ const insertRow = `INSERT INTO rows (id, number, cells) VALUES (?, ?, ?)`
 type SetWriter struct {
 	w       Workspace
 	id      int64
+	version int
 	written int64
 	pending []pendingRow
 	bytes   int
@@ -76,7 +77,7 @@ func (s *SetWriter) insert(ctx context.Context, tx *sql.Tx, batch []pendingRow) 
 	defer insert.Close()
 	for _, row := range batch {
 		// Without ctx: the driver would start a goroutine to watch it for every row.
-		if _, err := insert.Exec(s.id*idsPerSet+s.written, row.number, row.cells); err != nil {
+		if _, err := insert.Exec(firstRowID(s.id, s.version)+s.written, row.number, row.cells); err != nil {
 			return err
 		}
 		s.written++
@@ -125,7 +126,7 @@ func (s *SetWriter) Finish(ctx context.Context, set eval.Set) (eval.Set, error) 
 		if err != nil {
 			return err
 		}
-		if err := s.w.insertVersion(ctx, tx, set, idRanges{{s.id * idsPerSet, s.id*idsPerSet + s.written}}); err != nil {
+		if err := s.w.insertVersion(ctx, tx, set, []rowRun{{s.id * idsPerSet, s.id*idsPerSet + s.written}}); err != nil {
 			return err
 		}
 		return change(ctx, tx, `UPDATE sets SET state = 'ready', name = ?, hash = ?

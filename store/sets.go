@@ -84,25 +84,21 @@ func (w Workspace) SetDrafts(ctx context.Context) (map[string][]eval.Task, error
 // SetRows returns up to limit of a set's rows, from the one at index offset. Unless limit is 1, they are for a list,
 // and long cells are cut.
 func (w Workspace) SetRows(ctx context.Context, set eval.Set, offset, limit int) ([]eval.Row, error) {
-	list, err := readRowList(ctx, w.db.read, eval.TaskSet{ID: set.ID, Version: set.Version})
+	rows, err := w.OpenSet(ctx, set)
 	if err != nil {
 		return nil, err
 	}
-	header, offset := eval.NewHeader(set.Columns, set.Roles), min(max(offset, 0), set.Rows)
-	var ids []int64
-	for index := offset; index < min(offset+limit, set.Rows); index++ {
-		ids = append(ids, list.id(index))
-	}
-	return all(ctx, w.db.read, func(rows *sql.Rows, row *eval.Row) error {
-		*row = eval.Row{Set: set.FileName, Header: header}
-		err := rows.Scan(&row.Position, &row.Number, asJSON{&row.Cells})
-		row.Cells = padded(row.Cells, len(set.Columns))
+	var list []eval.Row
+	for row, err := range rows.Between(ctx, max(offset, 0), max(offset, 0)+limit) {
+		if err != nil {
+			return nil, err
+		}
 		if limit > 1 {
 			row.Shorten(excerptLength)
 		}
-		return err
-	}, `SELECT ? + wanted.key, number, cells FROM json_each(?) AS wanted CROSS JOIN rows ON rows.id = wanted.value`,
-		offset, asJSON{ids})
+		list = append(list, row)
+	}
+	return list, nil
 }
 
 func padded(cells []string, width int) []string {

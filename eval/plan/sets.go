@@ -51,6 +51,10 @@ func (c *checker) findSets() []eval.Set {
 			c.problems.Add("sets", "The set “%s” is listed twice, so its rows would count double.", name)
 			return nil
 		}
+		if set.Rows == 0 {
+			c.problems.Add("sets", "The set “%s” has no rows. Add some on its page.", name)
+			return nil
+		}
 		sets = append(sets, set)
 	}
 	return sets
@@ -146,11 +150,11 @@ func mergeRoles(first, other eval.Set, order []int, roles *eval.Roles) error {
 			continue
 		}
 		if names := other.Roles.Names(); slices.Index(names[:], name) != role {
-			return text.Errorf("The column “%s” has two roles in “%s”. Upload the file again with one role for it.", name, other.Name)
+			return text.Errorf("The column “%s” has two roles in “%s”. Give it one, on the set's page.", name, other.Name)
 		}
 		column := first.Columns[slices.Index(order, slices.Index(other.Columns, name))]
 		if at := slices.Index(merged[:], column); cmp.Or(merged[role], column) != column || at >= 0 && at != role {
-			return text.Errorf("The column “%s” has one role in “%s” and another in “%s”. Upload one again with the same roles.",
+			return text.Errorf("The column “%s” has one role in “%s” and another in “%s”. Give both sets the same roles.",
 				name, other.Name, first.Name)
 		}
 		merged[role] = column

@@ -1,0 +1,92 @@
+package eval
+
+import (
+	"slices"
+
+	"assay/eval/text"
+)
+
+// SetChange is how a version of a set differs from the one before.
+type SetChange struct {
+	// These count rows.
+	Changed int `json:"changed"`
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+	// Reordered says that a file had the rows in another order, or under other numbers.
+	Reordered      bool     `json:"reordered,omitempty"`
+	AddedColumns   []string `json:"added_columns,omitempty"`
+	RemovedColumns []string `json:"removed_columns,omitempty"`
+	// Roles says that a column's role was changed, or the meaning of references that are lists.
+	Roles       bool   `json:"roles,omitempty"`
+	RenamedFrom string `json:"renamed_from,omitempty"`
+	// File names the file that was appended, or that replaced the rows.
+	File string `json:"file,omitempty"`
+	// Restored is the earlier version that this one repeats.
+	Restored *int `json:"restored,omitempty"`
+}
+
+// None reports whether nothing differs.
+func (c SetChange) None() bool { return len(c.parts()) == 0 }
+
+// Words reads like "1 changed, 10 added".
+func (c SetChange) Words() text.Message {
+	if c.File != "" {
+		return text.New("From %s: %s", c.File, text.Commas(c.parts()))
+	}
+	return text.Commas(c.parts())
+}
+
+func (c SetChange) parts() (parts []text.Message) {
+	add := func(applies bool, part text.Message) {
+		if applies {
+			parts = append(parts, part)
+		}
+	}
+	add(c.Changed > 0, text.New("%d changed", text.Count(c.Changed)))
+	add(c.Added > 0, text.New("%d added", text.Count(c.Added)))
+	add(c.Removed > 0, text.New("%d removed", text.Count(c.Removed)))
+	add(c.Reordered, text.New("Rows renumbered"))
+	for _, column := range c.AddedColumns {
+		parts = append(parts, text.New("Column “%s” added", column))
+	}
+	for _, column := range c.RemovedColumns {
+		parts = append(parts, text.New("Column “%s” removed", column))
+	}
+	add(c.Roles, text.New("Roles changed"))
+	add(c.RenamedFrom != "", text.New("Renamed from “%s”", c.RenamedFrom))
+	if c.Restored != nil {
+		parts = append(parts, text.New("%s restored", Set{Version: *c.Restored}.VersionName()))
+	}
+	return parts
+}
+
+// VersionName is what the pages call the set's version.
+func (s Set) VersionName() text.Message {
+	if s.Version == 0 {
+		return text.New("Original")
+	}
+	return text.New("Version %d", s.Version)
+}
+
+// Slots points at the columns that Names lists.
+func (r *Roles) Slots() [4]*string { return [4]*string{&r.Query, &r.Reference, &r.Output, &r.Passages} }
+
+// Or gives each role that r lacks its column in other, unless that column has a role in r.
+func (r Roles) Or(other Roles) Roles {
+	for role, slot := range r.Slots() {
+		if taken, column := r.Names(), other.Names()[role]; *slot == "" && !slices.Contains(taken[:], column) {
+			*slot = column
+		}
+	}
+	return r
+}
+
+// ChosenRoles returns the set's roles, with those whose column is blank so far.
+func (s Set) ChosenRoles() Roles { return s.Roles.Or(s.BlankRoles) }
+
+// ChosenHeader returns the set's columns under ChosenRoles.
+func (s Set) ChosenHeader() *Header {
+	header := NewHeader(s.Columns, s.ChosenRoles())
+	header.ReferenceList = s.ReferenceList
+	return header
+}
