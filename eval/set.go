@@ -34,7 +34,7 @@ type Set struct {
 	Roles   Roles    `json:"roles"`
 	// BlankRoles has the roles whose column is blank in every row. Each takes effect once a row has text there.
 	BlankRoles Roles `json:"blank_roles,omitzero"`
-	Rows    int      `json:"rows"`
+	Rows       int   `json:"rows"`
 	// LastNumber is the highest number that edits have given a row, even one that has since been deleted.
 	LastNumber int `json:"last_number,omitempty"`
 	// Change is nil in version 0.

@@ -59,8 +59,8 @@ func (c *byteCount) Write(p []byte) (int, error) {
 // rowTally gathers what a set's description says of its rows.
 type rowTally struct {
 	header *eval.Header
-	tally eval.SetTally
-	bytes int64
+	tally  eval.SetTally
+	bytes  int64
 }
 
 // storing passes rows on once it has counted and stored them. They are numbered as in a workbook, from 2.

@@ -45,7 +45,9 @@ func (r *SetReader) Between(ctx context.Context, first, end int) iter.Seq2[eval.
 }
 
 // All yields every row.
-func (r *SetReader) All(ctx context.Context) iter.Seq2[eval.Row, error] { return r.Between(ctx, 0, r.Rows) }
+func (r *SetReader) All(ctx context.Context) iter.Seq2[eval.Row, error] {
+	return r.Between(ctx, 0, r.Rows)
+}
 
 // batch reads at least one row. It stops at the end of a run of ids, or once it has about batchBytes.
 func (r *SetReader) batch(ctx context.Context, first, end int) (batch []eval.Row, _ error) {

@@ -5,6 +5,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"assay/eval"
 	"assay/jobs"
@@ -17,8 +18,15 @@ func apiListSets(r *request) error {
 	return replyPage(r, func(offset, limit int) ([]eval.Set, int, error) { return r.workspace.SetsPage(r.ctx, offset, limit) })
 }
 
-// apiUploadSet streams the file to disk. The choices may come before or after it.
-func (s *Server) apiUploadSet(r *request) error {
+func (s *Server) apiCreateSet(r *request) error {
+	if strings.HasPrefix(r.Request().Header.Get("Content-Type"), "application/json") {
+		return apiCreateEmptySet(r)
+	}
+	return s.withSentFile(r, s.replyImport)
+}
+
+// withSentFile streams the body's file to disk, for handle to read. The choices may come before or after it.
+func (s *Server) withSentFile(r *request, handle func(*request, jobs.Upload) error) error {
 	form, err := r.Request().MultipartReader()
 	if err != nil {
 		return errNoFilePart
@@ -28,7 +36,7 @@ func (s *Server) apiUploadSet(r *request) error {
 		part, err := form.NextPart()
 		switch {
 		case err == io.EOF && upload.Path != "": //nolint:errorlint // a wrapped EOF means that the form was cut off
-			return s.replyImport(r, upload)
+			return handle(r, upload)
 		case err != nil || part.FormName() == "file" && (upload.Path != "" || part.FileName() == ""):
 			return errNoFilePart
 		case part.FormName() == "file":
@@ -68,7 +76,7 @@ func readChoice(part *multipart.Part, upload *jobs.Upload) error {
 }
 
 func (s *Server) replyImport(r *request, upload jobs.Upload) error {
-	imported, err := s.jobs.Imports.FromFile(r.ctx, r.workspace, upload)
+	imported, err := s.jobs.Imports.FromFile(r.ctx, r.asAuthor(), upload)
 	switch {
 	case err != nil:
 		return err

@@ -64,7 +64,7 @@ func (s *Server) importRows(
 	if err != nil {
 		return jobs.Imported{}, 0, err
 	}
-	set, err := s.jobs.Imports.FromRows(r.ctx, r.workspace, name, picked.Header, picked.Rows)
+	set, err := s.jobs.Imports.FromRows(r.ctx, r.asAuthor(), name, picked.Header, picked.Rows)
 	return set, picked.Corrected, err
 }
 

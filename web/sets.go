@@ -14,6 +14,7 @@ const (
 	setsPerPage    = 25
 	setRowsPerPage = 25
 	setTasksShown  = 5
+	setVersionsShown = 8
 )
 
 func (s *Server) listSets(r *request) (err error) {
@@ -37,7 +38,10 @@ func (s *Server) listSets(r *request) (err error) {
 
 // setRows returns the set that the address names, with one page of its rows.
 func (r *request) setRows(pageSize int) (page views.SetRows, err error) {
-	if page.Set, err = r.workspace.Set(r.ctx, r.id("set")); err != nil {
+	if page.Set, err = r.setVersion(); err != nil {
+		return page, err
+	}
+	if page.Newest, err = r.workspace.Set(r.ctx, page.Set.ID); err != nil {
 		return page, err
 	}
 	page.Paging = r.paging(pageSize)
@@ -51,6 +55,12 @@ func (s *Server) showSet(r *request) error {
 	if err != nil {
 		return err
 	}
+	if r.wantsFragment() {
+		return r.render(views.SetTable(page, true))
+	}
+	if page.Versions, err = r.workspace.SetVersions(r.ctx, page.Newest, 0, setVersionsShown); err != nil {
+		return err
+	}
 	var uses views.SetUses
 	uses.Latest, uses.Tasks, err = r.workspace.Tasks(r.ctx, store.TaskFilter{SetID: page.Set.ID, Limit: setTasksShown})
 	if err != nil {
@@ -61,6 +71,7 @@ func (s *Server) showSet(r *request) error {
 		return err
 	}
 	uses.Drafts = drafts[page.Set.Name]
+	r.forbidCaching()
 	return r.render(views.SetPage(page, uses))
 }
 
@@ -73,15 +84,6 @@ func (s *Server) showSetRow(r *request) error {
 		return eval.ErrNotFound
 	}
 	return r.render(views.SetRowPage(page, setRowsPerPage))
-}
-
-func (s *Server) downloadSet(r *request) error {
-	set, err := r.workspace.Set(r.ctx, r.id("set"))
-	if err != nil {
-		return err
-	}
-	r.offerFile(set.FileName, set.Size)
-	return r.workspace.WriteSetFile(r.ctx, set, r.Response())
 }
 
 func (s *Server) downloadSetTemplate(r *request) error {

@@ -72,7 +72,7 @@ func (s *Server) stageFile(r *request) (*jobs.Staged, error) {
 
 func (s *Server) stagePart(r *request, file *multipart.Part) (*jobs.Staged, error) {
 	name := strings.Join(strings.Fields(strings.ToValidUTF8(file.FileName(), "\uFFFD")), " ")
-	upload, err := s.jobs.Imports.Stage(r.workspace, eval.Shorten(name, fileNameLength), file)
+	upload, err := s.jobs.Imports.Stage(r.asAuthor(), eval.Shorten(name, fileNameLength), file)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, errNoFile
 	}

@@ -46,14 +46,23 @@ func Create(ctx context.Context, w store.Workspace, name string, columns []strin
 	if len(columns) == 0 {
 		columns = []string{"query", "reference"}
 	}
-	set, err := Edit{Name: &name, AddColumns: columns, Roles: roles}.describe(eval.Set{Hash: rand.Text()})
+	return create(ctx, w, Edit{Name: &name, AddColumns: columns, Roles: roles}, eval.Set{})
+}
+
+// CreateLike makes a set without rows that has a task's columns and roles.
+func CreateLike(ctx context.Context, w store.Workspace, name string, header *eval.Header) (eval.Set, error) {
+	return create(ctx, w, Edit{Name: &name}, eval.Set{Columns: header.Columns, Roles: header.Roles, ReferenceList: header.ReferenceList})
+}
+
+func create(ctx context.Context, w store.Workspace, edit Edit, base eval.Set) (eval.Set, error) {
+	set, err := edit.describe(base)
 	if err != nil {
 		return set, err
 	}
 	if taken, err := w.SetsNamed(ctx, []string{set.Name}); err != nil || len(taken) > 0 {
 		return set, cmp.Or(err, store.NameTaken(text.New("set"), set.Name))
 	}
-	set.FileName, set.Change = set.Name, nil
+	set.FileName, set.Hash, set.Change = set.Name, rand.Text(), nil
 	eval.SetTally{}.Describe(&set)
 	writer, err := w.NewSet(ctx)
 	if err != nil {

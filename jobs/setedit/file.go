@@ -21,8 +21,9 @@ type File struct {
 
 // FileChange is what a file does to a set.
 type FileChange struct {
-	// Set is the set as it would be, or as it has been saved. Its Change has the counts.
-	Set eval.Set
+	// Set is the set as it would be, or as it is after the save.
+	Set    eval.Set
+	Counts *eval.SetChange
 	// Stats is what reading the file has shown, and Options how it was read.
 	Stats   sheet.Stats
 	Options sheet.Options
@@ -172,7 +173,7 @@ func (m *merge) matchColumns() error {
 	set.Change, set.Roles, set.BlankRoles = change, m.roles(fileRoles, change), eval.Roles{}
 	set.ReferenceList, set.Skipped = m.result.Options.ReferenceList, eval.RowNumbers{}
 	change.Roles = set.Roles != header.Roles || set.ReferenceList != m.base.ReferenceList
-	m.result.Set = set
+	m.result.Set, m.result.Counts = set, change
 	return nil
 }
 
