@@ -100,6 +100,7 @@ func (t *TaskRows) Rows(ctx context.Context, positions []int) ([]eval.Row, error
 		}
 		set := t.setOf(ids[i])
 		row.Position, row.Set, row.Cells = positions[i], set.File, arranged(row.Cells, set.Order, len(t.header.Columns))
+		row.Number += t.all.shift(ids[i])
 		list[i] = row
 		found++
 		return nil

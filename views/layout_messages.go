@@ -28,6 +28,13 @@ func scriptMessages(ctx context.Context) map[string]string {
 		"notAScore":  text.T(ctx, "“%s” is not a score on this scale. Choose a button, or type its key.", "{typed}"),
 		"outOfRange": text.T(ctx, "Enter a number from %s to %s, with a point before any decimals.", "{min}", "{max}"),
 
+		"rowsChanged":   text.T(ctx, "%s changed", "{count}"),
+		"rowsAdded":     text.T(ctx, "%s added", "{count}"),
+		"rowsRemoved":   text.T(ctx, "%s removed", "{count}"),
+		"comma":         text.Commas([]string{"{a}", "{b}"}).In(ctx),
+		"discardEdits":  text.T(ctx, "Discard your edits?"),
+		"newRowsHidden": text.T(ctx, "New rows up to number %s are not shown. They will be saved too.", "{count}"),
+
 		"uploading":    text.T(ctx, "Uploading %s", "{file}"),
 		"reading":      text.T(ctx, "Reading %s", "{file}"),
 		"oneFile":      text.T(ctx, "Drop one file at a time. A task can use several sets."),

@@ -14,7 +14,6 @@ import (
 )
 
 // rowToSet opens the row in the address, and reads the form or the JSON that says what to do with it.
-// The reference defaults to the row's newest corrected answer, or else to its own.
 func (s *Server) rowToSet(r *request) (form rowsview.ToSet, err error) {
 	rows, results, err := s.openRow(r)
 	if err != nil {
@@ -29,9 +28,11 @@ func (s *Server) rowToSet(r *request) (form rowsview.ToSet, err error) {
 		if err != nil {
 			return form, err
 		}
-		form.Reference = eval.Row{Header: picked.Header, Cells: cells}.Cell(picked.Header.Roles.Reference)
+		if picked.Corrected > 0 {
+			form.Correction = eval.Row{Header: picked.Header, Cells: cells}.Reference()
+		}
 	}
-	if form.Corrected = picked.Corrected > 0; r.api() {
+	if r.api() {
 		err = r.bindJSON(&form.ToSetFields)
 	} else if r.Request().Method == http.MethodPost {
 		err = r.bind(&form.ToSetFields)
@@ -48,13 +49,11 @@ func (s *Server) fixReference(r *request) error {
 	if err != nil {
 		return err
 	}
+	form.DefaultReference(row)
 	if r.Request().Method == http.MethodGet {
-		if !form.Corrected {
-			form.Reference = row.Cell(row.Header.Roles.Reference)
-		}
 		return r.render(rowsview.FixReferencePage(form, before, row, nil))
 	}
-	set, err := setedit.FixReference(r.ctx, r.asAuthor(), form.Frozen, form.Row(), form.Reference, form.Version)
+	set, err := setedit.FixReference(r.ctx, r.asAuthor(), form.Frozen, form.Row(), *form.Reference, form.Version)
 	switch {
 	case r.api() && err == nil:
 		return r.JSON(http.StatusOK, set)
@@ -74,6 +73,7 @@ func (s *Server) addRowToSet(r *request) error {
 	if err != nil {
 		return err
 	}
+	form.DefaultReference(form.Row())
 	sets, err := r.workspace.Sets(r.ctx)
 	if err != nil {
 		return err
@@ -112,5 +112,5 @@ func (r *request) addRow(form rowsview.ToSet) (set eval.Set, leftOut []string, e
 	if err != nil {
 		return set, nil, err
 	}
-	return setedit.AddRow(r.ctx, r.asAuthor(), set, form.Row(), form.Reference)
+	return setedit.AddRow(r.ctx, r.asAuthor(), set, form.Row(), *form.Reference)
 }

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	setsPerPage    = 25
-	setRowsPerPage = 25
-	setTasksShown  = 5
+	setsPerPage      = 25
+	setRowsPerPage   = 25
+	setTasksShown    = 5
 	setVersionsShown = 8
 )
 

@@ -15,7 +15,9 @@ import (
 )
 
 // asAuthor returns the workspace in which a set's new version is put down to the sender.
-func (r *request) asAuthor() store.Workspace { return r.workspace.Editing(store.Edit{UserID: r.user.ID}) }
+func (r *request) asAuthor() store.Workspace {
+	return r.workspace.Editing(store.Edit{UserID: r.user.ID})
+}
 
 // formProblems turns a conflict into a problem, so that the form is shown again with what was typed.
 func formProblems(err error) error {
@@ -140,4 +142,3 @@ func saveSetSettings(r *request) error {
 	r.flashSaved(saved, set.Version)
 	return r.redirect(r.url("/sets/%d", set.ID))
 }
-

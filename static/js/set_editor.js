@@ -17,7 +17,11 @@ let staying = false;
 
 /** Resolves to { reply }, which is read as JSON or as text, or else to { problem, status }. */
 async function ask(path, { body, as = "json" } = {}) {
-  const options = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const options = body && {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json" },
+  };
   const response = await request(root.dataset.address + path, { askToSignIn: true, ...options }).catch(() => null);
   const reply = response?.ok ? await response[as]().catch(() => null) : null;
   return reply ? { reply } : { problem: await failureText(response), status: response?.status };
@@ -37,7 +41,9 @@ function onChange() {
     draft.deleted.size && say("rowsRemoved", { count: draft.deleted.size }),
   ];
   bar.hidden = draft.empty;
-  bar.querySelector("[role=status]").textContent = counts.filter(Boolean).join(say("comma"));
+  bar.querySelector("[role=status]").textContent = draft.empty
+    ? ""
+    : counts.filter(Boolean).reduce((a, b) => say("comma", { a, b }));
 }
 
 function showProblem(problem, stale = false) {
