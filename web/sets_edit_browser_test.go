@@ -36,7 +36,7 @@ func TestEditingASetInTheBrowser(t *testing.T) {
 	b.Keys(" Now?" + kb.Tab)
 	b.WaitFor(setCell(2, 2) + " textarea")
 	b.Keys(kb.Enter, chromedp.ModifierShift)
-	b.Keys("二")
+	webtest.Eval[bool](b, `document.execCommand("insertText", false, "\n二")`)
 	// An input method's Enter chooses a word, and must leave the cell open.
 	webtest.Eval[bool](b, `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", isComposing: true, bubbles: true}))`)
 	b.Keys("!" + kb.Enter + kb.ArrowRight + kb.Enter)
