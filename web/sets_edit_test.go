@@ -40,11 +40,11 @@ func TestTasksKeepTheirVersionAndDraftsTakeTheNewest(t *testing.T) {
 		path := fmt.Sprint("/api/v1/tasks/", id)
 		api.Post(path+"/start", nil)
 		api.Get(path + "?wait=20")
-		wantJSON(t, api.Get(path+"/results"), "items.1.reference", want)
+		wantJSON(t, api.Get(path+"/results"), "items.1.columns.reference", want)
 	}
 	rescore := api.JSON(http.MethodPost, fmt.Sprintf("/api/v1/tasks/%d/rescore", task.ID), object{"name": "again", "scorers": task.Spec.Scorers})
 	api.Get("/api/v1" + apiTask(rescore.WantStatus(http.StatusCreated)) + "?wait=20")
-	wantJSON(t, api.Get("/api/v1"+apiTask(rescore)+"/results"), "items.1.reference", "3")
+	wantJSON(t, api.Get("/api/v1"+apiTask(rescore)+"/results"), "items.1.columns.reference", "3")
 
 	ana.Get("/w/1/sets/1?version=0").WantText("main", "earlier version").Submit("form[action*=restore]", nil).
 		WantText("main", "Original restored", "FAQ 2", "3 columns")
