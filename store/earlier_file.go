@@ -29,7 +29,7 @@ func (s *SetWriter) FinishAsEarlier(ctx context.Context, name string, frozen *ev
 		if err := s.insert(ctx, tx, s.pending); err != nil {
 			return err
 		}
-		if err := s.w.insertVersion(ctx, tx, set, idRanges{{s.id * idsPerSet, s.id*idsPerSet + s.written}}); err != nil {
+		if err := s.w.insertVersion(ctx, tx, set, []rowRun{{s.id * idsPerSet, s.id*idsPerSet + s.written}}); err != nil {
 			return err
 		}
 		task.ID, err = one(ctx, tx, value[int64], `INSERT INTO tasks (workspace_id, name, status, deleted, imported, total, created_at)

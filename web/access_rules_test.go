@@ -69,6 +69,19 @@ var rules = map[store.Role]string{
 		GET W/sets/:set/row
 		GET W/sets/:set/download
 		POST W/sets/:set/delete
+		GET,POST W/sets/empty
+		GET W/sets/:set/rows
+		POST W/sets/:set/edit
+		POST W/sets/:set/paste
+		POST W/sets/:set/rebase
+		GET,POST W/sets/:set/settings
+		GET W/sets/:set/versions
+		POST W/sets/:set/restore
+		GET,POST W/sets/:set/file
+		GET,POST W/sets/:set/file/:upload
+		POST W/sets/:set/file/:upload/save
+		GET,POST W/tasks/:task/rows/:position/reference
+		GET,POST W/tasks/:task/rows/:position/set
 		GET W/applications
 		GET,POST W/applications/new
 		POST W/applications/new/try
@@ -121,9 +134,17 @@ var rules = map[store.Role]string{
 		GET A/tasks/:task/reviews
 		POST A/tasks/:task/reviews/:queue/close
 		GET A/models
-		GET A/applications
+		GET,POST A/applications
 		GET A/knowledge-bases
 		GET,POST A/sets
+		GET,PATCH,DELETE A/sets/:set
+		GET A/sets/:set/rows
+		GET A/sets/:set/versions
+		GET A/sets/:set/download
+		POST A/sets/:set/restore
+		POST A/sets/:set/file
+		POST A/tasks/:task/rows/:position/reference
+		POST A/tasks/:task/rows/:position/set
 		POST A/check
 		GET,POST A/try
 		POST A/tasks
