@@ -45,17 +45,18 @@ func (c SetChange) parts() (parts []text.Message) {
 	add(c.Changed > 0, text.New("%d changed", text.Count(c.Changed)))
 	add(c.Added > 0, text.New("%d added", text.Count(c.Added)))
 	add(c.Removed > 0, text.New("%d removed", text.Count(c.Removed)))
-	add(c.Reordered, text.New("Rows renumbered"))
+	add(c.Reordered, text.New("rows renumbered"))
 	for _, column := range c.AddedColumns {
-		parts = append(parts, text.New("Column “%s” added", column))
+		parts = append(parts, text.New("column “%s” added", column))
 	}
 	for _, column := range c.RemovedColumns {
-		parts = append(parts, text.New("Column “%s” removed", column))
+		parts = append(parts, text.New("column “%s” removed", column))
 	}
-	add(c.Roles, text.New("Roles changed"))
-	add(c.RenamedFrom != "", text.New("Renamed from “%s”", c.RenamedFrom))
+	add(c.Roles, text.New("roles changed"))
+	add(c.RenamedFrom != "", text.New("renamed from “%s”", c.RenamedFrom))
 	if c.Restored != nil {
-		parts = append(parts, text.New("%s restored", Set{Version: *c.Restored}.VersionName()))
+		add(*c.Restored == 0, text.New("original restored"))
+		add(*c.Restored > 0, text.New("version %d restored", *c.Restored))
 	}
 	return parts
 }

@@ -32,7 +32,7 @@ func (r *request) flashSaved(set eval.Set, version int) {
 	if set.Version == version || set.Change == nil {
 		r.flash("Nothing was different, so no version was saved.")
 	} else {
-		r.flash("Saved as version %d of “%s”. %s.", set.Version, set.Name, set.Change.Words())
+		r.flash("Saved as version %d of “%s” (%s).", set.Version, set.Name, set.Change.Words())
 	}
 }
 

@@ -30,9 +30,9 @@ func TestTasksKeepTheirVersionAndDraftsTakeTheNewest(t *testing.T) {
 	row := fmt.Sprintf("/w/1/tasks/%d/rows/1", task.ID)
 	form := ana.Get(ana.Get(row).Find("a[href*=reference]").AttrOr("href", ""))
 	ana.Get("/w/1/sets/1/settings").Submit("#set-settings", url.Values{"name": {"FAQ 2"}, "add_columns": {"topic"}}).
-		WantText("main", "Column “topic” added, Renamed from “faq”")
+		WantText("main", "column “topic” added, renamed from “faq”")
 	stale := form.Submit("#to-set", url.Values{"reference": {"2"}}).WantText(".problems", "Ana has saved version 1").WantText("textarea", "2")
-	stale.Submit("#to-set", nil).WantText("main", "Saved as version 2 of “FAQ 2”. 1 changed.").WantText(".focus-question", "3")
+	stale.Submit("#to-set", nil).WantText("main", "Saved as version 2 of “FAQ 2” (1 changed).").WantText(".focus-question", "3")
 	ana.Get("/w/1/sets/1").WantText(".set-versions li:first-child", "Version 2", "1 changed", "Ana")
 
 	api := ana.API()
@@ -47,7 +47,7 @@ func TestTasksKeepTheirVersionAndDraftsTakeTheNewest(t *testing.T) {
 	wantJSON(t, api.Get("/api/v1"+apiTask(rescore)+"/results"), "items.1.columns.reference", "3")
 
 	ana.Get("/w/1/sets/1?version=0").WantText("main", "earlier version").Submit("form[action*=restore]", nil).
-		WantText("main", "Original restored", "FAQ 2", "3 columns")
+		WantText("main", "original restored", "FAQ 2", "3 columns")
 	ana.Get(row+"/set").Submit("#to-set", url.Values{"set": {"1"}}).WantText(".problems", "already has this row, as row 3")
 	ana.Get(row+"/set").Submit("#to-set", url.Values{"name": {"Hard"}, "reference": {""}}).WantText("main", "Added to “Hard” as row 2.")
 	wantJSON(t, api.Get("/api/v1/sets/2/rows"), "items.0.cells", `{"output":"2","query":"Two?","reference":""}`)

@@ -3,11 +3,9 @@ package setedit
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"assay/eval"
 	"assay/eval/sheet"
-	"assay/eval/text"
 	"assay/store"
 )
 
@@ -66,6 +64,9 @@ func ApplyFile(ctx context.Context, w store.Workspace, id int64, seen *int, file
 	return m.result, err
 }
 
+// roleKeys names the roles in the fields of problems, in the order of eval.Roles.Names.
+var roleKeys = [...]string{"query", "reference", "output", "passages"}
+
 // merge is one file on its way into a set.
 type merge struct {
 	File
@@ -93,7 +94,7 @@ func (m *merge) open() (err error) {
 		m.result.Options = options
 		m.table, err = sheet.Open(m.Path, m.Name, options)
 		problems := eval.ProblemsIn(err)
-		for role, key := range [...]string{"query", "reference", "output", "passages"} {
+		for role, key := range roleKeys {
 			if problems.Has("columns." + key) {
 				*options.Roles.Slots()[role] = m.Options.Roles.Names()[role]
 			}
@@ -127,72 +128,6 @@ func (m *merge) plan(ctx context.Context) (err error) {
 		m.result.Added = withExample(m.result.Added, row)
 		return nil
 	})
-}
-
-// matchColumns finds each of the file's columns in the set, by name or else by role. The set's keep their order and
-// their names, so that its rows can be shared and its templates still work.
-func (m *merge) matchColumns() error {
-	stats, set, header := m.result.Stats, m.base.Set, m.base.ChosenHeader()
-	fileRoles, fileHeader := stats.Roles.Or(m.table.Roles), eval.NewHeader(stats.Columns, eval.Roles{})
-	change := &eval.SetChange{File: m.Name}
-	names := slices.Clone(stats.Columns)
-	for i, column := range names {
-		at, roles := header.Index(column), fileRoles.Names()
-		if role := slices.Index(roles[:], column); at < 0 && role >= 0 && fileHeader.Index(header.Roles.Names()[role]) < 0 {
-			at = header.Index(header.Roles.Names()[role])
-		}
-		if at >= 0 {
-			names[i] = set.Columns[at]
-		} else {
-			change.AddedColumns = append(change.AddedColumns, column)
-		}
-	}
-	for _, column := range set.Columns {
-		if m.Replace && !slices.Contains(names, column) {
-			change.RemovedColumns = append(change.RemovedColumns, column)
-		}
-	}
-	set.Columns = slices.DeleteFunc(slices.Concat(set.Columns, change.AddedColumns), func(column string) bool {
-		return slices.Contains(change.RemovedColumns, column)
-	})
-	if len(set.Columns) > eval.MaxSetColumns {
-		return eval.Invalid("", "A set can have at most %d columns.", eval.MaxSetColumns)
-	}
-	for _, name := range names {
-		m.slots = append(m.slots, slices.Index(set.Columns, name))
-	}
-	for _, slot := range fileRoles.Slots() {
-		if *slot != "" {
-			*slot = names[slices.Index(stats.Columns, *slot)]
-		}
-	}
-	if !m.Replace && fileRoles.Query != header.Roles.Query {
-		return eval.Invalid("columns.query", "The set has its queries in “%s”, but the file in “%s”. Its columns are %s. "+
-			"Give the file the same headers.", header.Roles.Query, stats.Roles.Query, text.And(set.Columns))
-	}
-	set.Change, set.Roles, set.BlankRoles = change, m.roles(fileRoles, change), eval.Roles{}
-	set.ReferenceList, set.Skipped = m.result.Options.ReferenceList, eval.RowNumbers{}
-	change.Roles = set.Roles != header.Roles || set.ReferenceList != m.base.ReferenceList
-	m.result.Set, m.result.Counts = set, change
-	return nil
-}
-
-// roles takes a replacing file's roles. It never guesses one for a column that the set has left without.
-func (m *merge) roles(file eval.Roles, change *eval.SetChange) eval.Roles {
-	own := m.base.ChosenRoles()
-	for role, slot := range file.Slots() {
-		guessed := m.Options.Roles.Names()[role] == "" && slot != &file.Query
-		if guessed && *slot != own.Names()[role] && !slices.Contains(change.AddedColumns, *slot) {
-			*slot = ""
-		}
-	}
-	if !m.Replace {
-		return own.Or(file)
-	}
-	if !slices.Contains(change.RemovedColumns, own.History) {
-		file.History = own.History
-	}
-	return file
 }
 
 // eachRow reads the file's rows under the set's new columns.

@@ -13,6 +13,9 @@ const (
 	// maxRuns bounds the pieces that a replacing file may leave a set in. Every page and task reads the list of them,
 	// so past this it is better to store the rows again.
 	maxRuns = 2000
+	// maxStepsBack bounds how often those pieces may be out of their stored order. Reading a task's column can scan
+	// the set once for each.
+	maxStepsBack = 10
 )
 
 // sharedRow is the index of a row of the set, or -1, and how far the file has moved its number.
@@ -77,7 +80,8 @@ func (m *merge) compare(ctx context.Context) error {
 // share decides which of the set's stored rows the next version uses again.
 func (m *merge) share(pairing eval.Pairing, numbers, fileNumbers []int) {
 	change := m.result.Set.Change
-	runs, moved, previous := 0, false, sharedRow{index: -1}
+	runs, stepsBack, last := 0, 0, -1
+	moved, previous := false, sharedRow{index: -1}
 	for position, index := range pairing.Earlier {
 		row := sharedRow{index: -1}
 		if index != eval.NoPartner && !pairing.Edited[position] {
@@ -85,12 +89,16 @@ func (m *merge) share(pairing eval.Pairing, numbers, fileNumbers []int) {
 			if previous.index < 0 || row != (sharedRow{previous.index + 1, previous.shift}) {
 				runs++
 			}
+			if index < last {
+				stepsBack++
+			}
+			last = index
 		}
 		m.shared, moved, previous = append(m.shared, row), moved || row.shift != 0, row
 	}
 	change.Reordered = moved && change.Added+change.Removed == 0
 	// A stored row has its cells by position, so it does not fit once a column has gone.
-	if runs > maxRuns || change.RemovedColumns != nil {
+	if runs > maxRuns || stepsBack > maxStepsBack || change.RemovedColumns != nil {
 		m.shared = nil
 	}
 }

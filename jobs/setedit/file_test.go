@@ -38,7 +38,7 @@ func TestAppendingMatchesColumnsByNameOrRole(t *testing.T) {
 	b.applyFile("question,expected\nc,\"['3']\"\n", false)
 	b.want("the rows", b.rows(3), "2:x|a|1| 3:y|b||t 4:|c|['3']|")
 	b.want("the counts", []any{b.set.WithoutReference.First, b.set.ListReferences}, []any{[]int{3}, 1})
-	for want, csv := range map[string]string{"Say which column": "one,two\n1,2\n", "has its queries in “Prompt”": "input\nz\n", "not closed": "Prompt\nok\n\"open"} {
+	for want, csv := range map[string]string{"Say which column": "one,two\n1,2\n", "the role that “Prompt” has": "input\nz\n", "not closed": "Prompt\nok\n\"open"} {
 		_, err := setedit.ApplyFile(t.Context(), b.w, b.set.ID, nil, b.file(csv, false))
 		b.wantRefused(err, want)
 	}

@@ -41,6 +41,7 @@ function onChange() {
     draft.deleted.size && say("rowsRemoved", { count: draft.deleted.size }),
   ];
   bar.hidden = draft.empty;
+  if (bar.querySelector("[data-do=reload]").hidden) showProblem("");
   bar.querySelector("[role=status]").textContent = draft.empty
     ? ""
     : counts.filter(Boolean).reduce((a, b) => say("comma", { a, b }));

@@ -113,6 +113,7 @@ export class Grid {
     field.onblur = () => document.activeElement !== field && field.remove();
     cell.append(field);
     field.focus();
+    field.scrollIntoView({ block: "nearest", inline: "nearest" });
     field.setSelectionRange(field.value.length, field.value.length);
   }
 
