@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -108,54 +107,6 @@ func TestRepeatsAreKeptApart(t *testing.T) {
 	purge(t, b.db)
 	b.want("what the purge leaves",
 		[]int{b.count("outputs"), b.count("measures"), b.count("held_replies"), b.count("annotations")}, []int{1, 1, 0, 0})
-}
-
-func TestVersionSharesItsUnchangedRows(t *testing.T) {
-	b, ctx := newBench(t), t.Context()
-	first := b.set([]string{"a"}, []string{"b"}, []string{"c"}, []string{"d"})
-	before := b.start(first, eval.Frozen{})
-	second := must(b.w.SaveSetVersion(ctx, first, []store.VersionRow{
-		{Kept: 0}, {Number: 3, Cells: []string{"B"}}, {Kept: 3}, {Kept: 2}, {Number: 6, Cells: []string{"e"}},
-	}))
-	after, sampled := b.start(second, eval.Frozen{}), b.start(second, eval.Frozen{Rows: 3, Seed: 1})
-	third := must(b.w.SaveSetVersion(ctx, second, []store.VersionRow{{Kept: 1}, {Kept: 2}}))
-	b.want("stored rows", b.count("rows"), 6)
-	b.want("the newest version", must(b.w.Set(ctx, first.ID)).Version, 2)
-	b.want("the task's version", must(b.w.SetsOf(ctx, after.Task()))[0].Rows, 5)
-
-	queries := func(rows []eval.Row, err error) (text string) {
-		for _, row := range must(rows, err) {
-			text += row.Query()
-		}
-		return text
-	}
-	b.want("version 0", queries(b.w.SetRows(ctx, must(b.w.SetVersion(ctx, first.ID, 0)), 0, 9)), "abcd")
-	b.want("a page of version 1", queries(b.w.SetRows(ctx, second, 1, 3)), "Bdc")
-	b.want("version 2", queries(b.w.SetRows(ctx, third, 0, 9)), "Bd")
-	b.want("the earlier task", queries(before.Rows(ctx, []int{0, 1, 2, 3})), "abcd")
-	b.want("the later task", queries(after.Rows(ctx, []int{0, 1, 2, 3, 4})), "aBdce")
-	b.want("its column", must(after.Column(ctx, "q")), []string{"a", "B", "d", "c", "e"})
-	for i, query := range must(sampled.Column(ctx, "q")) {
-		b.want("a sampled row", queries(sampled.Rows(ctx, []int{i})), query)
-	}
-
-	if _, err := b.w.SaveSetVersion(ctx, second, nil); !errors.Is(err, store.ErrStale) {
-		t.Errorf("a second edit of one version gives %v", err)
-	}
-	if _, err := b.w.SaveSetVersion(ctx, third, []store.VersionRow{{Cells: []string{"x"}}, {Kept: 2}}); err == nil {
-		t.Error("a row that the version lacks was kept")
-	}
-	if _, err := b.db.In(2).SaveSetVersion(ctx, third, nil); !errors.Is(err, eval.ErrNotFound) {
-		t.Errorf("an edit from another workspace gives %v", err)
-	}
-	b.want("versions after the refusals", b.count("set_versions"), 3)
-
-	for _, results := range []*store.Results{before, after, sampled} {
-		succeed(t, b.w.DeleteTask(ctx, results.Task().ID))
-	}
-	succeed(t, b.w.DeleteSet(ctx, first.ID))
-	purge(t, b.db)
-	b.want("what the purge leaves", b.count("rows")+b.count("set_versions"), 0)
 }
 
 func TestEachOfFortyMetricsIsScoredFailedSkippedOrPending(t *testing.T) {

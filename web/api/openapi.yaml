@@ -35,6 +35,15 @@ paths:
           description: Every application, by name.
           content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationList"}}}
         default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: createApplication
+      summary: Save a prompt or an HTTP service as an application.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewApplication"}}}}
+      responses:
+        "201":
+          description: The new application, without its secrets.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Application"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /knowledge-bases:
     get:
       operationId: listKnowledgeBases
@@ -58,10 +67,12 @@ paths:
         default: {$ref: "#/components/responses/Failure"}
     post:
       operationId: uploadSet
-      summary: Read an xlsx, CSV or JSONL file into a set.
+      summary: Read an xlsx, CSV or JSONL file into a set, or start an empty set.
       requestBody:
         required: true
-        content: {multipart/form-data: {schema: {$ref: "#/components/schemas/Upload"}}}
+        content:
+          multipart/form-data: {schema: {$ref: "#/components/schemas/Upload"}}
+          application/json: {schema: {$ref: "#/components/schemas/EmptySet"}}
       responses:
         "200":
           description: The same file, read the same way, was a set already.
@@ -69,6 +80,108 @@ paths:
         "201":
           description: The new set. Its name is numbered if another set had it.
           content: {application/json: {schema: {$ref: "#/components/schemas/Set"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets/{set}:
+    parameters: [{$ref: "#/components/parameters/set"}]
+    get:
+      operationId: readSet
+      summary: Read a set.
+      parameters:
+        - {$ref: "#/components/parameters/version"}
+      responses:
+        "200": {$ref: "#/components/responses/Set"}
+        default: {$ref: "#/components/responses/Failure"}
+    patch:
+      operationId: editSet
+      summary: Save an edit as a new version. An edit that changes nothing makes none.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SetEdit"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Set"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteSet
+      summary: Delete a set with all its versions. Tasks that were started on it keep their rows.
+      responses:
+        "204": {description: Deleted.}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets/{set}/rows:
+    parameters: [{$ref: "#/components/parameters/set"}]
+    get:
+      operationId: listSetRows
+      summary: List a set's rows, in order.
+      parameters:
+        - {$ref: "#/components/parameters/version"}
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+      responses:
+        "200":
+          description: A page of rows.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SetRowList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets/{set}/versions:
+    parameters: [{$ref: "#/components/parameters/set"}]
+    get:
+      operationId: listSetVersions
+      summary: List a set's versions, newest first.
+      parameters:
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+      responses:
+        "200":
+          description: A page of versions.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SetList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets/{set}/download:
+    parameters: [{$ref: "#/components/parameters/set"}]
+    get:
+      operationId: downloadSet
+      summary: Download version 0 as it was uploaded, or any other as a workbook.
+      parameters:
+        - {$ref: "#/components/parameters/version"}
+      responses:
+        "200": {description: The file., content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets/{set}/restore:
+    parameters: [{$ref: "#/components/parameters/set"}]
+    post:
+      operationId: restoreSet
+      summary: Save an earlier version's rows, columns and roles as a new version.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SetRestore"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Set"}
+        default: {$ref: "#/components/responses/Failure"}
+  /sets/{set}/file:
+    parameters: [{$ref: "#/components/parameters/set"}]
+    post:
+      operationId: changeSetByFile
+      summary: Append a file's rows to a set, or replace the set's with them.
+      parameters:
+        - {name: mode, in: query, required: true, schema: {enum: [append, replace]}}
+        - {name: preview, in: query, schema: {type: boolean, default: false}, description: Compare but save nothing.}
+        - {name: version, in: query, schema: {type: integer}, description: The version that you saw. If there is a newer one the reply is 409.}
+      requestBody: {required: true, content: {multipart/form-data: {schema: {$ref: "#/components/schemas/Upload"}}}}
+      responses:
+        "200":
+          description: What the file changes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/FileChange"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/rows/{position}/reference:
+    parameters: [{$ref: "#/components/parameters/task"}, {$ref: "#/components/parameters/position"}]
+    post:
+      operationId: fixReference
+      summary: Give a task's row another reference, in a new version of its set.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/FixedReference"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Set"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/rows/{position}/set:
+    parameters: [{$ref: "#/components/parameters/task"}, {$ref: "#/components/parameters/position"}]
+    post:
+      operationId: addRowToSet
+      summary: Add a task's row to a set, or to a new one.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/RowToSet"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Set"}
         default: {$ref: "#/components/responses/Failure"}
   /check:
     post:
@@ -319,6 +432,9 @@ components:
     token: {type: http, scheme: bearer}
   parameters:
     task: {name: task, in: path, required: true, schema: {type: integer}}
+    set: {name: set, in: path, required: true, schema: {type: integer}}
+    position: {name: position, in: path, required: true, schema: {type: integer, minimum: 0}}
+    version: {name: version, in: query, schema: {type: integer, minimum: 0}, description: The default is the newest.}
     page: {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
     per_page: {name: per_page, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
   requestBodies:
@@ -336,6 +452,9 @@ components:
         application/json:
           schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}, changes: {enum: [take, ignore]}}}
   responses:
+    Set:
+      description: A version of the set. After a save, the newest.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Set"}}}
     Task:
       description: The task as it is now.
       headers:
@@ -477,6 +596,97 @@ components:
         created_at: {type: string, format: date-time}
         notes: {type: array, items: {type: string}}
         existed: {type: boolean}
+        version: {type: integer, description: It is 0 for the set as it began and rises with each save.}
+        blank_roles: {$ref: "#/components/schemas/Roles", description: Roles whose column is blank so far.}
+        last_number: {type: integer, description: The highest number that an edit has given a row.}
+        change: {$ref: "#/components/schemas/SetChange"}
+        by: {type: string, description: Who saved it. Only in a list of versions.}
+        left_out: {type: array, items: {type: string}, description: The columns of an added task's row that the set lacks.}
+    SetChange:
+      type: object
+      required: [changed, added, removed]
+      properties:
+        changed: {type: integer}
+        added: {type: integer}
+        removed: {type: integer}
+        reordered: {type: boolean}
+        added_columns: {type: array, items: {type: string}}
+        removed_columns: {type: array, items: {type: string}}
+        roles: {type: boolean}
+        renamed_from: {type: string}
+        file: {type: string}
+        restored: {type: integer}
+    EmptySet:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        columns: {type: array, items: {type: string}, default: [query, reference]}
+        roles: {$ref: "#/components/schemas/Roles"}
+    Cells: {type: object, additionalProperties: {type: string}, description: Text by column.}
+    SetRow:
+      type: object
+      required: [row, cells]
+      properties:
+        row: {type: integer, description: The row's number. Edits do not change it.}
+        cells: {$ref: "#/components/schemas/Cells"}
+    SetRowList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/SetRow"}}
+        total: {type: integer}
+        next_page: {type: integer}
+    SetEdit:
+      type: object
+      properties:
+        version: {type: integer, description: The version that you saw. If there is a newer one the reply is 409.}
+        name: {type: string}
+        add_columns: {type: array, items: {type: string}}
+        roles: {$ref: "#/components/schemas/Roles", description: A dash leaves a role without a column.}
+        reference_list: {type: string, enum: [any, whole]}
+        change: {type: array, items: {$ref: "#/components/schemas/SetRow"}}
+        delete: {type: array, items: {type: integer}, description: Row numbers.}
+        add: {type: array, items: {$ref: "#/components/schemas/Cells"}}
+        paste: {type: string, description: More rows as a spreadsheet copies them.}
+    SetRestore:
+      type: object
+      required: [restore]
+      properties:
+        restore: {type: integer}
+        version: {type: integer, description: The newest version that you saw.}
+    FileChange:
+      type: object
+      description: The lists hold the first 20 rows of each kind. A changed row is given before and after.
+      required: [change, set]
+      properties:
+        change: {$ref: "#/components/schemas/SetChange"}
+        added: {type: array, items: {$ref: "#/components/schemas/SetRow"}}
+        changed: {type: array, items: {type: array, items: {$ref: "#/components/schemas/SetRow"}}}
+        removed: {type: array, items: {$ref: "#/components/schemas/SetRow"}}
+        skipped: {$ref: "#/components/schemas/RowNumbers"}
+        notes: {type: array, items: {type: string}}
+        set: {$ref: "#/components/schemas/Set"}
+    FixedReference:
+      type: object
+      properties:
+        reference: {type: string, description: The default is the row's newest corrected answer.}
+        version: {type: integer, description: The version of the set that you saw.}
+    RowToSet:
+      type: object
+      properties:
+        set: {type: integer, description: A set's id.}
+        name: {type: string, description: The name of a new set. It counts only without set.}
+        reference: {type: string, description: The default is the row's newest corrected answer or else its reference.}
+    NewApplication:
+      type: object
+      description: The keys of an Application, with its secrets. It names no environment variable and no path.
+      required: [name]
+      allOf:
+        - properties:
+            name: {type: string}
+            key: {type: string, writeOnly: true}
+            secret_headers: {type: object, additionalProperties: {type: string}, writeOnly: true}
     Roles:
       type: object
       properties:
