@@ -30,6 +30,10 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	if err := text.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
 		return exitError{exitIncomplete, err}
 	}
+	if r := summary.Verdict.Resolution; r != nil && r.GrowTo > 0 {
+		fmt.Fprintln(p.stderr, text.T(ctx, "To run more rows and keep these, set sample: %d in the task file and add --reuse %q.",
+			r.GrowTo, task.Name))
+	}
 	for _, sentence := range gates.Tolerated(summary) {
 		fmt.Fprintln(p.stderr, text.T(ctx, "Gate met: %s", sentence))
 	}
