@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/store"
+	"assay/web/webtest"
 )
 
 // secondRun pins a first task. The second has another model, prompt and document, and a new file of the set in which
@@ -104,4 +105,48 @@ func TestAReportWithholdsWorseRowsThatAreToBeReviewedBlind(t *testing.T) {
 		t.Errorf("%d rows of the sample are shown", shown)
 	}
 	s.As(store.Annotator).Post(reportPath(second)+"/pin", nil).WantStatus(http.StatusForbidden)
+}
+
+func TestAReportOpensAgainstAFileThatNoListShows(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	ctx, api, spec := t.Context(), s.analyst.API(), plainSpec("main", "big")
+	spec.Repeats = new(2)
+	first := s.run(spec)
+	file := api.Get(fmt.Sprintf("/api/v1/tasks/%d/export?format=jsonl", first.ID)).Body
+	s.analyst.Post(reportPath(first)+"/delete", nil)
+
+	sub := store.Submission{Spec: plainSpec("branch", "small")}
+	frozen := must(s.Jobs.Runner.Check(ctx, s.Workspace, sub))
+	sub.AgainstFile = must(s.Jobs.Imports.EarlierResults(ctx, s.Workspace, "main.jsonl", strings.NewReader(file), frozen))
+	second := must(s.Jobs.Wait(ctx, s.Workspace, must(s.Jobs.Start(ctx, s.Workspace, sub))))
+	webtest.Check(t, s.DB.Purge(ctx, func() []int64 { return nil }))
+
+	page := s.analyst.Get(reportPath(second))
+	page.WantText("#against", "branch is worse than main.jsonl", "does not record", "The mean of 2 repeats.")
+	s.analyst.Get(page.Find("#worse-rows p a").AttrOr("href", "")).WantText("#change-count", "rows got worse")
+	s.analyst.Get(fmt.Sprint("/w/1/tasks/", sub.AgainstFile)).WantStatus(http.StatusNotFound)
+	wantJSON(t, api.Get("/api/v1/tasks"), "items.#.name", `["branch"]`)
+	wantJSON(t, api.Get("/api/v1/sets"), "items.#.name", `["faq"]`)
+}
+
+func TestFilesAndTheSummaryFollowTheEarlierTasksDeletion(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	first, second := s.secondRun()
+	api, path := s.analyst.API(), fmt.Sprint("/api/v1/tasks/", second.ID)
+	wantInWorkbook := func(wants ...string) {
+		workbook := unpacked(api.Get(path + "/export?format=xlsx").Body)
+		for _, want := range wants {
+			if !strings.Contains(workbook, want) {
+				t.Errorf("the workbook lacks %q", want)
+			}
+		}
+	}
+	wantJSON(t, api.Get(path+"/summary"), "against.[task,paired,edited,metrics.correct.standing]", `["March",69,1,"worse"]`)
+	wantInWorkbook("April is worse than March", "model (big → small)", "Against “March”")
+	s.analyst.Get(reportPath(first)+"/losses").WantText("body", "the comparison with it in 1 later task's report")
+	s.analyst.Post(reportPath(first)+"/delete", nil)
+	wantJSON(t, api.Get(path+"/summary"), "against.paired", "", "against.metrics", "{}")
+	wantInWorkbook("“March” has been deleted")
 }
