@@ -145,6 +145,7 @@ var rules = map[store.Role]string{
 		POST A/sets/:set/file
 		POST A/tasks/:task/rows/:position/reference
 		POST A/tasks/:task/rows/:position/set
+		POST A/earlier-results
 		POST A/check
 		GET,POST A/try
 		POST A/tasks
@@ -156,6 +157,8 @@ var rules = map[store.Role]string{
 		POST A/tasks/:task/retry
 		POST A/tasks/:task/copy
 		POST A/tasks/:task/rescore
+		POST A/tasks/:task/pin
+		POST A/tasks/:task/unpin
 		GET A/tasks/:task/summary
 		GET A/tasks/:task/export`,
 	store.Admin: `

@@ -134,6 +134,8 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	// A spec that was read can be sent again.
 	c.send(200, "POST /check", gjson.Get(finish(task).Body, "spec").Raw)
 
+	c.compareWithEarlier(task)
+
 	slow := apiTask(c.send(201, "POST /tasks", `{"name": "slow", "sets": ["faq"], "app": {"model": "slow"}}`))
 	<-arrived
 	wantJSON(t, c.send(200, "POST "+slow+"/suspend", ""), "status", "suspended", "suspending", "true")

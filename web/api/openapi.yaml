@@ -183,10 +183,34 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Set"}
         default: {$ref: "#/components/responses/Failure"}
+  /earlier-results:
+    post:
+      operationId: uploadEarlierResults
+      summary: Store a task's JSONL file, for a task with this spec to be compared with. Use it within an hour.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [spec, file]
+              properties:
+                spec: {type: string, description: "The spec of the task to come, as JSON. It must be the first part."}
+                file: {type: string, contentMediaType: application/jsonl}
+      responses:
+        "201":
+          description: The id to give as against_file.
+          content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Failure"}
   /check:
     post:
       operationId: checkSpec
       summary: Check a spec, calling no model and storing no task.
+      parameters:
+        - {$ref: "#/components/parameters/against"}
+        - {$ref: "#/components/parameters/against_file"}
+        - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/gates"}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200":
@@ -238,6 +262,10 @@ paths:
         Otherwise, and with new, a new task starts, under a numbered name if need be.
       parameters:
         - {name: mode, in: query, schema: {enum: [start, draft, new, continue, retry, take-changes], default: start}}
+        - {$ref: "#/components/parameters/against"}
+        - {$ref: "#/components/parameters/against_file"}
+        - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/gates"}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200":
@@ -345,9 +373,28 @@ paths:
       description: The spec has no sets, sample, app or compare.variants. Its name is optional.
       parameters:
         - {name: mode, in: query, schema: {enum: [start, draft], default: start}}
+        - {$ref: "#/components/parameters/against"}
+        - {$ref: "#/components/parameters/against_file"}
+        - {$ref: "#/components/parameters/series"}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "201": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/pin:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: pinTask
+      summary: Make the task its application's reference. The summaries of later tasks then have against.
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/unpin:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: unpinTask
+      summary: End the task's time as a reference.
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/summary:
     parameters: [{$ref: "#/components/parameters/task"}]
@@ -435,6 +482,26 @@ components:
     set: {name: set, in: path, required: true, schema: {type: integer}}
     position: {name: position, in: path, required: true, schema: {type: integer, minimum: 0}}
     version: {name: version, in: query, schema: {type: integer, minimum: 0}, description: The default is the newest.}
+    against:
+      name: against
+      in: query
+      schema: {type: string}
+      description: >-
+        The name of a finished task to compare with. Or last: the newest of the series that succeeded and missed no gate.
+    against_file: {name: against_file, in: query, schema: {type: integer}, description: An id from POST /earlier-results.}
+    series:
+      name: series
+      in: query
+      schema: {type: string}
+      description: >-
+        The series in which last looks, by default the spec's name. A task joins it if this is given, or with the modes
+        new, continue, retry and take-changes.
+    gates:
+      name: gates
+      in: query
+      schema: {type: string}
+      description: >-
+        JSON such as {"min": {"correct": 0.8}, "no_regression": ["correct"]}. A task that misses one is never last.
     page: {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
     per_page: {name: per_page, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
   requestBodies:
@@ -729,6 +796,7 @@ components:
         cause: {type: string}
         headline: {type: number}
         source_id: {type: integer}
+        pinned: {type: boolean, description: The task is its application's reference.}
         kept: {$ref: "#/components/schemas/Kept"}
         spec: {$ref: "#/components/schemas/Spec"}
         common_errors: {type: array, items: {$ref: "#/components/schemas/CommonError"}}
@@ -757,7 +825,7 @@ components:
       type: object
       required: [kind, name, left, total]
       properties:
-        kind: {enum: [model, app, scorer]}
+        kind: {enum: [model, app, scorer, task]}
         name: {type: string, description: "The model's, the variant's or the scorer's."}
         settings: {type: array, items: {$ref: "#/components/schemas/ChangedSetting"}}
         left: {type: integer, description: The outputs that would be made or scored with the change.}
@@ -976,6 +1044,14 @@ components:
         judge: {$ref: "#/components/schemas/PairwiseJudge"}
         breakdown: {type: string}
         notes: {type: array, items: {type: string}}
+        against:
+          type: object
+          required: [task_id, name]
+          properties:
+            task_id: {type: integer}
+            name: {type: string}
+            file: {type: boolean}
+            changed_scorers: {type: array, items: {type: string}}
         streams:
           type: object
           description: What a started task has learnt of each variant's streams.
@@ -1153,6 +1229,7 @@ components:
         progress: {$ref: "#/components/schemas/Progress"}
         old_outputs: {type: integer, description: The outputs that a continued task kept from its earlier runs.}
         verdict: {$ref: "#/components/schemas/Verdict"}
+        against: {$ref: "#/components/schemas/Against"}
         primary: {type: string}
         metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
         variants: {type: array, items: {$ref: "#/components/schemas/VariantSummary"}}
@@ -1163,6 +1240,35 @@ components:
         notes: {type: array, items: {type: string}}
         created_at: {type: string, format: date-time}
         finished_at: {type: string, format: date-time}
+    Against:
+      type: object
+      description: The counts are left out while either task is unfinished, and once the earlier one is deleted.
+      required: [task, metrics, verdict]
+      properties:
+        task: {type: string, description: "The name of the earlier task, or of its file."}
+        file: {type: boolean}
+        pinned: {type: boolean}
+        paired: {type: integer, description: "The rows that both tasks have, without the edited ones."}
+        edited: {type: integer}
+        added: {type: integer}
+        removed: {type: integer}
+        metrics:
+          type: object
+          description: The baseline less the earlier baseline.
+          additionalProperties: {$ref: "#/components/schemas/Difference"}
+        variants:
+          type: object
+          description: The same for each other variant that both tasks have.
+          additionalProperties: {type: object, additionalProperties: {$ref: "#/components/schemas/Difference"}}
+        changed_scorers: {type: array, items: {type: string}, description: Their metrics are not compared.}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        documents:
+          type: object
+          properties:
+            added: {type: array, items: {type: string}}
+            changed: {type: array, items: {type: string}}
+            removed: {type: array, items: {type: string}}
     Verdict:
       type: object
       required: [headline]
