@@ -32,7 +32,7 @@ type JudgeTry struct {
 	ID, WorkspaceID, TaskID, UserID int64
 	Metric                          string
 	Kind                            TryKind
-	// Scorer is the changed judge.
+	// Scorer is the changed judge. The pairwise judge has NamePairwise as its name, and as the Metric.
 	Scorer Scorer
 	// Frozen is a re-score of the task with one scorer: the changed judge, or for a proposal the judge with the model
 	// that proposes.
@@ -48,6 +48,14 @@ type JudgeTry struct {
 	Cause     text.Message
 	Usage     Usage
 	CreatedAt time.Time
+}
+
+// CalledModel names the model that the try calls: the judge's, or the one that proposes.
+func (t JudgeTry) CalledModel() string {
+	if t.Frozen.Judge != nil {
+		return t.Frozen.Judge.Model
+	}
+	return t.Frozen.Scorers[0].Model
 }
 
 // MeasuredAgreement is how far a template agreed with people, on outputs that were not used to write it.

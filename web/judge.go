@@ -25,7 +25,7 @@ func (s *Server) withJudge(handle func(*request, *tuning.Session) error) func(*r
 }
 
 func judgeURL(r *request, session *tuning.Session) string {
-	return r.url("/tasks/%d/judge?metric=%s", session.Task.ID, url.QueryEscape(session.Metric.Name))
+	return r.url("/tasks/%d/judge?metric=%s", session.Task.ID, url.QueryEscape(session.Metric))
 }
 
 // judgePage reads the page with the judge of a try in its editor.

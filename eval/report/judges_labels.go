@@ -32,6 +32,21 @@ func (r *Reviews) Labels(repeats []eval.Measures, metric int) (labels []Label) {
 	return labels
 }
 
+// PairLabels is Labels for the pairwise verdict. Its categories index Outcomes.
+func (r *Reviews) PairLabels(repeats []eval.Measures) (labels []Label) {
+	for position := range r.positions(r.bestLabels != nil) {
+		for variant := 1; variant < len(r.frozen.Variants); variant++ {
+			for repeat, measures := range repeats {
+				category := slices.Index(Outcomes, r.OfRepeat(repeat).Outcome(position, variant))
+				if category >= 0 && measures[0][position].Is(eval.Answered) && measures[variant][position].Is(eval.Answered) {
+					labels = append(labels, Label{eval.OutputKey{Position: position, Variant: variant, Repeat: repeat}, Opinion{Category: category}})
+				}
+			}
+		}
+	}
+	return labels
+}
+
 // CategoryOf returns the category of a measure's score on the metric of that index, or NoCategory if it has none.
 func (s *Scale) CategoryOf(m eval.Measure, metric int) int {
 	if value, ok := m.Score(metric); ok {
@@ -67,13 +82,22 @@ func WithoutExamples(ctx context.Context, f *eval.Frozen, src Source, labels []L
 	return slices.DeleteFunc(slices.Clone(labels), func(label Label) bool { return shown[queries[label.Position]] }), nil
 }
 
-// rowMetric is a row's position with the index of a metric.
+// rowMetric is a row's position with the index of a metric, or with onPairs.
 type rowMetric struct{ position, metric int }
+
+// onPairs stands for the pairwise verdict in a rowMetric.
+const onPairs = -1
 
 // findExamples notes the labelled rows that the task's own judges have as worked examples.
 func (r *Reviews) findExamples(ctx context.Context, src Source) error {
+	prompts := map[int]string{}
 	for i, metric := range r.frozen.Metrics {
-		prompt := promptOf(r.frozen, metric.Scorer)
+		prompts[i] = promptOf(r.frozen, metric.Scorer)
+	}
+	if r.frozen.Judge != nil {
+		prompts[onPairs] = r.frozen.Judge.Prompt
+	}
+	for i, prompt := range prompts {
 		if !score.HasExamples(prompt) {
 			continue
 		}
@@ -81,7 +105,12 @@ func (r *Reviews) findExamples(ctx context.Context, src Source) error {
 		if err != nil {
 			return fmt.Errorf("reading scores: %w", err)
 		}
-		labels := r.Labels(repeats, i)
+		var labels []Label
+		if i == onPairs {
+			labels = r.PairLabels(repeats)
+		} else {
+			labels = r.Labels(repeats, i)
+		}
 		kept, err := WithoutExamples(ctx, r.frozen, src, labels, prompt)
 		if err != nil {
 			return err

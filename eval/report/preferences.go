@@ -68,7 +68,8 @@ func (r *Reviews) Outcome(position, variant int) eval.Outcome {
 // OutcomeDisagrees reports whether people and the pairwise judge gave a variant, whose measure is m, different outcomes.
 func (r *Reviews) OutcomeDisagrees(m eval.Measure, position, variant int) bool {
 	outcome := r.Outcome(position, variant)
-	return outcome != eval.NoOutcome && slices.Contains(Outcomes, m.Outcome) && outcome != m.Outcome
+	return outcome != eval.NoOutcome && slices.Contains(Outcomes, m.Outcome) && outcome != m.Outcome &&
+		!r.examples[rowMetric{position, onPairs}]
 }
 
 func (r *Reviews) preferences() *Preferences {
@@ -98,7 +99,7 @@ func (r *Reviews) pairwiseAgreement(n numbers, variant int) *Agreement {
 			continue
 		}
 		a.Reviewed++
-		if judge := slices.Index(Outcomes, o.measure.Outcome); judge >= 0 {
+		if judge := slices.Index(Outcomes, o.measure.Outcome); judge >= 0 && !r.examples[rowMetric{o.position, onPairs}] {
 			a.Confusion[people][judge]++
 		}
 	}

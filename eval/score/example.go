@@ -39,7 +39,7 @@ func escaped(value string) string {
 
 // describe writes out what a prompt reads of the output, and what people said. prefix begins the name of each fence.
 func (l Labelled) describe(prompt, prefix string, limit int) string {
-	scope := eval.Scope{Header: l.Row.Header, Output: true, Passages: true}
+	scope := eval.Scope{Header: l.Row.Header, Output: true, Passages: true, Pair: true}
 	names := eval.VariablesIn(prompt)
 	// The query is always there, since an example is recognised by it.
 	if !slices.ContainsFunc(names, func(name string) bool { return eval.Fold(name) == eval.VarQuery }) {

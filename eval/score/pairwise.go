@@ -72,7 +72,7 @@ func (p *Pairwise) Compare(ctx context.Context, baseline, variant eval.Case, mem
 		same := &eval.Preference{Outcome: eval.Tie, Identical: true, Reason: text.New("The outputs are identical.")}
 		return eval.Verdict{Preference: same}, nil
 	}
-	c := eval.Case{Row: baseline.Row, Passages: union(baseline.Passages, variant.Passages)}
+	c := eval.Case{Row: baseline.Row, Passages: Union(baseline.Passages, variant.Passages)}
 	var prompts [2]string
 	for i, order := range [2][2]string{{baseline.Output, variant.Output}, {variant.Output, baseline.Output}} {
 		c.OutputA, c.OutputB = order[0], order[1]
@@ -93,8 +93,8 @@ func (p *Pairwise) Compare(ctx context.Context, baseline, variant eval.Case, mem
 	return eval.Verdict{Preference: prefer(first, second)}, nil
 }
 
-// union gives {{passages}} for a pair: what either variant saw, the same in both orders.
-func union(first, second []string) []string {
+// Union gives {{passages}} for a pair: what either variant saw, the same in both orders.
+func Union(first, second []string) []string {
 	all := slices.Clone(first)
 	for _, passage := range second {
 		if !slices.Contains(first, passage) {

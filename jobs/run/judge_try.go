@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"assay/eval"
+	"assay/eval/app"
 	"assay/eval/call"
 	"assay/eval/score"
 	"assay/eval/text"
@@ -73,7 +73,7 @@ func (t *judgeTry) propose(ctx context.Context, b *connectedPlan) error {
 	}
 	caller := &call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}
 	defer caller.Release()
-	prompt, err := score.Propose(call.WithCaller(ctx, caller), b.clients[t.Frozen.Scorers[0].Model], t.Scorer.Prompt, t.Request)
+	prompt, err := score.Propose(call.WithCaller(ctx, caller), b.clients[t.CalledModel()], t.Scorer.Prompt, t.Request)
 	if err := t.runner.db.SaveProposal(t.JudgeTry, prompt, caller.TakeUsage()); err != nil {
 		return storeError{err}
 	}
@@ -85,9 +85,9 @@ func (t *judgeTry) passageEvidence(ctx context.Context, rescore eval.Task, resul
 	e := newPassageEvidence(rescore)
 	e.final = true
 	var unseen []int
-	for _, key := range t.Outputs {
-		if len(e.passageScorers) > 0 && !slices.Contains(unseen, key.Variant) {
-			unseen = append(unseen, key.Variant)
+	for i, variant := range t.Frozen.Variants {
+		if len(e.passageScorers) > 0 && app.ReportsPassages(variant.App) {
+			unseen = append(unseen, i)
 		}
 	}
 	return e, e.lookFor(ctx, results, unseen)
@@ -109,12 +109,10 @@ func (t *judgeTry) judge(ctx context.Context, results *store.Results, width int,
 			if err != nil {
 				return storeError{err}
 			}
-			for variant := range line.Results {
-				line.Results[variant].Done = variant != key.Variant
+			for variant, result := range line.Results {
+				line.Results[variant] = eval.Result{Output: withReasoningApart(result.Output), Done: variant != key.Variant}
 			}
-			result := &line.Results[key.Variant]
-			result.Output = withReasoningApart(result.Output)
-			result.Verdicts = map[string]eval.Verdict{t.Scorer.Name: stored[key]}
+			line.Results[key.Variant].Verdicts = map[string]eval.Verdict{t.Scorer.Name: stored[key]}
 			ctx, release := t.runner.memory.ForRow(ctx)
 			defer release()
 			return w.line(ctx, line)

@@ -44,7 +44,7 @@ func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
 	if err != nil || try.Status != eval.Running {
 		return Cost{}, err
 	}
-	model := try.Frozen.Models[try.Frozen.Scorers[0].Model]
+	model := try.Frozen.Models[try.CalledModel()]
 	if try.Kind == eval.TryProposal {
 		if slices.ContainsFunc(s.tries, func(t eval.JudgeTry) bool { return t.Fingerprint == try.Fingerprint && t.Proposed != "" }) {
 			return Cost{}, nil
@@ -57,7 +57,7 @@ func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
 		return Cost{}, err
 	}
 	input, output, err := s.tokensPerCall(ctx, try.Scorer.Prompt, left)
-	return newCost(model, len(left)*score.KindOf(s.Judge.Kind).Calls, input, output), err
+	return newCost(model, len(left)*s.subject.callsPerOutput(s.Judge), input, output), err
 }
 
 func newCost(model eval.Model, calls, input, output int) Cost {
@@ -91,13 +91,12 @@ func (s *Session) tokensPerCall(ctx context.Context, prompt string, outputs []ev
 		if err != nil {
 			return 0, 0, err
 		}
-		given := line.Results[key.Variant].Output
 		if prompt == "" {
 			bytes += line.Size()
 			continue
 		}
-		bytes += len(score.Preview(prompt, eval.Scope{Header: line.Row.Header, Output: true, Passages: true},
-			eval.Case{Row: line.Row, Output: given.Text, Passages: given.Passages}))
+		scope := eval.Scope{Header: line.Row.Header, Output: true, Passages: true, Pair: true}
+		bytes += len(score.Preview(prompt, scope, s.subject.asCase(line, key.Variant)))
 	}
 	return bytes/sampled/bytesPerToken + addedTokens, output, nil
 }

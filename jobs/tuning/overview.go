@@ -44,8 +44,10 @@ type Overview struct {
 type Shortage struct {
 	Labelled int `json:"labelled"`
 	Needed   int `json:"needed"`
-	// ReviewRows is the size of a blind review that should be enough, or 0 if the task has too few questions.
-	ReviewRows int `json:"review_rows"`
+	// TaskTooSmall says that the task has too few questions. Otherwise, ReviewRows is the size of a blind review that
+	// should be enough. There is none of pairs.
+	TaskTooSmall bool `json:"task_too_small,omitempty"`
+	ReviewRows   int  `json:"review_rows"`
 }
 
 // Try is an eval.JudgeTry as users see it.
@@ -80,7 +82,7 @@ func (s *Session) Overview(ctx context.Context, id int64, offset, limit int) (o 
 		return nil, err
 	}
 	o = &Overview{
-		MetricName: s.Metric.Name, Prompt: chosen.Scorer.Prompt, Model: chosen.Scorer.Model, Chosen: chosen.ID,
+		MetricName: s.Metric, Prompt: chosen.Scorer.Prompt, Model: chosen.Scorer.Model, Chosen: chosen.ID,
 		TuningLabels: len(s.halves.tuning), HeldBackLabels: len(s.halves.heldBack), Shortage: s.shortage(),
 	}
 	if id > 0 && chosen.Proposed != "" {
@@ -134,7 +136,7 @@ func (s *Session) describe(ctx context.Context, try eval.JudgeTry) (Try, error) 
 		CreatedAt: try.CreatedAt.UTC(),
 	}
 	if try.Kind == eval.TryProposal {
-		t.Model = try.Frozen.Scorers[0].Model
+		t.Model = try.CalledModel()
 		return t, nil
 	}
 	if try.Status == eval.Succeeded {
@@ -184,7 +186,8 @@ func (s *Session) shortage() *Shortage {
 		return nil
 	}
 	shortage := &Shortage{Labelled: h.labelled, Needed: h.needed}
-	if unlabelled := h.questions - h.labelled; unlabelled >= h.needed {
+	unlabelled := h.questions - h.labelled
+	if shortage.TaskTooSmall = unlabelled < h.needed; !shortage.TaskTooSmall && !s.IsPairwise() {
 		answered := 0
 		for position := range s.Task.Frozen.Rows {
 			if slices.ContainsFunc(s.measures[0], func(variant []eval.Measure) bool { return variant[position].Is(eval.Answered) }) {

@@ -35,7 +35,7 @@ func (s *Session) Add(ctx context.Context, request Request) (int64, error) {
 
 // prepare checks a request, and makes a try of it. It calls nothing.
 func (s *Session) prepare(ctx context.Context, request Request) (eval.JudgeTry, error) {
-	try := eval.JudgeTry{UserID: s.userID, Metric: s.Metric.Name, Kind: request.Kind, Scorer: s.Judge, Status: eval.Running}
+	try := eval.JudgeTry{UserID: s.userID, Metric: s.Metric, Kind: request.Kind, Scorer: s.Judge, Status: eval.Running}
 	if shortage := s.shortage(); shortage != nil {
 		return try, eval.Conflict(shortage.Words())
 	}
@@ -62,7 +62,8 @@ func (s *Session) prepare(ctx context.Context, request Request) (eval.JudgeTry, 
 	case eval.TryTuning, eval.TryHeldBack:
 		var labels []report.Label
 		labels, err = report.WithoutExamples(ctx, s.Task.Frozen, s.results, s.halves.of(try.Kind), s.Judge.Prompt, try.Scorer.Prompt)
-		if try.Fingerprint, try.Outputs = try.Frozen.ScorerFingerprint(s.Judge.Name), keysOf(labels); s.isOwn(try) {
+		try.Fingerprint, try.Outputs = eval.Task{Frozen: try.Frozen}.ScoresFingerprint(s.Judge.Name), keysOf(labels)
+		if s.isOwn(try) {
 			try.Status = eval.Succeeded
 		}
 	default:
@@ -74,12 +75,13 @@ func (s *Session) prepare(ctx context.Context, request Request) (eval.JudgeTry, 
 
 // freeze checks a judge as a re-score of the task would.
 func (s *Session) freeze(ctx context.Context, judge eval.Scorer) (*eval.Frozen, error) {
-	spec := eval.Spec{Name: s.Task.Name, Scorers: []eval.Scorer{judge}, ReferenceList: s.Task.Frozen.ReferenceList}
+	spec := s.subject.spec(judge)
+	spec.Name, spec.ReferenceList = s.Task.Name, s.Task.Frozen.ReferenceList
 	frozen, problems := plan.Outline(ctx, spec, s.catalog)
 	for i := range problems {
-		problems[i].Field = strings.TrimPrefix(problems[i].Field, "scorers[0].")
+		problems[i].Field = strings.TrimPrefix(strings.TrimPrefix(problems[i].Field, "scorers[0]."), "compare.judge.")
 	}
-	if column := s.Task.Frozen.Labels[s.Metric.Name]; column != "" && slices.Contains(frozen.Header().ColumnsIn(judge.Prompt), column) {
+	if column := s.Task.Frozen.Labels[s.Metric]; column != "" && slices.Contains(frozen.Header().ColumnsIn(judge.Prompt), column) {
 		problems.Add("prompt", "{{%s}} holds people's labels, so the judge would only have to copy them. Take it out.", column)
 	}
 	return frozen, problems.Err()
@@ -136,7 +138,7 @@ func (s *Session) proposalCases(ctx context.Context, from eval.JudgeTry) (cases 
 			return nil, err
 		}
 		if !d.Judge.IsZero() {
-			cases = append(cases, score.Disagreement{Labelled: labelled, Verdict: d.Judge.String(), Reason: d.Reason.String()})
+			cases = append(cases, score.Disagreement{Labelled: labelled, Verdict: d.verdict, Reason: d.Reason.String()})
 		}
 		if len(cases) == proposalCases {
 			break

@@ -1,7 +1,6 @@
 package tuning
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -13,13 +12,13 @@ import (
 
 // isOwn reports whether a try's judge is the task's own, whose verdicts the task already has.
 func (s *Session) isOwn(try eval.JudgeTry) bool {
-	return try.Fingerprint == s.Task.Frozen.ScorerFingerprint(s.Judge.Name)
+	return try.Fingerprint == s.Task.ScoresFingerprint(s.Judge.Name)
 }
 
 // ownTry describes the task's own judge as a try on the tuning half.
 func (s *Session) ownTry() eval.JudgeTry {
 	return eval.JudgeTry{
-		Kind: eval.TryTuning, Scorer: s.Judge, Fingerprint: s.Task.Frozen.ScorerFingerprint(s.Judge.Name),
+		Kind: eval.TryTuning, Scorer: s.Judge, Fingerprint: s.Task.ScoresFingerprint(s.Judge.Name),
 		Outputs: keysOf(s.halves.tuning), Status: eval.Succeeded,
 	}
 }
@@ -42,11 +41,6 @@ func (s *Session) verdicts(ctx context.Context, try eval.JudgeTry) (map[eval.Out
 	}
 	s.tried[try.Fingerprint] = verdicts
 	return verdicts, err
-}
-
-// scoreIn finds the metric's score in a verdict.
-func (s *Session) scoreIn(verdict eval.Verdict) (eval.Score, bool) {
-	return eval.Result{Verdicts: map[string]eval.Verdict{s.Judge.Name: verdict}}.Score(s.Metric)
 }
 
 // judged is what a finished try shows: for each label that counts, the verdicts of the task's judge and the try's.
@@ -72,15 +66,13 @@ func (s *Session) judged(ctx context.Context, try eval.JudgeTry) (j judged, err 
 	j.examples = len(half) - len(labels)
 	for _, label := range labels {
 		verdict := verdicts[label.OutputKey]
-		if !asked[label.OutputKey] || slices.Contains(verdict.Skipped, s.Metric.Name) {
+		if !asked[label.OutputKey] || slices.Contains(verdict.Skipped, s.Metric) {
 			continue
 		}
-		o := report.JudgedOutput{Cluster: s.clusters.Of(label.Position), People: label.Category, After: report.NoCategory}
-		o.Before = s.scale.CategoryOf(s.measures[label.Repeat][label.Variant][label.Position], s.metric)
-		if given, ok := s.scoreIn(verdict); own {
+		o := report.JudgedOutput{Cluster: s.clusters.Of(label.Position), People: label.Category}
+		o.Before = s.subject.measured(s.measures[label.Repeat][label.Variant][label.Position])
+		if o.After, _ = s.subject.given(verdict); own {
 			o.After = o.Before
-		} else if ok {
-			o.After = s.scale.Category(given.Value)
 		}
 		j.labels, j.outputs = append(j.labels, label), append(j.outputs, o)
 	}
@@ -89,7 +81,7 @@ func (s *Session) judged(ctx context.Context, try eval.JudgeTry) (j judged, err 
 
 func (s *Session) compare(ctx context.Context, try eval.JudgeTry) (report.JudgeComparison, error) {
 	j, err := s.judged(ctx, try)
-	c := report.CompareJudges(j.outputs, len(s.scale.Categories()))
+	c := report.CompareJudges(j.outputs, len(s.subject.categories()))
 	c.Examples = j.examples
 	return c, err
 }
@@ -102,6 +94,8 @@ type Disagreement struct {
 	Query     string `json:"query"`
 	Reference string `json:"reference,omitempty"`
 	Output    string `json:"output"`
+	// Baseline is the output that the pairwise judge compared it with.
+	Baseline string `json:"baseline,omitempty"`
 	// People and Judge name the categories that they chose. The judge has an Error in place of one if it failed.
 	People text.Public `json:"people"`
 	Notes  []string    `json:"notes,omitempty"`
@@ -110,6 +104,9 @@ type Disagreement struct {
 	Error  text.Public `json:"error,omitzero"`
 	// Example says that the prompt being edited has it as a worked example.
 	Example bool `json:"example,omitempty"`
+
+	// verdict is Judge as the judge wrote it.
+	verdict string
 }
 
 // disagreeing lists the labels that a finished try on the tuning half missed, as far as this person may see them.
@@ -129,17 +126,13 @@ func (s *Session) read(ctx context.Context, label report.Label) (score.Labelled,
 	if err != nil {
 		return score.Labelled{}, eval.Verdict{}, err
 	}
-	result := line.Results[label.Variant]
-	output := cmp.Or(result.Output, &eval.Output{})
-	return score.Labelled{
-		Case:  eval.Case{Row: line.Row, Output: output.Text, Passages: output.Passages},
-		Label: s.scale.Categories()[label.Category].String(), Notes: s.notes(label),
-	}, result.Verdicts[s.Judge.Name], nil
+	l := score.Labelled{Case: s.subject.asCase(line, label.Variant), Label: s.subject.inPrompt(label.Category), Notes: s.notes(label)}
+	return l, line.Results[label.Variant].Verdicts[s.Judge.Name], nil
 }
 
 func (s *Session) notes(label report.Label) (notes []string) {
 	for _, a := range s.reviews.OfRepeat(label.Repeat).Annotations(label.Position) {
-		if a.Variant == label.Variant && a.Note != "" && !slices.Contains(notes, a.Note) {
+		if (a.Variant == label.Variant || s.IsPairwise() && a.Variant <= 0) && a.Note != "" && !slices.Contains(notes, a.Note) {
 			notes = append(notes, a.Note)
 		}
 	}
@@ -157,14 +150,15 @@ func (s *Session) disagreement(ctx context.Context, try eval.JudgeTry, label rep
 	if !s.isOwn(try) {
 		verdict = s.tried[try.Fingerprint][label.OutputKey]
 	}
-	categories := s.scale.Categories()
+	categories := s.subject.categories()
 	d := Disagreement{
 		OutputKey: label.OutputKey, Row: l.Row.Number, Query: eval.Shorten(l.Row.Query(), shownLength),
 		Reference: eval.Shorten(l.Row.Reference(), shownLength), Output: eval.Shorten(l.Output, shownLength), Notes: l.Notes,
+		Baseline: eval.Shorten(l.OutputA, shownLength),
 	}
 	d.People.Message, d.Error.Message = categories[label.Category], verdict.Error
-	if given, ok := s.scoreIn(verdict); ok {
-		d.Judge.Message, d.Reason.Message = categories[s.scale.Category(given.Value)], given.Reason
+	if category, reason := s.subject.given(verdict); category != report.NoCategory {
+		d.Judge.Message, d.Reason.Message, d.verdict = categories[category], reason, s.subject.inPrompt(category)
 	}
 	return d, l, nil
 }

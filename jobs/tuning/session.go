@@ -11,7 +11,6 @@ import (
 	"assay/eval"
 	"assay/eval/plan"
 	"assay/eval/report"
-	"assay/eval/score"
 	"assay/eval/text"
 	"assay/jobs/run"
 	"assay/store"
@@ -19,42 +18,27 @@ import (
 
 // Session is one person's view of the judge behind one metric of a task, for the length of a request.
 type Session struct {
-	Task   eval.Task
-	Metric eval.Metric
-	// Judge is the task's own.
+	Task eval.Task
+	// Metric is one of Metrics.
+	Metric string
+	// Judge is the task's own. The pairwise judge is held as a scorer of that name.
 	Judge eval.Scorer
 
 	workspace store.Workspace
 	results   *store.Results
 	userID    int64
 	catalog   plan.Catalog
-	// metric is the index of Metric.
-	metric   int
-	scale    report.Scale
-	measures []eval.Measures
-	clusters eval.Clusters
-	reviews  *report.Reviews
-	halves   halves
-	tries    []eval.JudgeTry
-	queues   []eval.Queue
+	subject   subject
+	measures  []eval.Measures
+	clusters  eval.Clusters
+	reviews   *report.Reviews
+	halves    halves
+	tries     []eval.JudgeTry
+	queues    []eval.Queue
 	// withheld has the rows that the person must not see before they finish a blind review.
 	withheld map[int]bool
 	// tried keeps the verdicts that have been read, by fingerprint.
 	tried map[string]map[eval.OutputKey]eval.Verdict
-}
-
-// Metrics names a task's metrics that a model judges.
-func Metrics(f *eval.Frozen) (names []string) {
-	for _, metric := range f.Metrics {
-		if score.KindOf(scorerOf(f, metric).Kind).Calls > 0 {
-			names = append(names, metric.Name)
-		}
-	}
-	return names
-}
-
-func scorerOf(f *eval.Frozen, metric eval.Metric) eval.Scorer {
-	return f.Scorers[slices.IndexFunc(f.Scorers, func(s eval.Scorer) bool { return s.Name == metric.Scorer })]
 }
 
 // Open reads what a person needs in order to improve a metric's judge. Without a metric, it takes the task's primary
@@ -76,7 +60,7 @@ func Open(ctx context.Context, rn *run.Runner, w store.Workspace, taskID, userID
 	s.measures, errs[2] = results.RepeatMeasures(ctx)
 	s.clusters, errs[3] = report.LoadClusters(ctx, f, results)
 	s.reviews, errs[4] = report.LoadReviews(ctx, f, results)
-	s.tries, errs[5] = results.JudgeTries(ctx, s.Metric.Name, userID)
+	s.tries, errs[5] = results.JudgeTries(ctx, s.Metric, userID)
 	s.catalog, errs[6] = rn.Catalog(ctx, w, store.Submission{SourceID: taskID})
 	s.queues, errs[7] = results.Queues(ctx)
 	if err := errors.Join(errs[:]...); err != nil {
@@ -87,7 +71,7 @@ func Open(ctx context.Context, rn *run.Runner, w store.Workspace, taskID, userID
 	if err != nil {
 		return nil, err
 	}
-	s.halves = split(s.reviews.Labels(s.measures, s.metric), keys)
+	s.halves = split(s.subject.labels(s.reviews, s.measures), keys)
 	return s, nil
 }
 
@@ -104,9 +88,10 @@ func (s *Session) chooseMetric(name string) error {
 	case name != "" && !slices.Contains(judged, name):
 		return eval.Invalid("metric", "No model judges a metric named “%s” in this task. Choose %s.", name, text.Or(judged))
 	}
-	s.metric = f.MetricIndex(cmp.Or(name, judged[0]))
-	s.Metric = f.Metrics[s.metric]
-	s.Judge, s.scale = scorerOf(f, s.Metric), report.NewScale(s.Metric)
+	if s.Metric, s.subject = cmp.Or(name, judged[0]), (pair{}); !s.IsPairwise() {
+		s.subject = newMetric(f, f.MetricIndex(s.Metric))
+	}
+	s.Judge = s.subject.judge(f)
 	return nil
 }
 
@@ -126,6 +111,9 @@ func (s *Session) Models() (names []string) {
 	return names
 }
 
+// IsPairwise reports whether the judge compares two outputs.
+func (s *Session) IsPairwise() bool { return s.Metric == eval.NamePairwise }
+
 // HasPrompt reports whether the judge has a prompt that users write. Of any other, only the model can be changed.
 func (s *Session) HasPrompt() bool { return s.Judge.Prompt != "" }
 
@@ -134,7 +122,7 @@ func (s *Session) Stop(ctx context.Context) error { return s.results.StopJudgeTr
 
 // HeldBackUses counts the judges that have been run on the held-back half.
 func (s *Session) HeldBackUses(ctx context.Context) (int, error) {
-	return s.results.HeldBackUses(ctx, s.Metric.Name)
+	return s.results.HeldBackUses(ctx, s.Metric)
 }
 
 // Running reports whether a try is under way.
@@ -145,5 +133,5 @@ func (s *Session) Running() bool {
 // InReview reports whether a blind review of the metric still has rows for the person to score.
 func (s *Session) InReview() bool {
 	return len(s.withheld) > 0 &&
-		slices.ContainsFunc(s.queues, func(q eval.Queue) bool { return q.Metric == s.Metric.Name && !q.Closed })
+		slices.ContainsFunc(s.queues, func(q eval.Queue) bool { return q.Metric == s.Metric && !q.Closed })
 }

@@ -24,10 +24,10 @@ func (s *Session) SaveTemplate(ctx context.Context, tryID int64, name string) (t
 		return t, err
 	}
 	// A template has those keys of a judge that say how it scores, under the same names.
-	if err := json.Unmarshal([]byte(eval.JSONText(try.Frozen.Scorers[0])), &t); err != nil {
+	if err := json.Unmarshal([]byte(eval.JSONText(s.subject.judge(try.Frozen))), &t); err != nil {
 		return t, err
 	}
-	t.Name, t.Title = name, text.Verbatim(name)
+	t.Name, t.Title, t.Pairwise = name, text.Verbatim(name), s.IsPairwise()
 	if t.Measured, err = s.measure(ctx, try); err != nil {
 		return t, err
 	}

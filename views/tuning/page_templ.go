@@ -37,7 +37,7 @@ type Page struct {
 
 // url returns the address of the page, or with a path such as "/stop" that of one of its actions.
 func (p Page) url(ctx context.Context, path string) string {
-	return kit.URL(ctx, "/tasks/%d/judge%s?metric=%s", p.Session.Task.ID, path, url.QueryEscape(p.Session.Metric.Name))
+	return kit.URL(ctx, "/tasks/%d/judge%s?metric=%s", p.Session.Task.ID, path, url.QueryEscape(p.Session.Metric))
 }
 
 // tryURL opens the page with the judge of a try in the editor.
@@ -71,7 +71,7 @@ func (p Page) Draw() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		title := text.T(ctx, "Improve the judge of %s", kit.Isolated(p.MetricName))
+		title := text.T(ctx, "Improve the judge of “%s”", kit.Isolated(p.MetricName))
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -183,7 +183,7 @@ func (p Page) shortage() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if p.Shortage.ReviewRows == 0 {
+			if p.Shortage.TaskTooSmall {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -198,6 +198,11 @@ func (p Page) shortage() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			} else if p.Session.IsPairwise() {
+				templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Choose the best output of some rows"), URL: kit.URL(ctx, "/tasks/%d/rows", id), Class: "primary"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
