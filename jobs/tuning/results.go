@@ -132,7 +132,8 @@ func (s *Session) read(ctx context.Context, label report.Label) (score.Labelled,
 
 func (s *Session) notes(label report.Label) (notes []string) {
 	for _, a := range s.reviews.OfRepeat(label.Repeat).Annotations(label.Position) {
-		if (a.Variant == label.Variant || s.IsPairwise() && a.Variant <= 0) && a.Note != "" && !slices.Contains(notes, a.Note) {
+		about := a.Variant == label.Variant || s.IsPairwise() && (a.Variant == 0 || a.Variant == eval.WholeRow)
+		if about && a.Note != "" && !slices.Contains(notes, a.Note) {
 			notes = append(notes, a.Note)
 		}
 	}

@@ -1,7 +1,6 @@
 package tuning
 
 import (
-	"cmp"
 	"slices"
 
 	"assay/eval"
@@ -31,43 +30,42 @@ type halves struct {
 func isHeldBack(input uint64) bool { return input&1 == 1 }
 
 func split(labels []report.Label, keys []eval.RowKey) (h halves) {
-	counted, heldBack := map[uint64]bool{}, 0
-	for _, label := range labels {
-		input := keys[label.Position].Input
-		if isHeldBack(input) {
-			if h.heldBack = append(h.heldBack, label); !counted[input] {
-				heldBack++
-			}
-		} else {
-			h.tuning = append(h.tuning, label)
-		}
-		counted[input] = true
-	}
-	h.tuning, h.heldBack, h.labelled = capped(h.tuning, keys), capped(h.heldBack, keys), len(counted)
+	var tuning, heldBack int
+	h.tuning, tuning = half(labels, keys, false)
+	h.heldBack, heldBack = half(labels, keys, true)
+	h.labelled = tuning + heldBack
 	// Every second new label falls in the smaller half.
-	h.needed = max(0, MinQuestions-h.labelled, 2*(minInHalf-min(heldBack, h.labelled-heldBack)))
+	h.needed = max(0, MinQuestions-h.labelled, 2*(minInHalf-min(tuning, heldBack)))
 	if h.needed > 0 {
+		questions := map[uint64]bool{}
 		for _, key := range keys {
-			counted[key.Input] = true
+			questions[key.Input] = true
 		}
-		h.questions = len(counted)
+		h.questions = len(questions)
 	}
 	return h
 }
 
-// capped keeps the labels with the lowest inputs, which are digests. That is a random sample that never changes.
-func capped(labels []report.Label, keys []eval.RowKey) []report.Label {
-	if len(labels) <= MaxInHalf {
-		return labels
+// half returns the labels of one half, and how many questions it has. Of too many labels it keeps those with the
+// lowest inputs, which are digests. That is a random sample, and the same one each time.
+func half(labels []report.Label, keys []eval.RowKey, heldBack bool) (kept []report.Label, questions int) {
+	inputs := make([]uint64, 0, len(labels))
+	for _, label := range labels {
+		if input := keys[label.Position].Input; isHeldBack(input) == heldBack {
+			inputs = append(inputs, input)
+		}
 	}
-	slices.SortFunc(labels, func(a, b report.Label) int {
-		return cmp.Or(cmp.Compare(keys[a.Position].Input, keys[b.Position].Input), inRowOrder(a, b))
-	})
-	return slices.SortedFunc(slices.Values(labels[:MaxInHalf]), inRowOrder)
-}
-
-func inRowOrder(a, b report.Label) int {
-	return cmp.Or(a.Position-b.Position, a.Variant-b.Variant, a.Repeat-b.Repeat)
+	if len(inputs) == 0 {
+		return nil, 0
+	}
+	slices.Sort(inputs)
+	highest := inputs[min(len(inputs), MaxInHalf)-1]
+	for _, label := range labels {
+		if input := keys[label.Position].Input; isHeldBack(input) == heldBack && input <= highest && len(kept) < MaxInHalf {
+			kept = append(kept, label)
+		}
+	}
+	return kept, len(slices.Compact(inputs))
 }
 
 func (h halves) of(kind eval.TryKind) []report.Label {
