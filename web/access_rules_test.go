@@ -131,7 +131,17 @@ var rules = map[store.Role]string{
 		POST W/tasks/:task/reviews/leave
 		POST W/tasks/:task/reviews/:queue/close
 		POST W/tasks/:task/reviews/:queue/delete
-		GET A/tasks/:task/reviews
+		GET W/tasks/:task/judge
+		POST W/tasks/:task/judge/cost
+		POST W/tasks/:task/judge/tries
+		POST W/tasks/:task/judge/stop
+		POST W/tasks/:task/judge/template
+		GET A/tasks/:task/judge
+		POST A/tasks/:task/judge/cost
+		POST A/tasks/:task/judge/tries
+		POST A/tasks/:task/judge/stop
+		POST A/tasks/:task/judge/template
+		GET,POST A/tasks/:task/reviews
 		POST A/tasks/:task/reviews/:queue/close
 		GET A/models
 		GET,POST A/applications

@@ -148,5 +148,6 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	c.send(204, "DELETE "+slow, "")
 	c.send(404, "GET "+slow, "")
 	c.editSets(task)
+	improveAJudge(t, site, c)
 	c.wantEveryResponseSeen()
 }

@@ -155,6 +155,13 @@ func (s *Server) routes() []route {
 		get(ws+"/compare", analyst, s.compare),
 		get(ws+"/applications/:application/trend", analyst, s.applicationTrend),
 
+		// Improving the judge behind ?metric=
+		get(ws+"/tasks/:task/judge", analyst, s.withJudge(showJudge)),
+		post(ws+"/tasks/:task/judge/cost", analyst, s.withJudge(priceJudge)),
+		post(ws+"/tasks/:task/judge/tries", analyst, s.withJudge(s.tryJudge)),
+		post(ws+"/tasks/:task/judge/stop", analyst, s.withJudge(stopJudge)),
+		post(ws+"/tasks/:task/judge/template", analyst, s.withJudge(saveJudge)),
+
 		// Exports and the bell. A file shows the machine's scores and the variants' names, so annotators get none.
 		post(ws+"/tasks/:task/exports", analyst, s.startExport),
 		get(ws+"/exports/:export", analyst, s.downloadExport),
@@ -229,7 +236,13 @@ func (s *Server) routes() []route {
 		post(v1+"/tasks/:task/rows/:position/reference", analyst, s.fixReference),
 		post(v1+"/tasks/:task/rows/:position/set", analyst, s.addRowToSet),
 		get(v1+"/tasks/:task/reviews", analyst, apiListReviews),
+		post(v1+"/tasks/:task/reviews", analyst, apiCreateReview),
 		post(v1+"/tasks/:task/reviews/:queue/close", analyst, apiCloseReview),
+		get(v1+"/tasks/:task/judge", analyst, s.withJudge(apiShowJudge)),
+		post(v1+"/tasks/:task/judge/cost", analyst, s.withJudge(apiPriceJudge)),
+		post(v1+"/tasks/:task/judge/tries", analyst, s.withJudge(s.apiTryJudge)),
+		post(v1+"/tasks/:task/judge/stop", analyst, s.withJudge(apiStopJudge)),
+		post(v1+"/tasks/:task/judge/template", analyst, s.withJudge(apiSaveJudge)),
 		get(v1+"/tasks/:task/export", analyst, s.apiExport),
 	}
 }

@@ -446,6 +446,16 @@ paths:
           description: The reviews.
           content: {application/json: {schema: {$ref: "#/components/schemas/ReviewList"}}}
         default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: createReview
+      summary: Draw the random sample of a blind review. People score it in the browser.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewReview"}}}
+      responses:
+        "201":
+          description: The review.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/reviews/{queue}/close:
     parameters:
       - {$ref: "#/components/parameters/task"}
@@ -457,6 +467,73 @@ paths:
         "200":
           description: The review.
           content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/judge:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: showJudge
+      summary: Show how a judge agrees with people on the tuning half of their labels, and the tries to improve it.
+      parameters:
+        - {$ref: "#/components/parameters/metric"}
+        - name: try
+          in: query
+          description: The try whose judge to show, or -1 for the task's own. The default is the newest.
+          schema: {type: integer}
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+      responses:
+        "200":
+          description: The judge, with one page of its disagreements.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Judge"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/judge/cost:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: priceJudgeTry
+      summary: Say what a try would cost. No model is called.
+      parameters: [{$ref: "#/components/parameters/metric"}]
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewJudgeTry"}}}
+      responses:
+        "200":
+          description: The cost.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JudgeTryCost"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/judge/tries:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: startJudgeTry
+      summary: Start a try in the background. Sent again, it pays only for its errors and what it lacks.
+      parameters: [{$ref: "#/components/parameters/metric"}]
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewJudgeTry"}}}
+      responses:
+        "202":
+          description: The try has been stored. Follow it with showJudge.
+          content: {application/json: {schema: {$ref: "#/components/schemas/StartedJudgeTry"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/judge/stop:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: stopJudgeTry
+      summary: Stop the task's running try, if it has one. Its replies are kept.
+      parameters: [{$ref: "#/components/parameters/metric"}]
+      responses:
+        "204":
+          description: No more calls start.
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/judge/template:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    post:
+      operationId: saveJudgeTemplate
+      summary: Save the judge of a finished try on the held-back half as a template.
+      parameters: [{$ref: "#/components/parameters/metric"}]
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewJudgeTemplate"}}}
+      responses:
+        "201":
+          description: The template.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SavedJudgeTemplate"}}}
         default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/export:
     parameters: [{$ref: "#/components/parameters/task"}]
@@ -479,6 +556,7 @@ components:
     token: {type: http, scheme: bearer}
   parameters:
     task: {name: task, in: path, required: true, schema: {type: integer}}
+    metric: {name: metric, in: query, description: "A judged metric, or pairwise. The default is the primary one.", schema: {type: string}}
     set: {name: set, in: path, required: true, schema: {type: integer}}
     position: {name: position, in: path, required: true, schema: {type: integer, minimum: 0}}
     version: {name: version, in: query, schema: {type: integer, minimum: 0}, description: The default is the newest.}
@@ -611,6 +689,142 @@ components:
         user: {type: string}
         done: {type: integer}
         put_off: {type: integer}
+    NewReview:
+      type: object
+      properties:
+        metric: {type: string, description: The default is the primary metric.}
+        rows: {type: integer, default: 50}
+        reviewers: {type: integer, default: 1}
+    Judge:
+      type: object
+      required: [metric, model, tuning_labels, held_back_labels, held_back_uses, total_disagreements, withheld]
+      properties:
+        metric: {type: string}
+        prompt: {type: string}
+        model: {type: string}
+        tuning_labels: {type: integer}
+        held_back_labels: {type: integer}
+        held_back_uses: {type: integer, description: The judges that have been run on the held-back half.}
+        shortage: {$ref: "#/components/schemas/LabelShortage"}
+        tuning: {$ref: "#/components/schemas/JudgeTry", description: "The try whose disagreements are listed. Its id is 0 for the task's own judge."}
+        disagreements: {type: array, items: {$ref: "#/components/schemas/Disagreement"}}
+        total_disagreements: {type: integer}
+        withheld: {type: integer, description: The labelled outputs that a blind review keeps out of the list.}
+        tries: {type: array, description: Newest first., items: {$ref: "#/components/schemas/JudgeTry"}}
+    LabelShortage:
+      type: object
+      description: Present while there are too few labels for any try.
+      required: [labelled, needed, review_rows]
+      properties:
+        labelled: {type: integer, description: The questions that have a label.}
+        needed: {type: integer, description: The fewest further ones to label.}
+        task_too_small: {type: boolean, description: The task has too few questions.}
+        review_rows: {type: integer, description: "The size of a blind review that should be enough, or 0 if none can help."}
+    Disagreement:
+      type: object
+      required: [position, variant, repeat, row, query, output, people]
+      properties:
+        position: {type: integer}
+        variant: {type: integer, description: "An index: 0 is the baseline."}
+        repeat: {type: integer, description: "An index, from 0."}
+        row: {type: integer}
+        query: {type: string}
+        reference: {type: string}
+        output: {type: string}
+        baseline: {type: string, description: The output that the pairwise judge compared it with.}
+        people: {type: string}
+        notes: {type: array, items: {type: string}}
+        judge: {type: string}
+        reason: {type: string}
+        error: {type: string}
+        example: {type: boolean, description: The prompt has it as a worked example.}
+    NewJudgeTry:
+      type: object
+      description: What it leaves out is as in the task's own judge.
+      required: [kind]
+      properties:
+        kind: {enum: [tuning, held_back, proposal, draft], description: A draft only keeps the edits.}
+        prompt: {type: string}
+        model: {type: string}
+        proposer: {type: string, description: The model that writes a proposal.}
+        examples:
+          type: array
+          description: Disagreements to add to the prompt as worked examples.
+          items: {type: object, properties: {position: {type: integer}, variant: {type: integer}, repeat: {type: integer}}}
+    StartedJudgeTry:
+      type: object
+      required: [id]
+      properties:
+        id: {type: integer}
+    JudgeTryCost:
+      type: object
+      required: [calls, tokens, cost]
+      properties:
+        calls: {type: integer}
+        tokens: {type: integer, description: An estimate.}
+        cost: {type: [number, "null"], description: "An estimate, or null without calls or prices."}
+    JudgeTry:
+      type: object
+      required: [id, kind, status, model, done, total, usage]
+      properties:
+        id: {type: integer}
+        kind: {enum: [tuning, held_back, proposal]}
+        status: {enum: [running, suspended, succeeded, failed]}
+        cause: {type: string}
+        model: {type: string}
+        prompt: {type: string}
+        unchanged: {type: boolean, description: The judge is the task's own.}
+        proposed: {type: string, description: The prompt that a proposal came up with.}
+        done: {type: integer}
+        total: {type: integer}
+        usage: {$ref: "#/components/schemas/Usage"}
+        comparison: {$ref: "#/components/schemas/JudgeComparison"}
+        created_at: {type: string, format: date-time}
+    JudgeComparison:
+      type: object
+      description: The task's judge (before) and the try's (after), by their agreement with people on the same outputs.
+      required: [before, after, difference, verdict, examples]
+      properties:
+        before: {$ref: "#/components/schemas/JudgeAgreement"}
+        after: {$ref: "#/components/schemas/JudgeAgreement"}
+        difference: {$ref: "#/components/schemas/Estimate"}
+        standing: {enum: [better, worse, unclear]}
+        verdict: {type: string}
+        examples: {type: integer, description: The labelled outputs that are left out as worked examples.}
+    JudgeAgreement:
+      type: object
+      required: [labels, agreed, errors, mean, low, high, kappa]
+      properties:
+        labels: {type: integer}
+        agreed: {type: integer}
+        errors: {type: integer, description: They count as misses.}
+        mean: {type: [number, "null"], description: agreed as a share of labels.}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        kappa: {type: [number, "null"]}
+    NewJudgeTemplate:
+      type: object
+      required: [try, name]
+      properties:
+        try: {type: integer}
+        name: {type: string}
+    SavedJudgeTemplate:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        measured: {$ref: "#/components/schemas/MeasuredAgreement"}
+    MeasuredAgreement:
+      type: object
+      required: [model, model_id, labels, agreement, low, high, uses]
+      properties:
+        model: {type: string}
+        model_id: {type: string, description: The provider's name for the model.}
+        labels: {type: integer}
+        agreement: {type: number}
+        low: {type: number}
+        high: {type: number}
+        uses: {type: integer, description: The judges that had been run on the held-back half.}
     SetList:
       type: object
       required: [items, total]
