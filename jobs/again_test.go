@@ -11,6 +11,7 @@ import (
 	"assay/eval/knowledge"
 	"assay/eval/llm/llmtest"
 	"assay/jobs"
+	"assay/jobs/setedit"
 	"assay/store"
 )
 
@@ -43,6 +44,24 @@ func (r *rig) wantRowsKept(earlier, later eval.Task) {
 	for _, query := range r.queries(earlier.ID) {
 		if !slices.Contains(now, query) {
 			r.Errorf("%q has left the sample", query)
+		}
+	}
+}
+
+func TestRunAgainTakesTheNewestVersionOfASet(t *testing.T) {
+	r := newRig(t, 4)
+	first := r.finish(r.submission(20, threeJudges), 0)
+	must(setedit.Apply(r.Context(), r.w, first.Frozen.Sets[0].ID, setedit.Edit{
+		AddColumns: []string{"topic"},
+		Change:     []setedit.RowChange{{Row: 5, Cells: setedit.Cells{"reference": "Fixed."}}},
+		Delete:     []int{2},
+		Add:        []setedit.Cells{{"query": "Question 20.", "reference": "Answer 20.", "context": "Passage 20."}},
+	}))
+	second := r.again(first, 0, true)
+	r.wantCalls(20+1, 60+3+2)
+	for _, line := range r.lines(second.ID) {
+		if output := line.Results[0].Output.Text; output != strings.Replace(line.Row.Query(), "Question", "Answer", 1) {
+			t.Errorf("%q has the output %q", line.Row.Query(), output)
 		}
 	}
 }

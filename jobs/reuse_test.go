@@ -201,6 +201,17 @@ func TestARescorePaysNothingForAnUnchangedScorer(t *testing.T) {
 	r.wantCalls(5, 15+3*5)
 }
 
+func TestTheTrialOfARescoreEstimatesOnlyTheChangedScorers(t *testing.T) {
+	r := newRig(t, 4)
+	first := r.finish(r.submission(5, judged), 0)
+	sub := r.submission(0, threeJudges)
+	sub.SourceID = first.ID
+	trial := must(r.s.Runner.Try(r.Context(), r.w, sub, must(r.s.Runner.Freeze(r.Context(), r.w, sub)), 1))
+	if calls := trial.Estimate.Total().Calls; calls != 2*5 || len(trial.Lines[0].Results[0].Verdicts) != 3 {
+		t.Errorf("the estimate is %d calls, from %+v", calls, trial.Lines[0].Results)
+	}
+}
+
 func TestReuseNeedsARelatedTask(t *testing.T) {
 	r := newRig(t, 4)
 	first := r.finish(r.submission(2, outputsOnly), 0)

@@ -37,6 +37,18 @@ func resumeAction(ctx context.Context, task eval.Task) kit.Action {
 	return taskAction(ctx, task.ID, "resume", text.T(ctx, "Resume"), "play")
 }
 
+// RunAgainAction opens the dialog that runs a finished task again. Unless rows is 0, its sample grows to that many.
+func RunAgainAction(ctx context.Context, id int64, label string, rows int) kit.Action {
+	address := kit.URL(ctx, "/tasks/%d/again", id)
+	if rows > 0 {
+		address = kit.URL(ctx, "/tasks/%d/again?rows=%d", id, rows)
+	}
+	return kit.Action{
+		Label: label, Icon: "play", URL: address,
+		Attrs: templ.Attributes{"hx-get": address, "hx-target": "#confirm-dialog", "hx-swap": "afterend", "hx-sync": "this:drop"},
+	}
+}
+
 // retryComesFirst reports whether a failed task has only its errors left, or has nothing but errors so far.
 func retryComesFirst(task eval.Task) bool {
 	return task.Status == eval.Failed && task.CanRetry() && (!task.CanResume() || task.Progress.Done == task.Progress.Errors)
@@ -91,6 +103,12 @@ func headerActions(state jobs.State) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
+			if state.Status == eval.Succeeded {
+				templ_7745c5c3_Err = kit.LinkButton(RunAgainAction(ctx, state.ID, text.T(ctx, "Run again"), 0)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
 			if state.Progress.Done > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<button id=\"task-download\" type=\"button\" class=\"button\" popovertarget=\"download-menu\">")
 				if templ_7745c5c3_Err != nil {
@@ -107,7 +125,7 @@ func headerActions(state jobs.State) templ.Component {
 				var templ_7745c5c3_Var2 string
 				templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Download"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 63, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 78, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 				if templ_7745c5c3_Err != nil {

@@ -113,6 +113,7 @@ var rules = map[store.Role]string{
 		POST W/tasks/:task/resume
 		POST W/tasks/:task/retry
 		GET,POST W/tasks/:task/continue
+		GET,POST W/tasks/:task/again
 		GET W/tasks/:task/part
 		GET W/tasks/:task/losses
 		POST W/tasks/:task/delete
@@ -167,6 +168,7 @@ var rules = map[store.Role]string{
 		POST A/tasks/:task/retry
 		POST A/tasks/:task/copy
 		POST A/tasks/:task/rescore
+		GET,POST A/tasks/:task/again
 		POST A/tasks/:task/pin
 		POST A/tasks/:task/unpin
 		GET A/tasks/:task/summary

@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -131,6 +132,14 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	if provider.Calls() != calls {
 		t.Error("a re-score by rules, or a copy, made calls")
 	}
+	wantJSON(t, c.send(200, "GET "+task+"/again", ""), "rows.paired", "3", "only_changed.calls", "0")
+	c.send(422, "POST "+task+"/again?rows=9", "")
+	reusing := apiTask(c.send(201, "POST "+task+"/again?reuse=true", ""))
+	finish(reusing)
+	wantJSON(t, c.send(200, "GET "+reusing+"/summary", ""), "reused.outputs", "6")
+	c.send(204, "DELETE "+reusing, "")
+	wantJSON(t, c.send(200, "POST /check?reuse="+url.QueryEscape("refunds 😀"), gjson.Get(finish(task).Body, "spec").Raw),
+		"reuses.name", "refunds 😀")
 	// A spec that was read can be sent again.
 	c.send(200, "POST /check", gjson.Get(finish(task).Body, "spec").Raw)
 

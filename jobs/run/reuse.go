@@ -41,6 +41,18 @@ func newTakeover(ctx context.Context, frozen *eval.Frozen, rows *store.TaskRows,
 	return t, err
 }
 
+// KeptScorers names the scorers of a re-score, with eval.NamePairwise, that keep the verdicts which its source has.
+func KeptScorers(source eval.Task, now *eval.Frozen) []string {
+	if source.EditionsBehind != 0 {
+		return nil
+	}
+	match := diff.NewMatch(source.Frozen, now)
+	if match.Pairwise {
+		return append(match.Scorers, eval.NamePairwise)
+	}
+	return match.Scorers
+}
+
 // lookCloser prepares for taking outputs. With search, it opens the changed documents that can be searched for free.
 func (t *takeover) lookCloser(ctx context.Context, w store.Workspace, search bool) (err error) {
 	t.apps = make([]app.Application, len(t.Variants))

@@ -3,6 +3,8 @@ package run
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 
 	"assay/eval"
@@ -78,9 +80,13 @@ func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *
 		return nil, err
 	}
 	stored, err := source.LinesAt(ctx, positions)
+	kept := KeptScorers(source.Task(), frozen)
 	for i, line := range stored {
 		for variant, result := range line.Results {
-			lines[i].Results[variant].Output = withReasoningApart(result.Output)
+			maps.DeleteFunc(result.Verdicts, func(name string, v eval.Verdict) bool {
+				return !slices.Contains(kept, name) || !v.Error.IsZero()
+			})
+			lines[i].Results[variant] = eval.Result{Output: withReasoningApart(result.Output), Verdicts: result.Verdicts}
 		}
 	}
 	return lines, err

@@ -12,6 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"assay/eval/text"
 	"assay/store"
+	"assay/views"
 	"assay/views/kit"
 )
 
@@ -38,10 +39,8 @@ func moreRows(r TaskReport) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.LinkButton(kit.Action{
-				Label: text.Plural(found.GrowTo-r.Summary.Rows, "Run %d more row", "Run %d more rows").In(ctx),
-				URL:   kit.URL(ctx, "/tasks/%d/again?rows=%d", r.State.ID, found.GrowTo),
-			}).Render(ctx, templ_7745c5c3_Buffer)
+			label := text.Plural(found.GrowTo-r.Summary.Rows, "Run %d more row", "Run %d more rows").In(ctx)
+			templ_7745c5c3_Err = kit.LinkButton(views.RunAgainAction(ctx, r.State.ID, label, found.GrowTo)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -53,7 +52,7 @@ func moreRows(r TaskReport) templ.Component {
 				var templ_7745c5c3_Var2 string
 				templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "That is every row that is left, and may still be too few."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/resolution.templ`, Line: 18, Col: 98}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/resolution.templ`, Line: 17, Col: 98}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 				if templ_7745c5c3_Err != nil {

@@ -211,6 +211,7 @@ paths:
         - {$ref: "#/components/parameters/against_file"}
         - {$ref: "#/components/parameters/series"}
         - {$ref: "#/components/parameters/gates"}
+        - {$ref: "#/components/parameters/reuse"}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200":
@@ -266,6 +267,7 @@ paths:
         - {$ref: "#/components/parameters/against_file"}
         - {$ref: "#/components/parameters/series"}
         - {$ref: "#/components/parameters/gates"}
+        - {$ref: "#/components/parameters/reuse"}
       requestBody: {$ref: "#/components/requestBodies/Spec"}
       responses:
         "200":
@@ -395,6 +397,30 @@ paths:
       summary: End the task's time as a reference.
       responses:
         "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/again:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: priceTaskAgain
+      summary: Say what differs since a finished task, and count the calls of running it again. It makes none.
+      parameters:
+        - {$ref: "#/components/parameters/rows"}
+      responses:
+        "200":
+          description: The differences, and the price with and without reuse.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AgainOffer"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: runTaskAgain
+      summary: Run a finished task again, on the newest version of its sets, application and documents.
+      parameters:
+        - {$ref: "#/components/parameters/rows"}
+        - name: reuse
+          in: query
+          description: Take over each output and verdict whose request is the same.
+          schema: {type: boolean, default: false}
+      responses:
+        "201": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/summary:
     parameters: [{$ref: "#/components/parameters/task"}]
@@ -580,6 +606,12 @@ components:
       schema: {type: string}
       description: >-
         JSON such as {"min": {"correct": 0.8}, "no_regression": ["correct"]}. A task that misses one is never last.
+    rows: {name: rows, in: query, schema: {type: integer, minimum: 1}, description: The size to which the task's sample grows.}
+    reuse:
+      name: reuse
+      in: query
+      description: The name of an earlier task, or "last". Each of its outputs and verdicts whose request is the same is taken over.
+      schema: {type: string}
     page: {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
     per_page: {name: per_page, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
   requestBodies:
@@ -1266,10 +1298,49 @@ components:
             name: {type: string}
             file: {type: boolean}
             changed_scorers: {type: array, items: {type: string}}
+        reuses:
+          type: object
+          description: The task whose results are taken over.
+          properties: {task_id: {type: integer}, name: {type: string}}
+        looks: {type: integer, description: How many sizes a sample that grew has had.}
+        draw: {type: string, description: "Set where the sample keeps an earlier task's rows, and equal for equal samples."}
         streams:
           type: object
           description: What a started task has learnt of each variant's streams.
           additionalProperties: {type: object, properties: {events: {type: string}, ends: {type: string}}}
+    AgainOffer:
+      type: object
+      required: [changes, rows, only_changed, everything]
+      properties:
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        documents:
+          type: object
+          description: The names of the documents that were added, changed and removed.
+          additionalProperties: {type: array, items: {type: string}}
+        rows:
+          type: object
+          properties: {paired: {type: integer}, edited: {type: integer}, added: {type: integer}, removed: {type: integer}}
+        only_changed: {$ref: "#/components/schemas/Price"}
+        everything: {$ref: "#/components/schemas/Price"}
+        scorers_upgraded: {type: boolean, description: "An earlier release gave the verdicts, so none is reused."}
+    Price:
+      type: object
+      required: [calls, cost]
+      properties:
+        calls: {type: integer, description: If none fails or is made twice.}
+        at_most: {type: boolean, description: "Some may be spared, where outputs or passages turn out the same."}
+        embeds_documents: {type: boolean, description: "New passages are embedded first, with further calls."}
+        cost: {type: number, description: "An estimate, without the unpriced calls."}
+        unpriced: {type: integer}
+    Reused:
+      type: object
+      description: What was taken over from an earlier task, which paid for it.
+      required: [task, outputs, verdicts]
+      properties:
+        task: {type: string}
+        outputs: {type: integer}
+        verdicts: {type: integer}
+        against: {$ref: "#/components/schemas/Reused", description: "The verdicts kept from the task that is compared with, if that is another."}
     TaskSet:
       type: object
       required: [id, name, file, hash, rows]
@@ -1441,6 +1512,7 @@ components:
         looks: {type: integer, description: How many sizes a sample that grew has had.}
         partial: {type: boolean}
         progress: {$ref: "#/components/schemas/Progress"}
+        reused: {$ref: "#/components/schemas/Reused"}
         old_outputs: {type: integer, description: The outputs that a continued task kept from its earlier runs.}
         verdict: {$ref: "#/components/schemas/Verdict"}
         against: {$ref: "#/components/schemas/Against"}
