@@ -23,6 +23,8 @@ type TrendPoint struct {
 	Reused    int
 	Frozen    *Frozen
 	Means     []BaselineMean
+	// EditionsBehind is that of the Task.
+	EditionsBehind int
 	// Pinned says that the task is the application's reference.
 	Pinned bool
 	// SharedRows holds, for each earlier point, how many of this task's rows have the input of one of its rows.

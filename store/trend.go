@@ -15,15 +15,15 @@ func (w Workspace) Trend(ctx context.Context, applicationID int64, limit int) ([
 	var inputs []taskInputs
 	trend, err := all(ctx, w.db.read, func(rows *sql.Rows, p *eval.TrendPoint) error {
 		var key string
-		err := rows.Scan(&p.TaskID, &p.Name, asTime{&p.OutputsAt}, &p.Rescore, &p.Reused, &p.Pinned,
+		err := rows.Scan(&p.TaskID, &p.Name, asTime{&p.OutputsAt}, &p.Rescore, &p.Reused, &p.Pinned, &p.EditionsBehind,
 			asJSON{&p.Means}, asJSON{&p.Frozen}, &key)
 		inputs = append(inputs, taskInputs{p.TaskID, key})
 		return err
 	}, `SELECT id, name, outputs_at, source_id IS NOT NULL,
-			(SELECT ifnull(sum(outputs), 0) FROM reuses WHERE reuses.task_id = id), pinned, means, frozen, `+rowsKey+`
+			(SELECT ifnull(sum(outputs), 0) FROM reuses WHERE reuses.task_id = id), pinned, ? - scoring_edition, means, frozen, `+rowsKey+`
 		FROM tasks JOIN task_specs ON task_id = id
 		WHERE workspace_id = ? AND application_id = ? AND status = 'succeeded' AND means IS NOT NULL AND NOT deleted
-		ORDER BY outputs_at DESC, id DESC LIMIT ?`, w.ID, applicationID, limit)
+		ORDER BY outputs_at DESC, id DESC LIMIT ?`, eval.ScoringEdition, w.ID, applicationID, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -150,3 +150,17 @@ func TestFilesAndTheSummaryFollowTheEarlierTasksDeletion(t *testing.T) {
 	wantJSON(t, api.Get(path+"/summary"), "against.paired", "", "against.metrics", "{}")
 	wantInWorkbook("“March” has been deleted")
 }
+
+func TestRowsPairAcrossTheVersionsOfASet(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	first, api := s.run(plainSpec("before", "big")), s.analyst.API()
+	api.JSON(http.MethodPatch, fmt.Sprint("/api/v1/sets/", first.Frozen.Sets[0].ID), object{"version": 0, "change": []object{
+		{"row": 2, "cells": object{"reference": "Never."}},
+		{"row": 3, "cells": object{"ticket": "read by nothing"}},
+		{"row": 4, "cells": object{"query": "Another question?"}},
+	}}).WantStatus(http.StatusOK)
+	second := s.run(plainSpec("after", "big"))
+	s.analyst.Get(fmt.Sprint("/w/1/compare?after=", second.ID)).WantText("#change-count", "0 rows changed.").
+		WantText("main", "the 68 rows that both tasks have. Left out: 1 row edited, 1 row added and 1 row removed.")
+}

@@ -19,7 +19,7 @@ func TestWhatAListMeansIsPartOfATasksSettings(t *testing.T) {
 	if shown := eval.JSONText(configuration(&anyItem)); !strings.Contains(shown, "Any one item") {
 		t.Errorf("the configuration is %s", shown)
 	}
-	if !redefined(&whole, &anyItem, "correct") {
+	if !redefined(eval.Task{Frozen: &whole}, eval.Task{Frozen: &anyItem}, "correct") {
 		t.Error("two tasks that read lists differently count as having the same scorer")
 	}
 }

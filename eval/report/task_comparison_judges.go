@@ -13,7 +13,7 @@ import (
 // and is no better for it, so their differences get no standing. People's labels decide, where there are any.
 func (c *TaskComparison) compareJudges(ctx context.Context, before, after Side) error {
 	for _, metric := range c.Metrics {
-		if !redefined(before.Task.Frozen, after.Task.Frozen, metric.Scorer) {
+		if !redefined(before.Task, after.Task, metric.Scorer) {
 			continue
 		}
 		judges, err := c.byAgreement(ctx, before, after, metric)

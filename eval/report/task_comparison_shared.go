@@ -31,7 +31,7 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 		}
 		f.Metrics = append(f.Metrics, metric)
 		note := redefinedNote(metric.Scorer)
-		if redefined(earlier, later, metric.Scorer) && !slices.Contains(f.Notes, note) {
+		if redefined(before.Task, after.Task, metric.Scorer) && !slices.Contains(f.Notes, note) {
 			f.Notes = append(f.Notes, note)
 		}
 	}
@@ -50,8 +50,8 @@ func redefinedNote(scorer string) text.Message {
 	return text.New("The scorer %s is defined differently in the two tasks, which alone can change its scores.", scorer)
 }
 
-func redefined(earlier, later *eval.Frozen, scorer string) bool {
-	return earlier.ScorerFingerprint(scorer) != later.ScorerFingerprint(scorer)
+func redefined(earlier, later eval.Task, scorer string) bool {
+	return earlier.ScoresFingerprint(scorer) != later.ScoresFingerprint(scorer)
 }
 
 // align copies a side's measures at the given positions, with their scores in the order of the shared metrics.

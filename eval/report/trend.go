@@ -92,7 +92,10 @@ func (t Trend) changeBetween(earlier, later int, metric eval.Metric) text.Messag
 	default:
 		changes = append(changes, text.New("mostly other rows"))
 	}
-	if redefined(before, after, metric.Scorer) {
+	task := func(i int) eval.Task {
+		return eval.Task{ID: t[i].TaskID, Frozen: t[i].Frozen, EditionsBehind: t[i].EditionsBehind}
+	}
+	if redefined(task(earlier), task(later), metric.Scorer) {
 		changes = append(changes, text.New("a changed scorer"))
 	}
 	return text.And(changes)
