@@ -27,8 +27,9 @@ func TestReusePaysOnlyForNewRowsLocallyAndOnAServer(t *testing.T) {
 			{8, 2, 0, []string{"--reuse", "last", "--try", "1"}, "A trial reuses nothing"},
 			{8, 0, 16, []string{"--name", "monday"}, "monday"},
 			{9, 0, 2, []string{"--reuse", "last"}, "Reused from the task “monday”, which paid for them: 8 of 9 outputs, and 16 verdicts."},
-			{9, 0, 18, nil, "refunds (2)"},
+			{9, 0, 18, []string{"--out", f.path("main.jsonl")}, "refunds (2)"},
 			{9, 0, 9, []string{"--against", "last"}, "9 verdicts are kept from “refunds (2)”"},
+			{9, 0, 9, []string{"--against", f.path("main.jsonl")}, "9 verdicts are kept from “main.jsonl”"},
 		} {
 			f.task(provider, step.rows, judged)
 			before := provider.Calls()
