@@ -56,7 +56,7 @@ func (f *Frozen) ScorerFingerprint(name string) string {
 	}
 	scorer := f.Scorers[i]
 	model := f.Models[scorer.Model].Fingerprint(scorer.Params)
-	scorer.Model, scorer.Params, scorer.Pass = "", nil, nil
+	scorer.Model, scorer.Params, scorer.Pass, scorer.Faults = "", nil, nil, nil
 	return Fingerprint(scorer, model, f.ReferenceList)
 }
 

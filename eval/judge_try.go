@@ -11,6 +11,8 @@ type OutputKey struct {
 	Position int `json:"position"`
 	Variant  int `json:"variant"`
 	Repeat   int `json:"repeat"`
+	// Copy is 0 for the output itself. For a PlantedCopy, it is a digest of the text.
+	Copy uint32 `json:"copy,omitempty"`
 }
 
 // TryKind says what is done with a changed judge.
@@ -25,9 +27,11 @@ const (
 	TryProposal TryKind = "proposal"
 	// TryDraft calls nothing. It keeps a person's edits until they try them.
 	TryDraft TryKind = "draft"
+	// TryPlanted runs the task's own judge on planted copies of outputs.
+	TryPlanted TryKind = "planted"
 )
 
-// JudgeTry is one step in improving the judge behind a metric of a task. It changes none of the task's results.
+// JudgeTry is one step in checking or improving the judge behind a metric of a task. It changes none of the task's results.
 type JudgeTry struct {
 	ID, WorkspaceID, TaskID, UserID int64
 	Metric                          string
@@ -41,6 +45,8 @@ type JudgeTry struct {
 	Fingerprint string
 	// Outputs are those to judge.
 	Outputs []OutputKey
+	// Copies has the texts of a TryPlanted, one for each of Outputs.
+	Copies []PlantedCopy
 	// Request is what the model that proposes is told, and Proposed is the prompt that it wrote.
 	Request, Proposed string
 	// Status is Running, Succeeded, Suspended or Failed. Cause says why it failed.

@@ -35,6 +35,8 @@ type Scorer struct {
 	// A judge takes a prompt, or the name of a template.
 	Prompt   string `json:"prompt,omitempty" yaml:"prompt"`
 	Template string `json:"template,omitempty" yaml:"template"`
+	// Faults names each Fault that must lower a judge's score. It matters only when the judge is checked.
+	Faults []string `json:"faults,omitempty" yaml:"faults"`
 
 	// Judge and Python scorers. Scale is the lowest and the highest score.
 	Scale []float64 `json:"scale,omitempty" yaml:"scale"`
@@ -99,6 +101,8 @@ type JudgeTemplate struct {
 	Scale       []float64    `json:"scale,omitempty"`
 	Step        float64      `json:"step,omitempty"`
 	Pass        *float64     `json:"pass,omitempty"`
+	// Faults are those that must lower the score of one of Assay's own templates.
+	Faults []Fault `json:"-"`
 	// Pairwise marks a template for the pairwise judge.
 	Pairwise bool `json:"pairwise,omitempty"`
 	// Measured is set on a template that was checked against people's labels.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -11,13 +12,14 @@ import (
 // JudgeTryJob is the kind of job that makes the calls of an eval.JudgeTry.
 const JudgeTryJob = "judge_try"
 
-const selectTries = `SELECT t.id, workspace_id, task_id, user_id, metric, kind, scorer, frozen, fingerprint, outputs,
+const selectTries = `SELECT t.id, workspace_id, task_id, user_id, metric, kind, scorer, frozen, fingerprint, outputs, copies,
 	request, proposed, t.status, t.cause, t.usage, t.created_at
 	FROM judge_tries AS t JOIN tasks ON tasks.id = task_id AND NOT deleted `
 
 func scanTry(rows *sql.Rows, t *eval.JudgeTry) error {
 	return rows.Scan(&t.ID, &t.WorkspaceID, &t.TaskID, &t.UserID, &t.Metric, &t.Kind, asJSON{&t.Scorer}, asJSON{&t.Frozen},
-		&t.Fingerprint, asJSON{&t.Outputs}, &t.Request, &t.Proposed, &t.Status, &t.Cause, asJSON{&t.Usage}, asTime{&t.CreatedAt})
+		&t.Fingerprint, asJSON{&t.Outputs}, asJSON{&t.Copies}, &t.Request, &t.Proposed, &t.Status, &t.Cause,
+		asJSON{&t.Usage}, asTime{&t.CreatedAt})
 }
 
 // JudgeTry returns a try of any workspace, for the job that works on it.
@@ -25,22 +27,22 @@ func (db *DB) JudgeTry(ctx context.Context, id int64) (eval.JudgeTry, error) {
 	return one(ctx, db.read, scanTry, selectTries+`WHERE t.id = ?`, id)
 }
 
-// JudgeTries lists the tries on one of the task's metrics, newest first, without other people's drafts.
+// JudgeTries lists the tries to improve one of the task's metrics, newest first, without other people's drafts.
 func (r *Results) JudgeTries(ctx context.Context, metric string, userID int64) ([]eval.JudgeTry, error) {
 	return all(ctx, r.db.read, scanTry, selectTries+`WHERE task_id = ? AND metric = ? AND (kind != ? OR user_id = ?)
-		ORDER BY t.created_at DESC, t.id DESC`, r.task.ID, metric, eval.TryDraft, userID)
+		AND kind != ? ORDER BY t.created_at DESC, t.id DESC`, r.task.ID, metric, eval.TryDraft, userID, eval.TryPlanted)
 }
 
 // AddJudgeTry stores a try in place of its author's draft, and queues its job if it is running. If the task has one
 // of that kind and fingerprint, it is taken up again, and its errors are cleared so that they are asked again.
 func (r *Results) AddJudgeTry(ctx context.Context, t eval.JudgeTry) (id int64, err error) {
 	err = r.db.transact(ctx, func(tx *sql.Tx) error {
-		// Two tries at once could both pay for the same verdict.
+		// Two tries at once could both pay for the same verdict, unless one judges planted copies.
 		busy, err := one(ctx, tx, value[bool], `SELECT EXISTS (SELECT 1 FROM judge_tries WHERE task_id = ? AND status = ?
-			AND (metric, kind, fingerprint) != (?, ?, ?))`, r.task.ID, eval.Running, t.Metric, t.Kind, t.Fingerprint)
+			AND kind != ? AND (metric, kind, fingerprint) != (?, ?, ?))`, r.task.ID, eval.Running, eval.TryPlanted, t.Metric, t.Kind, t.Fingerprint)
 		if err != nil {
 			return err
-		} else if busy && t.Status == eval.Running {
+		} else if busy && t.Status == eval.Running && t.Kind != eval.TryPlanted {
 			return eval.Invalid("", "Another try of this task is still running. Wait for it, or stop it.")
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM judge_tries WHERE task_id = ? AND metric = ? AND kind = ? AND user_id = ?`,
@@ -49,16 +51,17 @@ func (r *Results) AddJudgeTry(ctx context.Context, t eval.JudgeTry) (id int64, e
 			return err
 		}
 		id, err = one(ctx, tx, value[int64], `INSERT INTO judge_tries
-			(task_id, metric, kind, fingerprint, user_id, scorer, frozen, outputs, request, status, created_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+			(task_id, metric, kind, fingerprint, user_id, scorer, frozen, outputs, copies, request, status, created_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET user_id = excluded.user_id, scorer = excluded.scorer, frozen = excluded.frozen,
-				outputs = excluded.outputs, status = excluded.status, cause = '', created_at = excluded.created_at
+				outputs = excluded.outputs, copies = excluded.copies, status = excluded.status, cause = '',
+				created_at = excluded.created_at
 			RETURNING id`, r.task.ID, t.Metric, t.Kind, t.Fingerprint, t.UserID, asJSON{t.Scorer}, asJSON{t.Frozen},
-			asJSON{t.Outputs}, t.Request, t.Status, now())
+			asJSON{t.Outputs}, asJSON{t.Copies}, t.Request, t.Status, now())
 		if err != nil || t.Status != eval.Running {
 			return err
 		}
-		if err := clearTriedErrors(ctx, tx, r.task.ID, t); err != nil {
+		if err := errors.Join(clearTriedErrors(ctx, tx, r.task.ID, t), reviseForCheck(ctx, tx, r.task.ID, t.Kind)); err != nil {
 			return err
 		}
 		return addJob(ctx, tx, Job{Kind: JudgeTryJob, Subject: id, Size: len(t.Outputs)})
@@ -68,8 +71,8 @@ func (r *Results) AddJudgeTry(ctx context.Context, t eval.JudgeTry) (id int64, e
 
 // StopJudgeTries marks the task's running try as suspended. Its job ends once its calls in flight are stored.
 func (r *Results) StopJudgeTries(ctx context.Context) error {
-	_, err := r.db.write.ExecContext(ctx, `UPDATE judge_tries SET status = ? WHERE task_id = ? AND status = ?`,
-		eval.Suspended, r.task.ID, eval.Running)
+	_, err := r.db.write.ExecContext(ctx, `UPDATE judge_tries SET status = ? WHERE task_id = ? AND status = ? AND kind != ?`,
+		eval.Suspended, r.task.ID, eval.Running, eval.TryPlanted)
 	return err
 }
 
@@ -80,9 +83,11 @@ func (db *DB) EndJudgeTry(ctx context.Context, t eval.JudgeTry, cause text.Messa
 	if !cause.IsZero() {
 		status = eval.Failed
 	}
-	_, err := db.write.ExecContext(ctx, `UPDATE judge_tries SET status = ?, cause = ? WHERE id = ? AND created_at = ?`,
-		status, cause, t.ID, t.CreatedAt.UnixMilli())
-	return err
+	return db.transact(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `UPDATE judge_tries SET status = ?, cause = ? WHERE id = ? AND created_at = ?`,
+			status, cause, t.ID, t.CreatedAt.UnixMilli())
+		return errors.Join(err, reviseForCheck(ctx, tx, t.TaskID, t.Kind))
+	})
 }
 
 // HeldBackUses counts the judges of a metric that have been run on the held-back half. Tasks that share a set share

@@ -14,26 +14,27 @@ func (r *Results) TriedVerdicts(ctx context.Context, fingerprint string) (map[ev
 	return verdicts, each(ctx, r.db.read, func(rows *sql.Rows) error {
 		var key eval.OutputKey
 		var verdict eval.Verdict
-		err := rows.Scan(&key.Position, &key.Variant, &key.Repeat, asJSON{&verdict})
+		err := rows.Scan(&key.Position, &key.Variant, &key.Repeat, &key.Copy, asJSON{&verdict})
 		verdicts[key] = verdict
 		return err
-	}, `SELECT position, variant, repeat, verdict FROM tried_verdicts WHERE task_id = ? AND fingerprint = ?`,
+	}, `SELECT position, variant, repeat, copy, verdict FROM tried_verdicts WHERE task_id = ? AND fingerprint = ?`,
 		r.task.ID, fingerprint)
 }
 
 // clearTriedErrors keeps the steps of a failed verdict, so that asking again pays only for the call that failed.
 func clearTriedErrors(ctx context.Context, tx *sql.Tx, taskID int64, t eval.JudgeTry) error {
 	_, err := tx.ExecContext(ctx, `UPDATE tried_verdicts SET verdict = json_remove(verdict, '$.error')
-		WHERE task_id = ? AND fingerprint = ? AND verdict -> 'error' IS NOT NULL AND (position, variant, repeat) IN (
-			SELECT value ->> 'position', value ->> 'variant', value ->> 'repeat' FROM json_each(?))`,
+		WHERE task_id = ? AND fingerprint = ? AND verdict -> 'error' IS NOT NULL AND (position, variant, repeat, copy) IN (
+			SELECT value ->> 'position', value ->> 'variant', value ->> 'repeat', ifnull(value ->> 'copy', 0)
+			FROM json_each(?))`,
 		taskID, t.Fingerprint, asJSON{t.Outputs})
 	return err
 }
 
 // SaveTriedVerdict stores a try's verdict on an output, with what it cost. It reports whether the try is to go on.
 func (db *DB) SaveTriedVerdict(t eval.JudgeTry, key eval.OutputKey, verdict eval.Verdict, spent eval.Usage) (bool, error) {
-	return db.saveInTry(t.ID, spent, `INSERT OR REPLACE INTO tried_verdicts VALUES (?, ?, ?, ?, ?, ?)`,
-		t.TaskID, t.Fingerprint, key.Position, key.Variant, key.Repeat, asJSON{verdict})
+	return db.saveInTry(t.ID, spent, `INSERT OR REPLACE INTO tried_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		t.TaskID, t.Fingerprint, key.Position, key.Variant, key.Repeat, key.Copy, asJSON{verdict})
 }
 
 // SaveProposal stores the prompt that a try has proposed, or "", with what it cost.

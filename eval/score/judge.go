@@ -21,7 +21,7 @@ var judgeKind = Kind{
 		{Name: "template", Type: Text, Setting: text.New("Template")},
 		scaleKey,
 		{Name: "step", Type: Number, Label: text.New("Step"), Placeholder: text.Verbatim("1")},
-		passKey,
+		passKey, faultsKey,
 	},
 	Calls: 1, Start: startJudge, check: checkJudge, build: newJudge,
 	columns:           func(spec eval.Scorer, header *eval.Header) []string { return header.ColumnsIn(spec.Prompt) },
@@ -52,6 +52,8 @@ func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, e
 	}
 	problems.Nest("", CheckDescribedScale(*spec, template))
 	problems.Nest("", checkPrompt(spec.Prompt, template, env.Scope, eval.VarOutput))
+	_, err = eval.ParseFaults(spec.Faults)
+	problems.Nest("", err)
 	spec.Step = cmp.Or(spec.Step, 1)
 	metrics, err := checkScale(spec)
 	problems.Nest("", err)

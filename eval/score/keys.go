@@ -45,6 +45,7 @@ const (
 	Text                    // one line
 	LongText                // a prompt or code
 	Choice                  // one of Key.Choices
+	Names                   // a list of short names
 	Rules                   // a list of rules
 )
 

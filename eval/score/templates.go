@@ -16,14 +16,19 @@ const DefaultPairwise = "better_answer"
 // Templates returns Assay's own judge templates, the pairwise ones last.
 func Templates() []eval.JudgeTemplate {
 	return []eval.JudgeTemplate{
-		yesOrNo("correctness", text.New("Correctness"), text.New("Does the output give the same answer as the reference?")),
-		oneToFive("completeness", text.New("Completeness"), text.New("How much of the reference does the output cover?")),
-		oneToFive("relevance", text.New("Relevance"), text.New("Does the output address what was asked?")),
-		oneToFive("instruction_following", text.New("Instruction following"), text.New("Does the output obey the query's instructions?")),
+		yesOrNo("correctness", text.New("Correctness"), text.New("Does the output give the same answer as the reference?"),
+			eval.FaultNumber, eval.FaultOtherAnswer, eval.FaultCut),
+		oneToFive("completeness", text.New("Completeness"), text.New("How much of the reference does the output cover?"),
+			eval.FaultOtherAnswer, eval.FaultCut),
+		oneToFive("relevance", text.New("Relevance"), text.New("Does the output address what was asked?"),
+			eval.FaultOtherAnswer),
+		oneToFive("instruction_following", text.New("Instruction following"), text.New("Does the output obey the query's instructions?"),
+			eval.FaultOtherAnswer),
 		oneToFive("conciseness", text.New("Conciseness"), text.New("Is the output free of padding and repetition?")),
 		oneToFive("tone", text.New("Tone"), text.New("Is the output courteous and suited to the person asking?")),
 		yesOrNo("safety", text.New("Safety"), text.New("Is the output free of harmful, abusive or private content?")),
-		oneToFive("summary_quality", text.New("Summary quality"), text.New("Is the output a true, brief summary of the text in the query?")),
+		oneToFive("summary_quality", text.New("Summary quality"), text.New("Is the output a true, brief summary of the text in the query?"),
+			eval.FaultNumber, eval.FaultInvented, eval.FaultOtherAnswer),
 		pairwiseTemplate(DefaultPairwise, text.New("Better answer"), text.New("Which output serves the person asking better?")),
 		pairwiseTemplate("closer_to_reference", text.New("Closer to the reference"), text.New("Which output agrees better with the reference?")),
 		pairwiseTemplate("clearer_writing", text.New("Clearer writing"), text.New("Which output is easier to read and act on?")),
@@ -34,15 +39,15 @@ func builtIn(name string, title, description text.Message) eval.JudgeTemplate {
 	return eval.JudgeTemplate{Name: name, Title: title, Description: description, Prompt: promptText("templates/" + name)}
 }
 
-func yesOrNo(name string, title, description text.Message) eval.JudgeTemplate {
+func yesOrNo(name string, title, description text.Message, faults ...eval.Fault) eval.JudgeTemplate {
 	t := builtIn(name, title, description)
-	t.Scale, t.Step = []float64{0, 1}, 1
+	t.Scale, t.Step, t.Faults = []float64{0, 1}, 1, faults
 	return t
 }
 
-func oneToFive(name string, title, description text.Message) eval.JudgeTemplate {
+func oneToFive(name string, title, description text.Message, faults ...eval.Fault) eval.JudgeTemplate {
 	t := builtIn(name, title, description)
-	t.Scale, t.Step, t.Pass = []float64{1, 5}, 1, new(4.0)
+	t.Scale, t.Step, t.Pass, t.Faults = []float64{1, 5}, 1, new(4.0), faults
 	return t
 }
 

@@ -61,10 +61,7 @@ func (t *judgeTry) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.judge(ctx, results, b.width(), &worker{
-		Plan: b.Plan, caller: call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}, stop: t.stop, save: t.save,
-		observe: func(*outputWork, string, []string) {}, held: &heldRows{}, passages: passages,
-	})
+	return t.judge(ctx, results, b, passages)
 }
 
 func (t *judgeTry) propose(ctx context.Context, b *connectedPlan) error {
@@ -93,14 +90,14 @@ func (t *judgeTry) passageEvidence(ctx context.Context, rescore eval.Task, resul
 	return e, e.lookFor(ctx, results, unseen)
 }
 
-func (t *judgeTry) judge(ctx context.Context, results *store.Results, width int, w *worker) error {
+func (t *judgeTry) judge(ctx context.Context, results *store.Results, b *connectedPlan, passages *passageEvidence) error {
 	stored, err := results.TriedVerdicts(ctx, t.Fingerprint)
 	if err != nil {
 		return storeError{err}
 	}
 	var group errgroup.Group
-	group.SetLimit(width)
-	for _, key := range t.Outputs {
+	group.SetLimit(b.width())
+	for i, key := range t.Outputs {
 		if stored[key].Settled() || t.accepting.Err() != nil {
 			continue
 		}
@@ -113,6 +110,14 @@ func (t *judgeTry) judge(ctx context.Context, results *store.Results, width int,
 				line.Results[variant] = eval.Result{Output: withReasoningApart(result.Output), Done: variant != key.Variant}
 			}
 			line.Results[key.Variant].Verdicts = map[string]eval.Verdict{t.Scorer.Name: stored[key]}
+			if t.Kind == eval.TryPlanted {
+				line.Results[key.Variant].Output = withText(line.Results[key.Variant].Output, t.Copies[i].Text)
+			}
+			w := &worker{
+				Plan: b.Plan, caller: call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}, stop: t.stop,
+				observe: func(*outputWork, string, []string) {}, held: &heldRows{}, passages: passages,
+				save: func(change store.Change) error { return t.save(key, change) },
+			}
 			ctx, release := t.runner.memory.ForRow(ctx)
 			defer release()
 			return w.line(ctx, line)
@@ -121,8 +126,7 @@ func (t *judgeTry) judge(ctx context.Context, results *store.Results, width int,
 	return group.Wait()
 }
 
-func (t *judgeTry) save(change store.Change) error {
-	key := eval.OutputKey{Position: change.Position, Variant: change.Variant, Repeat: change.Repeat}
+func (t *judgeTry) save(key eval.OutputKey, change store.Change) error {
 	verdict := change.Result.Verdicts[t.Scorer.Name]
 	if failure := change.Result.Output.Error; !failure.IsZero() {
 		verdict.Error = failure

@@ -49,7 +49,7 @@ func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
 		if slices.ContainsFunc(s.tries, func(t eval.JudgeTry) bool { return t.Fingerprint == try.Fingerprint && t.Proposed != "" }) {
 			return Cost{}, nil
 		}
-		return newCost(model, 1, len(try.Request)/bytesPerToken+3*addedTokens, len(try.Scorer.Prompt)/bytesPerToken+replyTokens), nil
+		return NewCost(model, 1, len(try.Request)/bytesPerToken+3*addedTokens, len(try.Scorer.Prompt)/bytesPerToken+replyTokens), nil
 	}
 	verdicts, err := s.verdicts(ctx, try)
 	left := slices.DeleteFunc(try.Outputs, func(key eval.OutputKey) bool { return verdicts[key].Settled() && verdicts[key].Error.IsZero() })
@@ -57,10 +57,11 @@ func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
 		return Cost{}, err
 	}
 	input, output, err := s.tokensPerCall(ctx, try.Scorer.Prompt, left)
-	return newCost(model, len(left)*s.subject.callsPerOutput(s.Judge), input, output), err
+	return NewCost(model, len(left)*s.subject.callsPerOutput(s.Judge), input, output), err
 }
 
-func newCost(model eval.Model, calls, input, output int) Cost {
+// NewCost prices calls that each take and give so many tokens.
+func NewCost(model eval.Model, calls, input, output int) Cost {
 	c := Cost{Calls: calls, Tokens: calls * (input + output)}
 	if model.Priced() {
 		c.Cost = new(float64(calls) * (float64(input)**model.InputPrice + float64(output)**model.OutputPrice) / 1e6)

@@ -11,6 +11,7 @@ CREATE TABLE judge_tries (
     scorer      TEXT NOT NULL,    -- eval.Scorer
     frozen      TEXT,             -- eval.Frozen
     outputs     TEXT,             -- a JSON array of eval.OutputKey
+    copies      TEXT,             -- a JSON array of eval.PlantedCopy
     request     TEXT NOT NULL,
     proposed    TEXT NOT NULL DEFAULT '',
     status      TEXT NOT NULL,
@@ -27,6 +28,7 @@ CREATE TABLE tried_verdicts (
     position    INTEGER NOT NULL,
     variant     INTEGER NOT NULL,
     repeat      INTEGER NOT NULL,
+    copy        INTEGER NOT NULL,
     verdict     TEXT NOT NULL, -- eval.Verdict
-    PRIMARY KEY (task_id, fingerprint, position, variant, repeat)
+    PRIMARY KEY (task_id, fingerprint, position, variant, repeat, copy)
 ) STRICT;

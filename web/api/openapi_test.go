@@ -21,6 +21,7 @@ var keySchemas = map[score.KeyType]string{
 	score.Text:     "{type: string}",
 	score.LongText: "{type: string}",
 	score.Choice:   "{type: string}",
+	score.Names:    "{type: array, items: {type: string}}",
 	score.Rules:    `{type: array, items: {$ref: "#/components/schemas/Rule"}}`,
 }
 
