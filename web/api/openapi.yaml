@@ -1212,6 +1212,7 @@ components:
         scale: {type: array, items: {type: number}}
         step: {type: number}
         pass: {type: number}
+        faults: {type: array, items: {type: string}}
         combine: {type: string}
         rules: {type: array, items: {$ref: "#/components/schemas/Rule"}}
         code: {type: string}
