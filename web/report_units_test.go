@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"assay/eval"
@@ -51,9 +50,7 @@ func TestNoClearDifferenceOffersTheRowsThatAreLeft(t *testing.T) {
 	path := reportPath(s.unclearSample())
 	page := s.analyst.Get(path).WantText("#verdict", "No clear difference", "could still be hiding", "asked 3 times")
 	page.WantText("#more-rows", "Run 50 more rows", "may still be too few").WantText("#repeats", "Passed every time")
-	if address := page.Find("#more-rows a").AttrOr("href", ""); !strings.HasSuffix(address, path+"/again?rows=70") {
-		t.Errorf("the button leads to %s", address)
-	}
+	s.analyst.Get(page.Find("#more-rows a").AttrOr("href", "")).WantText("main", "70")
 	followCounts(t, s.analyst, page, "#rows-count")
 	if s.As(store.Annotator).Get(path).Find("#more-rows").Length() > 0 {
 		t.Error("someone who cannot start a task is offered more rows")
