@@ -36,7 +36,9 @@ type Annotation struct {
 
 	Rating Rating
 	// Scores holds the person's own scores by metric name, each on that metric's scale.
-	Scores     map[string]float64
+	Scores map[string]float64
+	// Categories names the one that they chose for each metric that has categories. Scores has its value.
+	Categories map[string]string
 	Tags       []string
 	Note       string
 	Correction string

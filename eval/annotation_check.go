@@ -59,7 +59,7 @@ func (a Annotation) Check(f *Frozen) error {
 		if i := f.MetricIndex(name); i < 0 {
 			p.Add("scores", "This task has no metric “%s”.", Shorten(name, MaxNameLength))
 		} else {
-			p.Nest("scores."+name, f.Metrics[i].checkScore(a.Scores[name]))
+			p.Nest("scores."+name, f.Metrics[i].checkScore(a.Scores[name], a.Categories[name]))
 		}
 	}
 	if len(a.Tags) > MaxTags {
@@ -95,7 +95,10 @@ func CheckLength(what text.Message, value string, limit int) error {
 	return nil
 }
 
-func (m Metric) checkScore(score float64) error {
+func (m Metric) checkScore(score float64, category string) error {
+	if len(m.Categories) > 0 && !slices.Contains(m.Categories, Category{category, score}) {
+		return Invalid("", "%s is scored by name. Give one of these under categories: %s.", m.Name, text.Commas(m.Categories.Names()))
+	}
 	if !m.InRange(score) {
 		return Invalid("", "A score for %s runs from %g to %g.", m.Name, m.Min, m.Max)
 	}

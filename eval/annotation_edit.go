@@ -4,6 +4,8 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+
+	"assay/eval/text"
 )
 
 // The fields of an annotation that an Edit can set. A score's is FieldScore followed by the metric's name.
@@ -65,6 +67,9 @@ func (a Annotation) Field(field string) string {
 		}
 		return strconv.Itoa(*a.Best)
 	}
+	if category, ok := a.Categories[strings.TrimPrefix(field, FieldScore)]; ok {
+		return category
+	}
 	if score, ok := a.Scores[strings.TrimPrefix(field, FieldScore)]; ok {
 		return strconv.FormatFloat(score, 'f', -1, 64)
 	}
@@ -81,7 +86,8 @@ func (a Annotation) With(field, value string) (Annotation, error) {
 		if delete(scores, metric); value != "" {
 			scores[metric], err = strconv.ParseFloat(value, 64)
 		}
-		a.Scores = scores
+		a.Scores, a.Categories = scores, maps.Clone(a.Categories)
+		delete(a.Categories, metric)
 	case field == FieldRating:
 		a.Rating = Rating(value)
 	case field == FieldTags:
@@ -103,6 +109,26 @@ func (a Annotation) With(field, value string) (Annotation, error) {
 	}
 	a.Tidy()
 	return a, nil
+}
+
+// WithIn is With for a task, in which the score on a metric that has categories is given by name.
+func (a Annotation) WithIn(f *Frozen, field, value string) (Annotation, error) {
+	name, isScore := strings.CutPrefix(field, FieldScore)
+	metric := f.MetricIndex(name)
+	if !isScore || value == "" || metric < 0 || len(f.Metrics[metric].Categories) == 0 {
+		return a.With(field, value)
+	}
+	categories := f.Metrics[metric].Categories
+	i := categories.Index(value)
+	if i < 0 {
+		return a, Invalid(field, "%s has no category “%s”. Choose from: %s.", name, Shorten(value, 40), text.Commas(categories.Names()))
+	}
+	a, err := a.With(field, strconv.FormatFloat(categories[i].Value, 'g', -1, 64))
+	if a.Categories == nil {
+		a.Categories = map[string]string{}
+	}
+	a.Categories[name] = categories[i].Name
+	return a, err
 }
 
 // tagSeparator reports whether a character is a comma between typed tags, in Latin, Chinese, Japanese or Arabic script.

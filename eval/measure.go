@@ -8,7 +8,7 @@ import (
 // Measure is the numbers of one Result, without its text. Reports and filters read these alone.
 type Measure struct {
 	// Scores has an entry for each of the task's metrics: NaN where there is no score. Read it with Score, Failed
-	// and Skipped.
+	// and Skipped. If any metric has categories, a second entry for each follows, which Category reads.
 	Scores []float64
 	// Digest is the output's, or 0 if the application failed.
 	Digest uint64
@@ -71,14 +71,19 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 		return Measure{}
 	}
 	appFailed := !r.Output.Error.IsZero()
-	m := Measure{Scores: make([]float64, len(f.Metrics))}
+	m := Measure{Scores: make([]float64, f.MeasureWidth())}
+	for i := range m.Scores {
+		m.Scores[i] = math.NaN()
+	}
 	for i, metric := range f.Metrics {
 		if i == 0 || metric.Scorer != f.Metrics[i-1].Scorer {
 			m.Diagnoses.add(r.Verdicts[metric.Scorer].Diagnosis())
 		}
-		m.Scores[i] = math.NaN()
 		if score, ok := r.Score(metric); ok {
 			m.Scores[i] = score.Value
+			if category := metric.Categories.Index(score.Category); category >= 0 {
+				m.SetCategory(i, category)
+			}
 		} else if verdict := r.Verdicts[metric.Scorer]; appFailed || !verdict.Error.IsZero() {
 			m.Scores[i] = math.Float64frombits(failedBits)
 		} else if slices.Contains(verdict.Skipped, metric.Name) {

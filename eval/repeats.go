@@ -10,7 +10,8 @@ import (
 //
 //   - A score is the mean of the repeats that have one. A metric has failed, or is skipped, only where none has.
 //   - The outcome is a win if the repeats won more often than they lost, a loss if less often, and else a tie.
-//   - The diagnoses are those that most repeats got, the times are means, and the digest is the first output's.
+//   - The categories and diagnoses are those that most repeats got.
+//   - The times are means, and the digest is the first output's.
 //   - A row is Answered, or HasError, if any repeat is so. It is AppFailed if one failed and none answered,
 //     and Done once all are.
 func FoldRepeats(repeats []Measures) Measures {
@@ -78,10 +79,13 @@ func meanScore(repeats []Measure, metric int) float64 {
 			missing = repeats[i].Scores[metric]
 		}
 	}
-	if scored == 0 {
-		return missing
+	if scored > 0 {
+		return sum / scored
 	}
-	return sum / scored
+	if category, ok := commonestCategory(repeats, metric); ok {
+		return category
+	}
+	return missing
 }
 
 // foldOutcomes returns a row's outcome. A tie is Flipped if some repeat's was, and Identical if all were.

@@ -32,9 +32,11 @@ type Source struct {
 
 // Score is a metric's value for one output.
 type Score struct {
-	Metric string       `json:"metric"`
-	Value  float64      `json:"value"`
-	Reason text.Message `json:"reason,omitzero"`
+	Metric string  `json:"metric"`
+	Value  float64 `json:"value"`
+	// Category is the name of the one that was chosen, if the metric has categories.
+	Category string       `json:"category,omitempty"`
+	Reason   text.Message `json:"reason,omitzero"`
 }
 
 // Verdict is what one scorer made of one output: each of its metrics is scored or skipped, or else there is an error.

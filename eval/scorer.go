@@ -35,6 +35,9 @@ type Scorer struct {
 	// A judge takes a prompt, or the name of a template.
 	Prompt   string `json:"prompt,omitempty" yaml:"prompt"`
 	Template string `json:"template,omitempty" yaml:"template"`
+	// A judge with Categories or a Checklist has no scale.
+	Categories Categories `json:"categories,omitempty" yaml:"categories"`
+	Checklist  Checklist  `json:"checklist,omitempty" yaml:"checklist"`
 	// Faults names each Fault that must lower a judge's score. It matters only when the judge is checked.
 	Faults []string `json:"faults,omitempty" yaml:"faults"`
 
@@ -101,6 +104,8 @@ type JudgeTemplate struct {
 	Scale       []float64    `json:"scale,omitempty"`
 	Step        float64      `json:"step,omitempty"`
 	Pass        *float64     `json:"pass,omitempty"`
+	Categories  Categories   `json:"categories,omitempty"`
+	Checklist   Checklist    `json:"checklist,omitempty"`
 	// Faults are those that must lower the score of one of Assay's own templates.
 	Faults []Fault `json:"-"`
 	// Pairwise marks a template for the pairwise judge.
@@ -118,4 +123,6 @@ type Metric struct {
 	// Step is the distance between possible scores, or 0 if any value in the range can occur.
 	Step float64  `json:"step,omitempty"`
 	Pass *float64 `json:"pass,omitempty"`
+	// Categories are set if every score is given by name.
+	Categories Categories `json:"categories,omitempty"`
 }

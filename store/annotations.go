@@ -12,14 +12,14 @@ import (
 
 const (
 	annotationColumns = `a.id, position, variant, repeat, user_id, users.name, queue_id,
-		rating, scores, tags, note, correction, best, a.created_at`
+		rating, scores, categories, tags, note, correction, best, a.created_at`
 	fromAnnotations   = ` FROM annotations AS a JOIN users ON users.id = user_id `
 	selectAnnotations = `SELECT ` + annotationColumns + fromAnnotations
 )
 
 func annotationFields(a *eval.Annotation) []any {
 	return []any{&a.ID, &a.Position, &a.Variant, &a.Repeat, &a.UserID, &a.User, &a.QueueID, &a.Rating,
-		asJSON{&a.Scores}, asJSON{&a.Tags}, &a.Note, &a.Correction, &a.Best, asTime{&a.CreatedAt}}
+		asJSON{&a.Scores}, asJSON{&a.Categories}, asJSON{&a.Tags}, &a.Note, &a.Correction, &a.Best, asTime{&a.CreatedAt}}
 }
 
 func scanAnnotation(rows *sql.Rows, a *eval.Annotation) error {

@@ -52,6 +52,16 @@ func (record *subjectRecord) on(target taskOutput, scales map[string]scale) eval
 		here, ok := scales[metric]
 		return !ok || here != record.scales[metric] || target.evidence != record.Evidence
 	})
+	a.Categories = maps.Clone(a.Categories)
+	for metric, category := range a.Categories {
+		_, kept := a.Scores[metric]
+		if here, ok := scales[categoryKey(metric, category)]; ok && kept {
+			a.Scores[metric] = here[0]
+		} else {
+			delete(a.Scores, metric)
+			delete(a.Categories, metric)
+		}
+	}
 	return a
 }
 

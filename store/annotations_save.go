@@ -53,7 +53,7 @@ func (r *Results) edit(
 	ctx context.Context, key eval.Annotation, e eval.Edit, changed func(*sql.Tx, eval.Annotation) error,
 ) (eval.Annotation, error) {
 	// Each field is valid or not on its own, so the check need not hold up the writer.
-	alone, err := key.With(e.Field, e.Value)
+	alone, err := key.WithIn(r.frozen, e.Field, e.Value)
 	var subject eval.Subject
 	if err == nil {
 		subject, err = r.check(ctx, alone)
@@ -71,7 +71,7 @@ func (r *Results) edit(
 			return err
 		}
 		next.stamps[e.Field] = e.Stamp
-		if next.Annotation, err = last.With(e.Field, e.Value); err != nil {
+		if next.Annotation, err = last.WithIn(r.frozen, e.Field, e.Value); err != nil {
 			return err
 		}
 		if err := r.putRecord(tx, subject, last, &next); err != nil || changed == nil || next.ID == last.ID {
@@ -145,12 +145,13 @@ func (r *Results) putRecord(tx *sql.Tx, subject eval.Subject, last record, next 
 	next.CreatedAt = time.UnixMilli(now())
 	result, err := tx.Exec(`INSERT INTO annotations (workspace_id, task_id, position, variant, repeat,
 		input, output, evidence, scales, user_id, queue_id, counts, created_at,
-		stamps, best, rating, scores, tags, note, correction)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		stamps, best, rating, scores, categories, tags, note, correction)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.task.WorkspaceID, r.task.ID, next.Position, next.Variant, next.Repeat,
 		int64(subject.Input), int64(subject.Output), int64(subject.Evidence), asJSON{r.scalesOf(next.Scores)},
 		next.UserID, next.QueueID, !next.Empty(), next.CreatedAt.UnixMilli(),
-		asJSON{next.stamps}, next.Best, next.Rating, asJSON{next.Scores}, asJSON{next.Tags}, next.Note, next.Correction)
+		asJSON{next.stamps}, next.Best, next.Rating, asJSON{next.Scores}, asJSON{next.Categories},
+		asJSON{next.Tags}, next.Note, next.Correction)
 	if err != nil {
 		return err
 	}

@@ -12,11 +12,18 @@ import (
 // scale is a metric's lowest score, its highest and its step. A score means the same only on the same scale.
 type scale [3]float64
 
-// scalesIn returns the scale of each of a task's metrics.
+// categoryKey is where scalesIn keeps a category's value. No metric has such a name.
+func categoryKey(metric, category string) string { return metric + "\x00" + eval.Fold(category) }
+
+// scalesIn returns the scale of each of a task's metrics. One with categories has the zero scale, since a verdict
+// there goes by its name, and an entry for each category with its value first.
 func scalesIn(f *eval.Frozen) map[string]scale {
 	scales := make(map[string]scale, len(f.Metrics))
 	for _, metric := range f.Metrics {
 		scales[metric.Name] = scale{metric.Min, metric.Max, metric.Step}
+		for _, category := range metric.Categories {
+			scales[metric.Name], scales[categoryKey(metric.Name, category.Name)] = scale{}, scale{category.Value}
+		}
 	}
 	return scales
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // A packed measure is, little-endian: digest (8 bytes), the diagnoses after the first (4), latency (4), first token (4),
-// the first diagnosis (1), outcome (1), then 8 bytes for each score.
+// the first diagnosis (1), outcome (1), then 8 bytes for each entry of Scores.
 // One value a row reads several times faster than a column for each.
 const packedHead = 22
 
@@ -36,7 +36,7 @@ func pack(m eval.Measure) []byte {
 	return b
 }
 
-// unpack fills m, whose Scores must already have a place for each metric.
+// unpack fills m, whose Scores must already have the task's MeasureWidth.
 func unpack(b []byte, m *eval.Measure) error {
 	if len(b) != packedHead+8*len(m.Scores) {
 		return fmt.Errorf("a stored measure of %d bytes does not fit %d metrics", len(b), len(m.Scores))
@@ -105,7 +105,7 @@ func (r *Results) fillMeasures(ctx context.Context, measures eval.Measures, from
 	for _, own := range measures {
 		clear(own[from:to])
 	}
-	metrics := len(r.frozen.Metrics)
+	metrics := r.frozen.MeasureWidth()
 	scores := make([]float64, len(measures)*(to-from)*metrics)
 	var offset, flags int64
 	var packed sql.RawBytes

@@ -2,7 +2,9 @@ package web
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
+	"slices"
 
 	"assay/eval"
 	"assay/eval/export"
@@ -89,8 +91,9 @@ type annotationBody struct {
 	Position *int   `json:"position"`
 	Variant  string `json:"variant"`
 	// Repeat counts from 1.
-	Repeat *int        `json:"repeat"`
-	Rating eval.Rating `json:"rating"`
+	Repeat     *int              `json:"repeat"`
+	Rating     eval.Rating       `json:"rating"`
+	Categories map[string]string `json:"categories"`
 	// Scores are pointers so that null is not read as a score of 0.
 	Scores     map[string]*float64 `json:"scores"`
 	Tags       []string            `json:"tags"`
@@ -118,6 +121,15 @@ func (b annotationBody) annotation(frozen *eval.Frozen) (eval.Annotation, error)
 	for metric, score := range b.Scores {
 		if score != nil {
 			a.Scores[metric] = *score
+		}
+	}
+	for _, metric := range slices.Sorted(maps.Keys(b.Categories)) {
+		if i := frozen.MetricIndex(metric); i < 0 || frozen.Metrics[i].Categories == nil {
+			problems.Add("categories", "This task has no metric “%s” with categories.", eval.Shorten(metric, eval.MaxNameLength))
+		} else if named, err := a.WithIn(frozen, eval.FieldScore+metric, b.Categories[metric]); err != nil {
+			problems.Add("categories."+metric, "%s", eval.ProblemsIn(err)[0].Message)
+		} else {
+			a = named
 		}
 	}
 	if b.Variant != "" {

@@ -108,7 +108,7 @@ func (r *request) readTurn(page *rowsview.Blind, results *store.Results, queue e
 		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages}
 		for _, a := range rows.Annotations {
 			if a.Variant == variant && a.UserID == turn.UserID && a.QueueID == turn.Queue.ID {
-				output.Own = eval.Annotation{ID: a.ID, Scores: a.Scores, Note: a.Note}
+				output.Own = eval.Annotation{ID: a.ID, Scores: a.Scores, Categories: a.Categories, Note: a.Note}
 			}
 		}
 		if output.Final, err = results.IsFinal(r.ctx, turn, output.Own); err != nil {

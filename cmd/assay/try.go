@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func printTrial(ctx context.Context, out io.Writer, trial api.Trial) {
 				printScorer(ctx, out, metric.Scorer, tried)
 			}
 			if score, ok := result.Scores[metric.Name]; ok {
-				printBlock(out, metric.Name, report.FormatValue(score)+"  "+result.Reasons[metric.Name].In(ctx))
+				printBlock(out, metric.Name, cmp.Or(result.Categories[metric.Name], report.FormatValue(score))+"  "+result.Reasons[metric.Name].In(ctx))
 			}
 		}
 		printScorer(ctx, out, eval.NamePairwise, tried)

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -22,7 +23,9 @@ func (r *specReader) scorer(path string, form ScorerForm) eval.Scorer {
 	if lends && strings.TrimSpace(scorer.Prompt) == "" {
 		scorer.Template = ""
 	}
-	if lends || strings.TrimSpace(text[lowestKey]+text["scale"]) != "" {
+	if !form.HasScale() {
+		scorer.Step = 0
+	} else if lends || strings.TrimSpace(text[lowestKey]+text["scale"]) != "" {
 		scorer.Scale = []float64{r.number(path+"."+lowestKey, text[lowestKey], 0), r.number(path+".scale", text["scale"], 1)}
 	}
 	for i, rule := range form.Rules {
@@ -77,6 +80,7 @@ func (f formFiller) restoreUnread(path string, text Text) {
 // use fills a judge from a template.
 func (s *ScorerForm) use(t eval.JudgeTemplate) {
 	maps.Copy(s.Text, Text{"template": t.Name, "prompt": t.Prompt, "step": NumberValue(t.Step), "pass": OptionalValue(t.Pass)})
+	s.Text["categories"], s.Text["checklist"] = CategoriesValue(t.Categories), string(t.Checklist)
 	s.Text.setScale(t.Scale)
 }
 
@@ -89,20 +93,21 @@ func (d *Draft) AsTemplate(ctx context.Context, path string, judge ScorerForm) (
 	}
 	if !template.Pairwise {
 		template.Scale, template.Step, template.Pass = scorer.Scale, scorer.Step, scorer.Pass
-		if template.Scale == nil {
+		template.Categories, template.Checklist = scorer.Categories, scorer.Checklist
+		if template.Scale == nil && judge.HasScale() {
 			template.Scale = []float64{0, 1}
 		}
 	}
 	switch reserved := score.CheckTemplateName(ctx, "", name); {
 	case len(read.Unread) > 0:
 		return template, eval.Problems{read.Unread[0].Problem}
-	case strings.TrimSpace(template.Prompt) == "":
+	case strings.TrimSpace(template.Prompt) == "" && template.Checklist == "":
 		return template, eval.Invalid("", "Write the prompt first.")
 	case reserved != nil:
 		return template, reserved
 	case !template.Pairwise:
 		from, _ := d.Template(judge.Text["template"], false)
-		return template, score.CheckDescribedScale(scorer, &from)
+		return template, cmp.Or(score.CheckVerdictKeys(scorer), score.CheckDescribedScale(scorer, &from))
 	}
 	return template, nil
 }

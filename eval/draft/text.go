@@ -77,6 +77,10 @@ func writeField(value any) string {
 		return OptionalValue(value)
 	case []string:
 		return writeValues(value)
+	case eval.Checklist:
+		return string(value)
+	case eval.Categories:
+		return CategoriesValue(value)
 	case eval.Params:
 		return ParamsValue(value)
 	}
@@ -99,6 +103,15 @@ func (r *specReader) field(path, typed string, field reflect.Value) {
 		*into = r.optional(path, typed)
 	case *[]string:
 		*into = readValues(typed)
+	case *eval.Checklist:
+		if strings.TrimSpace(typed) != "" {
+			*into = eval.Checklist(typed)
+		}
+	case *eval.Categories:
+		var err error
+		if *into, err = readCategories(typed); err != nil {
+			r.refuse(path, typed, text.Of(err))
+		}
 	case *eval.Params:
 		var err error
 		if *into, err = ParseParams(typed); err != nil {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ type Annotation struct {
 	Blind      bool               `json:"blind,omitempty"`
 	Rating     eval.Rating        `json:"rating,omitempty"`
 	Scores     map[string]float64 `json:"scores,omitempty"`
+	Categories map[string]string  `json:"categories,omitempty"`
 	Tags       []string           `json:"tags,omitempty"`
 	Note       string             `json:"note,omitempty"`
 	Correction string             `json:"correction,omitempty"`
@@ -23,13 +25,14 @@ type Annotation struct {
 	Best      string    `json:"best,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	// Followed says that it was made in another task, on the same output. FromTask names that task while it exists.
-	Followed bool `json:"followed,omitempty"`
+	Followed bool   `json:"followed,omitempty"`
 	FromTask string `json:"from_task,omitempty"`
 }
 
 func newAnnotation(f *eval.Frozen, a eval.Annotation) Annotation {
 	annotation := Annotation{
-		User: a.User, Blind: a.QueueID != 0, Rating: a.Rating, Scores: a.Scores, Tags: a.Tags, Note: a.Note,
+		User: a.User, Blind: a.QueueID != 0, Rating: a.Rating, Scores: a.Scores, Categories: a.Categories,
+		Tags: a.Tags, Note: a.Note,
 		Correction: a.Correction, CreatedAt: a.CreatedAt.UTC(), Followed: a.Followed(), FromTask: a.From.Task,
 	}
 	if a.Best != nil {
@@ -69,7 +72,7 @@ func (a Annotation) origin() string {
 func (a Annotation) scoresText() string {
 	var scores []string
 	for _, metric := range slices.Sorted(maps.Keys(a.Scores)) {
-		scores = append(scores, metric+" = "+report.FormatValue(a.Scores[metric]))
+		scores = append(scores, metric+" = "+cmp.Or(a.Categories[metric], report.FormatValue(a.Scores[metric])))
 	}
 	return strings.Join(scores, ", ")
 }

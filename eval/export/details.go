@@ -128,6 +128,14 @@ func (e writer) reviewColumns(v int) []column {
 				}
 				return nil
 			})
+			if metric.Categories != nil {
+				add(metric.Name+" category by people", medium, func(r *report.Reviews, position int) any {
+					if opinion, ok := r.Opinion(position, v, i); ok && opinion.Category != report.NoCategory {
+						return metric.Categories[opinion.Category].Name
+					}
+					return nil
+				})
+			}
 		}
 	}
 	add("tags", medium, func(r *report.Reviews, position int) any { return strings.Join(r.Tags(position, v), ", ") })

@@ -34,6 +34,12 @@ func (e writer) resultColumns(ctx context.Context, v int) []column {
 			}
 			return nil
 		})
+		if metric.Categories != nil {
+			add(metric.Name+" category", medium, func(r eval.Result) any {
+				score, _ := r.Score(metric)
+				return score.Category
+			})
+		}
 	}
 	for _, kind := range score.KindsIn(f) {
 		if kind.Diagnoses.List != nil {

@@ -22,12 +22,14 @@ type ResultLine struct {
 	Repeat  int     `json:"repeat,omitempty"`
 	Columns Columns `json:"columns"`
 	// Pending marks a line of an unfinished task on which work is left.
-	Pending   bool                   `json:"pending,omitempty"`
-	Output    string                 `json:"output"`
-	Reasoning string                 `json:"reasoning,omitempty"`
-	Passages  []string               `json:"passages"`
-	Scores    map[string]float64     `json:"scores"`
-	Reasons   map[string]text.Public `json:"reasons"`
+	Pending   bool               `json:"pending,omitempty"`
+	Output    string             `json:"output"`
+	Reasoning string             `json:"reasoning,omitempty"`
+	Passages  []string           `json:"passages"`
+	Scores    map[string]float64 `json:"scores"`
+	// Categories names the one that was chosen for each metric that has categories.
+	Categories map[string]string      `json:"categories,omitempty"`
+	Reasons    map[string]text.Public `json:"reasons"`
 	// Errors is keyed by scorer name, eval.NameApp or eval.NamePairwise.
 	Errors map[string]text.Public `json:"errors"`
 	Effort
@@ -140,6 +142,12 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	for _, metric := range f.Metrics {
 		if score, ok := result.Score(metric); ok {
 			line.Scores[metric.Name] = score.Value
+			if score.Category != "" {
+				if line.Categories == nil {
+					line.Categories = map[string]string{}
+				}
+				line.Categories[metric.Name] = score.Category
+			}
 			if !score.Reason.IsZero() {
 				line.Reasons[metric.Name] = text.Public{Message: score.Reason}
 			}

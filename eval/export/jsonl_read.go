@@ -114,8 +114,12 @@ func (l ResultLine) Result(f *eval.Frozen) (eval.Result, error) {
 		switch value, scored := l.Scores[metric.Name]; {
 		case scored && !metric.InRange(value):
 			return result, eval.Invalid("", "Row %d has the score %v on %s, which is off its scale.", l.Row, value, metric.Name)
+		case scored && metric.Categories != nil && !slices.Contains(metric.Categories, eval.Category{Name: l.Categories[metric.Name], Value: value}):
+			return result, eval.Invalid("", "Row %d has a score on %s that fits none of its categories.", l.Row, metric.Name)
 		case scored:
-			verdict.Scores = append(verdict.Scores, eval.Score{Metric: metric.Name, Value: value, Reason: l.Reasons[metric.Name].Message})
+			verdict.Scores = append(verdict.Scores, eval.Score{
+				Metric: metric.Name, Value: value, Category: l.Categories[metric.Name], Reason: l.Reasons[metric.Name].Message,
+			})
 		case verdict.Error.IsZero():
 			verdict.Skipped = append(verdict.Skipped, metric.Name)
 		}

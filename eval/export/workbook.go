@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 
@@ -68,9 +69,10 @@ func (b *book) newStream(sheet, extent string) (*excelize.StreamWriter, error) {
 // writeLists fills every sheet after the first in one pass over the rows.
 func (e writer) writeLists(ctx context.Context, b *book) error {
 	lists := []*list{e.detailsList(ctx)}
-	for _, kind := range score.KindsIn(e.task.Frozen) {
-		if kind.Sheet.Name != "" {
-			lists = append(lists, e.statementsList(kind))
+	for _, scorer := range e.task.Frozen.Scorers {
+		sheet := score.SheetOf(scorer)
+		if sheet.Name != "" && !slices.ContainsFunc(lists, func(l *list) bool { return l.name == sheet.Name }) {
+			lists = append(lists, e.statementsList(sheet))
 		}
 	}
 	if e.reviews.HasAnnotations() {

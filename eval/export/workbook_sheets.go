@@ -39,19 +39,19 @@ func (e writer) source() (headings []heading, cells func(*eval.Line) []any) {
 	}
 }
 
-// statementsList has a line for each statement that a kind of scorer checked.
-func (e writer) statementsList(kind score.Kind) *list {
+// statementsList has a line for each statement that the sheet's scorers checked.
+func (e writer) statementsList(sheet score.Sheet) *list {
 	f := e.task.Frozen
 	headings, source := e.source()
 	headings = append(headings, heading{"variant", medium}, heading{"from", narrow}, heading{"statement", wide})
-	for _, check := range kind.Sheet.Checks {
+	for _, check := range sheet.Checks {
 		headings = append(headings, heading{check, narrow})
 	}
 	headings = append(headings, heading{"evidence", wide}, heading{"reason", wide})
-	return &list{name: kind.Sheet.Name, headings: headings, rowsOf: func(line *eval.Line) (rows [][]any) {
+	return &list{name: sheet.Name, headings: headings, rowsOf: func(line *eval.Line) (rows [][]any) {
 		for v, result := range line.Results {
 			for _, scorer := range f.Scorers {
-				if scorer.Kind == kind.Name {
+				if score.SheetOf(scorer).Name == sheet.Name {
 					start := append(source(line), f.Variants[v].Name)
 					rows = append(rows, statementRows(start, result.Verdicts[scorer.Name].Details())...)
 				}
@@ -89,6 +89,9 @@ func (e writer) annotationsList() *list {
 	}...)
 	for _, metric := range f.Metrics {
 		headings = append(headings, heading{metric.Name + " score", narrow})
+		if metric.Categories != nil {
+			headings = append(headings, heading{metric.Name + " category", medium})
+		}
 	}
 	followed := e.hasFollowed()
 	if followed {
@@ -109,6 +112,9 @@ func (e writer) annotationsList() *list {
 					row = append(row, score)
 				} else {
 					row = append(row, nil)
+				}
+				if metric.Categories != nil {
+					row = append(row, a.Categories[metric.Name])
 				}
 			}
 			if followed {

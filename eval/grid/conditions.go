@@ -117,12 +117,15 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 		{Has: report.Note}, {Has: report.Correction},
 	}
 	machine := []Filter{{Errors: AnyError}}
-	var repeats, comparison, diagnoses []Filter
+	var categories, repeats, comparison, diagnoses []Filter
 	if scored || task.Judge != nil {
 		people = append(people, Filter{Disagree: true})
 	}
 	if scored {
 		machine = append(machine, Filter{Score: Low})
+		for i := range task.Metrics[metric].Categories {
+			categories = append(categories, Filter{Metric: task.Metrics[metric].Name, Bin: &i})
+		}
 	}
 	if scored && task.Metrics[metric].Pass != nil {
 		machine = append(machine, Filter{Score: Passed})
@@ -151,7 +154,7 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 			diagnoses = append(diagnoses, Filter{Diagnosis: diagnosis})
 		}
 	}
-	return slices.DeleteFunc([][]Filter{people, machine, repeats, comparison, diagnoses}, func(group []Filter) bool { return group == nil })
+	return slices.DeleteFunc([][]Filter{people, machine, categories, repeats, comparison, diagnoses}, func(group []Filter) bool { return group == nil })
 }
 
 // And returns the filter with the fields that other sets in place of its own.

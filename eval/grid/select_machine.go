@@ -14,7 +14,7 @@ import (
 func (s *selection) testMachine() {
 	s.when(s.Bin != nil || s.Score != "", func(m *eval.Measure, _, _ int) bool {
 		score, ok := m.Score(s.metric)
-		return ok && (s.Bin == nil || s.rowScale.Bin(score) == *s.Bin) && s.Score.holds(s.task.Metrics[s.metric], score)
+		return ok && (s.Bin == nil || s.rowScale.BinOf(m, s.metric) == *s.Bin) && s.Score.holds(s.task.Metrics[s.metric], score)
 	})
 	s.when(s.Errors == MetricError, func(m *eval.Measure, _, _ int) bool { return m.Failed(s.metric) })
 	s.when(s.Errors == AnyError, flagged(eval.HasError))

@@ -95,8 +95,8 @@ func (s *selection) confusionCell(o repeatOutput) (people, judge int, ok bool) {
 		return oneIf(rating == eval.Good), oneIf(passes), judged
 	}
 	opinion, reviewed := o.reviews.Opinion(o.position, o.variant, s.metric)
-	score, scored := o.Score(s.metric)
-	return opinion.Category, s.scale.Category(score), reviewed && scored && opinion.Category != report.NoCategory
+	_, scored := o.Score(s.metric)
+	return opinion.Category, s.scale.CategoryOf(*o.Measure, s.metric), reviewed && scored && opinion.Category != report.NoCategory
 }
 
 func oneIf(condition bool) int {

@@ -48,6 +48,10 @@ func (w *walker) value(node *yaml.Node, t reflect.Type, path string) {
 	}
 	switch kind := t.Kind(); {
 	case node.Tag == "!!null":
+	case t == reflect.TypeFor[eval.Categories]():
+		w.categories(node, path)
+	case t == reflect.TypeFor[eval.Checklist]() && node.Kind == yaml.SequenceNode:
+		w.list(node, reflect.TypeFor[string](), path)
 	case kind == reflect.Interface && node.Kind == yaml.ScalarNode:
 		w.finite(node, path)
 	case kind == reflect.Interface:
@@ -94,6 +98,14 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string) {
 				key.Value, text.Commas(slices.Sorted(maps.Keys(keys))))
 		}
 	}
+}
+
+func (w *walker) categories(node *yaml.Node, path string) {
+	if err := node.Decode(new(eval.Categories)); err != nil {
+		w.fail(node, path, "%s", text.Of(err))
+		return
+	}
+	w.mapping(node, reflect.TypeFor[map[string]float64](), path)
 }
 
 func (w *walker) list(node *yaml.Node, element reflect.Type, path string) {

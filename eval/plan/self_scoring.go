@@ -32,6 +32,9 @@ func (c *checker) checkSelfComparison(field string, spec eval.Scorer) {
 			"Use {{output}} for what is judged, and {{reference}} for the right answer. If “%[1]s” holds the right answers, "+
 			"make it the set’s reference (in a task file, columns: {reference: %[1]q}).", name)
 	}
+	if name := c.recordedVariable(string(spec.Checklist)); name != "" {
+		c.problems.Add(field+".checklist", "{{%s}} is a recorded output, so that output would be its own checklist. Choose another column.", name)
+	}
 	for i, rule := range spec.Rules {
 		expected := strings.Join(append([]string{rule.Value}, rule.Values...), "\n")
 		field := fmt.Sprintf("%s.rules[%d]", field, i)

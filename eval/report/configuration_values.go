@@ -25,6 +25,12 @@ func settingLines(value any) (lines []text.Message) {
 		if len(value) == 2 {
 			return []text.Message{FormatRange(value[0], value[1])}
 		}
+	case eval.Categories:
+		var entries []string
+		for _, category := range value {
+			entries = append(entries, category.Name+" = "+FormatValue(category.Value))
+		}
+		return []text.Message{text.Verbatim(strings.Join(entries, ", "))}
 	case []eval.Rule:
 		for _, rule := range value {
 			lines = append(lines, text.Verbatim(ruleText(rule)))

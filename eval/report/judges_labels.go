@@ -49,10 +49,14 @@ func (r *Reviews) PairLabels(repeats []eval.Measures) (labels []Label) {
 
 // CategoryOf returns the category of a measure's score on the metric of that index, or NoCategory if it has none.
 func (s *Scale) CategoryOf(m eval.Measure, metric int) int {
-	if value, ok := m.Score(metric); ok {
-		return s.Category(value)
+	value, ok := m.Score(metric)
+	switch {
+	case !ok:
+		return NoCategory
+	case s.named != nil:
+		return s.BinOf(&m, metric)
 	}
-	return NoCategory
+	return s.Category(value)
 }
 
 // WithoutExamples returns the labels whose question none of the prompts shows as an example. A judge that has been

@@ -10,7 +10,20 @@ import (
 
 // ParseLabel reads a label cell as a person's score on a metric. ok is false for a blank cell.
 // Yes and true are the top of the scale; no and false, the bottom.
+// A metric with categories takes their names, and a number or word that leaves no doubt which one is meant.
 func ParseLabel(metric eval.Metric, cell string) (score float64, ok bool, err error) {
+	if i := metric.Categories.Index(cell); i >= 0 {
+		return metric.Categories[i].Value, true, nil
+	}
+	score, ok, err = parseScore(metric, cell)
+	if len(metric.Categories) > 0 && (err != nil || ok && len(withValue(metric.Categories, score)) > 1) {
+		return 0, false, text.Errorf("%q does not name a category of %s. Use one of these, or leave the cell empty: %s.",
+			eval.Shorten(cell, 40), metric.Name, text.Commas(metric.Categories.Names()))
+	}
+	return score, ok, err
+}
+
+func parseScore(metric eval.Metric, cell string) (score float64, ok bool, err error) {
 	label := strings.ToLower(strings.TrimSpace(cell))
 	switch label {
 	case "":

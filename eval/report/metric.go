@@ -119,7 +119,7 @@ func summarizeMetrics(metrics []eval.Metric, measures []eval.Measure, clusters e
 		for i := range tallies {
 			t := &tallies[i]
 			if score, ok := t.add(&measures[position], cluster, i); ok {
-				t.bins[t.scale.Bin(score)].Count++
+				t.bins[t.scale.BinOf(&measures[position], i)].Count++
 				if metrics[i].Pass != nil {
 					t.passes.AddTo(cluster, float64(count(Passes(metrics[i], score))))
 				}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -36,6 +37,11 @@ func FormatOn(metric eval.Metric, value float64) string {
 		return FormatValue(value)
 	}
 	return FormatScore(value)
+}
+
+// FormatGiven is FormatOn for a score that may have a category, which is written by its name.
+func FormatGiven(metric eval.Metric, score eval.Score) string {
+	return cmp.Or(score.Category, FormatOn(metric, score.Value))
 }
 
 // FormatPercent writes a share as "82%". Only none reads as 0% and only all as 100%.

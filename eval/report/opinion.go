@@ -35,11 +35,11 @@ func (r *Reviews) scores(position, variant, metric int) []float64 {
 func (r *Reviews) opinion(scores []float64, position, variant, metric int) (Opinion, bool) {
 	scale := &r.scales[metric]
 	if len(scores) > 0 {
-		categories := make([]int, len(scores))
-		for i, score := range scores {
-			categories[i] = scale.Category(score)
-		}
-		category, _ := majority(categories)
+		name := r.frozen.Metrics[metric].Name
+		category, _ := majority(votes(r.Annotations(position), variant, func(a *eval.Annotation) (int, bool) {
+			score, ok := a.Scores[name]
+			return scale.Given(score, a.Categories[name]), ok
+		}))
 		return Opinion{mean(scores), category}, true
 	}
 	if variant != 0 || r.labels[metric] == nil {
@@ -47,7 +47,10 @@ func (r *Reviews) opinion(scores []float64, position, variant, metric int) (Opin
 	}
 	// A task with an unreadable label is refused before it starts.
 	score, ok, _ := ParseLabel(r.frozen.Metrics[metric], r.labels[metric][position])
-	if scale.levels && math.Abs(math.Remainder(score-scale.lowest, scale.width)) > labelSlack*scale.width {
+	if named := scale.named.Index(r.labels[metric][position]); named >= 0 {
+		return Opinion{score, named}, ok
+	}
+	if scale.levels && scale.named == nil && math.Abs(math.Remainder(score-scale.lowest, scale.width)) > labelSlack*scale.width {
 		return Opinion{score, NoCategory}, ok
 	}
 	return Opinion{score, scale.Category(score)}, ok
@@ -64,7 +67,7 @@ func mean(values []float64) float64 {
 // Disagrees reports whether people and the judge both scored an output, whose measure is m, in different categories.
 func (r *Reviews) Disagrees(m eval.Measure, position, variant, metric int) bool {
 	opinion, reviewed := r.Opinion(position, variant, metric)
-	score, scored := m.Score(metric)
-	return reviewed && scored && opinion.Category != NoCategory && opinion.Category != r.scales[metric].Category(score) &&
+	_, scored := m.Score(metric)
+	return reviewed && scored && opinion.Category != NoCategory && opinion.Category != r.scales[metric].CategoryOf(m, metric) &&
 		!r.examples[rowMetric{position, metric}]
 }

@@ -129,7 +129,7 @@ func (r *Reviews) people(n numbers, variant, metric int, machine Scores) *People
 		} else if r.examples[rowMetric{o.position, metric}] {
 			p.examples++
 		} else if scored {
-			p.add(&overlap, o.cluster, opinion.Category, scale.Category(score))
+			p.add(&overlap, o.cluster, opinion.Category, scale.CategoryOf(*o.measure, metric))
 		}
 	}
 	if p.Reviewed == 0 {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 
 	"assay/eval"
@@ -48,7 +49,9 @@ type Repeats struct {
 }
 
 // PassesOrFails reports whether a metric has a pass mark, or is scored yes or no.
-func PassesOrFails(metric eval.Metric) bool { return metric.Pass != nil || NewScale(metric).bins == 2 }
+func PassesOrFails(metric eval.Metric) bool {
+	return metric.Pass != nil || math.Round((metric.Max-metric.Min)/metric.Step) == 1
+}
 
 // addRepeats adds the figures on repeats, and works out again those that count outputs and not rows.
 func (s *Summary) addRepeats(f *eval.Frozen, repeats []eval.Measures, clusters eval.Clusters) {

@@ -130,6 +130,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	s.addRepeats(f, repeats, clusters)
 	s.addOldOutputs(task)
 	s.addReused(task)
+	s.noteEmptyChecklists(f)
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
 	}

@@ -76,6 +76,19 @@ func (s Side) labelled(ctx context.Context, metric string) (labelledSide, error)
 	return l, nil
 }
 
+// byValue drops the names of a side's categories, so that its scores and labels go by their values alone.
+func (l *labelledSide) byValue() {
+	metric := l.Task.Frozen.Metrics[l.metric]
+	if metric.Categories == nil {
+		return
+	}
+	metric.Categories = nil
+	l.scale = NewScale(metric)
+	for key, opinion := range l.labels {
+		l.labels[key] = Opinion{opinion.Score, l.scale.Category(opinion.Score)}
+	}
+}
+
 func (l labelledSide) at(position, repeat int) (eval.OutputKey, eval.Measure) {
 	return eval.OutputKey{Position: position, Variant: l.Variant, Repeat: repeat}, l.repeats[repeat][l.Variant][position]
 }
@@ -87,6 +100,10 @@ func (c *TaskComparison) byAgreement(ctx context.Context, before, after Side, me
 	clusters, err := LoadClusters(ctx, after.Task.Frozen, after.Source)
 	if err := errors.Join(errEarlier, errLater, err); err != nil {
 		return JudgeComparison{}, err
+	}
+	if !sameCategories(before.Task.Frozen.Metrics[earlier.metric], after.Task.Frozen.Metrics[later.metric]) {
+		earlier.byValue()
+		later.byValue()
 	}
 	labels, oldMeasures := c.sharedLabels(earlier, later)
 	kept, err := WithoutExamples(ctx, after.Task.Frozen, after.Source, labels,
@@ -108,14 +125,14 @@ func (c *TaskComparison) byAgreement(ctx context.Context, before, after Side, me
 // sharedLabels returns the labels as the later side's, each with the earlier side's measure of the same output.
 func (c *TaskComparison) sharedLabels(earlier, later labelledSide) (labels []Label, old map[eval.OutputKey]eval.Measure) {
 	old = map[eval.OutputKey]eval.Measure{}
-	sameCategories := slices.Equal(earlier.scale.Categories(), later.scale.Categories())
+	sameScale := slices.Equal(earlier.scale.Categories(), later.scale.Categories())
 	for i, position := range c.positions[1] {
 		for repeat := range min(len(earlier.repeats), len(later.repeats)) {
 			oldKey, oldMeasure := earlier.at(c.positions[0][i], repeat)
 			key, measure := later.at(position, repeat)
 			opinion, labelled := later.labels[key]
 			if !labelled {
-				if opinion, labelled = earlier.labels[oldKey]; !sameCategories {
+				if opinion, labelled = earlier.labels[oldKey]; !sameScale {
 					opinion.Category = later.scale.Category(opinion.Score)
 				}
 			}

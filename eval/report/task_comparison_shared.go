@@ -29,6 +29,9 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 		if earlier.RowMetrics()[i].Step == 0 {
 			metric.Step = 0
 		}
+		if !sameCategories(earlier.Metrics[i], metric) {
+			metric.Categories = nil
+		}
 		f.Metrics = append(f.Metrics, metric)
 		note := redefinedNote(metric.Scorer)
 		if redefined(before.Task, after.Task, metric.Scorer) && !slices.Contains(f.Notes, note) {
@@ -46,6 +49,11 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 	return f
 }
 
+// sameCategories reports whether a category's index means the same in two metrics. If not, only values can be compared.
+func sameCategories(a, b eval.Metric) bool {
+	return slices.Equal(a.Categories.Names(), b.Categories.Names())
+}
+
 func redefinedNote(scorer string) text.Message {
 	return text.New("The scorer %s is defined differently in the two tasks, which alone can change its scores.", scorer)
 }
@@ -60,14 +68,18 @@ func align(measures []eval.Measure, positions []int, f *eval.Frozen, shared []ev
 	for i, metric := range shared {
 		indexes[i] = f.MetricIndex(metric.Name)
 	}
-	aligned, scores := make([]eval.Measure, len(positions)), make([]float64, len(positions)*len(shared))
+	width := (&eval.Frozen{Metrics: shared}).MeasureWidth()
+	aligned, scores := make([]eval.Measure, len(positions)), make([]float64, len(positions)*width)
 	for row, position := range positions {
 		m := measures[position]
-		m.Scores = scores[row*len(shared):][:len(shared)]
+		m.Scores = scores[row*width:][:width]
 		for i, index := range indexes {
 			m.Scores[i] = math.NaN()
 			if own := measures[position].Scores; index < len(own) {
 				m.Scores[i] = own[index]
+			}
+			if category, ok := measures[position].Category(index); ok && shared[i].Categories != nil {
+				m.SetCategory(i, category)
 			}
 		}
 		aligned[row] = m

@@ -38,15 +38,17 @@ type KeyType int
 
 // The types of key, in the order in which a report's configuration lists them.
 const (
-	Model    KeyType = iota // the name of a model
-	Params                  // request parameters
-	Scale                   // the lowest and the highest score
-	Number                  // a float64, or a pointer to one where 0 differs from blank
-	Text                    // one line
-	LongText                // a prompt or code
-	Choice                  // one of Key.Choices
-	Names                   // a list of short names
-	Rules                   // a list of rules
+	Model      KeyType = iota // the name of a model
+	Params                    // request parameters
+	Scale                     // the lowest and the highest score
+	Categories                // names, each with a value
+	Number                    // a float64, or a pointer to one where 0 differs from blank
+	Text                      // one line
+	LongText                  // a prompt or code
+	Checklist                 // a text or a list of items
+	Choice                    // one of Key.Choices
+	Names                     // a list of short names
+	Rules                     // a list of rules
 )
 
 // The keys that several kinds take.

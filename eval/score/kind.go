@@ -33,9 +33,9 @@ type Kind struct {
 	Overall string
 	// Diagnoses is set if the verdicts have one in their eval.Detail. That needs OnlyOnce.
 	Diagnoses Diagnoses
-	// Sheet is set if the verdicts have statements in their eval.Detail.
-	Sheet Sheet
 
+	// sheet answers SheetOf. Nil means none.
+	sheet func(spec eval.Scorer) Sheet
 	// check does what the keys' own checks cannot, fills in the spec's defaults and returns its metrics.
 	check func(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error)
 	build func(spec eval.Scorer, env Env) (Scorer, error)
@@ -60,6 +60,14 @@ type Sheet struct {
 	Name string
 	// Checks has a heading for each check of a statement.
 	Checks []string
+}
+
+// SheetOf returns the sheet for a scorer's statements. It has no name unless the verdicts have some in their eval.Detail.
+func SheetOf(spec eval.Scorer) Sheet {
+	if sheet := KindOf(spec.Kind).sheet; sheet != nil {
+		return sheet(spec)
+	}
+	return Sheet{}
 }
 
 // Kinds lists every kind, in the order in which the wizard offers them.

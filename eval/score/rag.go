@@ -23,7 +23,7 @@ var ragKind = Kind{
 		Lead: text.New("If retrieval failed, the passages lacked what was needed: look at the documents and the search. " +
 			"If generation failed, the answer did not make good use of them: look at the prompt and the model."),
 	},
-	Sheet: Sheet{Name: "Claims", Checks: []string{"in passages", "in output"}},
+	sheet: func(eval.Scorer) Sheet { return Sheet{Name: "Claims", Checks: []string{"in passages", "in output"}} },
 	Calls: 2, check: checkRAG, build: newRAG, columns: ragColumns,
 	readsPassages:     func(eval.Scorer) bool { return true },
 	usesReferenceList: func(spec eval.Scorer, _ eval.Scope) bool { return spec.References == "" },

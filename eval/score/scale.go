@@ -26,10 +26,15 @@ func checkScale(spec *eval.Scorer) ([]eval.Metric, error) {
 		problems.Add("step", "Steps of %s do not lead from %s to %s. Change the step or the scale.",
 			decimal(metric.Step), decimal(metric.Min), decimal(metric.Max))
 	}
-	if pass := spec.Pass; pass != nil && !metric.InRange(*pass) {
-		problems.Add("pass", "The pass mark must be on the scale, from %s to %s.", decimal(metric.Min), decimal(metric.Max))
-	}
+	problems.Nest("", checkPass(metric))
 	return []eval.Metric{metric}, problems.Err()
+}
+
+func checkPass(metric eval.Metric) error {
+	if metric.Pass != nil && !metric.InRange(*metric.Pass) {
+		return eval.Invalid("pass", "The pass mark must be on the scale, from %s to %s.", decimal(metric.Min), decimal(metric.Max))
+	}
+	return nil
 }
 
 func scaledMetric(spec eval.Scorer) eval.Metric {

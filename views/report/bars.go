@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"assay/eval"
 	"assay/eval/report/table"
 	"assay/eval/text"
 	"assay/views/kit"
@@ -55,7 +56,12 @@ func (f figures) barsByColumn(ctx context.Context, title, category string, g tab
 // distribution has the highest scores on top.
 func (f figures) distribution(ctx context.Context, g table.Group) kit.BarChart {
 	chart := f.bars(ctx, text.T(ctx, "Distribution of %s", g.Name), text.T(ctx, "Score"))
-	for _, line := range slices.Backward(g.Lines) {
+	// The highest score is on top. Named categories stay in the order written.
+	lines := slices.Backward(g.Lines)
+	if slices.ContainsFunc(f.Metrics, func(m eval.Metric) bool { return m.Name == g.Name && m.Categories != nil }) {
+		lines = slices.All(g.Lines)
+	}
+	for _, line := range lines {
 		bar := kit.BarLine{Label: line.Cells[0].Text}
 		for _, c := range line.Cells[1:] {
 			bar.Counts = append(bar.Counts, f.link(c))

@@ -144,12 +144,17 @@ func (w *Wizard) keyFields(path string, s draft.ScorerForm, names ...string) tem
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+			case score.Checklist:
+				templ_7745c5c3_Err = wizardPrompt(w.keyField(ctx, path, s, name, withLines(4)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			case score.LongText:
 				templ_7745c5c3_Err = wizardPrompt(w.keyField(ctx, path, s, name, withLines(6)), promptVariables(w.Scope)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case score.Names:
+			case score.Names, score.Categories:
 				templ_7745c5c3_Err = kit.TextArea(w.keyField(ctx, path, s, name, withLines(4))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -204,7 +209,7 @@ func (w *Wizard) modelChoice(field kit.Field) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "There is no model yet. An admin can add one."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/keys.templ`, Line: 82, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/keys.templ`, Line: 84, Col: 66}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {

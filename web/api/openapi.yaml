@@ -673,6 +673,7 @@ components:
         repeat: {type: integer, minimum: 1, description: Required in a task with repeats.}
         rating: {enum: [good, bad]}
         scores: {type: object, additionalProperties: {type: [number, "null"]}}
+        categories: {type: object, additionalProperties: {type: string}, description: "For each metric with categories, the name of the one chosen."}
         tags: {type: array, items: {type: string}}
         note: {type: string}
         correction: {type: string}
@@ -1211,6 +1212,8 @@ components:
         template: {type: string}
         scale: {type: array, items: {type: number}}
         step: {type: number}
+        categories: {type: object, additionalProperties: {type: number}}
+        checklist: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
         pass: {type: number}
         faults: {type: array, items: {type: string}}
         combine: {type: string}
@@ -1362,6 +1365,7 @@ components:
         max: {type: number}
         step: {type: number}
         pass: {type: number}
+        categories: {type: object, additionalProperties: {type: number}, description: "The value of each category, in the order written."}
     Result:
       type: object
       required: [set, row, variant, columns, output, passages, scores, reasons, errors, latency_ms]
@@ -1377,6 +1381,7 @@ components:
         reasoning: {type: string}
         passages: {type: array, items: {type: string}}
         scores: {type: object, additionalProperties: {type: number}}
+        categories: {type: object, additionalProperties: {type: string}, description: "For each metric with categories, the name of the one chosen."}
         reasons: {type: object, additionalProperties: {type: string}}
         errors: {type: object, additionalProperties: {type: string}}
         latency_ms: {type: [integer, "null"]}
@@ -1449,6 +1454,7 @@ components:
         blind: {type: boolean}
         rating: {type: string}
         scores: {type: object, additionalProperties: {type: number}}
+        categories: {type: object, additionalProperties: {type: string}, description: "For each metric with categories, the name of the one chosen."}
         tags: {type: array, items: {type: string}}
         note: {type: string}
         correction: {type: string}

@@ -14,15 +14,17 @@ import (
 var update = flag.Bool("update", false, "write the Scorer schema in openapi.yaml")
 
 var keySchemas = map[score.KeyType]string{
-	score.Model:    "{type: string}",
-	score.Params:   "{type: object}",
-	score.Scale:    "{type: array, items: {type: number}}",
-	score.Number:   "{type: number}",
-	score.Text:     "{type: string}",
-	score.LongText: "{type: string}",
-	score.Choice:   "{type: string}",
-	score.Names:    "{type: array, items: {type: string}}",
-	score.Rules:    `{type: array, items: {$ref: "#/components/schemas/Rule"}}`,
+	score.Model:      "{type: string}",
+	score.Params:     "{type: object}",
+	score.Scale:      "{type: array, items: {type: number}}",
+	score.Number:     "{type: number}",
+	score.Text:       "{type: string}",
+	score.Categories: "{type: object, additionalProperties: {type: number}}",
+	score.Checklist:  "{oneOf: [{type: string}, {type: array, items: {type: string}}]}",
+	score.LongText:   "{type: string}",
+	score.Choice:     "{type: string}",
+	score.Names:      "{type: array, items: {type: string}}",
+	score.Rules:      `{type: array, items: {$ref: "#/components/schemas/Rule"}}`,
 }
 
 // scorerSchema has the keys of every kind.

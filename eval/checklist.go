@@ -1,0 +1,32 @@
+package eval
+
+import (
+	"encoding/json"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Checklist is the items that a judge looks for, as a person would type them. It may hold variables.
+// YAML and JSON may also give a list, which becomes a line for each item.
+type Checklist string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Checklist) UnmarshalJSON(data []byte) error {
+	return c.decode(func(into any) error { return json.Unmarshal(data, into) })
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Checklist) UnmarshalYAML(node *yaml.Node) error { return c.decode(node.Decode) }
+
+func (c *Checklist) decode(decode func(into any) error) error {
+	var items []string
+	if decode(&items) != nil {
+		return decode((*string)(c))
+	}
+	for i, item := range items {
+		items[i] = "- " + strings.Join(strings.Fields(item), " ")
+	}
+	*c = Checklist(strings.Join(items, "\n"))
+	return nil
+}

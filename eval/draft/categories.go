@@ -1,0 +1,41 @@
+package draft
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"assay/eval"
+	"assay/eval/text"
+)
+
+// readCategories reads lines such as "partly: 0.5".
+func readCategories(typed string) (categories eval.Categories, err error) {
+	for line := range strings.Lines(typed) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		colon := strings.LastIndexAny(line, ":：=")
+		value, err := strconv.ParseFloat(strings.TrimLeft(line[max(colon, 0):], ":：= \t"), 64)
+		if colon < 0 || err != nil || math.IsNaN(value) || math.IsInf(value, 0) || strings.Contains(line[:colon], ",") && strings.Count(line, ":") > 1 {
+			return nil, text.Errorf("Write each category on a line of its own, with a number, such as “partly: 0.5”, not “%s”.",
+				eval.Shorten(line, 60))
+		}
+		categories = append(categories, eval.Category{Name: strings.TrimSpace(line[:colon]), Value: value})
+	}
+	return categories, nil
+}
+
+// CategoriesValue writes categories as their field holds them.
+func CategoriesValue(categories eval.Categories) string {
+	lines := make([]string, len(categories))
+	for i, category := range categories {
+		lines[i] = category.Name + ": " + OptionalValue(&category.Value)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// HasScale reports whether a judge scores on a scale, which it does until it is given categories or a checklist.
+func (s ScorerForm) HasScale() bool {
+	return strings.TrimSpace(s.Text["categories"]+s.Text["checklist"]) == ""
+}
