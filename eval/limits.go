@@ -14,7 +14,8 @@ const (
 	MaxSetColumns    = 100
 	MaxTaskSets      = 20
 	MaxTaskRows      = 1_000_000
-	MaxVariants      = 4 // beside the baseline
+	MaxVariants      = 4   // beside the baseline
+	MaxTurns         = 200 // in one conversation
 	MaxRepeats       = 10
 	MaxScorers       = 20
 	MaxNameLength    = 100

@@ -1,6 +1,12 @@
 package eval
 
-import "encoding/json"
+// The roles of messages.
+const (
+	RoleSystem    = "system"
+	RoleUser      = "user"
+	RoleAssistant = "assistant"
+	RoleTool      = "tool"
+)
 
 // Message is one message of a conversation.
 type Message struct {
@@ -21,9 +27,10 @@ type ToolCall struct {
 }
 
 // History returns the messages that came before the row's query.
-func (r Row) History() (messages []Message, err error) {
-	if cell := r.Cell(r.Header.Roles.History); cell != "" {
-		err = json.Unmarshal([]byte(cell), &messages)
+func (r Row) History() ([]Message, error) {
+	log, err := ParseMessages(r.Cell(r.Header.Roles.History))
+	if len(log) == 0 {
+		return nil, err
 	}
-	return messages, err
+	return Messages(log), nil
 }

@@ -13,12 +13,49 @@ type Roles struct {
 	Reference string `json:"reference,omitempty" yaml:"reference"`
 	Output    string `json:"output,omitempty" yaml:"output"`
 	Passages  string `json:"passages,omitempty" yaml:"passages"`
-	// History's cells hold the messages before the query, as a JSON array of Message.
-	History string `json:"history,omitempty" yaml:"-"`
+	// History's cells hold the messages before the query, which ParseMessages reads.
+	History string `json:"history,omitempty" yaml:"history"`
+	// Rows with one value under Conversation are the turns of one conversation.
+	Conversation string `json:"conversation,omitempty" yaml:"conversation"`
+	// Tools holds definitions, which ParseTools reads. The next two hold calls, which ParseToolCalls reads.
+	Tools         string `json:"tools,omitempty" yaml:"tools"`
+	ToolCalls     string `json:"tool_calls,omitempty" yaml:"tool_calls"`
+	ExpectedTools string `json:"expected_tools,omitempty" yaml:"expected_tools"`
 }
 
-// Names lists the columns of the roles that users choose, in a fixed order: query, reference, output, passages.
-func (r Roles) Names() [4]string { return [4]string{r.Query, r.Reference, r.Output, r.Passages} }
+// RoleCount is how many roles there are. The first BasicRoles of them are those that every set is asked about.
+const (
+	RoleCount  = 9
+	BasicRoles = 4
+)
+
+// RoleKeys names the roles in task files, forms and the API. Every list of roles has this order.
+var RoleKeys = [RoleCount]string{
+	"query", "reference", "output", "passages", "history", "conversation", "tools", "tool_calls", "expected_tools",
+}
+
+// Slots points at each role's column.
+func (r *Roles) Slots() [RoleCount]*string {
+	return [...]*string{
+		&r.Query, &r.Reference, &r.Output, &r.Passages, &r.History, &r.Conversation, &r.Tools, &r.ToolCalls, &r.ExpectedTools,
+	}
+}
+
+// Names lists each role's column.
+func (r Roles) Names() (names [RoleCount]string) {
+	for role, slot := range r.Slots() {
+		names[role] = *slot
+	}
+	return names
+}
+
+// RolesOf is the reverse of Names.
+func RolesOf(names [RoleCount]string) (roles Roles) {
+	for role, slot := range roles.Slots() {
+		*slot = names[role]
+	}
+	return roles
+}
 
 // Set is one version of a table. A version never changes.
 type Set struct {
@@ -93,12 +130,12 @@ func (h *Header) Index(name string) int {
 	return -1
 }
 
-// Custom lists the columns that have no role.
+// Custom lists the columns that have no role, and the conversation's, by which rows are filtered like any of those.
 func (h *Header) Custom() []string {
 	var custom []string
 	roles := h.Roles.Names()
 	for _, column := range h.Columns {
-		if !slices.Contains(roles[:], column) && column != h.Roles.History {
+		if !slices.Contains(roles[:], column) || column == h.Roles.Conversation {
 			custom = append(custom, column)
 		}
 	}

@@ -69,9 +69,6 @@ func (s Set) VersionName() text.Message {
 	return text.New("Version %d", s.Version)
 }
 
-// Slots points at the columns that Names lists.
-func (r *Roles) Slots() [4]*string { return [4]*string{&r.Query, &r.Reference, &r.Output, &r.Passages} }
-
 // Or gives each role that r lacks its column in other, unless that column has a role in r.
 func (r Roles) Or(other Roles) Roles {
 	for role, slot := range r.Slots() {

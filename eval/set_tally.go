@@ -3,7 +3,7 @@ package eval
 // SetTally gathers what a set's description says of its rows.
 type SetTally struct {
 	// Filled says, in the order of Roles.Names, whether some row has text under each role.
-	Filled           [4]bool
+	Filled           [RoleCount]bool
 	WithoutReference RowNumbers
 	ListReferences   int
 }

@@ -134,10 +134,15 @@ func setHash(content hash.Hash, upload Upload, layout sheet.Layout, roles eval.R
 		}
 	}
 	fmt.Fprintf(content, "\n%q %q %d %q %q", upload.FileName, layout.Sheet, layout.HeaderRow,
-		cmp.Or(strings.ToLower(upload.Options.Encoding), "utf-8"), late)
+		cmp.Or(strings.ToLower(upload.Options.Encoding), "utf-8"), late[:eval.BasicRoles])
 	// These add nothing where they do not apply, which keeps the hashes of stored sets valid.
 	if bars := layout.PassageSeparator == sheet.SeparatorBar; bars || layout.RowsKey != "" || upload.Options.ReferenceList != "" {
 		fmt.Fprintf(content, " %t %q %q", bars, layout.RowsKey, upload.Options.ReferenceList)
+	}
+	for role, name := range late {
+		if role >= eval.BasicRoles && name != "" {
+			fmt.Fprintf(content, " %s=%q", eval.RoleKeys[role], name)
+		}
 	}
 	return hex.EncodeToString(content.Sum(nil))
 }

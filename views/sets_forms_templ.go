@@ -171,19 +171,12 @@ func SetSettingsPage(set eval.Set, form SetSettings, problems eval.Problems) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"set-choices\">")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			for i, role := range setRoles {
-				templ_7745c5c3_Err = kit.Select(kit.Field{
-					Name: "roles." + role.key, Label: role.column.In(ctx), Hint: role.hint.In(ctx), Value: form.Roles.Names()[i],
-				}, setRoleOptions(ctx, set, i)).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div>")
+			templ_7745c5c3_Err = setRoleFields(hasFurtherRoles(set.ChosenRoles()) || hasFurtherRoles(form.Roles), func(role int) templ.Component {
+				return kit.Select(kit.Field{
+					Name: "roles." + eval.RoleKeys[role], Label: setRoles[role].column.In(ctx), Hint: setRoles[role].hint.In(ctx),
+					Value: form.Roles.Names()[role],
+				}, setRoleOptions(ctx, set, role))
+			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -197,7 +190,7 @@ func SetSettingsPage(set eval.Set, form SetSettings, problems eval.Problems) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

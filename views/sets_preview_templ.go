@@ -595,19 +595,11 @@ func setRoleChoices(u SetUpload) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "<div class=\"set-choices\">")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		for i, role := range setRoles {
-			field := u.choice("columns."+role.key, role.column.In(ctx), u.Options.Roles.Names()[i])
-			field.Hint = role.hint.In(ctx)
-			templ_7745c5c3_Err = kit.Select(field, u.roleOptions(ctx, i)).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "</div>")
+		templ_7745c5c3_Err = setRoleFields(hasFurtherRoles(u.Preview.Roles) || hasFurtherRoles(u.Options.Roles), func(role int) templ.Component {
+			field := u.choice("columns."+eval.RoleKeys[role], setRoles[role].column.In(ctx), u.Options.Roles.Names()[role])
+			field.Hint = setRoles[role].hint.In(ctx)
+			return kit.Select(field, u.roleOptions(ctx, role))
+		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -2,12 +2,15 @@ package web
 
 import (
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/web/api"
 )
@@ -61,13 +64,13 @@ func readChoice(part *multipart.Part, upload *jobs.Upload) error {
 	if err != nil || len(value) > envelopeBytes {
 		return eval.Invalid(name, "This field is too long, or did not arrive whole.")
 	}
-	if text := api.TextChoices(upload)[name]; text != nil {
-		*text = string(value)
+	if choice := api.TextChoices(upload)[name]; choice != nil {
+		*choice = string(value)
 		return nil
 	}
 	if name != "header_row" {
-		return eval.Invalid(name, "Unknown field. The fields are file, name, sheet, header_row, encoding, rows_key, "+
-			"passage_separator, reference_list, columns.query, columns.reference, columns.output and columns.passages.")
+		known := append([]string{"file", "header_row"}, slices.Sorted(maps.Keys(api.TextChoices(upload)))...)
+		return eval.Invalid(name, "Unknown field. The fields are %s.", text.And(known))
 	}
 	if upload.Options.HeaderRow, err = strconv.Atoi(string(value)); err != nil {
 		return eval.Invalid(name, "The header row must be a whole number.")

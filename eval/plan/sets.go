@@ -159,6 +159,6 @@ func mergeRoles(first, other eval.Set, order []int, roles *eval.Roles) error {
 		}
 		merged[role] = column
 	}
-	roles.Query, roles.Reference, roles.Output, roles.Passages = merged[0], merged[1], merged[2], merged[3]
+	*roles = eval.RolesOf(merged)
 	return nil
 }

@@ -20,6 +20,8 @@ type columns struct {
 	taken map[string]bool
 	// fields lists the paths, such as input.question, of the values inside a JSON file's objects. See nestedFields.
 	fields []string
+	// examples has, by name, each column's first cell with content.
+	examples map[string]string
 }
 
 func newColumns(header record, sample []record) (*columns, error) {
@@ -28,7 +30,7 @@ func newColumns(header record, sample []record) (*columns, error) {
 		texts = header.keys
 	}
 	used := make([]bool, xlsx.MaxColumns)
-	c := &columns{taken: map[string]bool{}, fields: nestedFields(sample)}
+	c := &columns{taken: map[string]bool{}, fields: nestedFields(sample), examples: map[string]string{}}
 	for i, text := range texts {
 		used[i] = !eval.Blank(text) || header.keyed()
 	}
@@ -53,6 +55,9 @@ func newColumns(header record, sample []record) (*columns, error) {
 		if err := c.add(i, text); err != nil {
 			return c, err
 		}
+	}
+	for _, row := range sample {
+		c.see(row)
 	}
 	return c, nil
 }

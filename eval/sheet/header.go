@@ -88,7 +88,7 @@ func queryCell(row record, opts Options) int {
 
 func countRoleNames(row record, opts Options) int {
 	count := 0
-	for role := range roleKeys {
+	for role := range eval.BasicRoles {
 		if slices.ContainsFunc(row.cells, func(cell string) bool { return namesRole(cell, role, opts) }) {
 			count++
 		}

@@ -94,7 +94,7 @@ func TestRoles(t *testing.T) {
 		{"query,context\n1,2", eval.Roles{Query: "context"}, "context|||"},
 	} {
 		names := mustRead(t, c.content, Options{Roles: c.given}).Roles.Names()
-		if got := strings.Join(names[:], "|"); got != c.want {
+		if got := strings.Join(names[:eval.BasicRoles], "|"); got != c.want {
 			t.Errorf("%q with %+v: got %s, want %s", c.content, c.given, got, c.want)
 		}
 	}

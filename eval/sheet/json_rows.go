@@ -15,7 +15,7 @@ import (
 type objectRows struct {
 	each func(record) error
 	// paths are the names that the user gave to roles. Each that leads to a nested field makes a column.
-	paths [4]string
+	paths [eval.RoleCount]string
 	keys  []string
 	exact map[objectKey][]int
 	// folded lets "Question" on one line and "question" on another share a column.

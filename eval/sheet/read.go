@@ -95,6 +95,10 @@ func (r *reading) emit(row record) error {
 		return err
 	}
 	cells := r.columns.arrange(row)
+	r.columns.see(row)
+	if err := r.checkContent(row.number, cells); err != nil {
+		return err
+	}
 	r.bars.split(cells)
 	r.count(row, cells)
 	r.countLists(row, cells)
@@ -128,7 +132,7 @@ func (r *reading) isTotal(row record) bool {
 	}
 	roles := r.Roles.Names()
 	return slices.Contains(totalLabels, strings.TrimRight(eval.Fold(label), ":：")) &&
-		!slices.ContainsFunc(roles[query+1:], func(name string) bool {
+		!slices.ContainsFunc(roles[query+1:eval.BasicRoles], func(name string) bool {
 			return name != "" && !eval.Blank(row.cell(r.columns.position(name)))
 		})
 }

@@ -16,20 +16,33 @@ const (
 	reference
 	output
 	passages
+	history
+	conversation
+	tools
+	toolCalls
+	expectedTools
 )
 
-var roleKeys = [4]string{"query", "reference", "output", "passages"}
+var roleKeys = eval.RoleKeys
 
 // roleNames are what messages call the roles.
-var roleNames = [4]text.Message{text.New("query"), text.New("reference"), text.New("output"), text.New("passages")}
+var roleNames = [eval.RoleCount]text.Message{
+	text.New("query"), text.New("reference"), text.New("output"), text.New("passages"), text.New("history"),
+	text.New("conversation"), text.New("tools"), text.New("tool calls"), text.New("expected tools"),
+}
 
 // roleHeaders has each role's usual headers, folded. Where a table has several, the earliest here wins.
-var roleHeaders = [4][]string{
+var roleHeaders = [eval.RoleCount][]string{
 	{"query", "question", "input", "userinput", "问题", "用户问题"},
 	{"referenceoutput", "standardanswer", "reference", "groundtruth", "expected", "expectedoutput", "参考答案", "标准答案"},
 	{"modelanswer", "output", "response", "actualoutput", "模型回答"},
 	// Beside a column that says "retrieved", a context is the ideal text or a part of the input.
 	{"recalldocs", "retrievalcontext", "retrievedcontexts", "contexts", "召回文档", "passages", "retrieverresources", "context"},
+	{"history", "chathistory", "历史"},
+	{"conversation", "会话"},
+	{"tools", "functions"},
+	{"toolcalls", "toolscalled"},
+	{"expectedtools", "referencetoolcalls"},
 }
 
 // answerHeaders name the output or the reference, as the other columns decide: see answerRole.
@@ -39,7 +52,7 @@ var answerHeaders = []string{"answer", "答案"}
 // empty lists the columns known to be wholly blank, which take no role. The notes explain the close calls.
 func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes []text.Message, _ error) {
 	var problems eval.Problems
-	var chosen [4]string
+	var chosen [eval.RoleCount]string
 	wanted, header := given.Names(), eval.NewHeader(c.names, eval.Roles{})
 	for role, name := range wanted {
 		switch i := header.Index(name); {
@@ -59,6 +72,14 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 			return slices.Contains(empty, name) || slices.ContainsFunc(chosen[:], func(taken string) bool {
 				return taken == name || c.holdsField(name, taken)
 			})
+		})
+		claimants = slices.DeleteFunc(claimants, func(name string) bool {
+			err := misfit(role, c.examples[name])
+			if err != nil && wanted[role] == "" {
+				notes = append(notes, text.New("The column %q was not taken as the %s, because of its first cell. %s",
+					name, roleNames[role], text.Of(err)))
+			}
+			return err != nil
 		})
 		if wanted[role] != "" || len(claimants) == 0 {
 			continue
@@ -84,13 +105,11 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 			chosen[role] = ""
 		}
 	}
-	return eval.Roles{
-		Query: chosen[query], Reference: chosen[reference], Output: chosen[output], Passages: chosen[passages],
-	}, notes, problems.Err()
+	return eval.RolesOf(chosen), notes, problems.Err()
 }
 
 // guessNotes points out the guesses that the user is likeliest to want changed.
-func guessNotes(c *columns, chosen, wanted [4]string) (notes []text.Message) {
+func guessNotes(c *columns, chosen, wanted [eval.RoleCount]string) (notes []text.Message) {
 	if wanted[output] == "" && chosen[reference] == "" && slices.Contains(answerHeaders, eval.Fold(chosen[output])) {
 		notes = append(notes, text.New("The column %q was taken as the recorded output. "+
 			"If it holds the right answers, choose it as the reference.", chosen[output]))
@@ -106,7 +125,7 @@ func guessNotes(c *columns, chosen, wanted [4]string) (notes []text.Message) {
 }
 
 // candidates lists, for each role, the columns whose headers suggest it, the likeliest first.
-func candidates(c *columns, wanted [4]string) [4][]string {
+func candidates(c *columns, wanted [eval.RoleCount]string) [eval.RoleCount][]string {
 	folded := make([]string, len(c.headers))
 	for i, header := range c.headers {
 		folded[i] = eval.Fold(header)
@@ -121,7 +140,7 @@ func candidates(c *columns, wanted [4]string) [4][]string {
 		}
 		return names
 	}
-	var candidates [4][]string
+	var candidates [eval.RoleCount][]string
 	for role, headers := range roleHeaders {
 		candidates[role] = headed(headers)
 	}
@@ -137,7 +156,7 @@ func candidates(c *columns, wanted [4]string) [4][]string {
 
 // answerRole says what a column headed answer is. Beside a reference it is the output. Beside passages it is too,
 // since such a table is the record of a run, unless the output is accounted for. Otherwise it is the reference.
-func answerRole(candidates [4][]string, wanted [4]string) int {
+func answerRole(candidates [eval.RoleCount][]string, wanted [eval.RoleCount]string) int {
 	has := func(role int) bool { return len(candidates[role]) > 0 || wanted[role] != "" && wanted[role] != None }
 	if has(reference) || has(passages) && !has(output) && wanted[output] != None {
 		return output

@@ -130,7 +130,7 @@ func withRoles(set eval.Set, given, usual eval.Roles) (eval.Roles, error) {
 	roles = roles.Or(usual)
 	names := roles.Names()
 	for role, name := range names {
-		if name != "" && (slices.Contains(names[:role], name) || name == roles.History) {
+		if name != "" && slices.Contains(names[:role], name) {
 			return roles, eval.Invalid("", "The column “%s” cannot have two roles. Choose another column for one of them.", name)
 		}
 	}

@@ -64,9 +64,6 @@ func ApplyFile(ctx context.Context, w store.Workspace, id int64, seen *int, file
 	return m.result, err
 }
 
-// roleKeys names the roles in the fields of problems, in the order of eval.Roles.Names.
-var roleKeys = [...]string{"query", "reference", "output", "passages"}
-
 // merge is one file on its way into a set.
 type merge struct {
 	File
@@ -94,7 +91,7 @@ func (m *merge) open() (err error) {
 		m.result.Options = options
 		m.table, err = sheet.Open(m.Path, m.Name, options)
 		problems := eval.ProblemsIn(err)
-		for role, key := range roleKeys {
+		for role, key := range eval.RoleKeys {
 			if problems.Has("columns." + key) {
 				*options.Roles.Slots()[role] = m.Options.Roles.Names()[role]
 			}

@@ -59,7 +59,7 @@ func (m *merge) checkRoles(file eval.Roles) error {
 	for role, column := range file.Names() {
 		own, meant := m.base.ChosenRoles().Names()[role], role == 0 || m.Options.Roles.Names()[role] != ""
 		if !m.Replace && meant && column != "" && own != "" && column != own {
-			return eval.Invalid("columns."+roleKeys[role], "The file's column “%s” would have the role that “%s” has in the set. "+
+			return eval.Invalid("columns."+eval.RoleKeys[role], "The file's column “%s” would have the role that “%s” has in the set. "+
 				"Give the file the set's headers: %s.", column, own, text.And(m.base.Columns))
 		}
 	}
@@ -77,9 +77,6 @@ func (m *merge) roles(file eval.Roles, change *eval.SetChange) eval.Roles {
 	}
 	if !m.Replace {
 		return own.Or(file)
-	}
-	if !slices.Contains(change.RemovedColumns, own.History) {
-		file.History = own.History
 	}
 	return file
 }

@@ -660,6 +660,11 @@ components:
         columns.reference: {type: string}
         columns.output: {type: string}
         columns.passages: {type: string}
+        columns.history: {type: string}
+        columns.conversation: {type: string}
+        columns.tools: {type: string}
+        columns.tool_calls: {type: string}
+        columns.expected_tools: {type: string}
     Copy:
       type: object
       properties:
@@ -1008,6 +1013,11 @@ components:
         reference: {type: string}
         output: {type: string}
         passages: {type: string}
+        history: {type: string}
+        conversation: {type: string}
+        tools: {type: string}
+        tool_calls: {type: string}
+        expected_tools: {type: string}
     RowNumbers:
       type: object
       required: [count, first]
