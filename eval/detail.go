@@ -14,6 +14,8 @@ type Detail struct {
 	UsefulPassages []int `json:"useful_passages,omitempty"`
 	// NoClaim has the sentences of the output in which the judge found nothing to check.
 	NoClaim []string `json:"no_claim,omitempty"`
+	// Calls pairs the output's tool calls with the expected ones.
+	Calls []CallPair `json:"calls,omitempty"`
 }
 
 // Public returns a copy whose JSON holds plain strings of English, for other programs to read.

@@ -18,6 +18,14 @@ const (
 	DiagnosisInvented
 	DiagnosisLeftOut
 	DiagnosisRefused
+	DiagnosisRightCalls
+	DiagnosisWrongTool
+	DiagnosisWrongArgument
+	DiagnosisMissingCall
+	DiagnosisExtraCall
+	DiagnosisUnwantedCall
+	DiagnosisMalformedCall
+	DiagnosisWrongOrder
 )
 
 var diagnoses = []struct {
@@ -32,6 +40,15 @@ var diagnoses = []struct {
 	DiagnosisInvented: {"invented", text.New("The answer invented it"), true, Generation},
 	DiagnosisLeftOut:  {"left_out", text.New("The answer left it out"), true, Generation},
 	DiagnosisRefused:  {"wrongly_refused", text.New("Wrongly refused"), true, Generation},
+
+	DiagnosisRightCalls:    {"right_calls", text.New("Right calls"), false, ""},
+	DiagnosisWrongTool:     {"wrong_tool", text.New("Wrong tool"), true, ""},
+	DiagnosisWrongArgument: {"wrong_argument", text.New("Wrong argument"), true, ""},
+	DiagnosisMissingCall:   {"missing_call", text.New("Missing call"), true, ""},
+	DiagnosisExtraCall:     {"extra_call", text.New("Extra call"), true, ""},
+	DiagnosisUnwantedCall:  {"unwanted_call", text.New("Called when it should not have"), true, ""},
+	DiagnosisMalformedCall: {"malformed_call", text.New("Malformed call"), true, ""},
+	DiagnosisWrongOrder:    {"wrong_order", text.New("Wrong order"), true, ""},
 }
 
 // String returns the diagnosis as results and URLs spell it.

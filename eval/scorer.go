@@ -11,6 +11,7 @@ const (
 	ScorerRule   ScorerKind = "rule"
 	ScorerPython ScorerKind = "python"
 	ScorerRAG    ScorerKind = "rag"
+	ScorerTools  ScorerKind = "tools"
 )
 
 // Names that a user's scorer cannot take, because errors and verdicts are keyed by them.
@@ -55,6 +56,10 @@ type Scorer struct {
 
 	// The RAG scorer: "" or ReferencesIgnore.
 	References string `json:"references,omitempty" yaml:"references"`
+
+	// The tools scorer. Order is "any" or "exact", and Extra is "fail" or "allow".
+	Order string `json:"order,omitempty" yaml:"order"`
+	Extra string `json:"extra,omitempty" yaml:"extra"`
 }
 
 // Rule is one check of a rule scorer.

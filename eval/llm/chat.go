@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -20,6 +21,7 @@ type completion struct {
 	text, reasoning, finishReason, fingerprint string
 	input, cached, output                      int64
 	latency, firstToken                        time.Duration
+	toolCalls                                  []eval.ToolCall
 }
 
 // chat makes one attempt at a request.
@@ -42,13 +44,14 @@ func (c *Client) chat(a *call.Attempt, request Request, adjusted *adjustments) (
 	for _, setting := range ignored {
 		c.ignored.Store(setting, true)
 	}
-	a.Trace(call.Exchange{System: request.System, User: request.User, Reply: done.text})
+	a.Trace(call.Exchange{System: request.System, User: request.User, Reply: eval.WithCalls(done.text, done.toolCalls)})
 	answer, reasoning := SplitReasoning(done.text)
 	done.text, done.reasoning = answer, a.Hide(joinReasoning(done.reasoning, reasoning))
+	unusable := a.CheckText(append(CallTexts(done.toolCalls), answer)...)
 	if reachedTokenLimit(done.finishReason) {
-		return done, a.CheckText(answer) // Reply.Cut tells the caller, who knows what to advise.
+		return done, unusable // Reply.Cut tells the caller, who knows what to advise.
 	}
-	return done, cmp.Or(CheckFinish(done.finishReason), a.CheckText(answer))
+	return done, cmp.Or(CheckFinish(done.finishReason), unusable)
 }
 
 func (c *Client) complete(a *call.Attempt, request Request) (completion, error) {
@@ -91,6 +94,9 @@ func (c *Client) chatBody(request Request) (body openai.ChatCompletionRequest, e
 		Role: openai.ChatMessageRoleUser, Content: cmp.Or(request.User, " "),
 	})
 
+	if request.Tools != "" {
+		extra = append(extra, parameter{"tools", json.RawMessage(request.Tools)})
+	}
 	for name, value := range request.Params {
 		switch value := value.(type) {
 		case openai.ChatCompletionResponseFormat:
@@ -115,7 +121,7 @@ func (t *transport) readWhole() (completion, error) {
 	}
 	s := stream{attempt: t.attempt, textKey: "message"}
 	err := s.readChunk(document)
-	s.text, s.reasoning = s.textSoFar.String(), s.reasoningSoFar.String()
+	s.gather()
 	s.latency, s.firstToken = t.attempt.Elapsed(), 0
 	return s.completion, err
 }

@@ -61,6 +61,9 @@ type Client struct {
 // Request is one chat turn.
 type Request struct {
 	System, User string
+	// Tools is the JSON of the tools that the model may call, or "". Unlike a parameter, it is never left out
+	// to suit a server.
+	Tools string
 	// Params are laid over the model's. A nil value takes a parameter away.
 	Params eval.Params
 	// Stream asks for the reply in pieces, so that the time to its first token is known.
@@ -83,6 +86,7 @@ type Schema struct {
 type Reply struct {
 	// Text is the answer without the Reasoning. Either may be empty.
 	Text, Reasoning string
+	ToolCalls       []eval.ToolCall
 	// Cut says that the token limit ended the text.
 	Cut bool
 	// Latency and FirstToken are those of the attempt that succeeded. FirstToken is 0 unless the reply was streamed.
@@ -99,7 +103,7 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var done completion
 	var own adjustments
 	usage, err := c.endpoint.Do(ctx, call.Call{
-		Size: len(request.System) + len(request.User),
+		Size: len(request.System) + len(request.User) + len(request.Tools),
 		Try: func(a *call.Attempt) (err error) {
 			done, err = c.chat(a, request, &own)
 			return err
@@ -116,13 +120,13 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	}
 	return Reply{
 		Text: done.text, Reasoning: done.reasoning, Cut: reachedTokenLimit(done.finishReason),
-		Latency: done.latency, FirstToken: done.firstToken, Usage: usage,
+		Latency: done.latency, FirstToken: done.firstToken, Usage: usage, ToolCalls: done.toolCalls,
 	}, nil
 }
 
 // probe returns a Call's Probe: the request with a short text in place of the row's.
 func (c *Client) probe(request Request) func(*call.Attempt) error {
-	request.System, request.User = "", "Reply with a very short JSON object."
+	request.System, request.Tools, request.User = "", "", "Reply with a very short JSON object."
 	var own adjustments
 	return func(a *call.Attempt) error {
 		_, err := c.chat(a, request, &own)

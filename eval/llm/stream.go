@@ -21,6 +21,7 @@ type stream struct {
 	// textKey is where a choice holds its text.
 	textKey                   string
 	textSoFar, reasoningSoFar strings.Builder
+	callsSoFar                CallPieces
 	// chunks counts those with text, each of which holds at least one token.
 	chunks int64
 	// ended says that [DONE] has come.
@@ -30,7 +31,7 @@ type stream struct {
 func (c *Client) readStream(a *call.Attempt, body *call.Body) (completion, error) {
 	s := stream{attempt: a, textKey: "delta"}
 	err := body.ReadEvents(s.read)
-	s.text, s.reasoning = s.textSoFar.String(), s.reasoningSoFar.String()
+	s.gather()
 	if !s.ended {
 		s.latency = a.Elapsed()
 	}
@@ -48,6 +49,13 @@ func (c *Client) readStream(a *call.Attempt, body *call.Body) (completion, error
 	}
 	return s.completion, call.ErrCutOff
 }
+
+// gather fills the completion with all that has come.
+func (s *stream) gather() {
+	s.text, s.reasoning, s.toolCalls = s.textSoFar.String(), s.reasoningSoFar.String(), s.callsSoFar.Calls()
+}
+
+func (s *stream) size() int { return s.textSoFar.Len() + s.reasoningSoFar.Len() + s.callsSoFar.Size() }
 
 func (s *stream) read(name, data string) error {
 	if name == "error" {
@@ -92,7 +100,7 @@ func (s *stream) readChunk(data string) error {
 	if failed {
 		return s.attempt.Reported(0, data, s.firstToken > 0)
 	}
-	return s.attempt.Keep(s.textSoFar.Len() + s.reasoningSoFar.Len())
+	return s.attempt.Keep(s.size())
 }
 
 func (s *stream) readChoice(key, value gjson.Result) bool {
@@ -110,7 +118,7 @@ func (s *stream) readChoice(key, value gjson.Result) bool {
 
 func (s *stream) readDelta(delta gjson.Result) {
 	var thought string
-	before := s.textSoFar.Len() + s.reasoningSoFar.Len()
+	before := s.size()
 	for key, value := range delta.ForEach {
 		switch key.Str {
 		case "content", "refusal":
@@ -121,10 +129,17 @@ func (s *stream) readDelta(delta gjson.Result) {
 		case "reasoning", "reasoning_content":
 			// vLLM sends the same text under both names.
 			thought = cmp.Or(thought, value.Str)
+		case "tool_calls":
+			s.readCalls(value)
+		case "function_call":
+			// Some proxies repeat the first of the tool calls under this older name.
+			if !delta.Get("tool_calls.0").Exists() {
+				s.readCalls(value)
+			}
 		}
 	}
 	s.reasoningSoFar.WriteString(thought)
-	if s.textSoFar.Len()+s.reasoningSoFar.Len() == before {
+	if s.size() == before {
 		return
 	}
 	s.chunks++

@@ -83,8 +83,8 @@ func readCall(r *http.Request, body []byte) Call {
 
 func writeCompletion(w io.Writer, call Call, r Response) {
 	body := fmt.Appendf(nil, `{"id":"chatcmpl-1","object":"chat.completion","model":%s,"choices":[{"index":0,`+
-		`"message":{"role":"assistant","content":%s},"finish_reason":%q}],"usage":%s}`,
-		quote(call.Model), quote(r.Text), cmp.Or(r.FinishReason, "stop"), usage(call, r))
+		`"message":{"role":"assistant","content":%s%s},"finish_reason":%q}],"usage":%s}`,
+		quote(call.Model), quote(r.Text), wholeCalls(r), r.finishReason(), usage(call, r))
 	if r.Cut {
 		body = body[:len(body)/2]
 	}
@@ -111,10 +111,11 @@ func writeStream(w http.ResponseWriter, call Call, r Response) {
 			pause(call.Context, r.ChunkDelay)
 		}
 	}
+	streamCalls(w, r)
 	if r.Cut {
 		return
 	}
-	fmt.Fprintf(w, chunkStart+`{"index":0,"delta":{},"finish_reason":%q}]}`+"\n\n", cmp.Or(r.FinishReason, "stop"))
+	fmt.Fprintf(w, chunkStart+`{"index":0,"delta":{},"finish_reason":%q}]}`+"\n\n", r.finishReason())
 	if gjson.GetBytes(call.Body, "stream_options.include_usage").Bool() {
 		fmt.Fprintf(w, chunkStart+`],"usage":%s}`+"\n\n", usage(call, r))
 	}

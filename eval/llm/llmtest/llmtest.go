@@ -31,11 +31,13 @@ type Call struct {
 // Response says how the provider answers a Call. The zero value is an empty, complete reply.
 type Response struct {
 	Text string
+	// ToolCalls follow the Text. The provider gives them their IDs.
+	ToolCalls []eval.ToolCall
 	// Chunks is how many pieces a streamed Text comes in: 1 unless given.
 	Chunks int
 	// Delay comes before the reply, and ChunkDelay between its chunks.
 	Delay, ChunkDelay time.Duration
-	// FinishReason is "stop" unless given.
+	// FinishReason is "stop", or "tool_calls" with those, unless given.
 	FinishReason string
 	// InputTokens and OutputTokens are a quarter of the bytes, rounded up, unless given. NoUsage leaves them out.
 	InputTokens, OutputTokens int
