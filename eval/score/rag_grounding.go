@@ -81,8 +81,8 @@ func (row *ragRow) readGrounding(verdict json.RawMessage, part ragPart) (found e
 		}
 	}
 	found.Refusal, err = reply.Refusal.truth("refusal")
-	// Otherwise a judge could pass a whole answer without checking any of it.
-	if err == nil && !found.Refusal && len(found.NoClaim) == len(row.answer) {
+	// Otherwise a judge could pass a whole answer without checking any of it. A later part may be only a farewell.
+	if err == nil && !found.Refusal && part.first == 1 && len(found.Claims) == 0 {
 		err = text.Errorf(`an answer that is not a refusal claims something, so at least one sentence must be "supported" or "unsupported"`)
 	}
 	return found, err

@@ -73,6 +73,18 @@ func TestRAGJudgesAllOfALongOutputInParts(t *testing.T) {
 	}
 }
 
+func TestRAGDoesNotPassALongAnswerThatWasNeverChecked(t *testing.T) {
+	row, farewell := newCase(strings.Repeat("It is so. ", 21), "", "p"), groundingFrom(21, "-", false)
+	unchecked := grounding(strings.Repeat("-", 20), false)
+	verdict, err := build(t, withoutReferences, replies(t, unchecked, unchecked, farewell).env).Score(t.Context(), row, memo{})
+	wantError(t, verdict, err, "not a refusal claims something")
+
+	judge := replies(t, grounding(strings.Repeat("y", 20), false), farewell, relevance("1"))
+	if verdict, err = build(t, withoutReferences, judge.env).Score(t.Context(), row, memo{}); err != nil || len(verdict.RAG.Claims) != 20 {
+		t.Errorf("with a farewell as its last part, got %+v, %v", verdict.RAG, err)
+	}
+}
+
 func TestRAGTakesABlankOutputForARefusal(t *testing.T) {
 	judge := replies(t, relevance("1"))
 	verdict, err := build(t, withoutReferences, judge.env).Score(t.Context(), newCase(" ", "", "p"), memo{})

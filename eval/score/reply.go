@@ -92,7 +92,9 @@ func pairBraces(text string) map[int]int {
 func decodeVerdict(verdict json.RawMessage, into any) error {
 	err := json.Unmarshal(verdict, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return text.Errorf("%q does not have the form that was asked for", mismatch.Field)
+		// The path has Go's names, of which only the last is sure to be a key of the reply.
+		key := strings.ToLower(mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:])
+		return text.Errorf("%q does not have the form that was asked for", key)
 	}
 	return err
 }

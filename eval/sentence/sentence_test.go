@@ -33,6 +33,12 @@ func TestSplit(t *testing.T) {
 		},
 		"| Plan | Price |\n|---|---|\n| Team | $5. Monthly |\nDone.": {"| Plan | Price |", "| Team | $5. Monthly |", "Done."},
 		"Run:\n```sh\n# One. Two.\n\nls\n```\nDone.":                 {"Run:", "# One. Two.\n\nls", "Done."},
+		"Plan | Price\n--- | ---\nTeam | $5\nPro | $9\nDone. Yes.":   {"Plan | Price", "Team | $5", "Pro | $9", "Done.", "Yes."},
+		"```py title=a.py\nx = 1\n\ny = 2\n```\nDone. Yes.":          {"```py title=a.py\nx = 1\n\ny = 2", "Done.", "Yes."},
+		"1. ```sh\nls```\nDone. Use ```ls``` now.":                   {"1. ```sh\nls```", "Done.", "Use ```ls``` now."},
+		"1.打开设置\n2.点击退款\n① 等待\n② 确认":                                 {"1.打开设置", "2.点击退款", "① 等待", "② 确认"},
+		"a) Open\nb) Pay\n✅ Fast\n· Free, at\n1.5 times":             {"a) Open", "b) Pay", "✅ Fast", "· Free, at\n1.5 times"},
+		">65 years: 5 mg.\n\n>= 3 days\n\n> 1. Quoted":               {">65 years: 5 mg.", ">= 3 days", "1. Quoted"},
 	} {
 		var got []string
 		for _, s := range sentence.Split(text) {
@@ -47,7 +53,7 @@ func TestSplit(t *testing.T) {
 func TestEveryWordIsInExactlyOneSentence(t *testing.T) {
 	pieces := []string{
 		"Word", "word", "Dr", "7", ".", ". ", "?", "。", "“", "”", "(", "[1]", "**", " ", "\n", "\r\n", "\n\n", "\n- ", "\n1. ", "\n# ", "\n> ",
-		"|", "\n```\n", "退款", "\u2028", "\xff", strings.Repeat("คืน", 20), strings.Repeat("长", 700),
+		"|", "\n-|-\n", "\n```\n", "\n``` ", "退款", "\u2028", "\xff", strings.Repeat("คืน", 20), strings.Repeat("长", 700),
 	}
 	random := rand.New(rand.NewPCG(1, 8))
 	for range 2000 {
