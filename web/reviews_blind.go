@@ -95,7 +95,7 @@ func (r *request) readTurn(page *rowsview.Blind, results *store.Results, queue e
 		return err
 	}
 	line, frozen := rows.Lines[0], results.Task().Frozen
-	page.Query = line.Row.Query()
+	page.Query, page.Checklist = line.Row.Query(), score.RowChecklist(frozen, page.Metric.Scorer, line.Row)
 	isReference := func(column string) bool { return eval.Fold(column) == eval.Fold(frozen.Roles.Reference) }
 	if !slices.ContainsFunc(slices.Collect(maps.Values(frozen.Labels)), isReference) {
 		page.Reference = line.Row.Reference()

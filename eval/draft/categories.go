@@ -2,12 +2,16 @@ package draft
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"assay/eval"
 	"assay/eval/text"
 )
+
+// earlierCategory matches the value of a category that another follows on the same line, as in "right: 1, wrong".
+var earlierCategory = regexp.MustCompile(`[:：=]\s*-?[\d.]+[\s,;，；、]`)
 
 // readCategories reads lines such as "partly: 0.5".
 func readCategories(typed string) (categories eval.Categories, err error) {
@@ -17,7 +21,7 @@ func readCategories(typed string) (categories eval.Categories, err error) {
 		}
 		colon := strings.LastIndexAny(line, ":：=")
 		value, err := strconv.ParseFloat(strings.TrimLeft(line[max(colon, 0):], ":：= \t"), 64)
-		if colon < 0 || err != nil || math.IsNaN(value) || math.IsInf(value, 0) || strings.Contains(line[:colon], ",") && strings.Count(line, ":") > 1 {
+		if colon < 0 || err != nil || math.IsNaN(value) || math.IsInf(value, 0) || earlierCategory.MatchString(line[:colon]) {
 			return nil, text.Errorf("Write each category on a line of its own, with a number, such as “partly: 0.5”, not “%s”.",
 				eval.Shorten(line, 60))
 		}

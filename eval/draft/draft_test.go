@@ -13,9 +13,12 @@ import (
 
 // A key of a type that the form cannot read would be lost on saving a draft.
 func TestFormGivesBackEveryKeyOfAScorer(t *testing.T) {
-	samples := []any{"text", 0.5, new(0.0), []float64{1, 5}, eval.Params{"seed": 7.0}, []eval.Rule{{Op: "json", Not: true}}}
-	want := eval.Scorer{Kind: eval.ScorerJudge}
-	for key, field := range score.Fields(&want) {
+	samples := []any{
+		"text", 0.5, new(0.0), []float64{1, 5}, []string{"a", "b"}, eval.Params{"seed": 7.0}, []eval.Rule{{Op: "json", Not: true}},
+		eval.Categories{{Name: "z: so, so", Value: 0.5}, {Name: "错", Value: -1}}, eval.Checklist("- a\n- {{b}}"),
+	}
+	every := eval.Scorer{Kind: eval.ScorerJudge}
+	for key, field := range score.Fields(&every) {
 		for _, sample := range samples {
 			if reflect.TypeOf(sample) == field.Type() {
 				field.Set(reflect.ValueOf(sample))
@@ -25,10 +28,15 @@ func TestFormGivesBackEveryKeyOfAScorer(t *testing.T) {
 			t.Errorf("there is no sample for %s, of the type %s", key, field.Type())
 		}
 	}
-	d := draft.New(draft.Form{}, plan.Catalog{})
-	d.Fill(eval.Spec{Scorers: []eval.Scorer{want}})
-	if got := draft.New(d.Form, plan.Catalog{}).Spec.Scorers[0]; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
+	// The form has no fields for a scale beside categories or a checklist.
+	scaled, named := every, every
+	scaled.Categories, scaled.Checklist, named.Scale, named.Step = nil, "", nil, 0
+	for _, want := range []eval.Scorer{scaled, named} {
+		d := draft.New(draft.Form{}, plan.Catalog{})
+		d.Fill(eval.Spec{Scorers: []eval.Scorer{want}})
+		if got := draft.New(d.Form, plan.Catalog{}).Spec.Scorers[0]; !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
 	}
 }
 

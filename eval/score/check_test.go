@@ -3,6 +3,7 @@ package score_test
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -153,10 +154,13 @@ func TestTemplatesExpand(t *testing.T) {
 			continue
 		}
 		spec, metrics := check(t, "{name: m, kind: judge, model: j, template: "+template.Name+"}", env)
-		want := eval.Metric{Name: "m", Scorer: "m", Min: template.Scale[0], Max: template.Scale[1], Step: template.Step}
+		want := eval.Metric{Name: "m", Scorer: "m", Max: 1, Step: 1, Categories: template.Categories}
+		if template.Categories == nil {
+			want.Min, want.Max, want.Step = template.Scale[0], template.Scale[1], template.Step
+		}
 		hasPass := metrics[0].Pass != nil
 		if metrics[0].Pass = nil; spec.Prompt != template.Prompt || spec.Template != template.Name ||
-			metrics[0] != want || hasPass != (template.Pass != nil) {
+			!reflect.DeepEqual(metrics[0], want) || hasPass != (template.Pass != nil) {
 			t.Errorf("%s expanded to %+v with %+v", template.Name, spec, metrics)
 		}
 	}

@@ -125,6 +125,18 @@ func PreviewJudge(prompt string, checklist eval.Checklist, scope eval.Scope, c e
 	return Preview(cmp.Or(strings.TrimSpace(prompt), promptText("checklist")), scope, c) + "\n\n" + numberItems(items)
 }
 
+// RowChecklist returns the items that a task's scorer looks for in a row's outputs. It is nil for a scorer without
+// a checklist, and for a row whose checklist cannot be read.
+func RowChecklist(f *eval.Frozen, scorer string, row eval.Row) (items []string) {
+	for _, spec := range f.Scorers {
+		if spec.Name == scorer && spec.Checklist != "" {
+			entries, _ := parseChecklist(spec.Checklist, eval.Scope{Header: row.Header}) // the spec has been checked
+			items, _ = itemsIn(entries, eval.Case{Row: row})
+		}
+	}
+	return items
+}
+
 func numberItems(items []string) string {
 	lines := make([]string, len(items))
 	for i, item := range items {

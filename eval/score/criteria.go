@@ -15,8 +15,7 @@ var fencing = regexp.MustCompile(`(?s:<data_\w+>.*?</data_\w+>)|.*<data_…>.*`)
 func Criteria(f *eval.Frozen, metric eval.Metric) string {
 	for _, scorer := range f.Scorers {
 		if scorer.Name == metric.Scorer && scorer.Kind == eval.ScorerJudge {
-			criteria := strings.TrimSpace(fencing.ReplaceAllString(workedExample.ReplaceAllString(scorer.Prompt, ""), ""))
-			return strings.TrimSpace(criteria + "\n\n" + string(scorer.Checklist))
+			return strings.TrimSpace(fencing.ReplaceAllString(workedExample.ReplaceAllString(scorer.Prompt, ""), ""))
 		}
 	}
 	return ""

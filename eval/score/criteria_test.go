@@ -16,7 +16,11 @@ func criteriaOf(prompt string) string {
 func TestCriteriaKeepEachScoresMeaningAndDropTheRow(t *testing.T) {
 	for _, template := range score.Templates() {
 		criteria := criteriaOf(template.Prompt)
-		if !template.Pairwise && (!strings.Contains(criteria, "\n1: ") || strings.ContainsAny(criteria, "<{")) {
+		first := "1"
+		if template.Categories != nil {
+			first = template.Categories[0].Name
+		}
+		if !template.Pairwise && (!strings.Contains(criteria, "\n"+first+": ") || strings.ContainsAny(criteria, "<{")) {
 			t.Errorf("the criteria of %s read:\n%s", template.Name, criteria)
 		}
 	}

@@ -25,6 +25,8 @@ type Labelled struct {
 	// Label is their score, or the name of their category. Notes are their own words.
 	Label string
 	Notes []string
+	// Checklist has the row's items, if the judge has any. Label is then the share of them that are met.
+	Checklist []string
 }
 
 // fenced writes a value as data that a prompt can hold: none of it is read as a tag or a variable.
@@ -53,6 +55,10 @@ func (l Labelled) describe(prompt, prefix string, limit int) string {
 	}
 	for _, note := range l.Notes {
 		b.WriteString(fenced(prefix+"note_by_person", eval.Shorten(note, limit)))
+	}
+	if l.Checklist != nil {
+		b.WriteString(fenced(prefix+"checklist", eval.Shorten(numberItems(l.Checklist), limit)))
+		return b.String() + "The right share of items met, as people gave it: " + escaped(l.Label) + "\n"
 	}
 	return b.String() + "The right verdict, as people gave it: " + escaped(l.Label) + "\n"
 }

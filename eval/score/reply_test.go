@@ -19,10 +19,10 @@ func FuzzJudgeReply(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	j := judge{metric: eval.Metric{Min: 1, Max: 5, Step: 1}}
+	metric := eval.Metric{Min: 1, Max: 5, Step: 1}
 	f.Fuzz(func(t *testing.T, text string) {
 		if verdict, err := findVerdict(text, "score"); err == nil {
-			if got, err := j.read(verdict); err == nil && !j.metric.OnScale(got.Scores[0].Value) {
+			if got, err := readScore(metric, verdict); err == nil && !metric.OnScale(got.Scores[0].Value) {
 				t.Errorf("%q gave %v", text, got)
 			}
 		}
@@ -34,7 +34,7 @@ func FuzzJudgeReply(f *testing.F) {
 		}
 		reply, _ := json.Marshal(map[string]any{"reason": text, "score": 2})
 		verdict, _ := findVerdict("So: "+string(reply), "score")
-		got, err := j.read(verdict)
+		got, err := readScore(metric, verdict)
 		if err != nil || got.Scores[0].Value != 2 || got.Scores[0].Reason.String() != strings.TrimSpace(text) {
 			t.Errorf("%s gave %v, %v", reply, got, err)
 		}

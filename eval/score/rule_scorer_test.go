@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -74,7 +75,7 @@ func TestCombiningRules(t *testing.T) {
 		}
 		got, metric := verdict.Scores[0], scorer.Metrics()[0]
 		if got.Value != c.want || !strings.HasPrefix(got.Reason.String(), c.reason) ||
-			metric != (eval.Metric{Name: "m", Scorer: "m", Max: 1, Step: c.step}) {
+			!reflect.DeepEqual(metric, eval.Metric{Name: "m", Scorer: "m", Max: 1, Step: c.step}) {
 			t.Errorf("%s of %s = %+v as %+v", c.combine, c.rules, got, metric)
 		}
 	}

@@ -127,6 +127,7 @@ func (s *Session) read(ctx context.Context, label report.Label) (score.Labelled,
 		return score.Labelled{}, eval.Verdict{}, err
 	}
 	l := score.Labelled{Case: s.subject.asCase(line, label.Variant), Label: s.subject.inPrompt(label.Category), Notes: s.notes(label)}
+	l.Checklist = score.RowChecklist(s.Task.Frozen, s.Judge.Name, line.Row)
 	return l, line.Results[label.Variant].Verdicts[s.Judge.Name], nil
 }
 
