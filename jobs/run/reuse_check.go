@@ -16,7 +16,7 @@ const FieldReuse = "reuse"
 // sample, and the looks that have been taken at it.
 func followEarlier(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) error {
 	if sub.SourceID == 0 && sub.Again.TaskID == 0 && sub.Reuse == "" {
-		return nil
+		return followAgainst(ctx, w, sub, frozen)
 	}
 	earlier, err := openEarlier(ctx, w, sub)
 	if err != nil {
@@ -28,10 +28,8 @@ func followEarlier(ctx context.Context, w store.Workspace, sub store.Submission,
 		return followSource(ctx, earlier, frozen)
 	}
 	columns, sampled := diff.Columns(then, frozen), then.Rows < then.SetRows()
-	if sampled && frozen.Rows < frozen.SetRows() && frozen.Seed == then.Seed {
-		if err := w.KeepSample(ctx, frozen, earlier, columns); err != nil {
-			return err
-		}
+	if err := keepSample(ctx, w, earlier, frozen); err != nil {
+		return err
 	}
 	reuses := sub.Again.Reuse || sub.Reuse != ""
 	if sampled && frozen.Rows > then.Rows {
@@ -51,6 +49,28 @@ func followEarlier(ctx context.Context, w store.Workspace, sub store.Submission,
 			"reused. Name an earlier run on the same questions, or run this task whole.", task.Name)
 	}
 	return err
+}
+
+// followAgainst keeps the sample of the task that a new one is compared with. After an edit to the set, the seed alone
+// would draw other rows, and few would pair. A file of results does not say which rows its sample was drawn from.
+func followAgainst(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) error {
+	if sub.Against == "" || frozen.Rows == frozen.SetRows() {
+		return nil
+	}
+	earlier, err := openAgainst(ctx, w, sub)
+	if err != nil {
+		return err
+	}
+	return keepSample(ctx, w, earlier, frozen)
+}
+
+// keepSample gives a sample the rows of an earlier one with the same seed.
+func keepSample(ctx context.Context, w store.Workspace, earlier *store.Results, frozen *eval.Frozen) error {
+	then := earlier.Task().Frozen
+	if then.Rows == then.SetRows() || frozen.Rows == frozen.SetRows() || frozen.Seed != then.Seed {
+		return nil
+	}
+	return w.KeepSample(ctx, frozen, earlier, diff.Columns(then, frozen))
 }
 
 func openEarlier(ctx context.Context, w store.Workspace, sub store.Submission) (*store.Results, error) {
