@@ -69,6 +69,8 @@ type Set struct {
 	Hash    string   `json:"hash"`
 	Columns []string `json:"columns"`
 	Roles   Roles    `json:"roles"`
+	// FormerNames has the names that columns had before they were renamed.
+	FormerNames FormerNames `json:"former_names,omitempty"`
 	// BlankRoles has the roles whose column is blank in every row. Each takes effect once a row has text there.
 	BlankRoles Roles `json:"blank_roles,omitzero"`
 	Rows       int   `json:"rows"`
@@ -103,7 +105,9 @@ type Header struct {
 	Roles   Roles
 	// ReferenceList says what a reference that is a list means.
 	ReferenceList ReferenceList
-	index         map[string]int
+	// FormerNames is set by WithFormerNames.
+	FormerNames FormerNames
+	index       map[string]int
 }
 
 // NewHeader indexes columns by name.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 
 	"assay/eval/text"
@@ -16,6 +17,8 @@ type SetChange struct {
 	Reordered      bool     `json:"reordered,omitempty"`
 	AddedColumns   []string `json:"added_columns,omitempty"`
 	RemovedColumns []string `json:"removed_columns,omitempty"`
+	// RenamedColumns maps each old name to the new one.
+	RenamedColumns map[string]string `json:"renamed_columns,omitempty"`
 	// Roles says that a column's role was changed, or the meaning of references that are lists.
 	Roles       bool   `json:"roles,omitempty"`
 	RenamedFrom string `json:"renamed_from,omitempty"`
@@ -52,6 +55,9 @@ func (c SetChange) parts() (parts []text.Message) {
 	for _, column := range c.RemovedColumns {
 		parts = append(parts, text.New("column “%s” removed", column))
 	}
+	for _, column := range slices.Sorted(maps.Keys(c.RenamedColumns)) {
+		parts = append(parts, text.New("column “%s” renamed to “%s”", column, c.RenamedColumns[column]))
+	}
 	add(c.Roles, text.New("roles changed"))
 	add(c.RenamedFrom != "", text.New("renamed from “%s”", c.RenamedFrom))
 	if c.Restored != nil {
@@ -84,7 +90,7 @@ func (s Set) ChosenRoles() Roles { return s.Roles.Or(s.BlankRoles) }
 
 // ChosenHeader returns the set's columns under ChosenRoles.
 func (s Set) ChosenHeader() *Header {
-	header := NewHeader(s.Columns, s.ChosenRoles())
+	header := NewHeader(s.Columns, s.ChosenRoles()).WithFormerNames(s.FormerNames)
 	header.ReferenceList = s.ReferenceList
 	return header
 }

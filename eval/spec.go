@@ -83,6 +83,8 @@ type Frozen struct {
 	// Columns and Roles are the first set's; the other sets' cells are arranged to match.
 	Columns []string `json:"columns"`
 	Roles   Roles    `json:"roles"`
+	// FormerNames are those of the first set's columns.
+	FormerNames FormerNames `json:"former_names,omitempty"`
 	// ReferenceList says what a reference that is a list means.
 	ReferenceList ReferenceList `json:"reference_list,omitempty"`
 	// Rows is how many rows the task has: fewer than its sets hold if it takes a sample.
@@ -138,7 +140,7 @@ func (f *Frozen) AddNote(note text.Message) {
 
 // Header returns the task's columns, indexed.
 func (f *Frozen) Header() *Header {
-	header := NewHeader(f.Columns, f.Roles)
+	header := NewHeader(f.Columns, f.Roles).WithFormerNames(f.FormerNames)
 	header.ReferenceList = f.ReferenceList
 	return header
 }

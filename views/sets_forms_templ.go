@@ -101,11 +101,13 @@ type SetSettings struct {
 	Version       int                `form:"version"`
 	Name          string             `form:"name"`
 	Column        string             `form:"add_columns"`
+	Renamed       string             `form:"renamed"`
+	NewName       string             `form:"new_name"`
 	Roles         eval.Roles         `form:"roles"`
 	ReferenceList eval.ReferenceList `form:"reference_list"`
 }
 
-// SetSettingsPage renames a set, adds a column and changes roles.
+// SetSettingsPage renames a set, adds or renames a column, and changes roles.
 func SetSettingsPage(set eval.Set, form SetSettings, problems eval.Problems) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -142,7 +144,7 @@ func SetSettingsPage(set eval.Set, form SetSettings, problems eval.Problems) tem
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(kit.URL(ctx, "/sets/%d/settings", set.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_forms.templ`, Line: 40, Col: 126}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_forms.templ`, Line: 42, Col: 126}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -171,6 +173,26 @@ func SetSettingsPage(set eval.Set, form SetSettings, problems eval.Problems) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"set-rename\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.Select(kit.Field{Name: "renamed", Label: text.T(ctx, "Rename a column"), Value: form.Renamed},
+				append([]kit.Option{{Label: text.T(ctx, "None")}}, namedOptions(set.Columns)...)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.Input(kit.Field{
+				Name: "new_name", Label: text.T(ctx, "Its new name"), Value: form.NewName,
+				Hint: text.T(ctx, "Prompts, code and files that use the old name keep working."),
+			}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = setRoleFields(hasFurtherRoles(set.ChosenRoles()) || hasFurtherRoles(form.Roles), func(role int) templ.Component {
 				return kit.Select(kit.Field{
 					Name: "roles." + eval.RoleKeys[role], Label: setRoles[role].column.In(ctx), Hint: setRoles[role].hint.In(ctx),
@@ -190,7 +212,7 @@ func SetSettingsPage(set eval.Set, form SetSettings, problems eval.Problems) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -133,6 +133,9 @@ func saveSetSettings(r *request) error {
 	if form.Column != "" {
 		edit.AddColumns = []string{form.Column}
 	}
+	if form.Renamed+form.NewName != "" {
+		edit.RenameColumns = map[string]string{form.Renamed: form.NewName}
+	}
 	saved, err := setedit.Apply(r.ctx, r.asAuthor(), set.ID, edit)
 	if err != nil {
 		return r.renderProblems(formProblems(err), func(problems eval.Problems) templ.Component {

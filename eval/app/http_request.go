@@ -55,7 +55,7 @@ func parseRequest(spec eval.HTTP, header *eval.Header) (*requestTemplate, eval.P
 	header = headerOr(header, templatesOf(spec))
 	r := &requestTemplate{
 		spec:         spec,
-		header:       eval.NewHeader(slices.Concat(header.Columns, suppliedVariables(spec)), header.Roles),
+		header:       eval.NewHeader(slices.Concat(header.Columns, suppliedVariables(spec)), header.Roles).WithFormerNames(header.FormerNames),
 		headers:      map[string]escaped{},
 		contentType:  contentTypeOf(spec),
 		usesPassages: slices.Contains(variablesIn(templatesOf(spec)), eval.VarPassages),

@@ -8,7 +8,8 @@ import (
 )
 
 // Columns says which cells pair the rows of two tasks. The query, the history and the reference are matched by their
-// roles, and other columns by name. A column that only one task has is a change to the task, and edits no row.
+// roles, and other columns by name, through any rename.
+// A column that only one task has is a change to the task, and edits no row.
 func Columns(then, now *eval.Frozen) eval.PairedColumns {
 	earlier, later := then.Header(), now.Header()
 	readThen, readNow := plan.TaskReads(then), plan.TaskReads(now)
@@ -25,11 +26,11 @@ func Columns(then, now *eval.Frozen) eval.PairedColumns {
 		add(then.Roles.Reference, now.Roles.Reference)
 	}
 	for _, after := range now.Columns {
-		i := earlier.Index(after)
+		i := earlier.Counterpart(later, after)
 		if i < 0 || isRecorded(then, readThen, then.Columns[i]) || isRecorded(now, readNow, after) {
 			continue
 		}
-		if pair := byRole(after, after); !slices.Contains(slices.Concat(c.Input, c.Read, c.Other), pair) {
+		if pair := byRole(then.Columns[i], after); !slices.Contains(slices.Concat(c.Input, c.Read, c.Other), pair) {
 			add(then.Columns[i], after)
 		}
 	}

@@ -40,7 +40,8 @@ type Match struct {
 
 // NewMatch matches two tasks. What is Mixed in the earlier one is like nothing.
 func NewMatch(then, now *eval.Frozen) Match {
-	m := Match{Then: NewRequests(then), Now: NewRequests(now)}
+	labelsThen, labelsNow := labelsOf(then, now), labelsOf(now, now)
+	m := Match{Then: newRequests(then, labelsThen), Now: newRequests(now, labelsNow)}
 	for i := range now.Variants {
 		m.Variants = append(m.Variants, m.counterpart(then, now, i))
 	}
@@ -56,7 +57,7 @@ func NewMatch(then, now *eval.Frozen) Match {
 	}
 	m.Pairwise = now.Judge != nil && shared(eval.NamePairwise)
 	for _, column := range plan.TaskReads(now).All() {
-		alike := func(before string) bool { return label(then, before) == label(now, column) }
+		alike := func(before string) bool { return labelsThen[before] == labelsNow[column] }
 		if i := slices.IndexFunc(then.Columns, alike); i >= 0 {
 			m.Columns = append(m.Columns, [2]int{i, slices.Index(now.Columns, column)})
 		}

@@ -28,22 +28,24 @@ type request struct {
 }
 
 // NewRequests prepares the digests of a task.
-func NewRequests(f *eval.Frozen) *Requests {
+func NewRequests(f *eval.Frozen) *Requests { return newRequests(f, labelsOf(f, f)) }
+
+func newRequests(f *eval.Frozen, labels map[string]string) *Requests {
 	r := &Requests{verdicts: map[string]request{}}
 	for i, variant := range f.Variants {
 		unsent := app.UnsentColumn(variant.App, f.Header())
 		columns := slices.DeleteFunc(plan.VariantReads(f, i).All(), func(column string) bool { return column == unsent })
-		r.outputs = append(r.outputs, newRequest(f, VariantFingerprint(withAnyDocuments(f, i), 0), columns, false))
+		r.outputs = append(r.outputs, newRequest(f, labels, VariantFingerprint(withAnyDocuments(f, i), 0), columns, false))
 	}
 	for _, scorer := range f.Scorers {
-		v := newRequest(f, f.ScorerFingerprint(scorer.Name), plan.ScorerReads(f, scorer).All(), scorer.Kind == eval.ScorerPython)
+		v := newRequest(f, labels, f.ScorerFingerprint(scorer.Name), plan.ScorerReads(f, scorer).All(), scorer.Kind == eval.ScorerPython)
 		// A scorer that calls nothing is simply run again if anything about the output has changed.
 		v.measurements = score.KindOf(scorer.Kind).Calls == 0
 		v.passages = v.measurements || score.ReadsPassages(scorer)
 		r.verdicts[scorer.Name] = v
 	}
 	if f.Judge != nil {
-		v := newRequest(f, f.ScorerFingerprint(eval.NamePairwise), plan.JudgeReads(f).All(), false)
+		v := newRequest(f, labels, f.ScorerFingerprint(eval.NamePairwise), plan.JudgeReads(f).All(), false)
 		v.passages = score.UsePassages(f.Judge.Prompt)
 		r.verdicts[eval.NamePairwise] = v
 	}
@@ -60,11 +62,11 @@ func withAnyDocuments(f *eval.Frozen, variant int) *eval.Frozen {
 }
 
 // newRequest lists the columns in an order that does not depend on the set's. With named, their headers count too.
-func newRequest(f *eval.Frozen, fingerprint string, columns []string, named bool) request {
-	slices.SortFunc(columns, func(a, b string) int { return cmp.Compare(label(f, a), label(f, b)) })
+func newRequest(f *eval.Frozen, labels map[string]string, fingerprint string, columns []string, named bool) request {
+	slices.SortFunc(columns, func(a, b string) int { return cmp.Compare(labels[a], labels[b]) })
 	r := request{settings: eval.ExtendDigest(0, fingerprint)}
 	for _, column := range columns {
-		r.settings = eval.ExtendDigest(r.settings, label(f, column))
+		r.settings = eval.ExtendDigest(r.settings, labels[column])
 		if named {
 			r.settings = eval.ExtendDigest(r.settings, column)
 		}
@@ -73,12 +75,28 @@ func newRequest(f *eval.Frozen, fingerprint string, columns []string, named bool
 	return r
 }
 
-// label is what a column is known by in any task: its role in a request if it has one, or else its header.
-func label(f *eval.Frozen, column string) string {
-	if role := slices.Index([]string{f.Roles.Query, f.Roles.History, f.Roles.Reference, f.Roles.Passages}, column); role >= 0 {
-		return strconv.Itoa(role)
+// labelsOf returns what each column of a task is known by in a later one, or in itself: its role in a request if it has
+// one, or else its header there.
+func labelsOf(f, later *eval.Frozen) map[string]string {
+	labels, header := map[string]string{}, later.Header()
+	for _, column := range f.Columns {
+		if role := slices.Index([]string{f.Roles.Query, f.Roles.History, f.Roles.Reference, f.Roles.Passages}, column); role >= 0 {
+			labels[column] = strconv.Itoa(role)
+			continue
+		}
+		// A template may use any of a column's names. If they now mean different columns, the label is like no other.
+		var meant []string
+		for _, name := range f.FormerNames.Of(column) {
+			if i := header.Index(name); i >= 0 && !slices.Contains(meant, header.Columns[i]) {
+				meant = append(meant, header.Columns[i])
+			}
+		}
+		if meant == nil {
+			meant = []string{column}
+		}
+		labels[column] = eval.Fold(eval.JSONText(meant))
 	}
-	return ":" + eval.Fold(column)
+	return labels
 }
 
 func (r request) digest(row eval.Row) uint64 {

@@ -28,7 +28,7 @@ func (c *checker) checkSets() {
 		})
 	}
 	if len(c.problems) == before {
-		c.frozen.Columns, c.frozen.Roles = sets[0].Columns, roles
+		c.frozen.Columns, c.frozen.FormerNames, c.frozen.Roles = sets[0].Columns, sets[0].FormerNames, roles
 	}
 	c.checkRows()
 }
@@ -94,10 +94,10 @@ func (c *checker) checkRows() {
 // match finds each of first's columns in other, by name or else by role, and adds other's roles to roles.
 // The order is nil where no column moves.
 func match(first, other eval.Set, roles *eval.Roles) ([]int, error) {
-	header := eval.NewHeader(other.Columns, other.Roles)
+	header, firstHeader := other.ChosenHeader(), first.ChosenHeader()
 	order := make([]int, len(first.Columns))
 	for i, column := range first.Columns {
-		order[i] = header.Index(column)
+		order[i] = header.Counterpart(firstHeader, column)
 	}
 	firstRoles, otherRoles := first.Roles.Names(), other.Roles.Names()
 	for role, column := range firstRoles {

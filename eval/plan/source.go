@@ -16,7 +16,7 @@ func (c *checker) takeSource() {
 	}
 	from, to := source.Frozen, c.frozen
 	to.Sets, to.Columns, to.Roles, to.Rows, to.Seed = from.Sets, from.Columns, from.Roles, from.Rows, from.Seed
-	to.Variants, to.Repeats = slices.Clone(from.Variants), from.Repeats
+	to.Variants, to.Repeats, to.FormerNames = slices.Clone(from.Variants), from.Repeats, from.FormerNames
 	for _, variant := range to.Variants {
 		c.checkRecordedColumns("", variant.App)
 	}

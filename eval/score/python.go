@@ -25,7 +25,7 @@ var pythonKind = Kind{
 		passKey,
 	},
 	Start: func(eval.Scope, []eval.Scorer) eval.Scorer { return eval.Scorer{Code: python.Examples[0].Code} },
-	check: checkPython, build: newPython,
+	check: checkPython, build: newPython, columns: pythonColumns,
 	readsPassages:     func(spec eval.Scorer) bool { return pythonPassages.MatchString(spec.Code) },
 	usesReferenceList: func(spec eval.Scorer, _ eval.Scope) bool { return strings.Contains(spec.Code, pythonAnswers) },
 }
@@ -92,6 +92,9 @@ func pythonRow(c eval.Case) map[string]any {
 	row[pythonAnswers] = append([]string{}, acceptableAnswers(c.Row)...) // a column of that name keeps its cell
 	for i, column := range c.Row.Header.Columns {
 		row[column] = c.Row.Cells[i]
+	}
+	for former := range c.Row.Header.FormerNames {
+		row[former] = c.Row.Cell(former)
 	}
 	row[eval.VarQuery], row[eval.VarReference], row[eval.VarOutput] = c.Row.Query(), c.Row.Reference(), c.Output
 	row[eval.VarPassages] = append([]string{}, c.Passages...)

@@ -74,7 +74,7 @@ func Restore(ctx context.Context, w store.Workspace, id int64, version int, seen
 		return eval.Set{}, err
 	}
 	set := earlier.Set
-	set.Change = &eval.SetChange{Restored: &version}
+	set.Change, set.FormerNames = &eval.SetChange{Restored: &version}, laterNames(set, v.Base.Set)
 	if set.LastNumber, err = lastNumber(ctx, v.Base); err != nil {
 		return set, err
 	}

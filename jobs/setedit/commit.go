@@ -38,6 +38,7 @@ func commit(ctx context.Context, v *store.VersionWriter, set eval.Set, d *delta)
 	if set.Change.None() {
 		return v.Base.Set, nil
 	}
+	set.FormerNames = set.FormerNames.Among(set.Columns)
 	rows, err := v.Read(ctx, set)
 	if err != nil {
 		return set, err
@@ -56,7 +57,7 @@ func commit(ctx context.Context, v *store.VersionWriter, set eval.Set, d *delta)
 	var tally eval.SetTally
 	// The counts of a blank reference column are not stored, and empty lists may be among its cells.
 	unknown := v.Base.Roles.Reference == "" && set.ReferenceList == eval.ReferenceAny
-	if d == nil || set.Change.Roles || unknown {
+	if d == nil || set.Change.Roles || set.Change.RenamedColumns != nil || unknown {
 		tally, err = countAll(ctx, rows)
 	} else {
 		tally, err = d.count(ctx, v.Base.Set, rows)

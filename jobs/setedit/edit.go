@@ -30,6 +30,8 @@ type Edit struct {
 	Version    *int     `json:"version,omitempty"`
 	Name       *string  `json:"name,omitempty"`
 	AddColumns []string `json:"add_columns,omitempty"`
+	// RenameColumns maps a column to its new name. The rest of the edit may use either.
+	RenameColumns map[string]string `json:"rename_columns,omitempty"`
 	// Roles replace the set's, one by one. sheet.None leaves a role without a column.
 	Roles         eval.Roles         `json:"roles,omitzero"`
 	ReferenceList eval.ReferenceList `json:"reference_list,omitempty"`
@@ -77,8 +79,13 @@ func create(ctx context.Context, w store.Workspace, edit Edit, base eval.Set) (e
 // describe returns the set with the edit's name, columns and roles, and with a Change that lists those.
 func (e Edit) describe(base eval.Set) (eval.Set, error) {
 	var problems eval.Problems
+	base, renamed, err := renameColumns(base, e.RenameColumns)
+	if err != nil {
+		problems.Nest("rename_columns", err)
+		return base, problems.Err()
+	}
 	set := base
-	set.Change, set.Columns = &eval.SetChange{}, slices.Clone(base.Columns)
+	set.Change, set.Columns = &eval.SetChange{RenamedColumns: renamed}, slices.Clone(base.Columns)
 	if e.Name != nil {
 		set.Name = strings.TrimSpace(*e.Name)
 		problems.Nest("", eval.CheckName(set.Name))
@@ -100,12 +107,12 @@ func (e Edit) describe(base eval.Set) (eval.Set, error) {
 }
 
 func addColumn(set *eval.Set, name string) error {
-	name = strings.Join(strings.Fields(name), " ")
+	name = columnName(name)
 	switch {
 	case eval.Fold(name) == "":
 		return eval.Invalid("", "Enter a name for the new column.")
-	case set.ChosenHeader().Index(name) >= 0:
-		return eval.Invalid("", "The set already has a column “%s”. Case, spaces and underscores do not tell two apart.", name)
+	case nameInUse(set.Columns, -1, name):
+		return columnTaken(name)
 	case len(set.Columns) == eval.MaxSetColumns:
 		return eval.Invalid("", "A set can have at most %d columns.", eval.MaxSetColumns)
 	}

@@ -3,6 +3,7 @@ package setedit
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"assay/eval"
 	"assay/eval/sheet"
@@ -93,13 +94,23 @@ func (m *merge) open() (err error) {
 		problems := eval.ProblemsIn(err)
 		for role, key := range eval.RoleKeys {
 			if problems.Has("columns." + key) {
-				*options.Roles.Slots()[role] = m.Options.Roles.Names()[role]
+				*options.Roles.Slots()[role] = m.nextName(role, options.Roles.Names()[role])
 			}
 		}
 		if options == m.result.Options {
 			return err
 		}
 	}
+}
+
+// nextName returns the header to try for a role after one that the file lacks: a former name of the set's column, or
+// at last the user's choice, if any.
+func (m *merge) nextName(role int, tried string) string {
+	names, chosen := m.base.FormerNames.Of(m.base.ChosenRoles().Names()[role]), m.Options.Roles.Names()[role]
+	if i := slices.Index(names, tried); chosen == "" && i >= 0 && i+1 < len(names) {
+		return names[i+1]
+	}
+	return chosen
 }
 
 func (m *merge) plan(ctx context.Context) (err error) {

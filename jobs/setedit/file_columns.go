@@ -15,11 +15,11 @@ func (m *merge) matchColumns() error {
 	change := &eval.SetChange{File: m.Name}
 	names := slices.Clone(stats.Columns)
 	for i, column := range names {
-		at, roles := header.Index(column), fileRoles.Names()
+		at, roles := header.Counterpart(fileHeader, column), fileRoles.Names()
 		if role := slices.Index(roles[:], column); at < 0 && role >= 0 && fileHeader.Index(header.Roles.Names()[role]) < 0 {
 			at = header.Index(header.Roles.Names()[role])
 		}
-		if at >= 0 {
+		if at >= 0 && !slices.Contains(names[:i], set.Columns[at]) {
 			names[i] = set.Columns[at]
 		} else {
 			change.AddedColumns = append(change.AddedColumns, column)

@@ -168,13 +168,16 @@ func (r *rebase) add(ctx context.Context, rows []Cells) error {
 	return nil
 }
 
-// withColumns has the edit bring back each column that is gone and that the cells have text for.
+// withColumns follows renamed columns, and has the edit bring back each that is gone and that the cells have text for.
 func (r *rebase) withColumns(cells Cells) Cells {
 	header := r.newest.ChosenHeader()
 	for _, column := range slices.Sorted(maps.Keys(cells)) {
-		switch {
-		case header.Index(column) >= 0 || slices.Contains(r.edit.AddColumns, column):
-		case cells[column] == "":
+		switch i, cell := header.Index(column), cells[column]; {
+		case i >= 0:
+			delete(cells, column)
+			cells[header.Columns[i]] = cell
+		case slices.Contains(r.edit.AddColumns, column):
+		case cell == "":
 			delete(cells, column)
 		default:
 			r.edit.AddColumns = append(r.edit.AddColumns, column)
