@@ -85,3 +85,18 @@ func TestAFileIsSavedOnlyAgainstTheVersionThatWasShown(t *testing.T) {
 	analyst.Upload("/w/1/sets/1/file", nil, "file", "bad.xlsx", []byte("PK\x03\x04")).WantText(".problems", "bad.xlsx")
 	analyst.Get("/w/1/sets/1/versions").WantText("ol", "From new.csv", "1 added", "Original")
 }
+
+func TestARenamedColumnStillPairsAndRunsAgain(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	ana := site.Member(site.Workspace, "Ana", store.Analyst)
+	site.ImportSet(t, site.Workspace, "faq", editedCSV)
+	task := site.RunTask(t, site.Workspace, matchingSpec("first", "faq"))
+
+	ana.Get("/w/1/sets/1/settings").Submit("#set-settings", url.Values{"renamed": {"reference"}, "new_name": {"Query"}}).
+		WantText(".problems", "already has a column").
+		Submit("#set-settings", url.Values{"new_name": {"Gold"}}).WantText("main", "column “reference” renamed to “Gold”")
+	api := ana.API()
+	wantJSON(t, api.JSON(http.MethodPatch, "/api/v1/sets/1", object{"rename_columns": object{"output": "Bot"}}), "roles.output", "Bot")
+	wantJSON(t, api.Get(fmt.Sprintf("/api/v1/tasks/%d/again", task.ID)), "rows.paired", "3")
+}
