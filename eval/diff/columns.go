@@ -37,7 +37,7 @@ func Columns(then, now *eval.Frozen) eval.PairedColumns {
 	return c
 }
 
-// isRecorded reports whether a column holds outputs or passages, which are what is compared.
+// isRecorded reports whether a column holds outputs, passages or calls, which are what is compared.
 func isRecorded(f *eval.Frozen, reads plan.Reads, column string) bool {
-	return column == f.Roles.Output || column == f.Roles.Passages || slices.Contains(reads.Recorded, column)
+	return slices.Contains([]string{f.Roles.Output, f.Roles.Passages, f.Roles.ToolCalls}, column) || slices.Contains(reads.Recorded, column)
 }
