@@ -32,12 +32,24 @@ type App struct {
 	System    string     `json:"system,omitempty" yaml:"system"`
 	Prompt    string     `json:"prompt,omitempty" yaml:"prompt"`
 	Knowledge *Knowledge `json:"knowledge,omitempty" yaml:"knowledge"`
+	// Tools defines what the model may call: a list, its JSON text or, on the command line only, the path of a file.
+	// Once checked, it is JSON text. If it is nil, each row's tools column is used.
+	Tools any `json:"tools,omitempty" yaml:"tools"`
 
-	// A recorded application. The columns default to the output and passages roles.
-	Column         string `json:"column,omitempty" yaml:"column"`
-	PassagesColumn string `json:"passages_column,omitempty" yaml:"passages_column"`
+	// A recorded application. The columns default to the roles of output, passages and tool calls.
+	Column          string `json:"column,omitempty" yaml:"column"`
+	PassagesColumn  string `json:"passages_column,omitempty" yaml:"passages_column"`
+	ToolCallsColumn string `json:"tool_calls_column,omitempty" yaml:"tool_calls_column"`
 
 	HTTP `yaml:",inline"`
+}
+
+// ToolsText returns the application's own tools as text, or "".
+func (a App) ToolsText() string {
+	if written, isText := a.Tools.(string); isText || a.Tools == nil {
+		return written
+	}
+	return JSONText(a.Tools)
 }
 
 // Knowledge says where a prompt application retrieves its passages.

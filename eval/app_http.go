@@ -17,6 +17,7 @@ type HTTP struct {
 	Body             string            `json:"body,omitempty" yaml:"body"`
 	AnswerPath       string            `json:"answer_path,omitempty" yaml:"answer_path"`
 	PassagesPath     string            `json:"passages_path,omitempty" yaml:"passages_path"`
+	ToolCallsPath    string            `json:"tool_calls_path,omitempty" yaml:"tool_calls_path"`
 	UsagePath        string            `json:"usage_path,omitempty" yaml:"usage_path"`
 	// Events is EventsAppend or EventsReplace. If it is empty, the service's streams must show which.
 	Events string `json:"events,omitempty" yaml:"events"`

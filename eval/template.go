@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +21,12 @@ const (
 	VarOutputB   = "output_b"
 )
 
+// The variables about tools. Each gives way to a column of its name, unless that column has the role of its name.
+const (
+	VarTools     = "tools"
+	VarToolCalls = "tool_calls"
+)
+
 var (
 	builtInVariables = []string{VarQuery, VarReference, VarOutput, VarPassages, VarOutputA, VarOutputB}
 	variablePattern  = regexp.MustCompile(`\{\{([^{}\n]+)\}\}`)
@@ -30,11 +37,12 @@ const literalMark = "!"
 
 // Scope says which variables a template may use.
 type Scope struct {
-	Header   *Header
-	Output   bool // {{output}}
-	Passages bool // {{passages}}: every variant has a source of them
-	Pair     bool // {{output_a}} and {{output_b}}
-	Latency  bool // every variant is called, and so has a latency
+	Header    *Header
+	Output    bool // {{output}}
+	Passages  bool // {{passages}}: every variant has a source of them
+	Pair      bool // {{output_a}} and {{output_b}}
+	Latency   bool // every variant is called, and so has a latency
+	ToolCalls bool // {{tool_calls}} and {{tools}}: every variant says which tools it called
 }
 
 // Variables lists the names that exist in the scope, the built-in ones first.
@@ -42,6 +50,11 @@ func (s Scope) Variables() []string {
 	var names []string
 	for _, name := range builtInVariables {
 		if s.has(name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range []string{VarTools, VarToolCalls} {
+		if s.toolVariable(name) != "" && s.Header.Index(name) < 0 {
 			names = append(names, name)
 		}
 	}
@@ -67,6 +80,17 @@ func (s Scope) has(variable string) bool {
 	return true
 }
 
+// toolVariable returns VarTools or VarToolCalls if that is what a name means in the scope, or else "".
+func (s Scope) toolVariable(name string) string {
+	column := s.Header.Index(name)
+	for variable, role := range map[string]string{VarTools: s.Header.Roles.Tools, VarToolCalls: s.Header.Roles.ToolCalls} {
+		if s.ToolCalls && s.Output && Fold(name) == Fold(variable) && (column < 0 || column == s.Header.Index(role)) {
+			return variable
+		}
+	}
+	return ""
+}
+
 func builtIn(name string) string {
 	folded := Fold(name)
 	for _, variable := range builtInVariables {
@@ -83,6 +107,9 @@ type Case struct {
 	Output   string
 	Passages []string
 	Latency  time.Duration
+	// ToolCalls are the output's. Tools are the application's own, if it does not take the row's.
+	ToolCalls []ToolCall
+	Tools     string
 	// OutputA and OutputB are set for the pairwise judge alone.
 	OutputA, OutputB string
 }
@@ -123,6 +150,8 @@ func (h *Header) ColumnsIn(templates ...string) []string {
 		case "":
 			if i := h.Index(name); i >= 0 {
 				columns = append(columns, h.Columns[i])
+			} else if Fold(name) == VarTools {
+				columns = append(columns, h.Roles.Tools)
 			}
 		}
 	}
@@ -149,7 +178,7 @@ func ParseTemplate(source string, scope Scope) (*Template, error) {
 			continue
 		}
 		written := strings.TrimSpace(source[match[2]:match[3]])
-		v := variable{name: builtIn(written), column: scope.Header.Index(written)}
+		v := variable{name: cmp.Or(builtIn(written), scope.toolVariable(written)), column: scope.Header.Index(written)}
 		if v.name == VarReference && !scope.has(v.name) {
 			return nil, Invalid("", "There is no variable {{%s}} here, because the set has no reference column. Upload it again "+
 				"with the right answers as its reference (in a task file, columns: {reference: NAME}).", written)
@@ -214,6 +243,10 @@ func (v variable) value(c Case) string {
 		return c.OutputA
 	case VarOutputB:
 		return c.OutputB
+	case VarToolCalls:
+		return cmp.Or(CallsText(c.ToolCalls), "No tool was called.")
+	case VarTools:
+		return cmp.Or(c.Tools, c.Row.Cell(c.Row.Header.Roles.Tools), "The tools are not listed.")
 	}
 	return c.Row.Cells[v.column]
 }

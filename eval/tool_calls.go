@@ -46,3 +46,29 @@ type CallPair struct {
 	Fault          Diagnosis `json:"fault,omitempty"`
 	WrongArguments []string  `json:"wrong_arguments,omitempty"`
 }
+
+// PairInOrder sets the calls that were made beside those that a row expects, first with first, and judges none.
+func PairInOrder(row Row, made []ToolCall) (pairs []CallPair, expects bool) {
+	cell := row.Cell(row.Header.Roles.ExpectedTools)
+	expected, err := ParseToolCalls(cell)
+	pairs = make([]CallPair, max(len(expected), len(made)))
+	for i := range expected {
+		pairs[i].Expected = &expected[i]
+	}
+	for i := range made {
+		pairs[i].Made = i + 1
+	}
+	return pairs, err == nil && !Blank(cell)
+}
+
+// CallPairs returns an output's calls beside the row's: as the tools scorer paired them, or else in order.
+// expects is false if the row does not say which calls it expects.
+func (r Result) CallPairs(row Row) (pairs []CallPair, expects bool) {
+	if r.Output == nil || !r.Output.Error.IsZero() {
+		return nil, false
+	}
+	if detail := r.Verdicts[string(ScorerTools)].Detail; detail != nil && detail.Diagnosis != NoDiagnosis {
+		return detail.Calls, true
+	}
+	return PairInOrder(row, r.Output.ToolCalls)
+}

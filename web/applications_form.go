@@ -96,6 +96,7 @@ func (r *request) bindApplication(e editedApplication) (entered enteredApplicati
 func readPrompt(form views.ApplicationForm, spec *eval.App) error {
 	var problems eval.Problems
 	spec.Model, spec.System, spec.Prompt = form.Model, form.System, form.Prompt
+	spec.Tools = form.ToolsJSON
 	if spec.Model != "" && !slices.Contains(form.Context.Models, spec.Model) {
 		problems.Add("model", "That model no longer exists. Choose another.")
 	}

@@ -105,7 +105,8 @@ func (r *request) readTurn(page *rowsview.Blind, results *store.Results, queue e
 			continue
 		}
 		given := line.Results[variant].Output
-		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages}
+		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages, ToolCalls: given.ToolCalls}
+		output.Pairs, output.Expects = eval.PairInOrder(line.Row, given.ToolCalls)
 		for _, a := range rows.Annotations {
 			if a.Variant == variant && a.UserID == turn.UserID && a.QueueID == turn.Queue.ID {
 				output.Own = eval.Annotation{ID: a.ID, Scores: a.Scores, Categories: a.Categories, Note: a.Note}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/app"
 	"assay/eval/knowledge/docfile"
 	"assay/eval/plan"
 	"assay/eval/sheet"
@@ -63,6 +64,9 @@ func (f *taskFile) submit(p *process, at place, sub store.Submission) (_ *eval.F
 	if sub.Spec, err = f.withSets(p, at); err != nil {
 		return nil, err
 	}
+	if err := f.readTools(&sub.Spec); err != nil {
+		return nil, f.locate(err)
+	}
 	frozen, err := at.check(p.ctx, f, sub)
 	return frozen, cmp.Or(reuseRefusal(sub.Reuse, frozen, err), f.locate(err))
 }
@@ -98,6 +102,27 @@ func (f *taskFile) withSets(p *process, at place) (eval.Spec, error) {
 		spec.Sets = append(spec.Sets, set.Name)
 	}
 	return spec, nil
+}
+
+// readTools puts the text of each file of tools in place of its path.
+func (f *taskFile) readTools(spec *eval.Spec) error {
+	var problems eval.Problems
+	read := func(field string, a *eval.App) {
+		if path := app.ToolsPath(*a); path != "" {
+			content, err := os.ReadFile(f.resolve(path))
+			if a.Tools = string(content); err != nil {
+				problems.Add(field+".tools", "There is no file %s to read.", f.resolve(path))
+			} else if eval.Blank(a.ToolsText()) || app.ToolsPath(*a) != "" {
+				problems.Add(field+".tools", "The file %s must hold a JSON list of tools.", f.resolve(path))
+			}
+		}
+	}
+	read("app", &spec.App)
+	spec.Compare.Variants = slices.Clone(spec.Compare.Variants)
+	for i := range spec.Compare.Variants {
+		read(fmt.Sprintf("compare.variants[%d].app", i), &spec.Compare.Variants[i].App)
+	}
+	return problems.Err()
 }
 
 func (f *taskFile) pinDocuments(ctx context.Context, w store.Workspace, spec *eval.Spec) error {

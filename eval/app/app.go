@@ -18,7 +18,7 @@ import (
 // Application answers rows. It is safe for concurrent use.
 type Application interface {
 	// Answer fails with the row's error, an eval.Halt, call.ErrStopped or the context's error.
-	// An output that is blank, or that a token limit cut short, is the row's error.
+	// An output with neither text nor tool calls, or that a token limit cut short, is the row's error.
 	Answer(ctx context.Context, row eval.Row) (eval.Output, error)
 }
 
@@ -125,12 +125,15 @@ func Variables(spec eval.App) []string {
 func Columns(spec eval.App, header *eval.Header) []string {
 	if spec.Kind == eval.AppRecorded {
 		// Whatever gave the outputs was asked the row's question: two questions that were both answered "Yes" are two.
-		return append(header.InputColumns(), spec.Column, spec.PassagesColumn)
+		return append(header.InputColumns(), spec.Column, spec.PassagesColumn, spec.ToolCallsColumn)
 	}
 	columns := header.ColumnsIn(eval.InBraces(Variables(spec))...)
 	// An application that finds no passages of its own hands on the row's.
 	if slices.Contains(Variables(spec), eval.VarPassages) || HasPassages(spec, header) && !HasPassages(spec, nil) {
 		columns = append(columns, header.Roles.Passages)
+	}
+	if column := toolsColumn(spec, header); column != "" {
+		columns = append(columns, column)
 	}
 	return columns
 }

@@ -46,13 +46,17 @@ func (r *reply) check() (err error) {
 	if r.knownCutOff() || r.streamed && !r.ended && r.learner.current().Ends == eval.EndsMarked {
 		return call.ErrCutOff
 	}
+	if err := r.checkCalls(); err != nil {
+		return err
+	}
+	r.output.ToolCalls = r.calls()
 	missing := func(path string, fix text.Message) error {
 		return call.Unusable(call.NewCause("%s sent a reply with nothing at %q", path), r.sample, fix)
 	}
 	onlyJSON := len(r.kinds) == 1 && r.kinds[0].name == kindJSON
 	// The presets' services leave out their counts when they have none, and some the text of their passages.
 	switch own := r.preset.Fields; {
-	case r.current == nil && len(r.leftOut) > 0:
+	case r.current == nil && len(r.leftOut) > 0 && r.output.ToolCalls == nil:
 		return r.onlyLeftOut()
 	case r.answer == "" && (!r.hasAnswer || onlyJSON):
 		return call.Unusable(call.NewCause("%s sent a reply that is not plain text"), r.sample,
@@ -60,7 +64,7 @@ func (r *reply) check() (err error) {
 	case r.answer == "" && r.streamed && r.current != nil && !r.unquoted:
 		return call.Unusable(call.NewCause("%s sent its text as JSON strings"), r.current.last,
 			text.New("Set the answer path (answer_path) to $."))
-	case !r.hasAnswer:
+	case !r.hasAnswer && r.output.ToolCalls == nil:
 		return missing(r.AnswerPath,
 			text.New("Use Try it to see the whole reply, then correct the answer path (answer_path)."))
 	case r.passagesLackText && len(r.output.Passages) == 0 && r.PassagesPath != own.PassagesPath:
@@ -88,10 +92,10 @@ func (r *reply) outputAs(events string) (output eval.Output, err error) {
 			return eval.Output{}, err
 		}
 	}
-	if blank(answer) {
+	if blank(answer) && output.ToolCalls == nil {
 		return eval.Output{}, call.Unusable(call.NewCause("%s gave a blank answer"), "", text.Message{})
 	}
-	said := []string{answer}
+	said := append(llm.CallTexts(output.ToolCalls), answer)
 	if r.PassagesPath != "" {
 		said = append(said, output.Passages...)
 	}

@@ -14,8 +14,8 @@ import (
 // format says how to read a service's replies.
 type format struct {
 	eval.HTTP
-	preset                  Preset
-	answer, passages, usage path
+	preset                             Preset
+	answer, passages, usage, toolCalls path
 	// events is the shape of the streams' events where the user or the preset gives it. Otherwise learner settles it.
 	events       string
 	learner      shapeLearner
@@ -27,7 +27,8 @@ func newFormat(spec eval.HTTP) *format {
 	return &format{
 		HTTP: spec, preset: preset,
 		answer: parsePath(spec.AnswerPath), passages: parsePath(spec.PassagesPath), usage: parsePath(spec.UsagePath),
-		events: cmp.Or(spec.Events, preset.events), answerEvents: splitKinds(spec.AnswerEvents),
+		toolCalls: parsePath(spec.ToolCallsPath),
+		events:    cmp.Or(spec.Events, preset.events), answerEvents: splitKinds(spec.AnswerEvents),
 	}
 }
 
@@ -58,6 +59,7 @@ type reply struct {
 	passagesLackText bool
 
 	endState
+	callState
 	dify difyRun
 }
 
@@ -79,9 +81,9 @@ func (r *reply) read(body *call.Body) error {
 	return r.attempt.Keep(r.size())
 }
 
-// size returns how many bytes of answer, reasoning and passages the reply holds.
+// size returns how many bytes of answer, reasoning, passages and tool calls the reply holds.
 func (r *reply) size() int {
-	size := r.passageBytes + r.reasoning.size("")
+	size := r.passageBytes + r.callsSize() + r.reasoning.size("")
 	for _, kind := range r.kinds {
 		size += kind.size(r.events)
 	}
@@ -101,7 +103,7 @@ func (r *reply) document(event string, document gjson.Result) error {
 	}
 	r.extractReasoning(document)
 	r.watchForEnd(document)
-	return nil
+	return r.extractCalls(document)
 }
 
 // failed knows the common ways of reporting an error under HTTP 200.

@@ -16,7 +16,7 @@ const (
 var promptKind = kind{
 	own: func(spec eval.App) eval.App {
 		return eval.App{
-			Model: spec.Model, Params: spec.Params, System: spec.System, Prompt: spec.Prompt, Knowledge: spec.Knowledge,
+			Model: spec.Model, Params: spec.Params, System: spec.System, Prompt: spec.Prompt, Knowledge: spec.Knowledge, Tools: spec.Tools,
 		}
 	},
 	check:       checkPrompt,
@@ -46,6 +46,7 @@ func checkPrompt(spec *eval.App, header *eval.Header) eval.Problems {
 		problems.Add("model", "Choose a model.")
 	}
 	problems.Nest("params", llm.CheckParams(spec.Params))
+	problems.Nest("tools", checkTools(spec))
 	if spec.Knowledge != nil {
 		knowledge := *spec.Knowledge
 		spec.Knowledge = &knowledge
@@ -87,13 +88,17 @@ func newPrompt(spec eval.App, env Env) (Application, error) {
 }
 
 func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
+	tools, err := p.tools(row)
+	if err != nil {
+		return eval.Output{}, err
+	}
 	passages, err := p.passages(ctx, row)
 	if err != nil {
 		return eval.Output{}, err
 	}
 	c := eval.Case{Row: row, Passages: passages}
 	request := llm.Request{System: p.system.Render(c, nil), User: p.user.Render(c, nil), Params: p.spec.Params, Stream: true}
-	request.SeedOffset = repeatOf(ctx)
+	request.Tools, request.SeedOffset = tools, repeatOf(ctx)
 	reply, err := p.client.Chat(ctx, request)
 	output := eval.Output{Passages: passages, Usage: reply.Usage}
 	switch {
@@ -102,12 +107,13 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	case reply.Cut:
 		return output, text.Errorf("The model %q reached its token limit before the end of its answer. "+
 			"Raise that limit (max_tokens), which counts any reasoning too, or ask for shorter answers.", p.spec.Model)
+	case len(reply.ToolCalls) > 0:
 	case blank(reply.Text) && reply.Reasoning != "":
 		return output, text.Errorf("The model %q gave a blank answer after its reasoning.", p.spec.Model)
 	case blank(reply.Text):
 		return output, text.Errorf("The model %q gave a blank answer.", p.spec.Model)
 	}
-	output.Text, output.Reasoning = reply.Text, reply.Reasoning
+	output.Text, output.Reasoning, output.ToolCalls = reply.Text, reply.Reasoning, reply.ToolCalls
 	output.Latency, output.FirstToken = reply.Latency, reply.FirstToken
 	return output, nil
 }

@@ -39,6 +39,7 @@ func newRequests(f *eval.Frozen, labels map[string]string) *Requests {
 	}
 	for _, scorer := range f.Scorers {
 		v := newRequest(f, labels, f.ScorerFingerprint(scorer.Name), plan.ScorerReads(f, scorer).All(), scorer.Kind == eval.ScorerPython)
+		v.settings = withTools(v.settings, f, scorer)
 		// A scorer that calls nothing is simply run again if anything about the output has changed.
 		v.measurements = score.KindOf(scorer.Kind).Calls == 0
 		v.passages = v.measurements || score.ReadsPassages(scorer)
@@ -50,6 +51,16 @@ func newRequests(f *eval.Frozen, labels map[string]string) *Requests {
 		r.verdicts[eval.NamePairwise] = v
 	}
 	return r
+}
+
+// withTools adds the applications' own tools to the settings of a judge that is shown them.
+func withTools(settings uint64, f *eval.Frozen, scorer eval.Scorer) uint64 {
+	if slices.ContainsFunc(eval.VariablesIn(scorer.Prompt), func(name string) bool { return eval.Fold(name) == eval.VarTools }) {
+		for _, variant := range f.Variants {
+			settings = eval.ExtendInput(settings, variant.App.ToolsText())
+		}
+	}
+	return settings
 }
 
 // withAnyDocuments returns a task of one variant, without the settings that reach its model only through the passages.

@@ -21,7 +21,7 @@ func (d *Draft) ApplyDefaults() {
 	form := &d.Form
 	d.Read()
 	if form.App.From == "" && form.SourceID == 0 && len(form.Sets) > 0 {
-		if d.Scope.Header.Roles.Output != "" {
+		if roles := d.Scope.Header.Roles; roles.Output != "" || roles.ToolCalls != "" {
 			form.App.From = FromRecorded
 		} else if apps := d.Catalog.Applications; len(apps) == 1 {
 			form.App.From = FromSaved + apps[0].Name
@@ -83,7 +83,7 @@ func (d *Draft) prepareVariants() {
 			if saved, ok := strings.CutPrefix(app.From, FromSaved); ok {
 				name = saved
 			} else if app.From == FromRecorded {
-				name = app.Column
+				name = cmp.Or(app.Column, app.ToolCallsColumn)
 			}
 		}
 		variant.Suggest(freeName(cmp.Or(name, string(rune('B'+i))), names))

@@ -95,8 +95,8 @@ func (f formFiller) app(path string, variant eval.Variant, impliedRecorded bool)
 			return AppForm{}
 		case changesOnly(variant, "name") && variant.Clear == nil:
 			return AppForm{From: FromSaved + app.Name}
-		case changesOnly(variant, "kind", "column", "passages_column") && variant.Clear == nil && recorded:
-			return AppForm{From: FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn}
+		case changesOnly(variant, "kind", "column", "passages_column", "tool_calls_column") && variant.Clear == nil && recorded:
+			return AppForm{From: FromRecorded, Column: app.Column, PassagesColumn: app.PassagesColumn, ToolCallsColumn: app.ToolCallsColumn}
 		}
 	}
 	rest := appSettings{App: app.With(eval.App{}, []string{"model", "system", "prompt"}), Clear: variant.Clear}

@@ -65,13 +65,14 @@ const (
 
 // AppForm is the baseline's application or a variant's.
 type AppForm struct {
-	From           string        `form:"name"`
-	Column         string        `form:"column"`
-	PassagesColumn string        `form:"passages_column"`
-	Model          string        `form:"model"`
-	System         string        `form:"system"`
-	Prompt         string        `form:"prompt"`
-	Knowledge      KnowledgeForm `form:"knowledge"`
+	From            string        `form:"name"`
+	Column          string        `form:"column"`
+	PassagesColumn  string        `form:"passages_column"`
+	ToolCallsColumn string        `form:"tool_calls_column"`
+	Model           string        `form:"model"`
+	System          string        `form:"system"`
+	Prompt          string        `form:"prompt"`
+	Knowledge       KnowledgeForm `form:"knowledge"`
 	// Settings is the rest of a FromOwn application, as JSON.
 	Settings string `form:"settings"`
 }

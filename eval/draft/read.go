@@ -92,7 +92,9 @@ type appSettings struct {
 func (r *specReader) app(path string, form AppForm) eval.Variant {
 	switch form.From {
 	case FromRecorded:
-		return eval.Variant{App: eval.App{Kind: eval.AppRecorded, Column: form.Column, PassagesColumn: form.PassagesColumn}}
+		return eval.Variant{App: eval.App{
+			Kind: eval.AppRecorded, Column: form.Column, PassagesColumn: form.PassagesColumn, ToolCallsColumn: form.ToolCallsColumn,
+		}}
 	case FromOwn:
 		var settings appSettings
 		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(form.Settings), "{}")))

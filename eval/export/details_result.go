@@ -26,6 +26,7 @@ func (e writer) resultColumns(ctx context.Context, v int) []column {
 	if slices.ContainsFunc(e.measures[v], func(m eval.Measure) bool { return m.Is(eval.Reasoned) }) {
 		add("reasoning", wide, func(r eval.Result) any { return r.Output.Reasoning })
 	}
+	columns = append(columns, callColumns(f, v)...)
 	add("passages", wide, passagesValue)
 	for _, metric := range f.Metrics {
 		add(metric.Name, narrow, func(r eval.Result) any {

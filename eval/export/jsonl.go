@@ -26,6 +26,7 @@ type ResultLine struct {
 	Output    string             `json:"output"`
 	Reasoning string             `json:"reasoning,omitempty"`
 	Passages  []string           `json:"passages"`
+	ToolCalls []eval.ToolCall    `json:"tool_calls,omitempty"`
 	Scores    map[string]float64 `json:"scores"`
 	// Categories names the one that was chosen for each metric that has categories.
 	Categories map[string]string      `json:"categories,omitempty"`
@@ -137,7 +138,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	}
 	if output := result.Output; output != nil {
 		line.Output, line.Passages = output.Text, append(line.Passages, output.Passages...)
-		line.Reasoning = output.Reasoning
+		line.Reasoning, line.ToolCalls = output.Reasoning, output.ToolCalls
 	}
 	for _, metric := range f.Metrics {
 		if score, ok := result.Score(metric); ok {

@@ -160,7 +160,7 @@ func TestTimingsAndCostLeaveOutOurOwnWaiting(t *testing.T) {
 			EstimatedTokens: 2, EstimatedCost: 10 / 1e6,
 		}
 		want := llm.Reply{Text: "abc", Cut: true, Latency: 3 * time.Second, FirstToken: time.Second, Usage: usage}
-		if err != nil || reply != want {
+		if err != nil || !reflect.DeepEqual(reply, want) {
 			b.Errorf("got %+v, %v", reply, err)
 		}
 		if caller.TakeUsage() != usage || caller.TakeUsage() != (eval.Usage{}) {

@@ -50,9 +50,9 @@ func TaskReads(f *eval.Frozen) Reads {
 }
 
 func newReads(f *eval.Frozen, columns []string) (r Reads) {
-	recorded := []string{f.Roles.Output, f.Roles.Passages}
+	recorded := []string{f.Roles.Output, f.Roles.Passages, f.Roles.ToolCalls}
 	for _, variant := range f.Variants {
-		recorded = append(recorded, variant.App.Column, variant.App.PassagesColumn)
+		recorded = append(recorded, variant.App.Column, variant.App.PassagesColumn, variant.App.ToolCallsColumn)
 	}
 	for _, column := range f.Columns {
 		switch {

@@ -16,9 +16,10 @@ import (
 
 // scopeOf returns what a task's scorers can refer to: only what every one of its variants has.
 func scopeOf(frozen *eval.Frozen) eval.Scope {
-	scope := eval.Scope{Header: frozen.Header(), Output: true, Passages: true, Latency: true}
+	scope := eval.Scope{Header: frozen.Header(), Output: true, Passages: true, Latency: true, ToolCalls: true}
 	for _, variant := range frozen.Variants {
 		scope.Passages = scope.Passages && app.HasPassages(variant.App, scope.Header)
+		scope.ToolCalls = scope.ToolCalls && app.HasToolCalls(variant.App, scope.Header)
 		scope.Latency = scope.Latency && variant.App.Kind != eval.AppRecorded
 	}
 	return scope
@@ -54,6 +55,7 @@ func (c *checker) checkScorers(ctx context.Context) {
 		}
 		c.checkScorerName(field, checked, metrics)
 		c.checkSelfComparison(field, checked)
+		c.checkOwnCalls(field, checked)
 		c.frozen.Scorers, c.frozen.Metrics = append(c.frozen.Scorers, checked), append(c.frozen.Metrics, metrics...)
 	}
 }
@@ -61,7 +63,9 @@ func (c *checker) checkScorers(ctx context.Context) {
 func (c *checker) checkScorerName(field string, spec eval.Scorer, metrics []eval.Metric) {
 	c.problems.Nest(field, eval.CheckName(spec.Name))
 	onlyOnce, namesake := score.KindOf(spec.Kind).OnlyOnce, score.KindOf(eval.ScorerKind(spec.Name))
-	if spec.Name == eval.NameApp || spec.Name == eval.NamePairwise || !namesake.OnlyOnce.IsZero() && namesake.Name != spec.Kind {
+	// Users named scorers after the newer kinds before those existed, so such a name is taken only beside its kind.
+	reserved := spec.Name == eval.NameRAG || slices.ContainsFunc(c.spec.Scorers, func(s eval.Scorer) bool { return s.Kind == namesake.Name })
+	if spec.Name == eval.NameApp || spec.Name == eval.NamePairwise || reserved && !namesake.OnlyOnce.IsZero() && namesake.Name != spec.Kind {
 		c.problems.Add(field+".name", "The name “%s” has a meaning of its own in results. Choose another.", spec.Name)
 	}
 	for _, metric := range metrics {

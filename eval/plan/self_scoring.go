@@ -14,6 +14,10 @@ import (
 func (c *checker) checkRecordedColumns(field string, app eval.App) {
 	switch {
 	case app.Kind != eval.AppRecorded:
+	case app.ToolCallsColumn != "" && app.ToolCallsColumn == c.frozen.Roles.ExpectedTools:
+		c.problems.Add(field, "The column “%s” holds the expected calls, so as the recorded calls it would be scored against itself. "+
+			"Choose another column.", app.ToolCallsColumn)
+	case app.Column == "":
 	case app.Column == c.frozen.Roles.Reference:
 		c.problems.Add(field, "The column “%s” is the set’s reference, so as the output it would be scored against itself. "+
 			"If it holds recorded outputs, upload the set again with it as the output column "+
@@ -21,6 +25,20 @@ func (c *checker) checkRecordedColumns(field string, app eval.App) {
 	case app.Column == app.PassagesColumn:
 		c.problems.Add(field, "The column “%s” cannot be both the output and its passages. Choose another column for one.",
 			app.Column)
+	}
+}
+
+// checkOwnCalls refuses to score the calls of two variants from one column, which would always be a tie.
+func (c *checker) checkOwnCalls(field string, spec eval.Scorer) {
+	var columns []string
+	for _, variant := range c.frozen.Variants {
+		column := variant.App.ToolCallsColumn
+		if spec.Kind == eval.ScorerTools && column != "" && slices.Contains(columns, column) {
+			c.problems.Add(field+".kind", "Two variants take their calls from the column “%s”. "+
+				"Give each its own column of calls (tool_calls_column).", column)
+			return
+		}
+		columns = append(columns, column)
 	}
 }
 

@@ -106,8 +106,10 @@ func variantSection(variant eval.Variant) Section {
 		given(text.New("Parameters"), paramsText(a.Params)),
 		given(text.New("System prompt"), a.System),
 		given(text.New("Prompt"), a.Prompt),
+		given(text.New("Tools"), a.ToolsText()),
 		given(text.New("Output column"), a.Column),
 		given(text.New("Passages column"), a.PassagesColumn),
+		given(text.New("Tool calls column"), a.ToolCallsColumn),
 		given(text.New("Preset"), a.Preset),
 		given(text.New("Method"), a.Method),
 		given(text.New("URL"), publicURL(a.URL)),
@@ -115,6 +117,7 @@ func variantSection(variant eval.Variant) Section {
 		given(text.New("Body"), a.Body),
 		given(text.New("Answer path"), a.AnswerPath),
 		given(text.New("Passages path"), a.PassagesPath),
+		given(text.New("Tool calls path"), a.ToolCallsPath),
 		given(text.New("Stream events"), a.Events),
 		given(text.New("Answer events"), a.AnswerEvents),
 	}

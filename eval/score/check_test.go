@@ -22,7 +22,7 @@ func wantProblem(t *testing.T, input string, err error, field, message string) {
 func TestCheckNamesTheKeyAtFault(t *testing.T) {
 	const judge = `kind: judge, model: j, prompt: "{{output}}", `
 	for _, c := range []struct{ spec, field, message string }{
-		{"kind: jduge", "kind", "Choose from: judge, python, rag, rule."},
+		{"kind: jduge", "kind", "Choose from: judge, python, rag, rule, tools."},
 		{`kind: judge, prompt: "{{output}}"`, "model", "Choose the model"},
 		{"kind: judge, model: j", "prompt", "or pick a template"},
 		{`kind: judge, model: j, prompt: "Is {{query}} kind?"`, "prompt", "must use {{output}}"},
@@ -144,7 +144,7 @@ func TestTemplatesExpand(t *testing.T) {
 	if got := score.Missing(env.Templates[0], env.Scope); !slices.Equal(got, []string{"Region"}) {
 		t.Errorf("Missing = %q", got)
 	}
-	env.Templates[0].Prompt = "Rate {{output}}"
+	env.Templates[0].Prompt, env.Scope.ToolCalls = "Rate {{output}}", true
 	for _, template := range append(score.Templates(), env.Templates...) {
 		if template.Pairwise {
 			spec, err := score.CheckPairwise(eval.PairwiseJudge{Model: "j", Template: template.Name}, env)

@@ -41,11 +41,14 @@ func escaped(value string) string {
 
 // describe writes out what a prompt reads of the output, and what people said. prefix begins the name of each fence.
 func (l Labelled) describe(prompt, prefix string, limit int) string {
-	scope := eval.Scope{Header: l.Row.Header, Output: true, Passages: true, Pair: true}
+	scope := eval.Scope{Header: l.Row.Header, Output: true, Passages: true, Pair: true, ToolCalls: true}
 	names := eval.VariablesIn(prompt)
 	// The query is always there, since an example is recognised by it.
 	if !slices.ContainsFunc(names, func(name string) bool { return eval.Fold(name) == eval.VarQuery }) {
 		names = slices.Insert(names, 0, eval.VarQuery)
+	}
+	if !slices.Contains(names, eval.VarToolCalls) {
+		l.Output = eval.WithCalls(l.Output, l.ToolCalls)
 	}
 	var b strings.Builder
 	for _, name := range names {

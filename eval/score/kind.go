@@ -16,6 +16,8 @@ type Kind struct {
 	Icon        string
 	// Keys are those that it takes beside name and kind.
 	Keys []Key
+	// Offered says whether a task has a use for the kind, so that the wizard offers it. Nil means always.
+	Offered func(scope eval.Scope) bool
 	// Start returns the scorer that the wizard adds to a task's others. It may be nil.
 	Start func(scope eval.Scope, others []eval.Scorer) eval.Scorer
 
@@ -71,7 +73,7 @@ func SheetOf(spec eval.Scorer) Sheet {
 }
 
 // Kinds lists every kind, in the order in which the wizard offers them.
-var Kinds = []Kind{judgeKind, ruleKind, pythonKind, ragKind}
+var Kinds = []Kind{judgeKind, ruleKind, pythonKind, ragKind, toolsKind}
 
 // KindOf returns the kind of that name, or the zero Kind if there is none.
 func KindOf(name eval.ScorerKind) Kind {

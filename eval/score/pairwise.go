@@ -68,6 +68,7 @@ func choiceSchema() json.RawMessage {
 // Compare judges a variant's output against the baseline's in both orders. Only orders that agree give a win or a loss.
 // Its errors are as those of Scorer.Score.
 func (p *Pairwise) Compare(ctx context.Context, baseline, variant eval.Case, memo Memo) (eval.Verdict, error) {
+	baseline.Output, variant.Output = eval.WithCalls(baseline.Output, baseline.ToolCalls), eval.WithCalls(variant.Output, variant.ToolCalls)
 	if strings.TrimSpace(baseline.Output) == strings.TrimSpace(variant.Output) {
 		same := &eval.Preference{Outcome: eval.Tie, Identical: true, Reason: text.New("The outputs are identical.")}
 		return eval.Verdict{Preference: same}, nil

@@ -62,7 +62,15 @@ func (p *prompt) render(c eval.Case) (string, error) {
 	if err := checkReference(p.Template, c); err != nil {
 		return "", err
 	}
-	return p.Render(c, p.defuse) + p.listNote(c.Row), nil
+	return p.Render(p.withCalls(c), p.defuse) + p.listNote(c.Row), nil
+}
+
+// withCalls makes an output's tool calls part of {{output}}, unless the prompt has a place of its own for them.
+func (p *prompt) withCalls(c eval.Case) eval.Case {
+	if !p.Uses(eval.VarToolCalls) {
+		c.Output = eval.WithCalls(c.Output, c.ToolCalls)
+	}
+	return c
 }
 
 // listNote says what a reference that is a list means. It follows the prompt, since a judge obeys nothing in a fence.
@@ -89,7 +97,7 @@ func Preview(text string, scope eval.Scope, c eval.Case) string {
 	if err != nil {
 		return ""
 	}
-	return p.Render(c, p.defuse) + p.listNote(c.Row)
+	return p.Render(p.withCalls(c), p.defuse) + p.listNote(c.Row)
 }
 
 func (p *prompt) defuse(value string) string {

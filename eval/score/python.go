@@ -87,9 +87,25 @@ func (p *pythonScorer) Close() error {
 	return nil
 }
 
+// pythonCallsKey is not tool_calls, since code that reads a column of that name expects its text.
+const pythonCallsKey = "calls"
+
+// pythonCalls gives each call's arguments as a dict, or as their text if they are not a JSON object.
+func pythonCalls(calls []eval.ToolCall) []map[string]any {
+	list := make([]map[string]any, len(calls))
+	for i, c := range calls {
+		list[i] = map[string]any{"name": c.Name, "arguments": c.Arguments}
+		if arguments := decodeCall(c).arguments; arguments != nil {
+			list[i]["arguments"] = arguments
+		}
+	}
+	return list
+}
+
 func pythonRow(c eval.Case) map[string]any {
 	row := make(map[string]any, len(c.Row.Cells)+5)
 	row[pythonAnswers] = append([]string{}, acceptableAnswers(c.Row)...) // a column of that name keeps its cell
+	row[pythonCallsKey] = pythonCalls(c.ToolCalls)
 	for i, column := range c.Row.Header.Columns {
 		row[column] = c.Row.Cells[i]
 	}

@@ -31,6 +31,7 @@ func Templates() []eval.JudgeTemplate {
 			eval.FaultNumber, eval.FaultInvented, eval.FaultOtherAnswer),
 		refusalTemplate(),
 		yesOrNo("same_language", text.New("Same language"), text.New("Is the output in the language of the person asking?")),
+		yesOrNo("tool_use", text.New("Tool use"), text.New("Did the application call the right tools, with the right arguments?")),
 		pairwiseTemplate(DefaultPairwise, text.New("Better answer"), text.New("Which output serves the person asking better?")),
 		pairwiseTemplate("closer_to_reference", text.New("Closer to the reference"), text.New("Which output agrees better with the reference?")),
 		pairwiseTemplate("clearer_writing", text.New("Clearer writing"), text.New("Which output is easier to read and act on?")),

@@ -99,7 +99,7 @@ func (t *takeover) blanks(ctx context.Context) (b blanks, err error) {
 		}
 	}
 	for i, variant := range f.Variants {
-		if variant.App.Kind == eval.AppRecorded && len(paid) > 0 {
+		if variant.App.Kind == eval.AppRecorded && variant.App.ToolCallsColumn == "" && len(paid) > 0 {
 			if b.outputs[i], err = t.rows.Column(ctx, variant.App.Column); err != nil {
 				return b, err
 			}

@@ -195,7 +195,10 @@ func (o *outputWork) recordVerdict(ctx context.Context, scorer, model string, ve
 
 func (o *outputWork) asCase() eval.Case {
 	output := o.change.Result.Output
-	return eval.Case{Row: o.row, Output: output.Text, Passages: output.Passages, Latency: output.Latency}
+	return eval.Case{
+		Row: o.row, Output: output.Text, Passages: output.Passages, Latency: output.Latency,
+		ToolCalls: output.ToolCalls, Tools: o.Frozen.Variants[o.change.Variant].App.ToolsText(),
+	}
 }
 
 func (o *outputWork) setVerdict(scorer string, verdict eval.Verdict) {

@@ -96,7 +96,7 @@ func (s *Session) tokensPerCall(ctx context.Context, prompt string, outputs []ev
 			bytes += line.Size()
 			continue
 		}
-		scope := eval.Scope{Header: line.Row.Header, Output: true, Passages: true, Pair: true}
+		scope := eval.Scope{Header: line.Row.Header, Output: true, Passages: true, Pair: true, ToolCalls: true}
 		bytes += len(score.Preview(prompt, scope, s.subject.asCase(line, key.Variant)))
 	}
 	return bytes/sampled/bytesPerToken + addedTokens, output, nil

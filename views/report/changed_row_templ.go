@@ -201,7 +201,7 @@ func changedRow(before, after ComparedTask, metric string, change ChangedRow) te
 
 func (t ComparedTask) text(line eval.Line) string {
 	if output := line.Results[t.Variant].Output; output != nil {
-		return output.Text
+		return eval.WithCalls(output.Text, output.ToolCalls)
 	}
 	return ""
 }

@@ -47,7 +47,22 @@ func (w *Wizard) defaultColumns(ctx context.Context, path string) (output, passa
 		}
 		return text.T(ctx, "%s (default)", column)
 	}
+	if roles.Output == "" && roles.ToolCalls != "" {
+		return text.T(ctx, "None"), label(roles.Passages, text.T(ctx, "None"))
+	}
 	return label(roles.Output, text.T(ctx, "Choose a column")), label(roles.Passages, text.T(ctx, "None"))
+}
+
+// defaultCalls labels what a blank column of tool calls stands for.
+func (w *Wizard) defaultCalls(ctx context.Context, path string, app draft.AppForm) string {
+	roles := w.Outline.Roles
+	switch {
+	case path != "app":
+		return text.T(ctx, "Choose a column")
+	case roles.ToolCalls == "", roles.Output != "" && cmp.Or(app.Column, roles.Output) != roles.Output:
+		return text.T(ctx, "None")
+	}
+	return text.T(ctx, "%s (default)", roles.ToolCalls)
 }
 
 // outputOptions leaves out the reference, which would be scored against itself.
@@ -117,7 +132,7 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pathID(path)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 88, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/app.templ`, Line: 103, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -141,6 +156,13 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 				w.columnOptions(passages, app.PassagesColumn)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+			if roles := w.Outline.Roles; roles.ToolCalls+roles.ExpectedTools+app.ToolCallsColumn != "" {
+				templ_7745c5c3_Err = kit.Select(w.field(path+".tool_calls_column", text.T(ctx, "Tool calls column"), app.ToolCallsColumn),
+					w.columnOptions(w.defaultCalls(ctx, path, app), app.ToolCallsColumn)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div>")
@@ -181,7 +203,7 @@ func (w *Wizard) application(path, label string, app draft.AppForm) templ.Compon
 				return templ_7745c5c3_Err
 			}
 		}
-		if w.Form.Attempted || app.From != "" && (path == "app" || app.From != draft.FromRecorded || app.Column != "") {
+		if w.Form.Attempted || app.From != "" && (path == "app" || app.From != draft.FromRecorded || app.Column+app.ToolCallsColumn != "") {
 			templ_7745c5c3_Err = w.otherProblems(path).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -246,7 +268,7 @@ func (w *Wizard) unseenFields(path string, app draft.AppForm) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, entry := range [][2]string{
-			{".name", app.From}, {".column", app.Column}, {".passages_column", app.PassagesColumn},
+			{".name", app.From}, {".column", app.Column}, {".passages_column", app.PassagesColumn}, {".tool_calls_column", app.ToolCallsColumn},
 			{".model", app.Model}, {".system", app.System}, {".prompt", app.Prompt}, {".settings", app.Settings},
 			{".knowledge.name", app.Knowledge.Name}, {".knowledge.top_k", app.Knowledge.TopK},
 		} {
