@@ -30,8 +30,8 @@ var (
 // speakerCalls stands for a speaker whose message is nothing but calls.
 const speakerCalls = "calls"
 
-// speakers gives the role for each name of a speaker, folded.
-var speakers = map[string]string{
+// speakerRoles gives the role for each name of a speaker, folded.
+var speakerRoles = map[string]string{
 	"system": RoleSystem, "developer": RoleSystem, "系统": RoleSystem,
 	"user": RoleUser, "human": RoleUser, "customer": RoleUser, "用户": RoleUser,
 	"assistant": RoleAssistant, "gpt": RoleAssistant, "chatgpt": RoleAssistant, "ai": RoleAssistant,
@@ -88,13 +88,44 @@ func looksLikeMessages(cell string) bool {
 	})
 }
 
-// Messages returns the messages of a log without what it says beside them.
+// NamesSpeakers reports whether a cell is a list whose first item says who speaks. Unlike a list of pairs, which
+// ParseMessages reads too, it can be nothing but a conversation.
+func NamesSpeakers(cell string) bool {
+	items, ok := parseList(cell)
+	if !ok || len(items) == 0 {
+		return !ok && looksLikeMessages(cell)
+	}
+	first := items[0]
+	if first.IsArray() {
+		first = first.Get("0")
+	}
+	object := fieldsOf(first)
+	return speakerRoles[Fold(object.first(speakerKeys).Str)] != "" && (&messageLog{}).addItem(first, false) == nil
+}
+
+// Messages returns the messages of a log as they can be sent. One that has lost all of its parts names them instead,
+// unless it is the assistant's, which is left out.
 func Messages(log []LoggedMessage) []Message {
-	messages := make([]Message, len(log))
-	for i, logged := range log {
-		messages[i] = logged.Message
+	messages := make([]Message, 0, len(log))
+	for _, logged := range log {
+		if logged.Content == "" && logged.ToolCalls == nil && logged.LeftOut != nil {
+			if logged.Role == RoleAssistant {
+				continue
+			}
+			logged.Content = "[" + strings.Join(logged.LeftOut, ", ") + "]"
+		}
+		messages = append(messages, logged.Message)
 	}
 	return messages
+}
+
+// ListCells returns the text of each item of a JSON or Python list. Unlike ListItems, it keeps the blank ones.
+func ListCells(cell string) (cells []string, isList bool) {
+	items, isList := parseList(cell)
+	for _, item := range items {
+		cells = append(cells, item.String())
+	}
+	return cells, isList
 }
 
 type messageLog []LoggedMessage
@@ -111,7 +142,7 @@ func (l *messageLog) addItem(item gjson.Result, top bool) error {
 		fields["type"] = speaker
 	}
 	name := fields.first(speakerKeys).Str
-	role, known := speakers[Fold(name)]
+	role, known := speakerRoles[Fold(name)]
 	asked, answered := fields.first(askedKeys), fields.first(answeredKeys)
 	switch {
 	case known:
@@ -130,7 +161,7 @@ func (l *messageLog) addItem(item gjson.Result, top bool) error {
 // addList reads a pair of texts, or a list of messages inside the list.
 func (l *messageLog) addList(items []gjson.Result) error {
 	if len(items) == 2 && items[0].Type == gjson.String && items[1].Type == gjson.String {
-		if role := speakers[items[0].Str]; role != "" && role != speakerCalls {
+		if role := speakerRoles[items[0].Str]; role != "" && role != speakerCalls {
 			l.add(Message{Role: role, Content: items[1].Str})
 		} else {
 			l.add(Message{Role: RoleUser, Content: items[0].Str})
@@ -159,10 +190,10 @@ func (l *messageLog) addMessage(role string, fields fields) error {
 		m.Role, calls, content = RoleAssistant, content, gjson.Result{}
 	case role == RoleTool:
 		m.ToolCallID = fields.first(answersKeys).Str
-	case !calls.Exists() && !slices.ContainsFunc(contentKeys, func(key string) bool { _, has := fields[key]; return has }):
+	case !calls.Exists() && len(fields) > 1 && !slices.ContainsFunc(contentKeys, func(key string) bool { _, has := fields[key]; return has }):
 		return ErrNoMessages
 	}
-	if calls.Exists() {
+	if calls.Exists() && calls.Raw != "[]" {
 		var err error
 		if m.ToolCalls, err = ParseToolCalls(calls.String()); err != nil {
 			return text.Errorf("One of its messages has tool calls that cannot be read: %s", Shorten(calls.String(), 80))

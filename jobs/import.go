@@ -139,6 +139,9 @@ func setHash(content hash.Hash, upload Upload, layout sheet.Layout, roles eval.R
 	if bars := layout.PassageSeparator == sheet.SeparatorBar; bars || layout.RowsKey != "" || upload.Options.ReferenceList != "" {
 		fmt.Fprintf(content, " %t %q %q", bars, layout.RowsKey, upload.Options.ReferenceList)
 	}
+	if layout.Turns != "" {
+		fmt.Fprintf(content, " turns=%s", layout.Turns)
+	}
 	for role, name := range late {
 		if role >= eval.BasicRoles && name != "" {
 			fmt.Fprintf(content, " %s=%q", eval.RoleKeys[role], name)

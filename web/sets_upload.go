@@ -129,6 +129,7 @@ func (r *request) bindChoices(upload *jobs.Staged) error {
 
 		RowsKey          string             `form:"rows_key"`
 		PassageSeparator string             `form:"passage_separator"`
+		Turns            string             `form:"turns"`
 		ReferenceList    eval.ReferenceList `form:"reference_list"`
 	}
 	if err := r.bind(&form); err != nil {
@@ -136,7 +137,7 @@ func (r *request) bindChoices(upload *jobs.Staged) error {
 	}
 	upload.Choose(form.Name, sheet.Options{
 		Sheet: form.Sheet, HeaderRow: form.HeaderRow, Encoding: form.Encoding, Roles: form.Columns,
-		RowsKey: form.RowsKey, PassageSeparator: form.PassageSeparator, ReferenceList: form.ReferenceList,
+		RowsKey: form.RowsKey, PassageSeparator: form.PassageSeparator, ReferenceList: form.ReferenceList, Turns: form.Turns,
 	})
 	return nil
 }

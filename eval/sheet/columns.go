@@ -22,6 +22,10 @@ type columns struct {
 	fields []string
 	// examples has, by name, each column's first cell with content.
 	examples map[string]string
+	// made has, by header, the index in names of each column that is filled from a log. See chatLog.
+	made map[string]int
+	// superseded is the folded header of a column whose role has gone to one that was made from it.
+	superseded string
 }
 
 func newColumns(header record, sample []record) (*columns, error) {
@@ -30,7 +34,7 @@ func newColumns(header record, sample []record) (*columns, error) {
 		texts = header.keys
 	}
 	used := make([]bool, xlsx.MaxColumns)
-	c := &columns{taken: map[string]bool{}, fields: nestedFields(sample), examples: map[string]string{}}
+	c := &columns{taken: map[string]bool{}, fields: nestedFields(sample), examples: map[string]string{}, made: map[string]int{}}
 	for i, text := range texts {
 		used[i] = !eval.Blank(text) || header.keyed()
 	}
@@ -64,13 +68,32 @@ func newColumns(header record, sample []record) (*columns, error) {
 
 // add makes a column of the file's column i.
 func (c *columns) add(i int, header string) error {
-	if len(c.names) == eval.MaxSetColumns {
-		return errManyColumns()
-	}
 	header = strings.Join(strings.Fields(strings.TrimFunc(header, eval.Invisible)), " ")
 	base := header
 	if eval.Fold(base) == "" {
 		base = "Column " + letter(i)
+	}
+	if err := c.appendNamed(base, header); err != nil {
+		return err
+	}
+	c.slots = append(c.slots, make([]int, max(0, i+1-len(c.slots)))...)
+	c.slots[i] = len(c.names)
+	return nil
+}
+
+// make adds a column that the file does not have.
+func (c *columns) make(header string) error {
+	err := c.appendNamed(header, header)
+	if err == nil {
+		c.made[header] = len(c.names) - 1
+	}
+	return err
+}
+
+// appendNamed adds a column under the name base, with a number if that is taken.
+func (c *columns) appendNamed(base, header string) error {
+	if len(c.names) == eval.MaxSetColumns {
+		return errManyColumns()
 	}
 	name := base
 	for n := 2; c.taken[eval.Fold(name)]; n++ {
@@ -78,9 +101,19 @@ func (c *columns) add(i int, header string) error {
 	}
 	c.taken[eval.Fold(name)] = true
 	c.names, c.headers = append(c.names, name), append(c.headers, header)
-	c.slots = append(c.slots, make([]int, max(0, i+1-len(c.slots)))...)
-	c.slots[i] = len(c.names)
 	return nil
+}
+
+// rename gives a column a name that no other has.
+func (c *columns) rename(at int, name string) {
+	delete(c.taken, eval.Fold(c.names[at]))
+	delete(c.examples, c.names[at])
+	c.names[at], c.headers[at], c.taken[eval.Fold(name)] = name, name, true
+}
+
+// cell returns the text under a name among cells that have been arranged, or "".
+func (c *columns) cell(cells []string, name string) string {
+	return record{cells: cells}.cell(slices.Index(c.names, name))
 }
 
 // slot returns the index in names of the file's column i, or -1.
@@ -91,7 +124,7 @@ func (c *columns) slot(i int) int {
 	return -1
 }
 
-// position returns the file's column for a name.
+// position returns the file's column for a name, or -1 for a column that was made.
 func (c *columns) position(name string) int {
 	return slices.Index(c.slots, slices.Index(c.names, name)+1)
 }

@@ -60,15 +60,15 @@ func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
 	return rows.flush()
 }
 
-// holdsColumns reports whether an object is like a table that was saved column by column: it has no plain values,
-// or a list in place of its query. The user's naming of a nested field as the query shows that it is a row.
+// holdsColumns reports whether an object is like a table that was saved column by column: it has no plain values
+// or messages, or a list in place of its query. The user's naming of a nested field as the query shows that it is a row.
 func holdsColumns(object gjson.Result, opts Options) bool {
 	if _, found := fieldAt(object, opts.Roles.Query); found {
 		return false
 	}
 	plain, queries := false, false
 	for key, value := range object.ForEach {
-		plain = plain || value.Type != gjson.JSON
+		plain = plain || value.Type != gjson.JSON || namesLog(key.Str) && value.IsArray() || eval.NamesSpeakers(value.Raw)
 		queries = queries || namesRole(key.Str, query, opts) && value.Get("0").Type == gjson.String
 	}
 	return queries || !plain && len(object.Map()) > 0

@@ -32,6 +32,8 @@ type outline struct {
 	lists   []objectList
 	// hasQuery says that the object has a query of its own, and so may be a row itself.
 	hasQuery bool
+	// hasLog says that it has a conversation of its own, which makes it the row unless a list has queries.
+	hasLog bool
 }
 
 // openJSON settles where a JSON file's rows are, and returns the first of them.
@@ -51,7 +53,7 @@ func (t *Table) openJSON(ctx context.Context, content textFile) (firstRows, erro
 // chooseList returns the list that holds the rows, or nil if the object itself is the row.
 func (t *Table) chooseList(found outline) (*objectList, error) {
 	likely := slices.DeleteFunc(slices.Clone(found.lists), func(list objectList) bool { return !list.hasQuery })
-	if len(likely) == 0 && found.hasQuery && t.opts.RowsKey == "" {
+	if len(likely) == 0 && (found.hasQuery || found.hasLog) && t.opts.RowsKey == "" {
 		return nil, nil
 	}
 	paths := listPaths(found.lists)
@@ -141,10 +143,13 @@ func (o *outline) walkList(path string) error {
 		if err != nil {
 			return err
 		}
+		if namesLog(path) && o.opts.Roles.Query == "" || namesRole(path, query, o.opts) {
+			o.hasLog = o.hasLog || eval.NamesSpeakers("["+string(first)+"]")
+		}
 		if row := gjson.ParseBytes(first); row.IsObject() && len(o.lists) < maxFields {
 			_, list.hasQuery = fieldAt(row, o.opts.Roles.Query)
-			for key := range row.ForEach {
-				list.hasQuery = list.hasQuery || namesRole(key.Str, query, o.opts)
+			for key, value := range row.ForEach {
+				list.hasQuery = list.hasQuery || namesRole(key.Str, query, o.opts) || namesLog(key.Str) && value.IsArray()
 			}
 			o.lists = append(o.lists, list)
 		}

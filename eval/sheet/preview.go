@@ -3,6 +3,7 @@ package sheet
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"assay/eval"
 )
@@ -27,6 +28,14 @@ type Preview struct {
 	Fields []string
 	// Text says that the file is text, so that an encoding applies.
 	Text bool
+}
+
+// ConversationOffer returns a column that may name conversations but was not given the role, or "".
+func (p Preview) ConversationOffer() string {
+	if at := slices.IndexFunc(p.Columns, namesConversationID); at >= 0 && p.Roles.Conversation == "" {
+		return p.Columns[at]
+	}
+	return ""
 }
 
 // Row is a row of a Preview.
@@ -65,13 +74,17 @@ func ReadPreview(ctx context.Context, path, fileName string, opts Options) (Prev
 }
 
 func (p *Preview) read(ctx context.Context, t *Table) (err error) {
+	work, written := 0, 0
 	r := t.newReading(func(number int, cells []string) error {
 		if len(p.First) < previewRows {
 			p.First = append(p.First, Row{number, cells})
 		}
+		// The turns of a conversation repeat its history, so they can be far larger than the file.
+		if written += (record{cells: cells}).size(); t.log != nil && t.log.each && written > previewWork {
+			return errStopScan
+		}
 		return nil
 	})
-	work := 0
 	p.Stats, err = r.finish(t.source.scan(ctx, func(row record) error {
 		if work > previewWork {
 			return errStopScan

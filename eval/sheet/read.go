@@ -47,6 +47,7 @@ func (t *Table) measure(ctx context.Context) error {
 type reading struct {
 	*Table
 	rowCounts
+	conversationCounts
 	each      func(number int, cells []string) error
 	query     int // the file's column
 	footnotes footnoteFinder
@@ -55,6 +56,7 @@ type reading struct {
 func (t *Table) newReading(each func(int, []string) error) *reading {
 	return &reading{
 		Table: t, rowCounts: rowCounts{lists: map[int]int{}}, each: each, query: t.columns.position(t.Roles.Query),
+		conversationCounts: conversationCounts{played: map[string]playedSoFar{}},
 	}
 }
 
@@ -86,20 +88,37 @@ func (r *reading) addRow(row record) error {
 	return r.emit(row)
 }
 
-// emit hands a row over as one of the set's.
+// emit hands a row of the file over: as it is or, if it holds a conversation, as its turns.
 func (r *reading) emit(row record) error {
-	if r.rows.Count == eval.MaxSetRows {
-		return eval.Invalid("", "%s has more than 200,000 rows, the limit for a set. Split it into several.", r.place())
-	}
 	if err := r.columns.addColumnsOf(row); err != nil {
 		return err
 	}
 	cells := r.columns.arrange(row)
 	r.columns.see(row)
-	if err := r.checkContent(row.number, cells); err != nil {
+	r.bars.split(cells)
+	// A script's lists have an item for each turn, and are checked once they have been shared out.
+	if r.log == nil || !r.log.scripted {
+		if err := r.checkContent(row.number, cells); err != nil {
+			return err
+		}
+	}
+	if r.log != nil {
+		return r.emitLog(row, cells)
+	}
+	return r.emitCells(row, cells)
+}
+
+// emitCells hands over one of the set's rows.
+func (r *reading) emitCells(row record, cells []string) error {
+	if r.rows.Count == eval.MaxSetRows {
+		return eval.Invalid("", "%s has more than 200,000 rows, the limit for a set. Split it into several.", r.place())
+	}
+	if err := r.countTurn(row.number, cells); err != nil {
 		return err
 	}
-	r.bars.split(cells)
+	if r.Roles.ToolCalls != "" && eval.Blank(r.columns.cell(cells, r.Roles.Output)) && !hasContent(r.columns.cell(cells, r.Roles.ToolCalls)) {
+		r.silent.Add(row.number)
+	}
 	r.count(row, cells)
 	r.countLists(row, cells)
 	return r.each(row.number, cells)
@@ -142,6 +161,8 @@ func (r *reading) finish(err error) (Stats, error) {
 	case err != nil:
 	case r.rows.Count > 0:
 		r.progress.set(1)
+	case r.skipped.Count > 0 && r.log != nil:
+		err = eval.Invalid("", "No conversation under %q has text from the user, so there is nothing to ask.", r.log.header)
 	case r.skipped.Count > 0:
 		err = eval.Invalid("columns.query", "The column %q is empty in every row. Fill it in, or choose another "+
 			"column for the queries.", r.Roles.Query)

@@ -133,7 +133,7 @@ func candidates(c *columns, wanted [eval.RoleCount]string) [eval.RoleCount][]str
 	headed := func(headers []string) (names []string) {
 		for _, header := range headers {
 			for i := range folded {
-				if folded[i] == header {
+				if folded[i] == header && header != c.superseded {
 					names = append(names, c.names[i])
 				}
 			}
@@ -143,6 +143,9 @@ func candidates(c *columns, wanted [eval.RoleCount]string) [eval.RoleCount][]str
 	var candidates [eval.RoleCount][]string
 	for role, headers := range roleHeaders {
 		candidates[role] = headed(headers)
+	}
+	if idsAreConversations(c, candidates) {
+		candidates[conversation] = append(candidates[conversation], headed(idHeaders)...)
 	}
 	answerIs := answerRole(candidates, wanted)
 	candidates[answerIs] = append(candidates[answerIs], headed(answerHeaders)...)

@@ -53,18 +53,29 @@ func (c *columns) see(row record) {
 	}
 }
 
+// unfit reports whether a column that was blank in the first rows has turned out not to have the role that was guessed.
+func (r *reading) unfit(role int) bool {
+	return r.opts.Roles.Names()[role] == "" && misfit(role, r.columns.examples[r.Roles.Names()[role]]) != nil
+}
+
 // checkContent refuses a row whose messages, tools or calls cannot be read.
 func (r *reading) checkContent(number int, cells []string) error {
-	names := r.Roles.Names()
-	for role := history; role < eval.RoleCount; role++ {
-		name := names[role]
-		if name == "" {
+	for role, name := range r.Roles.Names() {
+		if role < history || name == "" {
 			continue
 		}
-		cell := cells[r.columns.slot(r.columns.position(name))]
-		// A column that was blank in the first rows may turn out not to have the role that was guessed.
-		if err := unreadable(role, cell); err != nil && (r.opts.Roles.Names()[role] != "" || misfit(role, r.columns.examples[name]) == nil) {
+		var messages []eval.LoggedMessage
+		var err error
+		if cell := r.columns.cell(cells, name); role == history {
+			messages, err = eval.ParseMessages(cell)
+		} else {
+			err = unreadable(role, cell)
+		}
+		if err != nil && !r.unfit(role) {
 			return cellFault(number, name, err)
+		}
+		if err := r.checkHistory(number, messages); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -41,7 +41,7 @@ type record struct {
 func (r record) keyed() bool { return r.keys != nil }
 
 func (r record) cell(i int) string {
-	if i < len(r.cells) {
+	if 0 <= i && i < len(r.cells) {
 		return r.cells[i]
 	}
 	return ""

@@ -27,6 +27,8 @@ type rowCounts struct {
 	rows, skipped, hidden eval.RowNumbers
 	// nonQueries are the rows that are no queries: totals and repeated headers.
 	nonQueries eval.RowNumbers
+	// silent are the rows with neither an output nor a call, in a table that has a column of calls.
+	silent eval.RowNumbers
 	// blanks has, for each column, the rows in which it is blank.
 	blanks []eval.RowNumbers
 	// lists has, for each column, how many of its cells are lists. Only columns that may be the reference are counted.
@@ -104,7 +106,11 @@ func (r *reading) stats(whole bool) Stats {
 			s.Notes = append(s.Notes, text.New("Another column headed %q was named %q.", header, name))
 		}
 	}
-	s.Notes = append(s.Notes, r.rowNotes(blanks[roles.Output], whole)...)
+	withoutOutput := blanks[roles.Output]
+	if r.Roles.ToolCalls != "" && r.Roles.Output != "" {
+		withoutOutput = r.silent
+	}
+	s.Notes = slices.Concat(s.Notes, r.conversationNotes(roles), r.rowNotes(withoutOutput, whole))
 	return s
 }
 

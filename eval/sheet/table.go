@@ -30,6 +30,8 @@ type Options struct {
 	Roles eval.Roles
 	// PassageSeparator is SeparatorBar or SeparatorBlankLine. By default the file's headers and cells settle it.
 	PassageSeparator string
+	// Turns says which turns of a logged conversation become rows: TurnsLast, the default, or TurnsEach.
+	Turns string
 	// ReferenceList is kept with the set. With eval.ReferenceAny, an empty list counts as a blank reference.
 	ReferenceList eval.ReferenceList
 }
@@ -47,6 +49,8 @@ type Layout struct {
 	RowsKey  string
 	// PassageSeparator is "" unless the passages hold bars that could be separators.
 	PassageSeparator string
+	// Turns is "" unless a column holds logged conversations.
+	Turns string
 }
 
 // Table is an open file whose header has been found.
@@ -68,6 +72,7 @@ type Table struct {
 	columns  *columns
 	notes    []text.Message
 	bars     bars
+	log      *chatLog // nil unless a column holds conversations
 	// scanLimit limits how much of the file is read to settle a choice, in bytes of text. 0 is no limit.
 	scanLimit int
 }
@@ -104,6 +109,9 @@ func (t *Table) open(ctx context.Context, path string) (err error) {
 		return err
 	}
 	if err := t.takeHeader(first); err != nil {
+		return err
+	}
+	if err := t.settleLog(); err != nil {
 		return err
 	}
 	err = t.assignRoles()

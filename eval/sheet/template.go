@@ -21,6 +21,8 @@ const (
 	TemplateBasic TemplateKind = "basic"
 	// TemplateRAG has the columns question, standard_answer, recall_docs and model_answer.
 	TemplateRAG TemplateKind = "rag"
+	// TemplateConversation has the columns conversation, query and reference_output.
+	TemplateConversation TemplateKind = "conversation"
 )
 
 // templateRows returns a template's header and examples, or nil for an unknown kind.
@@ -31,6 +33,15 @@ func templateRows(ctx context.Context, kind TemplateKind) [][]string {
 	switch kind {
 	case TemplateBasic:
 		return [][]string{{"query", "reference_output"}, returns, address}
+	case TemplateConversation:
+		first, second := text.T(ctx, "returns"), text.T(ctx, "address")
+		return [][]string{
+			{"conversation", "query", "reference_output"},
+			{first, returns[0], returns[1]},
+			{first, text.T(ctx, "And what does that cost?"), text.T(ctx, "Nothing: returns are free.")},
+			{second, address[0], address[1]},
+			{second, text.T(ctx, "Mine left yesterday. Can I still do it?"), text.T(ctx, "No, because it has shipped.")},
+		}
 	case TemplateRAG:
 		return [][]string{
 			{"question", "standard_answer", "recall_docs", "model_answer"},
@@ -45,7 +56,7 @@ func templateRows(ctx context.Context, kind TemplateKind) [][]string {
 	return nil
 }
 
-// WriteTemplate writes a workbook with a header and two example rows. An unknown kind is eval.ErrNotFound.
+// WriteTemplate writes a workbook with a header and example rows. An unknown kind is eval.ErrNotFound.
 func WriteTemplate(ctx context.Context, w io.Writer, kind TemplateKind) error {
 	rows := templateRows(ctx, kind)
 	if rows == nil {

@@ -71,6 +71,9 @@ func (t *Table) openText(ctx context.Context, size int64, hasBOM bool) (firstRow
 		}
 	}
 	start, _ := file.reader(ctx).Peek(1024)
+	if err := t.refuseReply(string(start)); err != nil {
+		return firstRows{}, err
+	}
 	if !startsJSON(string(start), t.name) {
 		return t.openDelimited(ctx, file), nil
 	}
