@@ -429,7 +429,7 @@ func SetTable(page SetRows, editable bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = setCells(row.Cells).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = setRowCells(row).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -485,9 +485,9 @@ func SetTable(page SetRows, editable bool) templ.Component {
 	})
 }
 
-// isCut reports whether the table may show only the start of one of a row's cells.
+// isCut reports whether the table may show only a part of one of a row's cells.
 func isCut(row eval.Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell string) bool { return len(cell) > setCellLength })
+	return row.Fills(row.Header.Roles.History) || slices.ContainsFunc(row.Cells, func(cell string) bool { return len(cell) > setCellLength })
 }
 
 func setRowButton(label string) templ.Component {
@@ -514,7 +514,7 @@ func setRowButton(label string) templ.Component {
 		var templ_7745c5c3_Var26 string
 		templ_7745c5c3_Var26, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_editor.templ`, Line: 109, Col: 87}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_editor.templ`, Line: 111, Col: 87}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var26)
 		if templ_7745c5c3_Err != nil {
@@ -527,7 +527,7 @@ func setRowButton(label string) templ.Component {
 		var templ_7745c5c3_Var27 string
 		templ_7745c5c3_Var27, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_editor.templ`, Line: 109, Col: 103}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `sets_editor.templ`, Line: 111, Col: 103}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var27)
 		if templ_7745c5c3_Err != nil {

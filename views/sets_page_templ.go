@@ -629,6 +629,11 @@ func SetRowPage(page SetRows, listSize int) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
+					} else if history, _ := row.History(); column == set.Roles.History && history != nil {
+						templ_7745c5c3_Err = kit.Transcript(history, kit.LongestVerbatim).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
 					} else if row.Cells[i] == "" {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<span class=\"muted\">–</span>")
 						if templ_7745c5c3_Err != nil {

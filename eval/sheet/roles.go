@@ -40,7 +40,7 @@ var roleHeaders = [eval.RoleCount][]string{
 	{"recalldocs", "retrievalcontext", "retrievedcontexts", "contexts", "召回文档", "passages", "retrieverresources", "context"},
 	{"history", "chathistory", "历史"},
 	{"conversation", "会话"},
-	{"tools", "functions"},
+	{"tools", "functions", "function"},
 	{"toolcalls", "toolscalled"},
 	{"expectedtools", "referencetoolcalls"},
 }
@@ -75,7 +75,8 @@ func assign(c *columns, given eval.Roles, empty []string) (_ eval.Roles, notes [
 		})
 		claimants = slices.DeleteFunc(claimants, func(name string) bool {
 			err := misfit(role, c.examples[name])
-			if err != nil && wanted[role] == "" {
+			// Plain words under function or tools were never meant as definitions, and need no remark.
+			if err != nil && wanted[role] == "" && (role != tools || eval.IsList(c.examples[name])) {
 				notes = append(notes, text.New("The column %q was not taken as the %s, because of its first cell. %s",
 					name, roleNames[role], text.Of(err)))
 			}
