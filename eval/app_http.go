@@ -19,6 +19,8 @@ type HTTP struct {
 	PassagesPath     string            `json:"passages_path,omitempty" yaml:"passages_path"`
 	ToolCallsPath    string            `json:"tool_calls_path,omitempty" yaml:"tool_calls_path"`
 	UsagePath        string            `json:"usage_path,omitempty" yaml:"usage_path"`
+	// ConversationIDPath is where the first reply of a conversation has the ID that the service has given it.
+	ConversationIDPath string `json:"conversation_id_path,omitempty" yaml:"conversation_id_path"`
 	// Events is EventsAppend or EventsReplace. If it is empty, the service's streams must show which.
 	Events string `json:"events,omitempty" yaml:"events"`
 	// AnswerEvents lists, with commas between them, the names or types of the events that hold the answer.

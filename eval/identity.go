@@ -11,7 +11,7 @@ import (
 
 // RowKey is what a row is known by, apart from its position.
 type RowKey struct {
-	// Input is equal, in any two tasks, for rows with the same query and history.
+	// Input is equal, in any two tasks, for rows with the same query and history, played after the same messages.
 	Input uint64
 }
 
@@ -29,6 +29,14 @@ func ExtendInput(digest uint64, cell string) uint64 {
 		return digest
 	}
 	return ExtendDigest(digest, cell)
+}
+
+// OwnInput digests the row's query and history cells.
+func (r Row) OwnInput() (digest uint64) {
+	for _, column := range r.Header.InputColumns() {
+		digest = ExtendInput(digest, r.Cell(column))
+	}
+	return digest
 }
 
 // Digest is equal for outputs with the same text and the same tool calls.
@@ -49,10 +57,7 @@ type Subject struct {
 
 // Subject returns the subject of an annotation on one variant's output, or with WholeRow on all of them in order.
 func (l Line) Subject(variant int) Subject {
-	subject := Subject{Evidence: ExtendDigest(0, l.Row.Reference())}
-	for _, column := range l.Row.Header.InputColumns() {
-		subject.Input = ExtendInput(subject.Input, l.Row.Cell(column))
-	}
+	subject := Subject{Input: l.Row.Turn.Input(l.Row.OwnInput()), Evidence: ExtendDigest(0, l.Row.Reference())}
 	for i, result := range l.Results {
 		if variant != i && variant != WholeRow {
 			continue

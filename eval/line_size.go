@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"assay/eval/text"
 )
@@ -45,6 +46,10 @@ func (l Line) Shorten(ctx context.Context, limit int) {
 		if out := result.Output; out != nil {
 			out.Text, out.Reasoning = Shorten(out.Text, limit), Shorten(out.Reasoning, limit)
 			shortenEach(out.Passages, limit)
+			out.History = slices.Clone(out.History) // the turns of a conversation share theirs
+			for i, m := range out.History {
+				out.History[i].Content = Shorten(m.Content, limit)
+			}
 			for i, call := range out.ToolCalls {
 				out.ToolCalls[i].Arguments = Shorten(call.Arguments, limit)
 			}

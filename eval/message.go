@@ -28,6 +28,9 @@ type ToolCall struct {
 
 // History returns the messages that came before the row's query.
 func (r Row) History() ([]Message, error) {
+	if r.played != nil || r.Header.Roles.History == "" {
+		return r.played, nil
+	}
 	log, err := ParseMessages(r.Cell(r.Header.Roles.History))
 	if len(log) == 0 {
 		return nil, err

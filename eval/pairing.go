@@ -30,7 +30,7 @@ func (c PairedColumns) Print(row Row, side int) RowPrint {
 		}
 		return sum
 	}
-	return RowPrint{row.Position, digest(c.Input), digest(c.Read), digest(c.Other)}
+	return RowPrint{row.Position, row.Turn.Input(digest(c.Input)), digest(c.Read), digest(c.Other)}
 }
 
 // NoPartner marks a row of the later task whose input the earlier task lacks.

@@ -20,6 +20,10 @@ type Output struct {
 	// Latency and FirstToken are the provider's, without queueing or backoff. Zero means not measured.
 	Latency, FirstToken time.Duration
 	Usage               Usage
+	// History is what the application saw before a played turn. It is worked out from the earlier turns, not stored.
+	History []Message `json:",omitempty"`
+	// ConversationID is what a service that keeps the history knows the conversation by. It lasts only as long as a run.
+	ConversationID string `json:",omitempty"`
 }
 
 // Source is where a passage is from. What is not known is left empty.

@@ -156,6 +156,9 @@ type Row struct {
 	Header *Header
 	// Cells has one entry for each of Header.Columns.
 	Cells []string
+	// Turn is set in a task's rows, and played by After.
+	Turn   Turn
+	played []Message
 }
 
 // Cell returns the text under a column, or "" if there is no such column.

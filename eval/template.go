@@ -43,6 +43,7 @@ type Scope struct {
 	Pair      bool // {{output_a}} and {{output_b}}
 	Latency   bool // every variant is called, and so has a latency
 	ToolCalls bool // {{tool_calls}} and {{tools}}: every variant says which tools it called
+	Service   bool // {{messages}}, {{history}} and {{conversation_id}}: the template is part of a request
 }
 
 // Variables lists the names that exist in the scope, the built-in ones first.
@@ -55,6 +56,11 @@ func (s Scope) Variables() []string {
 	}
 	for _, name := range []string{VarTools, VarToolCalls} {
 		if s.toolVariable(name) != "" && s.Header.Index(name) < 0 {
+			names = append(names, name)
+		}
+	}
+	for _, name := range conversationVariables {
+		if s.conversationVariable(name) != "" && s.Header.Index(name) < 0 {
 			names = append(names, name)
 		}
 	}
@@ -112,6 +118,10 @@ type Case struct {
 	Tools     string
 	// OutputA and OutputB are set for the pairwise judge alone.
 	OutputA, OutputB string
+	// HistoryB is what OutputB follows in a played conversation. The row's own history is OutputA's.
+	HistoryB []Message
+	// ConversationID is set for a request to a service.
+	ConversationID string
 }
 
 // Template is text with {{variables}}.
@@ -148,6 +158,9 @@ func (h *Header) ColumnsIn(templates ...string) []string {
 		case VarReference:
 			columns = append(columns, h.Roles.Reference)
 		case "":
+			if h.ConversationVariable(name) != "" {
+				columns = append(columns, h.InputColumns()...)
+			}
 			if i := h.Index(name); i >= 0 {
 				columns = append(columns, h.Columns[i])
 			} else if Fold(name) == VarTools {
@@ -178,7 +191,7 @@ func ParseTemplate(source string, scope Scope) (*Template, error) {
 			continue
 		}
 		written := strings.TrimSpace(source[match[2]:match[3]])
-		v := variable{name: cmp.Or(builtIn(written), scope.toolVariable(written)), column: scope.Header.Index(written)}
+		v := variable{name: cmp.Or(builtIn(written), scope.toolVariable(written), scope.conversationVariable(written)), column: scope.Header.Index(written)}
 		if v.name == VarReference && !scope.has(v.name) {
 			return nil, Invalid("", "There is no variable {{%s}} here, because the set has no reference column. Upload it again "+
 				"with the right answers as its reference (in a task file, columns: {reference: NAME}).", written)
@@ -243,6 +256,8 @@ func (v variable) value(c Case) string {
 		return c.OutputA
 	case VarOutputB:
 		return c.OutputB
+	case VarHistory, VarMessages, VarConversationID, VarTranscript:
+		return c.conversationValue(v.name)
 	case VarToolCalls:
 		return cmp.Or(CallsText(c.ToolCalls), "No tool was called.")
 	case VarTools:

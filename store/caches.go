@@ -16,6 +16,8 @@ type caches struct {
 	repeated *Cache[int64, taskMeasures]
 	// Where rows are copies of each other, a report would sort them into clusters each time.
 	clusters *Cache[clustersKey, eval.Clusters]
+	// A row's place in its conversation is known only from all the rows before it.
+	conversations *Cache[string, eval.Conversations]
 	// A report with a breakdown takes 224 ms against 64.
 	columns *Cache[columnKey, []string]
 	// With 6,000 annotations, opening the next unreviewed row takes 46 ms against 8. Twenty annotators each do
@@ -54,6 +56,7 @@ func newCaches() caches {
 		measures:      NewCache[int64, eval.Measures](4).expiring(),
 		repeated:      NewCache[int64, taskMeasures](2).expiring(),
 		clusters:      NewCache[clustersKey, eval.Clusters](8),
+		conversations: NewCache[string, eval.Conversations](8),
 		columns:       NewCache[columnKey, []string](8).expiring(),
 		errors:        NewCache[int64, []eval.CommonError](16),
 		vectors:       NewCache[string, knowledge.Vectors](2).expiring(),

@@ -15,8 +15,8 @@ type clustersKey struct {
 	columns string
 }
 
-// Clusters joins the rows that are equal in all of some columns. The first call for a task reads its rows, and stores
-// the answer for later ones.
+// Clusters joins the turns of each conversation, and the rows that are equal in all of some columns. The first call for
+// a task reads its rows, and stores the answer for later ones.
 func (r *Results) Clusters(ctx context.Context, columns []string) (eval.Clusters, error) {
 	key := clustersKey{r.task.ID, eval.JSONText(columns)}
 	return r.db.caches.clusters.Get(ctx, key, 0, func(ctx context.Context) (eval.Clusters, error) {
@@ -37,6 +37,11 @@ func (r *Results) Clusters(ctx context.Context, columns []string) (eval.Clusters
 
 // findClusters stops at the first column after which all rows differ. In most sets the queries alone do.
 func (r *Results) findClusters(ctx context.Context, columns []string) (clusters eval.Clusters, err error) {
+	conversations, err := r.turns(ctx)
+	if err != nil {
+		return clusters, err
+	}
+	clusters = conversations.Clusters
 	digests := make([]uint64, r.frozen.Rows)
 	for _, column := range columns {
 		err := r.eachCell(ctx, r.header.Index(column), 0, len(digests), func(position int, cell string) error {
@@ -46,7 +51,7 @@ func (r *Results) findClusters(ctx context.Context, columns []string) (clusters 
 		if err != nil {
 			return clusters, err
 		}
-		if clusters = eval.NewClusters(digests); clusters.Count(len(digests)) == len(digests) {
+		if clusters = conversations.Join(digests); clusters.Count(len(digests)) == conversations.Count(len(digests)) {
 			break
 		}
 	}

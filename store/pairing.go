@@ -20,9 +20,15 @@ func (t *TaskRows) PairWith(ctx context.Context, earlier *TaskRows, columns eval
 	if err := errors.Join(t.open(ctx), earlier.open(ctx)); err != nil {
 		return pairing, err
 	}
+	then, thenErr := earlier.turns(ctx)
+	now, nowErr := t.turns(ctx)
+	if err := errors.Join(thenErr, nowErr); err != nil {
+		return pairing, err
+	}
+	sameScript := func(partner, position int) bool { return then.Turn(partner).Script == now.Turn(position).Script }
 	var prints [2][]eval.RowPrint
 	var group errgroup.Group
-	for side, positions := range t.pairSharedRows(earlier, columns, pairing) {
+	for side, positions := range t.pairSharedRows(earlier, columns, pairing, sameScript) {
 		rows := [...]*TaskRows{earlier, t}[side]
 		group.Go(func() error {
 			for page := range slices.Chunk(positions, printRows) {
@@ -46,7 +52,9 @@ func (t *TaskRows) PairWith(ctx context.Context, earlier *TaskRows, columns eval
 
 // pairSharedRows pairs the stored rows that both tasks have and read alike. It returns the positions that are left,
 // in the earlier task and in the later.
-func (t *TaskRows) pairSharedRows(earlier *TaskRows, columns eval.PairedColumns, pairing eval.Pairing) (left [2][]int) {
+func (t *TaskRows) pairSharedRows(
+	earlier *TaskRows, columns eval.PairedColumns, pairing eval.Pairing, sameScript func(partner, position int) bool,
+) (left [2][]int) {
 	known, taken := map[int64]int{}, make([]bool, earlier.frozen.Rows)
 	if storedAlike(earlier.frozen, t.frozen, slices.Concat(columns.Input, columns.Read)) {
 		for position := range taken {
@@ -54,7 +62,7 @@ func (t *TaskRows) pairSharedRows(earlier *TaskRows, columns eval.PairedColumns,
 		}
 	}
 	for position := range pairing.Earlier {
-		if partner, shared := known[t.id(position)]; shared && !taken[partner] {
+		if partner, shared := known[t.id(position)]; shared && !taken[partner] && sameScript(partner, position) {
 			pairing.Earlier[position], taken[partner] = partner, true
 		} else {
 			left[1] = append(left[1], position)

@@ -16,6 +16,8 @@ type Change struct {
 	NewOutput bool
 	// Reopened says that the stored result is done and has errors, which this change clears.
 	Reopened bool
+	// Replaced says that the stored result is done and has no error, and that this change takes some or all of it away.
+	Replaced bool
 	// HeldReply is a reply to keep until it can be made an output. WasHeld says that one may be stored already.
 	HeldReply []byte
 	WasHeld   bool
@@ -60,6 +62,7 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 	out := c.Result.Output
 	if out == nil {
 		request.add(deleteOutput, id)
+		request.add(deleteVerdicts, id)
 		request.add(deleteMeasure, id)
 		return nil
 	}
@@ -74,7 +77,7 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 		request.add(putOutput, id, out.Error, out.Latency.Microseconds(), out.FirstToken.Microseconds(), usage,
 			out.Text, passages, out.Reasoning, sources, calls)
 	}
-	if len(c.Result.Verdicts) > 0 || c.Reopened {
+	if len(c.Result.Verdicts) > 0 || c.Reopened || c.Replaced {
 		verdicts, err := asJSON{c.Result.Verdicts}.Value()
 		if err != nil {
 			return err
@@ -98,6 +101,9 @@ func (s *saveRequest) count(c Change, measure eval.Measure) {
 	if c.Reopened {
 		s.progress.Done--
 		s.progress.Errors--
+	}
+	if c.Replaced {
+		s.progress.Done--
 	}
 	if measure.Is(eval.Done) {
 		s.progress.Done++

@@ -98,6 +98,20 @@ func (r *Results) LineAt(ctx context.Context, position, repeat int) (eval.Line, 
 // LinesAt returns the rows at the positions with their results, in that order. It is for a few rows: a row can be
 // megabytes long, so more are read by StreamAt or ExcerptsAt.
 func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, error) {
+	conversations, err := r.turns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := r.readLines(ctx, r.withEarlierTurns(conversations, positions))
+	if err != nil {
+		return nil, err
+	}
+	addHistories(conversations, lines)
+	return slices.Clip(lines[:len(positions)]), nil
+}
+
+// readLines is LinesAt without the histories of played turns.
+func (r *Results) readLines(ctx context.Context, positions []int) ([]eval.Line, error) {
 	rows, err := r.Rows(ctx, positions)
 	if err != nil {
 		return nil, err
@@ -130,24 +144,29 @@ func (r *Results) LinesAt(ctx context.Context, positions []int) ([]eval.Line, er
 // UnfinishedLines streams the rows on which work is left. All of one repeat comes before the next, so a task that
 // stops early has asked as many different rows as it could.
 func (r *Results) UnfinishedLines(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.Done == 0 })
+	return r.linesWhere(ctx, unfinished, eval.Conversations{})
 }
+
+func unfinished(flags eval.Flags) bool { return flags&eval.Done == 0 }
 
 // LinesWithErrors streams the rows on which some variant has an error.
 func (r *Results) LinesWithErrors(ctx context.Context) iter.Seq2[eval.Line, error] {
-	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.HasError != 0 })
+	return r.linesWhere(ctx, func(flags eval.Flags) bool { return flags&eval.HasError != 0 }, eval.Conversations{})
 }
 
 // linesWhere streams the lines on which the flags of some variant match; all if match is nil.
-func (r *Results) linesWhere(ctx context.Context, match func(eval.Flags) bool) iter.Seq2[eval.Line, error] {
+// A turn that is played in one of the conversations brings all the others of its own.
+func (r *Results) linesWhere(ctx context.Context, match func(eval.Flags) bool, conversations eval.Conversations) iter.Seq2[eval.Line, error] {
 	return func(yield func(eval.Line, error) bool) {
 		for repeat := range r.frozen.RepeatCount() {
+			taken := map[int]bool{}
 			for from := 0; from < r.frozen.Rows; from += pageRows {
 				positions, err := r.ofRepeat(repeat).matching(ctx, from, min(from+pageRows, r.frozen.Rows), match)
 				if err != nil {
 					yield(eval.Line{}, err)
 					return
 				}
+				positions = withWholeConversations(conversations, positions, taken)
 				if len(positions) > 0 && !r.ofRepeat(repeat).yieldLines(ctx, positions, yield) {
 					return
 				}

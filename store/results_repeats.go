@@ -17,11 +17,7 @@ func (r *Results) Lines(ctx context.Context) iter.Seq2[eval.Line, error] {
 	return r.interleaved(func(repeat *Results) iter.Seq2[eval.Line, error] {
 		return func(yield func(eval.Line, error) bool) {
 			for from := 0; from < r.frozen.Rows; from += pageRows {
-				positions := make([]int, min(pageRows, r.frozen.Rows-from))
-				for i := range positions {
-					positions[i] = from + i
-				}
-				if !repeat.yieldLines(ctx, positions, yield) {
+				if !repeat.yieldLines(ctx, positionsFrom(from, min(from+pageRows, r.frozen.Rows)), yield) {
 					return
 				}
 			}

@@ -80,8 +80,12 @@ func (r *Results) fitsInPage(ctx context.Context, positions []int) (bool, error)
 	if len(positions) == 1 {
 		return true, nil
 	}
+	conversations, err := r.turns(ctx)
+	if err != nil {
+		return false, err
+	}
 	var rows, results idRanges
-	for _, position := range positions {
+	for _, position := range r.withEarlierTurns(conversations, positions) {
 		if position < 0 || position >= r.frozen.Rows {
 			return false, eval.ErrNotFound
 		}

@@ -35,9 +35,14 @@ func (r *Results) makeRowKeys(ctx context.Context) ([]eval.RowKey, error) {
 			return nil, err
 		}
 	}
+	conversations, err := r.turns(ctx)
+	if err != nil {
+		return nil, err
+	}
 	packed := make([]byte, 0, len(keys)*packedRowKey)
-	for _, key := range keys {
-		packed = littleEndian.AppendUint64(packed, key.Input)
+	for position := range keys {
+		keys[position].Input = conversations.Turn(position).Input(keys[position].Input)
+		packed = littleEndian.AppendUint64(packed, keys[position].Input)
 	}
 	// A page must still show when the disk is full. Keys that were not stored are made again.
 	_, _ = r.db.write.ExecContext(ctx, `INSERT OR IGNORE INTO row_keys (task_id, keys) VALUES (?, ?)`, r.task.ID, packed)

@@ -11,6 +11,9 @@ import (
 // KeepSample draws the sample of a task that is about to start so that it has as many of an earlier task's rows as a
 // fair draw allows, and all of them if it is larger. The columns are diff.Columns of the two.
 func (w Workspace) KeepSample(ctx context.Context, frozen *eval.Frozen, earlier *Results, columns eval.PairedColumns) error {
+	if frozen.Roles.Conversation != "" {
+		return nil // SampleConversations keeps them by itself
+	}
 	plain, now, then := w.RowsOf(frozen), w.RowsOf(unsampled(frozen)), w.RowsOf(unsampled(earlier.frozen))
 	pairing, err := now.PairWith(ctx, then, columns)
 	if err == nil {

@@ -16,6 +16,7 @@ const (
 	putVerdicts
 	putMeasure
 	deleteOutput
+	deleteVerdicts
 	deleteMeasure
 	putHeldReply
 	deleteHeldReply
@@ -35,6 +36,7 @@ var saveStatements = [...]string{
 	putVerdicts:     `INSERT OR REPLACE INTO verdicts (id, by_scorer) VALUES (?, ?)`,
 	putMeasure:      `INSERT OR REPLACE INTO measures (id, flags, numbers) VALUES (?, ?, ?)`,
 	deleteOutput:    `DELETE FROM outputs WHERE id = ?`,
+	deleteVerdicts:  `DELETE FROM verdicts WHERE id = ?`,
 	deleteMeasure:   `DELETE FROM measures WHERE id = ?`,
 	putHeldReply:    `INSERT OR REPLACE INTO held_replies (id, reply) VALUES (?, ?)`,
 	deleteHeldReply: `DELETE FROM held_replies WHERE id = ?`,

@@ -84,6 +84,22 @@ func (t *TaskRows) Rows(ctx context.Context, positions []int) ([]eval.Row, error
 	if err := t.open(ctx); err != nil {
 		return nil, err
 	}
+	conversations, err := t.turns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := t.readRows(ctx, positions)
+	if err != nil {
+		return nil, err
+	}
+	for i := range rows {
+		rows[i].Turn = conversations.Turn(positions[i])
+	}
+	return rows, nil
+}
+
+// readRows is Rows without their turns.
+func (t *TaskRows) readRows(ctx context.Context, positions []int) ([]eval.Row, error) {
 	ids := make([]int64, len(positions))
 	for i, position := range positions {
 		if position < 0 || position >= t.frozen.Rows {

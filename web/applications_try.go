@@ -16,7 +16,7 @@ import (
 func blankTry(spec eval.App) (try views.ApplicationTry) {
 	try.Kind, try.Cells = spec.Kind, []views.TryCell{{Column: eval.VarQuery}}
 	for _, name := range app.Variables(spec) {
-		if name != eval.VarQuery {
+		if name != eval.VarQuery && !app.Supplies(spec, name) {
 			try.Cells = append(try.Cells, views.TryCell{Column: name})
 		}
 	}

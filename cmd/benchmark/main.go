@@ -40,6 +40,7 @@ var parts = []struct {
 	{"run-workbook", (*bench).toWorkbook},
 	{"run-chunks", (*bench).manyChunks},
 	{"run-latency", (*bench).slowProvider},
+	{"run-conversations", (*bench).conversations},
 	{"run-python", (*bench).python},
 	{"run-growth", (*bench).growth},
 	{"scene-report", inScene((*scene).report)},

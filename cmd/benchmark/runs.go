@@ -67,6 +67,12 @@ func (b *bench) slowProvider() {
 	b.versus(c, w, 1)
 }
 
+func (b *bench) conversations() {
+	w := work{rows: 10_000, turns: 5, chunks: 5, delay: 200 * time.Millisecond}
+	c, ideal := b.ours(w), 2*w.delay*time.Duration(w.rows)/callsInFlight
+	atMost("time of 2,000 five-turn conversations, against the ideal", c.elapsed.Seconds()/ideal.Seconds(), 1.1, "x")
+}
+
 func (b *bench) growth() {
 	small, big := b.ours(work{rows: 10_000, chunks: 5}), b.ours(work{rows: 100_000, chunks: 5})
 	atMost("time, for ten times the rows", big.elapsed.Seconds()/small.elapsed.Seconds(), 11, "x")

@@ -20,7 +20,9 @@ const callsInFlight = 64
 
 // work is a task that both tools can run: by default a model call, a contains rule and a judge call a row.
 type work struct {
-	rows   int
+	rows int
+	// turns, if not 0, makes each so many rows a conversation.
+	turns  int
 	delay  time.Duration
 	chunks int
 	// python scores recorded outputs with a Python function instead.
@@ -52,7 +54,7 @@ func (b *bench) baseURL(w work) string {
 func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed func(line gjson.Result) bool) cost {
 	dir := must(os.MkdirTemp(b.dir, "run-"))
 	defer os.RemoveAll(dir)
-	writeSet(filepath.Join(dir, "set.csv"), w.rows)
+	writeSet(filepath.Join(dir, "set.csv"), w.rows, w.turns)
 	for name, text := range files {
 		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -69,11 +71,17 @@ func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed f
 }
 
 // writeSet streams, to keep this process small.
-func writeSet(path string, rows int) {
+func writeSet(path string, rows, turns int) {
 	file := must(os.Create(path))
 	out := bufio.NewWriter(file)
+	if turns > 0 {
+		fmt.Fprint(out, "conversation,")
+	}
 	fmt.Fprintln(out, "query,reference,recorded")
 	for i := range rows {
+		if turns > 0 {
+			fmt.Fprintf(out, "%d,", i/turns)
+		}
 		fmt.Fprintf(out, "What happens to the refund for order %[1]d if it was paid by card?,order %[1]d,"+
 			"The refund for order %[1]d goes back to the card.\n", i)
 	}

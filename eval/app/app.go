@@ -128,6 +128,9 @@ func Columns(spec eval.App, header *eval.Header) []string {
 		return append(header.InputColumns(), spec.Column, spec.PassagesColumn, spec.ToolCallsColumn)
 	}
 	columns := header.ColumnsIn(eval.InBraces(Variables(spec))...)
+	if header.Roles.History != "" {
+		columns = append(columns, header.Roles.History) // it is sent, whatever the templates hold
+	}
 	// An application that finds no passages of its own hands on the row's.
 	if slices.Contains(Variables(spec), eval.VarPassages) || HasPassages(spec, header) && !HasPassages(spec, nil) {
 		columns = append(columns, header.Roles.Passages)

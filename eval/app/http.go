@@ -44,17 +44,18 @@ func newService(spec eval.App, env Env) (Application, error) {
 func (s *service) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	var output eval.Output
 	var held *heldReply
+	continued := conversationOf(ctx)
 	usage, err := s.endpoint.Do(ctx, call.Call{
 		Size: s.request.size(row),
 		Try: func(a *call.Attempt) (err error) {
-			output, held, err = s.attempt(a, row)
+			output, held, err = s.attempt(a, row, continued)
 			return err
 		},
 		Probe: func(a *call.Attempt) error {
-			_, _, err := s.attempt(a, s.probeRow(row))
+			_, _, err := s.attempt(a, s.probeRow(row), "")
 			return err
 		},
-		RowInURL: !s.request.url.Constant(),
+		RowInURL: !s.request.url.Constant(), Once: continued != "",
 	})
 	if err != nil {
 		return eval.Output{Usage: usage}, err
@@ -80,25 +81,36 @@ func (s *service) probeRow(failed eval.Row) eval.Row {
 }
 
 // attempt makes one attempt. It gives an output, or a reply to hold until the shape of the service's streams is known.
-func (s *service) attempt(a *call.Attempt, row eval.Row) (output eval.Output, held *heldReply, err error) {
+// continued is the ID of the conversation that the row goes on with, or "".
+func (s *service) attempt(a *call.Attempt, row eval.Row, continued string) (output eval.Output, held *heldReply, err error) {
 	var given []string
 	if s.request.usesPassages {
 		given = row.Passages()
 	}
-	request, err := s.request.build(a, row, given)
+	d := s.request.dialogue
+	c := s.request.fill(row, given)
+	c.ConversationID = d.idFor(continued)
+	body, kept := d.continueIn(s.request.body.render(c), c, continued != "")
+	request, err := s.request.build(a, c, body)
 	if err != nil {
 		return output, nil, err
 	}
 	r := &reply{format: s.format, attempt: a}
+	if kept {
+		r.output.ConversationID = c.ConversationID
+	}
+	if continued == "" && (kept || s.format.ConversationIDPath != "") {
+		r.idPath = d.idPath
+	}
 	if a.Preview() {
 		s.previewed.Store(r)
 	}
 	a.OnRefusal(func(_ int, body string) error { return s.format.preset.explainError(body) })
-	body, err := a.Send(request)
+	response, err := a.Send(request)
 	if err != nil {
 		return output, nil, err
 	}
-	if err := r.read(body); err != nil {
+	if err := r.read(response); err != nil {
 		return output, nil, err
 	}
 	if s.format.PassagesPath == "" {

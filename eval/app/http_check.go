@@ -37,6 +37,7 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	if !slices.Contains([]string{"", eval.EventsAppend, eval.EventsReplace}, spec.Events) {
 		problems.Add("events", "events must be %s or %s.", eval.EventsAppend, eval.EventsReplace)
 	}
+	problems.Nest("conversation_id_path", checkConversationPath(*spec))
 	problems.Nest("", spec.Check())
 
 	if !problems.Has(varChatID) {

@@ -90,13 +90,15 @@ func forJSON(template *eval.Template) escaped {
 
 func jsonEscaper(builtIn string, inString bool) escaper {
 	return func(value string, c eval.Case) string {
-		switch {
+		switch whole, isWhole := conversationJSON(builtIn, value, c); {
 		case inString:
 			quoted := toJSON(value)
 			return quoted[1 : len(quoted)-1]
 		case builtIn == eval.VarPassages:
 			return toJSON(append([]string{}, c.Passages...))
-		case builtIn == "" && gjson.Valid(value):
+		case isWhole:
+			return whole
+		case (builtIn == "" || builtIn == eval.VarHistory || builtIn == eval.VarConversationID) && gjson.Valid(value):
 			return value
 		}
 		return toJSON(value)

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"assay/eval"
+	"assay/eval/call"
 	"assay/eval/text"
 )
 
@@ -48,6 +49,9 @@ func (h *Held) Answer(ctx context.Context, row eval.Row) (eval.Output, error) {
 	output, usable := h.reply.Outputs[events]
 	if usable && !h.reply.cutOffBy(shape) && (!h.reply.Ambiguous || h.reply.Fits[events]) {
 		return output, nil
+	}
+	if conversationOf(ctx) != "" {
+		return eval.Output{}, call.Unconfirmed{Cause: text.Errorf("The application broke off its reply.")}
 	}
 	output, err := h.service.Answer(ctx, row)
 	if again, held := errors.AsType[*Held](err); held {

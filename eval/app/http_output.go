@@ -75,7 +75,7 @@ func (r *reply) check() (err error) {
 			text.New("Use Try it to see the whole reply, then correct the usage path (usage_path)."))
 	}
 	r.texts, err = r.chooseKind()
-	return err
+	return cmp.Or(err, r.checkConversation())
 }
 
 func (r *reply) openQuestions() openQuestions {

@@ -38,6 +38,8 @@ type reply struct {
 	attempt *call.Attempt
 	// output lacks the answer, whose reading may depend on other replies.
 	output eval.Output
+	// idPath is set if the reply must name a new conversation there.
+	idPath string
 	// sample is the start of the reply, to show when a path matches nothing.
 	sample                        string
 	streamed, hasAnswer, hasUsage bool
@@ -102,6 +104,7 @@ func (r *reply) document(event string, document gjson.Result) error {
 		r.extract(event, document)
 	}
 	r.extractReasoning(document)
+	r.noteConversation(document)
 	r.watchForEnd(document)
 	return r.extractCalls(document)
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -49,6 +50,7 @@ type requestTemplate struct {
 	headers      map[string]escaped
 	contentType  string
 	usesPassages bool
+	dialogue     dialogue
 }
 
 func parseRequest(spec eval.HTTP, header *eval.Header) (*requestTemplate, eval.Problems) {
@@ -60,7 +62,8 @@ func parseRequest(spec eval.HTTP, header *eval.Header) (*requestTemplate, eval.P
 		contentType:  contentTypeOf(spec),
 		usesPassages: slices.Contains(variablesIn(templatesOf(spec)), eval.VarPassages),
 	}
-	scope := eval.Scope{Header: r.header, Passages: header.Roles.Passages != ""}
+	scope := eval.Scope{Header: r.header, Passages: header.Roles.Passages != "", Service: true}
+	r.dialogue = newDialogue(spec, r.header)
 	var problems eval.Problems
 	r.url = forURL(parse(&problems, "url", spec.URL, scope))
 	for _, name := range slices.Sorted(maps.Keys(spec.Headers)) {
@@ -98,16 +101,26 @@ func (r *requestTemplate) fill(row eval.Row, passages []string) eval.Case {
 	return eval.Case{Row: row, Passages: passages}
 }
 
-func (r *requestTemplate) size(row eval.Row) int { return len(r.spec.Body) + len(row.Query()) }
+func (r *requestTemplate) size(row eval.Row) int {
+	size := len(r.spec.Body) + len(row.Query())
+	history, _ := row.History()
+	for _, m := range history {
+		size += len(m.Content)
+	}
+	return size
+}
 
-func (r *requestTemplate) build(a *call.Attempt, row eval.Row, passages []string) (*http.Request, error) {
-	c := r.fill(row, passages)
-	address, body := strings.ReplaceAll(r.url.render(c), " ", "%20"), r.body.render(c)
+func (r *requestTemplate) build(a *call.Attempt, c eval.Case, body string) (*http.Request, error) {
+	address := strings.ReplaceAll(r.url.render(c), " ", "%20")
 	a.Trace(call.Exchange{User: strings.TrimSpace(r.spec.Method + " " + address + "\n\n" + body)})
 	request, err := http.NewRequestWithContext(a.Context(), r.spec.Method, address, strings.NewReader(body))
 	if err != nil || hasDotDot(request.URL.Path) {
 		return nil, call.Unusable(call.NewCause("%s cannot be sent this row"), "",
 			text.New("Its values do not make a usable URL."))
+	}
+	if c.Row.Turn.Played && request.Method == http.MethodGet {
+		// net/http sends a GET again by itself if its connection breaks, unless it has a body that cannot be rewound.
+		request.Body, request.GetBody = io.NopCloser(strings.NewReader("")), nil
 	}
 	if repeatOf(a.Context()) > 0 {
 		request.Header.Set("Cache-Control", "no-cache")

@@ -19,6 +19,7 @@ var anythingLLM = Preset{
 		Body:       `{"message": "{{query}}", "mode": "chat", "sessionId": "{{fresh_id}}"}`,
 		AnswerPath: "textResponse", PassagesPath: "sources[].text", UsagePath: "metrics",
 	},
+	continues: continuation{idKey: "sessionId"},
 	read: func(r *reply, event string, document gjson.Result) error {
 		r.extract(event, document)
 		// Its documentation calls a source's text "chunk".

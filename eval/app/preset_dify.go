@@ -25,8 +25,9 @@ var dify = Preset{
 		AnswerPath: "answer", PassagesPath: difyPassages, UsagePath: "metadata.usage",
 	},
 	path: "/v1/chat-messages", events: eval.EventsAppend, marksEnd: true,
-	explain: explainDify,
-	read:    readDifyChat,
+	continues: continuation{idKey: "conversation_id", idPath: "conversation_id"},
+	explain:   explainDify,
+	read:      readDifyChat,
 	passagesAdvice: text.New("Turn on Citations and Attributions in the Dify app's features, and publish it. " +
 		"Dify's new Agent app never sends passages: test a chatbot or a chatflow in its place."),
 }

@@ -26,10 +26,11 @@ var fastGPT = Preset{
 		Method: http.MethodPost, Body: fastGPTBody, AnswerPath: "choices[0].message.content", PassagesPath: fastGPTPassages,
 	},
 	path: "/api/v1/chat/completions", events: eval.EventsAppend, marksEnd: true,
-	check:   checkFastGPT,
-	failed:  func(document gjson.Result) bool { return document.Get("code").Int() >= 400 },
-	explain: explainFastGPT,
-	read:    readFastGPT,
+	continues: continuation{idKey: "chatId", messagesKey: "messages"},
+	check:     checkFastGPT,
+	failed:    func(document gjson.Result) bool { return document.Get("code").Int() >= 400 },
+	explain:   explainFastGPT,
+	read:      readFastGPT,
 	passagesAdvice: text.New("Recent releases of FastGPT send their quotes without the text. In the app's workflow, copy the dataset " +
 		"search's result into a global variable named quotes, and set the passages path to newVariables.quotes[].q."),
 }

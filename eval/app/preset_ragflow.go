@@ -27,9 +27,11 @@ var ragflow = Preset{
 		Method: http.MethodPost, Body: ragflowBody, AnswerPath: "data.answer", PassagesPath: "data.reference.chunks[].content",
 	},
 	path: "/api/v1/chat/completions", marksEnd: true,
-	check:   checkRAGFlow,
-	failed:  func(document gjson.Result) bool { return document.Get("code").Int() != 0 },
-	explain: explainRAGFlow,
+	// Releases before 0.27 take a list of messages too, but silently read only the last.
+	continues: continuation{idKey: "session_id", idPath: "data.session_id"},
+	check:     checkRAGFlow,
+	failed:    func(document gjson.Result) bool { return document.Get("code").Int() != 0 },
+	explain:   explainRAGFlow,
 	read: func(r *reply, event string, document gjson.Result) error {
 		r.extract(event, document)
 		if document.Get("data").Type == gjson.True {

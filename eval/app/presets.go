@@ -24,6 +24,8 @@ type Preset struct {
 
 	// path completes a URL that stops short of it.
 	path string
+	// continues is how the product goes on with a conversation.
+	continues continuation
 	// check finishes an application whose fields have been filled in, and reports what the product would not take.
 	check func(spec *eval.HTTP) eval.Problems
 	// events is the shape of the product's streams, if it is the same in every release.

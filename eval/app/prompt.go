@@ -99,6 +99,7 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	c := eval.Case{Row: row, Passages: passages}
 	request := llm.Request{System: p.system.Render(c, nil), User: p.user.Render(c, nil), Params: p.spec.Params, Stream: true}
 	request.Tools, request.SeedOffset = tools, repeatOf(ctx)
+	request.History = p.history(row)
 	reply, err := p.client.Chat(ctx, request)
 	output := eval.Output{Passages: passages, Usage: reply.Usage}
 	switch {
@@ -121,7 +122,7 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 func (p *prompt) passages(ctx context.Context, row eval.Row) ([]string, error) {
 	switch {
 	case p.retriever != nil:
-		return p.retriever.Retrieve(ctx, row.Query(), p.spec.Knowledge.TopK)
+		return p.retrieve(ctx, row)
 	case row.Header.Roles.Passages != "":
 		return row.Passages(), nil
 	}

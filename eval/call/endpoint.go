@@ -36,6 +36,9 @@ type Call struct {
 	RowInURL bool
 	// Untraced keeps the call out of its Caller's exchanges.
 	Untraced bool
+	// Once is for a request that the server must not act on twice. It is sent again only if it was turned away for a
+	// rate limit. Where any other call would have been tried again, the error is Unconfirmed.
+	Once bool
 }
 
 // Subject returns the name of the endpoint as the subject of a sentence, as in `The model "small"`.
@@ -58,7 +61,11 @@ func (e *Endpoint) Do(ctx context.Context, call Call) (eval.Usage, error) {
 		if call.RowInURL && f.Status == http.StatusNotFound {
 			f.suspectAfter = manyCalls
 		}
-		err = r.rowErrorOrHalt(ctx, f, call.Probe)
+		if r.unconfirmed {
+			err = Unconfirmed{f.explain(r.subject, r.attempts).Err()}
+		} else {
+			err = r.rowErrorOrHalt(ctx, f, call.Probe)
+		}
 	}
 	caller.usage.Add(r.usage)
 	return r.usage, err
@@ -76,6 +83,8 @@ type callState struct {
 	failingAt int64
 	// down says that the latest attempt failed as if the server were down.
 	down bool
+	// unconfirmed says that a call which is made once has ended where another would have been tried again.
+	unconfirmed bool
 }
 
 // attempt waits at the limiter and makes one attempt. The caller keeps the slot if the server took the call.

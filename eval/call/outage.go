@@ -18,8 +18,8 @@ func (r *callState) seemsDown(a *Attempt, f *Failure) bool {
 // retryThroughOutage makes a call. A proxy's error or a closed connection may be the fault of this row alone, so
 // before the call is given up for one, the probe finds out whether the server is down, and waits for it if so.
 func (r *callState) retryThroughOutage(ctx context.Context, call Call) error {
-	err := r.retry(ctx, call.Try, retryBudget{strikes: maxStrikes})
-	if f, ok := errors.AsType[*Failure](err); !ok || !r.down || f.kind != transient || r.caller.Impatient {
+	err := r.retry(ctx, call.Try, retryBudget{strikes: maxStrikes, once: call.Once})
+	if f, ok := errors.AsType[*Failure](err); !ok || call.Once || !r.down || f.kind != transient || r.caller.Impatient {
 		return err
 	}
 	exchange, attempts := r.exchange, r.attempts

@@ -51,6 +51,9 @@ func (r *callState) retry(ctx context.Context, try func(*Attempt) error, b retry
 				f.kind = fatal
 			}
 		}
+		if again && b.once && !r.turnedAway(f) {
+			again, r.unconfirmed = false, true
+		}
 		if !again {
 			return f
 		}
@@ -67,6 +70,8 @@ type retryBudget struct {
 	strikes, retries, refusals, adjustments int
 	// probing says that the request is one that should work, so that no failure is a row's fault.
 	probing bool
+	// once is that of the Call.
+	once bool
 	// since is when failures of this kind began, with no call to the endpoint succeeding after it.
 	since     time.Time
 	kind      kind

@@ -25,6 +25,8 @@ type request struct {
 	columns  []int
 	// passages says that a scorer reads those of an output, and measurements that it may read all the rest too.
 	passages, measurements bool
+	// whole says that a scorer judges a conversation only at its last turn.
+	whole bool
 }
 
 // NewRequests prepares the digests of a task.
@@ -43,6 +45,7 @@ func newRequests(f *eval.Frozen, labels map[string]string) *Requests {
 		// A scorer that calls nothing is simply run again if anything about the output has changed.
 		v.measurements = score.KindOf(scorer.Kind).Calls == 0
 		v.passages = v.measurements || score.ReadsPassages(scorer)
+		v.whole = score.JudgesWhole(scorer, f.Header())
 		r.verdicts[scorer.Name] = v
 	}
 	if f.Judge != nil {
@@ -125,7 +128,11 @@ func (r *Requests) Output(variant int, row eval.Row) uint64 { return r.outputs[v
 func (r *Requests) Verdict(scorer string, row eval.Row, outputs ...*eval.Output) uint64 {
 	request := r.verdicts[scorer]
 	digest := request.digest(row)
+	if request.whole {
+		digest = eval.ExtendDigest(digest, strconv.FormatBool(row.Turn.HasNext))
+	}
 	for _, output := range outputs {
+		digest = eval.DigestMessages(digest, output.History)
 		digest = eval.ExtendDigest(digest, output.Text, strconv.FormatUint(output.Digest(), 16))
 		if request.passages {
 			digest = eval.ExtendDigest(eval.ExtendDigest(digest, strconv.Itoa(len(output.Passages))), output.Passages...)

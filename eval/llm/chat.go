@@ -26,7 +26,8 @@ type completion struct {
 
 // chat makes one attempt at a request.
 func (c *Client) chat(a *call.Attempt, request Request, adjusted *adjustments) (completion, error) {
-	a.Trace(call.Exchange{System: request.System, User: request.User})
+	user := request.wholeUser()
+	a.Trace(call.Exchange{System: request.System, User: user})
 	p := *c.profile.current()
 	adjusted.dropStaleGuesses(&p)
 	adjusted.apply(&p)
@@ -44,7 +45,7 @@ func (c *Client) chat(a *call.Attempt, request Request, adjusted *adjustments) (
 	for _, setting := range ignored {
 		c.ignored.Store(setting, true)
 	}
-	a.Trace(call.Exchange{System: request.System, User: request.User, Reply: eval.WithCalls(done.text, done.toolCalls)})
+	a.Trace(call.Exchange{System: request.System, User: user, Reply: eval.WithCalls(done.text, done.toolCalls)})
 	answer, reasoning := SplitReasoning(done.text)
 	done.text, done.reasoning = answer, a.Hide(joinReasoning(done.reasoning, reasoning))
 	unusable := a.CheckText(append(CallTexts(done.toolCalls), answer)...)
@@ -89,6 +90,7 @@ func (c *Client) chatBody(request Request) (body openai.ChatCompletionRequest, e
 			Role: openai.ChatMessageRoleSystem, Content: request.System,
 		})
 	}
+	body.Messages = append(body.Messages, WireMessages(request.History)...)
 	// The library leaves out an empty content, which servers reject.
 	body.Messages = append(body.Messages, openai.ChatCompletionMessage{
 		Role: openai.ChatMessageRoleUser, Content: cmp.Or(request.User, " "),

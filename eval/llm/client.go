@@ -61,6 +61,8 @@ type Client struct {
 // Request is one chat turn.
 type Request struct {
 	System, User string
+	// History goes between the two.
+	History []eval.Message
 	// Tools is the JSON of the tools that the model may call, or "". Unlike a parameter, it is never left out
 	// to suit a server.
 	Tools string
@@ -103,7 +105,7 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var done completion
 	var own adjustments
 	usage, err := c.endpoint.Do(ctx, call.Call{
-		Size: len(request.System) + len(request.User) + len(request.Tools),
+		Size: len(request.System) + len(request.wholeUser()) + len(request.Tools),
 		Try: func(a *call.Attempt) (err error) {
 			done, err = c.chat(a, request, &own)
 			return err
@@ -127,6 +129,7 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 // probe returns a Call's Probe: the request with a short text in place of the row's.
 func (c *Client) probe(request Request) func(*call.Attempt) error {
 	request.System, request.Tools, request.User = "", "", "Reply with a very short JSON object."
+	request.History = nil
 	var own adjustments
 	return func(a *call.Attempt) error {
 		_, err := c.chat(a, request, &own)

@@ -75,8 +75,9 @@ func (c *Client) mayBeCut(request Request, tokens int64) bool {
 	// what shows is that the tokens are few for the text.
 	const smallestCut, usualBytesPerToken, slack = 64, 6, 16
 	near := func(round int64) bool { return (tokens+1)%round <= slack }
-	few := int64(len(request.System)+len(request.User)) > usualBytesPerToken*tokens ||
-		int64(len(strings.Fields(request.System))+len(strings.Fields(request.User))) > tokens
+	user := request.wholeUser()
+	few := int64(len(request.System)+len(user)) > usualBytesPerToken*tokens ||
+		int64(len(strings.Fields(request.System))+len(strings.Fields(user))) > tokens
 	return tokens >= smallestCut && (few || near(500) || near(512))
 }
 

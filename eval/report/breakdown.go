@@ -62,7 +62,15 @@ func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (
 		return nil, fmt.Errorf("reading the column %q: %w", column, err)
 	}
 	groups, groupOf := group(cells)
-	metrics := len(f.Metrics)
+	for g, variants := range scoresByGroup(f, measures, clusters, groupOf, len(groups)) {
+		groups[g].Variants = variants
+	}
+	return &Groups{Column: f.Columns[index], Groups: groups}, nil
+}
+
+// scoresByGroup returns, by group and then by variant, the scores by metric name. groupOf is by position.
+func scoresByGroup(f *eval.Frozen, measures eval.Measures, clusters eval.Clusters, groupOf []int, count int) [][]map[string]Scores {
+	groups, metrics := make([][]map[string]Scores, count), len(f.Metrics)
 	for _, own := range measures {
 		tallies := make([]tally, len(groups)*metrics)
 		for position, cluster := range clusters.Rows(len(groupOf)) {
@@ -75,10 +83,10 @@ func Breakdown(ctx context.Context, task eval.Task, src Source, column string) (
 			for i, metric := range f.Metrics {
 				scores[metric.Name] = tallies[g*metrics+i].result(metric)
 			}
-			groups[g].Variants = append(groups[g].Variants, scores)
+			groups[g] = append(groups[g], scores)
 		}
 	}
-	return &Groups{Column: f.Columns[index], Groups: groups}, nil
+	return groups
 }
 
 // Pooled returns a test of whether the row at a position is in the last group, that of a column's rarer values.

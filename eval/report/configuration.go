@@ -119,6 +119,7 @@ func variantSection(variant eval.Variant) Section {
 		given(text.New("Passages path"), a.PassagesPath),
 		given(text.New("Tool calls path"), a.ToolCallsPath),
 		given(text.New("Stream events"), a.Events),
+		given(text.New("Conversation ID path"), a.ConversationIDPath),
 		given(text.New("Answer events"), a.AnswerEvents),
 	}
 	if k := a.Knowledge; k != nil {

@@ -145,6 +145,7 @@ func TestTemplatesExpand(t *testing.T) {
 		t.Errorf("Missing = %q", got)
 	}
 	env.Templates[0].Prompt, env.Scope.ToolCalls = "Rate {{output}}", true
+	env.Scope.Header = withConversations(env.Scope.Header)
 	for _, template := range append(score.Templates(), env.Templates...) {
 		if template.Pairwise {
 			spec, err := score.CheckPairwise(eval.PairwiseJudge{Model: "j", Template: template.Name}, env)

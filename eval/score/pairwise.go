@@ -73,10 +73,12 @@ func (p *Pairwise) Compare(ctx context.Context, baseline, variant eval.Case, mem
 		same := &eval.Preference{Outcome: eval.Tie, Identical: true, Reason: text.New("The outputs are identical.")}
 		return eval.Verdict{Preference: same}, nil
 	}
-	c := eval.Case{Row: baseline.Row, Passages: Union(baseline.Passages, variant.Passages)}
+	c := eval.Case{Passages: Union(baseline.Passages, variant.Passages)}
 	var prompts [2]string
-	for i, order := range [2][2]string{{baseline.Output, variant.Output}, {variant.Output, baseline.Output}} {
-		c.OutputA, c.OutputB = order[0], order[1]
+	for i, order := range [2][2]eval.Case{{baseline, variant}, {variant, baseline}} {
+		historyA, _ := order[0].Row.History()
+		c.Row, c.OutputA, c.OutputB = baseline.Row.After(historyA), order[0].Output, order[1].Output
+		c.HistoryB, _ = order[1].Row.History()
 		user, err := p.prompt.render(c)
 		if err != nil {
 			return eval.Verdict{}, err

@@ -62,12 +62,16 @@ func (p *prompt) render(c eval.Case) (string, error) {
 	if err := checkReference(p.Template, c); err != nil {
 		return "", err
 	}
-	return p.Render(p.withCalls(c), p.defuse) + p.listNote(c.Row), nil
+	return p.fill(c), nil
+}
+
+func (p *prompt) fill(c eval.Case) string {
+	return p.historyBlock(c) + p.Render(p.withCalls(c), p.defuse) + p.listNote(c.Row)
 }
 
 // withCalls makes an output's tool calls part of {{output}}, unless the prompt has a place of its own for them.
 func (p *prompt) withCalls(c eval.Case) eval.Case {
-	if !p.Uses(eval.VarToolCalls) {
+	if !p.Uses(eval.VarToolCalls) && !p.Uses(eval.VarTranscript) {
 		c.Output = eval.WithCalls(c.Output, c.ToolCalls)
 	}
 	return c
@@ -97,7 +101,7 @@ func Preview(text string, scope eval.Scope, c eval.Case) string {
 	if err != nil {
 		return ""
 	}
-	return p.Render(p.withCalls(c), p.defuse) + p.listNote(c.Row)
+	return p.fill(c)
 }
 
 func (p *prompt) defuse(value string) string {
@@ -123,7 +127,7 @@ func checkPrompt(written string, from *eval.JudgeTemplate, scope eval.Scope, nee
 	p, err := parsePrompt(written, scope)
 	problems.Nest("prompt", err)
 	for _, name := range needed {
-		if err == nil && !p.Uses(name) {
+		if err == nil && !p.Uses(name) && !p.Uses(eval.VarTranscript) {
 			problems.Add("prompt", "The prompt must use {{%s}}, or the judge never sees what it is to judge.", name)
 		}
 	}

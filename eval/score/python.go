@@ -114,5 +114,6 @@ func pythonRow(c eval.Case) map[string]any {
 	}
 	row[eval.VarQuery], row[eval.VarReference], row[eval.VarOutput] = c.Row.Query(), c.Row.Reference(), c.Output
 	row[eval.VarPassages] = append([]string{}, c.Passages...)
+	addConversation(row, c)
 	return row
 }

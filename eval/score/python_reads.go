@@ -50,6 +50,9 @@ func columnsBehind(key string, header *eval.Header) []string {
 		return nil
 	}
 	var columns []string
+	if header.Roles.HasConversations() && header.ConversationVariable(key) != "" {
+		columns = header.InputColumns()
+	}
 	if key == pythonAnswers {
 		columns = append(columns, header.Roles.Reference)
 	}

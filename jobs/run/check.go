@@ -44,8 +44,18 @@ func (rn *Runner) Check(ctx context.Context, w store.Workspace, sub store.Submis
 	if err != nil {
 		return nil, err
 	}
+	if sub.SourceID == 0 && frozen.Roles.Conversation != "" && frozen.Rows < frozen.SetRows() {
+		if err := w.SampleConversations(ctx, frozen); err != nil {
+			return nil, err
+		}
+	}
 	if err := followEarlier(ctx, w, sub, frozen); err != nil {
 		return nil, err
+	}
+	if sub.SourceID == 0 {
+		if err := checkConversations(ctx, w.RowsOf(frozen), frozen); err != nil {
+			return nil, err
+		}
 	}
 	if err := checkAgainst(ctx, w, sub, frozen); err != nil {
 		return nil, err

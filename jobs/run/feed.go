@@ -14,20 +14,20 @@ import (
 // feedBytes is how much stored text a run holds in memory at once, unless a single row has more.
 const feedBytes = 32 << 20
 
-// queuedLine is a row on its way to a goroutine, with the part of feedBytes that it takes.
-type queuedLine struct {
-	line  eval.Line
+// queuedWork is a row, or the turns of a conversation, on its way to a goroutine, with the part of feedBytes that it takes.
+type queuedWork struct {
+	lines []eval.Line
 	bytes int64
 }
 
 // feed streams the unfinished rows through a pool of goroutines, which grows if the limits are raised.
 func (r *Run) feed(results *store.Results, w *worker, width func() int) error {
-	lines, workers := make(chan queuedLine), 0
+	lines, workers := make(chan queuedWork), 0
 	memory := semaphore.NewWeighted(feedBytes)
 	var pool sync.WaitGroup
 	defer pool.Wait()
 	defer close(lines)
-	for line, err := range results.UnfinishedLines(r.calls) {
+	for work, err := range results.UnfinishedWork(r.calls) {
 		if err != nil {
 			return fmt.Errorf("read the rows: %w", err)
 		}
@@ -35,12 +35,15 @@ func (r *Run) feed(results *store.Results, w *worker, width func() int) error {
 			workers++
 			pool.Go(func() {
 				for queued := range lines {
-					r.finishLine(w, queued.line)
+					r.finish(w, queued.lines)
 					memory.Release(queued.bytes)
 				}
 			})
 		}
-		queued := queuedLine{line, int64(min(line.Size(), feedBytes))}
+		queued := queuedWork{lines: work}
+		for _, line := range work {
+			queued.bytes = min(queued.bytes+int64(line.Size()), feedBytes)
+		}
 		if memory.Acquire(r.accepting, queued.bytes) == nil {
 			select {
 			case lines <- queued:
@@ -54,10 +57,12 @@ func (r *Run) feed(results *store.Results, w *worker, width func() int) error {
 	return nil
 }
 
-func (r *Run) finishLine(w *worker, line eval.Line) {
+func (r *Run) finish(w *worker, lines []eval.Line) {
 	ctx, release := r.runner.memory.ForRow(r.calls)
 	defer release()
 	// The page that the row was read in would otherwise keep its new outputs in memory until every row was done.
-	line.Results = slices.Clone(line.Results)
-	_ = w.line(ctx, line) // an error has already stopped the run
+	for i := range lines {
+		lines[i].Results = slices.Clone(lines[i].Results)
+	}
+	_ = w.work(ctx, lines) // an error has already stopped the run
 }

@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -16,11 +17,18 @@ import (
 // No goroutine waits with them, so any number of rows can be held at any concurrency.
 type heldRows struct {
 	mu   sync.Mutex
-	rows []*rowWork
+	rows []heldWork
 	// restored has the replies that earlier runs held, until their rows are taken up.
 	restored map[resultKey]restoredReply
 	// final says that no other reply will come.
 	final atomic.Bool
+}
+
+// heldWork is a row, or a conversation, that waits with a reply.
+type heldWork interface {
+	// asking returns the outputs among which are those that hold one.
+	asking() []*outputWork
+	advance(ctx context.Context) error
 }
 
 type resultKey struct{ position, variant, repeat int }
@@ -42,7 +50,7 @@ func (h *heldRows) restore(o *outputWork) {
 	}
 }
 
-func (h *heldRows) add(row *rowWork) {
+func (h *heldRows) add(row heldWork) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.rows = append(h.rows, row)
@@ -51,11 +59,11 @@ func (h *heldRows) add(row *rowWork) {
 // canRead reports whether the time has come to read a held reply.
 func (h *heldRows) canRead(reply *app.Held) bool { return h.final.Load() || reply.Ready() }
 
-func (h *heldRows) takeReadable() (readable []*rowWork) {
+func (h *heldRows) takeReadable() (readable []heldWork) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.rows = slices.DeleteFunc(h.rows, func(row *rowWork) bool {
-		if !slices.ContainsFunc(row.outputs, func(o *outputWork) bool { return o.heldReply != nil && h.canRead(o.heldReply) }) {
+	h.rows = slices.DeleteFunc(h.rows, func(row heldWork) bool {
+		if !slices.ContainsFunc(row.asking(), func(o *outputWork) bool { return o.heldReply != nil && h.canRead(o.heldReply) }) {
 			return false
 		}
 		readable = append(readable, row)
@@ -82,6 +90,9 @@ func (h *heldRows) releaseAll(ctx context.Context) error {
 
 // ask calls the application, unless the output already holds its reply.
 func (o *outputWork) ask(ctx context.Context) (eval.Output, error) {
+	if _, err := o.row.History(); err != nil {
+		return eval.Output{}, text.Errorf("This row's history cannot be read. %w", err)
+	}
 	ctx = app.WithRepeat(ctx, o.change.Repeat)
 	switch {
 	case o.heldReply == nil:

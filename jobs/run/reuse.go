@@ -28,6 +28,11 @@ type takeover struct {
 	rescore bool
 	// apps has, by variant, an application that can tell an output's passages without a call, or nil.
 	apps []app.Application
+	// followTurns and findReplays set these in a task with conversations. askedAlike is sameCells for the columns that
+	// applications read, and replays is keyed by conversation and variant.
+	conversations eval.Conversations
+	askedAlike    []bool
+	replays       map[[2]int]bool
 }
 
 func newTakeover(ctx context.Context, frozen *eval.Frozen, rows *store.TaskRows, earlier store.Reusable) (*takeover, error) {
@@ -55,6 +60,8 @@ func KeptScorers(source eval.Task, now *eval.Frozen) []string {
 
 // lookCloser prepares for taking outputs. With search, it opens the changed documents that can be searched for free.
 func (t *takeover) lookCloser(ctx context.Context, w store.Workspace, search bool) (err error) {
+	// Which passages a turn retrieves depends on the answers before it, which only the run knows.
+	search = search && t.frozen.Roles.Conversation == ""
 	t.apps = make([]app.Application, len(t.Variants))
 	for i, variant := range t.frozen.Variants {
 		if t.rescore {
@@ -78,8 +85,10 @@ func (t *takeover) lookCloser(ctx context.Context, w store.Workspace, search boo
 			return err
 		}
 	}
-	t.sameCells, err = t.rows.SameCells(ctx, t.earlier.TaskRows, t.pairing, t.Columns)
-	return err
+	if t.sameCells, err = t.rows.SameCells(ctx, t.earlier.TaskRows, t.pairing, t.Columns); err != nil {
+		return err
+	}
+	return t.followTurns(ctx)
 }
 
 // measureOf returns the numbers of the earlier result that a variant's on a row would replace.
@@ -97,7 +106,7 @@ func (t *takeover) copies(list []store.Copy, earlier eval.Measures, position int
 		m, spec := t.measureOf(earlier, position, variant), t.frozen.Variants[variant].App
 		flawless := m.Is(eval.Done) && !m.Is(eval.HasError)
 		switch {
-		case !t.rescore && (!m.Is(eval.Answered) || from.Likeness == diff.Unlike && spec.Kind != eval.AppRecorded):
+		case t.isReplayed(position, variant), !t.rescore && (!m.Is(eval.Answered) || from.Likeness == diff.Unlike && spec.Kind != eval.AppRecorded):
 			continue
 		case !m.Is(eval.Answered), from.Likeness != diff.Alike, !t.sameCells[position], t.earlier.Outdated,
 			!t.rescore && !flawless && app.ReportsPassages(spec):

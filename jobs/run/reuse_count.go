@@ -114,6 +114,7 @@ func (t *takeover) countTaken(ctx context.Context, repeat int, left *workCount) 
 	if err != nil {
 		return err
 	}
+	t.findReplays(earlier)
 	var toInspect []int
 	var copies []store.Copy
 	mayOffer := t.paidScorers() != nil

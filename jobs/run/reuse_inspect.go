@@ -62,7 +62,7 @@ func (t *takeover) takeOutput(ctx context.Context, c *store.Change, row eval.Row
 	case t.rescore:
 		// Only a failed output is ever taken away. Left missing, it would be paid for here as well as in the source.
 		output = cmp.Or(output, &eval.Output{Error: text.New("This output had failed, and was being retried when it was copied.")})
-	case !usable || from.Likeness == diff.Unlike || t.Then.Output(from.Variant, earlier.Row) != t.Now.Output(c.Variant, row):
+	case !usable || t.isReplayed(c.Position, c.Variant) || from.Likeness == diff.Unlike || t.Then.Output(from.Variant, earlier.Row) != t.Now.Output(c.Variant, row):
 		if spec.Kind == eval.AppRecorded {
 			// The run records why a cell is no output.
 			if recorded, err := application.Answer(ctx, row); err == nil {
@@ -75,7 +75,7 @@ func (t *takeover) takeOutput(ctx context.Context, c *store.Change, row eval.Row
 	case application == nil && from.Likeness != diff.Alike:
 		return output, nil
 	case application != nil:
-		reused, same, err := app.Reuse(ctx, application, row, *output)
+		reused, same, err := app.Reuse(ctx, application, row.After(output.History), *output)
 		if !same {
 			return nil, err
 		}

@@ -121,6 +121,10 @@ func (o *outputWork) askUnlessOffered(ctx context.Context) (eval.Output, error) 
 	if len(o.offers) == 0 || o.offers[0].Output == nil || o.offers[0].Request != o.shelf.requests.Output(o.change.Variant, o.row) {
 		return o.ask(ctx)
 	}
+	history, _ := o.row.History()
+	if seen := o.offers[0].Output.History; seen != nil && eval.DigestMessages(0, seen) != eval.DigestMessages(0, history) {
+		return o.ask(ctx)
+	}
 	output, reused, err := app.ReuseOrAnswer(app.WithRepeat(ctx, o.change.Repeat), o.Apps[o.change.Variant], o.row, *o.offers[0].Output)
 	if reused {
 		o.change.Reused[eval.FromReused].Outputs++

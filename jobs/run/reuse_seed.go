@@ -52,6 +52,7 @@ func (r *Run) takeResults(results *store.Results, t *takeover) error {
 		if err != nil {
 			return err
 		}
+		t.findReplays(earlier)
 		stored, err := results.MeasuresOf(ctx, repeat)
 		if err != nil {
 			return err

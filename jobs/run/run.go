@@ -124,8 +124,8 @@ func (r *Run) work(preparation store.Preparation) error {
 	w := &worker{
 		caller:  call.Caller{Owner: task.ID, Stop: r.accepting.Done()},
 		stop:    r.stop,
-		observe: r.monitor.observe,
-		save:    func(change store.Change) error { return r.save(results, change) },
+		observe: r.monitor.observe, annotated: results.Annotated,
+		save: func(change store.Change) error { return r.save(results, change) },
 	}
 	if w.shelf, err = openOffers(r.calls, results); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"assay/eval/app"
 	"assay/eval/call"
 	"assay/eval/plan"
+	"assay/eval/score"
 	"assay/eval/text"
 	"assay/store"
 )
@@ -25,6 +26,8 @@ type worker struct {
 	stop func(error)
 	// observe is told of each finished step: the application's or a scorer's.
 	observe func(o *outputWork, step string, endpoints []string)
+	// annotated is that of store.Results. Only a run needs it: nothing else goes on from stored turns.
+	annotated func(ctx context.Context, positions []int, variant, repeat int) (bool, error)
 	// scoring counts the outputs that have been made, and wait for a score or a comparison.
 	scoring atomic.Int64
 	// held and passages are shared by all the rows of a run or a trial.
@@ -49,6 +52,8 @@ type outputWork struct {
 	// heldReply is a reply that cannot be read yet, and answerUsage what the output has cost so far.
 	heldReply   *app.Held
 	answerUsage eval.Usage
+	// unconfirmed says that the output's error is that of a turn which could not be sent again in its conversation.
+	unconfirmed bool
 	// offers are the earlier results that may spare a call.
 	offers []eval.Offer
 }
@@ -109,7 +114,7 @@ func (o *outputWork) answer(ctx context.Context) error {
 	if endsRun(ctx, err) {
 		return withEndpoints(err, endpoints...)
 	}
-	if err != nil {
+	if _, o.unconfirmed = errors.AsType[call.Unconfirmed](err); err != nil {
 		output = eval.Output{Error: text.Of(err)}
 	}
 	output.Usage = o.answerUsage
@@ -119,6 +124,10 @@ func (o *outputWork) answer(ctx context.Context) error {
 }
 
 func (o *outputWork) score(ctx context.Context, scorer plan.Scorer) error {
+	if o.row.Turn.HasNext && score.JudgesWhole(scorer.Spec, o.row.Header) {
+		o.setVerdict(scorer.Spec.Name, score.SkippedTurn(scorer))
+		return nil
+	}
 	if !scorer.Instant {
 		if err := o.saveBeforeCall(); err != nil {
 			return err
@@ -196,7 +205,7 @@ func (o *outputWork) recordVerdict(ctx context.Context, scorer, model string, ve
 func (o *outputWork) asCase() eval.Case {
 	output := o.change.Result.Output
 	return eval.Case{
-		Row: o.row, Output: output.Text, Passages: output.Passages, Latency: output.Latency,
+		Row: o.row.After(output.History), Output: output.Text, Passages: output.Passages, Latency: output.Latency,
 		ToolCalls: output.ToolCalls, Tools: o.Frozen.Variants[o.change.Variant].App.ToolsText(),
 	}
 }

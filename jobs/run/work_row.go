@@ -13,6 +13,15 @@ import (
 // line works on a row for every variant, updating line.Results. It leaves unfinished what must wait for other rows to
 // show more of a service. Its error is one that must stop the run.
 func (w *worker) line(ctx context.Context, line eval.Line) error {
+	row, err := w.newRowWork(ctx, line)
+	if err != nil {
+		return err
+	}
+	// This row's reply may have shown how to read those that are held.
+	return errors.Join(row.advance(ctx), w.held.release(ctx))
+}
+
+func (w *worker) newRowWork(ctx context.Context, line eval.Line) (*rowWork, error) {
 	outputs := make([]*outputWork, len(line.Results))
 	for variant, result := range line.Results {
 		outputs[variant] = &outputWork{
@@ -24,11 +33,9 @@ func (w *worker) line(ctx context.Context, line eval.Line) error {
 	}
 	if err := w.shelf.hand(ctx, line, outputs); err != nil {
 		w.stop(err)
-		return err
+		return nil, err
 	}
-	err := (&rowWork{worker: w, line: line, outputs: outputs}).advance(ctx)
-	// This row's reply may have shown how to read those that are held.
-	return errors.Join(err, w.held.release(ctx))
+	return &rowWork{worker: w, line: line, outputs: outputs}, nil
 }
 
 // rowWork is a row that is being worked on, with an outputWork for each variant.
@@ -37,6 +44,8 @@ type rowWork struct {
 	line    eval.Line
 	outputs []*outputWork
 }
+
+func (r *rowWork) asking() []*outputWork { return r.outputs }
 
 // advance takes a row as far as it can go without knowing more of its services.
 func (r *rowWork) advance(ctx context.Context) error {

@@ -49,6 +49,7 @@ func (o *outputWork) flush() error {
 		return err
 	}
 	o.change.NewOutput, o.change.Spent, o.dirty, o.paid = false, eval.Spending{}, false, false
+	o.change.Reopened, o.change.Replaced = false, false
 	clear(o.change.Reused[:])
 	return nil
 }
