@@ -100,6 +100,9 @@ func (r *Results) addOutputs(ctx context.Context, w *blockWriter, first, end int
 		}
 		w.block.answered++
 		return w.add(offset/idsPerRow, cell)
-	}, `SELECT id - ?1, CAST(text AS BLOB) FROM outputs WHERE id >= ?1 AND id < ?2 AND error = ''`,
+	}, `SELECT id - ?1, CAST(CASE WHEN tool_calls IS NULL THEN text ELSE concat_ws(char(10), text, (
+			SELECT group_concat(concat_ws(char(10), value ->> 'name', value ->> 'arguments'), char(10)) FROM json_each(tool_calls)
+		)) END AS BLOB)
+		FROM outputs WHERE id >= ?1 AND id < ?2 AND error = ''`,
 		r.resultID(first, 0), r.resultID(end, 0))
 }

@@ -67,6 +67,11 @@ func TestToolCallsFromUploadToWorkbookInChromium(t *testing.T) {
 		t.Errorf("marked: %q", marked)
 	}
 	b.Audit("tools-grid")
+	b.Open(b.Path() + "?search=track")
+	b.WaitText("main", "Where is order 8?")
+	if strings.Contains(b.Text("main"), "Good morning") {
+		t.Error("a search for the tool found a row without a call")
+	}
 	b.Press("Download")
 	_, workbook := b.Download(func() { b.Press("Download Excel") })
 	row := must(must(excelize.OpenReader(bytes.NewReader(workbook))).GetRows("Task Details"))[2]

@@ -70,8 +70,10 @@ func exampleCase(r *request, outline eval.Frozen) (*eval.Case, error) {
 		OutputB: output(1, text.T(r.ctx, "‹the other variant’s output›")),
 	}
 	if len(outline.Variants) > 0 {
+		example.Tools = outline.Variants[0].App.ToolsText()
 		if app := outline.Variants[0].App; app.Kind == eval.AppRecorded {
 			example.Passages = eval.ParsePassages(row.Cell(app.PassagesColumn))
+			example.ToolCalls, _ = eval.ParseToolCalls(row.Cell(app.ToolCallsColumn)) // the task reports a cell that cannot be read
 		} else if app.Kind == eval.AppHTTP || app.Knowledge != nil {
 			example.Passages = []string{text.T(r.ctx, "‹the passages that the application retrieves›")}
 		}

@@ -24,13 +24,16 @@ var stages = map[eval.Stage]struct {
 // stage's diagnoses under it if it has several.
 func Diagnoses(ctx context.Context, s *report.Summary, of score.Diagnoses) Table {
 	t := Table{Title: of.Title.In(ctx)}
+	staged := slices.ContainsFunc(of.List, func(d eval.Diagnosis) bool { return d.Stage() != "" })
 	add := func(line Line, rows grid.Filter, counted ...eval.Diagnosis) {
 		for i, v := range s.Variants {
 			if n, all := v.Diagnoses.Count(counted...), v.Diagnoses.Count(of.List...); all > 0 {
 				line.Variant, rows.Variant = i, v.Name
-				t.add(line, name(text.T(ctx, "Diagnosis"), line.Subject.Name), name(text.T(ctx, "Variant"), v.Name),
-					name(text.T(ctx, "Stage"), stages[counted[0].Stage()].name.In(ctx)),
-					linked(text.T(ctx, "Rows"), n, rows), share(text.T(ctx, "Share"), n, all).only(Files))
+				cells := []Cell{name(text.T(ctx, "Diagnosis"), line.Subject.Name), name(text.T(ctx, "Variant"), v.Name)}
+				if staged {
+					cells = append(cells, name(text.T(ctx, "Stage"), stages[counted[0].Stage()].name.In(ctx)))
+				}
+				t.add(line, append(cells, linked(text.T(ctx, "Rows"), n, rows), share(text.T(ctx, "Share"), n, all).only(Files))...)
 			}
 		}
 	}
