@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"assay/eval"
@@ -97,8 +98,22 @@ func (s toolsScorer) Score(_ context.Context, c eval.Case, _ Memo) (eval.Verdict
 	if n := max(len(expected), len(c.ToolCalls)); n > maxCalls {
 		return eval.Verdict{}, text.Errorf("The tools scorer compares at most %d calls in a row; this one has %d.", maxCalls, text.Count(n))
 	}
-	return s.verdict(newCallPairing(expected, c.ToolCalls)), nil
+	verdict := s.verdict(newCallPairing(expected, c.ToolCalls))
+	if len(c.ToolCalls) == 0 && callInText.MatchString(c.Output) {
+		reason := text.New("The call is written in the answer's text, where no program would run it. " +
+			"Check that the server can read this model's tool calls.")
+		verdict.Scores = []eval.Score{{Metric: metricToolCalls, Reason: reason}, {Metric: metricToolChoice, Reason: reason}}
+		if verdict.Detail.Diagnosis = eval.DiagnosisMalformedCall; len(expected) == 0 {
+			verdict.Detail.Diagnosis = eval.DiagnosisUnwantedCall
+		}
+	}
+	return verdict, nil
 }
+
+// callInText matches an answer that opens as a call in JSON, after any tag or code fence. A server leaves a call there
+// if it does not know how its model writes them.
+var callInText = regexp.MustCompile(`^\s*(<[^>]{1,20}>|\[TOOL_CALLS\]|` + "```(json)?" + `)?[\s\[]*\{\s*` +
+	`("name"\s*:\s*"[^"]+"\s*,\s*"(arguments|parameters)"|"arguments")\s*:\s*\{`)
 
 func (s toolsScorer) verdict(p *callPairing) eval.Verdict {
 	detail := &eval.Detail{Diagnosis: eval.DiagnosisRightCalls}

@@ -78,6 +78,25 @@ func TestToolsDiagnoses(t *testing.T) {
 	}
 }
 
+func TestACallWrittenAsTextIsNoCall(t *testing.T) {
+	t.Parallel()
+	scorer := build(t, "{kind: tools}", withTools(newEnv()))
+	for _, test := range [][3]string{
+		{`["track"]`, `[{"arguments": {"order": 7}, "name": "track"}]`, "malformed_call"},
+		{`["track"]`, "<tool_call>\n" + `{"name": "track", "arguments": {"order": `, "malformed_call"},
+		{`[]`, `{"name": "track", "parameters": {}}`, "unwanted_call"},
+		{`[]`, `{"name": "Oslo", "country": "Norway"}`, "right_calls"},
+		{`[]`, `A call looks like {"name": "track", "arguments": {}}.`, "right_calls"},
+	} {
+		c := callsCase(test[0])
+		c.Output = test[1]
+		verdict, err := scorer.Score(t.Context(), c, memo{})
+		if err != nil || verdict.Diagnosis().String() != test[2] || (verdict.Scores[0].Value == 1) != (test[2] == "right_calls") {
+			t.Errorf("%q: got %s, %v, %v", test, verdict.Diagnosis(), verdict.Scores, err)
+		}
+	}
+}
+
 func TestToolsGivesNoScoreWithoutUsableExpectedCalls(t *testing.T) {
 	t.Parallel()
 	scorer := build(t, "{kind: tools}", withTools(newEnv()))
