@@ -3,6 +3,7 @@ package llm_test
 import (
 	"math/rand/v2"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"

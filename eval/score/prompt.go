@@ -127,7 +127,7 @@ func checkPrompt(written string, from *eval.JudgeTemplate, scope eval.Scope, nee
 	p, err := parsePrompt(written, scope)
 	problems.Nest("prompt", err)
 	for _, name := range needed {
-		if err == nil && !p.Uses(name) && !p.Uses(eval.VarTranscript) {
+		if err == nil && !p.Uses(name) && !p.Uses(eval.VarTranscript) && !p.Uses(eval.VarToolCalls) {
 			problems.Add("prompt", "The prompt must use {{%s}}, or the judge never sees what it is to judge.", name)
 		}
 	}
