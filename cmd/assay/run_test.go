@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"github.com/xuri/excelize/v2"
 
 	"assay/eval/llm/llmtest"
@@ -163,6 +164,17 @@ func TestKnowledgeFolderGivesPassages(t *testing.T) {
 	f.run(0, "--out", f.path("r.jsonl"))
 	if last := strings.Split(string(must(os.ReadFile(f.path("r.jsonl")))), "\n")[2]; !strings.Contains(last, `harder one."]`) {
 		t.Errorf("the third row is %s", last)
+	}
+}
+
+func TestAVariantOfTopKAloneKeepsTheDocuments(t *testing.T) {
+	f := newFolder(t)
+	f.task(llmtest.New(t, answer), 1, `app: {model: bot, system: "{{passages}}", knowledge: {path: docs, top_k: 1}}
+compare: {variants: [{name: wide, app: {knowledge: {top_k: 2}}}]}`)
+	f.write("docs/a.md", "One question.\n\nAnother question.\n\nA third question.")
+	f.run(0, "--out", f.path("r.jsonl"))
+	if got := gjson.GetBytes(must(os.ReadFile(f.path("r.jsonl"))), "..#.passages.#").Raw; got != "[1,2]" {
+		t.Errorf("the variants have %s passages", got)
 	}
 }
 

@@ -70,6 +70,12 @@ func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (
 	if whole.Knowledge != nil && *whole.Knowledge == (eval.Knowledge{}) {
 		whole.Knowledge = nil
 	}
+	if k := whole.Knowledge; k != nil && k.Name == "" && k.Path == "" && base.Knowledge != nil {
+		// Only the way of searching changes, so the documents are the base's.
+		searched := *base.Knowledge
+		searched.TopK, searched.EmbeddingModel = cmp.Or(k.TopK, searched.TopK), cmp.Or(k.EmbeddingModel, searched.EmbeddingModel)
+		whole.Knowledge = &searched
+	}
 	if base.HasSecrets && eval.Origin(whole.URL) != eval.Origin(base.URL) {
 		c.problems.Add(field+".url", "The secrets of “%s” go only to %s. Save the other server as its own application.",
 			base.Name, eval.Origin(base.URL))
