@@ -7,6 +7,8 @@ type Past struct {
 	// Looks is how many sample sizes have been looked at, this one included, where a sample has grown. Read it with
 	// LookCount.
 	Looks int `json:"looks,omitempty"`
+	// OtherComparisons counts the further pairs of variants that one verdict on two tasks covers, beside this pair.
+	OtherComparisons int `json:"-"`
 	// Draw is set where the sample was drawn to keep an earlier task's rows, so that the seed alone does not give it.
 	// It is equal in tasks that have the same rows. DrawnRows holds the ids of those rows until the task is stored.
 	Draw      string  `json:"draw,omitempty"`

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"assay/eval/llm/llmtest"
 	"assay/web/webtest"
@@ -181,6 +183,34 @@ func TestAContinuedTaskKeepsItsEarlierTask(t *testing.T) {
 	p.run(3, gateAgainst("last")...)
 	failing.Store(false)
 	p.against(0, "[task,metrics.correct.same]", `["refunds",30]`, gateAgainst("last", "--continue")...)
+}
+
+func TestErrorsThatHideARegressionDoNotTurnTheNextRunGreen(t *testing.T) {
+	t.Parallel()
+	var next atomic.Pointer[llmtest.Response]
+	p := pipeline{folder: newFolder(t), provider: llmtest.New(t, func(call llmtest.Call) llmtest.Response {
+		if reply := next.Load(); reply != nil && call.Model == "bot" && strings.HasPrefix(call.User, "Question 1") {
+			return *reply
+		}
+		return answer(call)
+	})}
+	p.task(p.provider, 30, judged)
+	p.run(0)
+	next.Store(&llmtest.Response{Status: 400, Text: "Past the context length."})
+	p.run(3, gateAgainst("last")...)
+	next.Store(&llmtest.Response{Text: "Wrong."})
+	p.against(1, "[task,metrics.correct.worse]", `["refunds",10]`, gateAgainst("last")...)
+}
+
+func TestAFileOfResultsIsReadAsWindowsSavesIt(t *testing.T) {
+	t.Parallel()
+	p := newPipeline(t, "")
+	p.run(0, "--out", p.path("main.jsonl"))
+	lines := strings.ReplaceAll(p.read("main.jsonl"), "\n", "\r\n")
+	for _, saved := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		p.write("saved.jsonl", must(saved.NewEncoder().String(lines)))
+		p.against(0, "metrics.correct.same", "30", gateAgainst(p.path("saved.jsonl"))...)
+	}
 }
 
 func TestAJudgesNoiseIsNeverARegression(t *testing.T) {

@@ -9,6 +9,9 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"assay/eval"
 	"assay/eval/text"
 )
@@ -53,7 +56,8 @@ const maxLineBytes = eval.MaxSetBytes + 4*eval.MaxReplyBytes
 // ReadJSONL streams the lines of a finished task's JSONL file. Anything else in the file is eval.Problems.
 func ReadJSONL(file io.Reader) iter.Seq2[FileLine, error] {
 	return func(yield func(FileLine, error) bool) {
-		scanner := bufio.NewScanner(file)
+		// An editor may add a byte order mark, and a redirection in PowerShell writes UTF-16.
+		scanner := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 		scanner.Buffer(nil, maxLineBytes)
 		var first *FileLine
 		for number := 1; scanner.Scan(); number++ {
@@ -84,7 +88,7 @@ func readLine(data []byte, first *FileLine) (line FileLine, problem text.Message
 		return line, text.New("This is not a whole line of results. Give a JSONL file as assay run --out wrote it.")
 	case line.Fingerprints == nil || !slices.Contains(line.Columns.Names, line.Roles.Query):
 		return line, text.New("This line lacks its input or its scorers' fingerprints, as in files from before Assay wrote them. " +
-			"Download the task's JSONL again, or run it again with --out.")
+			"Re-score the task and download the new task's JSONL, or run it again with --out.")
 	case line.Pending:
 		return line, text.New("This output is not finished. Give the file of a task that ran to its end.")
 	case first != nil && !(maps.Equal(line.Fingerprints, first.Fingerprints) && slices.Equal(line.Columns.Names, first.Columns.Names)):

@@ -14,7 +14,7 @@ type trial struct {
 }
 
 func newTrial(f *eval.Frozen, span, step float64) trial {
-	return trial{span: span, step: step, comparisons: len(f.Variants) - 1, looks: f.LookCount()}
+	return trial{span: span, step: step, comparisons: len(f.Variants) - 1 + f.OtherComparisons, looks: f.LookCount()}
 }
 
 func (t trial) alpha() float64 { return stats.Alpha / float64(t.comparisons*t.looks) }
@@ -79,7 +79,7 @@ func (c *contest) difference(t trial) Difference {
 	lead := estimate(c.paired, -t.span, t.span, stats.Alpha)
 	return Difference{
 		Difference: lead.Mean, Low: lead.Low, High: lead.High, Finding: c.finding(t),
-		Paired: c.paired.N, Worse: c.signs[0], Same: c.signs[1], Better: c.signs[2],
+		Paired: c.paired.N, Worse: c.signs[0], Same: c.signs[1], Better: c.signs[2], newErrors: c.variantForfeited,
 	}
 }
 

@@ -57,6 +57,8 @@ type Difference struct {
 	Same   int `json:"same"`
 	Worse  int `json:"worse"`
 	Finding
+	// newErrors says that errors keep the variant from being compared, or compared in full, on rows that the baseline scored.
+	newErrors bool
 }
 
 // formatLead reads like "+0.07 (95%: +0.02 to +0.12)".

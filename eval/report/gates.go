@@ -73,6 +73,18 @@ func (g Gates) Missed(s *Summary) []text.Message {
 	return append(missed, regressions...)
 }
 
+// Cleared reports whether a task may stand for eval.LastTask: it missed no gate, and has no error that could hide a
+// regression since the earlier task. A later run would leave those rows out, and pass however they had fallen.
+func (g Gates) Cleared(s *Summary) bool {
+	for _, pair := range s.AgainstPairs() {
+		hasNewErrors := func(metric string) bool { return pair.Variants[1].VersusBaseline[metric].newErrors }
+		if !s.Against.Pinned && slices.ContainsFunc(g.NoRegression, hasNewErrors) {
+			return false
+		}
+	}
+	return len(g.Missed(s)) == 0
+}
+
 // Tolerated returns a sentence for each variant that the report calls worse on a gated metric, but that misses no gate.
 func (g Gates) Tolerated(s *Summary) []text.Message {
 	_, tolerated := g.regressions(s)

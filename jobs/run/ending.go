@@ -101,7 +101,7 @@ func finalEnding(ctx context.Context, results *store.Results) (store.Ending, err
 			return store.Ending{}, err
 		}
 		end := store.Ending{Status: eval.Succeeded, Means: summary.Means()}
-		end.MissedGate = len(report.Gates(results.Task().Gates).Missed(summary)) > 0
+		end.MissedGate = !report.Gates(results.Task().Gates).Cleared(summary)
 		if metric, ok := summary.Variants[0].Metrics[frozen.Primary]; ok {
 			end.Headline = metric.Mean
 		}
