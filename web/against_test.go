@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/store"
@@ -163,4 +165,47 @@ func TestRowsPairAcrossTheVersionsOfASet(t *testing.T) {
 	second := s.run(plainSpec("after", "big"))
 	s.analyst.Get(fmt.Sprint("/w/1/compare?after=", second.ID)).WantText("#change-count", "0 rows changed.").
 		WantText("main", "the 68 rows that both tasks have. Left out: 1 row edited, 1 row added and 1 row removed.")
+}
+
+// runAgainst runs a task as the API does with ?against=.
+func (s reportSite) runAgainst(earlier eval.Task, spec eval.Spec) eval.Task {
+	ctx := s.t.Context()
+	return must(s.Jobs.Wait(ctx, s.Workspace, must(s.Jobs.Start(ctx, s.Workspace, store.Submission{Spec: spec, Against: earlier.Name}))))
+}
+
+func TestAVariantThatGotWorseOpensTheReport(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	withVariant := func(name, model string) eval.Spec {
+		spec := plainSpec(name, "big")
+		spec.Compare.Variants = []eval.Variant{{Name: "brief", App: eval.App{Model: model, Prompt: "Briefly: {{query}}"}}}
+		return spec
+	}
+	second := s.runAgainst(s.run(withVariant("March", "big")), withVariant("April", "small"))
+	page := s.analyst.Get(reportPath(second)).WantText("#against h2 span:first-child", "April (brief) is worse than March (brief)")
+	page.WantText("#against", "allow for 2 comparisons")
+
+	against := gjson.Get(s.analyst.API().Get(fmt.Sprintf("/api/v1/tasks/%d/summary", second.ID)).Body, "against")
+	if d := against.Get("metrics.correct"); against.Get("verdict.standing").Str != "worse" || d.Get("adjusted_low").Num >= d.Get("low").Num {
+		t.Errorf("the verdict overlooks the variant, or is not adjusted for it: %s", against.Raw)
+	}
+}
+
+func TestASampleGrowsAgainstTheSameEarlierTask(t *testing.T) {
+	t.Parallel()
+	s := newReportSite(t)
+	spec := plainSpec("sampled", "small")
+	spec.Sample = 20
+	sampled := s.runAgainst(s.run(plainSpec("whole", "small")), spec)
+	s.analyst.Get(reportPath(sampled)).WantText("#against", "No clear difference").WantText("#more-rows", "Run 50 more rows")
+
+	api := s.analyst.API()
+	grown := apiTask(api.JSON(http.MethodPost, fmt.Sprintf("/api/v1/tasks/%d/again?rows=70&reuse=true", sampled.ID), nil))
+	api.Get("/api/v1" + grown + "?wait=50")
+	wantJSON(t, api.Get("/api/v1"+grown+"/summary"), "[looks,against.task,against.paired]", `[2,"whole",70]`)
+
+	spec.Name = "same sample"
+	if s.analyst.Get(reportPath(s.runAgainst(sampled, spec))).Find("#more-rows").Length() > 0 {
+		t.Error("rows are offered that the earlier task lacks")
+	}
 }

@@ -93,12 +93,12 @@ func (a *Against) saying(reason text.Message) *Against {
 
 // compare fills in the figures and the verdict, for each variant that both tasks have.
 func (a *Against) compare(ctx context.Context, earlier eval.EarlierResults, after Side, pairing eval.Pairing) error {
-	for i, variant := range after.Task.Frozen.Variants {
-		before := Side{Task: earlier.Task, Variant: earlier.Task.Frozen.VariantIndex(variant.Name)}
-		if after.Variant = i; before.Variant < 0 {
-			continue
-		}
-		c, err := comparePaired(ctx, before, after, earlier.Measures, pairing, a.ChangedScorers)
+	pairs := sharedVariants(earlier.Task, after)
+	var compared []*TaskComparison
+	for _, pair := range pairs {
+		f := sharedSpec(pair[0], pair[1], *a.RowCounts, a.ChangedScorers)
+		f.OtherComparisons = len(pairs) - 1
+		c, err := comparePaired(ctx, pair[0], pair[1], earlier.Measures, pairing, f)
 		if errors.Is(err, errNoSharedMetric) {
 			a.saying(text.New("Every scorer is new or has changed since “%s”, so the scores cannot be compared. "+
 				"Re-score the earlier outputs with these scorers, and compare with that task.", a.Task))
@@ -106,21 +106,66 @@ func (a *Against) compare(ctx context.Context, earlier eval.EarlierResults, afte
 		} else if err != nil {
 			return err
 		}
-		if i == 0 {
-			a.Baselines, a.Metrics, a.Verdict = c.Summary, c.Variants[1].VersusBaseline, c.Verdict
-			a.Worst = slices.Clone(c.Changes[:min(worstRows, a.Metrics[c.Primary].Worse)])
-			continue
+		compared = append(compared, c)
+	}
+	a.Metrics, a.Variants = compared[0].Variants[1].VersusBaseline, map[string]map[string]Difference{}
+	for i, c := range compared[1:] {
+		a.Variants[after.Task.Frozen.Variants[pairs[i+1][1].Variant].Name] = c.Variants[1].VersusBaseline
+	}
+	a.conclude(compared)
+	c := compared[0]
+	a.Baselines = c.Summary
+	a.Worst = slices.Clone(c.Changes[:min(worstRows, c.Variants[1].VersusBaseline[c.Primary].Worse)])
+	a.offerMoreRows(earlier.Task.Frozen, after.Task.Frozen)
+	return nil
+}
+
+// sharedVariants pairs each variant of the later task with the earlier one of its name. The baselines come first.
+func sharedVariants(earlier eval.Task, after Side) (pairs [][2]Side) {
+	for i, variant := range after.Task.Frozen.Variants {
+		before := Side{Task: earlier, Variant: earlier.Frozen.VariantIndex(variant.Name)}
+		if after.Variant = i; before.Variant >= 0 {
+			pairs = append(pairs, [2]Side{before, after})
 		}
-		if a.Variants == nil {
-			a.Variants = map[string]map[string]Difference{}
-		}
-		a.Variants[variant.Name] = c.Variants[1].VersusBaseline
-		a.Verdict.Lines = append(a.Verdict.Lines, c.Verdict.Lines...)
+	}
+	return pairs
+}
+
+// regressionsFirst is the order of the sentences of a verdict against an earlier task.
+var regressionsFirst = []Standing{Worse, Better, Unclear, NotCompared}
+
+// conclude makes one verdict of every pair's.
+func (a *Against) conclude(compared []*TaskComparison) {
+	ordered := slices.SortedStableFunc(slices.Values(compared), func(x, y *TaskComparison) int {
+		return slices.Index(regressionsFirst, x.Verdict.Standing) - slices.Index(regressionsFirst, y.Verdict.Standing)
+	})
+	a.Verdict = ordered[0].Verdict
+	a.Verdict.Winner = ""
+	for _, c := range ordered[1:] {
+		a.Verdict.Lines = slices.Concat(a.Verdict.Lines, c.Verdict.Lines)
 		a.Verdict.Headline = public(text.Sentences(a.Verdict.Headline.Message, c.Verdict.Headline.Message))
 	}
-	a.Verdict.Winner = ""
-	a.Verdict.Detail = public(text.Sentences(a.Verdict.Detail.Message, a.leftOut()))
-	return nil
+	var widened text.Message
+	if len(compared) > 1 {
+		widened = text.New("These intervals are widened to allow for %d comparisons.", text.Count(len(compared)))
+	}
+	a.Verdict.Detail = public(text.Sentences(a.Verdict.Detail.Message, widened, a.leftOut()))
+}
+
+// offerMoreRows says to what size the later task's sample can grow, as far as the earlier task has rows left to pair.
+func (a *Against) offerMoreRows(earlier, later *eval.Frozen) {
+	r := a.Verdict.Resolution
+	if r == nil || a.Removed == 0 {
+		return
+	}
+	// RowsNeeded counts paired rows, and only some of the new rows will be.
+	rows := min(r.RowsNeeded*later.Rows/a.Paired, later.SetRows())
+	if earlier.Rows < earlier.SetRows() {
+		rows = min(rows, later.Rows+a.Removed)
+	}
+	if rows > later.Rows {
+		r.GrowTo = rows
+	}
 }
 
 // leftOut says which rows and scorers the verdict does not cover.

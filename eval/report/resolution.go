@@ -68,3 +68,18 @@ func (c *contest) rowsNeeded(t trial) int {
 	unit := math.Pow10(max(0, int(math.Log10(rows))-1))
 	return int(math.Ceil(rows/unit) * unit)
 }
+
+// MoreRows returns the Resolution that asks for the largest sample: of the task's own verdict, or of that against an
+// earlier task. It is nil if neither has more rows to offer.
+func (s *Summary) MoreRows() (largest *Resolution) {
+	resolutions := []*Resolution{s.Verdict.Resolution}
+	if s.Against != nil {
+		resolutions = append(resolutions, s.Against.Verdict.Resolution)
+	}
+	for _, r := range resolutions {
+		if r != nil && r.GrowTo > 0 && (largest == nil || r.GrowTo > largest.GrowTo) {
+			largest = r
+		}
+	}
+	return largest
+}

@@ -78,7 +78,7 @@ func CompareVariants(ctx context.Context, before, after Side) (*TaskComparison, 
 	if err != nil {
 		return nil, fmt.Errorf("reading the scores of %q: %w", before.Task.Name, err)
 	}
-	c, err := comparePaired(ctx, before, after, measures, pairing, nil)
+	c, err := comparePaired(ctx, before, after, measures, pairing, sharedSpec(before, after, pairing.Counts(), nil))
 	if err != nil {
 		return nil, err
 	}
@@ -96,13 +96,12 @@ func (s Side) check() error {
 	return nil
 }
 
-// comparePaired compares two sides that have paired rows, without the metrics of some scorers.
+// comparePaired compares two sides that have paired rows. f is their sharedSpec.
 // The earlier task's measures are given, so before needs no Source.
 func comparePaired(
-	ctx context.Context, before, after Side, earlier eval.Measures, pairing eval.Pairing, without []string,
+	ctx context.Context, before, after Side, earlier eval.Measures, pairing eval.Pairing, f *eval.Frozen,
 ) (*TaskComparison, error) {
 	c := &TaskComparison{Pairing: pairing, positions: pairing.Positions(false)}
-	f := sharedSpec(before, after, pairing.Counts(), without)
 	if len(f.Metrics) == 0 {
 		return nil, errNoSharedMetric
 	}

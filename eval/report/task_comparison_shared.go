@@ -17,7 +17,7 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 		f.Notes = append(f.Notes, text.Plural(rows.Paired, "The figures cover the %d row that both tasks have. Left out: %s.",
 			"The figures cover the %d rows that both tasks have. Left out: %s.", leftOut))
 	}
-	for _, metric := range later.RowMetrics() {
+	for _, metric := range later.Metrics {
 		i := earlier.MetricIndex(metric.Name)
 		if i < 0 || slices.Contains(without, metric.Scorer) {
 			continue
@@ -26,7 +26,7 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 			f.Notes = append(f.Notes, text.New("%s is left out: its scale differs between the two tasks.", metric.Name))
 			continue
 		}
-		if earlier.RowMetrics()[i].Step == 0 {
+		if earlier.Metrics[i].Step == 0 {
 			metric.Step = 0
 		}
 		if !sameCategories(earlier.Metrics[i], metric) {

@@ -138,3 +138,18 @@ func TestFailingOnTheHardRepeatsIsNoLead(t *testing.T) {
 		"variants.1.versus_baseline.correct.[difference,standing,errors_could_explain]": `[0.5,"unclear",true]`,
 	})
 }
+
+// A row that changes may well change in every repeat, so repeats that have agreed so far promise no smaller sample.
+func TestRepeatsDoNotLowerTheRowsNeededAgainstAnEarlierTask(t *testing.T) {
+	task := func() *fixture.Results {
+		x := fixture.New(50, 1, fixture.Correct).Score(0, fixture.Correct, fixture.Repeated(50, 1)...)
+		x.Task.Progress = eval.Progress{Total: 50, Done: 50}
+		return x
+	}
+	needed := func(x *fixture.Results) int {
+		return summarize(t, x.After(task())).Against.Verdict.Resolution.RowsNeeded
+	}
+	if got, want := needed(task().WithRepeats(task())), needed(task()); got != want {
+		t.Errorf("got %d rows, and %d without repeats", got, want)
+	}
+}

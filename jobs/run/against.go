@@ -16,7 +16,7 @@ const FieldUnrelated = "against.rows"
 // checkAgainst finds the earlier task that a submission names, if any, and refuses one that cannot be compared with.
 func checkAgainst(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) error {
 	if sub.Against == "" && sub.AgainstFile == 0 {
-		return nil
+		return keepAgainst(ctx, w, sub.Again, frozen)
 	}
 	earlier, err := openAgainst(ctx, w, sub)
 	if err != nil {
@@ -37,11 +37,36 @@ func checkAgainst(ctx context.Context, w store.Workspace, sub store.Submission, 
 		return eval.Invalid(FieldUnrelated, "No row of “%s” has the same query as a row of this task, so the two cannot be "+
 			"compared. Name an earlier run on the same questions.", task.Name)
 	}
-	frozen.Against = &eval.Earlier{
-		TaskID: task.ID, Name: task.Name, File: sub.AgainstFile != 0,
-		ChangedScorers: eval.Task{Frozen: frozen}.ChangedScorers(task),
-	}
+	setAgainst(frozen, task, sub.AgainstFile != 0)
 	return nil
+}
+
+func setAgainst(frozen *eval.Frozen, earlier eval.Task, file bool) {
+	frozen.Against = &eval.Earlier{
+		TaskID: earlier.ID, Name: earlier.Name, File: file, ChangedScorers: eval.Task{Frozen: frozen}.ChangedScorers(earlier),
+	}
+}
+
+// keepAgainst has a sample that is run again with more rows compared with what it was, unless that has been deleted.
+func keepAgainst(ctx context.Context, w store.Workspace, again store.Again, now *eval.Frozen) error {
+	if again.TaskID == 0 {
+		return nil
+	}
+	smaller, err := w.Task(ctx, again.TaskID)
+	if err != nil {
+		return err
+	}
+	then := smaller.Frozen
+	if then.Against == nil || now.LookCount() <= then.LookCount() {
+		return nil
+	}
+	earlier, err := w.EarlierResults(ctx, *then.Against)
+	if errors.Is(err, eval.ErrNotFound) {
+		return nil
+	} else if err == nil {
+		setAgainst(now, earlier.Task(), then.Against.File)
+	}
+	return err
 }
 
 func openAgainst(ctx context.Context, w store.Workspace, sub store.Submission) (*store.Results, error) {

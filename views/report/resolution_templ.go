@@ -34,7 +34,7 @@ func moreRows(r TaskReport) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if found := r.Summary.Verdict.Resolution; found != nil && found.GrowTo > 0 && r.State.Finished() && kit.Can(ctx, store.Analyst) {
+		if found := r.Summary.MoreRows(); found != nil && r.State.Finished() && kit.Can(ctx, store.Analyst) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"more-rows\" class=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
