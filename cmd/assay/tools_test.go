@@ -10,6 +10,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
+	"assay/web/webtest"
 )
 
 const ordersSet = `{"query": "Where is 7?", "tools": [{"name": "track"}], "expected_tools": [{"name": "track", "arguments": {"order": 7}}]}
@@ -84,5 +85,21 @@ func TestAScorerMayStillBeNamedTools(t *testing.T) {
 	f.task(llmtest.New(t, answer), 3, "app: {model: bot}\nscorers: [{name: tools, kind: rule, rules: [{op: contains, value: Answer}]}]\n")
 	if got := f.run(0); !strings.Contains(got.stdout, "The mean of tools is 1") {
 		t.Errorf("got %s", got.stdout)
+	}
+}
+
+func TestToolsReachAServerFromAFileOrAList(t *testing.T) {
+	f, site := newFolder(t), webtest.New(t)
+	equip(t, site.Workspace, llmtest.New(t, callsFirstTool))
+	f.write("orders.jsonl", ordersSet)
+	f.write("tools.json", `[{"name": "find"}]`)
+	f.write("task.yaml", `sets: [orders.jsonl]
+app: {kind: prompt, model: bot, tools: tools.json}
+compare: {variants: [{name: list, app: {tools: [{name: track}]}}]}
+scorers: [{kind: tools}]
+`)
+	f.run(0, "--server", site.URL, "--out", f.path("out.jsonl"))
+	if got := f.results("details.tools.diagnosis"); got != `["wrong_tool","right_calls","wrong_tool","wrong_argument"]` {
+		t.Errorf("the diagnoses are %s", got)
 	}
 }

@@ -104,7 +104,7 @@ func (l ResultLine) Result(f *eval.Frozen) (eval.Result, error) {
 	if !result.Output.Error.IsZero() {
 		return result, nil
 	}
-	result.Output.Text, result.Output.Reasoning = l.Output, l.Reasoning
+	result.Output.Text, result.Output.Reasoning, result.Output.ToolCalls = l.Output, l.Reasoning, l.ToolCalls
 	if len(l.Passages) > 0 {
 		result.Output.Passages = l.Passages
 	}
