@@ -12,13 +12,14 @@ type Spec struct {
 	Name string `json:"name" yaml:"name"`
 	// Sets are paths in a task file, and the names of saved sets everywhere else.
 	Sets []string `json:"sets" yaml:"sets"`
-	// Columns and the fields down to PassageSeparator say how a task file's sets are read.
+	// Columns and the fields down to Turns say how a task file's sets are read.
 	Columns          Roles  `json:"columns,omitzero" yaml:"columns"`
 	Sheet            string `json:"sheet,omitempty" yaml:"sheet"`
 	HeaderRow        int    `json:"header_row,omitempty" yaml:"header_row"`
 	Encoding         string `json:"encoding,omitempty" yaml:"encoding"`
 	RowsKey          string `json:"rows_key,omitempty" yaml:"rows_key"`
 	PassageSeparator string `json:"passage_separator,omitempty" yaml:"passage_separator"`
+	Turns            string `json:"turns,omitempty" yaml:"turns"`
 	// ReferenceList says what a reference that is a list means. If it is empty, the sets' own choice holds.
 	ReferenceList ReferenceList `json:"reference_list,omitempty" yaml:"reference_list"`
 	// Sample, if not 0, is how many rows to draw. The same Seed draws the same rows from the same sets.

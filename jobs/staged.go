@@ -166,7 +166,7 @@ func (u *Staged) Choose(name string, options sheet.Options) {
 		options.HeaderRow = 0
 	}
 	if options.Sheet != before.Sheet || options.HeaderRow != before.HeaderRow || options.Encoding != before.Encoding ||
-		options.RowsKey != before.RowsKey || options.Turns != before.Turns {
+		options.RowsKey != before.RowsKey {
 		options.Roles = eval.Roles{}
 	}
 	u.state.Name, u.state.Options, u.state.Problems = name, options, nil

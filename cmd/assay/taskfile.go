@@ -76,10 +76,10 @@ func (f *taskFile) withSets(p *process, at place) (eval.Spec, error) {
 	spec := f.Spec
 	options := sheet.Options{
 		Sheet: spec.Sheet, HeaderRow: spec.HeaderRow, Encoding: spec.Encoding, RowsKey: spec.RowsKey,
-		Roles: spec.Columns, PassageSeparator: spec.PassageSeparator,
+		Roles: spec.Columns, PassageSeparator: spec.PassageSeparator, Turns: spec.Turns,
 	}
 	spec.Sheet, spec.HeaderRow, spec.Encoding, spec.RowsKey = "", 0, "", ""
-	spec.Columns, spec.PassageSeparator = eval.Roles{}, ""
+	spec.Columns, spec.PassageSeparator, spec.Turns = eval.Roles{}, "", ""
 	if len(spec.Sets) > eval.MaxTaskSets {
 		return spec, nil // plan.Check refuses it, with nothing read in vain
 	}

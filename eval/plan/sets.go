@@ -10,8 +10,8 @@ import (
 
 // checkSets fills the frozen spec's sets, columns and rows. Columns stay nil if the sets cannot be used together.
 func (c *checker) checkSets() {
-	if s := c.spec; s.Columns != (eval.Roles{}) || s.HeaderRow != 0 || s.Sheet+s.Encoding+s.RowsKey+s.PassageSeparator != "" {
-		c.problems.Add("sets", "columns, sheet, header_row, encoding, rows_key and passage_separator are chosen "+
+	if s := c.spec; s.Columns != (eval.Roles{}) || s.HeaderRow != 0 || s.Sheet+s.Encoding+s.RowsKey+s.PassageSeparator+s.Turns != "" {
+		c.problems.Add("sets", "columns, sheet, header_row, encoding, rows_key, passage_separator and turns are chosen "+
 			"when a set is uploaded, not in its tasks.")
 	}
 	sets := c.findSets()

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"assay/eval"
 	"assay/eval/text"
 )
@@ -30,6 +32,8 @@ type conversationCounts struct {
 	conversations, historyBytes int
 	// played has the conversations that are typed a turn to a row, by name.
 	played map[string]playedSoFar
+	// lastName is the conversation of the row above.
+	lastName string
 	// alone lists the rows that name no conversation, and stopped those that end in a stopSignal.
 	alone, stopped eval.RowNumbers
 	// incomplete lists the rows with parts that were left out, and leftOut the kinds of those.
@@ -78,7 +82,11 @@ func (r *reading) countTurn(number int, cells []string) error {
 		return nil
 	}
 	name := strings.TrimFunc(cells[at], eval.Invisible)
-	if cells[at] = name; name == "" {
+	// A spreadsheet capitalises what is typed. Only the row above is compared, since IDs may differ in case alone.
+	if name != r.lastName && spelling(name) == spelling(r.lastName) {
+		name = r.lastName
+	}
+	if cells[at], r.lastName = name, name; name == "" {
 		r.alone.Add(number)
 		return nil
 	}
@@ -97,6 +105,11 @@ func (r *reading) countTurn(number int, cells []string) error {
 			"Turns are played in the file's order, so sort the rows by created_at, oldest first.", number, name)
 	}
 	return nil
+}
+
+// spelling reduces a typed name to what its author would call the same.
+func spelling(name string) string {
+	return strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".。")
 }
 
 // conversationNotes says what was left out of conversations, and where a guessed role changes what is asked.

@@ -144,7 +144,7 @@ func (o *outline) walkList(path string) error {
 			return err
 		}
 		if namesLog(path) && o.opts.Roles.Query == "" || namesRole(path, query, o.opts) {
-			o.hasLog = o.hasLog || eval.NamesSpeakers("["+string(first)+"]")
+			o.hasLog = o.hasLog || eval.NamesSpeakers("["+string(first)+"]") || gjson.GetBytes(first, "role").Exists()
 		}
 		if row := gjson.ParseBytes(first); row.IsObject() && len(o.lists) < maxFields {
 			_, list.hasQuery = fieldAt(row, o.opts.Roles.Query)

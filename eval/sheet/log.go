@@ -50,7 +50,7 @@ func (t *Table) settleLog() error {
 	}
 	c, at := t.columns, t.findLog()
 	if at < 0 {
-		return nil
+		return t.settleThoughts()
 	}
 	name := c.names[at]
 	t.log = &chatLog{column: at, header: name, scripted: isScript(name, c.examples[name])}

@@ -144,3 +144,18 @@ func TestConversationsThatCannotBeUsedAreRefused(t *testing.T) {
 		{"an unknown choice", "query\na", Options{Turns: "all"}, "turns", "last, each and text"},
 	})
 }
+
+func TestATypedNameMayBeCapitalised(t *testing.T) {
+	t.Parallel()
+	r := mustRead(t, "conversation,query\nreturns,a\nReturns ,b\n,c\nRETURNS,d", Options{})
+	equal(t, r.under("conversation"), []string{"returns", "returns", "", "RETURNS"})
+	wantNote(t, r.Notes, "no conversation is named: row 4")
+}
+
+func TestDifysAgentStepsAreCalls(t *testing.T) {
+	t.Parallel()
+	r := mustRead(t, `{"data":[{"conversation_id":"7","query":"Draw","answer":"Done","retriever_resources":[],"agent_thoughts":[
+		{"tool":"a.b;c","tool_input":"{\"a.b\": {\"n\": 1}, \"c\": {}}"},{"tool":"","tool_input":""}]}]}`, Options{})
+	equal(t, r.under(r.Roles.ToolCalls), []string{`[{"name":"a.b","arguments":{"n":1}},{"name":"c","arguments":{}}]`})
+	equal(t, r.Roles.Conversation, "conversation_id")
+}

@@ -105,6 +105,7 @@ func (r *reading) emit(row record) error {
 	if r.log != nil {
 		return r.emitLog(row, cells)
 	}
+	r.readDifyMessage(row.number, cells)
 	return r.emitCells(row, cells)
 }
 
