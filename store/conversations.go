@@ -83,6 +83,16 @@ func (w Workspace) SampleConversations(ctx context.Context, frozen *eval.Frozen)
 	return nil
 }
 
+// WithEarlierTurns adds to positions those of the turns that are played before one of them. If any conversation is
+// played, the result has the task's order, since that is the order of its turns.
+func (t *TaskRows) WithEarlierTurns(ctx context.Context, positions []int) ([]int, error) {
+	conversations, err := t.turns(ctx)
+	if err != nil || !conversations.AnyPlayed() {
+		return positions, err
+	}
+	return slices.Sorted(slices.Values(t.withEarlierTurns(conversations, positions))), nil
+}
+
 // withEarlierTurns returns the positions, and after them those of any other turns that are played before one of them.
 func (t *TaskRows) withEarlierTurns(conversations eval.Conversations, positions []int) []int {
 	if !conversations.AnyPlayed() || slices.ContainsFunc(positions, func(p int) bool { return p < 0 || p >= t.frozen.Rows }) {

@@ -107,6 +107,11 @@ func (r *request) readTurn(page *rowsview.Blind, results *store.Results, queue e
 		given := line.Results[variant].Output
 		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages, ToolCalls: given.ToolCalls}
 		output.Pairs, output.Expects = eval.PairInOrder(line.Row, given.ToolCalls)
+		if line.Row.Turn.Played && len(frozen.Variants) > 1 {
+			output.History = line.History(variant)
+		} else {
+			page.History = line.History(variant)
+		}
 		for _, a := range rows.Annotations {
 			if a.Variant == variant && a.UserID == turn.UserID && a.QueueID == turn.Queue.ID {
 				output.Own = eval.Annotation{ID: a.ID, Scores: a.Scores, Categories: a.Categories, Note: a.Note}

@@ -16,10 +16,14 @@ import (
 )
 
 // selectRowsForSet is selectRows, but refuses where the set would lack rows that are withheld from the sender.
+// A played turn brings the turns before it, without which it would be another question.
 func (s *Server) selectRowsForSet(r *request) (rowsview.Rows, *store.Results, []int, error) {
 	rows, results, positions, err := s.selectRows(r)
 	if err == nil && !rows.Person.SeesAll() {
 		err = errWithheld
+	}
+	if err == nil {
+		positions, err = results.WithEarlierTurns(r.ctx, positions)
 	}
 	return rows, results, positions, err
 }

@@ -41,7 +41,7 @@ func (e writer) details(ctx context.Context) []column {
 		columns = append(columns, userColumn(f, i))
 	}
 	for v, variant := range f.Variants {
-		for _, c := range slices.Concat(e.resultColumns(ctx, v), e.reviewColumns(v)) {
+		for _, c := range slices.Concat(e.transcriptColumns(v), e.resultColumns(ctx, v), e.reviewColumns(v)) {
 			if c.owner = variant.Name; len(f.Variants) > 1 {
 				c.name, c.owner = variant.Name+": "+c.name, "result"
 			}
@@ -63,6 +63,15 @@ func (e writer) sourceColumns() []column {
 		columns = append(columns, column{heading{"repeat", narrow}, "source", func(l *eval.Line) any { return int64(l.Repeat + 1) }})
 	}
 	return columns
+}
+
+// transcriptColumns has the messages that a variant saw before the query, as people read them, if the task has any.
+func (e writer) transcriptColumns(v int) []column {
+	// Without a conversation to play, the variants all see the row's own history.
+	if roles := e.task.Frozen.Roles; !roles.HasConversations() || v > 0 && roles.Conversation == "" {
+		return nil
+	}
+	return []column{{heading{"transcript", wide}, "", func(l *eval.Line) any { return eval.Transcript(l.History(v)) }}}
 }
 
 // userColumn gives a custom column's plain numbers as numbers, wherever a spreadsheet shows them unchanged.

@@ -21,6 +21,8 @@ type ResultLine struct {
 	// Repeat counts from 1. It is 0 in a task without repeats.
 	Repeat  int     `json:"repeat,omitempty"`
 	Columns Columns `json:"columns"`
+	// History holds the messages that the variant saw before the query.
+	History []eval.Message `json:"history,omitempty"`
 	// Pending marks a line of an unfinished task on which work is left.
 	Pending   bool               `json:"pending,omitempty"`
 	Output    string             `json:"output"`
@@ -105,6 +107,7 @@ func ResultLines(task eval.Task, line eval.Line, annotations []eval.Annotation) 
 	lines := make([]ResultLine, len(line.Results))
 	for v, result := range line.Results {
 		lines[v] = resultLine(task.Frozen, line.Row, v, result)
+		lines[v].History = line.History(v)
 		if task.Frozen.RepeatCount() > 1 {
 			lines[v].Repeat = line.Repeat + 1
 		}

@@ -55,7 +55,7 @@ func resultOf(object gjson.Result) string {
 // putResult lays out a result line as the exported table does: set, row, the user's columns, then ours.
 // A line that continues the row adds only its variant's columns, under the variant's name.
 func (o *objectRows) putResult(line gjson.Result, continues bool) {
-	laidOut := []string{"set", "row", "variant", "columns", "output", "passages"}
+	laidOut := []string{"set", "row", "variant", "columns", "history", "output", "passages"}
 	prefix := line.Get("variant").Str + ": "
 	if !continues {
 		o.put(objectKey{"set", true}, line.Get("set"))

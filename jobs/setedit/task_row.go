@@ -75,6 +75,10 @@ func (e *Edit) referenceColumn(set eval.Set) string {
 func AddRow(
 	ctx context.Context, w store.Workspace, set eval.Set, row eval.Row, reference string,
 ) (_ eval.Set, leftOut []string, _ error) {
+	if row.Turn.Played && row.Turn.Number > 1 {
+		return set, nil, eval.Invalid("set", "This row is turn %d of a conversation, and alone it would be another question. "+
+			"Use Save as set, which keeps the turns before it.", row.Turn.Number)
+	}
 	header, roles := set.ChosenHeader(), row.Header.Roles.Names()
 	edit, cells, ownRoles := Edit{Version: &set.Version}, Cells{}, header.Roles.Names()
 	for i, column := range row.Header.Columns {

@@ -47,7 +47,7 @@ listen({
   undo: () => show(document.getElementById(undo()?.output)),
   keys: {
     enter: () => open(current() ?? firstStop(rows[0])),
-    e: () => current()?.querySelector("summary")?.click(),
+    e: () => current()?.querySelector(".rows-foot summary")?.click(),
     "[": () => turnPage("prev"),
     "]": () => turnPage("next"),
   },

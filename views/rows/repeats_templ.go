@@ -261,7 +261,7 @@ func repeatsHeading(o rowOutput, lines []eval.Line) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if o.variant == 0 {
-				templ_7745c5c3_Err = queryExcerpt(o.line.Row).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = queryExcerpt(o.Rows, o.line).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
