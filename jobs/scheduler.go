@@ -17,6 +17,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/text"
+	"assay/jobs/checking"
 	"assay/jobs/run"
 	"assay/store"
 )
@@ -45,6 +46,8 @@ type Scheduler struct {
 	log   *slog.Logger
 	lock  *flock.Flock
 	queue *queue
+	// trials has the latest trials, whose judges can still be checked.
+	trials checking.Trials
 	// rerunning is held during StartOrContinue.
 	rerunning sync.Mutex
 

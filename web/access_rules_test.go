@@ -132,6 +132,10 @@ var rules = map[store.Role]string{
 		POST W/tasks/:task/reviews/leave
 		POST W/tasks/:task/reviews/:queue/close
 		POST W/tasks/:task/reviews/:queue/delete
+		GET,POST W/tasks/:task/check
+		GET,POST W/tasks/new/check
+		GET,POST A/tasks/:task/judge-checks
+		GET,POST A/try/judge-checks
 		GET W/tasks/:task/judge
 		POST W/tasks/:task/judge/cost
 		POST W/tasks/:task/judge/tries

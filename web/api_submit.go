@@ -45,7 +45,7 @@ func (s *Server) apiTry(r *request) error {
 	if err != nil {
 		return err
 	}
-	trial, err := s.jobs.Runner.Try(r.ctx, r.workspace, sub, frozen, rows)
+	trial, err := s.jobs.Try(r.ctx, r.workspace, sub, frozen, rows)
 	if err != nil {
 		return err
 	}

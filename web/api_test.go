@@ -158,5 +158,6 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	c.send(404, "GET "+slow, "")
 	c.editSets(task)
 	improveAJudge(t, site, c)
+	checkAJudge(t, site, c)
 	c.wantEveryResponseSeen()
 }

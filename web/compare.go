@@ -24,7 +24,36 @@ func (s *Server) compare(r *request) error {
 	} else if err != nil {
 		return err
 	}
+	if err := s.warnOfJudges(r, c); err != nil {
+		return err
+	}
 	return r.render(reportview.ComparePage(c))
+}
+
+// warnOfJudges puts the warnings of both tasks' reports beside the verdict of their comparison.
+func (s *Server) warnOfJudges(r *request, c reportview.Comparison) error {
+	if c.Result == nil || c.Result.Summary == nil {
+		return nil
+	}
+	sides := []reportview.ComparedTask{c.After}
+	if c.Before.Task.ID != c.After.Task.ID {
+		sides = append(sides, c.Before)
+	}
+	for _, side := range sides {
+		results, stored := side.Source.(*store.Results)
+		if !stored || side.File || report.JudgedMetrics(side.Task.Frozen) == nil {
+			continue
+		}
+		summary, err := s.summary(r.ctx, results)
+		if err != nil {
+			return err
+		}
+		for _, warning := range summary.Verdict.Warnings {
+			warning.Message = text.New("%s: %s", side.Task.Name, warning.Message)
+			c.Result.Verdict.Warnings = append(c.Result.Verdict.Warnings, warning)
+		}
+	}
+	return nil
 }
 
 func fillComparison(r *request, c *reportview.Comparison) (err error) {

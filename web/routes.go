@@ -157,6 +157,12 @@ func (s *Server) routes() []route {
 		get(ws+"/compare", analyst, s.compare),
 		get(ws+"/applications/:application/trend", analyst, s.applicationTrend),
 
+		// Checking the judges of a task, or of the trial in ?trial=, on planted faults
+		get(ws+"/tasks/:task/check", analyst, s.withChecks(showChecks)),
+		post(ws+"/tasks/:task/check", analyst, s.withChecks(s.startCheck)),
+		get(ws+"/tasks/new/check", analyst, s.withChecks(showChecks)),
+		post(ws+"/tasks/new/check", analyst, s.withChecks(s.startCheck)),
+
 		// Improving the judge behind ?metric=
 		get(ws+"/tasks/:task/judge", analyst, s.withJudge(showJudge)),
 		post(ws+"/tasks/:task/judge/cost", analyst, s.withJudge(priceJudge)),
@@ -218,6 +224,8 @@ func (s *Server) routes() []route {
 		post(v1+"/check", analyst, s.apiCheck),
 		get(v1+"/try", analyst, s.apiTrying),
 		post(v1+"/try", analyst, s.apiTry),
+		get(v1+"/try/judge-checks", analyst, s.withChecks(apiShowChecks)),
+		post(v1+"/try/judge-checks", analyst, s.withChecks(s.apiStartCheck)),
 		get(v1+"/tasks", annotator, s.apiListTasks),
 		post(v1+"/tasks", analyst, s.apiCreateTask),
 		get(v1+"/tasks/:task", annotator, s.apiShowTask),
@@ -242,6 +250,8 @@ func (s *Server) routes() []route {
 		get(v1+"/tasks/:task/reviews", analyst, apiListReviews),
 		post(v1+"/tasks/:task/reviews", analyst, apiCreateReview),
 		post(v1+"/tasks/:task/reviews/:queue/close", analyst, apiCloseReview),
+		get(v1+"/tasks/:task/judge-checks", analyst, s.withChecks(apiShowChecks)),
+		post(v1+"/tasks/:task/judge-checks", analyst, s.withChecks(s.apiStartCheck)),
 		get(v1+"/tasks/:task/judge", analyst, s.withJudge(apiShowJudge)),
 		post(v1+"/tasks/:task/judge/cost", analyst, s.withJudge(apiPriceJudge)),
 		post(v1+"/tasks/:task/judge/tries", analyst, s.withJudge(s.apiTryJudge)),

@@ -161,7 +161,7 @@ func (s *Server) tryWizard(r *request, w *wizard.Wizard) error {
 	submission := r.wizardSubmission(w)
 	frozen, err := s.jobs.Runner.Freeze(r.ctx, r.workspace, submission)
 	if err == nil {
-		w.Trial, err = s.jobs.Runner.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
+		w.Trial, err = s.jobs.Try(r.ctx, r.workspace, submission, frozen, wizard.TrialRows)
 	}
 	if halt, ok := errors.AsType[eval.Conflict](err); ok {
 		w.TrialFailure, err = halt.Words(), nil

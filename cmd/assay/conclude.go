@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,10 +12,16 @@ import (
 	"assay/eval/export"
 	"assay/eval/report"
 	"assay/eval/text"
+	"assay/jobs/checking"
 )
 
 // finish writes the files and the summary of a task at rest, and gives the exit status.
 func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.Gates) error {
+	var checks checking.Overview
+	var unchecked error
+	if c.CheckJudges && task.Finished() {
+		checks, unchecked = checkJudges(p, at, checking.Subject{TaskID: task.ID})
+	}
 	ctx := context.WithoutCancel(p.ctx)
 	summary, err := at.summary(ctx, task)
 	if err != nil {
@@ -30,6 +37,12 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	if err := text.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
 		return exitError{exitIncomplete, err}
 	}
+	c.printMisses(p, checks)
+	if c.JSON {
+		for _, warning := range summary.Verdict.Warnings {
+			p.tell(warning.Message)
+		}
+	}
 	if r := summary.Verdict.Resolution; r != nil && r.GrowTo > 0 {
 		fmt.Fprintln(p.stderr, text.T(ctx, "To run more rows and keep these, set sample: %d in the task file and add --reuse %q.",
 			r.GrowTo, task.Name))
@@ -37,7 +50,11 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	for _, sentence := range gates.Tolerated(summary) {
 		fmt.Fprintln(p.stderr, text.T(ctx, "Gate met: %s", sentence))
 	}
-	return conclude(p, task, gates.Missed(summary))
+	err = conclude(p, task, gates.Missed(summary))
+	if exit, _ := errors.AsType[exitError](err); unchecked != nil {
+		return exitError{exitIncomplete, text.Join(unchecked, exit.cause)}
+	}
+	return err
 }
 
 // producedAnything reports whether the run brought its task to a good end, finished an output without an error,

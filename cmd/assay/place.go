@@ -7,6 +7,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/jobs"
+	"assay/jobs/checking"
 	"assay/store"
 	"assay/web/api"
 )
@@ -31,6 +32,11 @@ type place interface {
 	suspend(ctx context.Context, id int64) error
 	// settle returns a suspended task once its calls in flight are stored, or have had their grace.
 	settle(ctx context.Context, id int64) (eval.Task, error)
+
+	// judgeChecks says what checking the judges on planted faults would cost, and what their last checks found.
+	judgeChecks(ctx context.Context, of checking.Subject) (checking.Overview, error)
+	// checkJudges returns once those checks have ended.
+	checkJudges(ctx context.Context, of checking.Subject) error
 
 	summary(ctx context.Context, task eval.Task) (*report.Summary, error)
 	commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error)

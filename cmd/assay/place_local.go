@@ -10,6 +10,7 @@ import (
 	"assay/eval/export"
 	"assay/eval/report"
 	"assay/jobs"
+	"assay/jobs/checking"
 	"assay/store"
 	"assay/web/api"
 )
@@ -69,7 +70,7 @@ func (l *local) against(ctx context.Context, name string, fileID int64) (_ *eval
 }
 
 func (l *local) try(ctx context.Context, rows int) (api.Trial, error) {
-	trial, err := l.scheduler.Runner.Try(ctx, l.workspace, l.submission, l.frozen, rows)
+	trial, err := l.scheduler.Try(ctx, l.workspace, l.submission, l.frozen, rows)
 	if err != nil {
 		return api.Trial{}, err
 	}
@@ -99,6 +100,25 @@ func (l *local) suspend(ctx context.Context, id int64) error {
 func (l *local) settle(ctx context.Context, id int64) (eval.Task, error) {
 	l.scheduler.Close()
 	return l.workspace.Task(ctx, id)
+}
+
+func (l *local) judgeChecks(ctx context.Context, of checking.Subject) (checking.Overview, error) {
+	session, err := l.scheduler.OpenChecks(ctx, l.workspace, l.submission.OwnerID, of)
+	if err != nil {
+		return checking.Overview{}, err
+	}
+	return session.Overview(ctx, checking.Request{})
+}
+
+func (l *local) checkJudges(ctx context.Context, of checking.Subject) error {
+	session, err := l.scheduler.OpenChecks(ctx, l.workspace, l.submission.OwnerID, of)
+	if err != nil {
+		return err
+	}
+	if err := l.scheduler.StartCheck(ctx, session, checking.Request{}); err != nil || of.TaskID == 0 {
+		return err
+	}
+	return l.scheduler.RunChecks(ctx, l.workspace, of.TaskID)
 }
 
 func (l *local) summary(ctx context.Context, task eval.Task) (*report.Summary, error) {

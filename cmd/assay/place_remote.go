@@ -15,6 +15,7 @@ import (
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/jobs"
+	"assay/jobs/checking"
 	"assay/store"
 	"assay/web/api"
 )
@@ -132,6 +133,30 @@ func (r *remote) suspend(ctx context.Context, id int64) error {
 func (r *remote) settle(ctx context.Context, id int64) (eval.Task, error) {
 	state, err := r.poll(ctx, id, int(jobs.Grace.Seconds()))
 	return state.Task, err
+}
+
+func (r *remote) judgeChecks(ctx context.Context, of checking.Subject) (overview checking.Overview, err error) {
+	err = r.patiently(ctx, func() (err error) {
+		overview, err = r.client.JudgeChecks(ctx, of)
+		return err
+	})
+	return overview, err
+}
+
+func (r *remote) checkJudges(ctx context.Context, of checking.Subject) error {
+	if err := r.patiently(ctx, func() error { return r.client.StartJudgeChecks(ctx, of) }); err != nil {
+		return err
+	}
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, pollSeconds*time.Second) {
+		if overview, err := r.judgeChecks(ctx, of); err != nil || !overview.Running() {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
 }
 
 func (r *remote) summary(ctx context.Context, task eval.Task) (summary *report.Summary, err error) {

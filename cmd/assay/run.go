@@ -28,6 +28,7 @@ type runCommand struct {
 	Reuse            *string  `placeholder:"TASK" help:"Take over each output and verdict of an earlier task, or of 'last', whose request is the same."`
 	Continue         bool     `help:"Continue the last task with this spec and retry its errors, even if it ran to its end or a gate is given."`
 	TakeChanges      bool     `help:"Continue as --continue does, even if the settings of a model or the application have changed."`
+	CheckJudges      bool     `help:"Also test each judge on planted faults, with up to 30 more outputs to judge."`
 	Try              *int     `placeholder:"N" help:"Run only N rows, show every prompt and reply, and estimate the full run. No task is stored."`
 }
 
@@ -43,6 +44,7 @@ Examples:
     assay run task.yaml --try 3
     assay run task.yaml --out results.xlsx --min correct=0.8
     assay run task.yaml --reuse last
+    assay run task.yaml --check-judges
     assay run task.yaml --against main.jsonl --fail-on-regression correct
     assay run task.yaml --server https://assay.example.com \
         --fail-on-regression correct`
@@ -73,7 +75,7 @@ func (c *runCommand) Run(p *process) error {
 		frozen, err = c.setAgainst(p, at, frozen)
 	}
 	if err == nil {
-		err = gates.Check(frozen)
+		err = cmp.Or(gates.Check(frozen), c.findJudgesToCheck(frozen))
 	}
 	if err != nil {
 		return err

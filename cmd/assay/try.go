@@ -13,6 +13,7 @@ import (
 	"assay/eval/call"
 	"assay/eval/report"
 	"assay/eval/text"
+	"assay/jobs/checking"
 	"assay/web/api"
 )
 
@@ -29,10 +30,22 @@ func (c *runCommand) try(p *process, at place) error {
 	if err != nil {
 		return err
 	}
+	var checks checking.Overview
+	var unchecked error
+	if c.CheckJudges {
+		checks, unchecked = checkJudges(p, at, checking.Subject{Trial: trial.ID})
+	}
 	if c.JSON {
-		err = printJSON(p, trial)
+		err = printJSON(p, struct {
+			api.Trial
+			JudgeChecks map[string]report.JudgeCheck `json:"judge_checks,omitempty"`
+		}{trial, checks.Found()})
 	} else {
 		printTrial(p.ctx, p.stdout, trial)
+	}
+	c.printTrialChecks(p, checks)
+	if err == nil && unchecked != nil {
+		err = exitError{exitIncomplete, unchecked}
 	}
 	for _, tried := range trial.Tried {
 		if err == nil && len(tried.Result.Errors) > 0 {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -30,7 +31,8 @@ func WriteText(ctx context.Context, w io.Writer, s *report.Summary) error {
 		}
 		fmt.Fprintln(out)
 	}
-	for _, line := range append([]text.Public{s.Verdict.Headline, s.Verdict.Detail}, s.Notes...) {
+	v := s.Verdict
+	for _, line := range slices.Concat([]text.Public{v.Headline}, v.Warnings, []text.Public{v.Detail}, s.CheckLines(), s.Notes) {
 		fmt.Fprintln(out, report.Printable(line.In(ctx)))
 	}
 	for _, t := range table.All(ctx, s) {

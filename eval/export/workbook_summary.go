@@ -110,7 +110,7 @@ func (p *page) opening(s *report.Summary) {
 		p.row++
 	}
 	p.verdict(s.Verdict)
-	for _, note := range s.Notes {
+	for _, note := range append(s.CheckLines(), s.Notes...) {
 		p.paragraph(note.Message)
 	}
 }

@@ -37,6 +37,8 @@ type Source interface {
 	// Annotations returns the latest for each person, output and queue, without the empty ones, by position.
 	Annotations(ctx context.Context) ([]eval.Annotation, error)
 	Queues(ctx context.Context) ([]eval.Queue, error)
+	// JudgeChecks returns the newest check on planted faults of each judge that has had one.
+	JudgeChecks(ctx context.Context) ([]eval.JudgeCheck, error)
 }
 
 // Summary is a task's report. Its JSON is a public contract. A figure that does not exist is nil, never 0 or NaN.
@@ -59,6 +61,10 @@ type Summary struct {
 	Reused  *Reused `json:"reused,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	Primary string  `json:"primary,omitempty"`
+	// Trust has a line for each metric that a model judges, the primary one first.
+	Trust []Trust `json:"trust,omitempty"`
+	// JudgeChecks is by metric.
+	JudgeChecks map[string]JudgeCheck `json:"judge_checks,omitempty"`
 	// Against is nil unless the task is compared with an earlier one.
 	Against *Against `json:"against,omitempty"`
 	// Metrics gives the order and the scales of the entries in each variant's maps.
@@ -136,6 +142,9 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	}
 	reviews.addTo(s, numbers{repeats, clusters})
 	if s.Against, err = against(ctx, task, src, s); err != nil {
+		return nil, err
+	}
+	if err := s.addTrust(ctx, f, src); err != nil {
 		return nil, err
 	}
 	if f.Breakdown != "" {

@@ -15,6 +15,8 @@ type Verdict struct {
 	Detail   text.Public `json:"detail,omitzero"`
 	// Lines holds the finding on each variant compared, and whatever else a reader must know to trust it.
 	Lines []text.Public `json:"lines"`
+	// Warnings has the line of each judge that is Unreliable. Every format shows them beside the headline.
+	Warnings []text.Public `json:"warnings,omitempty"`
 	// Standing is Better if some variant clearly beats the baseline, else Worse if one clearly trails it, else Unclear.
 	// It is NotCompared where there is no comparison.
 	Standing Standing `json:"standing,omitempty"`
@@ -25,7 +27,13 @@ type Verdict struct {
 }
 
 // Words returns the whole verdict.
-func (v Verdict) Words() text.Message { return text.Sentences(v.Headline.Message, v.Detail.Message) }
+func (v Verdict) Words() text.Message {
+	words := v.Headline.Message
+	for _, warning := range v.Warnings {
+		words = text.Sentences(words, warning.Message)
+	}
+	return text.Sentences(words, v.Detail.Message)
+}
 
 // conclude sets what follows from the summary's figures: whether it is partial, and its verdict.
 func (s *Summary) conclude(f *eval.Frozen) {

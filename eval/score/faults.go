@@ -34,7 +34,7 @@ func PlantingFor(spec eval.Scorer) (Planting, bool) {
 	case eval.ScorerJudge:
 		faults, _ := eval.ParseFaults(spec.Faults) // the spec has been checked
 		for _, t := range Templates() {
-			if len(faults) == 0 && slices.Equal(strings.Fields(t.Prompt), strings.Fields(spec.Prompt)) {
+			if len(faults) == 0 && spec.Checklist == t.Checklist && slices.Equal(strings.Fields(t.Prompt), strings.Fields(spec.Prompt)) {
 				return Planting{Metric: spec.Name, Faults: t.Faults, BuiltIn: true}, true
 			}
 		}

@@ -62,10 +62,13 @@ type rag struct {
 	question, reference *prompt
 	grounding           question[eval.RAGDetail]
 	retrieval           question[retrievalReport]
+	// faithfulnessOnly spares the call about retrieval, which a check on planted faults does not use.
+	faithfulnessOnly bool
 }
 
 func newRAG(spec eval.Scorer, env Env) (Scorer, error) {
 	r := &rag{grounding: ragQuestion[eval.RAGDetail](spec, env, "grounding", "sentences", groundingSchema())}
+	r.faithfulnessOnly = len(env.Metrics) == 1 && env.Metrics[0].Name == eval.MetricFaithfulness
 	name := "relevance"
 	var err error
 	if spec.References == "" {
@@ -96,6 +99,10 @@ func (r *rag) Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, 
 	report := ragReport{passages: len(c.Passages), references: r.reference != nil}
 	if report.RAGDetail, err = r.checkOutput(ctx, row, memo); err != nil {
 		return eval.Verdict{}, err
+	}
+	if r.faithfulnessOnly {
+		value, reason := report.faithfulness()
+		return single(eval.Metric{Name: eval.MetricFaithfulness}, value, reason), nil
 	}
 	if report.references {
 		err = r.checkFacts(ctx, row, memo, &report.RAGDetail)

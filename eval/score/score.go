@@ -33,6 +33,8 @@ type Env struct {
 	Python *python.Runtime
 	// Templates are the workspace's own.
 	Templates []eval.JudgeTemplate
+	// Metrics are those that are wanted of the task's scorers, when they are built. A scorer may skip calls for others.
+	Metrics []eval.Metric
 }
 
 // Check returns the scorer with every default filled in, and its metrics. Checking the result again changes nothing.

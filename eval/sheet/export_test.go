@@ -47,6 +47,8 @@ func (f finished) Spending(context.Context) ([]eval.Spending, error) {
 
 func (f finished) Annotations(context.Context) ([]eval.Annotation, error) { return nil, nil }
 
+func (f finished) JudgeChecks(context.Context) ([]eval.JudgeCheck, error) { return nil, nil }
+
 func (f finished) Queues(context.Context) ([]eval.Queue, error) { return nil, nil }
 
 func (f finished) Column(_ context.Context, name string) (cells []string, _ error) {

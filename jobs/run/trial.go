@@ -21,6 +21,8 @@ const trialTextLength = 250_000
 
 // Trial is a few rows of a task, run whole and not stored.
 type Trial struct {
+	// ID is set while the trial is remembered, so that its judges can be checked on planted faults.
+	ID string
 	// Task is unsaved: it has a name and a frozen spec.
 	Task     eval.Task
 	Lines    []TrialLine

@@ -29,17 +29,7 @@ type subject interface {
 }
 
 // Metrics names what models judge in a task: metrics, and last eval.NamePairwise.
-func Metrics(f *eval.Frozen) (names []string) {
-	for i, metric := range f.Metrics {
-		if m := newMetric(f, i); m.callsPerOutput(m.judge(f)) > 0 {
-			names = append(names, metric.Name)
-		}
-	}
-	if f.Judge != nil {
-		names = append(names, eval.NamePairwise)
-	}
-	return names
-}
+func Metrics(f *eval.Frozen) []string { return report.JudgedMetrics(f) }
 
 // metric is a subject with its index among the task's metrics.
 type metric struct {
@@ -69,7 +59,7 @@ func (m *metric) labels(reviews *report.Reviews, repeats []eval.Measures) []repo
 func (m *metric) given(verdict eval.Verdict) (int, text.Message) {
 	for _, given := range verdict.Scores {
 		if given.Metric == m.Name {
-			return m.scale.Category(given.Value), given.Reason
+			return m.scale.Given(given.Value, given.Category), given.Reason
 		}
 	}
 	return report.NoCategory, text.Message{}

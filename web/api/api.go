@@ -127,6 +127,8 @@ type Result struct {
 
 // Trial is what assay run --try shows.
 type Trial struct {
+	// ID is given if the trial has a judge that can be checked on planted faults.
+	ID       string        `json:"id,omitempty"`
 	Name     string        `json:"name"`
 	Metrics  []eval.Metric `json:"metrics,omitempty"`
 	Tried    []Tried       `json:"tried"`
@@ -147,7 +149,7 @@ type Tried struct {
 
 // NewTrial describes a trial.
 func NewTrial(trial *run.Trial) Trial {
-	described := Trial{Name: trial.Task.Name, Metrics: trial.Task.Frozen.Metrics, Estimate: trial.Estimate}
+	described := Trial{ID: trial.ID, Name: trial.Task.Name, Metrics: trial.Task.Frozen.Metrics, Estimate: trial.Estimate}
 	for _, line := range trial.Lines {
 		for variant, result := range export.ResultLines(trial.Task, line.Line, nil) {
 			described.Tried = append(described.Tried, Tried{line.Row.Query(), result, line.Exchanges[variant]})

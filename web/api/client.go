@@ -8,6 +8,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/jobs"
+	"assay/jobs/checking"
 	"assay/store"
 )
 
@@ -131,6 +133,25 @@ func (c *Client) Suspend(ctx context.Context, id int64) error {
 func (c *Client) Summary(ctx context.Context, id int64) (*report.Summary, error) {
 	var summary report.Summary
 	return &summary, c.onTask(ctx, http.MethodGet, id, "/summary", decodeInto(&summary))
+}
+
+func checksPath(of checking.Subject) string {
+	if of.TaskID == 0 {
+		return "/try/judge-checks?trial=" + url.QueryEscape(of.Trial)
+	}
+	return fmt.Sprintf("/tasks/%d/judge-checks", of.TaskID)
+}
+
+// JudgeChecks says what checking each judge on planted faults would cost, and what its last check found.
+func (c *Client) JudgeChecks(ctx context.Context, of checking.Subject) (overview checking.Overview, err error) {
+	_, err = c.do(ctx, operation{method: http.MethodGet, path: checksPath(of), read: decodeInto(&overview)})
+	return overview, err
+}
+
+// StartJudgeChecks checks every judge that can be checked: a task's in the background, and a trial's before it returns.
+func (c *Client) StartJudgeChecks(ctx context.Context, of checking.Subject) error {
+	_, err := c.do(ctx, operation{method: http.MethodPost, path: checksPath(of), read: decodeInto(&checking.Overview{})})
+	return err
 }
 
 // Export copies the file of a task's results to out.

@@ -238,6 +238,31 @@ paths:
           description: Each prompt, output and score, and an estimate of the full run.
           content: {application/json: {schema: {$ref: "#/components/schemas/Trial"}}}
         default: {$ref: "#/components/responses/Failure"}
+  /try/judge-checks:
+    get:
+      operationId: showTrialJudgeChecks
+      summary: Say what checking a trial's judges on planted faults would cost, and what their last checks found. No model is called.
+      parameters:
+        - {name: trial, in: query, required: true, schema: {type: string}, description: The id of a recent trial of yours.}
+        - {name: metric, in: query, schema: {type: string}, description: Show only the judge of this metric.}
+        - {name: faults, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Fault"}}, description: Price these faults for that judge.}
+      responses:
+        "200":
+          description: Each judge.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JudgeChecks"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: startTrialJudgeChecks
+      summary: Check a trial's judges on planted faults. Sent again, it pays only for its errors and what it lacks.
+      parameters:
+        - {name: trial, in: query, required: true, schema: {type: string}, description: The id of a recent trial of yours.}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewJudgeCheck"}}}
+      responses:
+        "200":
+          description: The checks, which have ended.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JudgeChecks"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /tasks:
     get:
       operationId: listTasks
@@ -493,6 +518,29 @@ paths:
         "200":
           description: The review.
           content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/judge-checks:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: showJudgeChecks
+      summary: Say what checking a finished task's judges on planted faults would cost, and what their last checks found. No model is called.
+      parameters:
+        - {name: metric, in: query, schema: {type: string}, description: Show only the judge of this metric.}
+        - {name: faults, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Fault"}}, description: Price these faults for that judge.}
+      responses:
+        "200":
+          description: Each judge.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JudgeChecks"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: startJudgeChecks
+      summary: Check a finished task's judges on planted faults. Sent again, it pays only for its errors and what it lacks.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewJudgeCheck"}}}
+      responses:
+        "200":
+          description: The checks have started. Follow them with showJudgeChecks until none is running.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JudgeChecks"}}}
         default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/judge:
     parameters: [{$ref: "#/components/parameters/task"}]
@@ -794,6 +842,68 @@ components:
       required: [id]
       properties:
         id: {type: integer}
+    Fault: {enum: [number, invented, other_answer, cut]}
+    NewJudgeCheck:
+      type: object
+      properties:
+        metric: {type: string, description: "Left out, every judge that has faults is checked."}
+        faults:
+          type: array
+          items: {$ref: "#/components/schemas/Fault"}
+          description: For a judge with a prompt of your own. Left out, they are those of its last check, or else of its spec.
+    JudgeChecks:
+      type: object
+      required: [judges]
+      properties:
+        judges: {type: array, items: {$ref: "#/components/schemas/CheckedJudge"}}
+    CheckedJudge:
+      type: object
+      required: [metric, built_in, spoiled, harmless, cost]
+      properties:
+        metric: {type: string}
+        faults: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+        built_in: {type: boolean, description: "Assay knows this judge's faults, so they cannot be chosen."}
+        obstacle: {type: string, description: Why no check can start.}
+        spoiled: {type: integer, description: The spoiled copies that a check would judge.}
+        harmless: {type: integer}
+        cost: {$ref: "#/components/schemas/JudgeTryCost"}
+        check: {$ref: "#/components/schemas/JudgeCheck"}
+        error: {type: string, description: One of the errors that the check counts.}
+        misses: {type: array, items: {$ref: "#/components/schemas/JudgeMiss"}}
+        withheld: {type: integer, description: The misses that are left out until you have finished a blind review.}
+    JudgeCheck:
+      type: object
+      required: [planted, caught, controls, kept]
+      properties:
+        planted: {type: integer, description: The spoiled copies that the judge scored.}
+        caught: {type: integer, description: Those of them whose score fell.}
+        controls: {type: integer, description: The harmless copies that the judge scored.}
+        kept: {type: integer, description: Those of them whose score stayed.}
+        errors: {type: integer, description: The copies that it failed to score. They are in no other count.}
+        failed: {type: boolean, description: The judge got too many wrong to be relied on.}
+        running: {type: boolean}
+        cause: {type: string, description: Why the check stopped before its end.}
+    JudgeMiss:
+      type: object
+      required: [set, row, query, original, copy, before, after]
+      properties:
+        fault: {$ref: "#/components/schemas/Fault", description: Left out for a harmless change.}
+        set: {type: string}
+        row: {type: integer}
+        query: {type: string}
+        original: {type: string}
+        copy: {type: string}
+        before: {type: number, description: The original's score.}
+        after: {type: number, description: The copy's score.}
+        category: {type: string, description: "The copy's category, if the judge has named ones."}
+        reason: {type: string}
+    Trust:
+      type: object
+      required: [metric, level, line]
+      properties:
+        metric: {type: string}
+        level: {enum: [unchecked, checked, unreliable]}
+        line: {type: string, description: "How far its judge has been checked, and what that showed."}
     JudgeTryCost:
       type: object
       required: [calls, tokens, cost]
@@ -1476,6 +1586,7 @@ components:
       type: object
       required: [name, tried, estimate]
       properties:
+        id: {type: string, description: Given if the trial has a judge that can be checked on planted faults.}
         name: {type: string}
         metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
         tried: {type: array, items: {$ref: "#/components/schemas/Tried"}}
@@ -1532,6 +1643,8 @@ components:
         reused: {$ref: "#/components/schemas/Reused"}
         old_outputs: {type: integer, description: The outputs that a continued task kept from its earlier runs.}
         verdict: {$ref: "#/components/schemas/Verdict"}
+        trust: {type: array, items: {$ref: "#/components/schemas/Trust"}, description: "One for each judged metric, the primary one first."}
+        judge_checks: {type: object, additionalProperties: {$ref: "#/components/schemas/JudgeCheck"}, description: By metric.}
         against: {$ref: "#/components/schemas/Against"}
         primary: {type: string}
         metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
@@ -1577,6 +1690,7 @@ components:
       required: [headline]
       properties:
         headline: {type: string}
+        warnings: {type: array, items: {type: string}, description: One for each judge that should not be relied on.}
         lines: {type: array, items: {type: string}, description: "The headline, a sentence at a time."}
         detail: {type: string}
         standing: {type: string}
