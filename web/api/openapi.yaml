@@ -1292,8 +1292,10 @@ components:
         system: {type: string}
         prompt: {type: string}
         knowledge: {$ref: "#/components/schemas/Knowledge"}
+        tools: {type: [array, string], description: "The tools that the model may call, as a list in OpenAI's form or as its JSON text."}
         column: {type: string}
         passages_column: {type: string}
+        tool_calls_column: {type: string}
         url: {type: string}
         preset: {type: string}
         chat_id: {type: string}
@@ -1305,6 +1307,7 @@ components:
         body: {type: string}
         answer_path: {type: string}
         passages_path: {type: string}
+        tool_calls_path: {type: string}
         usage_path: {type: string}
         events: {type: string}
         answer_events: {type: string}
@@ -1325,7 +1328,7 @@ components:
       type: object
       properties:
         name: {type: string}
-        kind: {type: string, examples: [judge, rule, python, rag]}
+        kind: {type: string, examples: [judge, rule, python, rag, tools]}
         model: {type: string}
         params: {type: object}
         prompt: {type: string}
@@ -1340,6 +1343,8 @@ components:
         rules: {type: array, items: {$ref: "#/components/schemas/Rule"}}
         code: {type: string}
         references: {type: string}
+        order: {type: string}
+        extra: {type: string}
     Rule:
       type: object
       properties:
@@ -1500,6 +1505,7 @@ components:
         output: {type: string}
         reasoning: {type: string}
         passages: {type: array, items: {type: string}}
+        tool_calls: {type: array, items: {$ref: "#/components/schemas/ToolCall"}}
         scores: {type: object, additionalProperties: {type: number}}
         categories: {type: object, additionalProperties: {type: string}, description: "For each metric with categories, the name of the one chosen."}
         reasons: {type: object, additionalProperties: {type: string}}
@@ -1513,6 +1519,13 @@ components:
         rag: {$ref: "#/components/schemas/RAGDetail"}
         pairwise: {$ref: "#/components/schemas/Preference"}
         annotations: {type: array, items: {$ref: "#/components/schemas/Annotation"}}
+    ToolCall:
+      type: object
+      required: [name]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        arguments: {type: string, description: "As the application wrote them, which may not be valid JSON."}
     RAGDetail:
       type: object
       required: [diagnosis]
