@@ -177,3 +177,13 @@ func TestOutputsThatDifferOnlyInTheirCallsAreCompared(t *testing.T) {
 		t.Errorf("got %+v, %v", verdict, err)
 	}
 }
+
+func TestRAGSkipsAnOutputOfCallsAlone(t *testing.T) {
+	t.Parallel()
+	judge := replies(t, "unused")
+	scorer := build(t, "{kind: rag, model: j}", withTools(judge.env))
+	verdict, err := scorer.Score(t.Context(), callsCase("", "search"), memo{})
+	if judge.wantCalls(t, 0); err != nil || len(verdict.Skipped) != len(scorer.Metrics()) {
+		t.Errorf("got %+v, %v", verdict, err)
+	}
+}
