@@ -183,7 +183,8 @@ func TestAVariantThatGotWorseOpensTheReport(t *testing.T) {
 	}
 	second := s.runAgainst(s.run(withVariant("March", "big")), withVariant("April", "small"))
 	page := s.analyst.Get(reportPath(second)).WantText("#against h2 span:first-child", "April (brief) is worse than March (brief)")
-	page.WantText("#against", "allow for 2 comparisons")
+	page.WantText("#against", "allow for 2 comparisons").WantText("#worse-rows ins", "all sales are final")
+	s.analyst.Get(page.Find("#worse-rows p a").AttrOr("href", "")).WantText("#change-count", "rows got worse")
 
 	against := gjson.Get(s.analyst.API().Get(fmt.Sprintf("/api/v1/tasks/%d/summary", second.ID)).Body, "against")
 	if d := against.Get("metrics.correct"); against.Get("verdict.standing").Str != "worse" || d.Get("adjusted_low").Num >= d.Get("low").Num {

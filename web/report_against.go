@@ -41,7 +41,7 @@ func earlierOf(r *request, later *store.Results, against *report.Against) (*repo
 		return nil, err
 	}
 	earlier := &reportview.Earlier{}
-	earlier.Task, earlier.File = results.Task(), against.File
+	earlier.Task, earlier.Variant, earlier.File = results.Task(), against.ShownVariants[0], against.File
 	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil || len(against.Worst) == 0 {
 		return earlier, err
 	}
@@ -53,7 +53,7 @@ func earlierOf(r *request, later *store.Results, against *report.Against) (*repo
 	worst := slices.DeleteFunc(slices.Clone(against.Worst), func(c report.Change) bool {
 		return hiddenBefore[c.BeforePosition] || hiddenAfter[c.AfterPosition]
 	})
-	earlier.Worst, err = changedRows(r.ctx, comparedResults{Results: results}, comparedResults{Results: later},
-		against.Baselines.Primary, worst[:min(len(worst), reportedWorseRows)])
+	earlier.Worst, err = changedRows(r.ctx, comparedResults{results, earlier.Variant}, comparedResults{later, against.ShownVariants[1]},
+		against.Shown.Primary, worst[:min(len(worst), reportedWorseRows)])
 	return earlier, err
 }

@@ -202,6 +202,21 @@ func TestErrorsThatHideARegressionDoNotTurnTheNextRunGreen(t *testing.T) {
 	p.against(1, "[task,metrics.correct.worse]", `["refunds",10]`, gateAgainst("last")...)
 }
 
+func TestTheAdviceOnMoreRowsKeepsTheEarlierTask(t *testing.T) {
+	t.Parallel()
+	p := newPipeline(t, "")
+	p.run(0)
+	p.write("task.yaml", p.read("task.yaml")+"\nsample: 10\n")
+	said := p.run(0, gateAgainst("last")...).stderr
+	for _, want := range []string{"set sample: 30", `--reuse "refunds (2)"`, `--against "refunds"`} {
+		if !strings.Contains(said, want) {
+			t.Errorf("%q lacks %q", said, want)
+		}
+	}
+	p.replace("task.yaml", "sample: 10", "sample: 30")
+	p.against(0, "[task,paired]", `["refunds",30]`, gateAgainst("refunds", "--reuse", "refunds (2)")...)
+}
+
 func TestAFileOfResultsIsReadAsWindowsSavesIt(t *testing.T) {
 	t.Parallel()
 	p := newPipeline(t, "")

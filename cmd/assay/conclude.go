@@ -43,9 +43,12 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 			p.tell(warning.Message)
 		}
 	}
-	if r := summary.Verdict.Resolution; r != nil && r.GrowTo > 0 {
+	if r := summary.MoreRows(); r != nil {
 		fmt.Fprintln(p.stderr, text.T(ctx, "To run more rows and keep these, set sample: %d in the task file and add --reuse %q.",
 			r.GrowTo, task.Name))
+		if a := summary.Against; a != nil && !a.File && !a.Pinned {
+			p.tell(text.New("Then give --against %q by name, since “last” may by now be this smaller sample.", a.Task))
+		}
 	}
 	for _, sentence := range gates.Tolerated(summary) {
 		fmt.Fprintln(p.stderr, text.T(ctx, "Gate met: %s", sentence))

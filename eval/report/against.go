@@ -29,10 +29,11 @@ type Against struct {
 	Changes   []eval.Change        `json:"changes,omitempty"`
 	Documents eval.DocumentChanges `json:"documents,omitzero"`
 
-	// Baselines has the two baselines as its variants, and is nil where Metrics is empty. Worst lists the rows that
-	// fell furthest on its primary metric.
-	Baselines *Summary `json:"-"`
-	Worst     []Change `json:"-"`
+	// Shown has as its variants the pair that the verdict opens with, and is nil where Metrics is empty. ShownVariants
+	// holds their indexes in the earlier task and in the later. Worst lists the rows that fell furthest between them.
+	Shown         *Summary `json:"-"`
+	ShownVariants [2]int   `json:"-"`
+	Worst         []Change `json:"-"`
 }
 
 // worstRows is more than a report shows, because a blind review may withhold some.
@@ -112,9 +113,9 @@ func (a *Against) compare(ctx context.Context, earlier eval.EarlierResults, afte
 	for i, c := range compared[1:] {
 		a.Variants[after.Task.Frozen.Variants[pairs[i+1][1].Variant].Name] = c.Variants[1].VersusBaseline
 	}
-	a.conclude(compared)
-	c := compared[0]
-	a.Baselines = c.Summary
+	first := a.conclude(compared)
+	c := compared[first]
+	a.Shown, a.ShownVariants = c.Summary, [2]int{pairs[first][0].Variant, pairs[first][1].Variant}
 	a.Worst = slices.Clone(c.Changes[:min(worstRows, c.Variants[1].VersusBaseline[c.Primary].Worse)])
 	a.offerMoreRows(earlier.Task.Frozen, after.Task.Frozen)
 	return nil
@@ -134,8 +135,8 @@ func sharedVariants(earlier eval.Task, after Side) (pairs [][2]Side) {
 // regressionsFirst is the order of the sentences of a verdict against an earlier task.
 var regressionsFirst = []Standing{Worse, Better, Unclear, NotCompared}
 
-// conclude makes one verdict of every pair's.
-func (a *Against) conclude(compared []*TaskComparison) {
+// conclude makes one verdict of every pair's, and returns the index of the pair that it opens with.
+func (a *Against) conclude(compared []*TaskComparison) int {
 	ordered := slices.SortedStableFunc(slices.Values(compared), func(x, y *TaskComparison) int {
 		return slices.Index(regressionsFirst, x.Verdict.Standing) - slices.Index(regressionsFirst, y.Verdict.Standing)
 	})
@@ -150,6 +151,7 @@ func (a *Against) conclude(compared []*TaskComparison) {
 		widened = text.New("These intervals are widened to allow for %d comparisons.", text.Count(len(compared)))
 	}
 	a.Verdict.Detail = public(text.Sentences(a.Verdict.Detail.Message, widened, a.leftOut()))
+	return slices.Index(compared, ordered[0])
 }
 
 // offerMoreRows says to what size the later task's sample can grow, as far as the earlier task has rows left to pair.

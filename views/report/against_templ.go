@@ -27,8 +27,8 @@ type Earlier struct {
 // comparison is the report's task beside the earlier one, as the page that compares them has it.
 func (r TaskReport) comparison() Comparison {
 	return Comparison{
-		Before: r.Earlier.ComparedTask, After: ComparedTask{Side: report.Side{Task: r.State.Task}},
-		Result: &report.TaskComparison{Summary: r.Summary.Against.Baselines},
+		Before: r.Earlier.ComparedTask, After: ComparedTask{Side: report.Side{Task: r.State.Task, Variant: r.Summary.Against.ShownVariants[1]}},
+		Result: &report.TaskComparison{Summary: r.Summary.Against.Shown},
 	}
 }
 
@@ -217,8 +217,8 @@ func (r TaskReport) against() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if a.Baselines != nil {
-				templ_7745c5c3_Err = c.figures(ctx).figureTable(text.T(ctx, "Differences from the earlier task"), text.T(ctx, "Metric"), table.Differences(ctx, a.Baselines).Groups()).Render(ctx, templ_7745c5c3_Buffer)
+			if a.Shown != nil {
+				templ_7745c5c3_Err = c.figures(ctx).figureTable(text.T(ctx, "Differences from the earlier task"), text.T(ctx, "Metric"), table.Differences(ctx, a.Shown).Groups()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -421,7 +421,7 @@ func (r TaskReport) worstRows(c Comparison) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		metric := c.Result.Primary
-		if worse := r.Summary.Against.Metrics[metric].Worse; worse > 0 {
+		if worse := c.Result.Variants[1].VersusBaseline[metric].Worse; worse > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<details id=\"worse-rows\" open hx-morph-skip><summary>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
