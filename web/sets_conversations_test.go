@@ -1,9 +1,14 @@
 package web_test
 
 import (
+	"net/url"
+	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"assay/store"
+	"assay/web/api"
 	"assay/web/webtest"
 )
 
@@ -32,4 +37,22 @@ func TestUploadingALogInTheBrowser(t *testing.T) {
 	b.Click("[data-row='2'] a")
 	b.WaitText(".transcript", "Be brief.")
 	b.Audit("sets-row-log")
+}
+
+func TestLogsThroughTheAPI(t *testing.T) {
+	t.Parallel()
+	client := webtest.New(t).As(store.Analyst).API()
+	upload := func(path string, form url.Values, content string) *webtest.Reply {
+		return client.Upload(api.Prefix+path, form, "file", "log.jsonl", []byte(content))
+	}
+	wantJSON(t, upload("/sets", nil, orderLog), "rows", "1", "roles.history", "history")
+	each := url.Values{"turns": {"each"}, "columns.reference": {"ideal"}, "columns.tool_calls": {"-"}}
+	wantJSON(t, upload("/sets", each, orderLog), "id", "2", "rows", "2", "roles.conversation", "conversation", "roles.tool_calls", "")
+
+	other := strings.ReplaceAll(orderLog, "When will", "How will")
+	wantJSON(t, upload("/sets/2/file?mode=append", each, other), "set.rows", "4", "change.added_columns", "")
+	rows := gjson.GetBytes(client.Get(api.Prefix+"/sets/2/rows").Body, "items.#.cells").Array()
+	if rows[2].Get("ideal").Str != "" || rows[3].Get("ideal").Str != "Friday" || rows[2].Get("conversation").Str == rows[0].Get("conversation").Str {
+		t.Errorf("the rows are %v", rows)
+	}
 }
