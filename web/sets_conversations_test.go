@@ -51,7 +51,7 @@ func TestLogsThroughTheAPI(t *testing.T) {
 
 	other := strings.ReplaceAll(orderLog, "When will", "How will")
 	wantJSON(t, upload("/sets/2/file?mode=append", each, other), "set.rows", "4", "change.added_columns", "")
-	rows := gjson.GetBytes(client.Get(api.Prefix+"/sets/2/rows").Body, "items.#.cells").Array()
+	rows := gjson.Get(client.Get(api.Prefix+"/sets/2/rows").Body, "items.#.cells").Array()
 	if rows[2].Get("ideal").Str != "" || rows[3].Get("ideal").Str != "Friday" || rows[2].Get("conversation").Str == rows[0].Get("conversation").Str {
 		t.Errorf("the rows are %v", rows)
 	}
