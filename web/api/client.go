@@ -23,13 +23,15 @@ import (
 // TextChoices maps the text fields of an upload's form to their places in the upload.
 func TextChoices(upload *jobs.Upload) map[string]*string {
 	options := &upload.Options
-	return map[string]*string{
+	choices := map[string]*string{
 		"name": &upload.Name, "sheet": &options.Sheet, "encoding": &options.Encoding,
-		"rows_key": &options.RowsKey, "passage_separator": &options.PassageSeparator,
+		"rows_key": &options.RowsKey, "passage_separator": &options.PassageSeparator, "turns": &options.Turns,
 		"reference_list": (*string)(&options.ReferenceList),
-		"columns.query":  &options.Roles.Query, "columns.reference": &options.Roles.Reference,
-		"columns.output": &options.Roles.Output, "columns.passages": &options.Roles.Passages,
 	}
+	for role, slot := range options.Roles.Slots() {
+		choices["columns."+eval.RoleKeys[role]] = slot
+	}
+	return choices
 }
 
 // Import streams a file to the server, which reads it into a set.

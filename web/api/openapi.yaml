@@ -703,6 +703,7 @@ components:
         encoding: {type: string}
         rows_key: {type: string}
         passage_separator: {type: string, enum: [bar, blank_line]}
+        turns: {type: string, enum: [last, each, text]}
         reference_list: {type: string, enum: [any, whole]}
         columns.query: {type: string}
         columns.reference: {type: string}
@@ -1245,6 +1246,7 @@ components:
         encoding: {type: string}
         rows_key: {type: string}
         passage_separator: {type: string, enum: [bar, blank_line]}
+        turns: {type: string, enum: [last, each, text]}
         reference_list: {type: string, enum: [any, whole]}
         sample: {type: integer}
         seed: {type: integer}
@@ -1506,6 +1508,7 @@ components:
         reasoning: {type: string}
         passages: {type: array, items: {type: string}}
         tool_calls: {type: array, items: {$ref: "#/components/schemas/ToolCall"}}
+        history: {type: array, items: {$ref: "#/components/schemas/Message"}, description: What the variant saw before the query.}
         scores: {type: object, additionalProperties: {type: number}}
         categories: {type: object, additionalProperties: {type: string}, description: "For each metric with categories, the name of the one chosen."}
         reasons: {type: object, additionalProperties: {type: string}}
@@ -1519,6 +1522,14 @@ components:
         rag: {$ref: "#/components/schemas/RAGDetail"}
         pairwise: {$ref: "#/components/schemas/Preference"}
         annotations: {type: array, items: {$ref: "#/components/schemas/Annotation"}}
+    Message:
+      type: object
+      required: [role]
+      properties:
+        role: {type: string, enum: [system, user, assistant, tool]}
+        content: {type: string}
+        tool_calls: {type: array, items: {$ref: "#/components/schemas/ToolCall"}}
+        tool_call_id: {type: string}
     ToolCall:
       type: object
       required: [name]
