@@ -1028,6 +1028,7 @@ components:
         existed: {type: boolean}
         version: {type: integer, description: It is 0 for the set as it began and rises with each save.}
         blank_roles: {$ref: "#/components/schemas/Roles", description: Roles whose column is blank so far.}
+        former_names: {type: object, additionalProperties: {type: string}, description: Maps each name that a column has had to its present one.}
         last_number: {type: integer, description: The highest number that an edit has given a row.}
         change: {$ref: "#/components/schemas/SetChange"}
         by: {type: string, description: Who saved it. Only in a list of versions.}
@@ -1042,6 +1043,7 @@ components:
         reordered: {type: boolean}
         added_columns: {type: array, items: {type: string}}
         removed_columns: {type: array, items: {type: string}}
+        renamed_columns: {type: object, additionalProperties: {type: string}, description: Maps each old name to the new one.}
         roles: {type: boolean}
         renamed_from: {type: string}
         file: {type: string}
@@ -1073,6 +1075,7 @@ components:
         version: {type: integer, description: The version that you saw. If there is a newer one the reply is 409.}
         name: {type: string}
         add_columns: {type: array, items: {type: string}}
+        rename_columns: {type: object, additionalProperties: {type: string}, description: Maps a column to its new name.}
         roles: {$ref: "#/components/schemas/Roles", description: A dash leaves a role without a column.}
         reference_list: {type: string, enum: [any, whole]}
         change: {type: array, items: {$ref: "#/components/schemas/SetRow"}}
