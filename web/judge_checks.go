@@ -67,7 +67,7 @@ func (s *Server) startCheck(r *request, session *checking.Session) error {
 	if err := s.jobs.StartCheck(r.ctx, session, form); err != nil {
 		return err
 	}
-	return r.redirect(checkview.URL(r.ctx, checkSubject(r)))
+	return r.redirect(r.Request().URL.RequestURI())
 }
 
 func apiShowChecks(r *request, session *checking.Session) error {

@@ -192,6 +192,16 @@ func TestTrialIsCheckedOnlyByItsOwner(t *testing.T) {
 	}
 }
 
+func TestTrialIsCheckedFromTheWizard(t *testing.T) {
+	r := newCheckRig(t)
+	spec := pricesSpec("Prices", eval.Scorer{Model: "lax", Template: "correctness"})
+	edit := taskPath(must(r.Workspace.SaveDraft(t.Context(), store.Submission{Spec: spec})), "/edit")
+	form := r.analyst.Get(edit).Form("form:has(#trial)")
+	trial := r.analyst.Post(edit[:strings.Index(edit, "/tasks/")]+"/tasks/new/try", form).WantStatus(200)
+	r.analyst.Get(trial.Find("#check-trial").AttrOr("href", "")).WantText(".check-start", "costing about").
+		Submit(".checks form", nil).WantText(".check-result", "caught 0 of").WantText(".check-miss", "A number changed")
+}
+
 func TestBrowserPricesTickedFaultsAndFollowsTheCheck(t *testing.T) {
 	r := newCheckRig(t)
 	id := r.run(eval.Scorer{Model: "keen", Prompt: ownPrompt})
@@ -204,10 +214,12 @@ func TestBrowserPricesTickedFaultsAndFollowsTheCheck(t *testing.T) {
 	b.WaitText(".check-start", "30 calls")
 	b.Click("[value=invented]")
 	b.Audit("check-price")
-	r.gate.Lock()
-	b.Click(".check-start button")
-	b.WaitText(".checks", "Copies judged: 0 of 30")
-	r.gate.Unlock()
+	func() {
+		r.gate.Lock()
+		defer r.gate.Unlock() // or else a failure would leave the provider unable to close
+		b.Click(".check-start button")
+		b.WaitText(".checks", "Copies judged: 0 of 30")
+	}()
 	b.WaitText(".check-result", "caught 10 of 20")
 	b.Audit("check-misses")
 	b.Open(taskPath(id, ""))
