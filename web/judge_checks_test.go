@@ -64,6 +64,7 @@ func (r *checkRig) respond(call llmtest.Call) llmtest.Response {
 	}
 	right := call.Model == "lax"
 	_, output, _ := strings.Cut(strings.Join(strings.Fields(call.User), " "), "<data_answer>")
+	output, _, _ = strings.Cut(output, "</data_answer>")
 	for i := range checkRows {
 		right = right || strings.Contains(call.User, fmt.Sprintf("aisle %d?", i+1)) && strings.Contains(output, priceOf(i))
 	}
