@@ -43,3 +43,16 @@ func CategoriesValue(categories eval.Categories) string {
 func (s ScorerForm) HasScale() bool {
 	return strings.TrimSpace(s.Text["categories"]+s.Text["checklist"]) == ""
 }
+
+// prepareChecklists takes the template off a judge that has been given a checklist, since it asks for a score on a
+// scale. A prompt that its author has changed stays.
+func (d *Draft) prepareChecklists() {
+	for i := range d.Form.Scorers {
+		scorer := &d.Form.Scorers[i]
+		template, ok := d.Template(scorer.Text["template"], false)
+		if ok && template.Scale != nil && template.Prompt == scorer.Text["prompt"] && strings.TrimSpace(scorer.Text["checklist"]) != "" {
+			scorer.use(eval.JudgeTemplate{Checklist: eval.Checklist(scorer.Text["checklist"])})
+			scorer.Suggest(freeScorerName(&d.Form, "checklist"))
+		}
+	}
+}

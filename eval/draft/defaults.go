@@ -19,6 +19,7 @@ func Blank(ctx context.Context) Form {
 // ApplyDefaults fills in the choices that have an obvious answer and have not been made, and renews the variants' names.
 func (d *Draft) ApplyDefaults() {
 	form := &d.Form
+	d.prepareChecklists()
 	d.Read()
 	if form.App.From == "" && form.SourceID == 0 && len(form.Sets) > 0 {
 		if roles := d.Scope.Header.Roles; roles.Output != "" || roles.ToolCalls != "" {

@@ -56,7 +56,9 @@ func (d *Draft) editScorer(scorer *ScorerForm, verb, path, argument string) (foc
 			if template.Name != scorer.Text["template"] {
 				scorer.Suggest(freeScorerName(&d.Form, template.Name))
 			}
-			scorer.use(template)
+			if scorer.use(template); !scorer.HasScale() {
+				focus = path + ".verdict" // opens the fold that holds its categories or checklist
+			}
 		}
 	case "use-example":
 		if i := slices.IndexFunc(python.Examples, func(e python.Example) bool { return e.Name == argument }); i >= 0 {

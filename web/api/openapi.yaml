@@ -1767,6 +1767,7 @@ components:
         high: {type: [number, "null"]}
         scored: {type: integer}
         errors: {type: integer}
+        skipped: {type: integer, description: "Rows to which the metric does not apply, such as those with an empty checklist."}
         error_range: {$ref: "#/components/schemas/ErrorRange"}
         pass: {$ref: "#/components/schemas/PassRate"}
         distribution: {type: array, items: {$ref: "#/components/schemas/Bin"}}
