@@ -146,7 +146,7 @@ func (r *Results) putRecord(tx *sql.Tx, subject eval.Subject, last record, next 
 	result, err := tx.Exec(`INSERT INTO annotations (workspace_id, task_id, position, variant, repeat,
 		input, output, evidence, scales, user_id, queue_id, counts, created_at,
 		stamps, best, rating, scores, categories, tags, note, correction)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, 'null'), ?, ?, ?)`,
 		r.task.WorkspaceID, r.task.ID, next.Position, next.Variant, next.Repeat,
 		int64(subject.Input), int64(subject.Output), int64(subject.Evidence), asJSON{r.scalesOf(next.Scores)},
 		next.UserID, next.QueueID, !next.Empty(), next.CreatedAt.UnixMilli(),
