@@ -25,13 +25,25 @@ func (s *Server) loadWizard(r *request, form draft.Form) (*wizard.Wizard, error)
 	return &wizard.Wizard{Draft: draft.New(form, catalog)}, nil
 }
 
+// reviewRows finds what only the rows can tell: labels that cannot be read, and the conversations.
+func (s *Server) reviewRows(r *request, w *wizard.Wizard) error {
+	frozen, err := s.jobs.Runner.Check(r.ctx, r.workspace, r.wizardSubmission(w))
+	if w.Problems = eval.ProblemsIn(err); w.Problems != nil {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	w.Outline = frozen // a sample of whole conversations may have gained rows
+	w.Conversations, err = r.workspace.RowsOf(frozen).Conversations(r.ctx)
+	return err
+}
+
 // reviewWizard finds the form's problems, and what can be shown in spite of them.
 func (s *Server) reviewWizard(r *request, w *wizard.Wizard) error {
 	w.Read()
 	w.Outline, w.Problems = plan.Outline(r.ctx, w.Spec, w.Catalog)
-	if w.Problems == nil && len(w.Spec.Labels) > 0 {
-		_, err := s.jobs.Runner.Check(r.ctx, r.workspace, r.wizardSubmission(w)) // it also reads the labels themselves
-		if w.Problems = eval.ProblemsIn(err); err != nil && w.Problems == nil {
+	if w.Problems == nil && (len(w.Spec.Labels) > 0 || w.Outline.Roles.HasConversations()) {
+		if err := s.reviewRows(r, w); err != nil {
 			return err
 		}
 	}

@@ -57,3 +57,8 @@ func recentWords(history []eval.Message) string {
 	slices.Reverse(lines)
 	return strings.Join(lines, "")
 }
+
+// EmbedsFollowUpsTwice reports whether a checked application makes a second call for embeddings on a turn with a history.
+func EmbedsFollowUpsTwice(spec eval.App) bool {
+	return spec.Knowledge != nil && spec.Knowledge.EmbeddingModel != "" && spec.Knowledge.TopK > 1
+}

@@ -72,18 +72,22 @@ type blanks struct {
 	// references is keyed by the paid scorers that read them, and outputs by the recorded variants.
 	references map[string][]string
 	outputs    map[int][]string
+	// whole holds the scorers that skip every turn of the conversations but the last.
+	whole         map[string]bool
+	conversations eval.Conversations
 }
 
 func (b blanks) spare(position, variant int, step string) bool {
 	blank := func(cells []string) bool { return cells != nil && strings.TrimSpace(cells[position]) == "" }
-	return blank(b.references[step]) || blank(b.outputs[variant])
+	return blank(b.references[step]) || blank(b.outputs[variant]) || b.whole[step] && b.conversations.Turn(position).HasNext
 }
 
 func (t *takeover) blanks(ctx context.Context) (b blanks, err error) {
 	f := t.frozen
-	b = blanks{map[string][]string{}, map[int][]string{}}
+	b = blanks{map[string][]string{}, map[int][]string{}, map[string]bool{}, t.conversations}
 	paid := map[string]plan.Reads{}
 	for _, scorer := range f.Scorers {
+		b.whole[scorer.Name] = score.JudgesWhole(scorer, f.Header())
 		if score.KindOf(scorer.Kind).Calls > 0 {
 			paid[scorer.Name] = plan.ScorerReads(f, scorer)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/app"
 	"assay/eval/score"
 	"assay/store"
 )
@@ -77,6 +78,9 @@ func (t *takeover) price(work *workCount, spending []eval.Spending) Price {
 		asks = asks || asked > 0
 		if k := spec.Knowledge; k != nil && k.EmbeddingModel != "" {
 			embedded[*k], asked = true, 2*asked // each query is embedded first
+		}
+		if f.Roles.HasConversations() && app.EmbedsFollowUpsTwice(spec) {
+			asked, p.AtMost = asked+steps[eval.NameApp], true
 		}
 		if spec.Kind != eval.AppRecorded {
 			p.add(asked, f.Models[spec.Model], spending[max(t.Variants[variant].Variant, 0)].App)

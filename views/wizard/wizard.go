@@ -22,6 +22,8 @@ type Wizard struct {
 	// Outline holds the valid parts of Spec, and Problems the rest.
 	Outline  *eval.Frozen
 	Problems eval.Problems
+	// Conversations are those of the task's rows, once it has no problems.
+	Conversations eval.Conversations
 	// Example is the first row, from which prompts are previewed. It is nil until the sets are valid.
 	Example *eval.Case
 
