@@ -98,10 +98,11 @@ func CheckConversations(spec eval.App, header *eval.Header, played, recorded boo
 			"If the service can take earlier messages, put {{messages}} or {{history}} in its body.")
 	case recorded && !takesRecorded:
 		return text.New("The set's rows bring their own history, which this request would leave out. " +
-			"Put {{messages}} or {{history}} in its body.")
+			"Put {{messages}} or {{history}} in its body. To leave it out, set the set's history column to none.")
 	case played && !d.sendsHistory && !d.keepsHistory():
 		return text.New("The set has conversations, but this request would send each turn without the ones before it. " +
-			"Put {{messages}}, {{history}} or {{conversation_id}} in its body.")
+			"Put {{messages}}, {{history}} or {{conversation_id}} in its body. " +
+			"If the rows are separate questions, set the set's conversation column to none.")
 	}
 	return problem
 }
