@@ -2,6 +2,7 @@ package jobs_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -101,6 +102,28 @@ func TestConversationsRunInParallel(t *testing.T) {
 	r.end(id, eval.Succeeded, 0)
 }
 
+func TestAFailedTurnFailsTheRestAndARetryGoesOnFromIt(t *testing.T) {
+	r := newRig(t, 2)
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		if call.User == "c1t2" {
+			return llmtest.Response{Status: http.StatusBadRequest}
+		}
+		return recite(call)
+	})
+	task := r.finish(r.over("s.csv", script(3, 4), turnJudge), 3)
+	if got := r.lines(task.ID)[10].Results[0].Output.Error.String(); !strings.Contains(got, "an earlier turn") {
+		t.Errorf("the last turn has the error %q", got)
+	}
+	if got := r.summary(task.ID).Conversations.NoFailedTurn[0]["relevant"]; got.Passed != 2 || got.Failed != 0 || got.Unscored != 1 {
+		t.Errorf("the conversations come to %+v", got)
+	}
+	before := r.callsTo("bot")
+	r.answer(recite)
+	r.ok(r.s.Retry(r.Context(), r.w, task.ID, nil))
+	r.wantRecited(r.end(task.ID, eval.Succeeded, 0))
+	r.wantCalls(before+3, 12)
+}
+
 func TestJudgesSeeTheHistoryAndWholeConversationsAreJudgedOnce(t *testing.T) {
 	r := newRig(t, 2)
 	prompts := r.judgePrompts()
@@ -154,6 +177,59 @@ func TestPythonHasTheMessages(t *testing.T) {
 	}
 }
 
+func TestARecordedHistoryIsSentAndNeverReplayed(t *testing.T) {
+	r := newRig(t, 2)
+	r.answer(recite)
+	task := r.finish(r.over("log.jsonl", `{"conversation": "a", "query": "One", "history": []}
+{"conversation": "a", "query": "Two", "history": [{"role": "user", "content": "One"}, {"role": "assistant", "content": "Logged"}]}
+`, turnJudge+goalJudge), 0)
+	s := r.summary(task.ID)
+	if got := r.lines(task.ID)[1].Results[0].Output.Text; got != "(u:One a:Logged u:Two)" || s.Clusters != 1 ||
+		len(s.Conversations.ByTurn) != 2 || s.Variants[0].Metrics["goal"].Scored != 1 {
+		t.Errorf("the second turn is %q, in %d clusters: %+v", got, s.Clusters, s.Conversations)
+	}
+}
+
+func TestTheReportHasTurnsAndConversations(t *testing.T) {
+	r := newRig(t, 2)
+	// Conversations a and b start alike, and d is a copy of a.
+	task := r.finish(r.over("s.csv", "conversation,query,reference,output\n"+
+		"a,Hi,x,x\na,Two,x,x\nb,Hi,x,x\nb,Other,x,wrong\nb,Three,x,x\nd,Hi,x,x\nd,Two,x,x\n,Alone,x,wrong\n",
+		"app: {kind: recorded}\nscorers: [{name: same, kind: rule, rules: [{op: equals, value: '{{reference}}'}]}]"), 0)
+	s := r.summary(task.ID)
+	var means []string
+	for _, turn := range s.Conversations.ByTurn {
+		means = append(means, fmt.Sprintf("%d:%d:%.2f", turn.Turn, turn.Rows, *turn.Variants[0]["same"].Mean))
+	}
+	clean := s.Conversations.NoFailedTurn[0]["same"]
+	if got := strings.Join(means, " "); got != "1:4:0.75 2:3:0.67 3:1:1.00" || s.Conversations.Count != 4 || s.Clusters != 3 ||
+		clean.Passed != 2 || clean.Failed != 2 {
+		t.Errorf("by turn %s; %d conversations in %d clusters; %+v", got, s.Conversations.Count, s.Clusters, clean)
+	}
+}
+
+func TestASampleAndATrialTakeWholeConversations(t *testing.T) {
+	r := newRig(t, 4)
+	r.answer(recite)
+	queries := func(sample int) (list []string) {
+		task := r.finish(r.over("s.csv", script(20, 3), outputsOnly+fmt.Sprint("sample: ", sample)), 0)
+		r.wantRecited(task)
+		for _, line := range r.lines(task.ID) {
+			list = append(list, line.Row.Query())
+		}
+		return list
+	}
+	small, large := queries(7), queries(30)
+	if len(small) != 9 || len(large) != 30 || slices.ContainsFunc(small, func(q string) bool { return !slices.Contains(large, q) }) {
+		t.Errorf("the samples are %v and %v", small, large)
+	}
+	sub := r.over("s.csv", script(20, 3), turnJudge+goalJudge)
+	trial := must(r.s.Runner.Try(r.Context(), r.w, sub, must(r.s.Runner.Freeze(r.Context(), r.w, sub)), 5))
+	if len(trial.Lines) != 6 || len(trial.Lines[5].History(0)) != 4 || trial.Estimate.Total().Calls != 60+60+20 {
+		t.Errorf("the trial has %d rows, and estimates %+v", len(trial.Lines), trial.Estimate)
+	}
+}
+
 func TestReuseFollowsTheHistory(t *testing.T) {
 	r := newRig(t, 4)
 	r.answer(recite)
@@ -161,13 +237,10 @@ func TestReuseFollowsTheHistory(t *testing.T) {
 	first := r.finish(r.over("s.csv", script(3, 3), yaml), 0)
 	// One conversation has its second turn edited, and another gains a turn, so that its third is no longer its end.
 	edited := strings.Replace(script(3, 3), "c0t2", "edited", 1) + "1,c1t4,ok\n"
-	sub := r.over("edited.csv", edited, yaml)
-	sub.Reuse = first.Name
-	second := r.finish(sub, 0)
+	second, _ := r.reuse(first, r.over("edited.csv", edited, yaml), 3+3+2, eval.Reused{Outputs: 7, Verdicts: 13})
 	r.wantRecited(second)
-	r.wantCalls(9+3, 12+3+2)
-	if goal := r.summary(second.ID).Variants[0].Metrics["goal"]; goal.Scored != 3 || second.Reused[eval.FromReused].Outputs != 7 {
-		t.Errorf("the goal has %+v, with %+v reused", goal.Scores, second.Reused)
+	if goal := r.summary(second.ID).Variants[0].Metrics["goal"]; goal.Scored != 3 {
+		t.Errorf("the goal has %+v", goal.Scores)
 	}
 }
 

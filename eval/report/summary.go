@@ -22,6 +22,8 @@ type Source interface {
 	RowMeasures(ctx context.Context) (eval.Measures, error)
 	// Clusters joins the rows that are equal in all of some columns.
 	Clusters(ctx context.Context, columns []string) (eval.Clusters, error)
+	// Conversations returns those that the rows form.
+	Conversations(ctx context.Context) (eval.Conversations, error)
 	// Spending is by variant.
 	Spending(ctx context.Context) ([]eval.Spending, error)
 	// Lines streams the rows in order.
@@ -72,13 +74,14 @@ type Summary struct {
 	// Variants starts with the baseline.
 	Variants []Variant `json:"variants"`
 	// Ranking names the variants by net win rate, best first. The baseline stands at 0.
-	Ranking       []string      `json:"ranking,omitempty"`
-	Preferences   *Preferences  `json:"preferences,omitempty"`
-	Breakdown     *Groups       `json:"breakdown,omitempty"`
-	Configuration []Section     `json:"configuration,omitempty"`
-	Notes         []text.Public `json:"notes,omitempty"`
-	CreatedAt     time.Time     `json:"created_at,omitzero"`
-	FinishedAt    time.Time     `json:"finished_at,omitzero"`
+	Ranking       []string       `json:"ranking,omitempty"`
+	Preferences   *Preferences   `json:"preferences,omitempty"`
+	Conversations *Conversations `json:"conversations,omitempty"`
+	Breakdown     *Groups        `json:"breakdown,omitempty"`
+	Configuration []Section      `json:"configuration,omitempty"`
+	Notes         []text.Public  `json:"notes,omitempty"`
+	CreatedAt     time.Time      `json:"created_at,omitzero"`
+	FinishedAt    time.Time      `json:"finished_at,omitzero"`
 }
 
 // Variant is everything that the report says about one variant.
@@ -134,6 +137,13 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
 	s.addRepeats(f, repeats, clusters)
+	conversations, err := src.Conversations(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading conversations: %w", err)
+	}
+	if s.Conversations = summarizeConversations(f, conversations, measures, numbers{repeats, clusters}); s.Conversations != nil {
+		s.conclude(f)
+	}
 	s.addOldOutputs(task)
 	s.addReused(task)
 	s.noteEmptyChecklists(f)

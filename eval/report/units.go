@@ -41,7 +41,12 @@ func (s *Summary) unitsSentences() text.Message {
 	if s.Repeats > 1 {
 		sentences = append(sentences, s.repeatsSentences())
 	}
-	if s.Clusters > 0 {
+	if s.Conversations != nil && s.Conversations.Count < s.Rows {
+		sentences = append(sentences, text.Plural(s.Clusters,
+			"The turns of a conversation depend on each other, so the intervals count %d independent conversation, not %d rows.",
+			"The turns of a conversation depend on each other, so the intervals count %d independent conversations, not %d rows.",
+			text.Count(s.Rows)))
+	} else if s.Clusters > 0 {
 		sentences = append(sentences, text.Plural(s.Clusters,
 			"Some rows are copies of each other, so the intervals count %d independent row, not %d.",
 			"Some rows are copies of each other, so the intervals count %d independent rows, not %d.", text.Count(s.Rows)))

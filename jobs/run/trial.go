@@ -37,6 +37,7 @@ type TrialLine struct {
 }
 
 // Try runs a frozen spec on up to rows of its rows, spread over the sets, and estimates the full run.
+// Conversations are played whole, so it may take more.
 // What would fail the task, such as a bad key, comes back as an eval.Conflict.
 func (rn *Runner) Try(
 	ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen, rows int,
@@ -59,15 +60,16 @@ func (rn *Runner) Try(
 }
 
 func trialLines(ctx context.Context, w store.Workspace, sourceID int64, frozen *eval.Frozen, count int) ([]TrialLine, error) {
-	positions := make([]int, count)
-	for i := range positions {
-		positions[i] = i * frozen.Rows / count
-	}
-	rows, err := w.RowsOf(frozen).Rows(ctx, positions)
+	taskRows := w.RowsOf(frozen)
+	positions, err := trialPositions(ctx, taskRows, frozen.Rows, count)
 	if err != nil {
 		return nil, err
 	}
-	lines := make([]TrialLine, count)
+	rows, err := taskRows.Rows(ctx, positions)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]TrialLine, len(rows))
 	for i, row := range rows {
 		lines[i].Line = eval.Line{Row: row, Results: make([]eval.Result, len(frozen.Variants))}
 		for range frozen.Variants {
@@ -107,8 +109,8 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 	tally := newTally(trial.Task.Frozen, len(trial.Lines))
 	held, passages := &heldRows{}, newPassageEvidence(trial.Task)
 	done := make([]eval.Line, len(trial.Lines))
-	work := func(i int) error {
-		line := trial.Lines[i]
+	groups, indexOf := trialWork(trial.Lines)
+	work := func(group int) error {
 		ctx, release := rn.memory.ForRow(ctx)
 		defer release()
 		return (&worker{
@@ -119,7 +121,7 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 				defer mu.Unlock()
 				tally.spend(change.Spent)
 				if change.Result.Done {
-					shortenWhenDone(ctx, &done[i], change.Result, len(line.Results))
+					shortenWhenDone(ctx, &done[indexOf[change.Position]], change.Result, len(b.Apps))
 				}
 				return nil
 			},
@@ -131,17 +133,17 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 					exchanges[j].System = eval.Shorten(exchanges[j].System, trialTextLength)
 					exchanges[j].User = eval.Shorten(exchanges[j].User, trialTextLength)
 				}
-				line.Exchanges[o.change.Variant][step] = exchanges
+				trial.Lines[indexOf[o.change.Position]].Exchanges[o.change.Variant][step] = exchanges
 				tally.addCalls(endpoints, exchanges)
 			},
-		}).line(ctx, line.Line)
+		}).work(ctx, groups[group])
 	}
-	if err = inParallel(len(trial.Lines), work); err == nil {
+	if err = inParallel(len(groups), work); err == nil {
 		err = held.releaseAll(ctx)
 	}
 	if err == nil && len(passages.waitingFor()) > 0 {
 		passages.final = true
-		err = inParallel(len(trial.Lines), work)
+		err = inParallel(len(groups), work)
 	}
 	if err != nil {
 		return context.Cause(accepting)

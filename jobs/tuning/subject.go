@@ -67,7 +67,7 @@ func (m *metric) given(verdict eval.Verdict) (int, text.Message) {
 
 func (*metric) asCase(line eval.Line, variant int) eval.Case {
 	output := line.Results[variant].Output
-	return eval.Case{Row: line.Row, Output: output.Text, Passages: output.Passages, ToolCalls: output.ToolCalls}
+	return eval.Case{Row: line.RowFor(variant), Output: output.Text, Passages: output.Passages, ToolCalls: output.ToolCalls}
 }
 
 // pair is the subject of the pairwise judge. Its categories are report.Outcomes.
@@ -100,7 +100,8 @@ func (p pair) given(verdict eval.Verdict) (int, text.Message) {
 func (pair) asCase(line eval.Line, variant int) eval.Case {
 	baseline, own := line.Results[0].Output, line.Results[variant].Output
 	return eval.Case{
-		Row: line.Row, Output: own.Text, OutputA: eval.WithCalls(baseline.Text, baseline.ToolCalls),
+		Row: line.RowFor(0), HistoryB: own.History,
+		Output: own.Text, OutputA: eval.WithCalls(baseline.Text, baseline.ToolCalls),
 		OutputB: eval.WithCalls(own.Text, own.ToolCalls), Passages: score.Union(baseline.Passages, own.Passages),
 	}
 }

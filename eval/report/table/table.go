@@ -58,6 +58,7 @@ const (
 // All returns a summary's tables in the order of the files, without those that have no rows.
 func All(ctx context.Context, s *report.Summary) []Table {
 	tables := []Table{Against(ctx, s), Means(ctx, s), Repeats(ctx, s), PassRates(ctx, s), Differences(ctx, s), Pairwise(ctx, s)}
+	tables = append(tables, NoFailedTurn(ctx, s), ByTurn(ctx, s))
 	for _, kind := range score.Kinds {
 		tables = append(tables, Diagnoses(ctx, s, kind.Diagnoses))
 	}

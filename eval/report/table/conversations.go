@@ -1,0 +1,50 @@
+package table
+
+import (
+	"context"
+	"slices"
+
+	"assay/eval/report"
+	"assay/eval/text"
+)
+
+// NoFailedTurn has the share of conversations in which every turn passed.
+func NoFailedTurn(ctx context.Context, s *report.Summary) Table {
+	t := Table{Title: text.T(ctx, "Conversations with no failed turn")}
+	if s.Conversations == nil || s.Conversations.NoFailedTurn == nil {
+		return t
+	}
+	for _, m := range byMetric(s) {
+		figures, has := s.Conversations.NoFailedTurn[m.variant][m.metric.Name]
+		if !has {
+			continue
+		}
+		t.add(m.line(ctx, ""), append(estimate(ctx, text.T(ctx, "No failed turn"), KindPercent, figures.Estimate, 0, 1),
+			Count(text.T(ctx, "Passed"), figures.Passed), Count(text.T(ctx, "Failed"), figures.Failed),
+			Count(text.T(ctx, "Left out"), figures.Unscored))...)
+	}
+	return t
+}
+
+// ByTurn has each metric's mean on the first turns of the conversations, on the second, and so on.
+func ByTurn(ctx context.Context, s *report.Summary) Table {
+	t := Table{Title: text.T(ctx, "By turn")}
+	if s.Conversations == nil || !HasScores(s) {
+		return t
+	}
+	subjects := make([]Subject, len(s.Conversations.ByTurn))
+	for i, turn := range s.Conversations.ByTurn {
+		subjects[i] = Subject{Name: text.T(ctx, "Turn %d", turn.Turn), Size: new(Count(text.T(ctx, "Rows"), turn.Rows))}
+	}
+	for variants := range slices.Chunk(byMetric(s), len(s.Variants)) {
+		for i, turn := range s.Conversations.ByTurn {
+			for _, m := range variants {
+				line, scores := m.line(ctx, ""), turn.Variants[m.variant][m.metric.Name]
+				line.Subject, line.Cells = subjects[i], slices.Insert(line.Cells, 0, Count(text.T(ctx, "Turn"), turn.Turn).only(Files))
+				t.add(line, append(estimate(ctx, text.T(ctx, "Mean"), KindScore, scores.Estimate, m.metric.Min, m.metric.Max),
+					Count(text.T(ctx, "Scored"), scores.Scored), Count(text.T(ctx, "Errors"), scores.Errors))...)
+			}
+		}
+	}
+	return t
+}
