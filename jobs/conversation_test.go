@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/grid"
 	"assay/eval/llm/llmtest"
 )
 
@@ -200,6 +201,10 @@ func TestTheReportHasTurnsAndConversations(t *testing.T) {
 	var means []string
 	for _, turn := range s.Conversations.ByTurn {
 		means = append(means, fmt.Sprintf("%d:%d:%.2f", turn.Turn, turn.Rows, *turn.Variants[0]["same"].Mean))
+	}
+	second := must(grid.Filter{Turn: 2}.Select(r.Context(), must(r.w.Results(r.Context(), task)), grid.Person{}))
+	if !slices.Equal(second, []int{1, 3, 6}) {
+		t.Errorf("the second turns are at %v", second)
 	}
 	clean := s.Conversations.NoFailedTurn[0]["same"]
 	if got := strings.Join(means, " "); got != "1:4:0.75 2:3:0.67 3:1:1.00" || s.Conversations.Count != 4 || s.Clusters != 3 ||

@@ -68,6 +68,9 @@ type Filter struct {
 	Value  string `form:"value,omitempty"`
 	Others bool   `form:"others,omitempty"`
 
+	// Turn picks the rows that have that place in their conversations, counting from 1.
+	Turn int `form:"turn,omitempty"`
+
 	// Search is a part of the query, of any output, or of a note or corrected answer, in any case.
 	Search string `form:"search,omitempty"`
 	Sort   Order  `form:"sort,omitempty"`

@@ -124,6 +124,13 @@ func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *sele
 	if !person.SeesAll() {
 		s.rows = append(s.rows, func(position int) bool { return !person.Withheld[position] })
 	}
+	if f.Turn != 0 {
+		conversations, err := src.Conversations(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.rows = append(s.rows, func(position int) bool { return conversations.Turn(position).Number == f.Turn })
+	}
 	return s, s.testText(ctx, src)
 }
 

@@ -38,11 +38,8 @@ func (f figures) count(n int, filter views.RowFilter) kit.RowCount {
 	return kit.RowCount{Rows: n, Address: f.address(filter)}
 }
 
-// link is a count of a table, leading to its rows if they can be listed.
+// link is a count of a table, leading to its rows.
 func (f figures) link(c table.Cell) kit.RowCount {
-	if c.Rows == nil {
-		return kit.RowCount{Rows: c.Value.(int)}
-	}
 	return f.count(c.Value.(int), views.RowFilter(*c.Rows))
 }
 

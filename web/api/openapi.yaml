@@ -1315,6 +1315,7 @@ components:
         tool_calls_path: {type: string}
         usage_path: {type: string}
         events: {type: string}
+        conversation_id_path: {type: string}
         answer_events: {type: string}
         end_marker: {type: string}
         concurrency: {type: integer}
@@ -1678,6 +1679,7 @@ components:
         variants: {type: array, items: {$ref: "#/components/schemas/VariantSummary"}}
         ranking: {type: array, items: {type: string}}
         preferences: {$ref: "#/components/schemas/Preferences"}
+        conversations: {$ref: "#/components/schemas/Conversations"}
         breakdown: {$ref: "#/components/schemas/Groups"}
         configuration: {type: array, items: {$ref: "#/components/schemas/Section"}}
         notes: {type: array, items: {type: string}}
@@ -1940,6 +1942,30 @@ components:
         rows: {type: integer}
         best: {type: array, items: {type: integer}}
         ties: {type: integer}
+    Conversations:
+      type: object
+      required: [count, by_turn]
+      properties:
+        count: {type: integer}
+        by_turn: {type: array, items: {$ref: "#/components/schemas/TurnScores"}}
+        no_failed_turn: {type: array, items: {type: object, additionalProperties: {$ref: "#/components/schemas/Flawless"}}}
+    TurnScores:
+      type: object
+      required: [turn, rows, variants]
+      properties:
+        turn: {type: integer}
+        rows: {type: integer}
+        variants: {type: array, items: {type: object, additionalProperties: {$ref: "#/components/schemas/Scores"}}}
+    Flawless:
+      type: object
+      required: [mean, low, high, passed, failed, unscored]
+      properties:
+        mean: {type: [number, "null"]}
+        low: {type: [number, "null"]}
+        high: {type: [number, "null"]}
+        passed: {type: integer}
+        failed: {type: integer}
+        unscored: {type: integer}
     Groups:
       type: object
       required: [column, groups]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"assay/eval/grid"
 	"assay/eval/report"
 	"assay/eval/text"
 )
@@ -34,15 +35,16 @@ func ByTurn(ctx context.Context, s *report.Summary) Table {
 	}
 	subjects := make([]Subject, len(s.Conversations.ByTurn))
 	for i, turn := range s.Conversations.ByTurn {
-		subjects[i] = Subject{Name: text.T(ctx, "Turn %d", turn.Turn), Size: new(Count(text.T(ctx, "Rows"), turn.Rows))}
+		size := linked(text.T(ctx, "Rows"), turn.Rows, grid.Filter{Turn: turn.Turn})
+		subjects[i] = Subject{Name: text.T(ctx, "Turn %d", turn.Turn), Size: &size}
 	}
 	for variants := range slices.Chunk(byMetric(s), len(s.Variants)) {
 		for i, turn := range s.Conversations.ByTurn {
 			for _, m := range variants {
-				line, scores := m.line(ctx, ""), turn.Variants[m.variant][m.metric.Name]
+				line := m.line(ctx, "")
 				line.Subject, line.Cells = subjects[i], slices.Insert(line.Cells, 0, Count(text.T(ctx, "Turn"), turn.Turn).only(Files))
-				t.add(line, append(estimate(ctx, text.T(ctx, "Mean"), KindScore, scores.Estimate, m.metric.Min, m.metric.Max),
-					Count(text.T(ctx, "Scored"), scores.Scored), Count(text.T(ctx, "Errors"), scores.Errors))...)
+				m.rows.Turn = turn.Turn
+				t.add(line, scoreCells(ctx, turn.Variants[m.variant][m.metric.Name], m.metric, m.rows)...)
 			}
 		}
 	}
