@@ -21,23 +21,28 @@ type Roles struct {
 	Tools         string `json:"tools,omitempty" yaml:"tools"`
 	ToolCalls     string `json:"tool_calls,omitempty" yaml:"tool_calls"`
 	ExpectedTools string `json:"expected_tools,omitempty" yaml:"expected_tools"`
+	// Source names the documents that hold the answer. Answerable is false where none does.
+	Source     string `json:"source,omitempty" yaml:"source"`
+	Answerable string `json:"answerable,omitempty" yaml:"answerable"`
 }
 
 // RoleCount is how many roles there are. The first BasicRoles of them are those that every set is asked about.
 const (
-	RoleCount  = 9
+	RoleCount  = 11
 	BasicRoles = 4
 )
 
 // RoleKeys names the roles in task files, forms and the API. Every list of roles has this order.
 var RoleKeys = [RoleCount]string{
 	"query", "reference", "output", "passages", "history", "conversation", "tools", "tool_calls", "expected_tools",
+	"source", "answerable",
 }
 
 // Slots points at each role's column.
 func (r *Roles) Slots() [RoleCount]*string {
 	return [...]*string{
 		&r.Query, &r.Reference, &r.Output, &r.Passages, &r.History, &r.Conversation, &r.Tools, &r.ToolCalls, &r.ExpectedTools,
+		&r.Source, &r.Answerable,
 	}
 }
 
@@ -134,12 +139,12 @@ func (h *Header) Index(name string) int {
 	return -1
 }
 
-// Custom lists the columns that have no role, and the conversation's, by which rows are filtered like any of those.
+// Custom lists the columns that have no role, and those whose role only labels a row. Rows are filtered by any of them.
 func (h *Header) Custom() []string {
 	var custom []string
-	roles := h.Roles.Names()
+	roles, labels := h.Roles.Names(), []string{h.Roles.Conversation, h.Roles.Source, h.Roles.Answerable}
 	for _, column := range h.Columns {
-		if !slices.Contains(roles[:], column) || column == h.Roles.Conversation {
+		if !slices.Contains(roles[:], column) || slices.Contains(labels, column) {
 			custom = append(custom, column)
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	tools
 	toolCalls
 	expectedTools
+	sourceRole
+	answerable
 )
 
 var roleKeys = eval.RoleKeys
@@ -29,6 +31,7 @@ var roleKeys = eval.RoleKeys
 var roleNames = [eval.RoleCount]text.Message{
 	text.New("query"), text.New("reference"), text.New("output"), text.New("passages"), text.New("history"),
 	text.New("conversation"), text.New("tools"), text.New("tool calls"), text.New("expected tools"),
+	text.New("source"), text.New("answerable column"),
 }
 
 // roleHeaders has each role's usual headers, folded. Where a table has several, the earliest here wins.
@@ -43,6 +46,8 @@ var roleHeaders = [eval.RoleCount][]string{
 	{"tools", "functions", "function"},
 	{"toolcalls", "toolscalled"},
 	{"expectedtools", "referencetoolcalls"},
+	{"source", "来源"},
+	{"answerable"},
 }
 
 // answerHeaders name the output or the reference, as the other columns decide: see answerRole.

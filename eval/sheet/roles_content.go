@@ -22,6 +22,8 @@ func unreadable(role int, cell string) (err error) {
 		_, err = eval.ParseTools(cell)
 	case toolCalls, expectedTools:
 		_, err = eval.ParseToolCalls(cell)
+	case answerable:
+		_, err = eval.ParseAnswerable(cell)
 	}
 	return err
 }
@@ -58,7 +60,7 @@ func (r *reading) unfit(role int) bool {
 	return r.opts.Roles.Names()[role] == "" && misfit(role, r.columns.examples[r.Roles.Names()[role]]) != nil
 }
 
-// checkContent refuses a row whose messages, tools or calls cannot be read.
+// checkContent refuses a row with a cell that cannot be read in its role.
 func (r *reading) checkContent(number int, cells []string) error {
 	for role, name := range r.Roles.Names() {
 		if role < history || name == "" {

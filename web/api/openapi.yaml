@@ -714,6 +714,8 @@ components:
         columns.tools: {type: string}
         columns.tool_calls: {type: string}
         columns.expected_tools: {type: string}
+        columns.source: {type: string}
+        columns.answerable: {type: string}
     Copy:
       type: object
       properties:
@@ -1132,6 +1134,8 @@ components:
         tools: {type: string}
         tool_calls: {type: string}
         expected_tools: {type: string}
+        source: {type: string}
+        answerable: {type: string}
     RowNumbers:
       type: object
       required: [count, first]
