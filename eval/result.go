@@ -48,6 +48,9 @@ type Verdict struct {
 	Scores []Score `json:"scores,omitempty"`
 	// Skipped names the metrics that do not apply to the row.
 	Skipped []string `json:"skipped,omitempty"`
+	// Unmet has the checklist's items that the output missed, or the numbers, from 1, of the rules that it failed.
+	// It is set only if the scorer ListsUnmet.
+	Unmet []string `json:"unmet,omitempty"`
 	// The RAG scorer sets RAG in place of Detail. Read either with Details.
 	Detail     *Detail      `json:"detail,omitempty"`
 	RAG        *RAGDetail   `json:"rag,omitempty"`

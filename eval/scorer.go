@@ -131,3 +131,6 @@ type Metric struct {
 	// Categories are set if every score is given by name.
 	Categories Categories `json:"categories,omitempty"`
 }
+
+// ListsUnmet reports whether the scorer has several checks, of which one can be behind a low score.
+func (s Scorer) ListsUnmet() bool { return s.Checklist != "" || len(s.Rules) > 1 && s.Combine != "any" }

@@ -20,6 +20,9 @@ type caches struct {
 	conversations *Cache[string, eval.Conversations]
 	// A report with a breakdown takes 224 ms against 64.
 	columns *Cache[columnKey, []string]
+	// Findings would read every row, and every failure's verdict, again after each annotation.
+	rowSlices    *Cache[string, []eval.Slice]
+	outputSlices *Cache[outputSlicesKey, []eval.Slice]
 	// With 6,000 annotations, opening the next unreviewed row takes 46 ms against 8. Twenty annotators each do
 	// that once a second, and the report would pass 100 ms.
 	annotations *Cache[int64, []eval.Annotation]
@@ -58,6 +61,8 @@ func newCaches() caches {
 		clusters:      NewCache[clustersKey, eval.Clusters](8),
 		conversations: NewCache[string, eval.Conversations](8),
 		columns:       NewCache[columnKey, []string](8).expiring(),
+		rowSlices:     NewCache[string, []eval.Slice](4).expiring(),
+		outputSlices:  NewCache[outputSlicesKey, []eval.Slice](20).expiring(),
 		errors:        NewCache[int64, []eval.CommonError](16),
 		vectors:       NewCache[string, knowledge.Vectors](2).expiring(),
 		annotations:   NewCache[int64, []eval.Annotation](4).expiring(),

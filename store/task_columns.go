@@ -29,11 +29,7 @@ func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
 
 // eachCell calls visit with a column's cells, one at a time, from the position first up to end.
 func (t *TaskRows) eachCell(ctx context.Context, column, first, end int, visit func(position int, cell string) error) error {
-	for position := first; position < end; {
-		set, last := t.setOf(t.id(position)), position
-		for last+1 < end && t.id(last+1)/idsPerSet == t.id(last)/idsPerSet && t.id(last+1) > t.id(last) {
-			last++
-		}
+	return t.eachRun(first, end, func(set eval.TaskSet, position, last int) (int, error) {
 		index := column
 		if set.Order != nil {
 			index = set.Order[column]
@@ -47,7 +43,20 @@ func (t *TaskRows) eachCell(ctx context.Context, column, first, end int, visit f
 			position++
 			return visit(position-1, cell.String)
 		}, `SELECT id, cells ->> ? FROM rows WHERE id BETWEEN ? AND ? ORDER BY id`, index, t.id(position), t.id(last))
-		if err != nil {
+		return position, err
+	})
+}
+
+// eachRun cuts the positions from first up to end into runs that one query can read: rows of one set, with rising ids.
+// read returns the position after the last row that it found.
+func (t *TaskRows) eachRun(first, end int, read func(set eval.TaskSet, first, last int) (int, error)) error {
+	for position := first; position < end; {
+		last := position
+		for last+1 < end && t.id(last+1)/idsPerSet == t.id(last)/idsPerSet && t.id(last+1) > t.id(last) {
+			last++
+		}
+		var err error
+		if position, err = read(t.setOf(t.id(position)), position, last); err != nil {
 			return err
 		}
 		if position <= last {

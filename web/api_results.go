@@ -18,10 +18,7 @@ func (s *Server) apiSummary(r *request) error {
 	if err != nil {
 		return err
 	}
-	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
-		return err
-	}
-	summary, err := s.summary(r.ctx, results)
+	summary, err := s.readersSummary(r, results)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func TestNewcomersJourneyInChromium(t *testing.T) {
 	b.WaitText(".task-row .task-score", "0.67")
 	b.WaitGone("#first-steps")
 	b.Press("View report")
-	b.WaitText("#verdict", "The mean of correctness is 0.67")
+	b.WaitText("#verdict", "67% correct")
 	b.WaitText("#spending", "Judges")
 	b.Press("Rows")
 	b.WaitText("main", "It is Sydney.")
@@ -130,7 +130,7 @@ func checkWorkbook(t *testing.T, content []byte) {
 		t.Fatalf("the sheets are %q", sheets)
 	}
 	summary := strings.Join(slices.Concat(must(book.GetRows("Evaluation Task"))...), "|")
-	if !strings.Contains(summary, "The mean of correctness is 0.67") || strings.Contains(summary, "a-key-for-atlas") {
+	if !strings.Contains(summary, "67% correct") || strings.Contains(summary, "a-key-for-atlas") {
 		t.Errorf("the first sheet holds %s", summary)
 	}
 	rows := must(book.GetRows("Task Details"))

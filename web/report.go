@@ -23,11 +23,8 @@ func (s *Server) showReport(r *request) error {
 	if err != nil {
 		return err
 	}
-	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
-		return err
-	}
 	view := reportview.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
-	if view.Summary, err = s.summary(r.ctx, results); err != nil {
+	if view.Summary, err = s.readersSummary(r, results); err != nil {
 		return err
 	}
 	if view.Breakdown, err = chosenBreakdown(r, results, view.Summary); err != nil {

@@ -22,3 +22,20 @@ func (s *Server) summary(ctx context.Context, results *store.Results) (*report.S
 		return report.Summarize(ctx, task, results)
 	})
 }
+
+// readersSummary returns a task's report as the person asking may see it. Findings tell the scores of single rows,
+// so there are none for someone who has yet to review any of the rows blind.
+func (s *Server) readersSummary(r *request, results *store.Results) (*report.Summary, error) {
+	if err := results.SealBlindScores(r.ctx, r.user.ID); err != nil {
+		return nil, err
+	}
+	summary, err := s.summary(r.ctx, results)
+	if err != nil || !summary.HasFindings() {
+		return summary, err
+	}
+	withheld, err := results.WithheldRows(r.ctx, r.user.ID)
+	if err != nil || len(withheld) > 0 {
+		return summary.WithoutFindings(), err
+	}
+	return summary, nil
+}

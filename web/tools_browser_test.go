@@ -56,7 +56,7 @@ func TestToolCallsFromUploadToWorkbookInChromium(t *testing.T) {
 	b.WaitFor("#scorers-0")
 	b.Audit("tools-wizard")
 	wizardClick(b, "#start")
-	b.WaitText("#verdict", "The mean of tool_calls is 0.67")
+	b.WaitText("#verdict", "67% pass on tool calls")
 	b.WaitText("#diagnoses", "Wrong argument")
 	b.Audit("tools-report")
 

@@ -83,7 +83,7 @@ func TestAScorerMayStillBeNamedTools(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
 	f.task(llmtest.New(t, answer), 3, "app: {model: bot}\nscorers: [{name: tools, kind: rule, rules: [{op: contains, value: Answer}]}]\n")
-	if got := f.run(0); !strings.Contains(got.stdout, "The mean of tools is 1") {
+	if got := f.run(0); !strings.Contains(got.stdout, "100% pass on tools") {
 		t.Errorf("got %s", got.stdout)
 	}
 }

@@ -35,12 +35,38 @@ func WriteText(ctx context.Context, w io.Writer, s *report.Summary) error {
 	for _, line := range slices.Concat([]text.Public{v.Headline}, v.Warnings, []text.Public{v.Detail}, s.CheckLines(), s.Notes) {
 		fmt.Fprintln(out, report.Printable(line.In(ctx)))
 	}
+	writeFindings(ctx, out, s.Opening())
 	for _, t := range table.All(ctx, s) {
 		if !t.Detail {
 			writeTextTable(out, t)
 		}
 	}
 	return out.Flush()
+}
+
+// writeFindings gives examples for each variant's first finding only, as the page does before a click.
+func writeFindings(ctx context.Context, w io.Writer, opening report.Opening) {
+	say := func(indent string, words text.Message) {
+		fmt.Fprintln(w, indent+report.Printable(strings.Join(strings.Fields(words.In(ctx)), " ")))
+	}
+	if opening.Withheld {
+		say("\n", text.New("The findings are left out until you have finished your blind review."))
+	}
+	for _, fix := range opening.FixFirst {
+		say("\n", fix.Title)
+		for i, finding := range fix.Findings {
+			say(fmt.Sprintf("  %d. ", i+1), finding.Sentence.Message)
+			for _, overlap := range finding.Overlaps {
+				say("     ", text.New("Much the same rows: %s", overlap.Sentence.Message))
+			}
+			if i > 0 {
+				continue
+			}
+			for _, e := range finding.Examples {
+				say("     ", text.New("Row %d: “%s” got “%s”", e.Row, eval.Shorten(e.Query, 80), eval.Shorten(e.Output, 80)))
+			}
+		}
+	}
 }
 
 // subtitle says how large the task is and where it stands.

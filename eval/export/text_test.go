@@ -48,7 +48,7 @@ func TestTextIsAlignedAndHoldsNoControlCharacters(t *testing.T) {
 	x.Task.Frozen.Breakdown = "topic"
 	want := `refunds: succeeded, 10 rows
 
-The mean of correct is 1.00 (95%: 0.68 to 1.00).
+100% correct (68 to 100%). 0 of 10 failed.
 10 of 10 rows scored, 0 errors.
 
 Means

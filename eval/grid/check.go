@@ -49,6 +49,7 @@ func (f Filter) Check(task *eval.Frozen) error {
 		{"rating", oneOf(f.Rating, eval.Good, eval.Bad)},
 		{"has", oneOf(f.Has, report.Note, report.Correction)},
 		{"best", within(f.Best, eval.BestTie, len(task.Variants))},
+		{"trait", f.Trait != eval.TraitTurn && !report.SliceLabel(task, metric, f.Trait, f.Is).IsZero()},
 		{"turn", f.Turn > 0 && task.Roles.HasConversations()},
 		{"column", task.Header().Index(f.Column) >= 0},
 		{"sort", scored && oneOf(f.Sort, Lowest, Highest, Losses, Gains)},

@@ -69,6 +69,7 @@ func (f Filter) Conditions(task *eval.Frozen) []Condition {
 	}
 	add(text.New("Tag: %s", f.Tag), "tag")
 	add(remarkLabels[f.Has], "has")
+	add(report.SliceLabel(task, f.MetricIn(task), f.Trait, f.Is), "trait", "is")
 	add(text.New("Turn %d", f.Turn), "turn")
 	if f.Others {
 		add(text.New("%s: the rarer values", f.Column), "column", "value", "others")

@@ -68,6 +68,10 @@ type Filter struct {
 	Value  string `form:"value,omitempty"`
 	Others bool   `form:"others,omitempty"`
 
+	// Trait and Is pick the rows of one of the slices that findings are about: see report.SliceRows.
+	Trait eval.Trait `form:"trait,omitempty"`
+	Is    string     `form:"is,omitempty"`
+
 	// Turn picks the rows that have that place in their conversations, counting from 1.
 	Turn int `form:"turn,omitempty"`
 

@@ -112,6 +112,9 @@ func (f Filter) prepare(ctx context.Context, src Source, person Person) (s *sele
 	if err := s.testMessage(ctx, src); err != nil {
 		return nil, err
 	}
+	if err := s.testSlice(ctx, src); err != nil {
+		return nil, err
+	}
 	s.testMachine()
 	if s.testRepeats(); len(s.outputs)+len(s.singles) > 0 || f.Differ || f.Sort != "" {
 		if s.measures, err = src.RowMeasures(ctx); err != nil {

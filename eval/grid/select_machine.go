@@ -50,6 +50,24 @@ func (s *selection) testMessage(ctx context.Context, src Source) error {
 	return err
 }
 
+// testSlice picks the outputs in the slice that a finding is about.
+func (s *selection) testSlice(ctx context.Context, src Source) (err error) {
+	if s.Trait == "" {
+		return nil
+	}
+	byVariant := make([][]int32, len(s.task.Variants))
+	for _, v := range s.variants {
+		if byVariant[v], err = report.SliceRows(ctx, s.task, src, v, s.metric, s.Trait, s.Is); err != nil {
+			return err
+		}
+	}
+	s.when(true, func(_ *eval.Measure, position, variant int) bool {
+		_, found := slices.BinarySearch(byVariant[variant], int32(position))
+		return found
+	})
+	return nil
+}
+
 func flagged(flag eval.Flags) outputTest {
 	return func(m *eval.Measure, _, _ int) bool { return m.Is(flag) }
 }

@@ -9,7 +9,7 @@ import (
 type trial struct {
 	// Leads lie within span of 0. They are multiples of step, unless that is 0.
 	span, step float64
-	// The chance of a false finding is shared among the variants compared, and the looks at a sample that grew.
+	// The chance of a false conclusion is shared among the variants compared, and the looks at a sample that grew.
 	comparisons, looks int
 }
 
@@ -28,7 +28,7 @@ type contest struct {
 	unpaired unscored
 	skipped  int
 	// withForfeits is empty until one side fails on a row. It then holds the paired leads, and the lead on each such
-	// row were that side given the lowest score. It only ever withholds a finding.
+	// row were that side given the lowest score. It only ever withholds a conclusion.
 	withForfeits                        stats.Sample
 	baselineForfeited, variantForfeited bool
 }
@@ -78,31 +78,31 @@ func (c *contest) forfeit(cluster int, lead float64) {
 func (c *contest) difference(t trial) Difference {
 	lead := estimate(c.paired, -t.span, t.span, stats.Alpha)
 	return Difference{
-		Difference: lead.Mean, Low: lead.Low, High: lead.High, Finding: c.finding(t),
+		Difference: lead.Mean, Low: lead.Low, High: lead.High, Conclusion: c.conclusion(t),
 		Paired: c.paired.N, Worse: c.signs[0], Same: c.signs[1], Better: c.signs[2], newErrors: c.variantForfeited,
 	}
 }
 
-func (c *contest) finding(t trial) Finding {
+func (c *contest) conclusion(t trial) Conclusion {
 	if c.paired.N == 0 {
-		return Finding{}
+		return Conclusion{}
 	}
 	adjusted, p := estimate(c.paired, -t.span, t.span, t.alpha()), c.pValue(t.span)
-	finding := Finding{
+	conclusion := Conclusion{
 		AdjustedLow: adjusted.Low, AdjustedHigh: adjusted.High, Standing: Unclear, PValue: &p,
 		ErrorRange: c.unpaired.rangeBeyond(adjusted, c.paired),
 	}
 	switch {
 	case c.paired.PValue(t.span) >= t.alpha():
-		finding.RowsNeeded = c.rowsNeeded(t)
+		conclusion.RowsNeeded = c.rowsNeeded(t)
 	case p >= t.alpha():
-		finding.ErrorsCouldExplain = true
+		conclusion.ErrorsCouldExplain = true
 	case c.paired.Sum > 0:
-		finding.Standing = Better
+		conclusion.Standing = Better
 	default:
-		finding.Standing = Worse
+		conclusion.Standing = Worse
 	}
-	return finding
+	return conclusion
 }
 
 // pValue tests the lead. Where the leader has errors, the lead must also hold with every forfeit counted.

@@ -29,9 +29,9 @@ func Versus(baseline, variant eval.Measure, metric int) Standing {
 
 func sign(difference float64) int { return count(difference > noise) - count(difference < -noise) }
 
-// Finding is what the rows show of a variant's lead over the baseline. Its bounds are widened for the number of
-// variants and of looks at a sample that grew, so that more of either makes a false finding no likelier.
-type Finding struct {
+// Conclusion is what the rows show of a variant's lead over the baseline. Its bounds are widened for the number of
+// variants and of looks at a sample that grew, so that more of either makes a false conclusion no likelier.
+type Conclusion struct {
 	AdjustedLow  *float64 `json:"adjusted_low"`
 	AdjustedHigh *float64 `json:"adjusted_high"`
 	Standing     Standing `json:"standing,omitempty"`
@@ -56,7 +56,7 @@ type Difference struct {
 	Better int `json:"better"`
 	Same   int `json:"same"`
 	Worse  int `json:"worse"`
-	Finding
+	Conclusion
 	// newErrors says that errors keep the variant from being compared, or compared in full, on rows that the baseline scored.
 	newErrors bool
 }

@@ -128,7 +128,7 @@ func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
 			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated comparisons chance could explain that.",
 				l.variant.Name, l.metric, text.Count(len(leads))))
 		case finding.Standing == Worse || lead == nil:
-			missed = append(missed, l.summary.findingSentence(l.variant, l.metric))
+			missed = append(missed, l.summary.conclusionSentence(l.variant, l.metric))
 		}
 	}
 	return missed, tolerated

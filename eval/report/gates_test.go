@@ -48,7 +48,7 @@ func TestMissedGates(t *testing.T) {
 		"no mean": {least(0), fixture.Compared(fixture.Repeated(1, fixture.Failed)),
 			[]string{"baseline has no score on correct, so it misses the minimum of 0."}},
 		"a regression": {steady, fixture.Compared(half, lower),
-			[]string{"big is worse than baseline on correct: -0.07 (95%: -0.13 to -0.01)."}},
+			[]string{"big is worse than baseline on correct: -7 points (95%: -13 to -0.8)."}},
 		"the same among four": {steady, fixture.Compared(half, lower, half, half, half), nil},
 	} {
 		if got := c.gates.Missed(summarize(t, c.x)); fmt.Sprintf("%q", got) != fmt.Sprintf("%q", c.want) {

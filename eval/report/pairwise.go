@@ -21,7 +21,7 @@ type Pairwise struct {
 	NetWinRate *float64 `json:"net_win_rate"`
 	Low        *float64 `json:"low"`
 	High       *float64 `json:"high"`
-	Finding
+	Conclusion
 	// People sets the judge's outcomes against people's, in the categories of Outcomes.
 	People *Agreement `json:"people,omitempty"`
 }
@@ -53,7 +53,7 @@ func pairwise(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval.Cl
 	}
 	net, judged := c.difference(newTrial(f, 1, 1)), c.paired.N-p.Identical
 	p.Wins, p.Ties, p.Losses = net.Better, net.Same, net.Worse
-	p.NetWinRate, p.Low, p.High, p.Finding = net.Difference, net.Low, net.High, net.Finding
+	p.NetWinRate, p.Low, p.High, p.Conclusion = net.Difference, net.Low, net.High, net.Conclusion
 	p.FlipRate = defined(float64(p.Flipped)/float64(judged), judged > 0)
 	return &p
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"strings"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -23,13 +24,15 @@ type Resolution struct {
 }
 
 func (s *Summary) resolutionSentences(r *Resolution) text.Message {
-	hidden := text.New("A difference of up to %s could still be hiding.", FormatScore(r.Hidden))
-	rows, points := text.Count(r.RowsNeeded), FormatScore(r.Detects)
-	if s.Clusters > 0 {
-		return text.Sentences(hidden,
-			text.New("It takes about %d rows to detect five points (%s), if no row is copied more often than here.", rows, points))
+	hidden, points := text.Verbatim(FormatScore(r.Hidden)), text.New("five points (%s)", FormatScore(r.Detects))
+	if IsRate(s.Metric(s.Primary)) {
+		hidden, points = text.New("%s points", strings.TrimPrefix(FormatPoints(r.Hidden), "+")), text.New("five points")
 	}
-	return text.Sentences(hidden, text.New("It takes about %d rows to detect five points (%s).", rows, points))
+	needed := text.New("It takes about %d rows to detect %s.", text.Count(r.RowsNeeded), points)
+	if s.Clusters > 0 {
+		needed = text.New("It takes about %d rows to detect %s, if no row is copied more often than here.", text.Count(r.RowsNeeded), points)
+	}
+	return text.Sentences(text.New("A difference of up to %s could still be hiding.", hidden), needed)
 }
 
 // resolution is nil unless chance keeps some variant's lead on a metric, or on eval.NamePairwise, from being clear.
@@ -39,9 +42,9 @@ func (s *Summary) resolution(f *eval.Frozen, metric string) *Resolution {
 		r.Detects *= f.Metrics[i].Max - f.Metrics[i].Min
 	}
 	for _, v := range s.Variants[1:] {
-		if _, finding := v.lead(metric); finding.RowsNeeded > 0 {
-			r.Hidden = max(r.Hidden, -*finding.AdjustedLow, *finding.AdjustedHigh)
-			r.RowsNeeded = max(r.RowsNeeded, finding.RowsNeeded)
+		if _, conclusion := v.lead(metric); conclusion.RowsNeeded > 0 {
+			r.Hidden = max(r.Hidden, -*conclusion.AdjustedLow, *conclusion.AdjustedHigh)
+			r.RowsNeeded = max(r.RowsNeeded, conclusion.RowsNeeded)
 		}
 	}
 	if r.RowsNeeded == 0 {

@@ -32,6 +32,10 @@ type Source interface {
 	LineAt(ctx context.Context, position, repeat int) (eval.Line, error)
 	// Column returns one column's cells by position.
 	Column(ctx context.Context, name string) ([]string, error)
+	// RowSlices groups the rows by what they share. OutputSlices groups a variant's outputs by the document that they
+	// retrieved first, and by what a metric's scorer found unmet; metric may be -1.
+	RowSlices(ctx context.Context) ([]eval.Slice, error)
+	OutputSlices(ctx context.Context, variant, metric int) ([]eval.Slice, error)
 	// Earlier reads the task that the task's Against names. It is eval.ErrNotFound once that has been deleted.
 	Earlier(ctx context.Context) (eval.EarlierResults, error)
 	// Pairing pairs the rows with those of any other task.
@@ -73,6 +77,8 @@ type Summary struct {
 	Metrics []eval.Metric `json:"metrics,omitempty"`
 	// Variants starts with the baseline.
 	Variants []Variant `json:"variants"`
+	// FindingsWithheld says that the findings and examples were taken out for this reader.
+	FindingsWithheld bool `json:"findings_withheld,omitempty"`
 	// Ranking names the variants by net win rate, best first. The baseline stands at 0.
 	Ranking       []string       `json:"ranking,omitempty"`
 	Preferences   *Preferences   `json:"preferences,omitempty"`
@@ -93,6 +99,9 @@ type Variant struct {
 	AppErrors int               `json:"app_errors"`
 	Errors    int               `json:"errors"`
 	Metrics   map[string]Metric `json:"metrics"`
+	// Failures is nil without a scorer. Findings has the slices that the variant lost, then the rest, largest first.
+	Failures *Failures `json:"failures,omitempty"`
+	Findings []Finding `json:"findings,omitempty"`
 	// VersusBaseline and Pairwise are nil on the baseline.
 	VersusBaseline map[string]Difference `json:"versus_baseline,omitempty"`
 	Pairwise       *Pairwise             `json:"pairwise,omitempty"`
@@ -157,6 +166,10 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	if err := s.addTrust(ctx, f, src); err != nil {
 		return nil, err
 	}
+	all := outputs{task: f, src: src, metric: f.MetricIndex(f.Primary), rows: measures, numbers: numbers{repeats, clusters}}
+	if err := s.addFindings(ctx, task, all, conversations); err != nil {
+		return nil, err
+	}
 	if f.Breakdown != "" {
 		if s.Breakdown, err = Breakdown(ctx, task, src, f.Breakdown); err != nil {
 			return nil, err
@@ -190,6 +203,7 @@ func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int, clusters ev
 	own := measures[v]
 	variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.RowMetrics(), own, clusters), Diagnoses: diagnose(own)}
 	variant.Latency, variant.FirstToken = timings(own)
+	variant.Failures = countFailures(f, v, own)
 	for _, m := range own {
 		variant.Answered += count(m.Is(eval.Answered))
 		variant.AppErrors += count(m.Is(eval.AppFailed))

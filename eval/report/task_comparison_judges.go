@@ -25,7 +25,7 @@ func (c *TaskComparison) compareJudges(ctx context.Context, before, after Side) 
 		}
 		c.Judges[metric.Name] = judges
 		difference := c.Variants[1].VersusBaseline[metric.Name]
-		difference.Finding = Finding{}
+		difference.Conclusion = Conclusion{}
 		c.Variants[1].VersusBaseline[metric.Name] = difference
 		if metric.Name == c.Primary {
 			c.Verdict = judgesVerdict(metric, judges)

@@ -67,7 +67,7 @@ func TestCopiedLabelsDoNotNarrowAgreement(t *testing.T) {
 func TestNoClearDifferenceSaysWhatItLeavesOpen(t *testing.T) {
 	x := fixture.Compared(fixture.Repeated(40, 1, 10, 0), fixture.Repeated(3, 0, 41, 1, 6, 0))
 	s := summarize(t, x)
-	wantDetail(t, s, "A difference of up to 0.14 could still be hiding. It takes about 740 rows to detect five points (0.05).")
+	wantDetail(t, s, "A difference of up to 14 points could still be hiding. It takes about 740 rows to detect five points.")
 	for inSet, want := range map[int]string{50: "", 300: "300", 5000: "740"} {
 		x.Task.Frozen.Sets[0].Rows = inSet
 		wantJSON(t, summarize(t, x), map[string]string{"verdict.resolution.grow_to": want})

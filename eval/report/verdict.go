@@ -13,7 +13,7 @@ type Verdict struct {
 	// Headline is Lines as one text. Detail states the rows behind it and the errors.
 	Headline text.Public `json:"headline"`
 	Detail   text.Public `json:"detail,omitzero"`
-	// Lines holds the finding on each variant compared, and whatever else a reader must know to trust it.
+	// Lines holds the conclusion on each variant compared, and whatever else a reader must know to trust it.
 	Lines []text.Public `json:"lines"`
 	// Warnings has the line of each judge that is Unreliable. Every format shows them beside the headline.
 	Warnings []text.Public `json:"warnings,omitempty"`
@@ -45,7 +45,7 @@ func (s *Summary) conclude(f *eval.Frozen) {
 	case compared && s.Variants[1].Pairwise != nil:
 		v = s.comparedVerdict(f, eval.NamePairwise)
 	case s.Primary != "":
-		v = s.loneVerdict(s.Variants[0].Metrics[s.Primary])
+		v = s.loneVerdict(s.Variants[0])
 	default:
 		v = s.unscoredVerdict()
 	}
@@ -63,14 +63,12 @@ func (s *Summary) conclude(f *eval.Frozen) {
 	s.Verdict = v
 }
 
-func (s *Summary) loneVerdict(metric Metric) Verdict {
-	lines := []text.Message{text.New("The mean of %s is %s.", s.Primary, metric.Estimate)}
-	if metric.Mean == nil {
-		lines[0] = text.New("Nothing has a score on %s.", s.Primary)
-	}
+func (s *Summary) loneVerdict(v Variant) Verdict {
+	metric, format := v.Metrics[s.Primary], MeanFormat(s.Metric(s.Primary))
+	lines := []text.Message{s.scoreSentences(v)}
 	if r := metric.ErrorRange; r != nil {
 		lines = append(lines, text.Plural(metric.Errors, "With its %d error, it could be anywhere from %s to %s.",
-			"With its %d errors, it could be anywhere from %s to %s.", FormatScore(r.Low), FormatScore(r.High)))
+			"With its %d errors, it could be anywhere from %s to %s.", format(r.Low), format(r.High)))
 	}
 	detail := text.Plural(s.Rows, "%[2]d of %[1]d row scored, %[3]s.", "%[2]d of %[1]d rows scored, %[3]s.",
 		text.Count(metric.Scored), text.Plural(metric.Errors, "%d error", "%d errors"))
@@ -93,29 +91,32 @@ func (s *Summary) unscoredVerdict() Verdict {
 }
 
 // lead returns a variant's lead over the baseline on a metric, or on eval.NamePairwise, and what it shows.
-func (v Variant) lead(metric string) (*float64, Finding) {
+func (v Variant) lead(metric string) (*float64, Conclusion) {
 	if metric == eval.NamePairwise && v.Pairwise != nil {
-		return v.Pairwise.NetWinRate, v.Pairwise.Finding
+		return v.Pairwise.NetWinRate, v.Pairwise.Conclusion
 	}
-	return v.VersusBaseline[metric].Difference, v.VersusBaseline[metric].Finding
+	return v.VersusBaseline[metric].Difference, v.VersusBaseline[metric].Conclusion
 }
 
 // newsFirst is the order of a headline's sentences.
 var newsFirst = []Standing{Better, Worse, Unclear, NotCompared}
 
+// newsworthiness orders two variants for a headline.
+func newsworthiness(a, b Variant, metric string) int {
+	leadA, conclusionA := a.lead(metric)
+	leadB, conclusionB := b.lead(metric)
+	if conclusionA.Standing == Better && conclusionB.Standing == Better {
+		return cmp.Compare(*leadB, *leadA)
+	}
+	return slices.Index(newsFirst, conclusionA.Standing) - slices.Index(newsFirst, conclusionB.Standing)
+}
+
 func (s *Summary) comparedVerdict(f *eval.Frozen, metric string) Verdict {
 	variants := slices.Clone(s.Variants[1:])
-	slices.SortStableFunc(variants, func(a, b Variant) int {
-		leadA, findingA := a.lead(metric)
-		leadB, findingB := b.lead(metric)
-		if findingA.Standing == Better && findingB.Standing == Better {
-			return cmp.Compare(*leadB, *leadA)
-		}
-		return slices.Index(newsFirst, findingA.Standing) - slices.Index(newsFirst, findingB.Standing)
-	})
+	slices.SortStableFunc(variants, func(a, b Variant) int { return newsworthiness(a, b, metric) })
 	var lines []text.Message
 	for _, v := range variants {
-		lines = append(append(lines, s.findingSentence(v, metric)), s.caveats(v, metric)...)
+		lines = append(append(lines, s.conclusionSentence(v, metric)), s.caveats(v, metric)...)
 	}
 	_, first := variants[0].lead(metric)
 	verdict := Verdict{Lines: allPublic(lines), Detail: public(s.errorsSentence(metric)), Standing: first.Standing}

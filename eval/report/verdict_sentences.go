@@ -5,52 +5,53 @@ import (
 	"assay/eval/text"
 )
 
-func (s *Summary) findingSentence(v Variant, metric string) text.Message {
+func (s *Summary) conclusionSentence(v Variant, metric string) text.Message {
 	if metric == eval.NamePairwise {
 		return s.pairwiseSentence(v)
 	}
-	lead, finding := v.lead(metric)
-	baseline, figure := s.Variants[0].Name, formatLead(lead, finding.AdjustedLow, finding.AdjustedHigh)
+	lead, conclusion := v.lead(metric)
+	baseline, figure := s.Variants[0].Name, formatLeadOn(s.Metric(metric), lead, conclusion.AdjustedLow, conclusion.AdjustedHigh)
+	metric = spoken(metric)
 	switch {
 	case lead == nil:
 		return text.New("%s cannot be compared with %s on %s: no row has a result for both.", v.Name, baseline, metric)
-	case finding.ErrorsCouldExplain:
+	case conclusion.ErrorsCouldExplain:
 		return text.New("No clear difference between %s and %s on %s: %s, a lead that the errors could account for.",
 			v.Name, baseline, metric, figure)
-	case finding.Standing == Better:
+	case conclusion.Standing == Better:
 		return text.New("%s is better than %s on %s: %s.", v.Name, baseline, metric, figure)
-	case finding.Standing == Worse:
+	case conclusion.Standing == Worse:
 		return text.New("%s is worse than %s on %s: %s.", v.Name, baseline, metric, figure)
 	}
 	return text.New("No clear difference between %s and %s on %s: %s.", v.Name, baseline, metric, figure)
 }
 
 func (s *Summary) pairwiseSentence(v Variant) text.Message {
-	lead, finding := v.lead(eval.NamePairwise)
-	baseline, figure := s.Variants[0].Name, formatLead(lead, finding.AdjustedLow, finding.AdjustedHigh)
+	lead, conclusion := v.lead(eval.NamePairwise)
+	baseline, figure := s.Variants[0].Name, formatLead(lead, conclusion.AdjustedLow, conclusion.AdjustedHigh)
 	switch {
 	case lead == nil:
 		return text.New("%s cannot be compared with %s by net win rate: no row has a result for both.", v.Name, baseline)
-	case finding.ErrorsCouldExplain:
+	case conclusion.ErrorsCouldExplain:
 		return text.New("No clear difference between %s and %s by net win rate: %s, a lead that the errors could account for.",
 			v.Name, baseline, figure)
-	case finding.Standing == Better:
+	case conclusion.Standing == Better:
 		return text.New("%s is better than %s by net win rate: %s.", v.Name, baseline, figure)
-	case finding.Standing == Worse:
+	case conclusion.Standing == Worse:
 		return text.New("%s is worse than %s by net win rate: %s.", v.Name, baseline, figure)
 	}
 	return text.New("No clear difference between %s and %s by net win rate: %s.", v.Name, baseline, figure)
 }
 
-// caveats says what could overturn a variant's finding: its errors, and a pairwise judge that clearly finds otherwise.
+// caveats says what could overturn a variant's conclusion: its errors, and a pairwise judge that clearly finds otherwise.
 func (s *Summary) caveats(v Variant, metric string) []text.Message {
 	var lines []text.Message
-	_, finding := v.lead(metric)
-	if r := finding.ErrorRange; r != nil {
+	_, conclusion := v.lead(metric)
+	if r := conclusion.ErrorRange; r != nil {
 		lines = append(lines, text.New("With the errors, that difference could be anywhere from %s to %s.",
-			FormatDifference(r.Low), FormatDifference(r.High)))
+			LeadOn(s.Metric(metric), r.Low), LeadOn(s.Metric(metric), r.High)))
 	}
-	if p := v.Pairwise; p != nil && p.Standing != finding.Standing && (p.Standing == Better || p.Standing == Worse) {
+	if p := v.Pairwise; p != nil && p.Standing != conclusion.Standing && (p.Standing == Better || p.Standing == Worse) {
 		preferred, other := v.Name, s.Variants[0].Name
 		if p.Standing == Worse {
 			preferred, other = other, preferred

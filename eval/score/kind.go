@@ -123,6 +123,13 @@ func UsesReferenceList(spec eval.Scorer, scope eval.Scope) bool {
 	return uses != nil && uses(spec, scope)
 }
 
+// CountsChecks reports whether a scorer's metrics are made of yes-or-no checks, so that any score short of the top
+// means that something is wrong.
+func CountsChecks(spec eval.Scorer) bool {
+	return spec.Checklist != "" || KindOf(spec.Kind).Diagnoses.List != nil ||
+		len(spec.Rules) > 0 && !slices.ContainsFunc(spec.Rules, isGraded)
+}
+
 // Meaning explains a metric to someone who reads or gives its scores. It is zero for one that users have defined.
 func Meaning(metric eval.Metric) text.Message {
 	return KindOf(eval.ScorerKind(metric.Scorer)).Meanings[metric.Name]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/semaphore"
@@ -86,10 +87,11 @@ type rule struct {
 
 // rules is a rule scorer.
 type rules struct {
-	metric  eval.Metric
-	combine string
-	rules   []rule
-	queue   *semaphore.Weighted
+	metric     eval.Metric
+	combine    string
+	rules      []rule
+	queue      *semaphore.Weighted
+	listsUnmet bool
 }
 
 func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
@@ -97,7 +99,7 @@ func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 	spec.Combine, spec.Rules = cmp.Or(spec.Combine, "all"), slices.Clone(spec.Rules)
 	s := &rules{
 		metric:  eval.Metric{Name: spec.Name, Scorer: spec.Name, Max: 1, Step: 1},
-		combine: spec.Combine, queue: semaphore.NewWeighted(scoringCores),
+		combine: spec.Combine, queue: semaphore.NewWeighted(scoringCores), listsUnmet: spec.ListsUnmet(),
 	}
 	var weights float64
 	for i := range spec.Rules {
@@ -127,6 +129,21 @@ func ruleLabel(all []eval.Rule, i int) text.Message {
 	return text.New("Rule %s", keys)
 }
 
+// RuleText writes a rule in the words of a task file, such as "not contains sorry".
+func RuleText(r eval.Rule) string {
+	words := strings.TrimSpace(r.Op + " " + cmp.Or(r.Value, strings.Join(r.Values, ", ")))
+	if r.Not {
+		return "not " + words
+	}
+	return words
+}
+
+// isGraded reports whether a rule gives a degree of likeness, and neither passes nor fails.
+func isGraded(r eval.Rule) bool {
+	op, _ := FindOp(r.Op)
+	return op.Graded && r.Threshold == nil
+}
+
 func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, error) {
 	op, ok := FindOp(written.Op)
 	if !ok {
@@ -137,7 +154,7 @@ func buildRule(written *eval.Rule, combine string, scope eval.Scope) (rule, erro
 		return rule{}, eval.Invalid("op", "%s", choose(text.New("rule"), written.Op, names))
 	}
 	problems := strayKeys(*written, text.New("The rule %s", op.Op), op.Fields, "op", "not", "weight")
-	r := rule{not: written.Not, graded: op.Graded && written.Threshold == nil, weight: 1}
+	r := rule{not: written.Not, graded: isGraded(*written), weight: 1}
 	if written.Weight != nil {
 		switch r.weight = *written.Weight; {
 		case !finite(r.weight) || r.weight < 0:
@@ -167,7 +184,8 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 	defer e.end()
 	lowest, highest, sum, weights := 1.0, 0.0, 0.0, 0.0
 	var passed, others []text.Message
-	for _, r := range s.rules {
+	var unmet []string
+	for i, r := range s.rules {
 		found, err := r.test(e, c)
 		if err != nil {
 			return eval.Verdict{}, text.Errorf("%s: %w", r.label, blameStop(e.ctx, err))
@@ -181,6 +199,9 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 			others = append(others, text.New("%s scored %.3f: %s.", r.label, value, found))
 		case value == 0:
 			others = append(others, text.New("%s failed: %s.", r.label, found))
+			if s.listsUnmet && r.weight > 0 {
+				unmet = append(unmet, strconv.Itoa(i+1))
+			}
 		default:
 			passed = append(passed, text.New("%s passed: %s.", r.label, found))
 		}
@@ -198,5 +219,7 @@ func (s *rules) Score(ctx context.Context, c eval.Case, _ Memo) (eval.Verdict, e
 	if value == 1 {
 		passed, others = others, passed
 	}
-	return single(s.metric, value, text.Lines(append(others, passed...)...)), nil
+	verdict := single(s.metric, value, text.Lines(append(others, passed...)...))
+	verdict.Unmet = unmet
+	return verdict, nil
 }

@@ -141,3 +141,7 @@ func TestAnExportThatHoldsANULUploadsAgain(t *testing.T) {
 	}
 	equal(t, mustRead(t, "\ufeffquery\na\x00b", Options{Encoding: "gb18030"}).rows, [][]string{{"a\x00b"}})
 }
+
+func (f finished) RowSlices(context.Context) ([]eval.Slice, error) { return nil, nil }
+
+func (f finished) OutputSlices(context.Context, int, int) ([]eval.Slice, error) { return nil, nil }

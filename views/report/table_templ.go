@@ -229,7 +229,7 @@ func numberColumns(headings []string) (columns []table.Cell) {
 	return columns
 }
 
-var headingClasses = map[table.Kind]string{table.KindInterval: "chart", table.KindFinding: "words"}
+var headingClasses = map[table.Kind]string{table.KindInterval: "chart", table.KindConclusion: "words"}
 
 func (f figures) groupHeading(subject table.Subject, columns int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -519,16 +519,16 @@ func (f figures) cell(line table.Line, c table.Cell) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.Kind == table.KindFinding:
+		case c.Kind == table.KindConclusion:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<td class=\"finding\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = standingBadge(line.Finding.Standing).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = standingBadge(line.Conclusion.Standing).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if line.Finding.ErrorsCouldExplain {
+			if line.Conclusion.ErrorsCouldExplain {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<div class=\"small muted\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -637,8 +637,8 @@ func figureText(ctx context.Context, c table.Cell) string {
 }
 
 func (f figures) lineColour(line table.Line) string {
-	if line.Finding != nil {
-		return standingClass(line.Finding.Standing)
+	if line.Conclusion != nil {
+		return standingClass(line.Conclusion.Standing)
 	}
 	return f.colour(line.Variant)
 }

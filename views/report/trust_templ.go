@@ -40,29 +40,6 @@ func (r TaskReport) checkAction(ctx context.Context, trust report.Trust) kit.Act
 	return action
 }
 
-// shownTrust has the line of the first judge, and of any other that has been checked.
-// A judge with several metrics is not called unchecked once one of them has been checked.
-func (r TaskReport) shownTrust() (shown []report.Trust) {
-	f := r.State.Frozen
-	scorerOf := func(metric string) string {
-		if i := f.MetricIndex(metric); i >= 0 {
-			return f.Metrics[i].Scorer
-		}
-		return metric
-	}
-	for _, trust := range r.Summary.Trust {
-		_, planted := r.Summary.JudgeChecks[trust.Metric]
-		if planted || trust.Level != report.Unchecked {
-			shown = append(shown, trust)
-		}
-	}
-	if all := r.Summary.Trust; len(all) > 0 &&
-		!slices.ContainsFunc(shown, func(t report.Trust) bool { return scorerOf(t.Metric) == scorerOf(all[0].Metric) }) {
-		shown = slices.Insert(shown, 0, all[0])
-	}
-	return shown
-}
-
 // trust says how far the task's judges have been checked, with the button that checks each.
 func (r TaskReport) trust() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -81,7 +58,7 @@ func (r TaskReport) trust() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if shown := r.shownTrust(); len(shown) > 0 {
+		if shown := r.Summary.Opening().Trust; len(shown) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"trust\" class=\"stack tight trust\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -125,7 +102,7 @@ func (r TaskReport) trust() templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(report.CheckLimits.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trust.templ`, Line: 71, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trust.templ`, Line: 48, Col: 55}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -169,7 +146,7 @@ func (r TaskReport) trustLine(trust report.Trust) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(r.figures(ctx).sentence(ctx, trust.Line.Message))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trust.templ`, Line: 79, Col: 71}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trust.templ`, Line: 56, Col: 71}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 		if templ_7745c5c3_Err != nil {
@@ -232,7 +209,7 @@ func (f figures) warnings(verdict report.Verdict) templ.Component {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(f.sentence(ctx, warning.Message))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trust.templ`, Line: 92, Col: 39}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/trust.templ`, Line: 69, Col: 39}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {

@@ -1681,6 +1681,7 @@ components:
         primary: {type: string}
         metrics: {type: array, items: {$ref: "#/components/schemas/Metric"}}
         variants: {type: array, items: {$ref: "#/components/schemas/VariantSummary"}}
+        findings_withheld: {type: boolean, description: The findings are left out because the token's owner has a blind review to finish.}
         ranking: {type: array, items: {type: string}}
         preferences: {$ref: "#/components/schemas/Preferences"}
         conversations: {$ref: "#/components/schemas/Conversations"}
@@ -1749,6 +1750,11 @@ components:
         metrics: {type: object, additionalProperties: {$ref: "#/components/schemas/MetricSummary"}}
         versus_baseline: {type: object, additionalProperties: {$ref: "#/components/schemas/Difference"}}
         pairwise: {$ref: "#/components/schemas/Pairwise"}
+        failures: {$ref: "#/components/schemas/Failures"}
+        findings:
+          type: array
+          items: {$ref: "#/components/schemas/Finding"}
+          description: At most five. The slices that the variant lost come first, then the rest by size. A running task has none.
         diagnoses: {$ref: "#/components/schemas/Diagnoses"}
         latency: {$ref: "#/components/schemas/Timing"}
         first_token: {$ref: "#/components/schemas/Timing"}
@@ -1757,6 +1763,45 @@ components:
         tags: {type: array, items: {$ref: "#/components/schemas/Tag"}}
         noted: {type: integer, description: Outputs with a note.}
         corrected: {type: integer, description: Outputs with a corrected answer.}
+    Failures:
+      type: object
+      description: The rows that failed the primary metric. An error is not a failure.
+      required: [rows, below, filter]
+      properties:
+        rows: {type: integer}
+        below: {type: number, description: The score that a row fails under.}
+        filter: {type: string, description: The query that makes the task's Rows page list these rows.}
+        examples: {type: array, items: {$ref: "#/components/schemas/Example"}, description: Given where there is no finding.}
+    Finding:
+      type: object
+      description: A group of failing rows with something in common.
+      required: [kind, value, rows, failed, share, sentence, filter]
+      properties:
+        kind: {type: string, description: "slice, lost_slice, repeated_output, diagnosis or unmet_check. More kinds may be added."}
+        trait: {type: string, description: "column, set, script, longer, shorter, turn, source, retrieved, output, diagnosis or unmet."}
+        column: {type: string}
+        value: {type: string, description: What the rows share. Long text is cut short.}
+        rows: {type: integer, description: The scored rows that share it.}
+        failed: {type: integer, description: "Those of them that failed or, in a lost_slice, are worse than the baseline's."}
+        share: {type: number, description: "failed over all of the variant's failures, or losses."}
+        sentence: {type: string}
+        filter: {type: string, description: The query that makes the task's Rows page list the failed rows.}
+        examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
+        overlaps: {type: array, items: {$ref: "#/components/schemas/Finding"}, description: Other findings on much the same rows.}
+    Example:
+      type: object
+      description: One failing row. Long text is cut short.
+      required: [position, set, row, query, output]
+      properties:
+        position: {type: integer}
+        set: {type: string}
+        row: {type: integer}
+        repeat: {type: integer, description: "The row's worst repeat, from 1."}
+        query: {type: string}
+        reference: {type: string}
+        output: {type: string}
+        baseline: {type: string, description: "The baseline's output, in a lost_slice."}
+        reason: {type: string}
     ErrorRange:
       type: object
       description: The lowest and highest figure that the rows with errors allow. Given only if it reaches outside the interval.

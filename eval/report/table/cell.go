@@ -37,10 +37,10 @@ const (
 	KindPercent
 	KindMS
 	KindCost
-	// KindInterval is a chart, KindFinding is the line's Finding, and KindGap says why a line has no more figures.
+	// KindInterval is a chart, KindConclusion is the line's Conclusion, and KindGap says why a line has no more figures.
 	// Only the page has these three.
 	KindInterval
-	KindFinding
+	KindConclusion
 	KindGap
 )
 
@@ -95,8 +95,8 @@ func estimate(ctx context.Context, heading string, kind Kind, e report.Estimate,
 	}
 }
 
-func findingCell(ctx context.Context) Cell {
-	return Cell{Heading: text.T(ctx, "Finding"), Kind: KindFinding, Only: Page}
+func conclusionCell(ctx context.Context) Cell {
+	return Cell{Heading: text.T(ctx, "Conclusion"), Kind: KindConclusion, Only: Page}
 }
 
 func gap(why string) Cell { return Cell{Text: why, Kind: KindGap, Only: Page} }

@@ -28,8 +28,8 @@ type Line struct {
 	Only    Medium
 	// Minor marks a line that the page shows only beside a line on the same subject that is not minor.
 	Minor bool
-	// Finding, in a comparison, says whether the lead is clear.
-	Finding *report.Finding
+	// Conclusion, in a comparison, says whether the lead is clear.
+	Conclusion *report.Conclusion
 	// Split holds the good, neutral and bad counts that are drawn under the variant's name.
 	Split [3]int
 }

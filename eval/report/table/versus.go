@@ -24,9 +24,9 @@ func Differences(ctx context.Context, s *report.Summary) Table {
 			return linked(heading, n, m.rows)
 		}
 		line, reach := m.line(ctx, ""), zoom*(m.metric.Max-m.metric.Min)
-		line.Minor, line.Finding = !scored, &d.Finding
+		line.Minor, line.Conclusion = !scored, &d.Conclusion
 		lead := report.Estimate{Mean: d.Difference, Low: d.Low, High: d.High}
-		t.add(line, append(estimate(ctx, text.T(ctx, "Difference"), KindDifference, lead, -reach, reach), findingCell(ctx),
+		t.add(line, append(estimate(ctx, text.T(ctx, "Difference"), KindDifference, lead, -reach, reach), conclusionCell(ctx),
 			count(text.T(ctx, "Better"), d.Better, report.Better), count(text.T(ctx, "Same"), d.Same, report.Same),
 			count(text.T(ctx, "Worse"), d.Worse, report.Worse))...)
 	}
@@ -60,7 +60,7 @@ func Pairwise(ctx context.Context, s *report.Summary) Table {
 			rank = text.T(ctx, "%d of %d", place, len(s.Ranking))
 		}
 		line := Line{
-			Variant: i, Finding: &p.Finding, Split: [3]int{p.Wins, p.Ties, p.Losses},
+			Variant: i, Conclusion: &p.Conclusion, Split: [3]int{p.Wins, p.Ties, p.Losses},
 			Cells: []Cell{name(text.T(ctx, "Variant"), v.Name), Text(text.T(ctx, "Rank"), rank).only(Files)},
 		}
 		if p.Wins+p.Ties+p.Losses+p.Errors == 0 {
@@ -70,7 +70,7 @@ func Pairwise(ctx context.Context, s *report.Summary) Table {
 			return linked(heading, n, grid.Filter{Variant: v.Name, Outcome: outcome})
 		}
 		lead := report.Estimate{Mean: p.NetWinRate, Low: p.Low, High: p.High}
-		t.add(line, append(estimate(ctx, text.T(ctx, "Net win rate"), KindDifference, lead, -1, 1), findingCell(ctx),
+		t.add(line, append(estimate(ctx, text.T(ctx, "Net win rate"), KindDifference, lead, -1, 1), conclusionCell(ctx),
 			count(text.T(ctx, "Wins"), p.Wins, eval.Win), count(text.T(ctx, "Ties"), p.Ties, eval.Tie),
 			count(text.T(ctx, "Losses"), p.Losses, eval.Loss),
 			count(text.T(ctx, "Errors"), p.Errors, eval.Undecided),

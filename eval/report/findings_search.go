@@ -1,0 +1,200 @@
+package report
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+
+	"assay/eval"
+	"assay/eval/stats"
+)
+
+// search looks for what a variant's failures have in common or, with lost, its losses to the baseline.
+type search struct {
+	*outputs
+	marks *marks
+	lost  bool
+	// filter is the grid's query for all the bad rows.
+	filter string
+}
+
+// searches returns those that have bad rows to explain, the one for losses first.
+func (o *outputs) searches(failures *Failures) (list []*search) {
+	own, baseline := o.rows[o.variant], o.rows[0]
+	add := func(lost bool, filter string, markOf func(position int) mark) {
+		of := make([]mark, len(own))
+		for position := range of {
+			of[position] = markOf(position)
+		}
+		if slices.Contains(of, bad) {
+			list = append(list, &search{o, newMarks(of, o.clusters), lost, filter})
+		}
+	}
+	switch name := o.task.Variants[o.variant].Name; {
+	case o.variant == 0:
+	case o.metric >= 0:
+		add(true, url.Values{"variant": {name}, "versus": {string(Worse)}}.Encode(), func(position int) mark {
+			return standingMark(Versus(baseline[position], own[position], o.metric))
+		})
+	default:
+		add(true, url.Values{"variant": {name}, "outcome": {eval.Loss.String()}}.Encode(), func(position int) mark {
+			return outcomeMarks[own[position].Outcome]
+		})
+	}
+	if failures != nil {
+		add(false, failures.Filter, func(position int) mark {
+			if value, ok := own[position].Score(o.metric); !ok {
+				return unmarked
+			} else if value < failures.Below-noise {
+				return bad
+			}
+			return fine
+		})
+	}
+	return list
+}
+
+var outcomeMarks = [eval.Undecided + 1]mark{eval.Win: gained, eval.Tie: fine, eval.Loss: bad}
+
+func standingMark(standing Standing) mark {
+	switch standing {
+	case Better:
+		return gained
+	case Same:
+		return fine
+	case Worse:
+		return bad
+	}
+	return unmarked
+}
+
+func (s *search) badRows() (positions []int32) {
+	for position, mark := range s.marks.of {
+		if mark == bad {
+			positions = append(positions, int32(position))
+		}
+	}
+	return positions
+}
+
+// candidate is a slice that deserves a finding.
+type candidate struct {
+	eval.Slice
+	contrast
+	search *search
+	kind   FindingKind
+	// failed has the positions of its bad rows.
+	failed   []int32
+	overlaps []*candidate
+}
+
+const (
+	// leastShare is the share of the bad rows under which nothing is worth fixing first.
+	leastShare = 0.02
+	// An output is a finding without a test if nearlyAll of its rows fail, and they are notableShare of the failures.
+	// Two findings merge if nearlyAll of the rows of each are in the other.
+	nearlyAll    = 0.8
+	notableShare = 0.05
+	// maxStandouts is how many of the clearest slices are checked against each other.
+	maxStandouts = 20
+)
+
+var kindsByTrait = map[eval.Trait]FindingKind{
+	eval.TraitOutput: RepeatedOutput, eval.TraitDiagnosis: DiagnosedFault, eval.TraitUnmet: UnmetCheck,
+}
+
+// run returns the candidates, largest first. alpha is the chance allowed of any false slice, which the slices share.
+func (s *search) run(all []eval.Slice, alpha float64) (found []*candidate) {
+	alpha /= float64(len(all))
+	least := max(eval.SmallestSlice, leastShare*s.marks.rows.bad)
+	var standouts []*candidate
+	for _, slice := range all {
+		kind := cmp.Or(kindsByTrait[slice.Trait], FailingSlice)
+		if float64(len(slice.Positions)) < least || s.lost && kind != FailingSlice {
+			continue
+		} else if s.lost {
+			kind = LostSlice
+		}
+		c := &candidate{Slice: slice, contrast: s.marks.contrast(slice.Positions), search: s, kind: kind}
+		switch {
+		case c.rows.bad < least || !c.deserves(alpha):
+		case kind == FailingSlice || kind == LostSlice:
+			standouts = append(standouts, c)
+		default:
+			c.failed, found = s.marks.badAmong(c.Positions), append(found, c)
+		}
+	}
+	found = append(found, s.independent(standouts)...)
+	slices.SortStableFunc(found, func(a, b *candidate) int { return len(b.failed) - len(a.failed) })
+	return found
+}
+
+func (c *candidate) share() float64 { return c.rows.bad / c.search.marks.rows.bad }
+
+func (c *candidate) deserves(alpha float64) bool {
+	switch c.kind {
+	case RepeatedOutput:
+		// Where outputs are labels, each is repeated. Only one that goes with failing is news.
+		common := c.rows.rate() >= nearlyAll && c.share() >= notableShare
+		return c.units.all >= eval.SmallestSlice && (common || c.standsOut(alpha))
+	case DiagnosedFault:
+		return c.share() >= notableShare
+	case UnmetCheck:
+		return c.share() > 0.5
+	case LostSlice:
+		return c.standsOut(alpha) && c.netLoss()
+	}
+	return c.standsOut(alpha)
+}
+
+// independent takes slices from the clearest down, and keeps one only if it still stands out without the rows of those
+// before it. Otherwise one cause would be listed under every column that goes with it.
+func (s *search) independent(standouts []*candidate) (kept []*candidate) {
+	slices.SortStableFunc(standouts, func(a, b *candidate) int { return cmp.Compare(a.logP(), b.logP()) })
+	rest := s.marks
+	for _, c := range standouts[:min(len(standouts), maxStandouts)] {
+		c.failed = s.marks.badAmong(c.Positions)
+		if rest.contrast(c.Positions).standsOut(stats.Alpha/maxStandouts) || kept == nil {
+			kept, rest = append(kept, c), rest.without(c.Positions)
+			continue
+		}
+		// It is worth a mention only as another way to describe the same rows.
+		for _, other := range kept {
+			if other.sameRows(c) && (other.Trait != c.Trait || other.Column != c.Column) {
+				other.overlaps = append(other.overlaps, c)
+				break
+			}
+		}
+	}
+	return kept
+}
+
+// merged puts each candidate under the first one that has much the same rows, or the same slice.
+func merged(candidates []*candidate) (kept []*candidate) {
+	for _, c := range candidates {
+		i := slices.IndexFunc(kept, func(other *candidate) bool {
+			return other.sameRows(c) || other.Trait == c.Trait && slices.Equal(other.Positions, c.Positions)
+		})
+		if i < 0 {
+			kept = append(kept, c)
+		} else {
+			kept[i].overlaps = append(kept[i].overlaps, c)
+		}
+	}
+	return kept
+}
+
+func (c *candidate) sameRows(other *candidate) bool {
+	shared := 0
+	for a, b := c.failed, other.failed; len(a) > 0 && len(b) > 0; {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			shared, a, b = shared+1, a[1:], b[1:]
+		}
+	}
+	return float64(shared) >= nearlyAll*float64(max(len(c.failed), len(other.failed)))
+}
