@@ -15,7 +15,9 @@ import (
 // spared for this task alone.
 func (db *DB) purgeAnnotations(ctx context.Context, taskID int64) error {
 	workspaceID, err := one(ctx, db.read, value[int64], `SELECT workspace_id FROM tasks WHERE id = ?`, taskID)
-	if err != nil {
+	if errors.Is(err, eval.ErrNotFound) {
+		return nil // another purge has just removed it
+	} else if err != nil {
 		return err
 	}
 	homeless := map[answer][]int64{}

@@ -50,7 +50,7 @@ func TestAPIRefusesBadInputByField(t *testing.T) {
 		{"GET /tasks/1/results?per_page=1001", "", "per_page", "1000"},
 		{"GET /tasks/1/export?format=pdf", "", "format", "xlsx"},
 		{"GET /tasks?status=done", "", "status", "succeeded"},
-		{"POST /sets", "{}", "file", "multipart"},
+		{"POST /sets", "{}", "name", "Enter a name"},
 	} {
 		problem := gjson.Get(c.send(422, test.route, test.body).Body, "problems.0")
 		if problem.Get("field").Str != test.field || !strings.Contains(problem.Get("message").Str, test.message) {

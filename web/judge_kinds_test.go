@@ -178,6 +178,17 @@ func TestBrowserSetsUpAndReviewsCategoriesAndAChecklist(t *testing.T) {
 	b.Audit("kinds-wizard")
 
 	task := r.run("", "first", refusalJudge+","+checklistJudge, refusalLabels)
+	b.Open("/w/1" + task)
+	b.Audit("kinds-report")
+	b.Open("/w/1" + task + "/rows")
+	b.Audit("kinds-grid")
+	b.Open("/w/1" + task + "/rows/0")
+	b.Keys("2")
+	b.Wait(`location.pathname.endsWith("/rows/1")`)
+	waitSaved(b)
+	r.analyst.Get("/w/1"+task+"/rows/0").WantText("[data-field][aria-pressed=true]", "rightly_refused")
+	b.Audit("kinds-focus")
+
 	r.api.send(201, "POST "+task+"/reviews", `{"metric": "refusal", "rows": 2}`)
 	r.api.send(201, "POST "+task+"/reviews", `{"metric": "points", "rows": 2}`)
 	person := r.As(store.Annotator)
@@ -190,15 +201,4 @@ func TestBrowserSetsUpAndReviewsCategoriesAndAChecklist(t *testing.T) {
 	reviewer.Open("/w/1" + task + "/reviews/2")
 	reviewer.WaitText("#checklist", "Is polite")
 	reviewer.Audit("kinds-blind-checklist")
-
-	b.Open("/w/1" + task)
-	b.Audit("kinds-report")
-	b.Open("/w/1" + task + "/rows")
-	b.Audit("kinds-grid")
-	b.Open("/w/1" + task + "/rows/0")
-	b.Keys("2")
-	b.Wait(`location.pathname.endsWith("/rows/1")`)
-	waitSaved(b)
-	r.analyst.Get("/w/1"+task+"/rows/0").WantText("[data-field][aria-pressed=true]", "rightly_refused")
-	b.Audit("kinds-focus")
 }

@@ -25,8 +25,8 @@ func equip(t *testing.T, w store.Workspace, provider *llmtest.Server) {
 	t.Setenv(tokenVariable, must(w.CreateToken(t.Context(), user.ID, "test")))
 }
 
-// clockwork matches what differs between any two runs: times of day, and spans of time.
-var clockwork = regexp.MustCompile(`"(\w+_at|\w+_ms|seconds)": ?[^,}\n]+|(whole output|first token) .*|\d+ seconds?|started on .* UTC`)
+// clockwork matches what differs between any two runs: times of day, spans of time, and a trial's random id.
+var clockwork = regexp.MustCompile(`"(\w+_at|\w+_ms|seconds)": ?[^,}\n]+|"id": "[A-Z2-7]{26}"|(whole output|first token) .*|\d+ seconds?|started on .* UTC`)
 
 func steady(text string) string {
 	return strings.Join(strings.Fields(clockwork.ReplaceAllString(text, "")), " ")

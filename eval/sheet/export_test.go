@@ -41,6 +41,10 @@ func (f finished) Clusters(context.Context, []string) (eval.Clusters, error) {
 	return eval.Clusters{}, nil
 }
 
+func (f finished) Conversations(context.Context) (eval.Conversations, error) {
+	return eval.Conversations{}, nil
+}
+
 func (f finished) Spending(context.Context) ([]eval.Spending, error) {
 	return make([]eval.Spending, len(f.frozen.Variants)), nil
 }

@@ -72,6 +72,7 @@ func (b *Browser) Press(text string) {
 		` && (document.querySelector(":modal") ?? document).contains(e))`)
 }
 
+// click aims again if the page moved the element while the pointer was on its way, as a person would.
 func (b *Browser) click(element string) {
 	b.t.Helper()
 	b.nextFrame()
@@ -79,11 +80,23 @@ func (b *Browser) click(element string) {
 		if (!e || e.disabled) return false;
 		e.scrollIntoView({block: "center", inline: "nearest"});
 		const box = e.getClientRects()[0];
-		window.clickPoint = [box.x + box.width / 2, box.y + box.height / 2];
+		const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+		[window.clickPoint, window.clickMissed] = [[x, y], false];
+		window.addEventListener("click", (event) => {
+			const now = e.getClientRects()[0];
+			if (e.contains(event.target) || !now || (now.x === box.x && now.y === box.y)) return;
+			window.clickMissed = true;
+			event.preventDefault();
+			event.stopImmediatePropagation();
+		}, {capture: true, once: true});
 		return true;
 	})(` + element + `)`)
 	point := Eval[[2]float64](b, `window.clickPoint`)
 	b.Do(chromedp.MouseClickXY(point[0], point[1]))
+	// A click that leaves the page can make this fail, and such a click did not miss.
+	if missed, _ := chromedp.Run(b.tab, chromedp.Evaluate[bool](`window.clickMissed === true`)); missed {
+		b.click(element)
+	}
 }
 
 // Fill replaces the text of a field, as pasting would.
