@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"assay/eval/knowledge"
@@ -29,7 +30,7 @@ func indexTable(version int64) string { return fmt.Sprint(indexTablePrefix, vers
 func (w Workspace) buildVersion(ctx context.Context, hash []byte, passages []Passage) (version int64, err error) {
 	err = w.db.transact(ctx, func(tx *sql.Tx) (err error) {
 		version, err = one(ctx, tx, value[int64], `INSERT INTO knowledge_versions
-			(workspace_id, hash, passages, pinned_at) VALUES (?, ?, ?, 0) RETURNING id`, w.ID, hash, len(passages))
+			(workspace_id, hash, passages, pinned_at, has_headings) VALUES (?, ?, ?, 0, 1) RETURNING id`, w.ID, hash, len(passages))
 		if err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func nextBatch(passages []Passage) (terms []string) {
 }
 
 func insertPassages(ctx context.Context, tx *sql.Tx, version int64, first int, passages []Passage, terms []string) error {
-	store, err := tx.PrepareContext(ctx, `INSERT INTO passages (id, hash, document, text) VALUES (?, ?, ?, ?)`)
+	store, err := tx.PrepareContext(ctx, `INSERT INTO passages (id, hash, document, heading, page, text) VALUES (?, ?, ?, ?, ?, ?)`)
 	if err != nil {
 		return err
 	}
@@ -79,7 +80,7 @@ func insertPassages(ctx context.Context, tx *sql.Tx, version int64, first int, p
 	defer index.Close()
 	for i, p := range passages[:len(terms)] {
 		hash := sha256.Sum256([]byte(p.Text))
-		if _, err := store.Exec(version*idsPerVersion+int64(first+i), hash[:], p.Document, p.Text); err != nil {
+		if _, err := store.Exec(version*idsPerVersion+int64(first+i), hash[:], p.Document, p.Heading, p.Page, p.Text); err != nil {
 			return err
 		}
 		if _, err := index.Exec(first+i, terms[i]); err != nil {
@@ -87,4 +88,29 @@ func insertPassages(ctx context.Context, tx *sql.Tx, version int64, first int, p
 		}
 	}
 	return nil
+}
+
+// addHeadings completes a version that was built before passages kept their headings. It stays the same version, so
+// tasks that pinned it see no change of documents.
+func (w Workspace) addHeadings(ctx context.Context, version int64, docs []knowledge.Document) error {
+	complete, err := one(ctx, w.db.read, value[bool], `SELECT has_headings FROM knowledge_versions WHERE id = ?`, version)
+	if err != nil || complete {
+		return err
+	}
+	var headings []string
+	for _, doc := range docs {
+		for _, passage := range doc.Passages() {
+			headings = append(headings, passage.Heading)
+		}
+	}
+	first := version * idsPerVersion
+	for batch := range slices.Chunk(headings, indexBatchPassages) {
+		_, err := w.db.write.ExecContext(ctx, `UPDATE passages SET heading = h.value FROM json_each(?) h
+			WHERE passages.id = ? + h.key AND h.value != ''`, asJSON{batch}, first)
+		if err != nil {
+			return err
+		}
+		first += int64(len(batch))
+	}
+	return change(ctx, w.db.write, `UPDATE knowledge_versions SET has_headings = 1 WHERE id = ?`, version)
 }

@@ -6,14 +6,12 @@ import (
 	"errors"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 	"assay/eval/text"
 )
 
 // Passage is a piece of a document, as it is retrieved.
-type Passage struct {
-	Document string
-	Text     string
-}
+type Passage = knowledge.Passage
 
 // Index searches one version of a knowledge base, whose passages it knows by their positions from 0.
 // It is safe for concurrent use.
@@ -32,8 +30,9 @@ func (w Workspace) Index(ctx context.Context, version int64) (*Index, error) {
 
 // Passages returns the passages at some positions, in that order.
 func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error) {
-	passages, err := all(ctx, x.w.db.read, func(rows *sql.Rows, p *Passage) error { return rows.Scan(&p.Document, &p.Text) },
-		`SELECT document, text FROM json_each(?) wanted CROSS JOIN passages p ON p.id = ? + wanted.value
+	passages, err := all(ctx, x.w.db.read, func(rows *sql.Rows, p *Passage) error {
+		return rows.Scan(&p.Document, &p.Heading, &p.Page, &p.Text)
+	}, `SELECT document, heading, page, text FROM json_each(?) wanted CROSS JOIN passages p ON p.id = ? + wanted.value
 		WHERE (SELECT ready FROM knowledge_versions WHERE id = ?) ORDER BY wanted.key`,
 		asJSON{positions}, x.version*idsPerVersion, x.version)
 	if err == nil && len(passages) < len(positions) {

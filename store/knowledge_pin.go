@@ -16,7 +16,7 @@ func (w Workspace) PinKnowledge(ctx context.Context, name string) (version int64
 	type state struct{ id, revision, version int64 }
 	base, err := one(ctx, w.db.read, func(rows *sql.Rows, s *state) error {
 		return rows.Scan(&s.id, &s.revision, &s.version)
-	}, `SELECT b.id, revision, iif(version_revision = revision AND ready, version_id, 0)
+	}, `SELECT b.id, revision, iif(version_revision = revision AND ready AND has_headings, version_id, 0)
 		FROM knowledge_bases b LEFT JOIN knowledge_versions v ON v.id = version_id
 		WHERE b.workspace_id = ? AND name = ?`, w.ID, name)
 	if errors.Is(err, eval.ErrNotFound) {
@@ -69,8 +69,11 @@ func (w Workspace) PinDocuments(ctx context.Context, docs []knowledge.Document) 
 	defer w.db.indexing.Unlock()
 	version, err = one(ctx, w.db.write, value[int64], `UPDATE knowledge_versions SET pinned_at = ?
 		WHERE workspace_id = ? AND hash = ? AND ready RETURNING id`, now(), w.ID, hash)
+	if err == nil {
+		return version, w.addHeadings(ctx, version, docs)
+	}
 	if !errors.Is(err, eval.ErrNotFound) {
-		return version, err
+		return 0, err
 	}
 	passages, err := splitDocuments(docs)
 	if err != nil {
@@ -89,9 +92,7 @@ func splitDocuments(docs []knowledge.Document) ([]Passage, error) {
 		if err := doc.Check(); err != nil {
 			return nil, err
 		}
-		for _, text := range knowledge.Split(doc.Text) {
-			passages = append(passages, Passage{Document: doc.Name, Text: text})
-		}
+		passages = append(passages, doc.Passages()...)
 		size += int64(len(doc.Text))
 		if err := knowledge.CheckTotals(len(docs), len(passages), size); err != nil {
 			return nil, err

@@ -37,7 +37,7 @@ func (db *DB) stripVersion(ctx context.Context, version int64) error {
 	if err := db.execForIDs(ctx, `DELETE FROM passages WHERE`, gone); err != nil {
 		return err
 	}
-	return db.execForIDs(ctx, `UPDATE passages SET document = '', text = '' WHERE text != '' AND`, kept)
+	return db.execForIDs(ctx, `UPDATE passages SET document = '', heading = '', text = '' WHERE text != '' AND`, kept)
 }
 
 // currentHashes returns the hashes of the passages in the present documents of the bases that hold a version.

@@ -11,6 +11,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/knowledge"
 	"assay/eval/llm"
 	"assay/eval/text"
 )
@@ -24,7 +25,7 @@ type Application interface {
 
 // Retriever finds the k passages that best match a query.
 type Retriever interface {
-	Retrieve(ctx context.Context, query string, k int) ([]string, error)
+	Retrieve(ctx context.Context, query string, k int) ([]knowledge.Passage, error)
 }
 
 // Env is what applications are built from. Each kind uses only the fields that it needs.

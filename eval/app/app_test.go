@@ -9,6 +9,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
+	"assay/eval/knowledge"
 	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
 )
@@ -27,8 +28,8 @@ func rowOf(query string) eval.Row {
 
 type echoRetriever struct{}
 
-func (echoRetriever) Retrieve(_ context.Context, query string, k int) ([]string, error) {
-	return slices.Repeat([]string{"about " + query}, k), nil
+func (echoRetriever) Retrieve(_ context.Context, query string, k int) ([]knowledge.Passage, error) {
+	return slices.Repeat([]knowledge.Passage{{Text: "about " + query}}, k), nil
 }
 
 func build(t *testing.T, spec eval.App, model eval.Model) app.Application {

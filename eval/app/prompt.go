@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 	"assay/eval/llm"
 	"assay/eval/text"
 )
@@ -48,12 +49,12 @@ func checkPrompt(spec *eval.App, header *eval.Header) eval.Problems {
 	problems.Nest("params", llm.CheckParams(spec.Params))
 	problems.Nest("tools", checkTools(spec))
 	if spec.Knowledge != nil {
-		knowledge := *spec.Knowledge
-		spec.Knowledge = &knowledge
-		if knowledge.TopK == 0 {
-			knowledge.TopK = eval.DefaultTopK
+		k := *spec.Knowledge
+		spec.Knowledge = &k
+		if k.TopK == 0 {
+			k.TopK = eval.DefaultTopK
 		}
-		if knowledge.TopK < 1 || knowledge.TopK > maxTopK {
+		if k.TopK < 1 || k.TopK > maxTopK {
 			problems.Add("knowledge.top_k", "The number of passages must be between 1 and %d.", maxTopK)
 		}
 	}
@@ -92,7 +93,7 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	if err != nil {
 		return eval.Output{}, err
 	}
-	passages, err := p.passages(ctx, row)
+	passages, sources, err := p.passages(ctx, row)
 	if err != nil {
 		return eval.Output{}, err
 	}
@@ -101,7 +102,7 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	request.Tools, request.SeedOffset = tools, repeatOf(ctx)
 	request.History = p.history(row)
 	reply, err := p.client.Chat(ctx, request)
-	output := eval.Output{Passages: passages, Usage: reply.Usage}
+	output := eval.Output{Passages: passages, Sources: sources, Usage: reply.Usage}
 	switch {
 	case err != nil:
 		return output, err
@@ -119,12 +120,13 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 	return output, nil
 }
 
-func (p *prompt) passages(ctx context.Context, row eval.Row) ([]string, error) {
+func (p *prompt) passages(ctx context.Context, row eval.Row) ([]string, []eval.Source, error) {
 	switch {
 	case p.retriever != nil:
-		return p.retrieve(ctx, row)
+		found, err := p.retrieve(ctx, row)
+		return knowledge.Texts(found), knowledge.Sources(found), err
 	case row.Header.Roles.Passages != "":
-		return row.Passages(), nil
+		return row.Passages(), nil, nil
 	}
-	return nil, nil
+	return nil, nil, nil
 }

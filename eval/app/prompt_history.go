@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 )
 
 // history returns the messages that go between the system prompt and the user's. The application's own system prompt
@@ -23,7 +24,7 @@ func (p *prompt) history(row eval.Row) []eval.Message {
 
 // retrieve finds a row's passages. Nothing tells a follow-up ("And how much is that?") from a new subject, so a turn
 // with a history is searched for both with and without it, and the two rankings take turns.
-func (p *prompt) retrieve(ctx context.Context, row eval.Row) ([]string, error) {
+func (p *prompt) retrieve(ctx context.Context, row eval.Row) ([]knowledge.Passage, error) {
 	k := p.spec.Knowledge.TopK
 	history, _ := row.History()
 	recent := recentWords(history)
@@ -32,10 +33,12 @@ func (p *prompt) retrieve(ctx context.Context, row eval.Row) ([]string, error) {
 		return inContext, err
 	}
 	alone, err := p.retriever.Retrieve(ctx, row.Query(), k)
-	var passages []string
-	next := [2][]string{inContext, alone}
+	var passages []knowledge.Passage
+	next := [2][]knowledge.Passage{inContext, alone}
 	for turn := 0; len(passages) < k && len(next[0])+len(next[1]) > 0; turn = 1 - turn {
-		next[turn] = slices.DeleteFunc(slices.Clone(next[turn]), func(found string) bool { return slices.Contains(passages, found) })
+		next[turn] = slices.DeleteFunc(slices.Clone(next[turn]), func(found knowledge.Passage) bool {
+			return slices.Contains(knowledge.Texts(passages), found.Text)
+		})
 		if len(next[turn]) > 0 {
 			passages = append(passages, next[turn][0])
 		}

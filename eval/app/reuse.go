@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 )
 
 // UnsentColumn names the column whose passages an application hands on to the scorers without sending them to its
@@ -25,9 +26,9 @@ func Reuse(ctx context.Context, application Application, row eval.Row, earlier e
 	if !isPrompt {
 		return earlier, true, nil
 	}
-	passages, err := p.passages(ctx, row)
+	passages, sources, err := p.passages(ctx, row)
 	same = err == nil && (p.retriever == nil || slices.Equal(passages, earlier.Passages))
-	earlier.Passages = passages
+	earlier.Passages, earlier.Sources = passages, sources
 	return earlier, same, err
 }
 
@@ -40,12 +41,16 @@ func ReuseOrAnswer(
 		return output, reused, err
 	}
 	p := *application.(*prompt) //nolint:forcetypeassert // no other kind can differ
-	p.retriever = retrieved(output.Passages)
+	var found retrieved
+	for i, passage := range output.Passages {
+		found = append(found, knowledge.Passage{Source: output.Sources[i], Text: passage})
+	}
+	p.retriever = found
 	output, err = p.Answer(ctx, row)
 	return output, false, err
 }
 
 // retrieved is a Retriever for a query whose passages have been found already.
-type retrieved []string
+type retrieved []knowledge.Passage
 
-func (r retrieved) Retrieve(context.Context, string, int) ([]string, error) { return r, nil }
+func (r retrieved) Retrieve(context.Context, string, int) ([]knowledge.Passage, error) { return r, nil }

@@ -6,11 +6,14 @@ import (
 	"unicode/utf8"
 )
 
-// section is the text between one Markdown heading and the next.
+// section is the text between one Markdown heading, or the start of a page, and the next.
 type section struct {
 	// headings lead from the outermost to the section's own.
 	headings   []string
 	paragraphs []string
+	page       int
+	// continued marks the rest of a section that has text on an earlier page.
+	continued bool
 }
 
 // outline gathers sections from lines.
@@ -35,6 +38,8 @@ func sections(text string) []section {
 			if strings.HasPrefix(strings.TrimSpace(line), o.inFenced) {
 				o.inFenced = ""
 			}
+		case pageOf(line) > 0:
+			o.startPage(pageOf(line))
 		case level > 0:
 			o.startSection(level, title)
 		case strings.TrimSpace(line) == "" || len(o.lines) == 0 && isRule(line):
@@ -54,6 +59,14 @@ func (o *outline) endParagraph() {
 	o.lines = o.lines[:0]
 }
 
+func (o *outline) startPage(page int) {
+	if o.endParagraph(); len(o.current.paragraphs) > 0 {
+		o.done = append(o.done, o.current)
+		o.current = section{headings: o.current.headings, continued: true}
+	}
+	o.current.page = page
+}
+
 func (o *outline) startSection(level int, title string) {
 	o.endParagraph()
 	outer, _ := slices.BinarySearch(o.levels, level)
@@ -62,7 +75,7 @@ func (o *outline) startSection(level int, title string) {
 		o.done = append(o.done, o.current)
 	}
 	o.levels = append(o.levels[:outer], level)
-	o.current = section{headings: append(slices.Clone(o.current.headings[:outer]), title)}
+	o.current = section{headings: append(slices.Clone(o.current.headings[:outer]), title), page: o.current.page}
 	if utf8.RuneCountInString(title) > titleLength {
 		o.current.paragraphs = []string{title}
 	}

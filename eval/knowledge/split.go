@@ -14,21 +14,26 @@ const passageBytes = 1500
 // titleLength bounds the characters of a heading as it is repeated above passages.
 const titleLength = 200
 
-// Split cuts a text into passages: one for each paragraph, several for a long one, each under its section's headings.
-func Split(text string) []string {
-	var passages []string
-	for _, s := range sections(text) {
+// Split returns the text of each passage of a text.
+func Split(text string) []string { return Texts(Document{Text: text}.Passages()) }
+
+// Passages cuts a document up: one passage for each paragraph, several for a long one, each under its section's
+// headings. None runs from one page to the next.
+func (d Document) Passages() []Passage {
+	var passages []Passage
+	for _, s := range sections(d.Text) {
 		titles := make([]string, len(s.headings))
 		for i, heading := range s.headings {
 			titles[i] = eval.Shorten(heading, titleLength)
 		}
 		title := strings.Join(titles, " > ")
-		if title != "" && len(s.paragraphs) == 0 {
-			passages = append(passages, title)
+		source := eval.Source{Document: d.Name, Heading: title, Page: s.page}
+		if title != "" && len(s.paragraphs) == 0 && !s.continued {
+			passages = append(passages, Passage{source, title})
 		}
 		for _, paragraph := range joinFragments(s.paragraphs) {
 			for _, piece := range pieces(paragraph) {
-				passages = append(passages, strings.TrimPrefix(title+"\n"+piece, "\n"))
+				passages = append(passages, Passage{source, strings.TrimPrefix(title+"\n"+piece, "\n")})
 			}
 		}
 	}

@@ -89,7 +89,7 @@ func (rn *Runner) Search(ctx context.Context, w store.Workspace, base, query str
 	if err != nil {
 		return nil, err
 	}
-	passages, err := r.search(ctx, query, k)
+	passages, err := r.Retrieve(ctx, query, k)
 	return passages, r.forUser(err)
 }
 

@@ -42,13 +42,8 @@ func openRetriever(
 	return r, r.loadVectors(ctx)
 }
 
-// Retrieve returns the text of the k passages that best match query, best first.
-func (r *retriever) Retrieve(ctx context.Context, query string, k int) ([]string, error) {
-	passages, err := r.search(ctx, query, k)
-	return textsOf(passages), err
-}
-
-func (r *retriever) search(ctx context.Context, query string, k int) ([]store.Passage, error) {
+// Retrieve returns the k passages that best match query, best first.
+func (r *retriever) Retrieve(ctx context.Context, query string, k int) ([]store.Passage, error) {
 	if len(knowledge.Terms(query)) == 0 {
 		return nil, nil
 	}
@@ -85,12 +80,4 @@ func (r *retriever) nearest(ctx context.Context, query string, k int) ([]int, er
 		return nil, err
 	}
 	return r.vectors.Nearest(embedded[0], k), nil
-}
-
-func textsOf(passages []store.Passage) []string {
-	texts := make([]string, len(passages))
-	for i, passage := range passages {
-		texts[i] = passage.Text
-	}
-	return texts
 }

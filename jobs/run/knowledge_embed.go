@@ -103,7 +103,7 @@ func (r *retriever) embedPassages(ctx context.Context, positions []int) ([]strin
 	if err != nil {
 		return nil, nil, err
 	}
-	texts := textsOf(passages)
+	texts := knowledge.Texts(passages)
 	vectors, err := r.embedder.EmbedPrefixed(ctx, r.model.PassagePrefix, texts)
 	if _, refused := errors.AsType[llm.RefusedText](err); refused {
 		passage := passages[len(vectors)]

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/knowledge"
 	"assay/eval/llm"
 	"assay/eval/llm/llmtest"
 )
@@ -29,7 +30,7 @@ func TestVectorsOfASwappedModelAreReplacedBeforeAnySearch(t *testing.T) {
 	l.mustOpen(texts...)
 	for _, texts := range [][]string{texts, append(texts, "Parking is free.")} {
 		swapped.Store(!swapped.Load())
-		if got, err := l.mustOpen(texts...).Retrieve(t.Context(), "money", 1); err != nil || !slices.Equal(got, texts[1:2]) {
+		if got, err := l.mustOpen(texts...).Retrieve(t.Context(), "money", 1); err != nil || !slices.Equal(knowledge.Texts(got), texts[1:2]) {
 			t.Errorf("got %q, %v", got, err)
 		}
 	}

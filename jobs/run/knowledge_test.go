@@ -74,7 +74,7 @@ func TestEmbeddingsFindWhatWordsMiss(t *testing.T) {
 	for query, want := range map[string][]string{
 		"money back": {"Refunds take a week."}, "X17": {"Quote code X17."}, "?": {},
 	} {
-		if got, err := r.Retrieve(t.Context(), query, 1); err != nil || !slices.Equal(got, want) {
+		if got, err := r.Retrieve(t.Context(), query, 1); err != nil || !slices.Equal(knowledge.Texts(got), want) {
 			t.Errorf("%q: got %q, %v", query, got, err)
 		}
 	}
