@@ -44,8 +44,7 @@ func (s *Scheduler) PlanAgain(ctx context.Context, w store.Workspace, task eval.
 	if err := CanRunAgain(task); err != nil {
 		return Again{}, err
 	}
-	sub := store.Submission{Spec: task.Spec, Numbered: true, Again: store.Again{TaskID: task.ID, Reuse: reuse}}
-	sub.Spec.Name = nameNumber.ReplaceAllString(task.Name, "")
+	sub := againSubmission(task, reuse)
 	switch {
 	case rows == 0:
 	case task.Spec.Sample == 0:
@@ -60,6 +59,12 @@ func (s *Scheduler) PlanAgain(ctx context.Context, w store.Workspace, task eval.
 		return Again{}, err
 	}
 	return Again{sub, frozen, task.Frozen}, nil
+}
+
+func againSubmission(task eval.Task, reuse bool) store.Submission {
+	sub := store.Submission{Spec: task.Spec, Numbered: true, Again: store.Again{TaskID: task.ID, Reuse: reuse}}
+	sub.Spec.Name = nameNumber.ReplaceAllString(task.Name, "")
+	return sub
 }
 
 // Offer compares the task with the finished one, and counts its calls with and without reuse.

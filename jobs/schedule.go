@@ -39,11 +39,11 @@ func (s *Scheduler) SaveSchedule(ctx context.Context, w store.Workspace, task ev
 	if !settings.Paused {
 		sub := againSubmission(task, false)
 		sub.Spec.Cap = settings.Cap
-		if _, err := s.Runner.Check(ctx, w, sub); err != nil && eval.ProblemsIn(err) == nil {
+		_, err := s.Runner.Check(ctx, w, sub)
+		if err != nil && eval.ProblemsIn(err) == nil {
 			return err
-		} else {
-			problems = append(problems, eval.ProblemsIn(err)...)
 		}
+		problems = append(problems, eval.ProblemsIn(err)...)
 	}
 	if len(problems) > 0 {
 		return problems
@@ -113,7 +113,7 @@ func (s *Scheduler) startRun(ctx context.Context, w store.Workspace, schedule st
 		return err
 	}
 	cause := text.Of(err)
-	if _, worded := err.(text.Worded); !worded {
+	if !errors.As(err, new(text.Worded)) {
 		s.log.Error("start a scheduled run", "task", task.ID, "error", err)
 		cause = text.New("The server's log has the details.")
 	}

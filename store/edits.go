@@ -13,7 +13,7 @@ import (
 // RecordKind is a kind of record that several people can edit.
 type RecordKind string
 
-// The kinds of editable records. The ID of guidelines is their task's, and that of a role is the member's.
+// The kinds of editable records. The ID of guidelines or a schedule is the task's, and that of a role is the member's.
 const (
 	DraftRecord         RecordKind = "draft"
 	DocumentRecord      RecordKind = "document"
@@ -23,6 +23,8 @@ const (
 	GuidelinesRecord    RecordKind = "guidelines"
 	WorkspaceRecord     RecordKind = "workspace"
 	RoleRecord          RecordKind = "role"
+	ScheduleRecord      RecordKind = "schedule"
+	WebhookRecord       RecordKind = "webhook"
 )
 
 // ErrStale refuses a save that would overwrite a change which its author has not seen.

@@ -16,6 +16,8 @@ type Notification struct {
 	TaskName   string
 	// Export has the ID 0 in an entry about a run.
 	Export Export
+	// Warning is set in an entry about a schedule or an alert. Cause then explains it.
+	Warning text.Message
 	// Status, Cause and Errors are the task's, as they were when the run ended.
 	Status    eval.Status
 	Cause     text.Message
@@ -47,8 +49,8 @@ const ownNotifications = ` FROM notifications AS n CROSS JOIN tasks AS t ON t.id
 func (w Workspace) Notifications(ctx context.Context, userID int64, limit int) ([]Notification, error) {
 	list, err := all(ctx, w.db.read, func(rows *sql.Rows, n *Notification) error {
 		return rows.Scan(&n.ID, &n.TaskID, &n.TaskName, &n.Export.ID, &n.Status, &n.Cause, &n.Errors, &n.Unread,
-			asTime{&n.CreatedAt})
-	}, `SELECT n.id, t.id, t.name, ifnull(export_id, 0), n.status, n.cause, n.errors, unread, n.created_at`+
+			asTime{&n.CreatedAt}, &n.Warning)
+	}, `SELECT n.id, t.id, t.name, ifnull(export_id, 0), n.status, n.cause, n.errors, unread, n.created_at, warning`+
 		ownNotifications+`ORDER BY n.id DESC LIMIT ?3`, w.ID, userID, limit)
 	if err != nil {
 		return nil, err

@@ -94,7 +94,7 @@ func writePrivate(path, text string) error {
 	return atomic.ReplaceFile(file.Name(), path)
 }
 
-// LockedSecret names a model or an application whose secrets the key file does not open.
+// LockedSecret names a model, an application or a webhook whose secrets the key file does not open.
 type LockedSecret struct {
 	Kind            RecordKind
 	Workspace, Name string
@@ -124,14 +124,15 @@ func (db *DB) lockedSecrets(ctx context.Context, q querier) (locked []LockedSecr
 	}, `SELECT kind, s.id, w.name, s.name, secrets, ifnull(address, '') FROM (
 			SELECT ? AS kind, id, workspace_id, name, secrets, config ->> 'base_url' AS address FROM models
 			UNION ALL SELECT ?, id, workspace_id, name, secrets, config ->> 'url' FROM applications
+			UNION ALL SELECT ?, id, workspace_id, name, secrets, '' FROM webhooks
 		) AS s JOIN workspaces AS w ON w.id = workspace_id WHERE secrets IS NOT NULL ORDER BY w.id, kind, s.name`,
-		ModelRecord, ApplicationRecord)
+		ModelRecord, ApplicationRecord, WebhookRecord)
 	return locked, total, err
 }
 
 // ForgetLockedSecrets removes the secrets that cannot be read, so that they can be entered again, and lists them.
 func (db *DB) ForgetLockedSecrets(ctx context.Context) (locked []LockedSecret, err error) {
-	tables := map[RecordKind]string{ModelRecord: "models", ApplicationRecord: "applications"}
+	tables := map[RecordKind]string{ModelRecord: "models", ApplicationRecord: "applications", WebhookRecord: "webhooks"}
 	err = db.transact(ctx, func(tx *sql.Tx) (err error) {
 		if locked, _, err = db.lockedSecrets(ctx, tx); err != nil {
 			return err

@@ -17,6 +17,8 @@ type Losses struct {
 	Drafts []string
 	// Compared counts the tasks whose reports open against this one.
 	Compared int
+	// Schedule says that the task has a schedule.
+	Schedule bool
 }
 
 // Losses returns what deleting a task would lose.
@@ -45,9 +47,10 @@ func (w Workspace) Losses(ctx context.Context, task eval.Task) (Losses, error) {
 	}
 	return one(ctx, w.db.read, func(rows *sql.Rows, l *Losses) error {
 		l.Annotations, l.Drafts = atRisk, drafts
-		return rows.Scan(&l.Outputs, &l.Exports, &l.Compared)
+		return rows.Scan(&l.Outputs, &l.Exports, &l.Compared, &l.Schedule)
 	}, `SELECT (SELECT count(*) FROM json_each(?) CROSS JOIN measures AS m ON m.id >= value ->> 0 AND m.id < value ->> 1),
 		(SELECT count(*) FROM exports WHERE task_id = ? AND status != 'failed'),
-		(SELECT count(*) FROM tasks WHERE against_id = ? AND NOT deleted)`,
-		asJSON{resultRanges(task.ID, task.Frozen.RepeatCount())}, task.ID, task.ID)
+		(SELECT count(*) FROM tasks WHERE against_id = ? AND NOT deleted),
+		EXISTS (SELECT 1 FROM schedules WHERE task_id = ?)`,
+		asJSON{resultRanges(task.ID, task.Frozen.RepeatCount())}, task.ID, task.ID, task.ID)
 }

@@ -22,8 +22,10 @@ type Submission struct {
 
 	// Series is the name in the task file, whatever the task is named. eval.LastTask looks among the tasks that share it.
 	Series string
-	// Against is the name of the task to compare with, or eval.LastTask. AgainstFile is an imported file's ID instead.
+	// Against is the name of the task to compare with, or eval.LastTask. Instead, AgainstTask is a task's ID,
+	// and AgainstFile an imported file's.
 	Against     string
+	AgainstTask int64
 	AgainstFile int64
 	Gates       eval.Gates
 
@@ -31,6 +33,8 @@ type Submission struct {
 	Reuse string
 	// Again is set for a finished task that is run again.
 	Again Again
+	// Schedule is set for the run of a schedule that is due.
+	Schedule *Schedule
 }
 
 // Again names a task that is run again. A sample keeps its rows, whether or not its results are reused.
@@ -130,6 +134,11 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 		}
 		if err := w.recordReuse(ctx, tx, id, s.SourceID, frozen); err != nil {
 			return err
+		}
+		if s.Schedule != nil {
+			if _, err := recordScheduledRun(ctx, tx, s.Schedule, id); err != nil {
+				return err
+			}
 		}
 		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,
 			application_id = nullif(?, 0) WHERE id = ?`,

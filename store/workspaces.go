@@ -87,6 +87,7 @@ func emptyDeletedWorkspaces(ctx context.Context, q querier) error {
 	_, err := q.ExecContext(ctx, `
 		DELETE FROM members WHERE`+inDeleted+`
 		DELETE FROM models WHERE`+inDeleted+`
+		DELETE FROM webhooks WHERE`+inDeleted+`
 		DELETE FROM applications WHERE`+inDeleted+`
 		UPDATE tasks SET deleted = 1 WHERE NOT deleted AND`+inDeleted+`
 		UPDATE sets SET state = 'deleted' WHERE state = 'ready' AND`+inDeleted)

@@ -15,7 +15,7 @@ const FieldUnrelated = "against.rows"
 
 // checkAgainst finds the earlier task that a submission names, if any, and refuses one that cannot be compared with.
 func checkAgainst(ctx context.Context, w store.Workspace, sub store.Submission, frozen *eval.Frozen) error {
-	if sub.Against == "" && sub.AgainstFile == 0 {
+	if sub.Against == "" && sub.AgainstFile == 0 && sub.AgainstTask == 0 {
 		return keepAgainst(ctx, w, sub.Again, frozen)
 	}
 	earlier, err := openAgainst(ctx, w, sub)
@@ -70,6 +70,9 @@ func keepAgainst(ctx context.Context, w store.Workspace, again store.Again, now 
 }
 
 func openAgainst(ctx context.Context, w store.Workspace, sub store.Submission) (*store.Results, error) {
+	if sub.AgainstTask != 0 {
+		return w.TaskResults(ctx, sub.AgainstTask)
+	}
 	if sub.AgainstFile != 0 {
 		results, err := w.EarlierResults(ctx, eval.Earlier{TaskID: sub.AgainstFile, File: true})
 		if errors.Is(err, eval.ErrNotFound) {
