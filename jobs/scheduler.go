@@ -41,6 +41,9 @@ type Scheduler struct {
 	Runner  *run.Runner
 	Imports *Imports
 	Exports *Exports
+	// BaseURL is the address at which people reach the server, without a closing slash. It may be empty.
+	// Set it before Serve.
+	BaseURL string
 
 	db    *store.DB
 	log   *slog.Logger
@@ -116,6 +119,8 @@ func (s *Scheduler) Serve() {
 		kind{store.ExportJob, exportPlaces, s.Exports.write},
 		kind{exportCleanupJob, places{all: 1}, s.Exports.cleanUp},
 		kind{store.JudgeTryJob, judgeTryPlaces, s.tryJudge},
+		kind{store.ScheduleJob, schedulePlaces, s.keepSchedule},
+		kind{store.AlertJob, alertPlaces, s.deliverAlert},
 	)
 	s.Purge()
 }

@@ -37,7 +37,7 @@ func (s *Server) invite(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.showPeople(r, views.InvitationLink(role, r.origin()+"/invitation/"+code))
+	return s.showPeople(r, views.InvitationLink(role, s.siteURL(r)+"/invitation/"+code))
 }
 
 func (s *Server) revokeInvitation(r *request) error {
@@ -107,7 +107,7 @@ func (s *Server) issueReset(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.showPeople(r, views.ResetLink(user, r.origin()+"/reset/"+code))
+	return s.showPeople(r, views.ResetLink(user, s.siteURL(r)+"/reset/"+code))
 }
 
 func (s *Server) disableAccount(r *request) error { return s.setDisabled(r, true) }

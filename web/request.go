@@ -70,8 +70,12 @@ func (r *request) wantsFragment() bool {
 
 func (r *request) api() bool { return strings.HasPrefix(r.Request().URL.Path, "/api/") }
 
-// origin returns the scheme and host by which the browser reached us.
-func (r *request) origin() string {
+// siteURL begins a link that is passed on to other people: it is --base-url, or else the scheme and host by which the
+// request reached us.
+func (s *Server) siteURL(r *request) string {
+	if s.jobs.BaseURL != "" {
+		return s.jobs.BaseURL
+	}
 	if origin := r.Request().Header.Get("Origin"); strings.HasPrefix(origin, "http") {
 		return origin
 	}

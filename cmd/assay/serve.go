@@ -8,8 +8,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
+	"assay/eval"
+	"assay/eval/call"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/store"
 	"assay/web"
@@ -17,6 +21,7 @@ import (
 
 type serveCommand struct {
 	Addr      string     `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address to listen on (default 127.0.0.1:8080). Use 0.0.0.0:8080 to reach it from other machines."`
+	BaseURL   string     `name:"base-url" placeholder:"URL" help:"Address at which people reach the server, such as https://assay.example.com. Links in alerts, invitations and shared reports begin with it."`
 	LogFormat string     `default:"text" enum:"text,json" help:"Format of the log on standard error: text or json."`
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"Least level to log: debug, info, warn or error."`
 }
@@ -38,8 +43,24 @@ func (c *serveCommand) logger(out io.Writer) *slog.Logger {
 	return slog.New(slog.NewTextHandler(out, options))
 }
 
+// baseURL returns --base-url without a closing slash. It takes no path, because the pages link to each other from the root.
+func (c *serveCommand) baseURL() (string, error) {
+	if c.BaseURL == "" {
+		return "", nil
+	}
+	origin := eval.Origin(c.BaseURL)
+	if !strings.EqualFold(origin, strings.TrimSuffix(c.BaseURL, "/")) || call.CheckURL(origin) != nil {
+		return "", text.Errorf("--base-url takes a scheme and a host with no path, such as https://assay.example.com.")
+	}
+	return origin, nil
+}
+
 // Run serves until a signal comes.
 func (c *serveCommand) Run(p *process) error {
+	baseURL, err := c.baseURL()
+	if err != nil {
+		return exitError{exitBadInput, err}
+	}
 	log := c.logger(p.stderr)
 	listener, err := net.Listen("tcp", c.Addr)
 	if err != nil {
@@ -51,6 +72,7 @@ func (c *serveCommand) Run(p *process) error {
 		return err
 	}
 	defer closeAll()
+	scheduler.BaseURL = baseURL
 	scheduler.Serve()
 	starting := context.WithoutCancel(p.ctx) // tasks are running already, so a signal must take the orderly way below
 	if err := jobs.AddSample(starting, scheduler); err != nil {
