@@ -17,6 +17,7 @@ type HTTP struct {
 	Body             string            `json:"body,omitempty" yaml:"body"`
 	AnswerPath       string            `json:"answer_path,omitempty" yaml:"answer_path"`
 	PassagesPath     string            `json:"passages_path,omitempty" yaml:"passages_path"`
+	SourcesPath      string            `json:"sources_path,omitempty" yaml:"sources_path"`
 	ToolCallsPath    string            `json:"tool_calls_path,omitempty" yaml:"tool_calls_path"`
 	UsagePath        string            `json:"usage_path,omitempty" yaml:"usage_path"`
 	// ConversationIDPath is where the first reply of a conversation has the ID that the service has given it.

@@ -26,6 +26,7 @@ const (
 	DiagnosisUnwantedCall
 	DiagnosisMalformedCall
 	DiagnosisWrongOrder
+	DiagnosisNotRefused
 )
 
 var diagnoses = []struct {
@@ -49,6 +50,8 @@ var diagnoses = []struct {
 	DiagnosisUnwantedCall:  {"unwanted_call", text.New("Called when it should not have"), true, ""},
 	DiagnosisMalformedCall: {"malformed_call", text.New("Malformed call"), true, ""},
 	DiagnosisWrongOrder:    {"wrong_order", text.New("Wrong order"), true, ""},
+
+	DiagnosisNotRefused: {"should_have_refused", text.New("Should have refused"), true, Generation},
 }
 
 // String returns the diagnosis as results and URLs spell it.
@@ -59,6 +62,10 @@ func (d Diagnosis) Label() text.Message { return diagnoses[d].label }
 
 // IsFault reports whether the diagnosis says that something went wrong.
 func (d Diagnosis) IsFault() bool { return diagnoses[d].fault }
+
+// ListedIfNone reports whether reports list the diagnosis even if no output has it. They leave out one that most sets
+// cannot give rise to.
+func (d Diagnosis) ListedIfNone() bool { return d != DiagnosisNotRefused }
 
 // Stage returns the stage that the diagnosis blames, or "".
 func (d Diagnosis) Stage() Stage { return diagnoses[d].stage }

@@ -13,6 +13,9 @@ func (o *Output) Size() int {
 		return 0
 	}
 	size := len(o.Text) + len(o.Reasoning) + len(o.Error.String()) + totalLength(o.Passages)
+	for _, source := range o.Sources {
+		size += len(source.Document) + len(source.Heading)
+	}
 	for _, call := range o.ToolCalls {
 		size += len(call.Arguments)
 	}

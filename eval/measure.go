@@ -39,6 +39,7 @@ const (
 	Flipped                     // the pairwise judge's two orders disagreed
 	Identical                   // the pairwise tie needed no call
 	Reasoned                    // the output has reasoning beside it
+	Sourced                     // the output's passages say where they are from
 )
 
 // Is reports whether the measure has a flag.
@@ -102,7 +103,7 @@ func (r Result) Measure(f *Frozen, variant int) Measure {
 		m.Outcome = Undecided
 	}
 	m.Flags |= Answered.when(!appFailed) | AppFailed.when(appFailed) | Done.when(r.Done) | HasError.when(r.Errors() != nil)
-	m.Flags |= Reasoned.when(r.Output.Reasoning != "")
+	m.Flags |= Reasoned.when(r.Output.Reasoning != "") | Sourced.when(len(r.Output.Sources) > 0)
 	return m
 }
 

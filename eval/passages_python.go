@@ -87,9 +87,11 @@ func pythonName(text string) string {
 
 // pythonObject reads an object that prints as a call, whose arguments start at an offset.
 // A wrapper such as np.str_('a') or np.float32(0.5) gives its one value. Document(page_content='a', metadata={…}) gives
-// a JSON object of its named strings, and whatever else it holds is passed over. Any other call stays text.
+// a JSON object of its named strings and its metadata, and whatever else it holds is passed over.
+// Any other call stays text.
 func pythonObject(text string, start int) (string, int) {
 	var fields []string
+	var metadata string
 	at := start
 	for depth := 1; depth > 0; {
 		if at == len(text) {
@@ -109,6 +111,10 @@ func pythonObject(text string, start int) (string, int) {
 				fields = append(fields, jsonString(key)+":"+value)
 			}
 			at += length - 1
+		case '{':
+			if depth == 1 && metadata == "" && strings.HasSuffix(text[:at], "metadata=") {
+				metadata = pythonMetadata(text[at:])
+			}
 		case '(':
 			depth++
 		case ')':
@@ -117,12 +123,43 @@ func pythonObject(text string, start int) (string, int) {
 		at++
 	}
 	switch number := text[start : at-1]; {
+	case fields != nil && metadata != "":
+		return "{" + strings.Join(fields, ",") + `,"metadata":` + metadata + "}", at
 	case fields != nil:
 		return "{" + strings.Join(fields, ",") + "}", at
 	case strings.HasPrefix(text, "np.") && gjson.Parse(number).Type == gjson.Number && gjson.Valid(number):
 		return number, at
 	}
 	return jsonString(text[:at]), at
+}
+
+// pythonMetadata returns as JSON the dictionary that text starts with, up to its first value that is a call, such as a
+// date, or that cannot be read.
+func pythonMetadata(text string) string {
+	whole, depth := 1, 0 // whole is where the last whole entry ends
+	for at := 0; at < len(text); {
+		if name := pythonName(text[at:]); name != "" && strings.HasPrefix(text[at+len(name):], "(") {
+			break
+		}
+		token, length := pythonToken(text[at:])
+		switch token {
+		case "{", "[":
+			depth++
+		case "}", "]":
+			depth--
+		}
+		if depth == 0 || depth == 1 && text[at] == ',' {
+			whole = at
+		}
+		if depth == 0 || length == 0 {
+			break
+		}
+		at += length
+	}
+	if dictionary, ok := asJSON(text[:whole] + "}"); ok {
+		return dictionary
+	}
+	return "{}"
 }
 
 // jsonString writes text as JSON, leaving <, > and & as they are.

@@ -65,7 +65,7 @@ func foldRow(repeats []Measure, scores []float64) Measure {
 	m.LatencyMS, m.FirstTokenMS = m.LatencyMS/max(timed, 1), m.FirstTokenMS/max(streamed, 1)
 	m.LostPercent = uint8(100 * lost / len(repeats))
 	m.Outcome, m.Flags = foldOutcomes(repeats)
-	m.Flags |= all | some&(Answered|HasError|Reasoned) | AppFailed.when(some&(Answered|AppFailed) == AppFailed)
+	m.Flags |= all | some&(Answered|HasError|Reasoned|Sourced) | AppFailed.when(some&(Answered|AppFailed) == AppFailed)
 	return m
 }
 

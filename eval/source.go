@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/eval/text"
 )
 
 // String writes the document and the page as a cell of the source column names them: "guide.pdf, page 3".
@@ -26,4 +28,19 @@ func SourceCell(sources ...Source) string {
 		return JSONText(names)
 	}
 	return strings.Join(names, "")
+}
+
+// Words says all that is known of the source, to someone who reads its passage. It is zero if nothing is.
+func (s Source) Words() text.Message {
+	var parts []text.Message
+	if s.Document != "" {
+		parts = append(parts, text.Verbatim(s.Document))
+	}
+	if s.Page > 0 {
+		parts = append(parts, text.New("page %d", s.Page))
+	}
+	if s.Heading != "" {
+		parts = append(parts, text.Verbatim(s.Heading))
+	}
+	return text.Commas(parts)
 }

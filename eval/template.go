@@ -40,6 +40,7 @@ type Scope struct {
 	Header    *Header
 	Output    bool // {{output}}
 	Passages  bool // {{passages}}: every variant has a source of them
+	Sources   bool // every variant's passages can say where they are from
 	Pair      bool // {{output_a}} and {{output_b}}
 	Latency   bool // every variant is called, and so has a latency
 	ToolCalls bool // {{tool_calls}} and {{tools}}: every variant says which tools it called
@@ -112,7 +113,9 @@ type Case struct {
 	Row      Row
 	Output   string
 	Passages []string
-	Latency  time.Duration
+	// Sources is empty, or says for each of Passages where it is from.
+	Sources []Source
+	Latency time.Duration
 	// ToolCalls are the output's. Tools are the application's own, if it does not take the row's.
 	ToolCalls []ToolCall
 	Tools     string

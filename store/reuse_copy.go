@@ -97,7 +97,7 @@ func (r *Results) verdictsToSplit(ctx context.Context, copies []Copy) (map[int64
 func (r *Results) measureWith(c Copy, verdicts map[string]eval.Verdict) eval.Measure {
 	m := eval.Result{Output: &eval.Output{}, Verdicts: verdicts, Done: c.Done}.Measure(r.frozen, c.Variant)
 	m.Digest, m.LatencyMS, m.FirstTokenMS = c.Measure.Digest, c.Measure.LatencyMS, c.Measure.FirstTokenMS
-	m.Flags |= c.Measure.Flags & eval.Reasoned
+	m.Flags |= c.Measure.Flags & (eval.Reasoned | eval.Sourced)
 	return m
 }
 

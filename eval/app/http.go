@@ -84,8 +84,9 @@ func (s *service) probeRow(failed eval.Row) eval.Row {
 // continued is the ID of the conversation that the row goes on with, or "".
 func (s *service) attempt(a *call.Attempt, row eval.Row, continued string) (output eval.Output, held *heldReply, err error) {
 	var given []string
+	var sources []eval.Source
 	if s.request.usesPassages {
-		given = row.Passages()
+		given, sources = row.SourcedPassages()
 	}
 	d := s.request.dialogue
 	c := s.request.fill(row, given)
@@ -114,7 +115,7 @@ func (s *service) attempt(a *call.Attempt, row eval.Row, continued string) (outp
 		return output, nil, err
 	}
 	if s.format.PassagesPath == "" {
-		r.output.Passages = given
+		r.output.Passages, r.output.Sources = given, sources
 	}
 	return r.finish()
 }

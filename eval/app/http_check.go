@@ -37,6 +37,9 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 	if !slices.Contains([]string{"", eval.EventsAppend, eval.EventsReplace}, spec.Events) {
 		problems.Add("events", "events must be %s or %s.", eval.EventsAppend, eval.EventsReplace)
 	}
+	if spec.SourcesPath != "" && spec.PassagesPath == "" {
+		problems.Add("sources_path", "A sources path needs a passages path (passages_path): it says where each passage is from.")
+	}
 	problems.Nest("conversation_id_path", checkConversationPath(*spec))
 	problems.Nest("", spec.Check())
 

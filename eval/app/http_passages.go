@@ -10,20 +10,31 @@ import (
 )
 
 func (r *reply) extractPassages(document gjson.Result) {
-	passages, passagesLackText := r.passages.passages(document)
-	r.passagesLackText = r.passagesLackText || passagesLackText
-	r.addPassages(passages...)
+	r.passagesLackText = r.addPassagesAt(r.passages, document) || r.passagesLackText
+}
+
+// addPassagesAt adds the passages that a path matches, and reports a list of items of which none has its last key.
+func (r *reply) addPassagesAt(at path, document gjson.Result) (passagesLackText bool) {
+	passages, passagesLackText := at.passages(document)
+	r.addPassages(passages, r.sourcesAt(at, document, passages))
+	return passagesLackText
 }
 
 // addPassages leaves out those that came earlier, since a stream may repeat them in every event.
-func (r *reply) addPassages(passages ...string) {
+func (r *reply) addPassages(passages []string, sources []eval.Source) {
 	earlier := r.output.Passages
-	for _, passage := range passages {
-		if !slices.Contains(earlier, passage) {
-			r.output.Passages = append(r.output.Passages, passage)
-			r.passageBytes += len(passage)
+	for i, passage := range passages {
+		source := eval.SourceAt(sources, i)
+		source.Document, source.Heading = r.attempt.Hide(source.Document), r.attempt.Hide(source.Heading)
+		switch at := slices.Index(earlier, passage); {
+		case at < 0:
+			r.output.Passages, r.sources = append(r.output.Passages, passage), append(r.sources, source)
+			r.passageBytes += len(passage) + len(source.Document) + len(source.Heading)
+		case r.sources[at].Document == "":
+			r.sources[at] = source
 		}
 	}
+	r.output.Sources = eval.KnownSources(r.sources)
 }
 
 // hasDetails reports whether a document has anything at the passages path or the usage path.

@@ -56,6 +56,8 @@ type reply struct {
 	// unquoted says that some event of plain text was not a JSON string.
 	unquoted bool
 
+	// sources has an entry for each of the output's passages, even if none is known.
+	sources      []eval.Source
 	passageBytes int
 	// passagesLackText says that the reply listed passages with nothing at the passages path.
 	passagesLackText bool

@@ -23,8 +23,7 @@ var anythingLLM = Preset{
 	read: func(r *reply, event string, document gjson.Result) error {
 		r.extract(event, document)
 		// Its documentation calls a source's text "chunk".
-		passages, _ := path("sources.#.chunk").passages(document)
-		r.addPassages(passages...)
+		r.addPassagesAt("sources.#.chunk", document)
 		for i, passage := range r.output.Passages {
 			if !isPinnedStub(passage) {
 				r.output.Passages[i] = strings.TrimSuffix(passage, pinnedSuffix)

@@ -82,8 +82,7 @@ func noteDifyModel(r *reply, event gjson.Result) {
 // addRetrieved takes the passages of a Knowledge Retrieval node that has finished.
 func addRetrieved(r *reply, event gjson.Result) {
 	if event.Get("data.node_type").Str == "knowledge-retrieval" {
-		passages, _ := parsePath(difyNodePassages).passages(event)
-		r.addPassages(passages...)
+		r.addPassagesAt(parsePath(difyNodePassages), event)
 	}
 }
 

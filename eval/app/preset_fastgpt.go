@@ -97,7 +97,7 @@ func readFastGPT(r *reply, event string, document gjson.Result) error {
 	}
 	for _, quote := range leaves(nodes.Get("@dig:quoteList")) {
 		if text := strings.TrimSpace(quote.Get("q").Str + "\n" + quote.Get("a").Str); text != "" {
-			r.addPassages(text)
+			r.addPassages([]string{text}, []eval.Source{presetSource(quote)})
 		}
 	}
 	return nil

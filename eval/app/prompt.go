@@ -126,7 +126,8 @@ func (p *prompt) passages(ctx context.Context, row eval.Row) ([]string, []eval.S
 		found, err := p.retrieve(ctx, row)
 		return knowledge.Texts(found), knowledge.Sources(found), err
 	case row.Header.Roles.Passages != "":
-		return row.Passages(), nil, nil
+		passages, sources := row.SourcedPassages()
+		return passages, sources, nil
 	}
 	return nil, nil, nil
 }

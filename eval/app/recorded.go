@@ -80,7 +80,7 @@ func (r recorded) Answer(_ context.Context, row eval.Row) (eval.Output, error) {
 		return eval.Output{}, text.Errorf("The column %q is blank in this row.", r.column)
 	}
 	if r.passagesColumn != "" {
-		output.Passages = eval.ParsePassages(row.Cell(r.passagesColumn))
+		output.Passages, output.Sources = eval.ParseSourcedPassages(row.Cell(r.passagesColumn))
 	}
 	return output, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/eval"
@@ -28,6 +29,9 @@ func (e writer) resultColumns(ctx context.Context, v int) []column {
 	}
 	columns = append(columns, callColumns(f, v)...)
 	add("passages", wide, passagesValue)
+	if slices.ContainsFunc(e.measures[v], func(m eval.Measure) bool { return m.Is(eval.Sourced) }) {
+		add("passage sources", wide, func(r eval.Result) any { return sourcesValue(ctx, r) })
+	}
 	for _, metric := range f.Metrics {
 		add(metric.Name, narrow, func(r eval.Result) any {
 			if score, ok := r.Score(metric); ok {
@@ -80,6 +84,17 @@ func passagesValue(r eval.Result) any {
 		return nil
 	}
 	return eval.JSONText(r.Output.Passages)
+}
+
+// sourcesValue has a line for each passage whose source is known, under the passage's number.
+func sourcesValue(ctx context.Context, r eval.Result) any {
+	var lines []string
+	for i, source := range r.Output.Sources {
+		if source != (eval.Source{}) {
+			lines = append(lines, strconv.Itoa(i+1)+". "+source.Words().In(ctx))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func preference(r eval.Result) eval.Preference {

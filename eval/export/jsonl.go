@@ -24,10 +24,12 @@ type ResultLine struct {
 	// History holds the messages that the variant saw before the query.
 	History []eval.Message `json:"history,omitempty"`
 	// Pending marks a line of an unfinished task on which work is left.
-	Pending   bool               `json:"pending,omitempty"`
-	Output    string             `json:"output"`
-	Reasoning string             `json:"reasoning,omitempty"`
-	Passages  []string           `json:"passages"`
+	Pending   bool     `json:"pending,omitempty"`
+	Output    string   `json:"output"`
+	Reasoning string   `json:"reasoning,omitempty"`
+	Passages  []string `json:"passages"`
+	// Sources is empty, or says for each of Passages where it is from.
+	Sources   []eval.Source      `json:"sources,omitempty"`
 	ToolCalls []eval.ToolCall    `json:"tool_calls,omitempty"`
 	Scores    map[string]float64 `json:"scores"`
 	// Categories names the one that was chosen for each metric that has categories.
@@ -141,7 +143,7 @@ func resultLine(f *eval.Frozen, row eval.Row, variant int, result eval.Result) R
 	}
 	if output := result.Output; output != nil {
 		line.Output, line.Passages = output.Text, append(line.Passages, output.Passages...)
-		line.Reasoning, line.ToolCalls = output.Reasoning, output.ToolCalls
+		line.Reasoning, line.Sources, line.ToolCalls = output.Reasoning, output.Sources, output.ToolCalls
 	}
 	for _, metric := range f.Metrics {
 		if score, ok := result.Score(metric); ok {

@@ -108,6 +108,9 @@ func (l ResultLine) Result(f *eval.Frozen) (eval.Result, error) {
 	if len(l.Passages) > 0 {
 		result.Output.Passages = l.Passages
 	}
+	if len(l.Sources) == len(l.Passages) {
+		result.Output.Sources = eval.KnownSources(l.Sources)
+	}
 	result.Verdicts = map[string]eval.Verdict{}
 	for _, metric := range f.Metrics {
 		verdict := result.Verdicts[metric.Scorer]

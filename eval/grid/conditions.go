@@ -153,7 +153,9 @@ func Offers(task *eval.Frozen, metric int) [][]Filter {
 	}
 	for _, kind := range score.KindsIn(task) {
 		for _, diagnosis := range kind.Diagnoses.List {
-			diagnoses = append(diagnoses, Filter{Diagnosis: diagnosis})
+			if diagnosis != eval.DiagnosisNotRefused || task.Roles.Answerable != "" {
+				diagnoses = append(diagnoses, Filter{Diagnosis: diagnosis})
+			}
 		}
 	}
 	return slices.DeleteFunc([][]Filter{people, machine, categories, repeats, comparison, diagnoses}, func(group []Filter) bool { return group == nil })

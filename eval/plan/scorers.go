@@ -16,9 +16,10 @@ import (
 
 // scopeOf returns what a task's scorers can refer to: only what every one of its variants has.
 func scopeOf(frozen *eval.Frozen) eval.Scope {
-	scope := eval.Scope{Header: frozen.Header(), Output: true, Passages: true, Latency: true, ToolCalls: true}
+	scope := eval.Scope{Header: frozen.Header(), Output: true, Passages: true, Sources: true, Latency: true, ToolCalls: true}
 	for _, variant := range frozen.Variants {
 		scope.Passages = scope.Passages && app.HasPassages(variant.App, scope.Header)
+		scope.Sources = scope.Sources && app.HasSources(variant.App)
 		scope.ToolCalls = scope.ToolCalls && app.HasToolCalls(variant.App, scope.Header)
 		scope.Latency = scope.Latency && variant.App.Kind != eval.AppRecorded
 	}
@@ -91,7 +92,8 @@ func (c *checker) checkReferences(field string, spec eval.Scorer) {
 		set, _ := find(c.catalog.Sets, func(s eval.Set) bool { return s.ID == used.ID })
 		if set.Roles.Reference == "" {
 			lacking = append(lacking, text.New("every row of “%s”", used.Name))
-		} else if set.WithoutReference.Count > 0 {
+		} else if set.WithoutReference.Count > 0 && set.Roles.Answerable == "" {
+			// An unanswerable row needs no reference. In a set that marks them, any other row without one gets an error.
 			lacking = append(lacking, text.New("%s of “%s”", set.WithoutReference, used.Name))
 		}
 	}

@@ -117,6 +117,7 @@ func variantSection(variant eval.Variant) Section {
 		given(text.New("Body"), a.Body),
 		given(text.New("Answer path"), a.AnswerPath),
 		given(text.New("Passages path"), a.PassagesPath),
+		given(text.New("Sources path"), a.SourcesPath),
 		given(text.New("Tool calls path"), a.ToolCallsPath),
 		given(text.New("Stream events"), a.Events),
 		given(text.New("Conversation ID path"), a.ConversationIDPath),

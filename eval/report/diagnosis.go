@@ -15,7 +15,7 @@ type Diagnoses struct {
 	Retrieval  int `json:"retrieval"`
 	Generation int `json:"generation"`
 	Fine       int `json:"fine"`
-	// Counts has an entry for each diagnosis of each kind that gave any.
+	// Counts has the diagnoses of each kind that gave any.
 	Counts []DiagnosisCount `json:"counts"`
 }
 
@@ -57,7 +57,9 @@ func diagnose(measures []eval.Measure) *Diagnoses {
 	for _, kind := range score.Kinds {
 		if slices.ContainsFunc(kind.Diagnoses.List, func(diagnosis eval.Diagnosis) bool { return counts[diagnosis] > 0 }) {
 			for _, diagnosis := range kind.Diagnoses.List {
-				d.Counts = append(d.Counts, DiagnosisCount{diagnosis, diagnosis.Stage(), counts[diagnosis]})
+				if counts[diagnosis] > 0 || diagnosis.ListedIfNone() {
+					d.Counts = append(d.Counts, DiagnosisCount{diagnosis, diagnosis.Stage(), counts[diagnosis]})
+				}
 			}
 		}
 	}

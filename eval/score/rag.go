@@ -17,7 +17,8 @@ var ragKind = Kind{
 	OnlyOnce: text.New("A task can have the RAG metrics only once."), Meanings: ragMeanings, Overall: eval.MetricComprehensive,
 	Diagnoses: Diagnoses{
 		List: []eval.Diagnosis{
-			eval.DiagnosisMissed, eval.DiagnosisInvented, eval.DiagnosisLeftOut, eval.DiagnosisRefused, eval.DiagnosisFine,
+			eval.DiagnosisMissed, eval.DiagnosisInvented, eval.DiagnosisLeftOut, eval.DiagnosisRefused,
+			eval.DiagnosisNotRefused, eval.DiagnosisFine,
 		},
 		Title: text.New("Where the RAG pipeline fails"), Column: "diagnosis",
 		Lead: text.New("If retrieval failed, the passages lacked what was needed: look at the documents and the search. " +
@@ -30,10 +31,11 @@ var ragKind = Kind{
 }
 
 func ragColumns(spec eval.Scorer, header *eval.Header) []string {
+	columns := append(header.InputColumns(), header.Roles.Answerable)
 	if spec.References == eval.ReferencesIgnore {
-		return header.InputColumns()
+		return columns
 	}
-	return append(header.InputColumns(), header.Roles.Reference)
+	return append(columns, header.Roles.Reference)
 }
 
 func checkRAG(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
@@ -104,7 +106,7 @@ func (r *rag) Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, 
 	if err != nil {
 		return eval.Verdict{}, err
 	}
-	report := ragReport{passages: len(c.Passages), references: r.reference != nil}
+	report := ragReport{passages: len(c.Passages), references: r.reference != nil, unanswerable: row.unanswerable}
 	if report.RAGDetail, err = r.checkOutput(ctx, row, memo); err != nil {
 		return eval.Verdict{}, err
 	}
@@ -112,9 +114,11 @@ func (r *rag) Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, 
 		value, reason := report.faithfulness()
 		return single(eval.Metric{Name: eval.MetricFaithfulness}, value, reason), nil
 	}
-	if report.references {
+	switch {
+	case report.unanswerable: // there was nothing to retrieve
+	case report.references:
 		err = r.checkFacts(ctx, row, memo, &report.RAGDetail)
-	} else {
+	default:
 		err = r.checkRelevance(ctx, row, &report.RAGDetail)
 	}
 	if err != nil {

@@ -13,11 +13,15 @@ type ragReport struct {
 	eval.RAGDetail
 	passages   int
 	references bool
+	// unanswerable says that no document holds the row's answer.
+	unanswerable bool
 }
 
 // diagnose names the first stage of the pipeline that failed.
 func (r ragReport) diagnose() eval.Diagnosis {
 	switch {
+	case r.unanswerable:
+		return r.diagnoseUnanswerable()
 	case r.references && len(r.unretrieved()) > 0, !r.references && len(r.UsefulPassages) == 0:
 		return eval.DiagnosisMissed
 	case len(r.unsupported()) > 0:
@@ -92,6 +96,8 @@ func (r ragReport) recall() (float64, text.Message) {
 
 func (r ragReport) satisfaction() (float64, text.Message) {
 	switch missing := r.unanswered(); {
+	case r.unanswerable:
+		return r.rightRefusal()
 	case len(r.unsupported()) > 0:
 		return 0, reasonUnfaithful
 	case r.ContradictsReference:
@@ -106,6 +112,8 @@ func (r ragReport) satisfaction() (float64, text.Message) {
 
 func (r ragReport) credibility() (float64, text.Message) {
 	switch relevant := len(r.UsefulPassages) > 0; {
+	case r.unanswerable:
+		return r.rightRefusal()
 	case len(r.unsupported()) > 0:
 		return 0, reasonUnfaithful
 	case r.declines() && relevant:
@@ -122,6 +130,9 @@ func (r ragReport) comprehensive() (float64, text.Message) {
 	var sum float64
 	var parts []string
 	for _, m := range ragTable(r.references) {
+		if !r.applies(m.name) {
+			continue
+		}
 		value, _ := m.formula(r)
 		sum, parts = sum+value, append(parts, m.name+" "+decimal(value))
 	}

@@ -80,6 +80,10 @@ func (r ragReport) verdict() eval.Verdict {
 	r.Diagnosis = r.diagnose()
 	verdict := eval.Verdict{RAG: &r.RAGDetail}
 	for _, m := range ragFormulas(r.references) {
+		if !r.applies(m.name) {
+			verdict.Skipped = append(verdict.Skipped, m.name)
+			continue
+		}
 		value, reason := m.formula(r)
 		verdict.Scores = append(verdict.Scores, eval.Score{Metric: m.name, Value: value, Reason: reason})
 	}

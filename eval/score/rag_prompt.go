@@ -30,6 +30,8 @@ type ragRow struct {
 	// facts are the reference's, and factsNote says what a reference that is a list means.
 	facts     []string
 	factsNote string
+	// unanswerable rows have no facts.
+	unanswerable bool
 }
 
 // newRow fails on a row that lacks a reference which the scorer needs.
@@ -40,13 +42,16 @@ func (r *rag) newRow(c eval.Case) (*ragRow, error) {
 			row.evidence = append(row.evidence, eval.PassageSpan{Passage: i + 1, Span: spanOf(s)})
 		}
 	}
-	if r.reference != nil {
+	answerable, err := isAnswerable(c.Row)
+	if err != nil {
+		return nil, err
+	}
+	if row.unanswerable = !answerable; answerable && r.reference != nil {
 		if err := checkReference(r.reference.Template, c); err != nil {
 			return nil, err
 		}
 		row.facts, row.factsNote = factsOf(c.Row), r.reference.listNote(c.Row)
 	}
-	var err error
 	row.question, err = r.question.render(c)
 	return row, err
 }

@@ -83,6 +83,13 @@ func systemMessage(cell string) []eval.LoggedMessage {
 func newTurn(messages []eval.LoggedMessage, start int) turn {
 	t := turn{query: messages[start].Content, start: start}
 	var said, results, passages []string
+	var sources []eval.Source
+	addPassages := func(m eval.LoggedMessage) {
+		own, from := eval.ParseSourcedPassages(m.Passages)
+		for i, passage := range own {
+			passages, sources = append(passages, passage), append(sources, eval.SourceAt(from, i))
+		}
+	}
 	for _, m := range messages[start+1:] {
 		switch {
 		case m.Role != eval.RoleAssistant:
@@ -90,17 +97,18 @@ func newTurn(messages []eval.LoggedMessage, start int) turn {
 		case !eval.Blank(m.Content):
 			said = append(said, m.Content)
 		}
-		t.calls, passages = append(t.calls, m.ToolCalls...), append(passages, eval.ParsePassages(m.Passages)...)
+		t.calls = append(t.calls, m.ToolCalls...)
+		addPassages(m)
 	}
 	if passages == nil {
-		passages = eval.ParsePassages(messages[start].Passages)
+		addPassages(messages[start])
 	}
 	t.made = map[string]string{
 		madeOutput: strings.Join(said, "\n\n"), madeResults: strings.Join(results, "\n\n"),
 		madeLeftOut: strings.Join(leftOutOf(messages), ", "),
 	}
 	if passages != nil {
-		t.made[madePassages] = eval.JSONText(passages)
+		t.made[madePassages] = eval.PassagesCell(passages, sources)
 	}
 	if t.calls != nil {
 		t.made[madeCalls] = callsCell(t.calls)

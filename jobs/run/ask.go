@@ -21,7 +21,7 @@ type Answer struct {
 	Exchange call.Exchange
 	// Stream is nil unless a service streamed its reply.
 	Stream *app.Stream
-	// PassagesProblem says why the RAG metrics might not be able to use a service's passages.
+	// PassagesProblem says why scorers might not be able to use a service's passages.
 	PassagesProblem text.Message
 }
 
@@ -62,7 +62,7 @@ func (rn *Runner) Ask(
 	if err != nil {
 		answer.Error = text.Of(err)
 	} else if app.ReportsPassages(spec) {
-		answer.PassagesProblem = passagesProblem(spec, answer.Passages)
+		answer.PassagesProblem = passagesProblem(spec, answer.Output)
 	}
 	answer.Stream = app.LastStream(application)
 	answer.Usage = caller.TakeUsage()
@@ -72,12 +72,15 @@ func (rn *Runner) Ask(
 	return answer, nil
 }
 
-func passagesProblem(spec eval.App, passages []string) text.Message {
-	if len(passages) == 0 {
+func passagesProblem(spec eval.App, output eval.Output) text.Message {
+	if len(output.Passages) == 0 {
 		return text.Sentences(text.New("No passages: either none were retrieved for this question, or they are unavailable."),
 			app.PassagesAdvice(spec))
 	}
-	return text.Of(app.CheckPassages(spec, passages))
+	if spec.SourcesPath != "" && output.Sources == nil {
+		return text.New("No passage has a document at %q. The sources path must lead to one name for each passage.", spec.SourcesPath)
+	}
+	return text.Of(app.CheckPassages(spec, output.Passages))
 }
 
 // Search returns the k passages that an application would get from a knowledge base as it is now.

@@ -38,6 +38,10 @@ func Diagnoses(ctx context.Context, s *report.Summary, of score.Diagnoses) Table
 		}
 	}
 	for _, diagnosis := range of.List {
+		occurs := slices.ContainsFunc(s.Variants, func(v report.Variant) bool { return v.Diagnoses.Count(diagnosis) > 0 })
+		if !occurs && !diagnosis.ListedIfNone() {
+			continue
+		}
 		stage := diagnosis.Stage()
 		line := Line{Subject: Subject{Name: diagnosis.Label().In(ctx), Tone: "good", Part: stage != ""}}
 		if diagnosis.IsFault() {
