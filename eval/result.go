@@ -14,6 +14,8 @@ type Output struct {
 	// Sources is empty, or says for each of Passages where it is from.
 	Sources   []Source
 	ToolCalls []ToolCall
+	// HasCallsPath says that a service's reply had its tool calls path, though with no call there.
+	HasCallsPath bool `json:",omitempty"`
 	// Reasoning is what the model thought before it answered. It is shown, and never scored.
 	Reasoning string
 	Error     text.Message

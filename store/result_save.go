@@ -71,6 +71,9 @@ func (r *Results) encode(request *saveRequest, c Change) error {
 		passages, passagesErr := asJSON{out.Passages}.Value()
 		sources, sourcesErr := jsonIf(len(out.Sources) > 0, out.Sources)
 		calls, callsErr := jsonIf(len(out.ToolCalls) > 0, out.ToolCalls)
+		if calls == nil && out.HasCallsPath {
+			calls = "[]"
+		}
 		if err := cmp.Or(usageErr, passagesErr, sourcesErr, callsErr); err != nil {
 			return err
 		}

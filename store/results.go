@@ -130,6 +130,9 @@ func (r *Results) readLines(ctx context.Context, positions []int) ([]eval.Line, 
 			&out.Latency, &out.FirstToken, asJSON{&out.Usage}, asJSON{&out.Sources}, asJSON{&out.ToolCalls},
 			asJSON{&result.Verdicts})
 		out.Latency, out.FirstToken = out.Latency*time.Microsecond, out.FirstToken*time.Microsecond
+		if out.ToolCalls != nil && len(out.ToolCalls) == 0 {
+			out.ToolCalls, out.HasCallsPath = nil, true
+		}
 		result.Done = flags&eval.Done != 0
 		lines[line].Results[variant] = result
 		return err

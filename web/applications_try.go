@@ -15,6 +15,7 @@ import (
 // blankTry has an empty field for each variable that the application needs.
 func blankTry(spec eval.App) (try views.ApplicationTry) {
 	try.Kind, try.Cells = spec.Kind, []views.TryCell{{Column: eval.VarQuery}}
+	try.ToolCallsPath = spec.ToolCallsPath
 	for _, name := range app.Variables(spec) {
 		if name != eval.VarQuery && !app.Supplies(spec, name) {
 			try.Cells = append(try.Cells, views.TryCell{Column: name})

@@ -50,6 +50,7 @@ func (r *reply) check() (err error) {
 		return err
 	}
 	r.output.ToolCalls = r.calls()
+	r.output.HasCallsPath = r.hasCallsPath && r.output.ToolCalls == nil
 	missing := func(path string, fix text.Message) error {
 		return call.Unusable(call.NewCause("%s sent a reply with nothing at %q", path), r.sample, fix)
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -63,6 +64,52 @@ func (p path) find(document gjson.Result) (gjson.Result, bool) {
 		return value, len(leaves(items)) == 0
 	}
 	return value, value.Type != gjson.Null
+}
+
+// existsIn reports whether a document has the path, if only with null or an empty list there. A path that goes through
+// a list exists only if some item has the rest of it.
+func (p path) existsIn(document gjson.Result) bool {
+	values := []gjson.Result{p.in(document)}
+	for range strings.Count(string(p), "#.") + strings.Count(string(p), ")#") - strings.Count(string(p), ")#.") {
+		var items []gjson.Result
+		for _, list := range values {
+			items = append(items, list.Array()...)
+		}
+		values = items
+	}
+	return slices.ContainsFunc(values, gjson.Result.Exists)
+}
+
+// after is like in, but of a list of messages it takes only those after the one in which the user asks query. An agent
+// may send back the whole conversation, with what it did in earlier turns. An empty query leaves nothing out.
+func (p path) after(query string, document gjson.Result) gjson.Result {
+	list, rest, _ := strings.Cut(string(p), "#")
+	if query == "" || rest == "" {
+		return p.in(document)
+	}
+	items := path(strings.TrimSuffix(list, ".")).in(document).Array()
+	var since []string
+	for _, item := range items[lastAsking(items, query)+1:] {
+		since = append(since, item.Raw)
+	}
+	return gjson.Get("["+strings.Join(since, ",")+"]", "#"+rest)
+}
+
+// lastAsking returns the index of the user's last message that is the query or, as a template may have put words
+// around it, of the last that holds it. It returns -1 if there is none.
+func lastAsking(items []gjson.Result, query string) int {
+	holding := -1
+	for i, item := range slices.Backward(items) {
+		log, _ := eval.ParseMessages("[" + item.Raw + "]") // an item that is no message asks nothing
+		switch {
+		case len(log) != 1 || log[0].Role != eval.RoleUser:
+		case strings.TrimSpace(log[0].Content) == query:
+			return i
+		case holding < 0 && strings.Contains(log[0].Content, query):
+			holding = i
+		}
+	}
+	return holding
 }
 
 // leaves flattens lists, however deep, and leaves out nulls.

@@ -19,6 +19,8 @@ type callState struct {
 	callPieces llm.CallPieces
 	wholeCalls []eval.ToolCall
 	callBytes  int
+	// followUp is the query if there were messages before it, whose calls are not this output's.
+	followUp string
 	// hasCallsPath says that the reply has the path, if only with null, and namesCalls that it lists calls somewhere.
 	hasCallsPath, namesCalls bool
 }
@@ -32,8 +34,8 @@ func (r *reply) extractCalls(document gjson.Result) error {
 	if r.toolCalls == "" {
 		return nil
 	}
-	value, found := r.toolCalls.find(document)
-	r.hasCallsPath = r.hasCallsPath || value.Exists() && (found || !value.IsArray())
+	r.hasCallsPath = r.hasCallsPath || r.toolCalls.existsIn(document)
+	value := r.toolCalls.after(r.followUp, document)
 	var whole []eval.ToolCall
 	for _, entry := range leaves(value) {
 		if r.streamed && isCallPiece(entry) {
@@ -91,7 +93,8 @@ func (r *reply) addCalls(calls []eval.ToolCall) {
 func (c *callState) callsSize() int { return c.callBytes + c.callPieces.Size() }
 
 // checkCalls fails on a reply whose calls would be lost: it lists some, but not at the path, and either a path is set
-// or it has nothing else. A reply with no calls anywhere made none, since many services leave the key out then.
+// or it has nothing else. A reply with no calls anywhere is no error, since many services leave the key out then:
+// the task's other replies must show that the path is right.
 func (r *reply) checkCalls() error {
 	switch {
 	case !r.namesCalls || r.hasCallsPath:

@@ -50,6 +50,25 @@ func TestAServiceReportsItsToolCalls(t *testing.T) {
 	}
 }
 
+func TestAReplyWithoutCallsSaysWhetherItHasTheirPath(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		path, rest string
+		has        bool
+	}{
+		{"calls", `"calls":[]`, true}, {"calls", `"calls":null`, true}, {"cals", `"calls":[]`, false},
+		{"steps[].calls", `"steps":[{},{"calls":[]}]`, true}, {"steps[].calls", `"steps":[{"calls":null}]`, true},
+		{"steps[].cals", `"steps":[{"calls":[]}]`, false}, {"steps[].cals", `"steps":[]`, false},
+		{"a[].b[].calls", `"a":[{"b":[{"calls":[]}]}]`, true}, {"a[].b[].cals", `"a":[{"b":[{"calls":[]}]}]`, false},
+		{`steps.#(type=="tol")#`, `"steps":[{"type":"tool"}]`, false}, {`steps.#(type=="tool")#.cal`, `"steps":[{"type":"tool"}]`, false},
+	} {
+		output, err := answerFrom(t, eval.HTTP{AnswerPath: "answer", ToolCallsPath: test.path}, `{"answer":"Hi.",`+test.rest+`}`)
+		if err != nil || output.HasCallsPath != test.has {
+			t.Errorf("%s in %s: got %v, %v", test.path, test.rest, output.HasCallsPath, err)
+		}
+	}
+}
+
 func TestToolDefinitionsAreChecked(t *testing.T) {
 	t.Parallel()
 	const want = `[{"type":"function","function":{"name":"track","parameters":{"type":"object"}}}]`

@@ -26,6 +26,7 @@ var judgeKind = Kind{
 	Calls: 1, Start: startJudge, check: checkJudge, build: newJudge, sheet: judgeSheet,
 	columns:           func(spec eval.Scorer, header *eval.Header) []string { return header.ColumnsIn(templatesOf(spec)) },
 	readsPassages:     func(spec eval.Scorer) bool { return UsePassages(spec.Prompt) },
+	readsCalls:        func(spec eval.Scorer) bool { return UseCalls(spec.Prompt) },
 	usesReferenceList: func(spec eval.Scorer, scope eval.Scope) bool { return usesReference(templatesOf(spec), scope) },
 }
 

@@ -43,8 +43,9 @@ type Kind struct {
 	build func(spec eval.Scorer, env Env) (Scorer, error)
 	// columns answers Columns. Nil means all of them.
 	columns func(spec eval.Scorer, header *eval.Header) []string
-	// readsPassages and usesReferenceList answer the exported functions of those names. Nil means never.
+	// readsPassages, readsCalls and usesReferenceList answer the exported functions of those names. Nil means never.
 	readsPassages     func(spec eval.Scorer) bool
+	readsCalls        func(spec eval.Scorer) bool
 	usesReferenceList func(spec eval.Scorer, scope eval.Scope) bool
 }
 
@@ -113,6 +114,12 @@ func Columns(spec eval.Scorer, header *eval.Header) []string {
 // ReadsPassages reports whether a checked scorer looks at an output's passages.
 func ReadsPassages(spec eval.Scorer) bool {
 	reads := KindOf(spec.Kind).readsPassages
+	return reads != nil && reads(spec)
+}
+
+// ReadsCalls reports whether a checked scorer asks for an output's tool calls, so that it would score their absence.
+func ReadsCalls(spec eval.Scorer) bool {
+	reads := KindOf(spec.Kind).readsCalls
 	return reads != nil && reads(spec)
 }
 

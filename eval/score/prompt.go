@@ -135,7 +135,12 @@ func checkPrompt(written string, from *eval.JudgeTemplate, scope eval.Scope, nee
 }
 
 // UsePassages reports whether any of some templates has the variable for an output's passages.
-func UsePassages(templates ...string) bool {
+func UsePassages(templates ...string) bool { return useVariable(templates, eval.VarPassages) }
+
+// UseCalls reports whether any of the templates uses {{tool_calls}}.
+func UseCalls(templates ...string) bool { return useVariable(templates, eval.VarToolCalls) }
+
+func useVariable(templates []string, variable string) bool {
 	return slices.ContainsFunc(eval.VariablesIn(strings.Join(templates, "\n")),
-		func(name string) bool { return eval.Fold(name) == eval.VarPassages })
+		func(name string) bool { return eval.Fold(name) == eval.Fold(variable) })
 }

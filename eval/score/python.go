@@ -27,6 +27,7 @@ var pythonKind = Kind{
 	Start: func(eval.Scope, []eval.Scorer) eval.Scorer { return eval.Scorer{Code: python.Examples[0].Code} },
 	check: checkPython, build: newPython, columns: pythonColumns,
 	readsPassages:     func(spec eval.Scorer) bool { return pythonPassages.MatchString(spec.Code) },
+	readsCalls:        func(spec eval.Scorer) bool { return pythonReadsCalls.MatchString(spec.Code) },
 	usesReferenceList: func(spec eval.Scorer, _ eval.Scope) bool { return strings.Contains(spec.Code, pythonAnswers) },
 }
 
@@ -35,6 +36,9 @@ const pythonAnswers = "acceptable_answers"
 
 // pythonPassages matches the key by which the code takes the passages from its row.
 var pythonPassages = regexp.MustCompile(`["']passages["']`)
+
+// pythonReadsCalls matches the keys by which the code takes the calls from its row, or from a message.
+var pythonReadsCalls = regexp.MustCompile(`["'](tool_)?calls["']`)
 
 func checkPython(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	metrics, err := checkScale(spec)

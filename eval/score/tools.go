@@ -48,7 +48,7 @@ var toolsKind = Kind{
 		Lead: text.New("A row counts under the first of these that applies. " +
 			"For a wrong or missing call, look at the tools' descriptions. For a wrong argument, look at its parameter's."),
 	},
-	Instant: true, check: checkTools,
+	Instant: true, check: checkTools, readsCalls: func(eval.Scorer) bool { return true },
 	build: func(spec eval.Scorer, _ Env) (Scorer, error) {
 		return toolsScorer{ordered: spec.Order == orderExact, allowsExtra: spec.Extra == extraAllow}, nil
 	},

@@ -146,8 +146,8 @@ func (r *Run) finishRows(results *store.Results, w *worker, width func() int) er
 		err = w.held.releaseAll(r.calls)
 	}
 	switch {
-	case w.passages.halted.Load():
-		return r.discardWaitingOutputs(results)
+	case w.evidence.halted.Load():
+		return r.discardWaitingOutputs(results, w.evidence)
 	case err != nil || r.accepting.Err() != nil:
 		return err
 	}

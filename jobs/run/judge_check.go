@@ -30,9 +30,9 @@ func (rn *Runner) CheckInTrial(ctx context.Context, w store.Workspace, check eva
 		return err
 	}
 	defer b.Close()
-	passages := newPassageEvidence(eval.Task{Frozen: check.Frozen})
-	for i := range passages.variants {
-		passages.variants[i].seen.Store(true) // or else the originals would have had no score
+	shown := newEvidence(eval.Task{Frozen: check.Frozen})
+	for _, q := range shown.questions {
+		q.seen.Store(true) // or else the originals would have had no score
 	}
 	var mu sync.Mutex
 	err = inParallel(len(check.Copies), func(i int) error {
@@ -53,7 +53,7 @@ func (rn *Runner) CheckInTrial(ctx context.Context, w store.Workspace, check eva
 		defer release()
 		return (&worker{
 			Plan: b.Plan, caller: call.Caller{Stop: accepting.Done()}, stop: stop,
-			observe: func(*outputWork, string, []string) {}, held: &heldRows{}, passages: passages,
+			observe: func(*outputWork, string, []string) {}, held: &heldRows{}, evidence: shown,
 			save: func(change store.Change) error {
 				mu.Lock()
 				defer mu.Unlock()

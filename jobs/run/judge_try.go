@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"assay/eval"
-	"assay/eval/app"
 	"assay/eval/call"
 	"assay/eval/score"
 	"assay/eval/text"
@@ -57,11 +56,13 @@ func (t *judgeTry) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	passages, err := t.passageEvidence(ctx, rescore, results)
-	if err != nil {
+	// A try sees only some of the outputs, so it finds out beforehand what their services send.
+	shown := newEvidence(rescore)
+	shown.final = true
+	if err := answerFromStored(ctx, results, shown.questions); err != nil {
 		return err
 	}
-	return t.judge(ctx, results, b, passages)
+	return t.judge(ctx, results, b, shown)
 }
 
 func (t *judgeTry) propose(ctx context.Context, b *connectedPlan) error {
@@ -77,20 +78,7 @@ func (t *judgeTry) propose(ctx context.Context, b *connectedPlan) error {
 	return err
 }
 
-// passageEvidence finds out beforehand which variants send passages, since a try sees only some of their outputs.
-func (t *judgeTry) passageEvidence(ctx context.Context, rescore eval.Task, results *store.Results) (*passageEvidence, error) {
-	e := newPassageEvidence(rescore)
-	e.final = true
-	var unseen []int
-	for i, variant := range t.Frozen.Variants {
-		if len(e.passageScorers) > 0 && app.ReportsPassages(variant.App) {
-			unseen = append(unseen, i)
-		}
-	}
-	return e, e.lookFor(ctx, results, unseen)
-}
-
-func (t *judgeTry) judge(ctx context.Context, results *store.Results, b *connectedPlan, passages *passageEvidence) error {
+func (t *judgeTry) judge(ctx context.Context, results *store.Results, b *connectedPlan, shown *evidence) error {
 	stored, err := results.TriedVerdicts(ctx, t.Fingerprint)
 	if err != nil {
 		return storeError{err}
@@ -115,7 +103,7 @@ func (t *judgeTry) judge(ctx context.Context, results *store.Results, b *connect
 			}
 			w := &worker{
 				Plan: b.Plan, caller: call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}, stop: t.stop,
-				observe: func(*outputWork, string, []string) {}, held: &heldRows{}, passages: passages,
+				observe: func(*outputWork, string, []string) {}, held: &heldRows{}, evidence: shown,
 				save: func(change store.Change) error { return t.save(key, change) },
 			}
 			ctx, release := t.runner.memory.ForRow(ctx)

@@ -109,7 +109,7 @@ func (t *takeover) copies(list []store.Copy, earlier eval.Measures, position int
 		case t.isReplayed(position, variant), !t.rescore && (!m.Is(eval.Answered) || from.Likeness == diff.Unlike && spec.Kind != eval.AppRecorded):
 			continue
 		case !m.Is(eval.Answered), from.Likeness != diff.Alike, !t.sameCells[position], t.earlier.Outdated,
-			!t.rescore && !flawless && app.ReportsPassages(spec):
+			!t.rescore && !flawless && mayLeaveOutParts(spec):
 			return list[:start], false
 		}
 		c := store.Copy{

@@ -70,7 +70,7 @@ func (t *takeover) takeOutput(ctx context.Context, c *store.Change, row eval.Row
 			}
 		}
 		return nil, nil
-	case app.ReportsPassages(spec) && lacksPassages(result):
+	case lacksEvidence(spec, result):
 		return nil, nil
 	case application == nil && from.Likeness != diff.Alike:
 		return output, nil
@@ -85,17 +85,6 @@ func (t *takeover) takeOutput(ctx context.Context, c *store.Change, row eval.Row
 		c.Reused[eval.FromReused].Outputs++
 	}
 	return nil, nil
-}
-
-// lacksPassages reports whether an output may be from a time when its service sent no passages. Reused, it would
-// pass for a retrieval miss.
-func lacksPassages(result eval.Result) bool {
-	for _, verdict := range result.Verdicts {
-		if _, marked := verdict.Steps[stepUnavailable]; marked {
-			return true
-		}
-	}
-	return !result.Done && len(result.Output.Passages) == 0
 }
 
 func (t *takeover) takeVerdicts(c *store.Change, row eval.Row, baseline *eval.Output, offer eval.Offer) {

@@ -135,7 +135,7 @@ func (r *Run) work(preparation store.Preparation) error {
 		return err
 	}
 	defer b.Close()
-	w.Plan, w.held, w.passages = b.Plan, &heldRows{}, newPassageEvidence(task)
+	w.Plan, w.held, w.evidence = b.Plan, &heldRows{}, newEvidence(task)
 	r.worker.Store(w)
 	r.progressRate.begin(task.Progress)
 	err = r.finishRows(results, w, b.width)

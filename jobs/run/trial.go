@@ -107,7 +107,7 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 	defer b.Close()
 	var mu sync.Mutex
 	tally := newTally(trial.Task.Frozen, len(trial.Lines))
-	held, passages := &heldRows{}, newPassageEvidence(trial.Task)
+	held, shown := &heldRows{}, newEvidence(trial.Task)
 	done := make([]eval.Line, len(trial.Lines))
 	groups, indexOf := trialWork(trial.Lines)
 	work := func(group int) error {
@@ -115,7 +115,7 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 		defer release()
 		return (&worker{
 			Plan: b.Plan, caller: call.Caller{Stop: accepting.Done(), Trace: true}, stop: stop,
-			held: held, passages: passages,
+			held: held, evidence: shown,
 			save: func(change store.Change) error {
 				mu.Lock()
 				defer mu.Unlock()
@@ -141,8 +141,8 @@ func (rn *Runner) runTrial(ctx context.Context, w store.Workspace, trial *Trial)
 	if err = inParallel(len(groups), work); err == nil {
 		err = held.releaseAll(ctx)
 	}
-	if err == nil && len(passages.waitingFor()) > 0 {
-		passages.final = true
+	if err == nil && len(shown.awaited()) > 0 {
+		shown.final = true
 		err = inParallel(len(groups), work)
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 
 	"assay/eval"
@@ -30,9 +31,9 @@ type worker struct {
 	annotated func(ctx context.Context, positions []int, variant, repeat int) (bool, error)
 	// scoring counts the outputs that have been made, and wait for a score or a comparison.
 	scoring atomic.Int64
-	// held and passages are shared by all the rows of a run or a trial.
+	// held and evidence are shared by all the rows of a run or a trial.
 	held     *heldRows
-	passages *passageEvidence
+	evidence *evidence
 	// shelf is nil unless earlier results are on offer.
 	shelf *offerShelf
 }
@@ -84,10 +85,14 @@ func (o *outputWork) answerAndScore(ctx context.Context) error {
 		}
 	}
 	failed := !result.Output.Error.IsZero()
-	o.waiting = !failed && o.passages.note(o)
+	var mustWait []string
+	if !failed {
+		mustWait = o.evidence.note(o)
+	}
+	o.waiting = len(mustWait) > 0
 	o.countAsScoring(!failed && (len(o.Scorers) > 0 || o.Pairwise != nil))
 	for _, scorer := range o.Scorers {
-		if failed || result.Verdicts[scorer.Spec.Name].Settled() || o.waiting && o.passages.needsPassages(scorer.Spec.Name) {
+		if failed || result.Verdicts[scorer.Spec.Name].Settled() || slices.Contains(mustWait, scorer.Spec.Name) {
 			continue
 		}
 		if err := o.score(ctx, scorer); err != nil {
@@ -133,7 +138,7 @@ func (o *outputWork) score(ctx context.Context, scorer plan.Scorer) error {
 			return err
 		}
 	}
-	if err := o.passages.check(o, scorer.Spec.Name, o); err != nil {
+	if err := o.evidence.check(o, scorer.Spec.Name, o); err != nil {
 		return o.recordVerdict(ctx, scorer.Spec.Name, "", eval.Verdict{}, err)
 	}
 	if verdict, ok := o.takeOffered(scorer.Spec.Name, o.change.Result.Output); ok {
@@ -158,7 +163,7 @@ func (o *outputWork) preference(ctx context.Context, baseline *outputWork) (eval
 	if !baseline.change.Result.Output.Error.IsZero() {
 		return eval.Verdict{}, text.Errorf("The baseline has no output to compare with.")
 	}
-	if err := o.passages.check(o, eval.NamePairwise, baseline, o); err != nil {
+	if err := o.evidence.check(o, eval.NamePairwise, baseline, o); err != nil {
 		return eval.Verdict{}, err
 	}
 	if verdict, ok := o.takeOffered(eval.NamePairwise, baseline.change.Result.Output, o.change.Result.Output); ok {

@@ -50,9 +50,9 @@ func (r *rowWork) asking() []*outputWork { return r.outputs }
 // advance takes a row as far as it can go without knowing more of its services.
 func (r *rowWork) advance(ctx context.Context) error {
 	outputs := r.outputs
-	// A baseline that is done is still compared, so its passages are evidence and may lack it.
+	// A baseline that is done is still compared, so it is evidence and may have to wait for more.
 	if baseline := outputs[0]; r.Pairwise != nil && baseline.change.Result.Done && baseline.change.Result.Output.Error.IsZero() {
-		baseline.waiting = r.passages.note(baseline) && r.passages.needsPassages(eval.NamePairwise)
+		baseline.waiting = slices.Contains(r.evidence.note(baseline), eval.NamePairwise)
 	}
 	err := inParallel(len(outputs), func(i int) error { return outputs[i].runAndSave(ctx, outputs[i].answerAndScore) })
 	if err == nil && r.Pairwise != nil && !slices.ContainsFunc(outputs, func(o *outputWork) bool { return o.waiting }) {
