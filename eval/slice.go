@@ -103,13 +103,16 @@ type Slicer struct {
 	sets, scripts, sources Groups[string]
 }
 
-// NewSlicer leaves out the recorded output, and people's labels, which say whether a row is bad but not why.
+// NewSlicer leaves out recorded outputs, and people's labels, which say whether a row is bad but not why.
 // The query and the source have traits of their own.
 func NewSlicer(f *Frozen) *Slicer {
 	s := &Slicer{header: f.Header(), digests: make([][]uint64, len(f.Columns))}
 	s.sets, s.scripts, s.sources = Groups[string]{}, Groups[string]{}, Groups[string]{}
 	s.query, s.source = s.header.Index(f.Roles.Query), s.header.Index(f.Roles.Source)
 	skipped := []int{s.query, s.source, s.header.Index(f.Roles.Output)}
+	for _, variant := range f.Variants {
+		skipped = append(skipped, s.header.Index(variant.App.Column))
+	}
 	for _, column := range f.Labels {
 		skipped = append(skipped, s.header.Index(column))
 	}

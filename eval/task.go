@@ -71,7 +71,9 @@ type Task struct {
 	// Usage is what the task has spent, on applications and judges together.
 	Usage Usage
 	// Headline is the baseline's mean on the primary metric, once the task has ended with one.
-	Headline   *float64
+	Headline *float64
+	// Verdict is nil until the task has succeeded, and in some that succeeded before verdicts were stored.
+	Verdict    *BriefVerdict
 	Guidelines string
 	// Revision rises whenever a result or an annotation is stored.
 	Revision int64

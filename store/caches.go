@@ -21,7 +21,7 @@ type caches struct {
 	// A report with a breakdown takes 224 ms against 64.
 	columns *Cache[columnKey, []string]
 	// Findings would read every row, and every failure's verdict, again after each annotation.
-	rowSlices    *Cache[string, []eval.Slice]
+	rowSlices    *Cache[int64, []eval.Slice]
 	outputSlices *Cache[outputSlicesKey, []eval.Slice]
 	// With 6,000 annotations, opening the next unreviewed row takes 46 ms against 8. Twenty annotators each do
 	// that once a second, and the report would pass 100 ms.
@@ -61,7 +61,7 @@ func newCaches() caches {
 		clusters:      NewCache[clustersKey, eval.Clusters](8),
 		conversations: NewCache[string, eval.Conversations](8),
 		columns:       NewCache[columnKey, []string](8).expiring(),
-		rowSlices:     NewCache[string, []eval.Slice](4).expiring(),
+		rowSlices:     NewCache[int64, []eval.Slice](4).expiring(),
 		outputSlices:  NewCache[outputSlicesKey, []eval.Slice](20).expiring(),
 		errors:        NewCache[int64, []eval.CommonError](16),
 		vectors:       NewCache[string, knowledge.Vectors](2).expiring(),

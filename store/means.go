@@ -18,3 +18,10 @@ func (w Workspace) RenewMeans(ctx context.Context, task eval.Task, means []eval.
 		WHERE id = ? AND workspace_id = ? AND revision = ?`, asJSON{means}, task.ID, w.ID, task.Revision)
 	return err
 }
+
+// SetVerdict stores a task's Verdict, unless the task has changed since it was read.
+func (w Workspace) SetVerdict(ctx context.Context, task eval.Task) error {
+	_, err := w.db.write.ExecContext(ctx, `UPDATE tasks SET verdict = ? WHERE id = ? AND workspace_id = ? AND revision = ?`,
+		asJSON{task.Verdict}, task.ID, w.ID, task.Revision)
+	return err
+}

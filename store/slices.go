@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -13,8 +12,7 @@ import (
 
 // RowSlices returns the slices of the task's rows. They are shared between callers: do not change them.
 func (r *Results) RowSlices(ctx context.Context) ([]eval.Slice, error) {
-	key := fmt.Sprint(r.frozen.Sets, r.frozen.Rows, r.frozen.Seed, r.frozen.Draw, r.frozen.Roles, r.frozen.Labels)
-	return r.db.caches.rowSlices.Get(ctx, key, 0, func(ctx context.Context) ([]eval.Slice, error) {
+	return r.db.caches.rowSlices.Get(ctx, r.task.ID, 0, func(ctx context.Context) ([]eval.Slice, error) {
 		slicer, cells := eval.NewSlicer(r.frozen), make([]string, 0, len(r.frozen.Columns))
 		var stored string
 		err := r.eachRun(0, r.frozen.Rows, func(set eval.TaskSet, position, last int) (int, error) {

@@ -19,7 +19,7 @@ func (w Workspace) SuspendTask(ctx context.Context, id int64) error {
 func (w Workspace) RequeueTask(ctx context.Context, task eval.Task, retry bool) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		err := w.updateTask(ctx, tx, task.ID, text.New("This task is already running."), `
-			status = 'queued', cause = '', queued_at = ?, finished_at = NULL, headline = NULL,
+			status = 'queued', cause = '', queued_at = ?, finished_at = NULL, headline = NULL, verdict = NULL,
 			reopened = reopened OR (status != 'suspended' AND done = total), kept = ?,
 			retrying = retrying OR ?, against = ifnull(?, against), gates = ?, revision = revision + 1
 			WHERE status IN ('suspended', 'failed', 'succeeded')`,
@@ -88,6 +88,7 @@ type Ending struct {
 	Cause    text.Message
 	HaltedBy []string
 	Headline *float64
+	Verdict  *eval.BriefVerdict
 	// BeginFailed says that BeginRun failed, so the task may still be marked as queued.
 	BeginFailed bool
 	Means       []eval.BaselineMean
@@ -99,10 +100,10 @@ type Ending struct {
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		err := w.updateTask(ctx, tx, id, text.New("This task is not running."), `
-			status = ?, cause = ?, halted_by = ?, headline = ?, means = ?, missed_gate = ?, finished_at = iif(?, NULL, ?),
-			revision = revision + 1
+			status = ?, cause = ?, halted_by = ?, headline = ?, verdict = ?, means = ?, missed_gate = ?,
+			finished_at = iif(?, NULL, ?), revision = revision + 1
 			WHERE (status = 'running' OR status = 'queued' AND ?)`,
-			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Means}, end.MissedGate,
+			end.Status, end.Cause, asJSON{end.HaltedBy}, end.Headline, asJSON{end.Verdict}, asJSON{end.Means}, end.MissedGate,
 			end.Status == eval.Suspended, now(), end.BeginFailed)
 		if err != nil {
 			return err

@@ -11,7 +11,7 @@ const selectTasks = selectEveryTask + `WHERE NOT deleted `
 
 const selectEveryTask = `
 	SELECT id, workspace_id, ifnull(owner_id, 0), name, status, cause, halted_by, spec, frozen, guidelines,
-		ifnull(source_id, 0), total, done, errors, headline, revision, created_at, started_at, finished_at,
+		ifnull(source_id, 0), total, done, errors, headline, verdict, revision, created_at, started_at, finished_at,
 		against, pinned, gates, imported, scoring_edition, reopened, kept, source_id IS NOT NULL
 			AND NOT EXISTS (SELECT 1 FROM tasks AS source WHERE source.id = tasks.source_id AND NOT source.deleted),
 		(SELECT json_object('calls', sum(calls), 'input_tokens', sum(input_tokens),
@@ -27,7 +27,7 @@ func scanTask(rows *sql.Rows, t *eval.Task) error {
 	var edition int
 	err := rows.Scan(&t.ID, &t.WorkspaceID, &t.OwnerID, &t.Name, &t.Status, &t.Cause, asJSON{&t.HaltedBy},
 		asJSON{&t.Spec}, asJSON{&t.Frozen}, &t.Guidelines, &t.SourceID,
-		&t.Progress.Total, &t.Progress.Done, &t.Progress.Errors, &t.Headline, &t.Revision,
+		&t.Progress.Total, &t.Progress.Done, &t.Progress.Errors, &t.Headline, asJSON{&t.Verdict}, &t.Revision,
 		asTime{&t.CreatedAt}, asTime{&t.StartedAt}, asTime{&t.FinishedAt},
 		asJSON{&t.Against}, &t.Pinned, asJSON{&t.Gates}, &imported, &edition,
 		&t.Reopened, asJSON{&t.Kept}, &t.SourceDeleted, asJSON{&t.Usage}, asJSON{&t.Reused})

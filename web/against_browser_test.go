@@ -12,7 +12,7 @@ func TestAgainstInBrowser(t *testing.T) {
 	b := s.analyst.Browser()
 	b.Open(reportPath(second))
 	b.Audit("against")
-	b.Click("#against a[href*=edited]")
+	b.Click("#since a[href*=edited]")
 	b.WaitText("#changes", "1 row was edited.")
 	b.Audit("against-edited")
 	b.Open(fmt.Sprint("/w/1/applications/", first.Frozen.Variants[0].App.ID))

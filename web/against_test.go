@@ -52,7 +52,7 @@ func TestAReportOpensAgainstTheReference(t *testing.T) {
 	page.WantText(".changed-settings del", "kindly").WantText(".changed-settings ins", "briefly")
 	page.WantText("#worse-rows del", "within 30 days").WantText("#worse-rows ins", "all sales are final")
 	followCounts(t, s.analyst, s.analyst.Get(fmt.Sprint("/w/1/compare?after=", second.ID)), "#change-count")
-	edited := s.analyst.Get(page.Find("#against a[href*=edited]").AttrOr("href", ""))
+	edited := s.analyst.Get(page.Find("#since a[href*=edited]").AttrOr("href", ""))
 	edited.WantText("#changes", "1 row was edited.", "Can I return order 0?").WantText("#changes ins", "14")
 	if s.analyst.Get(reportPath(first)).WantText("#task-header", "Pinned").Find("#against").Length() > 0 {
 		t.Error("the reference is compared with something")
@@ -125,7 +125,7 @@ func TestAReportOpensAgainstAFileThatNoListShows(t *testing.T) {
 	webtest.Check(t, s.DB.Purge(ctx, func() []int64 { return nil }))
 
 	page := s.analyst.Get(reportPath(second))
-	page.WantText("#against", "branch is worse than main.jsonl", "does not record", "The mean of 2 repeats.")
+	page.WantText("#against", "branch is worse than main.jsonl").WantText("#since", "does not record", "The mean of 2 repeats.")
 	s.analyst.Get(page.Find("#worse-rows p a").AttrOr("href", "")).WantText("#change-count", "rows got worse")
 	s.analyst.Get(fmt.Sprint("/w/1/tasks/", sub.AgainstFile)).WantStatus(http.StatusNotFound)
 	wantJSON(t, api.Get("/api/v1/tasks"), "items.#.name", `["branch"]`)

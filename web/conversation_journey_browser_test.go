@@ -43,6 +43,7 @@ func TestAConversationFromUploadToWorkbookInChromium(t *testing.T) {
 	wizardClick(b, "#start")
 	b.WaitText("h1", "Geographer on chats.csv")
 	b.WaitText("#verdict", "2 independent conversations")
+	b.Click("#conversations > summary")
 	b.WaitText("#conversations", "50")
 	b.WaitText("#turns", "Turn 2")
 	b.Audit("report-conversations")

@@ -50,10 +50,11 @@ func TestNewcomersJourneyInChromium(t *testing.T) {
 
 	b.Press("Tasks")
 	b.WaitText(".task-row", "Succeeded")
-	b.WaitText(".task-row .task-score", "0.67")
+	b.WaitText(".task-row .task-score", "67%")
 	b.WaitGone("#first-steps")
 	b.Press("View report")
 	b.WaitText("#verdict", "67% correct")
+	b.Click("#spending > summary")
 	b.WaitText("#spending", "Judges")
 	b.Press("Rows")
 	b.WaitText("main", "It is Sydney.")

@@ -62,6 +62,6 @@ func TestReportFillsInWhileItsTaskRuns(t *testing.T) {
 	b.Audit("report-empty")
 	release()
 	b.WaitText("#verdict", "10 of 10 rows scored")
-	b.WaitText("#contents", "Distributions")
+	b.WaitText("#metrics", "passed")
 	b.Wait(`document.querySelectorAll("#configuration time").length === 2`)
 }

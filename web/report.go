@@ -23,7 +23,7 @@ func (s *Server) showReport(r *request) error {
 	if err != nil {
 		return err
 	}
-	view := reportview.TaskReport{State: state, Address: r.Request().URL.RequestURI()}
+	view := reportview.TaskReport{State: state, Address: r.Request().URL.RequestURI(), BreakdownAsked: r.QueryParams().Has("breakdown")}
 	if view.Summary, err = s.readersSummary(r, results); err != nil {
 		return err
 	}
@@ -60,11 +60,7 @@ func (s *Server) saveBreakdown(r *request) error {
 	if err := results.SetBreakdown(r.ctx, column); err != nil {
 		return err
 	}
-	address := r.url("/tasks/%d", results.Task().ID)
-	if column != "" {
-		address += "?breakdown=" + url.QueryEscape(column)
-	}
-	return r.redirect(address + "#breakdown")
+	return r.redirect(r.url("/tasks/%d", results.Task().ID) + "?breakdown=" + url.QueryEscape(column) + "#breakdown")
 }
 
 // applicationTrend charts an application's metrics across tasks, as a part of its page.

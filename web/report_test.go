@@ -36,7 +36,7 @@ func TestReportCountsLeadToTheirRows(t *testing.T) {
 	path := reportPath(s.richTask())
 	page := s.analyst.Get(path)
 	for _, id := range strings.Fields(
-		"verdict metrics differences pairwise diagnoses pass-rates distributions people agreement breakdown errors") {
+		"verdict findings metrics differences pairwise diagnoses pass-rates distributions people agreement breakdown errors") {
 		if page.Find("#"+id+" a.count").Length() == 0 {
 			t.Errorf("the section %s links no count", id)
 		}
@@ -128,7 +128,7 @@ func TestApplicationTrend(t *testing.T) {
 		t.Errorf("%d dots and %d steps, want 2 and 1", dots, steps)
 	}
 	mean := must(s.Workspace.TaskNamed(t.Context(), "second")).Headline
-	trend.WantText(".mean", fmt.Sprintf("%.2f", *mean))
+	trend.WantText(".mean", report.FormatPercent(*mean))
 	s.analyst.Get(trend.Find("td a").AttrOr("href", "")).WantText("#verdict", "No clear difference between second and first")
 
 	resampled, rescored := plainSpec("resampled", ""), plainSpec("rescored", "")

@@ -24,13 +24,13 @@ func TestCopiedRowsCountOnceInTheReportAndTheTrend(t *testing.T) {
 	spec.Sets, spec.App = []string{"copies"}, eval.App{Name: "bot"}
 	spec.Scorers[0].Rules = []eval.Rule{{Op: "contains", Value: "{{reference}}", Not: true}}
 	task := s.run(spec)
-	s.analyst.Get(reportPath(task)).WantText("#verdict", "0.68 to 1.00", "the intervals count 10 independent rows, not 200")
+	s.analyst.Get(reportPath(task)).WantText("#verdict", "68 to 100%", "the intervals count 10 independent rows, not 200")
 
 	// This is how the means of an earlier version stand after an upgrade.
 	raw := must(sql.Open("sqlite", filepath.Join(s.DB.Dir(), store.FileName)+"?_busy_timeout=5000"))
 	defer raw.Close()
 	must(raw.ExecContext(t.Context(), `UPDATE tasks SET means = json_set(means, '$[0].low', 0.98), means_outdated = 1`))
-	s.analyst.HTMX().Get(fmt.Sprintf("/w/1/applications/%d/trend", id)).WantText("#trend", "0.68 to 1.00")
+	s.analyst.HTMX().Get(fmt.Sprintf("/w/1/applications/%d/trend", id)).WantText("#trend", "68 to 100%")
 	if low := *must(s.Workspace.Trend(t.Context(), id, 1))[0].Means[0].Low; low > 0.7 {
 		t.Errorf("the stored interval starts at %v", low)
 	}
@@ -56,4 +56,3 @@ func TestNoClearDifferenceOffersTheRowsThatAreLeft(t *testing.T) {
 		t.Error("someone who cannot start a task is offered more rows")
 	}
 }
-

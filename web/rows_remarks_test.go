@@ -32,6 +32,7 @@ func TestNotesAndCorrectedAnswersCanBeFoundAgain(t *testing.T) {
 
 	b := reader.Browser()
 	b.Open(task.path)
+	b.Click("#people > summary")
 	b.WaitText("#people", "Notes and corrected answers")
 	b.Audit("report-notes")
 	b.Click("#people a[href*='has=correction']")

@@ -62,7 +62,7 @@ func TestGridFiltersSortsAndSearches(t *testing.T) {
 		me.Get(task.path+"/rows?"+query).WantStatus(http.StatusUnprocessableEntity).WantText("main", query)
 	}
 	me.Get(task.path+"/rows").WantText("#review-progress", "2 of 5 reviewed").WantText("#output-3-0", "Timed out.")
-	me.Get(task.path+"/rows/figures").WantText("#figures-0", "quality 4.00 · 75% pass · 1 error")
+	me.Get(task.path+"/rows/figures").WantText("#figures-0", "Quality 4.00 · 75% pass · 1 error")
 	me.Get(task.path + "/rows/5").WantStatus(http.StatusNotFound)
 
 	focus := me.Get(task.path + "/rows/2?review=none")

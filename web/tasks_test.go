@@ -20,7 +20,7 @@ func TestTaskListOffersWhatEachStateAllows(t *testing.T) {
 		actions string
 	}{
 		{r.draft(r.spec("a")), []string{"Draft", "faq", "Rules", "bot"}, "Start Edit Copy Delete"},
-		{r.recorded("b"), []string{"Succeeded", "10/10", "0.80", "same", "Recorded outputs"},
+		{r.recorded("b"), []string{"Succeeded", "10/10", "80%", "Same", "Recorded outputs"},
 			"View report " + files + "Copy Re-score " + compare + "Delete"},
 		{r.during(&r.tooLong, "c"), []string{"Succeeded", "10/10, 1 error", "900 tokens", "cost 0.9000"},
 			"View report Retry errors " + files + "Copy Re-score " + compare + "Delete"},

@@ -57,6 +57,7 @@ func TestToolCallsFromUploadToWorkbookInChromium(t *testing.T) {
 	b.Audit("tools-wizard")
 	wizardClick(b, "#start")
 	b.WaitText("#verdict", "67% pass on tool calls")
+	b.Click("#diagnoses > summary")
 	b.WaitText("#diagnoses", "Wrong argument")
 	b.Audit("tools-report")
 

@@ -57,7 +57,7 @@ func writeFindings(ctx context.Context, w io.Writer, opening report.Opening) {
 		for i, finding := range fix.Findings {
 			say(fmt.Sprintf("  %d. ", i+1), finding.Sentence.Message)
 			for _, overlap := range finding.Overlaps {
-				say("     ", text.New("Much the same rows: %s", overlap.Sentence.Message))
+				say("     ", text.New("Related: %s", overlap.Sentence.Message))
 			}
 			if i > 0 {
 				continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -41,6 +42,24 @@ func (g Group) Label() text.Message {
 	default:
 		return text.Verbatim(eval.Shorten(value, 80))
 	}
+}
+
+// WeakestFirst returns a copy whose groups rise by their lowest mean on a metric. Those without one come after them,
+// and the pooled group stays last.
+func (by Groups) WeakestFirst(metric string) *Groups {
+	lowest := func(g Group) float64 {
+		mean := math.MaxFloat64
+		for _, scores := range g.Variants {
+			if own := scores[metric].Mean; own != nil {
+				mean = min(mean, *own)
+			}
+		}
+		return mean
+	}
+	by.Groups = slices.SortedStableFunc(slices.Values(by.Groups), func(a, b Group) int {
+		return cmp.Or(a.Others-b.Others, cmp.Compare(lowest(a), lowest(b)))
+	})
+	return &by
 }
 
 // Breakdown works out each metric by the values of a column.

@@ -41,7 +41,7 @@ type Finding struct {
 	// Filter is the query that makes the task's grid list exactly the Failed rows.
 	Filter   string    `json:"filter"`
 	Examples []Example `json:"examples,omitempty"`
-	// Overlaps are other findings on much the same rows. They have no examples.
+	// Overlaps are the findings that were merged into this one, since it covers their rows. They have no examples.
 	Overlaps []Finding `json:"overlaps,omitempty"`
 }
 

@@ -160,7 +160,7 @@ func (s *search) independent(standouts []*candidate) (kept []*candidate) {
 		}
 		// It is worth a mention only as another way to describe the same rows.
 		for _, other := range kept {
-			if other.sameRows(c) && (other.Trait != c.Trait || other.Column != c.Column) {
+			if muchTheSame(other.Positions, c.Positions) && (other.Trait != c.Trait || other.Column != c.Column) {
 				other.overlaps = append(other.overlaps, c)
 				break
 			}
@@ -169,13 +169,10 @@ func (s *search) independent(standouts []*candidate) (kept []*candidate) {
 	return kept
 }
 
-// merged puts each candidate under the first one that has much the same rows, or the same slice.
+// merged puts each candidate under the first one that covers it.
 func merged(candidates []*candidate) (kept []*candidate) {
 	for _, c := range candidates {
-		i := slices.IndexFunc(kept, func(other *candidate) bool {
-			return other.sameRows(c) || other.Trait == c.Trait && slices.Equal(other.Positions, c.Positions)
-		})
-		if i < 0 {
+		if i := slices.IndexFunc(kept, c.coveredBy); i < 0 {
 			kept = append(kept, c)
 		} else {
 			kept[i].overlaps = append(kept[i].overlaps, c)
@@ -184,17 +181,30 @@ func merged(candidates []*candidate) (kept []*candidate) {
 	return kept
 }
 
-func (c *candidate) sameRows(other *candidate) bool {
-	shared := 0
-	for a, b := c.failed, other.failed; len(a) > 0 && len(b) > 0; {
+// coveredBy reports whether fixing what other is about would leave little of c. A repeated output is the whole cause
+// of its failures, so it covers any part of them. A broad finding, such as a rule, must not hide the narrow ones in it.
+func (c *candidate) coveredBy(other *candidate) bool {
+	sameSlice := other.Trait == c.Trait && other.Column == c.Column && slices.Equal(other.Positions, c.Positions)
+	within := other.kind == RepeatedOutput && float64(inBoth(c.failed, other.failed)) >= nearlyAll*float64(len(c.failed))
+	return sameSlice || within || muchTheSame(c.failed, other.failed)
+}
+
+// muchTheSame reports whether nearly all of each list of positions is in the other.
+func muchTheSame(a, b []int32) bool {
+	return float64(inBoth(a, b)) >= nearlyAll*float64(max(len(a), len(b)))
+}
+
+// inBoth counts the positions that two rising lists have in common.
+func inBoth(a, b []int32) (n int) {
+	for len(a) > 0 && len(b) > 0 {
 		switch {
 		case a[0] < b[0]:
 			a = a[1:]
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			shared, a, b = shared+1, a[1:], b[1:]
+			n, a, b = n+1, a[1:], b[1:]
 		}
 	}
-	return float64(shared) >= nearlyAll*float64(max(len(c.failed), len(other.failed)))
+	return n
 }

@@ -69,9 +69,9 @@ func (c *candidate) sentence(f Finding) text.Message {
 		if strings.TrimSpace(f.Value) == "" {
 			return text.New("%d outputs are empty, and %d of them failed.", rows, failed)
 		} else if failed == rows {
-			return text.New("%d outputs are the same, and all failed: “%s”", rows, quote(f.Value))
+			return text.New("%d outputs are the same, and all failed: “%s”", rows, Quote(f.Value))
 		}
-		return text.New("%d outputs are the same, and %d of them failed: “%s”", rows, failed, quote(f.Value))
+		return text.New("%d outputs are the same, and %d of them failed: “%s”", rows, failed, Quote(f.Value))
 	case DiagnosedFault:
 		var diagnosis eval.Diagnosis
 		_ = diagnosis.UnmarshalText([]byte(f.Value)) // it reads what String wrote
@@ -83,7 +83,7 @@ func (c *candidate) sentence(f Finding) text.Message {
 	if f.Trait == eval.TraitColumn && strings.TrimSpace(f.Value) == "" {
 		label = text.New("Rows where %s is blank", f.Column)
 	} else if f.Trait == eval.TraitColumn {
-		label = text.New("Rows where %s is “%s”", f.Column, quote(f.Value))
+		label = text.New("Rows where %s is “%s”", f.Column, Quote(f.Value))
 	}
 	own, other := FormatPercent(c.rows.rate()), FormatPercent(c.otherRows.rate())
 	if c.kind == LostSlice {
@@ -97,7 +97,7 @@ func SliceLabel(f *eval.Frozen, metric int, trait eval.Trait, value string) text
 	number, _ := strconv.Atoi(value)
 	switch trait {
 	case eval.TraitSet:
-		return text.New("Rows from the set “%s”", quote(value))
+		return text.New("Rows from the set “%s”", Quote(value))
 	case eval.TraitScript:
 		return text.New("Queries in %s script", eval.ScriptLabel(value))
 	case eval.TraitLonger:
@@ -107,9 +107,9 @@ func SliceLabel(f *eval.Frozen, metric int, trait eval.Trait, value string) text
 	case eval.TraitTurn:
 		return text.New("Turn %d", number)
 	case eval.TraitSource:
-		return text.New("Rows whose answer is in “%s”", quote(value))
+		return text.New("Rows whose answer is in “%s”", Quote(value))
 	case eval.TraitRetrieved:
-		return text.New("Rows whose first passage is from “%s”", quote(value))
+		return text.New("Rows whose first passage is from “%s”", Quote(value))
 	case eval.TraitOutput:
 		return text.New("One repeated output")
 	case eval.TraitUnmet:
@@ -123,13 +123,13 @@ func unmetName(f *eval.Frozen, metric int, value string) text.Message {
 	for _, scorer := range f.Scorers {
 		number, _ := strconv.Atoi(value)
 		if metric >= 0 && scorer.Name == f.Metrics[metric].Scorer && number >= 1 && number <= len(scorer.Rules) {
-			return text.New("rule %d (%s)", number, quote(score.RuleText(scorer.Rules[number-1])))
+			return text.New("rule %d (%s)", number, Quote(score.RuleText(scorer.Rules[number-1])))
 		}
 	}
-	return text.New("the item “%s”", quote(value))
+	return text.New("the item “%s”", Quote(value))
 }
 
-// quote fits a row's text into one line of a sentence.
-func quote(words string) string {
+// Quote fits a row's text into one line of a sentence.
+func Quote(words string) string {
 	return eval.Shorten(strings.Join(strings.Fields(words), " "), quoteLength)
 }

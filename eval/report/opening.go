@@ -119,8 +119,8 @@ func (s *Summary) shownTrust() (shown []Trust) {
 	return shown
 }
 
-// Brief is the verdict in the few words that a list of tasks has room for. It is nil where nothing is compared.
-func (s *Summary) Brief() *eval.BriefVerdict {
+// Brief is the verdict in the few words that a list of tasks has room for. It is zero where nothing is compared.
+func (s *Summary) Brief() eval.BriefVerdict {
 	if len(s.Variants) > 1 && s.Verdict.Standing != NotCompared {
 		return s.brief(s.newsOrder()[0], s.Variants[0].Name)
 	}
@@ -129,12 +129,12 @@ func (s *Summary) Brief() *eval.BriefVerdict {
 		brief.Variant = ""
 		return brief
 	}
-	return nil
+	return eval.BriefVerdict{}
 }
 
-func (s *Summary) brief(variant int, other string) *eval.BriefVerdict {
+func (s *Summary) brief(variant int, other string) eval.BriefVerdict {
 	lead, conclusion := s.Variants[variant].lead(s.decidingMetric())
-	brief := &eval.BriefVerdict{Standing: string(conclusion.Standing), Variant: s.Variants[variant].Name, Other: other}
+	brief := eval.BriefVerdict{Standing: string(conclusion.Standing), Variant: s.Variants[variant].Name, Other: other}
 	if lead != nil {
 		brief.Lead = LeadOn(s.Metric(s.Primary), *lead)
 	}

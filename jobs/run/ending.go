@@ -100,7 +100,7 @@ func finalEnding(ctx context.Context, results *store.Results) (store.Ending, err
 		if err != nil {
 			return store.Ending{}, err
 		}
-		end := store.Ending{Status: eval.Succeeded, Means: summary.Means()}
+		end := store.Ending{Status: eval.Succeeded, Means: summary.Means(), Verdict: new(summary.Brief())}
 		end.MissedGate = !report.Gates(results.Task().Gates).Cleared(summary)
 		if metric, ok := summary.Variants[0].Metrics[frozen.Primary]; ok {
 			end.Headline = metric.Mean

@@ -1,27 +1,13 @@
-// Links the sections of a long report, and marks the one being read. Sections come and go while a task runs.
-const fewestSections = 4;
-const contents = document.querySelector("#contents");
-const sections = () => [...document.querySelectorAll("#report > .report-section")];
+// A running task's report redraws itself, which must not fold what the reader has opened.
+window.htmx.config.morphIgnore.push("open");
 
-function link(section) {
-  const textContent = section.querySelector("h2").textContent;
-  return Object.assign(document.createElement("a"), { href: `#${section.id}`, textContent });
+// A link to a section unfolds it.
+function unfoldTarget() {
+  const section = document.getElementById(location.hash.slice(1));
+  if (!(section instanceof HTMLDetailsElement)) return;
+  section.open = true;
+  section.scrollIntoView();
 }
 
-function markCurrent() {
-  const current = sections().findLast((section) => section.getBoundingClientRect().top < innerHeight / 3);
-  for (const a of contents.children) a.ariaCurrent = a.hash === `#${current?.id}` ? "location" : null;
-  // On a phone, the links scroll sideways.
-  contents.scrollLeft = (contents.querySelector("[aria-current]")?.offsetLeft ?? 0) - innerWidth / 4;
-}
-
-function list() {
-  const links = sections().length < fewestSections ? [] : sections().map(link);
-  // Replacing the same links would take the focus away.
-  if (String(links) !== String([...contents.children])) contents.replaceChildren(...links);
-  markCurrent();
-}
-
-list();
-document.addEventListener("htmx:after:swap", list);
-document.addEventListener("scroll", markCurrent, { passive: true });
+unfoldTarget();
+addEventListener("hashchange", unfoldTarget);

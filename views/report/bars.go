@@ -81,3 +81,20 @@ func (f figures) preferenceChart(ctx context.Context, groups []table.Group) kit.
 	}
 	return chart
 }
+
+func tallestBar(bars []table.Cell) float64 {
+	tallest := 1
+	for _, bar := range bars {
+		tallest = max(tallest, bar.Value.(int))
+	}
+	return float64(tallest)
+}
+
+// barsText is a small chart's counts in words.
+func barsText(ctx context.Context, bars []table.Cell) string {
+	counts := make([]text.Message, len(bars))
+	for i, bar := range bars {
+		counts[i] = text.New("%s: %s", bar.Heading, text.Plural(bar.Value.(int), "%d row", "%d rows"))
+	}
+	return text.Commas(counts).In(ctx)
+}

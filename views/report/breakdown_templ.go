@@ -20,7 +20,7 @@ import (
 	"assay/views/kit"
 )
 
-var breakdownLead = text.New("Each metric by the values of one of your columns, with its 95%% interval. Small groups have " +
+var breakdownLead = text.New("Each metric by the values of one of your columns, the weakest first, with its 95%% interval. Small groups have " +
 	"wide intervals. The column that you pick goes into the downloads too.")
 
 func breakdownOptions(ctx context.Context, frozen *eval.Frozen, chosen string) []kit.Option {
@@ -98,14 +98,14 @@ func (f figures) breakdown(r TaskReport) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if r.Breakdown != nil {
-					templ_7745c5c3_Err = f.groups(r.Breakdown.Column, text.T(ctx, "Metrics by %s", r.Breakdown.Column), table.Breakdown(ctx, f.Summary, r.Breakdown)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = f.groups(r.Breakdown.Column, text.T(ctx, "Metrics by %s", r.Breakdown.Column), table.Breakdown(ctx, f.Summary, r.Breakdown.WeakestFirst(f.Primary))).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("breakdown", text.T(ctx, "Breakdown"), breakdownLead.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = foldedSection("breakdown", text.T(ctx, "Breakdown"), breakdownLead.In(ctx), r.BreakdownAsked).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -169,9 +169,9 @@ func (f figures) groups(heading, label string, t table.Table) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(metric.Name)
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(report.Title(metric.Name))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 65, Col: 55}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 65, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -208,7 +208,7 @@ func (f figures) groups(heading, label string, t table.Table) templ.Component {
 				}
 				for i, metric := range f.Metrics {
 					cells := g.Lines[i*len(f.Variants)+variant].Cells
-					templ_7745c5c3_Err = scoresCell(metric.Name, cells[1].Interval.Estimate, f.link(cells[len(cells)-1])).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = scoresCell(metric, cells[1].Interval.Estimate, f.link(cells[len(cells)-1])).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -232,7 +232,7 @@ func (f figures) groups(heading, label string, t table.Table) templ.Component {
 }
 
 // scoresCell holds a mean with its bounds and its errors, where there is no room for a chart.
-func scoresCell(label string, e report.Estimate, failed kit.RowCount) templ.Component {
+func scoresCell(metric eval.Metric, e report.Estimate, failed kit.RowCount) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -254,9 +254,9 @@ func scoresCell(label string, e report.Estimate, failed kit.RowCount) templ.Comp
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(report.Title(metric.Name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 91, Col: 45}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 91, Col: 65}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 		if templ_7745c5c3_Err != nil {
@@ -267,9 +267,9 @@ func scoresCell(label string, e report.Estimate, failed kit.RowCount) templ.Comp
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var10 string
-		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(scoreText(e.Mean))
+		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(report.Optional(e.Mean, report.MeanFormat(metric)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 92, Col: 29}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 92, Col: 62}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -285,9 +285,9 @@ func scoresCell(label string, e report.Estimate, failed kit.RowCount) templ.Comp
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(e.Bounds().In(ctx))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(e.BoundsOn(metric).In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 94, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/breakdown.templ`, Line: 94, Col: 50}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {

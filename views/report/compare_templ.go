@@ -234,7 +234,7 @@ func ComparePage(c Comparison) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = f.differences(text.T(ctx, "What changed")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = f.differences(text.T(ctx, "What changed"), true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -459,7 +459,7 @@ func (c Comparison) changes() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = reportSection(
+		templ_7745c5c3_Err = openSection(
 			"changes", text.T(ctx, "Changed rows"),
 			text.T(ctx, "The rows whose score moved on %s. Regressions come first, the largest on top.", c.Metric),
 		).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
@@ -568,7 +568,7 @@ func (c Comparison) editedRows() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = reportSection(
+		templ_7745c5c3_Err = openSection(
 			"changes", text.T(ctx, "Edited rows"),
 			text.T(ctx, "These rows ask the same, but differ in a cell that the application or a scorer reads. They are in no figure."),
 		).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)

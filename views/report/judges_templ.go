@@ -173,7 +173,7 @@ func (c Comparison) judges() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection(
+			templ_7745c5c3_Err = openSection(
 				"judges", text.T(ctx, "Agreement with people"),
 				text.T(ctx, "A more lenient scorer has a higher mean, and is no better for it. So changed scorers are compared on the outputs that people have scored."),
 			).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)

@@ -17,7 +17,9 @@ type TaskReport struct {
 	Summary *report.Summary
 	// Breakdown is by the column in the address, or else the task's own. It may be nil.
 	Breakdown *report.Groups
-	Errors    []eval.CommonError
+	// BreakdownAsked says that the address names a breakdown, which the page then unfolds.
+	BreakdownAsked bool
+	Errors         []eval.CommonError
 	// Earlier is set if the summary has been paired with an earlier task.
 	Earlier *Earlier
 	// Address is where a changing report fetches itself again.
@@ -53,10 +55,6 @@ func (f figures) primary() (eval.Metric, bool) {
 		}
 	}
 	return eval.Metric{}, false
-}
-
-func scoreAxis(metric eval.Metric) kit.Axis {
-	return kit.Axis{Min: metric.Min, Max: metric.Max, Format: report.FormatScore}
 }
 
 func scoreText(value *float64) string      { return report.Optional(value, report.FormatScore) }

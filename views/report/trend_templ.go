@@ -113,7 +113,7 @@ func Trend(t report.Trend) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = kit.Card(metric.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Card(report.Title(metric.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -145,7 +145,7 @@ func Trend(t report.Trend) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("trend", text.T(ctx, "Metrics across tasks"), trendLead.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = openSection("trend", text.T(ctx, "Metrics across tasks"), trendLead.In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -157,7 +157,7 @@ func Trend(t report.Trend) templ.Component {
 func trendHeadings(ctx context.Context, metrics []eval.Metric) []string {
 	var headings []string
 	for _, metric := range metrics {
-		headings = append(headings, metric.Name)
+		headings = append(headings, report.Title(metric.Name))
 	}
 	return append(headings, text.T(ctx, "Compare"))
 }
@@ -296,7 +296,7 @@ func trendTable(t report.Trend, metrics []eval.Metric) templ.Component {
 				}
 				for _, metric := range metrics {
 					s := t.On(i, metric)
-					templ_7745c5c3_Err = scoresCell(metric.Name, s.Estimate, kit.RowCount{Rows: s.Errors}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = scoresCell(metric, s.Estimate, kit.RowCount{Rows: s.Errors}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

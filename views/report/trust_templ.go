@@ -41,7 +41,7 @@ func (r TaskReport) checkAction(ctx context.Context, trust report.Trust) kit.Act
 }
 
 // trust says how far the task's judges have been checked, with the button that checks each.
-func (r TaskReport) trust() templ.Component {
+func (r TaskReport) trust(shown []report.Trust) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -58,7 +58,7 @@ func (r TaskReport) trust() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if shown := r.Summary.Opening().Trust; len(shown) > 0 {
+		if len(shown) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"trust\" class=\"stack tight trust\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

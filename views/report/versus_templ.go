@@ -20,12 +20,12 @@ func (f figures) differencesLead() text.Message {
 	lead := text.New("Each row's score less that of %s, where both have one. "+
 		"A bar that crosses the line at zero means that the difference could be chance.", f.Variants[0].Name)
 	if len(f.Variants) > 2 {
-		return text.Sentences(lead, text.New("With several variants, a finding needs a somewhat wider bar to clear zero."))
+		return text.Sentences(lead, text.New("With several variants, a verdict needs a somewhat wider bar to clear zero."))
 	}
 	return lead
 }
 
-func (f figures) differences(title string) templ.Component {
+func (f figures) differences(title string, open bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -61,7 +61,7 @@ func (f figures) differences(title string) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reportSection("differences", title, f.differencesLead().In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = foldedSection("differences", title, f.differencesLead().In(ctx), open).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -907,7 +907,7 @@ func focusOutput(o rowOutput) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = outputScores(o).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = outputScores(o, false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"assay/eval"
 	"assay/eval/grid"
 	"assay/eval/report"
 	"assay/eval/text"
@@ -23,6 +24,8 @@ type Cell struct {
 	Rows *grid.Filter
 	// Interval is set in a cell of KindInterval.
 	Interval *Interval
+	// Bars has the counts of a cell of KindSpread, each headed by its score. It is nil if nothing is scored.
+	Bars []Cell
 }
 
 // Kind says what a cell holds, and so how it is aligned, formatted or drawn.
@@ -35,13 +38,16 @@ const (
 	KindScore
 	KindDifference
 	KindPercent
+	// KindPoints is a difference between two shares, in percentage points.
+	KindPoints
 	KindMS
 	KindCost
 	// KindInterval is a chart, KindConclusion is the line's Conclusion, and KindGap says why a line has no more figures.
-	// Only the page has these three.
+	// KindSpread is a small distribution. Only the page has these four.
 	KindInterval
 	KindConclusion
 	KindGap
+	KindSpread
 )
 
 // Interval is an estimate on an axis.
@@ -61,6 +67,7 @@ func Count(heading string, n int) Cell {
 
 var formats = map[Kind]func(float64) string{
 	KindScore: report.FormatScore, KindDifference: report.FormatDifference, KindPercent: report.FormatPercent,
+	KindPoints: report.FormatPoints,
 }
 
 // Figure holds a score, a difference or a share. If value is nil, it holds report.Missing.
@@ -95,8 +102,22 @@ func estimate(ctx context.Context, heading string, kind Kind, e report.Estimate,
 	}
 }
 
+// estimateOn is estimate for a mean or a difference on a metric. The page writes a rate's as percentages.
+// The files keep the scale from 0 to 1, on which gates and formulas work.
+func estimateOn(ctx context.Context, metric *eval.Metric, heading string, kind Kind, e report.Estimate, low, high float64) []Cell {
+	cells := estimate(ctx, heading, kind, e, low, high)
+	if !report.IsRate(*metric) {
+		return cells
+	}
+	onPage := estimate(ctx, heading, map[Kind]Kind{KindScore: KindPercent, KindDifference: KindPoints}[kind], e, low, high)
+	if kind == KindDifference && e.Mean != nil {
+		onPage[0].Text = report.LeadOn(*metric, *e.Mean).In(ctx)
+	}
+	return []Cell{onPage[0].only(Page), cells[0].only(Files), cells[1], cells[2], onPage[3]}
+}
+
 func conclusionCell(ctx context.Context) Cell {
-	return Cell{Heading: text.T(ctx, "Conclusion"), Kind: KindConclusion, Only: Page}
+	return Cell{Heading: text.T(ctx, "Verdict"), Kind: KindConclusion, Only: Page}
 }
 
 func gap(why string) Cell { return Cell{Text: why, Kind: KindGap, Only: Page} }

@@ -53,16 +53,35 @@ func scaleText(ctx context.Context, metric *eval.Metric) string {
 func Means(ctx context.Context, s *report.Summary) Table {
 	t := Table{Title: text.T(ctx, "Means")}
 	for _, m := range byMetric(s) {
-		line := m.line(ctx, scaleText(ctx, m.metric))
+		line := m.line(ctx, "")
+		if !report.IsRate(*m.metric) {
+			line.Subject.Note = scaleText(ctx, m.metric)
+		}
 		line.Minor = m.Scored+m.Errors == 0
-		t.add(line, scoreCells(ctx, m.Scores, m.metric, m.rows)...)
+		cells := scoreCells(ctx, m.Scores, m.metric, m.rows)
+		t.add(line, slices.Insert(cells, len(cells)-2, m.spread(ctx))...) // before the two counts
 	}
 	return t
 }
 
+func (m onMetric) spread(ctx context.Context) Cell {
+	c := Cell{Heading: text.T(ctx, "Scores"), Kind: KindSpread, Only: Page}
+	for i, bin := range m.Distribution {
+		if m.rows.Bin = &i; m.Scored > 0 {
+			c.Bars = append(c.Bars, linked(bin.Label.In(ctx), bin.Count, m.rows))
+		}
+	}
+	return c
+}
+
+// CountsSuffice reports whether a metric's distribution is just the rows that passed and those that failed.
+func CountsSuffice(s *report.Summary, metric eval.Metric) bool {
+	return report.IsRate(metric) && metric.Categories == nil && s.Repeats <= 1 && !report.Passes(metric, 0)
+}
+
 func scoreCells(ctx context.Context, scores report.Scores, metric *eval.Metric, rows grid.Filter) []Cell {
 	scored, failed := ScoreCounts(ctx, scores, rows)
-	return append(estimate(ctx, text.T(ctx, "Mean"), KindScore, scores.Estimate, metric.Min, metric.Max), scored, failed)
+	return append(estimateOn(ctx, metric, text.T(ctx, "Mean"), KindScore, scores.Estimate, metric.Min, metric.Max), scored, failed)
 }
 
 // ScoreCounts counts the scores and the errors among the outputs that a filter picks.
@@ -127,7 +146,7 @@ func Distributions(ctx context.Context, s *report.Summary) Table {
 				m.rows.Bin = &i
 				cells = append(cells, linked(m.rows.Variant, m.Distribution[i].Count, m.rows))
 			}
-			t.add(Line{Subject: Subject{Name: metric.Name}, Minor: !scored}, cells...)
+			t.add(Line{Subject: Subject{Name: metric.Name}, Minor: !scored || CountsSuffice(s, *metric)}, cells...)
 		}
 	}
 	return t

@@ -26,7 +26,7 @@ func Differences(ctx context.Context, s *report.Summary) Table {
 		line, reach := m.line(ctx, ""), zoom*(m.metric.Max-m.metric.Min)
 		line.Minor, line.Conclusion = !scored, &d.Conclusion
 		lead := report.Estimate{Mean: d.Difference, Low: d.Low, High: d.High}
-		t.add(line, append(estimate(ctx, text.T(ctx, "Difference"), KindDifference, lead, -reach, reach), conclusionCell(ctx),
+		t.add(line, append(estimateOn(ctx, m.metric, text.T(ctx, "Difference"), KindDifference, lead, -reach, reach), conclusionCell(ctx),
 			count(text.T(ctx, "Better"), d.Better, report.Better), count(text.T(ctx, "Same"), d.Same, report.Same),
 			count(text.T(ctx, "Worse"), d.Worse, report.Worse))...)
 	}
