@@ -19,6 +19,7 @@ import (
 	"assay/eval/text"
 	"assay/jobs/checking"
 	"assay/jobs/run"
+	"assay/jobs/writing"
 	"assay/store"
 )
 
@@ -44,6 +45,8 @@ type Scheduler struct {
 	// BaseURL is the address at which people reach the server, without a closing slash. It may be empty.
 	// Set it before Serve.
 	BaseURL string
+	// Writings keeps written questions and their sets in step.
+	Writings writing.Desk
 
 	db    *store.DB
 	log   *slog.Logger
@@ -121,6 +124,7 @@ func (s *Scheduler) Serve() {
 		kind{store.JudgeTryJob, judgeTryPlaces, s.tryJudge},
 		kind{store.ScheduleJob, schedulePlaces, s.keepSchedule},
 		kind{store.AlertJob, alertPlaces, s.deliverAlert},
+		kind{store.WritingJob, writingPlaces, s.writeQuestions},
 	)
 	s.Purge()
 }

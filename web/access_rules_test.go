@@ -90,6 +90,21 @@ var rules = map[store.Role]string{
 		GET,POST W/applications/:application/edit
 		POST W/applications/:application/edit/try
 		POST W/applications/:application/delete
+		POST W/knowledge/start
+		GET,POST W/knowledge/:base/questions
+		POST W/knowledge/:base/questions/cost
+		GET W/questions/:writing
+		POST W/questions/:writing/stop
+		POST W/questions/:writing/resume
+		POST W/questions/:writing/review/:question
+		POST W/questions/:writing/evaluate
+		POST W/questions/:writing/delete
+		GET,POST A/knowledge-bases/:base/writings
+		POST A/knowledge-bases/:base/writings/cost
+		GET,DELETE A/writings/:writing
+		POST A/writings/:writing/stop
+		POST A/writings/:writing/resume
+		POST A/writings/:writing/questions/:question
 		GET W/knowledge
 		GET,POST W/knowledge/new
 		GET W/knowledge/:base

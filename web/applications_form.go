@@ -11,6 +11,7 @@ import (
 	"assay/eval"
 	"assay/eval/app"
 	"assay/eval/draft"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 )
@@ -58,7 +59,11 @@ func (s *Server) applicationForm(r *request) error {
 	if e.saved.ID == 0 && len(e.Models) == 1 {
 		e.saved.Model = e.Models[0]
 	}
-	return r.render(views.ApplicationFormPage(views.NewApplicationForm(e.saved, e.ApplicationContext), blankTry(e.saved)))
+	form := views.NewApplicationForm(e.saved, e.ApplicationContext)
+	if form.WritingID = r.queryID("questions"); form.WritingID != 0 && form.ID == 0 {
+		form.Name = text.T(r.ctx, "My service")
+	}
+	return r.render(views.ApplicationFormPage(form, blankTry(e.saved)))
 }
 
 // enteredApplication is a posted form, and the checked application and secrets that it describes.
@@ -156,6 +161,9 @@ func (s *Server) saveApplication(r *request) error {
 			}
 			return views.ApplicationFormPage(entered.form, blankTry(entered.spec))
 		})
+	}
+	if entered.form.WritingID != 0 {
+		return s.evaluateNewApplication(r, entered.form.WritingID, entered.spec.Name)
 	}
 	r.flash("The application “%s” has been saved.", entered.spec.Name)
 	return r.redirect(r.url("/applications/%d", id))

@@ -122,6 +122,18 @@ func (s *Server) routes() []route {
 		post(ws+"/knowledge/:base/documents/:document/edit", analyst, s.saveDocument).upload(documentFormBytes),
 		post(ws+"/knowledge/:base/documents/:document/delete", analyst, s.deleteDocument),
 
+		// Writing questions from a knowledge base
+		post(ws+"/knowledge/start", analyst, startFromDocuments),
+		get(ws+"/knowledge/:base/questions", analyst, showWritingForm),
+		post(ws+"/knowledge/:base/questions", analyst, s.startWriting),
+		post(ws+"/knowledge/:base/questions/cost", analyst, priceWriting),
+		get(ws+"/questions/:writing", analyst, withWriting(showWriting)),
+		post(ws+"/questions/:writing/stop", analyst, withWriting(s.stopWriting)),
+		post(ws+"/questions/:writing/resume", analyst, withWriting(s.resumeWriting)),
+		post(ws+"/questions/:writing/review/:question", analyst, withWriting(s.reviewQuestion)),
+		post(ws+"/questions/:writing/evaluate", analyst, withWriting(s.evaluateWriting)),
+		post(ws+"/questions/:writing/delete", analyst, withWriting(s.deleteWriting)),
+
 		// The task wizard. Each post carries the whole form, which names the draft if it edits one.
 		get(ws+"/tasks/new", analyst, s.newTask),
 		get(ws+"/tasks/:task/edit", analyst, s.editDraft),
@@ -210,6 +222,14 @@ func (s *Server) routes() []route {
 		get(v1+"/applications", analyst, apiListApplications),
 		post(v1+"/applications", analyst, apiCreateApplication),
 		get(v1+"/knowledge-bases", analyst, apiListKnowledgeBases),
+		get(v1+"/knowledge-bases/:base/writings", analyst, apiListWritings),
+		post(v1+"/knowledge-bases/:base/writings", analyst, s.apiStartWriting),
+		post(v1+"/knowledge-bases/:base/writings/cost", analyst, apiPriceWriting),
+		get(v1+"/writings/:writing", analyst, withWriting(apiShowWriting)),
+		on(http.MethodDelete, v1+"/writings/:writing", analyst, withWriting(s.deleteWriting)),
+		post(v1+"/writings/:writing/stop", analyst, withWriting(s.apiStopWriting)),
+		post(v1+"/writings/:writing/resume", analyst, withWriting(s.apiResumeWriting)),
+		post(v1+"/writings/:writing/questions/:question", analyst, withWriting(s.apiReviewQuestion)),
 		get(v1+"/sets", analyst, apiListSets),
 		post(v1+"/sets", analyst, s.apiCreateSet).upload(eval.MaxSetBytes),
 		get(v1+"/sets/:set", analyst, apiShowSet),

@@ -57,12 +57,13 @@ type commands struct {
 	CAFile  string           `name:"ca-file" help:"PEM file of certificate authorities to trust beside the system's." placeholder:"FILE"`
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 
-	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
-	Run    runCommand    `cmd:"" help:"Run a task file and print its summary."`
-	Backup backupCommand `cmd:"" help:"Write a consistent copy of the database."`
-	Key    keyCommand    `cmd:"" help:"Recover from a lost secret.key."`
-	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is well, else with 1."`
-	User   userCommand   `cmd:"" help:"List accounts, or recover a locked-out admin."`
+	Serve     serveCommand     `cmd:"" default:"withargs" help:"Serve the pages and the API. This is the default."`
+	Run       runCommand       `cmd:"" help:"Run a task file and print its summary."`
+	Questions questionsCommand `cmd:"" help:"Have a model write test questions from documents."`
+	Backup    backupCommand    `cmd:"" help:"Write a consistent copy of the database."`
+	Key       keyCommand       `cmd:"" help:"Recover from a lost secret.key."`
+	Health    healthCommand    `cmd:"" help:"Exit with 0 if the server on this machine is well, else with 1."`
+	User      userCommand      `cmd:"" help:"List accounts, or recover a locked-out admin."`
 }
 
 // process is what every command is given.

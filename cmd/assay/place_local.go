@@ -25,7 +25,7 @@ type local struct {
 	frozen     *eval.Frozen
 }
 
-func openLocal(p *process) (place, error) {
+func openLocal(p *process) (*local, error) {
 	db, scheduler, closeAll, err := p.open(slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
 	if err != nil {
 		return nil, err

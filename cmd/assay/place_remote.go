@@ -39,7 +39,7 @@ type remote struct {
 	submission store.Submission
 }
 
-func openRemote(p *process, address string) (place, error) {
+func openRemote(p *process, address string) (*remote, error) {
 	token := strings.TrimSpace(os.Getenv(tokenVariable))
 	if token == "" {
 		return nil, eval.Invalid("--server", "Put an API token in the variable %s. Create one in the server's account menu.",

@@ -30,6 +30,9 @@ func (c *checker) checkSets() {
 	if len(c.problems) == before {
 		c.frozen.Columns, c.frozen.FormerNames, c.frozen.Roles = sets[0].Columns, sets[0].FormerNames, roles
 	}
+	if eval.ModelWritten(c.frozen.Columns) {
+		c.frozen.AddNote(eval.ModelWrittenNote)
+	}
 	c.checkRows()
 }
 

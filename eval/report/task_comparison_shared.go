@@ -13,6 +13,9 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 	earlier, later := before.Task.Frozen, after.Task.Frozen
 	f := &eval.Frozen{Rows: rows.Paired, Variants: []eval.Variant{{Name: before.name()}, {Name: after.name()}}}
 	f.Looks = later.Looks
+	if eval.ModelWritten(later.Columns) || eval.ModelWritten(earlier.Columns) {
+		f.AddNote(eval.ModelWrittenNote)
+	}
 	if leftOut := rows.Words(); !leftOut.IsZero() {
 		f.Notes = append(f.Notes, text.Plural(rows.Paired, "The figures cover the %d row that both tasks have. Left out: %s.",
 			"The figures cover the %d rows that both tasks have. Left out: %s.", leftOut))

@@ -1,5 +1,6 @@
 // The keyboard of the grid and the focus view. An element names its keys in data-key.
 import { choose } from "./annotate.js";
+import { keyName } from "./key_name.js";
 import { withStorage } from "./outbox.js";
 import { checkScore, endScore, isScoreKey, noteKeyWhileLoading, typeScore } from "./scores.js";
 
@@ -35,12 +36,6 @@ export function nextOutputToRate(root) {
 function moveSideways(step) {
   const outputs = [...(current()?.parentElement.querySelectorAll("[data-output]") ?? [])];
   select(outputs[outputs.indexOf(current()) + step]);
-}
-
-/** Names a key as data-key does. On a keyboard without Latin letters, it goes by the key's place. */
-function nameOf({ key, code }) {
-  const foreign = key.length === 1 && key > "~" && /^(Key|Digit)/.test(code);
-  return (foreign ? code.at(-1) : key).toLowerCase();
 }
 
 /** Looks for a key in the current output, then in its row of the grid, then in the rest of the page. */
@@ -112,7 +107,7 @@ export function listen(view) {
   document.addEventListener("click", ({ target }) => target.closest("[data-undo]") && view.undo());
   document.addEventListener("keydown", (event) => {
     if (!event.key || event.isComposing || event.altKey) return;
-    const key = nameOf(event);
+    const key = keyName(event);
     if (view.busy?.()) return noteKeyWhileLoading(key);
     if (document.querySelector(":modal, :popover-open:not(#toast)")) return;
     if (event.target.matches("input, textarea, select")) return whileTyping(event, view);

@@ -1,0 +1,63 @@
+package question
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"assay/eval"
+)
+
+// shortestQuote is the fewest bytes of letters and digits that can prove anything.
+const shortestQuote = 8
+
+// withQuotes gives each passage the first of the quotes that it holds, and uses no quote twice.
+func withQuotes(passages []eval.QuotedPassage, quotes ...string) []eval.QuotedPassage {
+	passages = slices.Clone(passages)
+	for i := range passages {
+		for j, quote := range quotes {
+			if passages[i].Quote = locate(quote, passages[i].Text); passages[i].Quote != "" {
+				quotes[j] = ""
+				break
+			}
+		}
+	}
+	return passages
+}
+
+func allQuoted(passages []eval.QuotedPassage) bool {
+	return !slices.ContainsFunc(passages, func(p eval.QuotedPassage) bool { return p.Quote == "" })
+}
+
+// locate returns a quote as the source writes it, or "". Models change case, spaces and punctuation as they copy,
+// so only letters and digits must agree.
+func locate(quote, source string) string {
+	wanted, _ := essence(quote)
+	all, offsets := essence(source)
+	at := strings.Index(all, wanted)
+	if at < 0 || len(wanted) < min(shortestQuote, max(len(all), 1)) {
+		return ""
+	}
+	last := offsets[at+len(wanted)-1]
+	_, size := utf8.DecodeRuneInString(source[last:])
+	return source[offsets[at] : last+size]
+}
+
+// essence returns a text's letters and digits, folded, and for each of their bytes where its character is in the text.
+func essence(s string) (folded string, offsets []int) {
+	var b strings.Builder
+	for at, r := range s {
+		if !unicode.In(r, unicode.L, unicode.N, unicode.M) {
+			continue
+		}
+		size, _ := b.WriteRune(eval.FoldRune(cmp.Or(width.LookupRune(r).Folded(), r)))
+		for range size {
+			offsets = append(offsets, at)
+		}
+	}
+	return b.String(), offsets
+}
