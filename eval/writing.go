@@ -36,13 +36,23 @@ type Writing struct {
 	// Status is Running, Suspended, Failed or Succeeded. Cause says why it stopped by itself.
 	Status Status      `json:"status"`
 	Cause  text.Public `json:"cause,omitzero"`
-	Usage  Usage       `json:"usage"`
+	// Stopping says that a person has stopped it, and calls are still in flight.
+	Stopping bool  `json:"stopping,omitempty"`
+	Usage    Usage `json:"usage"`
 	// Written counts the questions that passed the checks, and Rejected those that did not.
 	Written  int `json:"written"`
 	Rejected int `json:"rejected"`
 	// SetID is 0 until the questions are in a set.
 	SetID     int64     `json:"set_id"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// MostTries is how many questions may be written, in all, for count of them to pass the checks.
+func MostTries(count int) int { return 2*count + 2 }
+
+// Unfinished reports whether the writing has questions left to try.
+func (w Writing) Unfinished() bool {
+	return w.Status != Succeeded && w.Written+w.Rejected < MostTries(w.Count)
 }
 
 // QuestionKind is what a written question tests.

@@ -30,7 +30,18 @@ func (s *Scheduler) StopWriting(ctx context.Context, w store.Workspace, id int64
 	if err := w.EndWriting(ctx, id, eval.Suspended, text.Message{}); err != nil {
 		return err
 	}
+	s.Runner.StopWriting(id)
 	return s.publishWriting(ctx, w, id)
+}
+
+// DeleteWriting stops a writing, and erases it. Its set stays.
+func (s *Scheduler) DeleteWriting(ctx context.Context, w store.Workspace, id int64) error {
+	if err := w.DeleteWriting(ctx, id); err != nil {
+		return err
+	}
+	s.Runner.StopWriting(id)
+	s.Purge()
+	return nil
 }
 
 // RunWriting makes the calls of a writing, in a process that does not Serve. Once ctx ends it starts no more.
@@ -55,8 +66,10 @@ func (s *Scheduler) writeQuestions(ctx context.Context, job store.Job) (never ti
 	w := s.db.In(current.WorkspaceID)
 	if err := s.publishWriting(ctx, w, current.ID); eval.ProblemsIn(err) != nil {
 		status, cause = eval.Failed, text.New("The questions could not be added to their set. %s", text.Of(err))
-	} else if err != nil || status == eval.Running {
+	} else if err != nil {
 		return never, err
+	} else if status == eval.Running {
+		return time.Now(), nil // it was stopped, but may have been resumed since
 	}
 	return never, w.EndWriting(ctx, current.ID, status, cause)
 }

@@ -13,11 +13,13 @@ const WritingJob = "writing"
 
 const selectWritings = `SELECT id, workspace_id, coalesce(base_id, 0), version_id, request, writer, status, cause, usage, set_id, created_at,
 	(SELECT count(*) FROM written_questions WHERE writing_id = id AND state NOT IN ('unchecked', 'rejected')),
-	(SELECT count(*) FROM written_questions WHERE writing_id = id AND state = 'rejected') FROM writings `
+	(SELECT count(*) FROM written_questions WHERE writing_id = id AND state = 'rejected'),
+	status = 'suspended' AND cause = '' AND EXISTS (SELECT 1 FROM jobs WHERE kind = '` + WritingJob + `' AND subject = writings.id)
+	FROM writings `
 
 func scanWriting(rows *sql.Rows, w *eval.Writing) error {
 	return rows.Scan(&w.ID, &w.WorkspaceID, &w.BaseID, &w.Version, asJSON{&w.WritingRequest}, asJSON{&w.Writer}, &w.Status,
-		&w.Cause.Message, asJSON{&w.Usage}, &w.SetID, asTime{&w.CreatedAt}, &w.Written, &w.Rejected)
+		&w.Cause.Message, asJSON{&w.Usage}, &w.SetID, asTime{&w.CreatedAt}, &w.Written, &w.Rejected, &w.Stopping)
 }
 
 // Writing returns a writing of any workspace, for its job.

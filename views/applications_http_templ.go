@@ -175,7 +175,7 @@ func applicationHTTPFields(form ApplicationForm) templ.Component {
 			}
 			templ_7745c5c3_Err = kit.Input(kit.Field{
 				Name: "url", Label: text.T(ctx, "URL"), Value: form.URL, Required: true, Mono: true,
-				Problems: form.Problems,
+				Problems: form.Problems, Attrs: templ.Attributes{"autofocus": form.WritingID != 0 && form.URL == ""},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -12,6 +12,7 @@ import (
 	"assay/eval/text"
 	"assay/static"
 	"assay/store"
+	"assay/store/storetest"
 	"assay/web/webtest"
 )
 
@@ -59,6 +60,8 @@ func init() {
 			id := must(w.site.Jobs.Exports.Request(w.t.Context(), w.Workspace, w.id("task"), w.admin.User.ID, eval.CSV))
 			return must(w.site.Jobs.Exports.Wait(w.t.Context(), w.Workspace, id)).ID
 		},
+		"writing":  (*world).writing,
+		"question": func(*world) any { return 1 },
 		"position": func(*world) any { return 0 },
 		"item":     func(*world) any { return 0 },
 		"queue": func(w *world) any {
@@ -134,4 +137,16 @@ func (w *world) fill(path string) string {
 func (w *world) resetCode() any {
 	_, code, err := w.IssueReset(w.t.Context(), w.admin.User.ID, w.id("member"))
 	return must(code, err)
+}
+
+// writing has failed for want of a model, so it changes nothing while a test watches the workspace.
+func (w *world) writing() any {
+	ctx := w.t.Context()
+	request := eval.WritingRequest{Name: w.mark, Count: 1}
+	id := must(w.site.Jobs.StartWriting(ctx, w.Workspace, eval.Writing{BaseID: w.id("base"), WritingRequest: request}))
+	storetest.AwaitWriting(w.t, w.site.DB, id)
+	webtest.Check(w.t, w.SaveWriting(id, store.WritingChange{Questions: []eval.WrittenQuestion{{
+		Number: 1, Kind: eval.QuestionFact, State: eval.QuestionNew, Query: w.mark, Passages: []eval.QuotedPassage{{Text: w.mark}},
+	}}}))
+	return id
 }

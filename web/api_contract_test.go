@@ -101,6 +101,8 @@ func (c *contract) hold(method string, reply *webtest.Reply, contentType string,
 	address := must(url.Parse(reply.Path))
 	route := strings.Replace(taskID.ReplaceAllString(address.Path, "/:task"), "/reviews/:task", "/reviews/:queue", 1)
 	route = strings.NewReplacer("/sets/:task", "/sets/:set", "/rows/:task", "/rows/:position").Replace(route)
+	route = strings.NewReplacer("/knowledge-bases/:task", "/knowledge-bases/:base", "/writings/:task", "/writings/:writing",
+		"/questions/:task", "/questions/:question").Replace(route)
 	operation := c.operations()[method+" "+route]
 	response := fmt.Sprintf("%s/responses/%d", operation, reply.Status)
 	if reply.Status >= http.StatusBadRequest {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"assay/eval"
@@ -53,11 +54,13 @@ func (s *Server) apiStopWriting(r *request, w eval.Writing) error {
 }
 
 func (s *Server) apiResumeWriting(r *request, w eval.Writing) error {
-	body := resumption{Cap: w.Cap}
+	var body struct {
+		Cap *eval.Cap `json:"cap"`
+	}
 	if err := r.bindJSON(&body); err != nil {
 		return err
 	}
-	return r.answerWriting(http.StatusOK, w.ID, s.jobs.ResumeWriting(r.ctx, r.workspace, w, body.Cap))
+	return r.answerWriting(http.StatusOK, w.ID, s.jobs.ResumeWriting(r.ctx, r.workspace, w, *cmp.Or(body.Cap, &w.Cap)))
 }
 
 func (s *Server) apiReviewQuestion(r *request, w eval.Writing) error {

@@ -159,5 +159,6 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	c.editSets(task)
 	improveAJudge(t, site, c)
 	checkAJudge(t, site, c)
+	writeQuestionsByAPI(t, site, c)
 	c.wantEveryResponseSeen()
 }

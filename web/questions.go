@@ -147,13 +147,10 @@ func (s *Server) stopWriting(r *request, w eval.Writing) error {
 	return r.afterWritingAction(w, s.jobs.StopWriting(r.ctx, r.workspace, w.ID))
 }
 
-// resumption is the form, or the JSON, that goes on with a stopped writing.
-type resumption struct {
-	Cap eval.Cap `json:"cap"`
-}
-
 func (s *Server) resumeWriting(r *request, w eval.Writing) error {
-	var form resumption
+	var form struct {
+		Cap eval.Cap `json:"cap"`
+	}
 	err := r.bind(&form)
 	if err == nil {
 		err = s.jobs.ResumeWriting(r.ctx, r.workspace, w, form.Cap)
@@ -162,10 +159,9 @@ func (s *Server) resumeWriting(r *request, w eval.Writing) error {
 }
 
 func (s *Server) deleteWriting(r *request, w eval.Writing) error {
-	if err := r.workspace.DeleteWriting(r.ctx, w.ID); err != nil {
+	if err := s.jobs.DeleteWriting(r.ctx, r.workspace, w.ID); err != nil {
 		return err
 	}
-	s.jobs.Purge()
 	if r.api() {
 		return r.NoContent(http.StatusNoContent)
 	}

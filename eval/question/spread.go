@@ -14,9 +14,6 @@ var mix = []eval.QuestionKind{
 	eval.QuestionFact, eval.QuestionHurried, eval.QuestionFact, eval.QuestionTwoPassages, eval.QuestionFact,
 }
 
-// MostTries is how many questions may be written, in all, for count of them to pass the checks.
-func MostTries(count int) int { return 2*count + 2 }
-
 // Missing lists the kinds that are still to be tried for count questions. A kind that keeps failing its checks
 // gives way to plain facts.
 func Missing(count int, written []eval.WrittenQuestion) (kinds []eval.QuestionKind) {
@@ -42,7 +39,7 @@ func Missing(count int, written []eval.WrittenQuestion) (kinds []eval.QuestionKi
 			kinds = append(kinds, kind)
 		}
 	}
-	return kinds[:max(min(len(kinds), left, MostTries(count)-len(written)), 0)]
+	return kinds[:max(min(len(kinds), left, eval.MostTries(count)-len(written)), 0)]
 }
 
 // Extent is a passage's document, and the bytes of its text.

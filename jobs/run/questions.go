@@ -45,6 +45,8 @@ func (rn *Runner) WriteQuestions(closing, calls context.Context, writing eval.Wr
 	q := &questionWriter{Writing: writing, w: rn.db.In(writing.WorkspaceID)}
 	q.accepting, q.stop = context.WithCancelCause(closing)
 	defer q.stop(nil)
+	rn.writings.Store(q.ID, q)
+	defer rn.writings.Delete(q.ID)
 	err := q.work(calls, rn)
 	cause := cmp.Or(context.Cause(q.accepting), err)
 	capped, isCap := errors.AsType[writingCapped](cause)
@@ -57,8 +59,17 @@ func (rn *Runner) WriteQuestions(closing, calls context.Context, writing eval.Wr
 		return eval.Suspended, text.Of(capped.error), nil
 	case cause != nil:
 		return eval.Failed, text.Of(cause), nil
+	case !slices.ContainsFunc(q.written, eval.WrittenQuestion.Passed):
+		return eval.Failed, text.New("No question passed the checks. Try another model."), nil
 	}
 	return eval.Succeeded, text.Message{}, nil
+}
+
+// StopWriting ends the calls of a writing that wait for their turn or for a retry. Calls in flight go on.
+func (rn *Runner) StopWriting(id int64) {
+	if q, running := rn.writings.Load(id); running {
+		q.(*questionWriter).stop(errStopRequested)
+	}
 }
 
 type writingCapped struct{ error }

@@ -24,6 +24,8 @@ type Runner struct {
 	env    func(string) (string, bool)
 	// trials has the person of each trial in progress, by the trial's *call.Waits.
 	trials sync.Map
+	// writings has the *questionWriter of each writing in progress, by its ID.
+	writings sync.Map
 }
 
 // NewRunner returns the one Runner of a process.

@@ -108,7 +108,7 @@ func (d *Desk) Start(ctx context.Context, w store.Workspace, writing eval.Writin
 	}
 	for _, other := range earlier {
 		other.Cap = writing.Cap
-		if other.Status != eval.Succeeded && other.Version == writing.Version && reflect.DeepEqual(other.WritingRequest, writing.WritingRequest) {
+		if other.Unfinished() && other.Version == writing.Version && reflect.DeepEqual(other.WritingRequest, writing.WritingRequest) {
 			writing.ID = other.ID
 			break
 		}
@@ -118,7 +118,7 @@ func (d *Desk) Start(ctx context.Context, w store.Workspace, writing eval.Writin
 
 // Resume queues a stopped writing again, under a new cap and with its model's present settings.
 func Resume(ctx context.Context, w store.Workspace, writing eval.Writing, limit eval.Cap) error {
-	if writing.Status == eval.Succeeded {
+	if !writing.Unfinished() {
 		return eval.Conflict(text.New("This writing has run to its end. Start another for more questions."))
 	}
 	models, err := w.Models(ctx)

@@ -24,3 +24,4 @@ CREATE TABLE written_questions (
     details    TEXT NOT NULL, -- eval.WrittenQuestion
     PRIMARY KEY (writing_id, number)
 ) STRICT;
+CREATE TRIGGER writings_deleted AFTER DELETE ON writings BEGIN UPDATE unscrubbed SET count = count + 1; END;

@@ -53,6 +53,85 @@ paths:
           description: Every knowledge base, by name.
           content: {application/json: {schema: {$ref: "#/components/schemas/KnowledgeBaseList"}}}
         default: {$ref: "#/components/responses/Failure"}
+  /knowledge-bases/{base}/writings:
+    parameters: [{name: base, in: path, required: true, schema: {type: integer}}]
+    get:
+      operationId: listWritings
+      summary: List the jobs that write questions from this knowledge base, newest first.
+      responses:
+        "200":
+          description: Every writing, without its questions.
+          content: {application/json: {schema: {$ref: "#/components/schemas/WritingList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: startWriting
+      summary: Have a model write test questions in the background. A request that was left unfinished goes on.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewWriting"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Writing"}
+        default: {$ref: "#/components/responses/Failure"}
+  /knowledge-bases/{base}/writings/cost:
+    parameters: [{name: base, in: path, required: true, schema: {type: integer}}]
+    post:
+      operationId: priceWriting
+      summary: Say what writing would cost if every question passed the checks. No model is called.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewWriting"}}}
+      responses:
+        "200":
+          description: The cost.
+          content: {application/json: {schema: {$ref: "#/components/schemas/WritingCost"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /writings/{writing}:
+    parameters: [{$ref: "#/components/parameters/writing"}]
+    get:
+      operationId: showWriting
+      summary: Show a writing's progress and questions.
+      responses:
+        "200": {$ref: "#/components/responses/Writing"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteWriting
+      summary: Stop a writing, and delete it with its copies of passages. Its set stays.
+      responses:
+        "204":
+          description: It has been deleted.
+        default: {$ref: "#/components/responses/Failure"}
+  /writings/{writing}/stop:
+    parameters: [{$ref: "#/components/parameters/writing"}]
+    post:
+      operationId: stopWriting
+      summary: Start no more calls, and put the questions so far in the set.
+      responses:
+        "200": {$ref: "#/components/responses/Writing"}
+        default: {$ref: "#/components/responses/Failure"}
+  /writings/{writing}/resume:
+    parameters: [{$ref: "#/components/parameters/writing"}]
+    post:
+      operationId: resumeWriting
+      summary: Write the questions that are missing.
+      requestBody:
+        description: A cap in place of the writing's. An empty cap removes it; without one, it stays.
+        content:
+          application/json:
+            schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Writing"}
+        default: {$ref: "#/components/responses/Failure"}
+  /writings/{writing}/questions/{question}:
+    parameters:
+      - {$ref: "#/components/parameters/writing"}
+      - {name: question, in: path, required: true, schema: {type: integer}, description: The question's number.}
+    post:
+      operationId: reviewQuestion
+      summary: Keep, edit or drop a question. The set changes with it.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/QuestionDecision"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Writing"}
+        default: {$ref: "#/components/responses/Failure"}
   /sets:
     get:
       operationId: listSets
@@ -632,6 +711,7 @@ components:
     task: {name: task, in: path, required: true, schema: {type: integer}}
     metric: {name: metric, in: query, description: "A judged metric, or pairwise. The default is the primary one.", schema: {type: string}}
     set: {name: set, in: path, required: true, schema: {type: integer}}
+    writing: {name: writing, in: path, required: true, schema: {type: integer}}
     position: {name: position, in: path, required: true, schema: {type: integer, minimum: 0}}
     version: {name: version, in: query, schema: {type: integer, minimum: 0}, description: The default is the newest.}
     against:
@@ -677,6 +757,9 @@ components:
         application/json:
           schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}, changes: {enum: [take, ignore]}}}
   responses:
+    Writing:
+      description: The writing as it is now, with its questions.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Writing"}}}
     Set:
       description: A version of the set. After a save, the newest.
       content: {application/json: {schema: {$ref: "#/components/schemas/Set"}}}
@@ -752,6 +835,81 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/KnowledgeBase"}}
         total: {type: integer}
+    NewWriting:
+      type: object
+      properties:
+        name: {type: string, description: The name of the set.}
+        model: {type: string, description: Not needed if the workspace has only one.}
+        count: {type: integer, minimum: 1, maximum: 500, default: 30}
+        language: {type: string, description: "Such as Chinese. The default is that of each passage."}
+        asker: {type: string, description: Who is asking.}
+        examples: {type: array, maxItems: 10, items: {type: string}, description: Real questions whose style to follow.}
+        cap: {$ref: "#/components/schemas/Cap"}
+    WritingCost:
+      type: object
+      required: [calls, tokens, cost, embeds]
+      properties:
+        calls: {type: integer}
+        tokens: {type: integer, description: An estimate.}
+        cost: {type: [number, "null"], description: "An estimate, or null without prices."}
+        embeds: {type: boolean, description: "The base's embedding model is called too, which the figures leave out."}
+    WritingList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Writing"}}
+        total: {type: integer}
+    Writing:
+      type: object
+      required: [id, knowledge_base_id, name, model, count, status, usage, written, rejected, set_id, created_at]
+      properties:
+        id: {type: integer}
+        knowledge_base_id: {type: integer, description: 0 if the command read a folder.}
+        name: {type: string}
+        model: {type: string}
+        count: {type: integer}
+        language: {type: string}
+        asker: {type: string}
+        examples: {type: array, items: {type: string}}
+        cap: {$ref: "#/components/schemas/Cap"}
+        status: {enum: [running, suspended, succeeded, failed]}
+        cause: {type: string, description: Why it stopped by itself.}
+        stopping: {type: boolean, description: "It has been stopped, and calls are still in flight."}
+        usage: {$ref: "#/components/schemas/Usage"}
+        written: {type: integer, description: The questions that passed the checks. It can end below count.}
+        rejected: {type: integer}
+        set_id: {type: integer, description: 0 until it has ended or been stopped with a question.}
+        created_at: {type: string, format: date-time}
+        questions: {type: array, items: {$ref: "#/components/schemas/WrittenQuestion"}}
+    WrittenQuestion:
+      type: object
+      required: [number, kind, state, query, reference, passages, in_set]
+      properties:
+        number: {type: integer}
+        kind: {enum: [fact, two_passages, hurried, unanswerable]}
+        state: {enum: [unchecked, rejected, new, kept, edited, dropped]}
+        query: {type: string}
+        reference: {type: string}
+        passages: {type: array, items: {$ref: "#/components/schemas/QuotedPassage"}}
+        keywords: {type: string, description: "What was searched for, to check that it is unanswerable."}
+        rejection: {type: string, description: The check that it failed.}
+        in_set: {type: boolean}
+    QuotedPassage:
+      type: object
+      required: [text]
+      properties:
+        document: {type: string}
+        heading: {type: string}
+        page: {type: integer}
+        text: {type: string}
+        quote: {type: string, description: The part of the text that supports the reference.}
+    QuestionDecision:
+      type: object
+      required: [state]
+      properties:
+        state: {enum: [kept, edited, dropped]}
+        query: {type: string, description: Needed for an edit.}
+        reference: {type: string, description: Needed for an edit.}
     ReviewList:
       type: object
       required: [items, total]
