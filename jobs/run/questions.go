@@ -184,7 +184,7 @@ func (q *questionWriter) passagesFor(ctx context.Context, kind eval.QuestionKind
 
 func quoted(passages []store.Passage) (list []eval.QuotedPassage) {
 	for _, p := range passages {
-		list = append(list, eval.QuotedPassage{Source: eval.Source{Document: p.Document}, Text: p.Text})
+		list = append(list, eval.QuotedPassage{Source: p.Source, Text: p.Text})
 	}
 	return list
 }
@@ -212,7 +212,7 @@ func (q *questionWriter) write(ctx context.Context, next eval.WrittenQuestion) (
 	if err := q.mayCall(ctx); err != nil {
 		return err
 	}
-	found, err := q.retriever.search(ctx, next.Query+"\n"+next.Keywords, question.SearchDepth)
+	found, err := q.retriever.Retrieve(ctx, next.Query+"\n"+next.Keywords, question.SearchDepth)
 	if err != nil {
 		return cmp.Or(q.save(caller), err)
 	}
