@@ -47,7 +47,9 @@ func apiListWritings(r *request) error {
 	return replyAll(r, writings, err)
 }
 
-func apiShowWriting(r *request, w eval.Writing) error { return r.answerWriting(http.StatusOK, w.ID, nil) }
+func apiShowWriting(r *request, w eval.Writing) error {
+	return r.answerWriting(http.StatusOK, w.ID, nil)
+}
 
 func (s *Server) apiStopWriting(r *request, w eval.Writing) error {
 	return r.answerWriting(http.StatusOK, w.ID, s.jobs.StopWriting(r.ctx, r.workspace, w.ID))
