@@ -12,7 +12,7 @@ import (
 	"assay/eval"
 	"assay/eval/call"
 	"assay/eval/llm"
-	"assay/eval/question"
+	questions "assay/eval/question"
 	"assay/eval/text"
 	"assay/store"
 )
@@ -124,11 +124,11 @@ func (q *questionWriter) open(ctx context.Context, rn *Runner) (err error) {
 	if err := cmp.Or(q.save(caller), err); err != nil {
 		return err
 	}
-	var extents []question.Extent
+	var extents []questions.Extent
 	err = q.retriever.index.EachExtent(ctx, func(document string, size int) {
-		extents = append(extents, question.Extent{Document: document, Size: size})
+		extents = append(extents, questions.Extent{Document: document, Size: size})
 	})
-	if q.order = question.Spread(extents, q.ID); err == nil && len(q.order) == 0 {
+	if q.order = questions.Spread(extents, q.ID); err == nil && len(q.order) == 0 {
 		return text.Errorf("The documents hold no text to ask about.")
 	}
 	return err
@@ -148,7 +148,7 @@ func (q *questionWriter) nextRound(ctx context.Context) (round []eval.WrittenQue
 		}
 	}
 	number := 0
-	for _, kind := range question.Missing(q.Count, q.written) {
+	for _, kind := range questions.Missing(q.Count, q.written) {
 		for number++; taken[number]; {
 			number++
 		}
@@ -171,7 +171,7 @@ func (q *questionWriter) passagesFor(ctx context.Context, kind eval.QuestionKind
 	if err != nil || kind != eval.QuestionTwoPassages {
 		return quoted(passages), err
 	}
-	ranking, err := index.Search(ctx, passages[0].Text, question.SearchDepth)
+	ranking, err := index.Search(ctx, passages[0].Text, questions.SearchDepth)
 	if err != nil {
 		return nil, err
 	}
@@ -199,11 +199,11 @@ func (q *questionWriter) write(ctx context.Context, next eval.WrittenQuestion) (
 			return err
 		}
 		q.mu.Lock()
-		request := question.Request(q.WritingRequest, next, q.written)
+		request := questions.Request(q.WritingRequest, next, q.written)
 		q.mu.Unlock()
 		reply, failure := q.client.Chat(ctx, request)
 		next, err = q.settle(ctx, caller, next, failure, func() eval.WrittenQuestion {
-			return question.Read(q.WritingRequest, next, reply, q.written)
+			return questions.Read(q.WritingRequest, next, reply, q.written)
 		})
 	}
 	if err != nil || next.State != eval.QuestionUnchecked {
@@ -212,12 +212,12 @@ func (q *questionWriter) write(ctx context.Context, next eval.WrittenQuestion) (
 	if err := q.mayCall(ctx); err != nil {
 		return err
 	}
-	found, err := q.retriever.Retrieve(ctx, next.Query+"\n"+next.Keywords, question.SearchDepth)
+	found, err := q.retriever.Retrieve(ctx, next.Query+"\n"+next.Keywords, questions.SearchDepth)
 	if err != nil {
 		return cmp.Or(q.save(caller), err)
 	}
-	reply, failure := q.client.Chat(ctx, question.SearchRequest(next, quoted(found)))
-	_, err = q.settle(ctx, caller, next, failure, func() eval.WrittenQuestion { return question.ReadSearch(next, reply) })
+	reply, failure := q.client.Chat(ctx, questions.SearchRequest(next, quoted(found)))
+	_, err = q.settle(ctx, caller, next, failure, func() eval.WrittenQuestion { return questions.ReadSearch(next, reply) })
 	return err
 }
 
@@ -249,7 +249,7 @@ func (q *questionWriter) settle(
 	case eval.Halts(failure) || errors.Is(failure, call.ErrStopped) || ctx.Err() != nil:
 		return next, cmp.Or(q.save(caller), failure)
 	default:
-		next = question.Reject(next, text.Of(failure))
+		next = questions.Reject(next, text.Of(failure))
 	}
 	if err := q.save(caller, next); err != nil {
 		return next, err
@@ -266,8 +266,8 @@ func (q *questionWriter) settle(
 	return next, nil
 }
 
-func (q *questionWriter) save(caller *call.Caller, questions ...eval.WrittenQuestion) error {
-	switch err := q.w.SaveWriting(q.ID, store.WritingChange{Questions: questions, Spent: caller.TakeUsage()}); {
+func (q *questionWriter) save(caller *call.Caller, changed ...eval.WrittenQuestion) error {
+	switch err := q.w.SaveWriting(q.ID, store.WritingChange{Questions: changed, Spent: caller.TakeUsage()}); {
 	case errors.Is(err, eval.ErrNotFound):
 		return errStopRequested // it has been deleted
 	case err != nil:
