@@ -20,6 +20,8 @@ type jsonFile struct {
 	textFile
 	// list is the array that holds the rows, if it lies inside an object.
 	list *objectList
+	// bare is set if the rows are lists of messages, with no object around them.
+	bare bareLists
 }
 
 func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
@@ -32,6 +34,8 @@ func (f jsonFile) scan(ctx context.Context, each func(record) error) error {
 			return f.explain(1, "", err)
 		}
 		values = f.scanValues
+	} else if f.bare != notBare {
+		values = f.scanBareLists
 	} else if strings.HasPrefix(first, "[") || strings.TrimSpace(first) == "{" {
 		values = f.scanValues
 	}

@@ -46,6 +46,7 @@ func (t *Table) openJSON(ctx context.Context, content textFile) (firstRows, erro
 	if err != nil {
 		return firstRows{}, err
 	}
+	file.bare = file.findBareLists(ctx)
 	t.source = file
 	return readFirstRows(ctx, file, 0), nil
 }

@@ -24,6 +24,13 @@ func TestLogsGiveTheirLastTurn(t *testing.T) {
 	testReads(t, []readCase{
 		{"JSON Lines", `{"messages":` + twoTurn + `}`, Options{}, fmt.Sprintf(last, 1), `"messages" holds conversations`},
 		{"under a key", `{"data":[{"conversations":` + twoTurn + `}]}`, Options{}, fmt.Sprintf(last, 1), ""},
+		{"a bare list", twoTurn, Options{}, fmt.Sprintf(last, 1), `"messages" holds conversations`},
+		{"a bare list a line", twoTurn + "\n[" + hi + "]", Options{}, fmt.Sprintf(last, 1) + "\n2 Hi|[]|", ""},
+		{"a list of bare lists", "[\n" + twoTurn + "]", Options{}, fmt.Sprintf(last, 1), ""},
+		{
+			"messages as rows", "[" + hi + "," + hello + "]", Options{Roles: eval.Roles{Query: "content"}},
+			"role|content\n1 user|Hi\n2 assistant|Hello", "",
+		},
 		{"any header", "log\n" + csvCell(twoTurn), Options{}, fmt.Sprintf(last, 2), ""},
 		{"the query itself", `{"query":` + twoTurn + `}`, Options{}, fmt.Sprintf(last, 1), ""},
 		{"kept as text", `[{"query":[` + hi + `]}]`, Options{Turns: TurnsText}, "query\n1 [" + hi + "]", ""},
@@ -131,6 +138,11 @@ func TestConversationsThatCannotBeUsedAreRefused(t *testing.T) {
 	equal(t, mustRead(t, typed(eval.MaxTurns, "Hi"), Options{}).Rows, eval.MaxTurns)
 	testRefusals(t, []refusal{
 		{"a long log", `{"messages":` + turns(eval.MaxTurns+1) + "}", Options{}, "", "row 1 has more than 200 turns"},
+		{"a long bare list", "[" + hello + "," + turns(eval.MaxTurns + 1)[1:], Options{}, "", "row 1 has more than 200 turns"},
+		{
+			"several in one bare list", `[{"role":"user","content":"Hi","session_id":1},{"role":"ai","content":"Bye","session_id":2}]`,
+			Options{}, "", "more than one conversation",
+		},
 		{"a long history", `{"query":"Hi","history":` + turns(eval.MaxTurns) + "}", Options{}, "", "more than 200 turns"},
 		{"many rows", typed(eval.MaxTurns+1, "Hi"), Options{}, "", `Row 202 makes the conversation "a" longer`},
 		{"large rows", typed(17, strings.Repeat("x", 1<<20)), Options{}, "", "larger than 16 MB"},
