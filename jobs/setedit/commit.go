@@ -54,6 +54,11 @@ func commit(ctx context.Context, v *store.VersionWriter, set eval.Set, d *delta)
 				eval.MaxUnpackedBytes>>30)
 		}
 	}
+	if d == nil || set.Change.Roles || v.Written > weighedBytes || d.lengthensConversation() {
+		if err := checkConversations(ctx, rows); err != nil {
+			return set, err
+		}
+	}
 	var tally eval.SetTally
 	// The counts of a blank reference column are not stored, and empty lists may be among its cells.
 	unknown := v.Base.Roles.Reference == "" && set.ReferenceList == eval.ReferenceAny
