@@ -14,14 +14,15 @@ import (
 // notRun is the result of a call that has none. Assay never runs a tool, and servers refuse a call without a result.
 const notRun = "The tool was not run."
 
-// WireMessages returns messages in OpenAI's form, as strict servers want them: each call has an ID and is followed by
-// its result, and each result follows its call. Logs often leave some of that out.
+// WireMessages returns messages in OpenAI's form, as strict servers want them: each call has an ID of its own and is
+// followed by its result, and each result follows its call. Logs often leave some of that out.
 func WireMessages(messages []eval.Message) []openai.ChatCompletionMessage {
 	wire := make([]openai.ChatCompletionMessage, 0, len(messages))
-	var open []openai.ToolCall
+	var open []openCall
+	taken := map[string]bool{}
 	closeCalls := func() {
 		for _, call := range open {
-			wire = append(wire, openai.ChatCompletionMessage{Role: eval.RoleTool, Content: notRun, ToolCallID: call.ID})
+			wire = append(wire, openai.ChatCompletionMessage{Role: eval.RoleTool, Content: notRun, ToolCallID: call.sentID})
 		}
 		open = nil
 	}
@@ -31,13 +32,15 @@ func WireMessages(messages []eval.Message) []openai.ChatCompletionMessage {
 		switch {
 		case m.Role != eval.RoleTool:
 			closeCalls()
-			next.ToolCalls = wireCalls(m.ToolCalls, i)
-			open = slices.Clone(next.ToolCalls)
+			next.ToolCalls = wireCalls(m.ToolCalls, i, taken)
+			for j, call := range next.ToolCalls {
+				open = append(open, openCall{loggedID: m.ToolCalls[j].ID, sentID: call.ID})
+			}
 		case len(open) == 0:
 			next.Role, next.Content = eval.RoleUser, eval.Transcript(messages[i:i+1])
 		default:
-			answered := max(0, slices.IndexFunc(open, func(call openai.ToolCall) bool { return call.ID == m.ToolCallID }))
-			next.ToolCallID = open[answered].ID
+			answered := max(0, slices.IndexFunc(open, func(call openCall) bool { return call.loggedID == m.ToolCallID }))
+			next.ToolCallID = open[answered].sentID
 			open = slices.Delete(open, answered, answered+1)
 		}
 		wire = append(wire, next)
@@ -46,15 +49,22 @@ func WireMessages(messages []eval.Message) []openai.ChatCompletionMessage {
 	return wire
 }
 
-func wireCalls(calls []eval.ToolCall, message int) (wire []openai.ToolCall) {
+// openCall is a call whose result has not come yet.
+type openCall struct{ loggedID, sentID string }
+
+// wireCalls adds the IDs that it uses to taken. Some servers give the first call of every reply the same one.
+func wireCalls(calls []eval.ToolCall, message int, taken map[string]bool) (wire []openai.ToolCall) {
 	for i, call := range calls {
 		// Servers parse the arguments of earlier calls, and refuse the whole request if they cannot.
 		if !json.Valid([]byte(call.Arguments)) {
 			call.Arguments = "{}"
 		}
+		if call.ID == "" || taken[call.ID] {
+			call.ID = fmt.Sprintf("c%05d%03d", message, i) // Mistral takes only IDs of nine letters and digits
+		}
+		taken[call.ID] = true
 		wire = append(wire, openai.ToolCall{
-			// Mistral takes only IDs of nine letters and digits.
-			ID: cmp.Or(call.ID, fmt.Sprintf("c%05d%03d", message, i)), Type: openai.ToolTypeFunction,
+			ID: call.ID, Type: openai.ToolTypeFunction,
 			Function: openai.FunctionCall{Name: call.Name, Arguments: call.Arguments},
 		})
 	}
