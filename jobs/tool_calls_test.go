@@ -2,13 +2,18 @@ package jobs_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
 	"assay/eval/llm/llmtest"
+	"assay/jobs"
 )
 
 const (
@@ -82,6 +87,19 @@ func TestAnEmptyListOfCallsIsEvidenceForALaterRun(t *testing.T) {
 	r.wantMean(id, "tool_calls", 2, 0.5)
 }
 
+func TestCorrectingThePathMidwayScoresNoEarlierOutput(t *testing.T) {
+	r := newRig(t, 1)
+	app := r.agent("actoins", 5)
+	sub := r.over("s.csv", lastRowTracks(6), app+toolsScorer+"cap: {tokens: 1}")
+	id := must(r.s.Start(r.Context(), r.w, sub))
+	early := int(r.end(id, eval.Suspended, 0).Usage.Calls)
+	sub.Spec.App.ToolCallsPath, sub.Spec.Cap = "actions", eval.Cap{}
+	_, _, err := r.s.StartOrContinue(r.Context(), r.w, sub, must(r.s.Runner.Freeze(r.Context(), r.w, sub)), jobs.RerunTakeChanges)
+	r.ok(err)
+	r.end(id, eval.Succeeded, early)
+	r.wantMean(id, "tool_calls", 6-early, 1)
+}
+
 func TestAPlayedTurnFollowsTheCallsBeforeIt(t *testing.T) {
 	r := newRig(t, 2)
 	r.answer(func(call llmtest.Call) llmtest.Response {
@@ -100,5 +118,33 @@ func TestAPlayedTurnFollowsTheCallsBeforeIt(t *testing.T) {
 	r.wantMean(task.ID, "tool_calls", 6, 1)
 	if history := r.lines(task.ID)[2].History(0); eval.CallsText(history[3].ToolCalls) != "track({})" {
 		t.Errorf("the last turn is shown after %+v", history)
+	}
+}
+
+func TestAnAgentThatRepeatsTheConversationIsScoredOnEachTurnsOwnCalls(t *testing.T) {
+	r := newRig(t, 2)
+	var mu sync.Mutex
+	threads, requests := map[string][]string{}, 0
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		body := gjson.ParseBytes(must(io.ReadAll(request.Body)))
+		mu.Lock()
+		defer mu.Unlock()
+		id := body.Get("thread").Str
+		threads[id] = append(threads[id], `{"type": "human", "content": `+body.Get("q").Raw+`}`)
+		if requests++; strings.Contains(body.Get("q").Str, "Track") {
+			threads[id] = append(threads[id], `{"type": "ai", "content": "", "tool_calls": [`+trackCall+`]}`,
+				`{"type": "human", "content": "Observation: shipped"}`)
+		}
+		threads[id] = append(threads[id], `{"type": "ai", "content": "Yes."}`)
+		fmt.Fprintf(w, `{"messages": [%s]}`, strings.Join(threads[id], ","))
+	}))
+	defer server.Close()
+	yaml := fmt.Sprintf(`app: {url: %q, body: '{"q": "Customer: {{query}}", "thread": "{{conversation_id}}"}', `+
+		`answer_path: "messages[-1].content", tool_calls_path: "messages[].tool_calls"}`+"\n", server.URL)
+	r.wantMean(r.finish(r.over("s.csv", trackingChats, yaml+toolsScorer), 0).ID, "tool_calls", 6, 1)
+	mu.Lock()
+	defer mu.Unlock()
+	if requests != 6 {
+		t.Errorf("six turns took %d requests", requests)
 	}
 }

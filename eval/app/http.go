@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"assay/eval"
@@ -97,6 +98,11 @@ func (s *service) attempt(a *call.Attempt, row eval.Row, continued string) (outp
 		return output, nil, err
 	}
 	r := &reply{format: s.format, attempt: a}
+	if s.format.toolCalls != "" {
+		if history, _ := row.History(); len(history) > 0 {
+			r.followUp = strings.TrimSpace(row.Query())
+		}
+	}
 	if kept {
 		r.output.ConversationID = c.ConversationID
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -91,7 +93,11 @@ func (e *evidence) check(o *outputWork, scorer string, judged ...*outputWork) er
 				continue
 			}
 			if _, marked := o.change.Result.Verdicts[scorer].Steps[q.step]; !q.shownBy(output) && (marked || !q.seen.Load()) {
-				o.setVerdict(scorer, eval.Verdict{Steps: map[string]json.RawMessage{q.step: json.RawMessage("true")}})
+				o.setVerdict(scorer, q.mark())
+				if q.seen.Load() {
+					return text.Errorf("This output was made before the application sent what this scorer reads, " +
+						"so it cannot be scored. Start a new task.")
+				}
 				return q.unavailable(q.spec.App)
 			}
 			if q.check == nil {
@@ -103,6 +109,40 @@ func (e *evidence) check(o *outputWork, scorer string, judged ...*outputWork) er
 		}
 	}
 	return nil
+}
+
+// mark returns an unsettled verdict which says that its output was made while the service did not send the part.
+func (q *question) mark() eval.Verdict {
+	return eval.Verdict{Steps: map[string]json.RawMessage{q.step: json.RawMessage("true")}}
+}
+
+// markOutputsFromBeforeAChange marks those that were still waiting when their application was changed, as by correcting
+// a path. What the service sends from now on is no evidence about them.
+func (r *Run) markOutputsFromBeforeAChange(results *store.Results, e *evidence) error {
+	open := slices.DeleteFunc(slices.Clone(e.questions), func(q *question) bool {
+		return !slices.Contains(results.Task().Frozen.Mixed, eval.Part{Kind: eval.PartApp, Name: q.spec.Name})
+	})
+	if err := answerFromStored(r.calls, results, open); err != nil {
+		return err
+	}
+	if open = slices.DeleteFunc(open, func(q *question) bool { return q.seen.Load() }); len(open) == 0 {
+		return nil
+	}
+	return r.rewrite(results, results.UnfinishedLines(r.calls), func(variant int, result eval.Result) (store.Change, bool) {
+		if result.Output == nil || result.Done {
+			return store.Change{}, false
+		}
+		verdicts := map[string]eval.Verdict{}
+		maps.Copy(verdicts, result.Verdicts)
+		for _, q := range open {
+			for _, scorer := range q.scorers {
+				if _, begun := verdicts[scorer]; !begun && q.variant == variant && scorer != eval.NamePairwise {
+					verdicts[scorer] = q.mark()
+				}
+			}
+		}
+		return store.Change{Result: eval.Result{Output: result.Output, Verdicts: verdicts}}, len(verdicts) > len(result.Verdicts)
+	})
 }
 
 // awaited lists the questions that have left outputs unfinished.
@@ -151,8 +191,8 @@ func answerFromStored(ctx context.Context, results *store.Results, questions []*
 // passages or no calls once the service had been set right.
 func (r *Run) discardWaitingOutputs(results *store.Results, e *evidence) error {
 	awaited := e.awaited()
-	return r.rewrite(results, results.UnfinishedLines(r.calls), func(result eval.Result) (store.Change, bool) {
+	return r.rewrite(results, results.UnfinishedLines(r.calls), func(variant int, result eval.Result) (store.Change, bool) {
 		return store.Change{}, result.Output != nil && !result.Done && len(result.Verdicts) == 0 &&
-			slices.ContainsFunc(awaited, func(q *question) bool { return !q.shownBy(result.Output) })
+			slices.ContainsFunc(awaited, func(q *question) bool { return q.variant == variant && !q.shownBy(result.Output) })
 	})
 }

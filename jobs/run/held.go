@@ -141,6 +141,9 @@ func (r *Run) finishRows(results *store.Results, w *worker, width func() int) er
 	if err := r.rememberStreams(results, w); err != nil {
 		return err
 	}
+	if err := r.markOutputsFromBeforeAChange(results, w.evidence); err != nil {
+		return err
+	}
 	err := r.feed(results, w, width)
 	if err == nil && r.accepting.Err() == nil {
 		err = w.held.releaseAll(r.calls)

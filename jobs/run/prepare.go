@@ -52,7 +52,7 @@ func withReasoningApart(output *eval.Output) *eval.Output {
 
 // withoutErrors takes the errors out of a result, and keeps everything that worked.
 // A re-score keeps the application's errors too, since it never calls the application.
-func (r *Run) withoutErrors(result eval.Result) (store.Change, bool) {
+func (r *Run) withoutErrors(_ int, result eval.Result) (store.Change, bool) {
 	errs := result.Errors()
 	_, appFailed := errs[eval.NameApp]
 	if appFailed && r.task.SourceID != 0 {
@@ -70,7 +70,7 @@ func (r *Run) withoutErrors(result eval.Result) (store.Change, bool) {
 
 // rewrite saves, in batches, the change that edit makes of each result in lines.
 func (r *Run) rewrite(
-	results *store.Results, lines iter.Seq2[eval.Line, error], edit func(eval.Result) (store.Change, bool),
+	results *store.Results, lines iter.Seq2[eval.Line, error], edit func(variant int, result eval.Result) (store.Change, bool),
 ) error {
 	var batch []store.Change
 	bytes := 0
@@ -86,7 +86,7 @@ func (r *Run) rewrite(
 			return fmt.Errorf("read the results: %w", err)
 		}
 		for variant, result := range line.Results {
-			if change, ok := edit(result); ok {
+			if change, ok := edit(variant, result); ok {
 				change.Position, change.Variant, change.Repeat = line.Row.Position, variant, line.Repeat
 				batch, bytes = append(batch, change), bytes+change.Result.Output.Size()
 			}
