@@ -105,7 +105,7 @@ func (r *request) readTurn(page *rowsview.Blind, results *store.Results, queue e
 			continue
 		}
 		given := line.Results[variant].Output
-		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages, ToolCalls: given.ToolCalls}
+		output := rowsview.BlindOutput{Slot: slot, Text: given.Text, Passages: given.Passages, Sources: given.Sources, ToolCalls: given.ToolCalls}
 		output.Pairs, output.Expects = eval.PairInOrder(line.Row, given.ToolCalls)
 		if line.Row.Turn.Played && len(frozen.Variants) > 1 {
 			output.History = line.History(variant)

@@ -223,7 +223,7 @@ func statementLine(number int, statement eval.Statement) templ.Component {
 }
 
 // passageList shows passages with what the scorers found in them, if detail is not nil.
-func passageList(passages []string, detail *eval.Detail) templ.Component {
+func passageList(passages []string, sources []eval.Source, detail *eval.Detail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -265,6 +265,10 @@ func passageList(passages []string, detail *eval.Detail) templ.Component {
 				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</h3>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = kit.PassageSource(sources, i).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

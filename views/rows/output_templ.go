@@ -623,7 +623,7 @@ func outputDetails(o rowOutput, annotations []eval.Annotation) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = passageList(o.Output.Passages, detail).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = passageList(o.Output.Passages, o.Output.Sources, detail).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -636,7 +636,7 @@ func outputDetails(o rowOutput, annotations []eval.Annotation) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = passageList(o.Output.Passages, nil).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = passageList(o.Output.Passages, o.Output.Sources, nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
