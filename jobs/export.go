@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -97,9 +98,14 @@ func FileName(ctx context.Context, export store.Export) string {
 	}, export.TaskName)
 	name = strings.ToValidUTF8(name[:min(len(name), maxFileNameBytes)], "")
 	name = strings.Join(strings.Fields(name), " ")
-	if export.Partial {
+	switch {
+	case export.Format.IsSummary() && export.Partial:
+		name = text.T(ctx, "%s report (partial)", name)
+	case export.Format.IsSummary():
+		name = text.T(ctx, "%s report", name)
+	case export.Partial:
 		name = text.T(ctx, "%s results (partial)", name)
-	} else {
+	default:
 		name = text.T(ctx, "%s results", name)
 	}
 	return strings.TrimLeft(name, ". ") + "." + string(export.Format)
@@ -153,10 +159,6 @@ func (e *Exports) writeAndRecord(ctx context.Context, export store.Export, resta
 }
 
 func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked store.Export) (size int64, err error) {
-	summary, err := report.Summarize(ctx, results.Task(), results)
-	if err != nil {
-		return 0, err
-	}
 	tempDir, err := makeTempDir(e.db)
 	if err := errors.Join(err, os.MkdirAll(e.dir(), 0o700)); err != nil {
 		return 0, err
@@ -168,12 +170,29 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked s
 		return 0, err
 	}
 	defer os.Remove(file.Name())
-	err = export.Write(ctx, file, asked.Format, results.Task(), summary, results, tempDir)
+	err = WriteResults(ctx, file, asked.Format, results, tempDir)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Sync(), file.Close()); err != nil {
 		return 0, err
 	}
 	return info.Size(), os.Rename(file.Name(), e.path(asked))
+}
+
+// WriteResults writes a task in any format, with the gates that it was run with. For tempDir, see export.Write.
+func WriteResults(ctx context.Context, w io.Writer, format eval.Format, results *store.Results, tempDir string) error {
+	task := results.Task()
+	summary, err := report.Summarize(ctx, task, results)
+	if err != nil {
+		return err
+	}
+	if !format.IsSummary() {
+		return export.Write(ctx, w, format, task, summary, results, tempDir)
+	}
+	common, err := results.CommonErrors(ctx)
+	if err != nil {
+		return err
+	}
+	return export.WriteSummary(ctx, w, format, export.Report{Summary: summary, Gates: report.Gates(task.Gates), Errors: common})
 }
 
 // explain words an error for the user, without showing the server's paths.

@@ -23,6 +23,9 @@ var linkIsValid = `(links.expires_at > ? AND iif(links.user_id IS NULL,
 // deleteInvalidLinks keeps an invalid link from working again if its issuer's rights are restored.
 func deleteInvalidLinks(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, `DELETE FROM links WHERE NOT `+linkIsValid, now())
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `DELETE FROM report_links WHERE NOT `+reportLinkIsValid, now())
+	}
 	return err
 }
 

@@ -185,7 +185,9 @@ func headerActions(state jobs.State) templ.Component {
 	})
 }
 
-var formatLabels = map[eval.Format]string{eval.XLSX: "Excel", eval.CSV: "CSV", eval.JSONL: "JSONL"}
+var formatLabels = map[eval.Format]string{
+	eval.XLSX: "Excel", eval.CSV: "CSV", eval.JSONL: "JSONL", eval.HTML: "HTML", eval.Markdown: "Markdown", eval.JUnit: "JUnit",
+}
 
 func exportURL(ctx context.Context, taskID int64, format eval.Format) string {
 	return kit.URL(ctx, "/tasks/%d/exports?format=%s", taskID, format)
@@ -209,13 +211,45 @@ func downloadButtons(id int64) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, format := range eval.Formats {
-			templ_7745c5c3_Err = kit.PostButton(kit.Action{
-				Label: text.T(ctx, "Download %s", formatLabels[format]), Icon: "download",
-				URL: exportURL(ctx, id, format), Attrs: templ.Attributes{"data-export": true},
-			}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = downloadButton(id, format, text.T(ctx, "Download %s", formatLabels[format])).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<hr>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		for _, format := range eval.SummaryFormats {
+			templ_7745c5c3_Err = downloadButton(id, format, text.T(ctx, "Summary as %s", formatLabels[format])).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		return nil
+	})
+}
+
+func downloadButton(id int64, format eval.Format, label string) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = kit.PostButton(kit.Action{Label: label, Icon: "download", URL: exportURL(ctx, id, format), Attrs: templ.Attributes{"data-export": true}}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
 		}
 		return nil
 	})
@@ -278,7 +312,7 @@ func taskMenuItems(task eval.Task) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<hr>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<hr>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

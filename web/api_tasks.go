@@ -50,6 +50,9 @@ func (s *Server) replyTask(r *request, status int, id int64) error {
 	}
 	whole := r.role.Includes(store.Analyst)
 	task := api.NewTask(state, whole)
+	if whole && state.Status != eval.Draft {
+		task.ReportURL = s.siteURL(r) + r.url("/tasks/%d", id)
+	}
 	if whole && state.CanRetry() {
 		results, err := r.workspace.Results(r.ctx, state.Task)
 		if err != nil {

@@ -31,10 +31,20 @@ func (c *runCommand) finish(p *process, at place, task eval.Task, gates report.G
 	if !producedAnything(task, summary) {
 		paths = withoutExisting(p, paths)
 	}
+	whole := export.Report{Summary: summary, Gates: gates, Link: at.reportURL()}
+	var unread error
+	if task.Progress.Errors > 0 {
+		whole.Errors, unread = at.commonErrors(ctx, task)
+	}
 	unwritten := writeOutputs(paths, func(file *os.File, format eval.Format) error {
+		if format.IsSummary() {
+			return export.WriteSummary(ctx, file, format, whole)
+		}
 		return at.export(ctx, task, format, file)
 	})
-	if err := text.Join(unwritten, c.print(p, summary), tellErrors(ctx, p, at, task)); err != nil {
+	unprinted := c.print(p, summary)
+	tellErrorsAndLink(p, whole)
+	if err := text.Join(unwritten, unprinted, unread); err != nil {
 		return exitError{exitIncomplete, err}
 	}
 	c.printMisses(p, checks)
@@ -72,9 +82,13 @@ func producedAnything(task eval.Task, summary *report.Summary) bool {
 		called && answered > task.Kept.Outputs
 }
 
-// withoutExisting leaves out the paths that already hold a file, and says so.
+// withoutExisting leaves out the paths that already hold a file of results, and says so. A summary is always
+// replaced, since a pipeline would publish the old one as this run's.
 func withoutExisting(p *process, paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		if format, _ := eval.ParseFormat(path); format.IsSummary() {
+			return false
+		}
 		_, err := os.Stat(path)
 		if err == nil {
 			fmt.Fprintln(p.stderr,
@@ -98,16 +112,15 @@ func printJSON(p *process, value any) error {
 	return encoder.Encode(value)
 }
 
-// tellErrors shows the commonest errors of a task's rows, which say what to put right before they are retried.
-func tellErrors(ctx context.Context, p *process, at place, task eval.Task) error {
-	if task.Progress.Errors == 0 {
-		return nil
+// tellErrorsAndLink shows the commonest errors of a task's rows, which say what to put right before they are retried,
+// and where the report can be read.
+func tellErrorsAndLink(p *process, r export.Report) {
+	for _, e := range r.Errors {
+		fmt.Fprintln(p.stderr, report.DescribeError(p.ctx, e))
 	}
-	common, err := at.commonErrors(ctx, task)
-	for _, e := range common {
-		fmt.Fprintln(p.stderr, report.DescribeError(ctx, e))
+	if r.Link != "" {
+		p.tell(text.New("Report: %s", r.Link))
 	}
-	return err
 }
 
 // howToContinue ends the message of a run that left work or errors.

@@ -15,7 +15,7 @@ import (
 func checkOutputs(paths []string, file *taskFile) error {
 	for _, path := range paths {
 		if _, err := eval.ParseFormat(filepath.Ext(path)); err != nil {
-			return eval.Invalid("--out", "The name %s must end in .xlsx, .csv or .jsonl.", path)
+			return eval.Invalid("--out", "The name %s must end in .xlsx, .csv or .jsonl; or, for the summary, in .html, .md or .xml.", path)
 		}
 		if existing, err := os.Stat(path); err == nil {
 			if existing.IsDir() {

@@ -41,5 +41,7 @@ type place interface {
 	summary(ctx context.Context, task eval.Task) (*report.Summary, error)
 	commonErrors(ctx context.Context, task eval.Task) ([]eval.CommonError, error)
 	export(ctx context.Context, task eval.Task, format eval.Format, file *os.File) error
+	// reportURL is the address of the started task's report, or "" where no server shows it.
+	reportURL() string
 	close()
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 
 	"assay/eval"
-	"assay/eval/export"
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/jobs/checking"
@@ -142,10 +141,8 @@ func (l *local) export(ctx context.Context, task eval.Task, format eval.Format, 
 	if err != nil {
 		return err
 	}
-	summary, err := report.Summarize(ctx, results.Task(), results)
-	if err != nil {
-		return err
-	}
 	// The system's temporary folder lets the results be saved even if a full data directory is what stopped the task.
-	return export.Write(ctx, file, format, task, summary, results, "")
+	return jobs.WriteResults(ctx, file, format, results, "")
 }
+
+func (l *local) reportURL() string { return "" }

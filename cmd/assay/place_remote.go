@@ -37,6 +37,7 @@ type remote struct {
 	client     *api.Client
 	process    *process
 	submission store.Submission
+	started    api.Task
 }
 
 func openRemote(p *process, address string) (*remote, error) {
@@ -100,8 +101,12 @@ func (r *remote) trying(ctx context.Context) (api.Trying, error) {
 }
 
 func (r *remote) start(ctx context.Context, rerun jobs.Rerun) (int64, bool, error) {
-	return r.client.StartOrContinue(ctx, r.submission, rerun)
+	task, continued, err := r.client.StartOrContinue(ctx, r.submission, rerun)
+	r.started = task
+	return task.ID, continued, err
 }
+
+func (r *remote) reportURL() string { return report.Printable(r.started.ReportURL) }
 
 func (r *remote) poll(ctx context.Context, id int64, seconds int) (jobs.State, error) {
 	ctx, cancel := context.WithTimeout(ctx, stateLimit)

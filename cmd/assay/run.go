@@ -20,7 +20,7 @@ type runCommand struct {
 	File             string   `arg:"" help:"The task file, in YAML or JSON."`
 	Server           string   `placeholder:"URL" help:"Run on this server, with the API token in $ASSAY_TOKEN."`
 	Name             string   `help:"Name the task this, whatever the file says."`
-	Out              []string `sep:"none" placeholder:"FILE" help:"Write the results to a .xlsx, .csv or .jsonl file. Repeatable."`
+	Out              []string `sep:"none" placeholder:"FILE" help:"Write the results to a .xlsx, .csv or .jsonl file, or the summary to a .html, .md or .xml (JUnit) file. Repeatable."`
 	JSON             bool     `name:"json" help:"Print the summary as JSON."`
 	Min              []string `sep:"none" placeholder:"METRIC=VALUE" help:"Exit with 1 unless every variant's mean reaches the value. Repeatable."`
 	FailOnRegression []string `sep:"none" placeholder:"METRIC" help:"Exit with 1 if a variant is clearly worse than the baseline, or than in the earlier task. Repeatable."`
@@ -43,6 +43,7 @@ Examples:
 
     assay run task.yaml --try 3
     assay run task.yaml --out results.xlsx --min correct=0.8
+    assay run task.yaml --out report.html --out summary.md --out junit.xml
     assay run task.yaml --reuse last
     assay run task.yaml --check-judges
     assay run task.yaml --against main.jsonl --fail-on-regression correct

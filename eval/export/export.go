@@ -1,4 +1,5 @@
-// Package export writes a task's results for use elsewhere: as a workbook, CSV or JSONL, or as text for a terminal.
+// Package export writes a task's results for use elsewhere: as a workbook, CSV or JSONL.
+// It writes the summary alone as HTML, Markdown, JUnit, or text for a terminal.
 package export
 
 import (

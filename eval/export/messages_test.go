@@ -65,6 +65,13 @@ func everyFile(ctx context.Context, t *testing.T, x *fixture.Results) map[string
 		}
 		files[string(format)] = file.String()
 	}
+	for _, format := range eval.SummaryFormats {
+		var file strings.Builder
+		if err := WriteSummary(ctx, &file, format, Report{Summary: summary}); err != nil {
+			t.Fatal(err)
+		}
+		files[string(format)] = file.String()
+	}
 	files["xlsx"] = unzipped(t, files["xlsx"])
 	return files
 }

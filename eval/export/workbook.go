@@ -20,6 +20,7 @@ const (
 	sheetSummary     = "Evaluation Task"
 	sheetDetails     = "Task Details"
 	sheetAnnotations = "Annotations"
+	sheetFindings    = "Findings"
 )
 
 // book is a workbook being written.
@@ -46,6 +47,9 @@ func (e writer) writeBook(ctx context.Context, w io.Writer, b *book) (err error)
 	if err := e.writeLists(ctx, b); err != nil {
 		return err
 	}
+	if err := b.writeFindings(ctx, e.summary); err != nil {
+		return fmt.Errorf("writing the sheet %s: %w", sheetFindings, err)
+	}
 	// excelize builds the whole archive in memory before it writes any. Pointing its zip writer at w avoids that.
 	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter {
 		archive := zip.NewWriter(w)
@@ -66,7 +70,7 @@ func (b *book) newStream(sheet, extent string) (*excelize.StreamWriter, error) {
 	return b.file.NewStreamWriter(sheet)
 }
 
-// writeLists fills every sheet after the first in one pass over the rows.
+// writeLists fills the sheets of rows in one pass over the rows.
 func (e writer) writeLists(ctx context.Context, b *book) error {
 	lists := []*list{e.detailsList(ctx)}
 	for _, scorer := range e.task.Frozen.Scorers {

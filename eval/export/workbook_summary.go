@@ -48,6 +48,7 @@ func (b *book) writeSummary(ctx context.Context, s *report.Summary) error {
 	p := &page{book: b, ctx: ctx, stream: stream}
 	p.keep(stream.SetColWidth(1, 2, nameWidth), stream.SetColWidth(3, lastFigureColumn, figureWidth))
 	p.opening(s)
+	p.findings(s.Opening())
 	chartRow := p.row + 2
 	p.row += chartRows + 1
 	for _, t := range table.All(ctx, s) {
@@ -91,16 +92,21 @@ func (p *page) paragraph(message text.Message) {
 
 const timeLayout = "2006-01-02 15:04 MST"
 
-func (p *page) opening(s *report.Summary) {
-	p.write(30, styled{s.Name, styleTitle})
-	facts := []text.Message{text.New("Status: %s.", subtitle(s)), s.Cause.Message}
+// facts says where a task stands and when it ran. cause may be zero.
+func facts(s *report.Summary, cause text.Message) text.Message {
+	sentences := []text.Message{text.New("Status: %s.", subtitle(s)), cause}
 	if !s.CreatedAt.IsZero() {
-		facts = append(facts, text.New("Created %s.", s.CreatedAt.Format(timeLayout)))
+		sentences = append(sentences, text.New("Created %s.", s.CreatedAt.Format(timeLayout)))
 	}
 	if !s.FinishedAt.IsZero() {
-		facts = append(facts, text.New("Finished %s.", s.FinishedAt.Format(timeLayout)))
+		sentences = append(sentences, text.New("Finished %s.", s.FinishedAt.Format(timeLayout)))
 	}
-	p.paragraph(text.Sentences(facts...))
+	return text.Sentences(sentences...)
+}
+
+func (p *page) opening(s *report.Summary) {
+	p.write(30, styled{s.Name, styleTitle})
+	p.paragraph(facts(s, s.Cause.Message))
 	p.row++
 	if s.Against != nil {
 		p.verdict(s.Against.Verdict)

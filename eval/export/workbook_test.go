@@ -53,7 +53,7 @@ func TestWorkbookHoldsTheSummaryAndTheDetails(t *testing.T) {
 	x := fixture.Random(rand.New(rand.NewPCG(1, 1)), 40, 3)
 	book, s := openBook(t, exported(t, x, eval.XLSX)), summarize(t, x)
 	if got := book.GetSheetList(); !slices.Equal(got,
-		[]string{"Evaluation Task", "Task Details", "Claims", "Annotations"}) {
+		[]string{"Evaluation Task", "Task Details", "Claims", "Annotations", "Findings"}) {
 		t.Errorf("sheets: %q", got)
 	}
 	mean := fmt.Sprintf("correct big %.6s", fmt.Sprint(*s.Variants[1].Metrics["correct"].Mean))

@@ -54,23 +54,48 @@ func unknownMetric(f *eval.Frozen, name string) error {
 	return text.Errorf("There is no metric %q. The metrics are: %s.", name, text.Commas(names))
 }
 
-// Missed returns a sentence for each gate that a variant missed. A gate with no figure to test is missed.
-func (g Gates) Missed(s *Summary) []text.Message {
-	var missed []text.Message
+// GateResult is how a task did on one gate.
+type GateResult struct {
+	Metric string
+	// Name says what the gate demands.
+	Name text.Message
+	// Missed has a sentence for each variant that missed it. A gate with no figure to test is missed.
+	Missed []text.Message
+}
+
+// Results tests each gate.
+func (g Gates) Results(s *Summary) (results []GateResult) {
 	for _, name := range slices.Sorted(maps.Keys(g.Min)) {
+		result := GateResult{Metric: name, Name: text.New("%s is at least %v", name, g.Min[name])}
 		for _, v := range s.Variants {
 			switch mean, least := v.Metrics[name].Mean, g.Min[name]; {
 			case mean == nil:
-				missed = append(missed,
+				result.Missed = append(result.Missed,
 					text.New("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
 			case *mean < least-noise:
-				missed = append(missed, text.New("%s has a mean of %s on %s, below the minimum of %v.",
+				result.Missed = append(result.Missed, text.New("%s has a mean of %s on %s, below the minimum of %v.",
 					v.Name, formatBelow(*mean, least), name, least))
 			}
 		}
+		results = append(results, result)
 	}
-	regressions, _ := g.regressions(s)
-	return append(missed, regressions...)
+	missed, _ := g.regressions(s)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(g.NoRegression))) {
+		results = append(results, GateResult{name, text.New("No regression on %s", name), missed[name]})
+	}
+	return results
+}
+
+// Missed returns the sentences of all the gates' results, each once.
+func (g Gates) Missed(s *Summary) (missed []text.Message) {
+	for _, result := range g.Results(s) {
+		for _, sentence := range result.Missed {
+			if !slices.Contains(missed, sentence) {
+				missed = append(missed, sentence)
+			}
+		}
+	}
+	return missed
 }
 
 // Cleared reports whether a task may stand for eval.LastTask: it missed no gate, and has no error that could hide a
@@ -99,8 +124,9 @@ type gatedLead struct {
 }
 
 // regressions shares the chance of a false alarm among every gated metric of every comparison,
-// so that gating on more metrics makes a pipeline fail by chance no more often.
-func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
+// so that gating on more metrics makes a pipeline fail by chance no more often. missed is by metric.
+func (g Gates) regressions(s *Summary) (missed map[string][]text.Message, tolerated []text.Message) {
+	missed = map[string][]text.Message{}
 	metrics := slices.Compact(slices.Sorted(slices.Values(g.NoRegression)))
 	var leads []gatedLead
 	for _, name := range metrics {
@@ -111,8 +137,8 @@ func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
 		if s.Against == nil || s.Against.Pinned || name == eval.NamePairwise {
 			continue
 		}
-		if len(s.Against.Metrics) == 0 && !slices.Contains(missed, s.Against.Verdict.Headline.Message) {
-			missed = append(missed, s.Against.Verdict.Headline.Message)
+		if len(s.Against.Metrics) == 0 {
+			missed[name] = append(missed[name], s.Against.Verdict.Headline.Message)
 		}
 		for _, pair := range s.AgainstPairs() {
 			leads = append(leads, gatedLead{pair, pair.Variants[1], name})
@@ -128,7 +154,7 @@ func (g Gates) regressions(s *Summary) (missed, tolerated []text.Message) {
 			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated comparisons chance could explain that.",
 				l.variant.Name, l.metric, text.Count(len(leads))))
 		case finding.Standing == Worse || lead == nil:
-			missed = append(missed, l.summary.conclusionSentence(l.variant, l.metric))
+			missed[l.metric] = append(missed[l.metric], l.summary.conclusionSentence(l.variant, l.metric))
 		}
 	}
 	return missed, tolerated

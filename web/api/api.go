@@ -82,6 +82,8 @@ type Task struct {
 	SourceID int64       `json:"source_id,omitempty"`
 	Pinned   bool        `json:"pinned,omitempty"`
 	Spec     *eval.Spec  `json:"spec,omitempty"`
+	// ReportURL is the address of the report's page. It is given for a single task that has been started.
+	ReportURL string `json:"report_url,omitempty"`
 	// CommonErrors is given for a single task that is at rest.
 	CommonErrors []eval.CommonError `json:"common_errors,omitempty"`
 }

@@ -101,10 +101,9 @@ func (c *Client) Trying(ctx context.Context) (trying Trying, err error) {
 }
 
 // StartOrContinue is the scheduler's method of that name.
-func (c *Client) StartOrContinue(ctx context.Context, sub store.Submission, rerun jobs.Rerun) (id int64, continued bool, err error) {
-	var task Task
+func (c *Client) StartOrContinue(ctx context.Context, sub store.Submission, rerun jobs.Rerun) (task Task, continued bool, err error) {
 	status, err := c.postSpec(ctx, "/tasks?mode="+string(rerun)+"&"+options(sub).Encode(), sub.Spec, &task)
-	return task.ID, status == http.StatusOK, err
+	return task, status == http.StatusOK, err
 }
 
 func (c *Client) onTask(ctx context.Context, method string, id int64, rest string, read func(io.Reader) error) error {

@@ -694,7 +694,10 @@ paths:
       operationId: exportTask
       summary: Download the results as they stand. The reply waits until the file is written.
       parameters:
-        - {name: format, in: query, schema: {enum: [xlsx, csv, jsonl], default: xlsx}}
+        - name: format
+          in: query
+          description: html, md and xml (JUnit) hold only the summary.
+          schema: {enum: [xlsx, csv, jsonl, html, md, xml], default: xlsx}
       responses:
         "200":
           description: The file.
@@ -702,6 +705,9 @@ paths:
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
             text/csv: {}
             application/x-ndjson: {}
+            text/html: {}
+            text/markdown: {}
+            application/xml: {}
         default: {$ref: "#/components/responses/Failure"}
 
 components:
@@ -1332,6 +1338,7 @@ components:
         pinned: {type: boolean, description: The task is its application's reference.}
         kept: {$ref: "#/components/schemas/Kept"}
         spec: {$ref: "#/components/schemas/Spec"}
+        report_url: {type: string, description: The address of the report's page. A list of tasks leaves it out.}
         common_errors: {type: array, items: {$ref: "#/components/schemas/CommonError"}}
     CommonError:
       type: object

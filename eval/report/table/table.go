@@ -18,6 +18,7 @@ type Table struct {
 	Lines []Line
 	// Detail marks a table that a short summary, such as the terminal's, leaves out.
 	Detail bool
+	holds  content
 }
 
 // Line is what one variant has on one subject.
@@ -57,17 +58,20 @@ const (
 
 // All returns a summary's tables in the order of the files, without those that have no rows.
 func All(ctx context.Context, s *report.Summary) []Table {
-	tables := []Table{Against(ctx, s), Means(ctx, s), Repeats(ctx, s), PassRates(ctx, s), Differences(ctx, s), Pairwise(ctx, s)}
-	tables = append(tables, NoFailedTurn(ctx, s), ByTurn(ctx, s))
+	tables := holding(machineTotals, Against(ctx, s), Means(ctx, s), Repeats(ctx, s), PassRates(ctx, s), Differences(ctx, s),
+		Pairwise(ctx, s), NoFailedTurn(ctx, s))
+	tables = append(tables, ByTurn(ctx, s))
 	for _, kind := range score.Kinds {
 		tables = append(tables, Diagnoses(ctx, s, kind.Diagnoses))
 	}
-	tables = append(tables, Reviewed(ctx, s), agreementTable(ctx, s), Ratings(ctx, s), Preferences(ctx, s), Tags(ctx, s), Remarks(ctx, s),
-		Breakdown(ctx, s, s.Breakdown), Timings(ctx, s), Spending(ctx, s), Distributions(ctx, s))
+	tables = slices.Concat(tables,
+		holding(peopleTotals, Reviewed(ctx, s), agreementTable(ctx, s), Ratings(ctx, s), Preferences(ctx, s)),
+		[]Table{Tags(ctx, s)}, holding(peopleTotals, Remarks(ctx, s)), []Table{Breakdown(ctx, s, s.Breakdown)},
+		holding(machineTotals, Timings(ctx, s), Spending(ctx, s), Distributions(ctx, s)))
 	for _, a := range Agreements(ctx, s) {
-		tables = append(tables, a.ConfusionTable(ctx))
+		tables = append(tables, holding(peopleTotals, a.ConfusionTable(ctx))...)
 	}
-	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows()) == 0 })
+	return withRows(tables)
 }
 
 func (t *Table) add(line Line, cells ...Cell) {
