@@ -94,3 +94,8 @@ type ScheduledRun struct {
 	// Succeeded says that the task has run to its end by now, so a person may accept it as Good.
 	Succeeded bool `json:"-"`
 }
+
+// Accepted reports whether the run is Good only because a person said so.
+func (r ScheduledRun) Accepted() bool {
+	return r.Good && r.Result != RunPassed && r.Result != RunUncompared
+}

@@ -12,6 +12,8 @@ import (
 const (
 	// retryDelay is how long work that has failed waits before it is tried again.
 	retryDelay = 10 * time.Second
+	// longestSleep bounds how late a job is after the machine has slept or its clock has been set, which timers ignore.
+	longestSleep = 5 * time.Minute
 	// maxRestarts is when a job that may be what exhausts the server's memory gives up, instead of doing so at every start.
 	maxRestarts = 3
 )
@@ -87,7 +89,7 @@ func (q *queue) startDue(ctx context.Context) error {
 	}
 	for _, job := range jobs {
 		if wait := time.Until(job.RunAt); wait > 0 {
-			q.alarm = time.AfterFunc(wait, q.changed.send)
+			q.alarm = time.AfterFunc(min(wait, longestSleep), q.changed.send)
 			break
 		}
 		k := q.kinds[job.Kind]

@@ -52,6 +52,18 @@ func (s *Scheduler) SaveSchedule(ctx context.Context, w store.Workspace, task ev
 	return w.SaveSchedule(ctx, task.ID, settings)
 }
 
+// PauseSchedule pauses or resumes a task's schedule. A run that is going is not stopped, and the times that pass
+// during a pause are not made up for.
+func (s *Scheduler) PauseSchedule(ctx context.Context, w store.Workspace, taskID int64, paused bool) error {
+	schedule, err := w.Schedule(ctx, taskID)
+	if err != nil {
+		return err
+	}
+	schedule.Settings.Paused = paused
+	defer s.queue.changed.send()
+	return w.SaveSchedule(ctx, taskID, schedule.Settings)
+}
+
 // RunScheduleNow makes one run of a task's schedule at once. Its later times stay as they are.
 func (s *Scheduler) RunScheduleNow(ctx context.Context, w store.Workspace, taskID int64) error {
 	defer s.queue.changed.send()

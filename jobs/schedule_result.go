@@ -71,7 +71,7 @@ func resultOf(s *report.Summary, minimums map[string]float64) (eval.RunResult, t
 		return eval.RunWorse, verdict
 	case len(missed) > 0:
 		return eval.RunBelow, verdict
-	case len(s.Metrics) > 0 && standing != report.Better && standing != report.Unclear:
+	case len(s.Metrics) > 0 && standing == report.NotCompared:
 		return eval.RunUncompared, verdict
 	}
 	return eval.RunPassed, verdict
@@ -80,7 +80,7 @@ func resultOf(s *report.Summary, minimums map[string]float64) (eval.RunResult, t
 func (s *Scheduler) endRun(ctx context.Context, schedule store.Schedule, run eval.ScheduledRun) error {
 	path := fmt.Sprintf("/w/%d/tasks/%d", schedule.WorkspaceID, run.TaskID)
 	if run.TaskID == 0 {
-		path = fmt.Sprintf("/w/%d/tasks/%d/schedule", schedule.WorkspaceID, schedule.TaskID)
+		path = fmt.Sprintf("/w/%d/schedules/%d", schedule.WorkspaceID, schedule.TaskID)
 	}
 	return s.db.EndScheduledRun(ctx, schedule, run, eval.Alert{
 		ID: rand.Text(), Result: run.Result, Name: schedule.Name, TaskID: run.TaskID, Verdict: run.Verdict.Message,

@@ -27,11 +27,13 @@ type Notification struct {
 }
 
 // notifyOfEnding tells the workspace's analysts and admins how a task stands. Annotators cannot open reports.
+// A scheduled run is left to its schedule, which tells only of trouble.
 func notifyOfEnding(ctx context.Context, tx *sql.Tx, taskID int64) error {
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO notifications (user_id, task_id, status, cause, errors, unread, created_at)
-		SELECT user_id, id, status, cause, errors, 1, ? FROM tasks JOIN members USING (workspace_id)
-		WHERE id = ? AND role != 'annotator'`, now(), taskID)
+		SELECT user_id, id, status, cause, errors, 1, ?1 FROM tasks JOIN members USING (workspace_id)
+		WHERE id = ?2 AND role != 'annotator'
+			AND NOT EXISTS (SELECT 1 FROM scheduled_runs WHERE task_id = ?2 AND result = 'running')`, now(), taskID)
 	return err
 }
 

@@ -22,10 +22,12 @@ func (db *DB) scheduledRuns(ctx context.Context, scheduleID int64, limit int) ([
 	return append([]eval.ScheduledRun{}, runs...), err
 }
 
-// ScheduleOfRun returns the scheduled task of which a task is a run, or eval.ErrNotFound.
-func (w Workspace) ScheduleOfRun(ctx context.Context, taskID int64) (int64, error) {
-	return one(ctx, w.db.read, value[int64], `SELECT schedule_id FROM scheduled_runs JOIN tasks ON tasks.id = schedule_id
-		WHERE task_id = ? AND workspace_id = ? AND NOT deleted`, taskID, w.ID)
+// ScheduleOf returns the task's own id if it has a schedule, or else that of the scheduled task of which it is a run.
+// Otherwise it returns eval.ErrNotFound.
+func (w Workspace) ScheduleOf(ctx context.Context, taskID int64) (int64, error) {
+	return one(ctx, w.db.read, value[int64], `SELECT id FROM schedules CROSS JOIN tasks ON id = task_id
+		WHERE task_id IN (?1, (SELECT schedule_id FROM scheduled_runs WHERE task_id = ?1))
+			AND workspace_id = ?2 AND NOT deleted ORDER BY id DESC LIMIT 1`, taskID, w.ID)
 }
 
 // ActiveRun returns a queued or running task of a schedule, or 0. It may be an old one that someone has resumed.
@@ -87,10 +89,9 @@ func (db *DB) EndScheduledRun(ctx context.Context, s Schedule, run eval.Schedule
 	})
 }
 
-// warn puts an entry in the bell of a task's analysts and admins. It replaces their unread news of how the task ended.
+// warn puts an entry in the bell of a task's analysts and admins. It replaces an unread one that says the same.
 func warn(ctx context.Context, tx *sql.Tx, taskID int64, warning, cause text.Message) error {
-	_, err := tx.ExecContext(ctx, `DELETE FROM notifications WHERE task_id = ? AND unread AND export_id IS NULL
-		AND warning IN ('', ?)`, taskID, warning)
+	_, err := tx.ExecContext(ctx, `DELETE FROM notifications WHERE task_id = ? AND unread AND warning = ?`, taskID, warning)
 	if err != nil {
 		return err
 	}

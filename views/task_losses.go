@@ -27,6 +27,9 @@ func LossesText(task eval.Task, losses store.Losses) text.Message {
 		lost = append(lost, text.Plural(losses.Compared,
 			"• the comparison with it in %d later task's report", "• the comparison with it in %d later tasks' reports"))
 	}
+	if losses.Schedule {
+		lost = append(lost, text.New("• its schedule, so no more runs will start"))
+	}
 	for _, name := range losses.Drafts {
 		lost = append(lost, text.New("• the outputs that the draft “%s” would score, so it could only be copied", kit.Isolated(name)))
 	}

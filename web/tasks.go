@@ -29,6 +29,11 @@ func (s *Server) listTasks(r *request) error {
 			return err
 		}
 	}
+	if r.role.Includes(store.Analyst) {
+		if list.Schedules, err = r.workspace.HasSchedules(r.ctx); err != nil {
+			return err
+		}
+	}
 	return r.renderEither(views.TasksPage(list), views.TaskTable(list))
 }
 

@@ -26,14 +26,19 @@ func jsonBody(r *request) any {
 	}{cmp.Or(r.alert.Result, "test"), r.alert.Name, r.alert.TaskID, r.verdict, r.link, r.alert.At.UTC()}
 }
 
+// jsonKey returns the key that a secret stands for: itself or, after the prefix of Standard Webhooks, its base64.
+func jsonKey(secret string) (key string, ok bool) {
+	encoded, prefixed := strings.CutPrefix(secret, "whsec_")
+	if !prefixed {
+		return secret, secret != ""
+	}
+	decoded, err := base64.StdEncoding.DecodeString(encoded)
+	return string(decoded), err == nil && len(decoded) > 0
+}
+
 // signJSON adds the headers of Standard Webhooks, for which most languages have a library.
 func (r *request) signJSON(header http.Header, body []byte) {
-	key := r.secret
-	if encoded, ok := strings.CutPrefix(key, "whsec_"); ok {
-		if decoded, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-			key = string(decoded)
-		}
-	}
+	key, _ := jsonKey(r.secret) // Check has refused a secret that gives none
 	seconds := strconv.FormatInt(r.now.Unix(), 10)
 	header.Set("Webhook-Id", r.alert.ID)
 	header.Set("Webhook-Timestamp", seconds)

@@ -79,6 +79,10 @@ func Check(hook eval.Webhook, access eval.WebhookAccess) error {
 		problems.Add("secret", "Messages to %s are not signed. Leave the secret empty.", kind.Title)
 	case kind.Signing == MustSign && access.Secret == "":
 		problems.Add("secret", "Enter a long random secret, with which your program can check each message.")
+	case kind.Name == JSON:
+		if _, ok := jsonKey(string(access.Secret)); !ok {
+			problems.Add("secret", "A secret that begins with whsec_ must go on in base64.")
+		}
 	}
 	return problems.Err()
 }

@@ -109,13 +109,13 @@ func (r *request) post(ctx context.Context, client *http.Client, kind Kind) (sta
 }
 
 // quote returns a service's words on one short line. Error pages often repeat the address that was asked for, so every
-// part of it that could be a token is masked.
+// part of it that could be a token is masked. Some services put the token in the host.
 func (r *request) quote(words string) string {
 	const shortestToken = 6
 	password, _ := r.url.User.Password()
 	parts := strings.FieldsFunc(r.url.EscapedPath()+"&"+r.url.RawQuery, func(c rune) bool { return strings.ContainsRune("/&=", c) })
 	var secrets []string
-	for _, part := range append(parts, password, r.secret) {
+	for _, part := range append(parts, r.url.Hostname(), password, r.secret) {
 		if len(part) >= shortestToken {
 			plain, _ := url.PathUnescape(part)
 			secrets = append(secrets, part, cmp.Or(plain, part))

@@ -17,8 +17,8 @@ func (r *Numbers) refuse(path, typed string, message text.Message) {
 	r.Unread = append(r.Unread, eval.Unread{Problem: eval.Problem{Field: path, Message: message}, Text: typed})
 }
 
-// optional reads a number, or nil for a blank.
-func (r *Numbers) optional(path, typed string) *float64 {
+// Optional reads a number, or nil for a blank.
+func (r *Numbers) Optional(path, typed string) *float64 {
 	if strings.TrimSpace(typed) == "" {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (r *Numbers) optional(path, typed string) *float64 {
 }
 
 func (r *Numbers) number(path, typed string, blank float64) float64 {
-	return *cmp.Or(r.optional(path, typed), &blank)
+	return *cmp.Or(r.Optional(path, typed), &blank)
 }
 
 func (r *Numbers) whole(path, typed string) int64 {

@@ -100,7 +100,7 @@ func (r *specReader) field(path, typed string, field reflect.Value) {
 	case *float64:
 		*into = r.number(path, typed, 0)
 	case **float64:
-		*into = r.optional(path, typed)
+		*into = r.Optional(path, typed)
 	case *[]string:
 		*into = readValues(typed)
 	case *eval.Checklist:
