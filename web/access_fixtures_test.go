@@ -62,6 +62,14 @@ func init() {
 		},
 		"writing":  (*world).writing,
 		"question": func(*world) any { return 1 },
+		"schedule": func(w *world) any {
+			paused := eval.Schedule{Timing: eval.Timing{Every: eval.Daily, At: "06:00", Zone: "UTC"}, Paused: true}
+			return must(w.id("task"), w.SaveSchedule(w.t.Context(), w.id("task"), paused))
+		},
+		"webhook": func(w *world) any {
+			access := eval.WebhookAccess{URL: eval.Secret(w.site.URL + "/healthz")}
+			return must(w.SaveWebhook(w.t.Context(), eval.Webhook{Name: w.mark, Kind: "slack"}, access))
+		},
 		"position": func(*world) any { return 0 },
 		"item":     func(*world) any { return 0 },
 		"queue": func(w *world) any {

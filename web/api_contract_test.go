@@ -103,6 +103,7 @@ func (c *contract) hold(method string, reply *webtest.Reply, contentType string,
 	route = strings.NewReplacer("/sets/:task", "/sets/:set", "/rows/:task", "/rows/:position").Replace(route)
 	route = strings.NewReplacer("/knowledge-bases/:task", "/knowledge-bases/:base", "/writings/:task", "/writings/:writing",
 		"/questions/:task", "/questions/:question").Replace(route)
+	route = strings.NewReplacer("/schedules/:task", "/schedules/:schedule", "/webhooks/:task", "/webhooks/:webhook").Replace(route)
 	operation := c.operations()[method+" "+route]
 	response := fmt.Sprintf("%s/responses/%d", operation, reply.Status)
 	if reply.Status >= http.StatusBadRequest {
