@@ -30,3 +30,18 @@ func (c *Checklist) decode(decode func(into any) error) error {
 	*c = Checklist(strings.Join(items, "\n"))
 	return nil
 }
+
+// UnmetItems returns the Verdict.Unmet of a checklist's verdict, which has this detail. The detail may be nil.
+func (d *Detail) UnmetItems() (unmet []string) {
+	if d == nil {
+		return nil
+	}
+	for _, list := range d.Lists {
+		for _, item := range list.Statements {
+			if !item.Holds() {
+				unmet = append(unmet, CellKey(item.Text))
+			}
+		}
+	}
+	return unmet
+}

@@ -118,6 +118,9 @@ func (l ResultLine) Result(f *eval.Frozen) (eval.Result, error) {
 		if metric.Scorer == eval.NameRAG {
 			verdict.RAG = l.RAG
 		}
+		if slices.ContainsFunc(f.Scorers, func(s eval.Scorer) bool { return s.Name == metric.Scorer && s.Checklist != "" }) {
+			verdict.Unmet = verdict.Detail.UnmetItems()
+		}
 		switch value, scored := l.Scores[metric.Name]; {
 		case scored && !metric.InRange(value):
 			return result, eval.Invalid("", "Row %d has the score %v on %s, which is off its scale.", l.Row, value, metric.Name)

@@ -184,14 +184,14 @@ func (j *checklistJudge) read(verdict json.RawMessage, items []string) (eval.Ver
 		return eval.Verdict{}, err
 	}
 	list := eval.StatementList{Title: text.New("Checklist of %s", j.metric.Name), From: j.metric.Name}
-	var missed, unmet []string
+	var missed []string
 	for i, answer := range answers {
 		met, err := answer.Met.truth("met")
 		if err != nil {
 			return eval.Verdict{}, err
 		}
 		if !met {
-			missed, unmet = append(missed, quote(items[i])), append(unmet, eval.CellKey(items[i]))
+			missed = append(missed, quote(items[i]))
 		}
 		list.Statements = append(list.Statements, eval.Statement{
 			Text: items[i], Reason: string(answer.Reason), Checks: []eval.Check{eval.NewCheck(met, text.New("Met"), text.New("Not met"))},
@@ -203,6 +203,7 @@ func (j *checklistJudge) read(verdict json.RawMessage, items []string) (eval.Ver
 		reason = text.Sentences(reason, text.New("Not met: %s.", text.Commas(missed)))
 	}
 	given := single(j.metric, float64(met)/float64(len(items)), reason)
-	given.Detail, given.Unmet = &eval.Detail{Lists: []eval.StatementList{list}}, unmet
+	given.Detail = &eval.Detail{Lists: []eval.StatementList{list}}
+	given.Unmet = given.Detail.UnmetItems()
 	return given, nil
 }
