@@ -36,8 +36,8 @@ func WriteText(ctx context.Context, w io.Writer, s *report.Summary) error {
 		fmt.Fprintln(out, report.Printable(line.In(ctx)))
 	}
 	writeFindings(ctx, out, s.Opening())
-	for _, t := range table.All(ctx, s) {
-		if !t.Detail {
+	for _, t := range append(table.All(ctx, s), table.Categories(ctx, s)) {
+		if !t.Detail && len(t.Rows()) > 0 {
 			writeTextTable(out, t)
 		}
 	}
