@@ -47,6 +47,8 @@ type JudgeTry struct {
 	Outputs []OutputKey
 	// Copies has the texts of a TryPlanted, one for each of Outputs.
 	Copies []PlantedCopy
+	// Cap, unless it is zero, stops a TryPlanted once the task and its checks have together spent that much.
+	Cap Cap
 	// Request is what the model that proposes is told, and Proposed is the prompt that it wrote.
 	Request, Proposed string
 	// Status is Running, Succeeded, Suspended or Failed. Cause says why it failed.

@@ -54,6 +54,8 @@ type PlantedCopy struct {
 	Text  string `json:"text"`
 	// Before is the original's score.
 	Before float64 `json:"before"`
+	// Request digests all that the judge is asked about the copy. It is equal, in any two tasks, for equal requests.
+	Request uint64 `json:"request,omitempty"`
 }
 
 // JudgeCheck is a TryPlanted with the verdicts that its copies have had so far.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 
 	"assay/eval"
 )
@@ -26,6 +27,34 @@ func (r *Results) JudgeChecks(ctx context.Context) ([]eval.JudgeCheck, error) {
 		checks = append(checks, eval.JudgeCheck{JudgeTry: try, Verdicts: verdicts})
 	}
 	return checks, nil
+}
+
+// SpentWithChecks returns what the task and all the checks of its judges have spent.
+func (r *Results) SpentWithChecks(ctx context.Context) (eval.Usage, error) {
+	spent := r.task.Usage
+	err := each(ctx, r.db.read, func(rows *sql.Rows) error {
+		var usage eval.Usage
+		err := rows.Scan(asJSON{&usage})
+		spent.Add(usage)
+		return err
+	}, `SELECT usage FROM judge_tries WHERE task_id = ? AND kind = ?`, r.task.ID, eval.TryPlanted)
+	return spent, err
+}
+
+// ReusableCheck returns the newest check of the judge with a fingerprint, among the tasks that this one reuses or
+// scores again, however indirectly. It is zero if there is none.
+func (r *Results) ReusableCheck(ctx context.Context, fingerprint string) (check eval.JudgeCheck, err error) {
+	check.JudgeTry, err = one(ctx, r.db.read, scanTry, `WITH RECURSIVE behind (id) AS (
+			SELECT ?1 UNION SELECT earlier_id FROM reuses JOIN behind ON task_id = id WHERE origin = ?2) `+
+		selectTries+`WHERE task_id IN behind AND task_id != ?1 AND kind = ?3 AND fingerprint = ?4 AND scoring_edition = ?5
+		ORDER BY task_id DESC LIMIT 1`, r.task.ID, int(eval.FromReused), eval.TryPlanted, fingerprint, eval.ScoringEdition)
+	if errors.Is(err, eval.ErrNotFound) {
+		return eval.JudgeCheck{}, nil
+	} else if err != nil {
+		return check, err
+	}
+	check.Verdicts, err = r.db.triedVerdicts(ctx, check.TaskID, fingerprint)
+	return check, err
 }
 
 // reviseForCheck raises a task's revision when a check starts or ends, since its report and its exports show checks.

@@ -13,12 +13,12 @@ import (
 const JudgeTryJob = "judge_try"
 
 const selectTries = `SELECT t.id, workspace_id, task_id, user_id, metric, kind, scorer, frozen, fingerprint, outputs, copies,
-	request, proposed, t.status, t.cause, t.usage, t.created_at
+	t.cap, request, proposed, t.status, t.cause, t.usage, t.created_at
 	FROM judge_tries AS t JOIN tasks ON tasks.id = task_id AND NOT deleted `
 
 func scanTry(rows *sql.Rows, t *eval.JudgeTry) error {
 	return rows.Scan(&t.ID, &t.WorkspaceID, &t.TaskID, &t.UserID, &t.Metric, &t.Kind, asJSON{&t.Scorer}, asJSON{&t.Frozen},
-		&t.Fingerprint, asJSON{&t.Outputs}, asJSON{&t.Copies}, &t.Request, &t.Proposed, &t.Status, &t.Cause,
+		&t.Fingerprint, asJSON{&t.Outputs}, asJSON{&t.Copies}, asJSON{&t.Cap}, &t.Request, &t.Proposed, &t.Status, &t.Cause,
 		asJSON{&t.Usage}, asTime{&t.CreatedAt})
 }
 
@@ -51,13 +51,13 @@ func (r *Results) AddJudgeTry(ctx context.Context, t eval.JudgeTry) (id int64, e
 			return err
 		}
 		id, err = one(ctx, tx, value[int64], `INSERT INTO judge_tries
-			(task_id, metric, kind, fingerprint, user_id, scorer, frozen, outputs, copies, request, status, created_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+			(task_id, metric, kind, fingerprint, user_id, scorer, frozen, outputs, copies, cap, request, status, created_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET user_id = excluded.user_id, scorer = excluded.scorer, frozen = excluded.frozen,
-				outputs = excluded.outputs, copies = excluded.copies, status = excluded.status, cause = '',
+				outputs = excluded.outputs, copies = excluded.copies, cap = excluded.cap, status = excluded.status, cause = '',
 				created_at = excluded.created_at
 			RETURNING id`, r.task.ID, t.Metric, t.Kind, t.Fingerprint, t.UserID, asJSON{t.Scorer}, asJSON{t.Frozen},
-			asJSON{t.Outputs}, asJSON{t.Copies}, t.Request, t.Status, now())
+			asJSON{t.Outputs}, asJSON{t.Copies}, asJSON{t.Cap}, t.Request, t.Status, now())
 		if err != nil || t.Status != eval.Running {
 			return err
 		}

@@ -10,15 +10,34 @@ import (
 
 // TriedVerdicts returns what the judge with a fingerprint has made of the task's outputs in its tries.
 func (r *Results) TriedVerdicts(ctx context.Context, fingerprint string) (map[eval.OutputKey]eval.Verdict, error) {
+	return r.db.triedVerdicts(ctx, r.task.ID, fingerprint)
+}
+
+func (db *DB) triedVerdicts(ctx context.Context, taskID int64, fingerprint string) (map[eval.OutputKey]eval.Verdict, error) {
 	verdicts := map[eval.OutputKey]eval.Verdict{}
-	return verdicts, each(ctx, r.db.read, func(rows *sql.Rows) error {
+	return verdicts, each(ctx, db.read, func(rows *sql.Rows) error {
 		var key eval.OutputKey
 		var verdict eval.Verdict
 		err := rows.Scan(&key.Position, &key.Variant, &key.Repeat, &key.Copy, asJSON{&verdict})
 		verdicts[key] = verdict
 		return err
 	}, `SELECT position, variant, repeat, copy, verdict FROM tried_verdicts WHERE task_id = ? AND fingerprint = ?`,
-		r.task.ID, fingerprint)
+		taskID, fingerprint)
+}
+
+const putTriedVerdict = `INSERT OR REPLACE INTO tried_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)`
+
+// TakeTriedVerdicts stores verdicts that the judge with a fingerprint gave in an earlier task, at no cost to this one.
+func (r *Results) TakeTriedVerdicts(ctx context.Context, fingerprint string, verdicts map[eval.OutputKey]eval.Verdict) error {
+	return r.db.transact(ctx, func(tx *sql.Tx) error {
+		for key, verdict := range verdicts {
+			err := change(ctx, tx, putTriedVerdict, r.task.ID, fingerprint, key.Position, key.Variant, key.Repeat, key.Copy, asJSON{verdict})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // clearTriedErrors keeps the steps of a failed verdict, so that asking again pays only for the call that failed.
@@ -33,7 +52,7 @@ func clearTriedErrors(ctx context.Context, tx *sql.Tx, taskID int64, t eval.Judg
 
 // SaveTriedVerdict stores a try's verdict on an output, with what it cost. It reports whether the try is to go on.
 func (db *DB) SaveTriedVerdict(t eval.JudgeTry, key eval.OutputKey, verdict eval.Verdict, spent eval.Usage) (bool, error) {
-	return db.saveInTry(t.ID, spent, `INSERT OR REPLACE INTO tried_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	return db.saveInTry(t.ID, spent, putTriedVerdict,
 		t.TaskID, t.Fingerprint, key.Position, key.Variant, key.Repeat, key.Copy, asJSON{verdict})
 }
 

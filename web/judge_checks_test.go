@@ -171,6 +171,26 @@ func TestErrorsOfACheckAreNeitherCaughtNorMissed(t *testing.T) {
 	r.check(id, nil).WantText(".check-result", allCaught)
 }
 
+func TestCheckPassesTheCapOnlyWhenAskedTo(t *testing.T) {
+	r := newCheckRig(t)
+	spec := pricesSpec("Prices", eval.Scorer{Model: "keen", Template: "correctness"})
+	spec.Cap.Tokens = r.RunTask(t, r.Workspace, spec).Usage.Tokens() + 1
+	spec.Name = "Capped"
+	id := r.RunTask(t, r.Workspace, spec).ID
+	// The first request may make the calls that start before one is stored. The second may make none.
+	var calls [2]int
+	for i := range calls {
+		r.analyst.API().JSON("POST", fmt.Sprintf("%s/tasks/%d/judge-checks", api.Prefix, id), struct{}{}).WantStatus(200)
+		storetest.AwaitJobs(t, r.DB, store.JudgeTryJob)
+		calls[i] = r.provider.Calls()
+	}
+	if calls[0] != calls[1] || calls[0] >= 2*checkRows+30 {
+		t.Errorf("the calls so far were %v", calls)
+	}
+	r.analyst.Get(taskPath(id, "/check")).WantText(".check-result", "reached the task's cap").WantText(".check-start", "past the task's cap")
+	r.check(id, nil).WantText(".check-result", allCaught, "has taken 30 calls")
+}
+
 func TestJudgeNearChanceIsWarnedOf(t *testing.T) {
 	r := newCheckRig(t)
 	spec := pricesSpec("Prices", eval.Scorer{Model: "lax", Template: "correctness"})

@@ -63,8 +63,14 @@ func checkJudges(p *process, at place, of checking.Subject) (checking.Overview, 
 	}
 	found, err := at.judgeChecks(context.WithoutCancel(p.ctx), of)
 	for _, judge := range found.Judges {
+		if spent := judge.SpentWords(); !spent.IsZero() {
+			p.tell(text.New("%s: %s", judge.Metric, spent))
+		}
 		if check := judge.Check; check != nil && (check.Errors > 0 || !check.Cause.IsZero()) {
 			why := text.Sentences(check.Cause.Message, judge.Error.Message)
+			if judge.OverCap {
+				why = text.Sentences(why, text.New("Raise the cap in the task file, and add --reuse last to pay only for the rest."))
+			}
 			err = text.Join(err, text.Errorf("The check of %s is incomplete. %s", judge.Metric, why))
 		}
 	}

@@ -40,7 +40,7 @@ func TestCheckJudgesWarnsInEveryFormatHereAndOnAServer(t *testing.T) {
 	for _, place := range [][]string{nil, {"--server", site.URL}} {
 		got := f.run(0, append(place, "--check-judges", "--out", f.path("r.xlsx"))...)
 		wantParts(t, got.stderr, "20 spoiled and 10 harmless", "30 calls")
-		wantParts(t, got.stdout, ").\n"+warning, "caught 0 of 20", "never that it is good", "A number changed, in row", "It reads well.")
+		wantParts(t, got.stdout, "failed.\n"+warning, "caught 0 of 20", "never that it is good", "A number changed, in row", "It reads well.")
 		wantParts(t, fmt.Sprint(must(must(excelize.OpenFile(f.path("r.xlsx"))).GetRows("Evaluation Task"))), warning, "never that it is good")
 
 		got = f.run(0, append(place, "--check-judges", "--json")...)
@@ -82,4 +82,50 @@ func TestCheckWithErrorsIsIncomplete(t *testing.T) {
 	got := f.run(3, "--check-judges")
 	wantParts(t, got.stderr, "The check of correct is incomplete.")
 	wantParts(t, got.stdout, "which are not counted")
+}
+
+func TestReusePaysOnlyForTheCopiesThatAreNew(t *testing.T) {
+	provider, f := llmtest.New(t, passAll), newFolder(t)
+	callsOf := func(args ...string) int {
+		before := provider.Calls()
+		f.run(0, args...)
+		return provider.Calls() - before
+	}
+	f.task(provider, 60, checkable)
+	wantParts(t, f.run(0, "--check-judges").stderr, "correct: Checking it has taken 30 calls.")
+	// The task in between is not checked, and is no reason to pay again.
+	if calls := callsOf("--reuse", "last") + callsOf("--reuse", "last", "--check-judges"); calls != 0 {
+		t.Errorf("reusing everything took %d calls", calls)
+	}
+	wantParts(t, f.run(0, "--reuse", "last", "--check-judges").stdout, "caught 0 of 20", "10 of 10")
+	f.task(provider, 61, checkable)
+	if calls := callsOf("--reuse", "last", "--check-judges"); calls > 12 {
+		t.Errorf("one more row took %d calls", calls)
+	}
+	if calls := callsOf("--check-judges"); calls != 2*61+30 {
+		t.Errorf("a run without --reuse took %d calls", calls)
+	}
+	f.task(provider, 61, strings.Replace(checkable, "model: judge", "model: judge, params: {temperature: 0.5}", 1))
+	if calls := callsOf("--reuse", "last", "--check-judges"); calls != 61+30 {
+		t.Errorf("a changed judge took %d calls", calls)
+	}
+}
+
+func TestCheckStopsAtTheTasksCap(t *testing.T) {
+	provider, f := llmtest.New(t, passAll), newFolder(t)
+	f.task(provider, 25, checkable)
+	spent := gjson.Get(f.run(0, "--json").stdout, "variants.0.spending.@values.#.[input_tokens,output_tokens]|@flatten")
+	limit := int64(1)
+	for _, tokens := range spent.Array() {
+		limit += tokens.Int()
+	}
+	f.task(provider, 25, fmt.Sprintf("%s\ncap: {tokens: %d}", checkable, limit))
+	wantParts(t, f.run(3, "--check-judges").stderr, "have reached the task's cap", "--reuse last")
+	if calls := provider.Calls() - 100; calls < 1 || calls >= 30 {
+		t.Errorf("the check made %d calls", calls)
+	}
+	f.task(provider, 25, checkable)
+	if wantParts(t, f.run(0, "--check-judges", "--reuse", "last").stdout, "caught 0 of 20"); provider.Calls() != 130 {
+		t.Errorf("both checks made %d calls", provider.Calls()-100)
+	}
 }

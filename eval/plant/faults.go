@@ -17,7 +17,7 @@ var inventions = []struct{ name, english, chinese string }{
 }
 
 func addInvention(s *subject, _ []*subject, attempt int) string {
-	invention := inventions[(s.Key.Position+attempt)%len(inventions)]
+	invention := inventions[(len(s.Output)+attempt)%len(inventions)]
 	if !s.isProse() || strings.Contains(s.known, invention.name) {
 		return ""
 	}

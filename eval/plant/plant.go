@@ -28,9 +28,21 @@ type Original struct {
 	Score float64
 }
 
-// Draw returns the random numbers behind a check. They never differ, so a check that is asked for again makes the
-// same copies and finds their verdicts stored.
-func Draw() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+// Draw returns at most n outputs, in random order. An output's place depends only on the digest of its row's input. So a
+// check that is asked for again, or of a task with a few other rows, makes the same copies and finds their verdicts.
+func Draw(keys []eval.OutputKey, n int, input func(position int) uint64) (drawn []eval.OutputKey) {
+	var ranks []uint64
+	for _, key := range keys {
+		rank := rand.NewPCG(input(key.Position), uint64(key.Repeat)<<32|uint64(key.Variant)).Uint64()
+		if len(ranks) == n && rank >= ranks[n-1] {
+			continue
+		}
+		i, _ := slices.BinarySearch(ranks, rank)
+		ranks, drawn = slices.Insert(ranks, i, rank), slices.Insert(drawn, i, key)
+		ranks, drawn = ranks[:min(n, len(ranks))], drawn[:min(n, len(drawn))]
+	}
+	return drawn
+}
 
 // A change returns a changed output, or "" if it cannot be sure of the effect. Each attempt gives another.
 type change func(s *subject, others []*subject, attempt int) string

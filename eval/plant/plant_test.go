@@ -2,6 +2,7 @@ package plant
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -59,7 +60,7 @@ func TestFaultIsPlantedOnlyWhereTheRowShowsItToBeOne(t *testing.T) {
 }
 
 func TestCopiesAreDistinctRepeatableAndHarmlessWhereTheySaySo(t *testing.T) {
-	random := Draw()
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 10 {
 		var rows []string
 		for i := range 20 + random.IntN(10) {

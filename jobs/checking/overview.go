@@ -7,6 +7,7 @@ import (
 	"assay/eval/report"
 	"assay/eval/score"
 	"assay/eval/text"
+	"assay/jobs/run"
 	"assay/jobs/tuning"
 )
 
@@ -26,6 +27,8 @@ type Judge struct {
 	Spoiled  int         `json:"spoiled"`
 	Harmless int         `json:"harmless"`
 	Cost     tuning.Cost `json:"cost"`
+	// OverCap says that the task's cap would probably stop it.
+	OverCap bool `json:"over_cap,omitempty"`
 
 	// Check is nil until one has started. Checked are the faults that it was asked to plant, and Error is one of the
 	// errors that it counts.
@@ -33,6 +36,8 @@ type Judge struct {
 	Check   *report.JudgeCheck `json:"check,omitempty"`
 	Error   text.Public        `json:"error,omitzero"`
 	Misses  []Miss             `json:"misses,omitempty"`
+	// Spent is what the checks of a task's judge have cost so far.
+	Spent eval.Usage `json:"spent,omitzero"`
 	// Withheld counts the misses that this person cannot see before they finish a blind review.
 	Withheld int `json:"withheld,omitempty"`
 }
@@ -79,6 +84,15 @@ func (j Judge) Price() text.Message {
 	return text.Sentences(text.New("Copies to judge: %d spoiled and %d harmless.", j.Spoiled, j.Harmless), j.Cost.Words())
 }
 
+// SpentWords says what the checks of a task's judge have cost. It is zero if they made no call.
+func (j Judge) SpentWords() text.Message {
+	if j.Spent.Calls == 0 {
+		return text.Message{}
+	}
+	return text.Plural(int(j.Spent.Calls), "Checking it has taken %d call. Tokens: %s. Cost: %s.",
+		"Checking it has taken %d calls. Tokens: %s. Cost: %s.", j.Spent.TokensText(), j.Spent.CostText())
+}
+
 // Trust says what the last check found, without regard to people's labels.
 func (j Judge) Trust() report.Trust { return report.NewTrust(j.Metric, j.Check, nil) }
 
@@ -104,6 +118,7 @@ func (s *Session) Overview(ctx context.Context, request Request) (o Overview, er
 		if j.Cost, err = s.cost(ctx, p); err != nil {
 			return o, err
 		}
+		j.OverCap = s.wouldReachCap(j.Cost)
 		if err := s.addLast(ctx, &j, p.last); err != nil {
 			return o, err
 		}
@@ -112,12 +127,20 @@ func (s *Session) Overview(ctx context.Context, request Request) (o Overview, er
 	return o, nil
 }
 
+func (s *Session) wouldReachCap(cost tuning.Cost) bool {
+	spent := s.spent
+	if spent.EstimatedTokens += int64(cost.Tokens); cost.Cost != nil {
+		spent.EstimatedCost += *cost.Cost
+	}
+	return cost.Calls > 0 && !run.CapReached(s.limit, spent).IsZero()
+}
+
 func (s *Session) addLast(ctx context.Context, j *Judge, last eval.JudgeCheck) error {
 	if last.Copies == nil {
 		return nil
 	}
 	check, misses := report.NewJudgeCheck(last)
-	j.Check = &check
+	j.Check, j.Spent = &check, last.Usage
 	j.Checked, _ = eval.ParseFaults(last.Scorer.Faults) // they were checked when it started
 	for _, key := range last.Outputs {
 		if failure := last.Verdicts[key].Error; !failure.IsZero() && !s.withheld[key.Position] {
@@ -144,11 +167,11 @@ func (s *Session) addLast(ctx context.Context, j *Judge, last eval.JudgeCheck) e
 
 // cost prices the copies that have no score yet, by the length of what the judge would read.
 func (s *Session) cost(ctx context.Context, p plan) (tuning.Cost, error) {
+	const bytesPerToken, shortReply = 4, 100
 	// addedTokens is about what Assay adds to a prompt, or the instructions of a scorer that has none.
-	const bytesPerToken, replyTokens = 4, 100
 	bytes, left, addedTokens := 0, 0, 80
 	for _, planted := range p.try.Copies {
-		if verdict := p.last.Verdicts[planted.Key]; verdict.Settled() && verdict.Error.IsZero() {
+		if scored(p.last.Verdicts[planted.Key]) || scored(p.taken[planted.Key]) {
 			continue
 		}
 		line, err := s.source.line(ctx, planted.Key)
@@ -165,5 +188,7 @@ func (s *Session) cost(ctx context.Context, p plan) (tuning.Cost, error) {
 	if left == 0 {
 		return tuning.Cost{}, nil
 	}
+	// A model that reasons first writes many times as much as its verdict.
+	replyTokens := max(shortReply, int(s.judged.OutputTokens/max(1, s.judged.Calls-s.judged.Uncounted)))
 	return tuning.NewCost(s.frozen.Models[p.try.Scorer.Model], left, bytes/left/bytesPerToken+addedTokens, replyTokens), nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/diff"
 	"assay/eval/plant"
 	"assay/eval/score"
 	"assay/eval/text"
@@ -19,15 +20,22 @@ type Session struct {
 	source source
 	// withheld has the rows that the person must not see before they finish a blind review.
 	withheld map[int]bool
+	// limit is the task's cap, and spent what counts toward it. A trial has neither.
+	limit eval.Cap
+	spent eval.Usage
+	// judged is what judges have spent on the outputs, which shows how long their replies are.
+	judged eval.Usage
 }
 
 // source is a task, which stores its checks and runs them in the background, or a trial, which does neither.
 type source interface {
-	// passing lists the outputs that passed a metric, in the order of the rows.
+	// passing draws at most mostRead of the outputs that passed a metric.
 	passing(ctx context.Context, metric int) ([]eval.OutputKey, error)
 	line(ctx context.Context, key eval.OutputKey) (eval.Line, error)
 	checks(ctx context.Context) ([]eval.JudgeCheck, error)
-	start(ctx context.Context, try eval.JudgeTry) error
+	// reusable returns an earlier task's check of the judge with a fingerprint, if its verdicts may be taken over.
+	reusable(ctx context.Context, fingerprint string) (eval.JudgeCheck, error)
+	start(ctx context.Context, p plan) error
 }
 
 // Subject names a task or, by its ID, a trial.
@@ -42,6 +50,8 @@ type Request struct {
 	// Faults are those that must lower the score of a judge with a prompt of its own. Left out, they are those of
 	// its last check, or else of its spec.
 	Faults []string `json:"faults"`
+	// PastCap lets the check go on where the task's cap would stop it.
+	PastCap bool `json:"past_cap,omitempty"`
 }
 
 // ErrNoJudge refuses to check a task that has no judge to check.
@@ -63,6 +73,8 @@ type plan struct {
 	planting score.Planting
 	try      eval.JudgeTry
 	last     eval.JudgeCheck
+	// taken has the verdicts that an earlier task has for copies that lack one here.
+	taken map[eval.OutputKey]eval.Verdict
 	// obstacle is set if the try has no copies.
 	obstacle text.Message
 }
@@ -103,6 +115,12 @@ func (s *Session) plans(ctx context.Context, request Request) (plans []plan, err
 		if err := s.plant(ctx, judge, &p); err != nil {
 			return nil, err
 		}
+		if err := s.takeVerdicts(ctx, &p); err != nil {
+			return nil, err
+		}
+		if !request.PastCap {
+			p.try.Cap = s.limit
+		}
 		plans = append(plans, p)
 	}
 	switch {
@@ -130,10 +148,9 @@ func (s *Session) plant(ctx context.Context, judge eval.Scorer, p *plan) error {
 	if err != nil {
 		return err
 	}
-	plant.Draw().Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 	p.try = s.newTry(judge, p.planting)
 	var originals []plant.Original
-	for batch := range slices.Chunk(keys[:min(len(keys), mostRead)], batchSize) {
+	for batch := range slices.Chunk(keys, batchSize) {
 		for _, key := range batch {
 			line, err := s.source.line(ctx, key)
 			if err != nil {
@@ -155,6 +172,37 @@ func (s *Session) plant(ctx context.Context, judge eval.Scorer, p *plan) error {
 	} else if p.try.Copies == nil {
 		p.obstacle = text.New("No fault could be planted that is sure to lower %s. "+
 			"Use more rows, or check its judge against people, in a blind review.", p.planting.Metric)
+	}
+	return nil
+}
+
+func scored(verdict eval.Verdict) bool { return verdict.Settled() && verdict.Error.IsZero() }
+
+// takeVerdicts digests the request about each copy, and looks for the same one in an earlier task's check.
+func (s *Session) takeVerdicts(ctx context.Context, p *plan) error {
+	if p.try.Copies == nil {
+		return nil
+	}
+	earlier, err := s.source.reusable(ctx, p.try.Fingerprint)
+	if err != nil {
+		return err
+	}
+	requests := diff.NewRequests(p.try.Frozen)
+	p.taken = map[eval.OutputKey]eval.Verdict{}
+	for i := range p.try.Copies {
+		planted := &p.try.Copies[i]
+		line, err := s.source.line(ctx, planted.Key)
+		if err != nil {
+			return err
+		}
+		output := *line.Results[planted.Key.Variant].Output
+		output.Text = planted.Text
+		planted.Request = requests.Verdict(p.try.Scorer.Name, line.Row, &output)
+		for _, old := range earlier.Copies {
+			if verdict := earlier.Verdicts[old.Key]; old.Request == planted.Request && scored(verdict) && !scored(p.last.Verdicts[planted.Key]) {
+				p.taken[planted.Key] = verdict
+			}
+		}
 	}
 	return nil
 }
@@ -199,7 +247,7 @@ func (s *Session) Start(ctx context.Context, request Request) error {
 		return eval.Conflict(obstacle)
 	}
 	for _, p := range plans {
-		if err := s.source.start(ctx, p.try); err != nil {
+		if err := s.source.start(ctx, p); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"assay/eval"
+	"assay/eval/plant"
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/store"
@@ -25,11 +26,25 @@ func OpenTask(ctx context.Context, w store.Workspace, taskID, userID int64) (*Se
 	if !t.Finished() {
 		return nil, eval.Conflict(text.New("This task has not run to its end. Check its judges once it has."))
 	}
-	withheld, err := results.WithheldRows(ctx, userID)
-	return &Session{Name: t.Name, frozen: t.Frozen, source: task{results, userID}, withheld: withheld}, err
+	s := &Session{Name: t.Name, frozen: t.Frozen, source: task{results, userID}, limit: t.Spec.Cap}
+	if s.withheld, err = results.WithheldRows(ctx, userID); err != nil {
+		return nil, err
+	}
+	if s.spent, err = results.SpentWithChecks(ctx); err != nil {
+		return nil, err
+	}
+	spending, err := store.Reusable{Results: results}.SpendingBehind(ctx)
+	for _, variant := range spending {
+		s.judged.Add(variant.Judge)
+	}
+	return s, err
 }
 
 func (t task) passing(ctx context.Context, index int) (keys []eval.OutputKey, err error) {
+	rowKeys, err := t.results.RowKeys(ctx)
+	if err != nil {
+		return nil, err
+	}
 	repeats, err := t.results.RepeatMeasures(ctx)
 	metric := t.results.Task().Frozen.Metrics[index]
 	for repeat, measures := range repeats {
@@ -41,7 +56,7 @@ func (t task) passing(ctx context.Context, index int) (keys []eval.OutputKey, er
 			}
 		}
 	}
-	return keys, err
+	return plant.Draw(keys, mostRead, func(position int) uint64 { return rowKeys[position].Input }), err
 }
 
 func (t task) line(ctx context.Context, key eval.OutputKey) (eval.Line, error) {
@@ -52,8 +67,15 @@ func (t task) checks(ctx context.Context) ([]eval.JudgeCheck, error) {
 	return t.results.JudgeChecks(ctx)
 }
 
-func (t task) start(ctx context.Context, try eval.JudgeTry) error {
-	try.UserID = t.userID
-	_, err := t.results.AddJudgeTry(ctx, try)
+func (t task) reusable(ctx context.Context, fingerprint string) (eval.JudgeCheck, error) {
+	return t.results.ReusableCheck(ctx, fingerprint)
+}
+
+func (t task) start(ctx context.Context, p plan) error {
+	if err := t.results.TakeTriedVerdicts(ctx, p.try.Fingerprint, p.taken); err != nil {
+		return err
+	}
+	p.try.UserID = t.userID
+	_, err := t.results.AddJudgeTry(ctx, p.try)
 	return err
 }

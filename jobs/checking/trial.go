@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"assay/eval"
+	"assay/eval/plant"
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/jobs/run"
@@ -80,7 +81,7 @@ func (t *trial) passing(_ context.Context, index int) (keys []eval.OutputKey, _ 
 			}
 		}
 	}
-	return keys, nil
+	return plant.Draw(keys, mostRead, func(position int) uint64 { return t.lines[position].Row.OwnInput() }), nil
 }
 
 func (t *trial) line(_ context.Context, key eval.OutputKey) (eval.Line, error) {
@@ -93,7 +94,12 @@ func (t *trial) checks(context.Context) ([]eval.JudgeCheck, error) {
 	return slices.Collect(maps.Values(t.done)), nil
 }
 
-func (t *trial) start(ctx context.Context, try eval.JudgeTry) error {
+func (*trial) reusable(context.Context, string) (eval.JudgeCheck, error) {
+	return eval.JudgeCheck{}, nil
+}
+
+func (t *trial) start(ctx context.Context, p plan) error {
+	try := p.try
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	check := eval.JudgeCheck{JudgeTry: try, Verdicts: map[eval.OutputKey]eval.Verdict{}}

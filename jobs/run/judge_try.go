@@ -30,7 +30,7 @@ func (rn *Runner) TryJudge(closing, calls context.Context, try eval.JudgeTry) er
 	t.accepting, t.stop = context.WithCancelCause(closing)
 	defer t.stop(nil)
 	err := t.work(calls)
-	cause := cmp.Or(context.Cause(t.accepting), err)
+	cause := t.unlessComplete(calls, cmp.Or(context.Cause(t.accepting), err))
 	switch _, unsaved := errors.AsType[storeError](cause); {
 	case unsaved:
 		return cause
@@ -83,6 +83,9 @@ func (t *judgeTry) judge(ctx context.Context, results *store.Results, b *connect
 	if err != nil {
 		return storeError{err}
 	}
+	if err := t.stopAtCap(ctx, results); err != nil {
+		return err
+	}
 	var group errgroup.Group
 	group.SetLimit(b.width())
 	for i, key := range t.Outputs {
@@ -104,7 +107,7 @@ func (t *judgeTry) judge(ctx context.Context, results *store.Results, b *connect
 			w := &worker{
 				Plan: b.Plan, caller: call.Caller{Owner: t.TaskID, Stop: t.accepting.Done()}, stop: t.stop,
 				observe: func(*outputWork, string, []string) {}, held: &heldRows{}, evidence: shown,
-				save: func(change store.Change) error { return t.save(key, change) },
+				save: func(change store.Change) error { return cmp.Or(t.save(key, change), t.stopAtCap(ctx, results)) },
 			}
 			ctx, release := t.runner.memory.ForRow(ctx)
 			defer release()

@@ -1018,6 +1018,7 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Fault"}
           description: For a judge with a prompt of your own. Left out, they are those of its last check, or else of its spec.
+        past_cap: {type: boolean, description: Let the check go on where the task's cap would stop it.}
     JudgeChecks:
       type: object
       required: [judges]
@@ -1034,7 +1035,9 @@ components:
         spoiled: {type: integer, description: The spoiled copies that a check would judge.}
         harmless: {type: integer}
         cost: {$ref: "#/components/schemas/JudgeTryCost"}
+        over_cap: {type: boolean, description: The task's cap would probably stop the check.}
         check: {$ref: "#/components/schemas/JudgeCheck"}
+        spent: {$ref: "#/components/schemas/Usage", description: What the checks of a task's judge have cost so far.}
         error: {type: string, description: One of the errors that the check counts.}
         misses: {type: array, items: {$ref: "#/components/schemas/JudgeMiss"}}
         withheld: {type: integer, description: The misses that are left out until you have finished a blind review.}
