@@ -16,7 +16,7 @@ var ErrRescheduled = errors.New("the schedule has changed")
 func (db *DB) scheduledRuns(ctx context.Context, scheduleID int64, limit int) ([]eval.ScheduledRun, error) {
 	runs, err := all(ctx, db.read, func(rows *sql.Rows, r *eval.ScheduledRun) error {
 		return rows.Scan(&r.ID, &r.TaskID, asTime{&r.StartedAt}, &r.Result, &r.Verdict.Message, &r.Good, &r.Succeeded)
-	}, `SELECT r.id, ifnull(task_id, 0), r.started_at, result, verdict, good, status IS 'succeeded'
+	}, `SELECT r.id, ifnull(task_id, 0), r.started_at, r.result, r.verdict, r.good, tasks.status IS 'succeeded'
 		FROM scheduled_runs AS r LEFT JOIN tasks ON tasks.id = task_id
 		WHERE schedule_id = ? AND deleted IS NOT 1 ORDER BY r.id DESC LIMIT ?`, scheduleID, limit)
 	return append([]eval.ScheduledRun{}, runs...), err

@@ -294,6 +294,10 @@ func taskMenuItems(task eval.Task) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Schedule"), Icon: "clock", URL: kit.URL(ctx, "/tasks/%d/schedule", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		if task.Progress.Done > task.Progress.Errors {
 			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Compare with another task"), Icon: "compare", URL: kit.URL(ctx, "/compare?after=%d", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)

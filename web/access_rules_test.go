@@ -136,6 +136,21 @@ var rules = map[store.Role]string{
 		POST W/tasks/:task/breakdown
 		POST W/tasks/:task/pin
 		POST W/tasks/:task/unpin
+		GET W/tasks/:task/schedule
+		GET,POST W/tasks/:task/schedule/edit
+		GET W/schedules
+		GET W/schedules/:schedule
+		POST W/schedules/:schedule/run
+		POST W/schedules/:schedule/pause
+		POST W/schedules/:schedule/resume
+		POST W/schedules/:schedule/accept
+		POST W/schedules/:schedule/delete
+		PUT A/tasks/:task/schedule
+		GET A/schedules
+		GET,DELETE A/schedules/:schedule
+		POST A/schedules/:schedule/run
+		POST A/schedules/:schedule/accept
+		GET A/webhooks
 		GET W/compare
 		GET W/applications/:application/trend
 		POST W/tasks/:task/exports
@@ -204,6 +219,14 @@ var rules = map[store.Role]string{
 		GET,POST W/settings
 		POST W/delete
 		GET,POST W/workspaces/new
+		GET W/webhooks
+		GET,POST W/webhooks/new
+		GET,POST W/webhooks/:webhook
+		POST W/webhooks/:webhook/test
+		POST W/webhooks/:webhook/delete
+		POST A/webhooks
+		PUT,DELETE A/webhooks/:webhook
+		POST A/webhooks/:webhook/test
 		GET,POST W/models/new
 		POST W/models/new/try
 		GET,POST W/models/:model

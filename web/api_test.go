@@ -156,6 +156,7 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	wantJSON(t, c.send(200, "GET /tasks?status=succeeded&q=refunds", ""), "total", "2")
 	c.send(204, "DELETE "+slow, "")
 	c.send(404, "GET "+slow, "")
+	c.scheduleATask(site, task)
 	c.editSets(task)
 	improveAJudge(t, site, c)
 	checkAJudge(t, site, c)
