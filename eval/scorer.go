@@ -7,11 +7,13 @@ type ScorerKind string
 
 // The kinds of scorer.
 const (
-	ScorerJudge  ScorerKind = "judge"
-	ScorerRule   ScorerKind = "rule"
-	ScorerPython ScorerKind = "python"
-	ScorerRAG    ScorerKind = "rag"
-	ScorerTools  ScorerKind = "tools"
+	ScorerJudge      ScorerKind = "judge"
+	ScorerRule       ScorerKind = "rule"
+	ScorerPython     ScorerKind = "python"
+	ScorerRAG        ScorerKind = "rag"
+	ScorerTools      ScorerKind = "tools"
+	ScorerRetrieval  ScorerKind = "retrieval"
+	ScorerSimilarity ScorerKind = "similarity"
 )
 
 // Names that a user's scorer cannot take, because errors and verdicts are keyed by them.
@@ -29,7 +31,7 @@ type Scorer struct {
 	Name string     `json:"name,omitempty" yaml:"name"`
 	Kind ScorerKind `json:"kind" yaml:"kind"`
 
-	// Judge and RAG scorers.
+	// The scorers that call a model.
 	Model  string `json:"model,omitempty" yaml:"model"`
 	Params Params `json:"params,omitempty" yaml:"params"`
 
@@ -60,6 +62,9 @@ type Scorer struct {
 	// The tools scorer. Order is "any" or "exact", and Extra is "fail" or "allow".
 	Order string `json:"order,omitempty" yaml:"order"`
 	Extra string `json:"extra,omitempty" yaml:"extra"`
+
+	// The retrieval scorer: "page" or "document".
+	Match string `json:"match,omitempty" yaml:"match"`
 }
 
 // Rule is one check of a rule scorer.

@@ -63,7 +63,7 @@ func (d *Draft) Template(name string, pairwise bool) (eval.JudgeTemplate, bool) 
 // usualModel returns the model to preselect for a judge: one that already judges, or else the only one.
 func (d *Draft) usualModel() string {
 	for _, scorer := range d.Form.Scorers {
-		if model := scorer.Text["model"]; model != "" {
+		if model := scorer.Text["model"]; model != "" && !score.KindOf(scorer.Kind).Embeds {
 			return model
 		}
 	}
@@ -72,6 +72,16 @@ func (d *Draft) usualModel() string {
 	})
 	if len(chatModels) == 1 {
 		return chatModels[0].Name
+	}
+	return ""
+}
+
+// usualEmbeddingModel returns one that a knowledge base uses, which is the only sign that a model embeds.
+func (d *Draft) usualEmbeddingModel() string {
+	for _, base := range d.Catalog.KnowledgeBases {
+		if base.EmbeddingModel != "" {
+			return base.EmbeddingModel
+		}
 	}
 	return ""
 }

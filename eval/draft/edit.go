@@ -75,8 +75,10 @@ func (d *Draft) newScorer(kind score.Kind) ScorerForm {
 		spec = kind.Start(d.Scope, d.Spec.Scorers)
 	}
 	spec.Kind = kind.Name
-	if kind.Calls > 0 {
+	if kind.Judges() {
 		spec.Model = d.usualModel()
+	} else if kind.Embeds {
+		spec.Model = d.usualEmbeddingModel()
 	}
 	form := formFiller{d}.scorer(ScorerPath(len(d.Form.Scorers)), spec)
 	if kind.OnlyOnce.IsZero() {

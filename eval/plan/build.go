@@ -82,7 +82,9 @@ func Calls(frozen *eval.Frozen) (apps, embeddings, judges int) {
 			embeddings++
 		}
 		for _, spec := range frozen.Scorers {
-			judges += score.KindOf(spec.Kind).Calls
+			if kind := score.KindOf(spec.Kind); kind.Judges() {
+				judges += kind.Calls
+			}
 		}
 	}
 	if frozen.Judge != nil {
@@ -90,4 +92,14 @@ func Calls(frozen *eval.Frozen) (apps, embeddings, judges int) {
 	}
 	asked := frozen.Rows * frozen.RepeatCount()
 	return apps * asked, embeddings * asked, judges * asked
+}
+
+// OutputEmbeddings returns how many calls a task makes, beside its Calls, for the scorers that embed each output.
+func OutputEmbeddings(frozen *eval.Frozen) (calls int) {
+	for _, spec := range frozen.Scorers {
+		if kind := score.KindOf(spec.Kind); kind.Embeds {
+			calls += kind.Calls * frozen.Outputs()
+		}
+	}
+	return calls
 }

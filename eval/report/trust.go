@@ -33,7 +33,7 @@ const (
 // JudgedMetrics names the metrics that a model judges, and last eval.NamePairwise.
 func JudgedMetrics(f *eval.Frozen) (names []string) {
 	for _, metric := range f.Metrics {
-		if slices.ContainsFunc(f.Scorers, func(s eval.Scorer) bool { return s.Name == metric.Scorer && score.KindOf(s.Kind).Calls > 0 }) {
+		if slices.ContainsFunc(f.Scorers, func(s eval.Scorer) bool { return s.Name == metric.Scorer && score.KindOf(s.Kind).Judges() }) {
 			names = append(names, metric.Name)
 		}
 	}

@@ -22,7 +22,7 @@ func wantProblem(t *testing.T, input string, err error, field, message string) {
 func TestCheckNamesTheKeyAtFault(t *testing.T) {
 	const judge = `kind: judge, model: j, prompt: "{{output}}", `
 	for _, c := range []struct{ spec, field, message string }{
-		{"kind: jduge", "kind", "Choose from: judge, python, rag, rule, tools."},
+		{"kind: jduge", "kind", "Choose from: judge, python, rag, retrieval, rule, similarity, tools."},
 		{`kind: judge, prompt: "{{output}}"`, "model", "Choose the model"},
 		{"kind: judge, model: j", "prompt", "or pick a template"},
 		{`kind: judge, model: j, prompt: "Is {{query}} kind?"`, "prompt", "must use {{output}}"},

@@ -23,6 +23,8 @@ type Kind struct {
 
 	// Calls is how many model calls one output takes, apart from second tries and the further parts of a very long one.
 	Calls int
+	// Embeds says that those calls are for embeddings, so that no model judges.
+	Embeds bool
 	// Instant says that scoring waits for nothing, so that its verdict can be saved together with the output.
 	Instant bool
 
@@ -74,7 +76,7 @@ func SheetOf(spec eval.Scorer) Sheet {
 }
 
 // Kinds lists every kind, in the order in which the wizard offers them.
-var Kinds = []Kind{judgeKind, ruleKind, pythonKind, ragKind, toolsKind}
+var Kinds = []Kind{judgeKind, ruleKind, pythonKind, ragKind, retrievalKind, similarityKind, toolsKind}
 
 // KindOf returns the kind of that name, or the zero Kind if there is none.
 func KindOf(name eval.ScorerKind) Kind {
@@ -92,6 +94,9 @@ func KindsIn(task *eval.Frozen) []Kind {
 		return !slices.ContainsFunc(task.Scorers, func(s eval.Scorer) bool { return s.Kind == kind.Name })
 	})
 }
+
+// Judges reports whether a model gives the kind's verdicts.
+func (k Kind) Judges() bool { return k.Calls > 0 && !k.Embeds }
 
 // Key returns the kind's key of that name, if it takes one.
 func (k Kind) Key(name string) (Key, bool) {

@@ -211,7 +211,7 @@ func (o *outputWork) asCase() eval.Case {
 	output := o.change.Result.Output
 	return eval.Case{
 		Row: o.row.After(output.History), Output: output.Text, Passages: output.Passages, Latency: output.Latency,
-		ToolCalls: output.ToolCalls, Tools: o.Frozen.Variants[o.change.Variant].App.ToolsText(),
+		Sources: output.Sources, ToolCalls: output.ToolCalls, Tools: o.Frozen.Variants[o.change.Variant].App.ToolsText(),
 	}
 }
 

@@ -7,7 +7,9 @@ function applyPreset({ form, value, dataset }) {
   note.hidden = !preset;
   form.querySelector("#chat").hidden = !preset?.NeedsChatID;
   form.querySelector("#app").hidden = !preset?.TakesAppID;
-  for (const name of ["chat_id", "app_id", "conversation_id_path", "answer_events"]) form.elements[name].value = "";
+  for (const name of ["chat_id", "app_id", "sources_path", "conversation_id_path", "answer_events"]) {
+    form.elements[name].value = "";
+  }
   if (!preset) return;
   note.textContent = preset.Hint;
   for (const name of ["method", "body", "answer_path", "passages_path", "usage_path", "events", "end_marker"]) {

@@ -1484,6 +1484,7 @@ components:
         body: {type: string}
         answer_path: {type: string}
         passages_path: {type: string}
+        sources_path: {type: string, description: "Where each passage's document is named. A preset needs none."}
         tool_calls_path: {type: string}
         usage_path: {type: string}
         events: {type: string}
@@ -1506,7 +1507,7 @@ components:
       type: object
       properties:
         name: {type: string}
-        kind: {type: string, examples: [judge, rule, python, rag, tools]}
+        kind: {type: string, examples: [judge, rule, python, rag, retrieval, similarity, tools]}
         model: {type: string}
         params: {type: object}
         prompt: {type: string}
@@ -1521,6 +1522,7 @@ components:
         rules: {type: array, items: {$ref: "#/components/schemas/Rule"}}
         code: {type: string}
         references: {type: string}
+        match: {type: string}
         order: {type: string}
         extra: {type: string}
     Rule:
@@ -1683,6 +1685,15 @@ components:
         output: {type: string}
         reasoning: {type: string}
         passages: {type: array, items: {type: string}}
+        sources:
+          type: array
+          description: Where each passage is from, in the same order. It is left out if no passage says.
+          items:
+            type: object
+            properties:
+              document: {type: string}
+              heading: {type: string}
+              page: {type: integer, minimum: 1}
         tool_calls: {type: array, items: {$ref: "#/components/schemas/ToolCall"}}
         history: {type: array, items: {$ref: "#/components/schemas/Message"}, description: What the variant saw before the query.}
         scores: {type: object, additionalProperties: {type: number}}
