@@ -526,6 +526,115 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/schedule:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    put:
+      operationId: saveSchedule
+      summary: Have a finished task run again at set times, or replace its schedule whole.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ScheduleSettings"}}}
+      responses:
+        "200":
+          description: The schedule.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /schedules:
+    get:
+      operationId: listSchedules
+      summary: List the schedules by name, each with its latest run.
+      responses:
+        "200":
+          description: The schedules.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ScheduleList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /schedules/{schedule}:
+    parameters: [{$ref: "#/components/parameters/schedule"}]
+    get:
+      operationId: showSchedule
+      summary: Give a schedule, with its latest 30 runs.
+      responses:
+        "200":
+          description: The schedule.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteSchedule
+      summary: End a schedule. The tasks that it has started stay.
+      responses:
+        "204": {description: It has been deleted.}
+        default: {$ref: "#/components/responses/Failure"}
+  /schedules/{schedule}/run:
+    parameters: [{$ref: "#/components/parameters/schedule"}]
+    post:
+      operationId: runSchedule
+      summary: Make one run at once, even if the schedule is paused. The reply is 409 while a run is going.
+      responses:
+        "200":
+          description: The schedule.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /schedules/{schedule}/accept:
+    parameters: [{$ref: "#/components/parameters/schedule"}]
+    post:
+      operationId: acceptScheduledRun
+      summary: Count the latest run as good, so that later ones are compared with it unless a task is pinned.
+      parameters:
+        - {name: run, in: query, required: true, description: The id of the latest run., schema: {type: integer}}
+      responses:
+        "200":
+          description: The schedule.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /webhooks:
+    get:
+      operationId: listWebhooks
+      summary: List the webhooks, without their URLs and secrets.
+      responses:
+        "200":
+          description: The webhooks.
+          content: {application/json: {schema: {$ref: "#/components/schemas/WebhookList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: createWebhook
+      summary: Add a webhook. This needs an admin.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewWebhook"}}}
+      responses:
+        "201":
+          description: The webhook.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /webhooks/{webhook}:
+    parameters: [{$ref: "#/components/parameters/webhook"}]
+    put:
+      operationId: replaceWebhook
+      summary: Change a webhook, and send the alerts that wait for it. This needs an admin.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewWebhook"}}}
+      responses:
+        "200":
+          description: The webhook.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteWebhook
+      summary: Delete a webhook, with the alerts that wait for it. This needs an admin.
+      responses:
+        "204": {description: It has been deleted.}
+        default: {$ref: "#/components/responses/Failure"}
+  /webhooks/{webhook}/test:
+    parameters: [{$ref: "#/components/parameters/webhook"}]
+    post:
+      operationId: testWebhook
+      summary: Send a test message. This needs an admin.
+      responses:
+        "200":
+          description: The webhook. It has a failure if the message did not arrive.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}
+        default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/summary:
     parameters: [{$ref: "#/components/parameters/task"}]
     get:
@@ -716,6 +825,8 @@ components:
   parameters:
     task: {name: task, in: path, required: true, schema: {type: integer}}
     metric: {name: metric, in: query, description: "A judged metric, or pairwise. The default is the primary one.", schema: {type: string}}
+    schedule: {name: schedule, in: path, required: true, description: The id of the scheduled task., schema: {type: integer}}
+    webhook: {name: webhook, in: path, required: true, schema: {type: integer}}
     set: {name: set, in: path, required: true, schema: {type: integer}}
     writing: {name: writing, in: path, required: true, schema: {type: integer}}
     position: {name: position, in: path, required: true, schema: {type: integer, minimum: 0}}
@@ -1617,6 +1728,71 @@ components:
           type: object
           description: What a started task has learnt of each variant's streams.
           additionalProperties: {type: object, properties: {events: {type: string}, ends: {type: string}}}
+    ScheduleList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Schedule"}}
+        total: {type: integer}
+    Schedule:
+      type: object
+      required: [task_id, name, settings, runs]
+      properties:
+        task_id: {type: integer}
+        name: {type: string}
+        settings: {$ref: "#/components/schemas/ScheduleSettings"}
+        next_at: {type: string, format: date-time, description: Absent while it is paused. In the past while a run is due.}
+        runs: {type: array, items: {$ref: "#/components/schemas/ScheduledRun"}, description: Newest first.}
+    ScheduleSettings:
+      type: object
+      required: [every, at, zone]
+      properties:
+        every: {enum: [hour, day, week]}
+        at: {type: string, examples: ["06:30"], description: An hourly schedule uses only the minutes.}
+        weekday: {type: string, examples: [monday], description: For a weekly schedule.}
+        zone: {type: string, examples: [Europe/Berlin, UTC]}
+        paused: {type: boolean}
+        cap:
+          $ref: "#/components/schemas/Cap"
+          description: For each run. An empty cap means none. The default is the task's own, or else three times its tokens.
+        min: {type: object, additionalProperties: {type: number}, description: "The mean that every variant must reach, by metric."}
+        webhooks: {type: array, items: {type: integer}, description: The ids of those that are sent alerts.}
+        always: {type: boolean, description: "Send an alert after every run, and not only when something is wrong."}
+    ScheduledRun:
+      type: object
+      required: [id, started_at, result, good]
+      properties:
+        id: {type: integer}
+        task_id: {type: integer, description: Absent if the run could not start.}
+        started_at: {type: string, format: date-time}
+        result: {enum: [running, passed, worse, below_minimum, failed, not_compared, suspended]}
+        verdict: {type: string}
+        good: {type: boolean, description: Later runs may be compared with this one.}
+    WebhookList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
+        total: {type: integer}
+    WebhookKind: {enum: [slack, teams, discord, feishu, dingtalk, wecom, json]}
+    Webhook:
+      type: object
+      required: [id, name, kind, waiting]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/WebhookKind"}
+        delivered_at: {type: string, format: date-time, description: When a message last arrived.}
+        failure: {type: string, description: "Why the latest attempt failed, if it did."}
+        waiting: {type: integer, description: The alerts that are still to be delivered.}
+    NewWebhook:
+      type: object
+      required: [name, kind]
+      properties:
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/WebhookKind"}
+        url: {type: string, writeOnly: true, description: "Left out of a change, the saved URL and secret are kept."}
+        secret: {type: string, writeOnly: true, description: "Signs each message. json needs one; feishu and dingtalk can take one."}
     AgainOffer:
       type: object
       required: [changes, rows, only_changed, everything]
