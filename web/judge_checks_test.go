@@ -187,6 +187,7 @@ func TestCheckPassesTheCapOnlyWhenAskedTo(t *testing.T) {
 	if calls[0] != calls[1] || calls[0] >= 2*checkRows+30 {
 		t.Errorf("the calls so far were %v", calls)
 	}
+	wantJSON(t, r.summary(id), "trust.0.level", "unchecked")
 	r.analyst.Get(taskPath(id, "/check")).WantText(".check-result", "reached the task's cap").WantText(".check-start", "past the task's cap")
 	r.check(id, nil).WantText(".check-result", allCaught, "has taken 30 calls")
 }

@@ -98,7 +98,7 @@ func NewTrust(metric string, check *JudgeCheck, people stats.Confusion) Trust {
 		trust.Level, trust.Line = Unreliable, public(text.Sentences(append(warnings, found...)...))
 	case found == nil:
 		trust.Line = public(text.New("The judge of %s has not been checked.", metric))
-	case compared > 0 || check.Planted > 0 && !check.Running:
+	case compared > 0 || check.Planted > 0 && !check.Running && check.Cause.IsZero():
 		trust.Level = Checked
 	}
 	return trust
