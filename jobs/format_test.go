@@ -181,7 +181,11 @@ func (r *rig) taskRecords(task eval.Task) map[string]any {
 	}
 	if k := task.Frozen.Variants[0].App.Knowledge; k != nil {
 		index := must(r.w.Index(ctx, k.Version))
-		all["found"] = must(index.Passages(ctx, must(index.Search(ctx, "退款 refunds", 3))))
+		var found []map[string]string // under the keys that the archives were written with
+		for _, passage := range must(index.Passages(ctx, must(index.Search(ctx, "退款 refunds", 3)))) {
+			found = append(found, map[string]string{"Document": passage.Document, "Text": passage.Text})
+		}
+		all["found"] = found
 		all["unembedded"] = must(index.Unembedded(ctx, task.Frozen.Models[k.EmbeddingModel]))
 	}
 	return all
