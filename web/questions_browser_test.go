@@ -88,6 +88,7 @@ func TestDocumentsToAReportOnTheirKnowledgeBaseInFiveClicks(t *testing.T) {
 	c := writeFromTheFirstPage(t)
 	c.press("Evaluate 30 questions")
 	c.wantRAGReport(t, 5)
+	c.WaitText("main", "hit_rate")
 }
 
 func TestDocumentsToAReportOnOnesOwnServiceInEightClicks(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/eval"
+	"assay/eval/app"
 	"assay/eval/draft"
 	"assay/eval/text"
 	"assay/jobs/writing"
@@ -37,7 +38,7 @@ func (s *Server) evaluateNewApplication(r *request, writingID int64, application
 	return r.redirect(r.url("/tasks/%d", id))
 }
 
-// startFirstEvaluation starts a RAG task on a writing's set, judged by the model that wrote it.
+// startFirstEvaluation starts a task on a writing's set, judged by the model that wrote it.
 // Without the name of an application, that model also answers, from the knowledge base.
 func (s *Server) startFirstEvaluation(r *request, w eval.Writing, application string) (taskID int64, err error) {
 	set, err := s.jobs.Writings.Publish(r.ctx, r.workspace, w.ID)
@@ -53,9 +54,9 @@ func (s *Server) startFirstEvaluation(r *request, w eval.Writing, application st
 	if model, _, err := r.workspace.ModelSecrets(r.ctx, w.Writer.ID); err == nil {
 		w.Model = model.Name // it may have been renamed
 	}
-	spec := eval.Spec{
-		Sets: []string{set.Name}, App: eval.App{Name: application},
-		Scorers: []eval.Scorer{{Kind: eval.ScorerRAG, Model: w.Model}},
+	spec := eval.Spec{Sets: []string{set.Name}, App: eval.App{Name: application}}
+	if spec.Scorers, err = r.firstScorers(w.Model, set, application); err != nil {
+		return 0, err
 	}
 	if slices.Contains(set.Columns, writing.KindColumn) {
 		spec.Breakdown = writing.KindColumn
@@ -67,4 +68,19 @@ func (s *Server) startFirstEvaluation(r *request, w eval.Writing, application st
 		return 0, err
 	}
 	return s.jobs.Start(r.ctx, r.workspace, store.Submission{OwnerID: r.user.ID, Spec: spec})
+}
+
+// firstScorers returns the RAG scorer, or a judge of correctness for an application that gives no passages.
+// Only the knowledge base itself gets the retrieval scorer, since a service may know the documents by other names.
+func (r *request) firstScorers(model string, set eval.Set, application string) ([]eval.Scorer, error) {
+	rag := eval.Scorer{Kind: eval.ScorerRAG, Model: model}
+	if application == "" && set.Roles.Source != "" {
+		return []eval.Scorer{rag, {Kind: eval.ScorerRetrieval}}, nil
+	}
+	saved, err := r.workspace.Applications(r.ctx)
+	if slices.ContainsFunc(saved, func(a eval.App) bool { return a.Name == application && !app.HasPassages(a, set.ChosenHeader()) }) {
+		r.flashAs(kit.Info, "“%s” gives no passages, so only its answers are judged. The RAG metrics need its passages too.", application)
+		return []eval.Scorer{{Name: "correct", Kind: eval.ScorerJudge, Model: model, Template: "correctness"}}, nil
+	}
+	return []eval.Scorer{rag}, err
 }

@@ -63,3 +63,16 @@ func TestWritingFormKeepsBadInputAndACapCanBeRaised(t *testing.T) {
 	analyst.Get(page).WantText("#writing-progress", "3 of 3", "Evaluate 3 questions")
 	analyst.Get(fmt.Sprint("/w/1/sets/", done.SetID)).WantText("main", "This set is model-written.")
 }
+
+func TestAnApplicationWithoutPassagesIsJudgedOnItsAnswers(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	analyst, base := site.As(store.Analyst), addLockers(t, site, llmtest.WriteQuestion)
+	must(site.Workspace.SaveApplication(t.Context(), eval.App{Name: "bare", Kind: eval.AppPrompt, Model: "writer", Prompt: "{{query}}"}, nil))
+	page := analyst.Get(fmt.Sprintf("/w/1/knowledge/%d/questions", base)).Submit("#writing-form", url.Values{"count": {"1"}}).Path
+	storetest.AwaitWriting(t, site.DB, 1)
+	analyst.Get(page).Submit("#writing-evaluate", url.Values{"application": {"bare"}}).WantStatus(http.StatusOK).WantText("body", "gives no passages")
+	if got := must(site.Workspace.Task(t.Context(), 1)).Frozen.Primary; got != "correct" {
+		t.Errorf("the task's metric is %q", got)
+	}
+}
