@@ -28,7 +28,8 @@ var (
 
 // HTMLPolicy is the content security policy of the HTML report: its own styles, and nothing else.
 func HTMLPolicy() string {
-	sum := sha256.Sum256([]byte(htmlStyle))
+	// A browser hashes the styles with plain line feeds, whatever the checkout gave the file.
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(htmlStyle, "\r\n", "\n")))
 	return "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 

@@ -35,7 +35,9 @@ func (s *Summary) dropSettings(task eval.Task) {
 		s.Against = new(*s.Against)
 		s.Against.Changes, s.Against.Documents = nil, eval.DocumentChanges{}
 	}
-	own := slices.DeleteFunc(slices.Clone(task.Frozen.Notes), func(note text.Message) bool { return note == eval.ModelWrittenNote })
+	own := slices.DeleteFunc(slices.Clone(task.Frozen.Notes), func(note text.Message) bool {
+		return note.String() == eval.ModelWrittenNote.String()
+	})
 	s.Notes = slices.DeleteFunc(slices.Clone(s.Notes), func(note text.Public) bool { return slices.Contains(own, note.Message) })
 	if task.SourceID != 0 || task.SourceDeleted {
 		s.addNote(text.New("The outputs are copied from an earlier task."))

@@ -5,7 +5,6 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/report/table"
-	"assay/eval/text"
 	"assay/jobs"
 	"assay/views"
 	"assay/views/kit"
@@ -61,16 +60,10 @@ func scoreText(value *float64) string      { return report.Optional(value, repor
 func differenceText(value *float64) string { return report.Optional(value, report.FormatDifference) }
 func shareText(value *float64) string      { return report.Optional(value, report.FormatPercent) }
 
-var standingLooks = map[report.Standing]struct {
-	label text.Message
-	tone  kit.Tone
-}{
-	report.Better:      {text.New("Clearly better"), kit.Good},
-	report.Worse:       {text.New("Clearly worse"), kit.Bad},
-	report.Unclear:     {text.New("No clear difference"), kit.Neutral},
-	report.NotCompared: {text.New("Not compared"), kit.Neutral},
+var standingTones = map[report.Standing]kit.Tone{
+	report.Better: kit.Good, report.Worse: kit.Bad, report.Unclear: kit.Neutral, report.NotCompared: kit.Neutral,
 }
 
 func standingClass(standing report.Standing) string {
-	return "tone-" + string(standingLooks[standing].tone)
+	return "tone-" + string(standingTones[standing])
 }
