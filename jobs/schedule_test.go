@@ -100,6 +100,28 @@ func TestAScheduleTakesTheNewestSetAndApplicationAndThePinnedTask(t *testing.T) 
 	}
 }
 
+func TestAfterAChangeOfJudgeComparisonsStartAfresh(t *testing.T) {
+	r := newRig(t, 4)
+	task := r.scheduled(outputsOnly+`scorers: [{name: correct, kind: judge, model: judge, prompt: "Is {{output}} right?"}]`, notDueSoon())
+	r.editModel("judge", nil, func(m *eval.Model) { m.Model = "newer" })
+	r.answer(func(llmtest.Call) llmtest.Response { return honest(llmtest.Call{Model: "judge"}) })
+	first := r.runNow(task.ID, eval.RunUncompared, "cannot be compared")
+	r.wantAgainst(r.runNow(task.ID, eval.RunPassed, ""), first.TaskID)
+}
+
+func TestARunThatAPersonSuspendsIsNoFailure(t *testing.T) {
+	r := newRig(t, 1)
+	task := r.scheduled(sameAsReference, notDueSoon())
+	arrived, release := r.hold()
+	r.ok(r.s.RunScheduleNow(r.Context(), r.w, task.ID))
+	<-arrived
+	r.ok(r.s.Suspend(r.Context(), r.w, must(r.db.ActiveRun(r.Context(), task.ID))))
+	release()
+	if run := r.settled(task.ID).Runs[0]; run.Result != eval.RunSuspended || run.Good {
+		t.Errorf("got %+v", run)
+	}
+}
+
 func TestWhatMakesAScheduledRunFail(t *testing.T) {
 	r := newRig(t, 1)
 	settings := notDueSoon()

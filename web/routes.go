@@ -199,7 +199,7 @@ func (s *Server) routes() []route {
 		get(ws+"/webhooks/:webhook", admin, webhookForm),
 		post(ws+"/webhooks/:webhook", admin, s.saveWebhook),
 		post(ws+"/webhooks/:webhook/test", admin, s.testWebhook),
-		post(ws+"/webhooks/:webhook/delete", admin, deleteWebhook),
+		post(ws+"/webhooks/:webhook/delete", admin, s.deleteWebhook),
 
 		// Exports and the bell. A file shows the machine's scores and the variants' names, so annotators get none.
 		post(ws+"/tasks/:task/exports", analyst, s.startExport),
@@ -290,7 +290,7 @@ func (s *Server) routes() []route {
 		get(v1+"/webhooks", analyst, listWebhooks),
 		post(v1+"/webhooks", admin, s.apiSaveWebhook),
 		on(http.MethodPut, v1+"/webhooks/:webhook", admin, s.apiSaveWebhook),
-		on(http.MethodDelete, v1+"/webhooks/:webhook", admin, deleteWebhook),
+		on(http.MethodDelete, v1+"/webhooks/:webhook", admin, s.deleteWebhook),
 		post(v1+"/webhooks/:webhook/test", admin, s.testWebhook),
 		get(v1+"/tasks/:task/summary", analyst, s.apiSummary),
 		get(v1+"/tasks/:task/results", annotator, apiResults),

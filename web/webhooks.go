@@ -114,10 +114,12 @@ func (s *Server) testWebhook(r *request) error {
 	return r.redirect(r.url("/webhooks"))
 }
 
-func deleteWebhook(r *request) error {
+func (s *Server) deleteWebhook(r *request) error {
 	if err := r.workspace.DeleteWebhook(r.ctx, r.id("webhook")); err != nil {
 		return err
-	} else if r.api() {
+	}
+	s.jobs.Purge()
+	if r.api() {
 		return r.NoContent(http.StatusNoContent)
 	}
 	r.flash("The webhook has been deleted.")

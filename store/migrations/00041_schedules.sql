@@ -29,6 +29,7 @@ CREATE TABLE webhooks (
     failure      TEXT NOT NULL DEFAULT '',
     UNIQUE (workspace_id, name)
 ) STRICT;
+CREATE TRIGGER webhooks_deleted AFTER DELETE ON webhooks BEGIN UPDATE unscrubbed SET count = count + 1; END;
 
 -- The alerts that are still to be delivered. Each has a job.
 CREATE TABLE alerts (
