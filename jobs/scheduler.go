@@ -56,6 +56,8 @@ type Scheduler struct {
 	trials checking.Trials
 	// rerunning is held during StartOrContinue.
 	rerunning sync.Mutex
+	// unread is held while an upload of documents enters its folder, and while that is cleared.
+	unread sync.Mutex
 
 	// closing ends when Stop is called, and calls when the grace that follows is over.
 	closing, calls         context.Context
@@ -117,10 +119,12 @@ func (s *Scheduler) Serve() {
 	if err := s.db.CountRestart(s.closing); err != nil {
 		s.log.Error("count a restart", "error", err)
 	}
+	s.removeReadUploads(s.closing)
 	s.queue.handle(
 		kind{importJob, importPlaces, s.Imports.importStaged},
 		kind{store.ExportJob, exportPlaces, s.Exports.write},
 		kind{exportCleanupJob, places{all: 1}, s.Exports.cleanUp},
+		kind{store.ReadingJob, readingPlaces, s.readDocuments},
 		kind{store.JudgeTryJob, judgeTryPlaces, s.tryJudge},
 		kind{store.ScheduleJob, schedulePlaces, s.keepSchedule},
 		kind{store.AlertJob, alertPlaces, s.deliverAlert},

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"time"
 
-	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/eval/text"
 )
@@ -47,7 +46,12 @@ func (w Workspace) DocumentID(ctx context.Context, baseID int64, name string) (i
 
 // SaveDocument adds a document to a knowledge base if id is 0, else replaces that one, and returns its ID.
 func (w Workspace) SaveDocument(ctx context.Context, baseID, id int64, doc knowledge.Document) (int64, error) {
-	if err := eval.CheckName(doc.Name); err != nil {
+	return w.saveDocument(ctx, baseID, id, doc, func(*sql.Tx) error { return nil })
+}
+
+// saveDocument calls also in the transaction that saves the document.
+func (w Workspace) saveDocument(ctx context.Context, baseID, id int64, doc knowledge.Document, also func(*sql.Tx) error) (int64, error) {
+	if err := knowledge.CheckName(doc.Name); err != nil {
 		return 0, err
 	}
 	if err := doc.Check(); err != nil {
@@ -74,7 +78,10 @@ func (w Workspace) SaveDocument(ctx context.Context, baseID, id int64, doc knowl
 		if err != nil {
 			return err
 		}
-		return knowledge.CheckTotals(base.Documents, base.Passages, base.Size)
+		if err := knowledge.CheckTotals(base.Documents, base.Passages, base.Size); err != nil {
+			return err
+		}
+		return also(tx)
 	})
 	return id, nameTaken(err, text.New("document"), doc.Name)
 }

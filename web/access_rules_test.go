@@ -112,6 +112,9 @@ var rules = map[store.Role]string{
 		POST W/knowledge/:base/delete
 		POST W/knowledge/:base/search
 		POST W/knowledge/:base/upload
+		GET W/knowledge/:base/reading
+		POST W/knowledge/:base/reading/stop
+		POST W/knowledge/:base/reading/dismiss
 		GET,POST W/knowledge/:base/documents/new
 		GET W/knowledge/:base/documents/:document
 		GET,POST W/knowledge/:base/documents/:document/edit
@@ -180,7 +183,10 @@ var rules = map[store.Role]string{
 		POST A/tasks/:task/reviews/:queue/close
 		GET A/models
 		GET,POST A/applications
-		GET A/knowledge-bases
+		GET,POST A/knowledge-bases
+		GET,POST A/knowledge-bases/:base/documents
+		GET,DELETE A/knowledge-bases/:base/documents/:document
+		GET,DELETE A/knowledge-bases/:base/reading
 		GET,POST A/sets
 		GET,PATCH,DELETE A/sets/:set
 		GET A/sets/:set/rows

@@ -100,7 +100,7 @@ func (c *contract) hold(method string, reply *webtest.Reply, contentType string,
 	c.t.Helper()
 	address := must(url.Parse(reply.Path))
 	route := strings.Replace(taskID.ReplaceAllString(address.Path, "/:task"), "/reviews/:task", "/reviews/:queue", 1)
-	route = strings.NewReplacer("/sets/:task", "/sets/:set", "/rows/:task", "/rows/:position").Replace(route)
+	route = strings.NewReplacer("/sets/:task", "/sets/:set", "/documents/:task", "/documents/:document", "/rows/:task", "/rows/:position").Replace(route)
 	route = strings.NewReplacer("/knowledge-bases/:task", "/knowledge-bases/:base", "/writings/:task", "/writings/:writing",
 		"/questions/:task", "/questions/:question").Replace(route)
 	route = strings.NewReplacer("/schedules/:task", "/schedules/:schedule", "/webhooks/:task", "/webhooks/:webhook").Replace(route)

@@ -161,5 +161,6 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	improveAJudge(t, site, c)
 	checkAJudge(t, site, c)
 	writeQuestionsByAPI(t, site, c)
+	holdKnowledge(t, c)
 	c.wantEveryResponseSeen()
 }

@@ -90,7 +90,7 @@ func TestAnEditThatMissedAnUploadIsToldWhoChangedWhichLines(t *testing.T) {
 	e := editables["document"]
 	page := bob.Get(e.page)
 	fromWindows := []byte("Tea costs two.\r\nCake costs five.\r\nMilk is free.")
-	ann.Upload("/w/1/knowledge/1/upload", url.Values{"replace": {"true"}}, "files", "prices.md", fromWindows)
+	afterReading(t, ann, ann.Upload("/w/1/knowledge/1/upload", url.Values{"replace": {"true"}}, "files", "prices.md", fromWindows))
 	refused := e.save(bob, page, "Tea costs two.\r\nMilk is free.\r\nSo is water.", false).WantStatus(http.StatusConflict).
 		WantText("#missed-save [role=alert]", "ann").WantText("#missed-save tbody", "Cake costs five.", "So is water.")
 	if shown := refused.Text("#missed-save tbody"); strings.Contains(shown, "Tea") {

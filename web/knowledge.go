@@ -38,6 +38,10 @@ func (s *Server) showKnowledgeBase(r *request) error {
 }
 
 func (r *request) knowledgeBasePage() (page views.KnowledgeBase, err error) {
+	// This comes first, so that a page which says that all is read lists every document.
+	if page.Reading, err = r.reading(filesShown); err != nil {
+		return page, err
+	}
 	if page.KnowledgeBase, err = r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
 		return page, err
 	}

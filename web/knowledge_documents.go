@@ -33,7 +33,7 @@ func (s *Server) showDocument(r *request) error {
 	if err != nil {
 		return err
 	}
-	passages, paging := knowledge.Split(doc.Text), r.paging(passagesPerPage)
+	passages, paging := doc.Document.Document.Passages(), r.paging(passagesPerPage)
 	paging.Total = len(passages)
 	return r.render(views.DocumentPage(doc, pageOf(passages, paging), paging))
 }

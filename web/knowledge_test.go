@@ -57,18 +57,19 @@ func TestUploadingDocuments(t *testing.T) {
 	analyst, base := site.As(store.Analyst), saveShopBase(t, site)
 	for _, c := range []struct{ name, content, want string }{
 		{"policy.md", "New.", "here already"},
-		{"guide.pdf", "%PDF-", "cannot be read as a document"},
+		{"guide.ppt", "Slides.", "cannot be read as a document"},
 		{"blank.txt", " ", "has no text"},
 		{"prices.csv", "item,price\ntea,2\n", "a column headed question"},
 		{"big.md", strings.Repeat("x", knowledge.MaxDocumentBytes+1), "larger than 5 MB"},
-		{strings.Repeat("n", 101) + ".md", "Text.", "at most 100 characters"},
+		{"cut.zip", "PK", "is not a zip"},
 	} {
-		analyst.Upload(base+"/upload", nil, "files", c.name, []byte(c.content)).WantStatus(http.StatusUnprocessableEntity).
-			WantText("main [role=alert]", c.name, c.want).WantText(".page-title", "1 document · 2 passages")
+		afterReading(t, analyst, analyst.Upload(base+"/upload", nil, "files", c.name, []byte(c.content))).
+			WantText(".problems", "1 file was left out", c.name, c.want).WantText(".page-title", "1 document · 2 passages")
 	}
-	analyst.Upload(base+"/upload", url.Values{"replace": {"true"}}, "files", "policy.md", []byte("New.")).
+	afterReading(t, analyst, analyst.Upload(base+"/upload", url.Values{"replace": {"true"}}, "files", "policy.md", []byte("New."))).
 		WantText(".page-title", "1 document · 1 passage")
-	analyst.Upload(base+"/upload", nil, "files", "常见问题.csv", []byte("问题,答案\n几点开门？,九点。\n")).WantText("tbody", "常见问题.csv")
+	afterReading(t, analyst, analyst.Upload(base+"/upload", nil, "files", "常见问题.csv", []byte("问题,答案\n几点开门？,九点。\n"))).
+		WantText("tbody", "常见问题.csv")
 	analyst.HTMX().Post(base+"/search", url.Values{"query": {"开门时间"}}).WantText("li", "几点开门？ 九点。")
 }
 
@@ -117,6 +118,12 @@ func TestKnowledgeInBrowser(t *testing.T) {
 	b.Press("Search")
 	b.WaitText("#knowledge-results li:first-child", "Within 30 days")
 	b.Audit("knowledge-base")
+	b.Attach("#folder", helpFolder(t))
+	b.Press("Upload")
+	b.WaitText("tbody", "help/billing/refunds.html")
+	b.WaitText("#knowledge-reading", "1 file of another kind")
+	b.Press("Dismiss")
+	b.WaitGone("#knowledge-reading")
 	b.Press("policy.md")
 	b.WaitText("main", "Split into 2 passages")
 	b.Audit("document")

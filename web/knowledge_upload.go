@@ -1,91 +1,91 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"mime"
 	"mime/multipart"
 	"net/http"
-	"os"
+	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"assay/eval"
-	"assay/eval/knowledge"
-	"assay/eval/knowledge/docfile"
 	"assay/eval/text"
 	"assay/store"
 	"assay/views"
-	"assay/views/kit"
 )
 
-const documentsUploadBytes = knowledge.MaxBytes
+const (
+	documentsUploadBytes = views.DocumentsUploadBytes
+	// filesShown is how many of the refused files, and of the skipped ones, a page names.
+	filesShown = 200
+)
 
-var errNoDocuments = eval.Invalid("", "Choose one or more files.")
+var errNoDocuments = eval.Invalid("files", "Send the files as the parts “files” of a multipart/form-data body.")
 
-// uploadDocuments keeps each file that it can read, and says what is wrong with the others.
 func (s *Server) uploadDocuments(r *request) error {
+	err := s.queueDocuments(r)
+	if err == nil {
+		return r.redirect(r.url("/knowledge/%d", r.id("base")))
+	}
+	page, pageErr := r.knowledgeBasePage()
+	if pageErr != nil {
+		return pageErr
+	}
+	return r.renderProblems(err, func(problems eval.Problems) templ.Component {
+		page.Problems = problems
+		return views.KnowledgeBasePage(page)
+	})
+}
+
+// queueDocuments saves the form's files, to be read in the background. Of a form that is cut off it takes none.
+func (s *Server) queueDocuments(r *request) error {
 	if _, err := r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
 		return err
 	}
-	tempDir, err := s.jobs.TempDir()
-	if err != nil {
-		return err
-	}
-	added, err := r.takeDocuments(tempDir)
-	s.jobs.Purge()
-	if err == nil {
-		r.flashMessage(kit.Good, text.Plural(added, "%d document added.", "%d documents added."))
-		return r.redirect(r.url("/knowledge/%d", r.id("base")))
-	}
-	problems := eval.ProblemsIn(err)
-	if problems == nil {
-		return err
-	}
-	page, err := r.knowledgeBasePage()
-	if err != nil {
-		return err
-	}
-	page.Added, page.Problems = added, problems
-	return r.renderStatus(http.StatusUnprocessableEntity, views.KnowledgeBasePage(page))
-}
-
-// takeDocuments reads the form part by part, so the field "replace" applies to the files after it.
-func (r *request) takeDocuments(tempDir string) (added int, err error) {
 	parts, err := r.Request().MultipartReader()
 	if err != nil {
-		return 0, errNoDocuments
+		return errNoDocuments
 	}
-	var problems eval.Problems
+	upload, err := s.jobs.NewDocumentUpload()
+	if err != nil {
+		return err
+	}
+	defer upload.Close()
 	var replace bool
-	taken := map[string]bool{}
-	for added+len(problems) <= knowledge.MaxDocuments {
+	for {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut off
-			break
+		switch {
+		case err == io.EOF: //nolint:errorlint // a wrapped EOF means that the form was cut off
+			return upload.Queue(r.ctx, r.workspace, r.id("base"), r.user.ID, replace)
+		case err != nil:
+			if _, tooLarge := errors.AsType[*http.MaxBytesError](err); !tooLarge {
+				err = errNoDocuments
+			}
+		case part.FormName() == "replace":
+			replace, err = readSwitch(part)
+		case part.FileName() != "":
+			err = upload.Add(documentName(part), part)
 		}
-		if err != nil {
-			return added, err
-		}
-		if replace = replace || part.FormName() == "replace"; part.FileName() == "" {
-			continue
-		}
-		name := documentName(part)
-		if taken[name] {
-			problems.Add("", "Two files in this upload are named “%s”, and only the first was added. "+
-				"Rename the other, and upload it again.", name)
-		} else if err := r.takeDocument(part, name, tempDir, replace); err == nil {
-			added, taken[name] = added+1, true
-		} else if eval.ProblemsIn(err) != nil {
-			problems = append(problems, eval.Problem{Message: eval.ProblemsIn(err)[0].Message})
-		} else {
-			return added, err
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return refusal{http.StatusBadRequest, text.New("The request did not arrive whole. Send it again.")}
+		} else if err != nil {
+			return err
 		}
 	}
-	if added+len(problems) == 0 {
-		return 0, errNoDocuments
+}
+
+func readSwitch(part *multipart.Part) (bool, error) {
+	value, err := io.ReadAll(io.LimitReader(part, 8))
+	on, notBool := strconv.ParseBool(string(value))
+	if notBool != nil {
+		return false, cmp.Or(err, eval.Invalid(part.FormName(), "%s must be true or false.", part.FormName()))
 	}
-	return added, problems.Err()
+	return on, err
 }
 
 // documentName keeps the folders that were sent with a file's name, since they tell billing/README.md from
@@ -93,40 +93,57 @@ func (r *request) takeDocuments(tempDir string) (added int, err error) {
 func documentName(part *multipart.Part) string {
 	name := part.FileName()
 	_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName has parsed it too
-	if path := params["filename"]; fs.ValidPath(path) && eval.CheckName(path) == nil {
+	if path := params["filename"]; fs.ValidPath(path) {
 		name = path
 	}
 	return strings.ToValidUTF8(name, "\uFFFD")
 }
 
-// takeDocument saves one file. Its problem names the file, since it is listed among those of the others.
-func (r *request) takeDocument(part *multipart.Part, name, tempDir string, replace bool) error {
-	id, err := r.workspace.DocumentID(r.ctx, r.id("base"), name)
-	if err != nil && !errors.Is(err, eval.ErrNotFound) {
+// reading returns how far the knowledge base's uploads are, with up to limit of the files that were left out.
+func (r *request) reading(limit int) (reading views.Reading, err error) {
+	reading.BaseID = r.id("base")
+	if reading.Reading, err = r.workspace.Reading(r.ctx, reading.BaseID); err != nil || reading.Reading == (store.Reading{}) {
+		return reading, err
+	}
+	list := func(status store.FileStatus, limit int) []store.DocumentFile {
+		files, listErr := r.workspace.DocumentFiles(r.ctx, reading.BaseID, status, limit)
+		err = cmp.Or(err, listErr)
+		return files
+	}
+	reading.Next, reading.RefusedFiles, reading.SkippedFiles = list(store.FileWaiting, 1), list(store.FileRefused, limit), list(store.FileSkipped, limit)
+	return reading, err
+}
+
+// showReading answers the poll of a knowledge base's page, and has the page loaded again when the last file is read.
+func showReading(r *request) error {
+	if _, err := r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
 		return err
 	}
-	if id != 0 && !replace {
-		return eval.Invalid("", "“%s” is here already. To replace it, tick the box and upload it again.", name)
-	}
-	file, err := os.CreateTemp(tempDir, "document-")
+	reading, err := r.reading(filesShown)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	_, err = io.Copy(file, part)
-	if err := errors.Join(err, file.Close()); err != nil {
+	if reading.Waiting == 0 || !r.wantsFragment() {
+		return r.redirect(r.url("/knowledge/%d", reading.BaseID))
+	}
+	return r.render(views.KnowledgeReading(reading))
+}
+
+func (s *Server) stopReading(r *request) error {
+	if err := s.jobs.StopReading(r.ctx, r.workspace, r.id("base")); err != nil {
 		return err
 	}
-	doc, err := docfile.ReadFile(r.ctx, file.Name(), name)
-	if err == nil {
-		err = doc.Check()
-	}
+	return r.redirect(r.url("/knowledge/%d", r.id("base")))
+}
+
+// dismissReading leaves alone an upload that someone has started since the page was loaded.
+func (s *Server) dismissReading(r *request) error {
+	reading, err := r.workspace.Reading(r.ctx, r.id("base"))
 	if err != nil {
 		return err
 	}
-	_, err = r.workspace.Editing(store.Edit{UserID: r.user.ID}).SaveDocument(r.ctx, r.id("base"), id, doc)
-	if problems := eval.ProblemsIn(err); problems != nil {
-		return eval.Invalid("", "“%s” was left out. %s", name, problems[0].Message)
+	if reading.Waiting > 0 {
+		return r.redirect(r.url("/knowledge/%d", r.id("base")))
 	}
-	return err
+	return s.stopReading(r)
 }

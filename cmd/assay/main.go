@@ -19,6 +19,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/call"
+	"assay/eval/knowledge/extract"
 	"assay/eval/python"
 	"assay/eval/text"
 	"assay/jobs"
@@ -90,6 +91,7 @@ func (e exitError) Words() text.Message { return text.Of(e.cause) }
 
 func main() {
 	python.ServeIfWorker()
+	extract.ServeIfWorker()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills the process
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/eval/knowledge/extract"
 	"assay/eval/llm/llmtest"
 	"assay/eval/python"
 )
@@ -19,6 +20,7 @@ const asCommand = "ASSAY_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
 	python.ServeIfWorker()
+	extract.ServeIfWorker()
 	if os.Getenv(asCommand) != "" {
 		main()
 	}

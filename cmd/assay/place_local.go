@@ -45,7 +45,7 @@ func (l *local) importSet(ctx context.Context, upload jobs.Upload) (jobs.Importe
 }
 
 func (l *local) check(ctx context.Context, file *taskFile, sub store.Submission) (_ *eval.Frozen, err error) {
-	if err := file.pinDocuments(ctx, l.workspace, &sub.Spec); err != nil {
+	if err := file.pinDocuments(ctx, l.scheduler, l.workspace, &sub.Spec); err != nil {
 		return nil, err
 	}
 	l.submission = sub

@@ -160,8 +160,11 @@ func TestKnowledgeFolderGivesPassages(t *testing.T) {
 	f := newFolder(t)
 	f.task(llmtest.New(t, answer), 3, `app: {model: bot, system: "{{passages}}", knowledge: {path: docs, top_k: 1}}`)
 	f.write("docs/a.md", "About question 1 there is little to say.")
-	f.write("docs/b.txt", "Question 2 is the harder one.")
-	f.run(0, "--out", f.path("r.jsonl"))
+	f.write("docs/b.html", "<p>Question 2 is the <b>harder</b> one.")
+	f.write("docs/c.docx", "cut off")
+	if got := f.run(0, "--out", f.path("r.jsonl")); !strings.Contains(got.stderr, "“c.docx” cannot be read. It is damaged") {
+		t.Errorf("the damaged file is not named in %s", got.stderr)
+	}
 	if last := strings.Split(string(must(os.ReadFile(f.path("r.jsonl")))), "\n")[2]; !strings.Contains(last, `harder one."]`) {
 		t.Errorf("the third row is %s", last)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"assay/eval"
 	"assay/eval/app"
-	"assay/eval/knowledge/docfile"
 	"assay/eval/plan"
 	"assay/eval/sheet"
 	"assay/eval/text"
@@ -23,6 +22,8 @@ import (
 type taskFile struct {
 	*plan.File
 	path string
+	// leftOut says which of its documents could not be read.
+	leftOut eval.Problems
 }
 
 func readTaskFile(path string) (*taskFile, error) {
@@ -68,6 +69,9 @@ func (f *taskFile) submit(p *process, at place, sub store.Submission) (_ *eval.F
 		return nil, f.locate(err)
 	}
 	frozen, err := at.check(p.ctx, f, sub)
+	for _, problem := range f.leftOut {
+		p.tell(text.New("Left out of the documents: %s", problem.Message))
+	}
 	return frozen, cmp.Or(reuseRefusal(sub.Reuse, frozen, err), f.locate(err))
 }
 
@@ -125,15 +129,24 @@ func (f *taskFile) readTools(spec *eval.Spec) error {
 	return problems.Err()
 }
 
-func (f *taskFile) pinDocuments(ctx context.Context, w store.Workspace, spec *eval.Spec) error {
+func (f *taskFile) pinDocuments(ctx context.Context, scheduler *jobs.Scheduler, w store.Workspace, spec *eval.Spec) error {
+	reader, err := scheduler.DocumentReader()
+	if err != nil {
+		return err
+	}
 	var problems eval.Problems
+	versions := map[string]int64{}
 	pin := func(field string, k *eval.Knowledge) {
 		if k == nil || k.Path == "" {
 			return
 		}
-		documents, err := docfile.ReadPath(f.resolve(k.Path))
-		if err == nil {
+		if k.Version = versions[k.Path]; k.Version != 0 {
+			return
+		}
+		documents, leftOut, err := reader.ReadPath(ctx, f.resolve(k.Path))
+		if f.leftOut = append(f.leftOut, leftOut...); err == nil {
 			k.Version, err = w.PinDocuments(ctx, documents)
+			versions[k.Path] = k.Version
 		}
 		problems.Nest(field+".knowledge.path", err)
 	}

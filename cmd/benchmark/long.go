@@ -57,6 +57,9 @@ func (b *bench) knowledge() {
 			}
 			s.upload(base+"/upload", fmt.Sprint(document, ".txt"), []byte(text.String()))
 		}
+		for strings.Contains(s.get("%s", base), "Stop reading") {
+			time.Sleep(10 * time.Millisecond)
+		}
 	}), 0)
 	search := func(query string) { find(`part\d+`, s.post(base+"/search", url.Values{"query": {query}})) }
 	within("first search, which builds the index", timed(func() { search("refund") }), 0)

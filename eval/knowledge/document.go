@@ -4,6 +4,8 @@ package knowledge
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -15,6 +17,8 @@ const (
 	MaxBytes         = 50 << 20
 	MaxDocuments     = 5000
 	MaxPassages      = 50_000
+	// MaxNameLength leaves room for the folders in a document's name.
+	MaxNameLength = 300
 )
 
 // Document is a named text, in which Markdown's headings are understood.
@@ -32,6 +36,17 @@ func (d Document) Check() error {
 		return TooLarge(d.Name)
 	}
 	return nil
+}
+
+// CheckName checks the name of a document. Its problem is on the field "name".
+func CheckName(name string) error {
+	if length := utf8.RuneCountInString(name); length > MaxNameLength {
+		return eval.Invalid("name", "A name can have at most %d characters; this one has %d.", MaxNameLength, length)
+	}
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return eval.Invalid("name", "A name must be a single line of text.")
+	}
+	return eval.CheckName(eval.Shorten(name, eval.MaxNameLength))
 }
 
 // TooLarge returns the problem with a document of more than MaxDocumentBytes.

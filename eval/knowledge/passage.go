@@ -40,6 +40,26 @@ const (
 // PageMark returns the line that starts a page in a document's text. It is part of no passage.
 func PageMark(page int) string { return pageMarkStart + strconv.Itoa(page) + pageMarkEnd }
 
+// IsPageMark reports whether a line starts a page.
+func IsPageMark(line string) bool { return pageOf(line) > 0 }
+
+// BlankPages returns the pages that have no text, such as the scans among a PDF's pages.
+func (d Document) BlankPages() (blank []int) {
+	current := 0 // the page that has had no text so far
+	for line := range strings.Lines(d.Text) {
+		line = strings.TrimSpace(line)
+		if page := pageOf(line); page > 0 && current > 0 {
+			blank, current = append(blank, current), page
+		} else if line != "" {
+			current = page
+		}
+	}
+	if current > 0 {
+		blank = append(blank, current)
+	}
+	return blank
+}
+
 // pageOf returns the page that a line starts, or 0.
 func pageOf(line string) int {
 	rest, marked := strings.CutPrefix(line, pageMarkStart)

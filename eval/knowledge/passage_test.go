@@ -20,4 +20,7 @@ func TestPassagesKnowTheirDocumentHeadingAndPage(t *testing.T) {
 	if got := doc.Passages(); !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
+	if got := doc.BlankPages(); !slices.Equal(got, []int{5}) {
+		t.Errorf("blank pages: %v", got)
+	}
 }

@@ -11,8 +11,10 @@ CREATE TABLE document_files (
     base_id  INTEGER NOT NULL REFERENCES knowledge_bases ON DELETE CASCADE,
     user_id  INTEGER NOT NULL,
     name     TEXT NOT NULL,
-    file     TEXT NOT NULL,    -- in the folder of uploads
-    entry    INTEGER,          -- its position in that file, if that is a zip
+    upload   TEXT NOT NULL,    -- the file on disk that holds its bytes, from start and of that size
+    start    INTEGER NOT NULL,
+    size     INTEGER NOT NULL,
+    entry    INTEGER NOT NULL, -- if those bytes are a zip, its position there from 1; else 0
     replaces INTEGER NOT NULL, -- whether it may replace a document of its name
     status   TEXT NOT NULL CHECK (status IN ('waiting', 'added', 'refused', 'skipped')),
     problem  TEXT

@@ -53,6 +53,71 @@ paths:
           description: Every knowledge base, by name.
           content: {application/json: {schema: {$ref: "#/components/schemas/KnowledgeBaseList"}}}
         default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: createKnowledgeBase
+      summary: Create an empty knowledge base.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewKnowledgeBase"}}}}
+      responses:
+        "201":
+          description: The new knowledge base.
+          content: {application/json: {schema: {$ref: "#/components/schemas/KnowledgeBase"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /knowledge-bases/{base}/documents:
+    parameters: [{$ref: "#/components/parameters/base"}]
+    get:
+      operationId: listDocuments
+      summary: List the documents by name, without their text.
+      parameters:
+        - {$ref: "#/components/parameters/page"}
+        - {$ref: "#/components/parameters/per_page"}
+      responses:
+        "200":
+          description: A page of documents.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DocumentList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: uploadDocuments
+      summary: Send files and zips, which are read into documents in the background.
+      requestBody: {required: true, content: {multipart/form-data: {schema: {$ref: "#/components/schemas/DocumentUpload"}}}}
+      responses:
+        "202":
+          description: The files are saved. Ask for the reading until none is waiting.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Reading"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /knowledge-bases/{base}/documents/{document}:
+    parameters:
+      - {$ref: "#/components/parameters/base"}
+      - {name: document, in: path, required: true, schema: {type: integer}}
+    get:
+      operationId: readDocument
+      summary: Read a document, with its text as Markdown.
+      responses:
+        "200":
+          description: The document.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Document"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteDocument
+      summary: Delete a document. Tasks that have started keep their own copy.
+      responses:
+        "204": {description: Deleted.}
+        default: {$ref: "#/components/responses/Failure"}
+  /knowledge-bases/{base}/reading:
+    parameters: [{$ref: "#/components/parameters/base"}]
+    get:
+      operationId: readReading
+      summary: See how far the latest uploads have been read.
+      responses:
+        "200":
+          description: The files of the uploads since the last one that found none waiting.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Reading"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: stopReading
+      summary: Stop reading the uploads, and forget them. The documents that were read stay.
+      responses:
+        "204": {description: Stopped.}
+        default: {$ref: "#/components/responses/Failure"}
   /knowledge-bases/{base}/writings:
     parameters: [{name: base, in: path, required: true, schema: {type: integer}}]
     get:
@@ -827,6 +892,7 @@ components:
     metric: {name: metric, in: query, description: "A judged metric, or pairwise. The default is the primary one.", schema: {type: string}}
     schedule: {name: schedule, in: path, required: true, description: The id of the scheduled task., schema: {type: integer}}
     webhook: {name: webhook, in: path, required: true, schema: {type: integer}}
+    base: {name: base, in: path, required: true, schema: {type: integer}}
     set: {name: set, in: path, required: true, schema: {type: integer}}
     writing: {name: writing, in: path, required: true, schema: {type: integer}}
     position: {name: position, in: path, required: true, schema: {type: integer, minimum: 0}}
@@ -1420,6 +1486,55 @@ components:
       properties:
         count: {type: integer}
         first: {type: array, items: {type: integer}}
+    NewKnowledgeBase:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        embedding_model: {type: string, description: The name of a model that adds search by meaning.}
+    DocumentUpload:
+      type: object
+      required: [files]
+      properties:
+        files:
+          type: array
+          description: PDF, DOCX, HTML, Markdown, text, tables or zips. A file's name, with any folders, names its document.
+          items: {type: string, contentMediaType: application/octet-stream}
+        replace: {type: boolean, default: false, description: Whether a file replaces a document of its name.}
+    Reading:
+      type: object
+      required: [waiting, added, refused, skipped, left_out]
+      properties:
+        waiting: {type: integer}
+        added: {type: integer}
+        refused: {type: integer}
+        skipped: {type: integer, description: Files of other kinds in a folder or a zip.}
+        left_out:
+          type: array
+          items:
+            type: object
+            required: [name, status]
+            properties:
+              name: {type: string}
+              status: {enum: [refused, skipped]}
+              problem: {type: string}
+    DocumentList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Document"}}
+        total: {type: integer}
+        next_page: {type: integer}
+    Document:
+      type: object
+      required: [id, name, size, passages, updated_at]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        size: {type: integer, description: Bytes of text.}
+        passages: {type: integer}
+        updated_at: {type: string, format: date-time}
+        text: {type: string}
     KnowledgeBase:
       type: object
       required: [id, name, documents, passages, size]

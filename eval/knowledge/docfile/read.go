@@ -1,11 +1,11 @@
-// Package docfile reads the files that can become documents of a knowledge base: text, Markdown and tables.
+// Package docfile reads the files that can become documents of a knowledge base, alone or in a folder or a zip.
 package docfile
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,84 +17,119 @@ import (
 
 	"assay/eval"
 	"assay/eval/knowledge"
+	"assay/eval/knowledge/extract"
 	"assay/eval/text"
 )
 
+// MaxFileBytes is the size past which a file is refused unread.
+const MaxFileBytes = 50 << 20
+
 var (
-	textExtensions  = []string{".md", ".markdown", ".txt"}
-	tableExtensions = []string{".xlsx", ".csv", ".tsv", ".jsonl"}
+	formats            = map[string]extract.Format{".pdf": extract.PDF, ".docx": extract.DOCX, ".html": extract.HTML, ".htm": extract.HTML}
+	markdownExtensions = []string{".md", ".markdown"}
+	tableExtensions    = []string{".xlsx", ".csv", ".tsv", ".jsonl"}
 	// Extensions lists the kinds of file that can be documents.
-	Extensions = slices.Concat(textExtensions, tableExtensions)
+	Extensions = slices.Concat([]string{".pdf", ".docx", ".html", ".htm"}, markdownExtensions, []string{".txt"}, tableExtensions)
 )
 
-// ReadPath reads a file, or the documents in a folder and its subfolders in the order of their paths.
-// In a folder it passes over hidden files, blank files and files of other kinds.
-func ReadPath(path string) ([]knowledge.Document, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, eval.Invalid("", "There is no file or folder at %s.", path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		doc, err := ReadFile(context.Background(), path, filepath.Base(path))
-		return []knowledge.Document{doc}, err
-	}
-	var docs []knowledge.Document
-	var size int64
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		// Office names its lock files ~$….
-		hidden := err == nil && name != "." && (entry.Name()[0] == '.' || strings.HasPrefix(entry.Name(), "~$"))
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if err != nil || hidden || entry.IsDir() || !slices.Contains(Extensions, extension(name)) {
-			return err
-		}
-		doc, err := ReadFile(context.Background(), filepath.Join(path, name), name)
-		if err != nil || strings.TrimSpace(doc.Text) == "" {
-			return err
-		}
-		docs, size = append(docs, doc), size+int64(len(doc.Text))
-		return knowledge.CheckTotals(len(docs), 0, size)
-	})
-	if err == nil && len(docs) == 0 {
-		err = eval.Invalid("", "The folder %s holds no documents (%s).", path, text.Commas(Extensions))
-	}
-	return docs, err
+// File is a file on disk, in an upload or in a zip. The extension of its name says what kind it is.
+type File struct {
+	Name string
+	Size int64
+	Open func() (io.ReadCloser, error)
 }
 
-// ReadFile reads the file at path as a document of that name, whose extension says what kind of file it is.
-// Each of its problems names the file.
-func ReadFile(ctx context.Context, path, name string) (doc knowledge.Document, err error) {
-	doc.Name = name
+// IsKnown reports whether the file is of a kind that can be a document.
+func (f File) IsKnown() bool { return slices.Contains(Extensions, extension(f.Name)) }
+
+// IsHidden reports whether the file, or a folder that it is in, is hidden or was left behind by Office or macOS.
+func (f File) IsHidden() bool {
+	return slices.ContainsFunc(strings.Split(f.Name, "/"), func(part string) bool {
+		return strings.HasPrefix(part, ".") || strings.HasPrefix(part, "~$") || part == "__MACOSX"
+	})
+}
+
+// Check reports what is wrong with a file that shows without opening it.
+func (f File) Check() error {
 	switch {
-	case slices.Contains(textExtensions, extension(name)):
-		doc.Text, err = readText(path, name)
-	case slices.Contains(tableExtensions, extension(name)):
-		doc.Text, err = readTable(ctx, path, name)
+	case !f.IsKnown():
+		return eval.Invalid("", "“%s” cannot be read as a document. Save it as one of these: %s.", f.Name, text.Commas(Extensions))
+	case f.Size > MaxFileBytes:
+		return eval.Invalid("", "“%s” is larger than %d MB, the limit for a file. Split it into several.", f.Name, MaxFileBytes>>20)
+	}
+	return nil
+}
+
+// Reader reads files as documents.
+type Reader struct {
+	extract.Sandbox
+	// TempDir takes a copy of a table while it is read.
+	TempDir string
+}
+
+// Read returns a file's text as a document of its name. Each of its problems names the file.
+func (r Reader) Read(ctx context.Context, file File) (doc knowledge.Document, err error) {
+	if err := file.Check(); err != nil {
+		return doc, err
+	}
+	content, err := file.content()
+	if err != nil {
+		return doc, eval.Invalid("", "“%s” cannot be read. %s", file.Name, text.Of(err))
+	}
+	doc.Name = file.Name
+	switch kind := extension(file.Name); {
+	case len(content) == 0:
+	case formats[kind] != "":
+		doc.Text, err = r.extract(ctx, formats[kind], content, file.Name)
+	case slices.Contains(tableExtensions, kind):
+		doc.Text, err = r.readTable(ctx, content, file.Name)
 	default:
-		err = eval.Invalid("", "“%s” cannot be read as a document. Save it as one of these: %s.",
-			name, text.Commas(Extensions))
+		if doc.Text, err = readText(content, file.Name); slices.Contains(markdownExtensions, kind) {
+			doc.Text = withoutComments(withoutFrontMatter(doc.Text))
+		}
 	}
 	return doc, err
 }
 
-func readText(path, name string) (string, error) {
-	file, err := os.Open(path)
+func (f File) content() ([]byte, error) {
+	opened, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	content := bytes.NewBuffer(make([]byte, 0, f.Size+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(opened, f.Size+1)) // a zip checks its sum only at the end
+	return content.Bytes(), err
+}
+
+func (r Reader) extract(ctx context.Context, format extract.Format, content []byte, name string) (string, error) {
+	result, err := r.Sandbox.Read(ctx, format, content)
+	if !result.Refusal.IsZero() {
+		return "", eval.Invalid("", "“%s” cannot be read. %s", name, result.Refusal)
+	}
+	return result.Text, err
+}
+
+func (r Reader) readTable(ctx context.Context, content []byte, name string) (string, error) {
+	file, err := os.CreateTemp(r.TempDir, "document-")
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	defer os.Remove(file.Name())
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	return readTable(ctx, file.Name(), name)
+}
+
+func readText(content []byte, name string) (string, error) {
+	decoded := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))
 	data, err := io.ReadAll(io.LimitReader(decoded, knowledge.MaxDocumentBytes+1))
 	switch {
-	case err != nil:
-		return "", err
 	case len(data) > knowledge.MaxDocumentBytes:
 		return "", knowledge.TooLarge(name)
-	case !utf8.Valid(data) || slices.Contains(data, 0):
+	case err != nil || !utf8.Valid(data) || slices.Contains(data, 0):
 		return "", notUTF8(name)
 	}
 	return string(data), nil

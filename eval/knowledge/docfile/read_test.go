@@ -1,6 +1,8 @@
 package docfile_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,7 +15,22 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge"
 	"assay/eval/knowledge/docfile"
+	"assay/eval/knowledge/extract"
 )
+
+func TestMain(m *testing.M) {
+	extract.ServeIfWorker()
+	m.Run()
+}
+
+func readPath(t *testing.T, path string) ([]knowledge.Document, error) {
+	t.Helper()
+	docs, leftOut, err := docfile.Reader{TempDir: t.TempDir()}.ReadPath(t.Context(), path)
+	if leftOut != nil {
+		t.Errorf("left out: %v", leftOut)
+	}
+	return docs, err
+}
 
 func folder(t *testing.T, files map[string]string) string {
 	t.Helper()
@@ -31,7 +48,7 @@ func folder(t *testing.T, files map[string]string) string {
 }
 
 func TestReadPathWalksAFolder(t *testing.T) {
-	got, err := docfile.ReadPath(folder(t, map[string]string{
+	got, err := readPath(t, folder(t, map[string]string{
 		"b.MD": "\xef\xbb\xbfBee", "a/z.txt": "\xff\xfeZ\x00", "logo.png": "\x89PNG", "blank.md": " ",
 		".git/x.md": "hidden", "~$faq.xlsx": "lock",
 	}))
@@ -42,7 +59,7 @@ func TestReadPathWalksAFolder(t *testing.T) {
 }
 
 func TestEachPairOfATableIsOnePassage(t *testing.T) {
-	docs, err := docfile.ReadPath(filepath.Join(folder(t, map[string]string{
+	docs, err := readPath(t, filepath.Join(folder(t, map[string]string{
 		"faq.csv": "id,Question,Answer\n1,\"Can I\npay cash?\",\"No.\n\n# Cards\n```\nonly\"\n2,Unanswered?,\n3,When?,At nine.\n",
 	}), "faq.csv"))
 	if err != nil {
@@ -74,7 +91,7 @@ func TestEverySheetWithPairsIsReadEvenIfHidden(t *testing.T) {
 	if err := errors.Join(book.SetSheetVisible("Chinese", false), book.SaveAs(path)); err != nil {
 		t.Fatal(err)
 	}
-	docs, err := docfile.ReadPath(path)
+	docs, err := readPath(t, path)
 	if err != nil || !slices.Equal(knowledge.Split(docs[0].Text), []string{"When?\nAt nine.", "几点？\n九点。"}) {
 		t.Errorf("got %q, %v", docs, err)
 	}
@@ -82,18 +99,71 @@ func TestEverySheetWithPairsIsReadEvenIfHidden(t *testing.T) {
 
 func TestReadPathRefusals(t *testing.T) {
 	dir := folder(t, map[string]string{
-		"guide.pdf": "%PDF-", "latin.txt": "caf\xe9", "latin.csv": "question,answer\ncaf\xe9,x\n",
-		"prices.csv": "item,price\ntea,2\n", "broken.xlsx": "PK\x03\x04", "pictures/a.png": "",
+		"guide.ppt": "%PDF-", "latin.txt": "caf\xe9", "latin.csv": "question,answer\ncaf\xe9,x\n",
+		"prices.csv": "item,price\ntea,2\n", "broken.xlsx": "PK\x03\x04", "pictures/a.png": "", "cut.zip": "PK", "cut.docx": "PK",
 		"huge.md": strings.Repeat("x", knowledge.MaxDocumentBytes+1),
 	})
 	for name, want := range map[string]string{
-		"guide.pdf": "Save it as one of these", "latin.txt": "not UTF-8", "latin.csv": "not UTF-8",
+		"guide.ppt": "Save it as one of these", "latin.txt": "not UTF-8", "latin.csv": "not UTF-8",
 		"prices.csv": "a column headed question", "broken.xlsx": "cannot be read", "pictures": "holds no documents",
-		"huge.md": "larger than 5 MB", "missing": "no file or folder",
+		"huge.md": "larger than 5 MB", "missing": "no file or folder", "cut.zip": "is not a zip", "cut.docx": "It is damaged",
 	} {
-		_, err := docfile.ReadPath(filepath.Join(dir, name))
+		_, err := readPath(t, filepath.Join(dir, name))
 		if eval.ProblemsIn(err) == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
+func TestAZipIsReadPastItsBadFiles(t *testing.T) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, entry := range []zip.FileHeader{
+		{Name: `help\b.html`}, {Name: "../../a.txt"}, {Name: "\xcd\xcb\xbf\xee.txt"}, {Name: "r\x82sum\x82.txt"},
+		{Name: "__MACOSX/a.txt"}, {Name: "logo.png"}, {Name: "locked.txt", Flags: 1},
+		{Name: "huge.pdf", UncompressedSize64: docfile.MaxFileBytes + 1}, {Name: "spoilt.txt", CRC32: 1},
+	} {
+		entry.CompressedSize64, entry.UncompressedSize64 = 5, max(entry.UncompressedSize64, 5)
+		file, err := archive.CreateRaw(&entry)
+		if err == nil {
+			_, err = file.Write([]byte("Text."))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(folder(t, map[string]string{"all.zip": packed.String()}), "all.zip")
+	docs, leftOut, err := docfile.Reader{}.ReadPath(t.Context(), path)
+	want := []knowledge.Document{
+		{Name: "a.txt", Text: "Text."}, {Name: "help/b.html", Text: "Text."},
+		{Name: "résumé.txt", Text: "Text."}, {Name: "退款.txt", Text: "Text."},
+	}
+	if err != nil || !slices.Equal(docs, want) || len(leftOut) != 3 {
+		t.Fatalf("got %q, %v, %v", docs, leftOut, err)
+	}
+	for i, want := range []string{"“huge.pdf” is larger than 50 MB", "“locked.txt” cannot be read. Its zip is protected", "“spoilt.txt” cannot be read. Its zip is damaged"} {
+		if got := leftOut[i].Message.String(); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestMarkdownLosesItsFrontMatterAndComments(t *testing.T) {
+	for content, want := range map[string]string{
+		"---\r\ntitle: Refunds\r\nweight: 3\r\n---\r\nA week.":       "# Refunds\n\nA week.",
+		"---\rweight: 3\r---\rA week.":                               "A week.",
+		"+++\ntitle = 'Old'\n+++\n\n# Refunds\n":                     "# Refunds\n",
+		"---\nOnly a rule above and below\n---\nText.":               "---\nOnly a rule above and below\n---\nText.",
+		"A <!-- or two -->week.\n\n<!--\nDraft.\n\nMore.\n-->\nEnd.": "A week.\n\n\nEnd.",
+		"`<!-- a -->`\n\n```\n<!-- b -->\n```\n":                     "`<!-- a -->`\n\n```\n<!-- b -->\n```\n",
+		knowledge.PageMark(2) + "\nText.":                            knowledge.PageMark(2) + "\nText.",
+	} {
+		docs, err := readPath(t, folder(t, map[string]string{"a.md": content}))
+		if err != nil || docs[0].Text != want {
+			t.Errorf("%q: got %q, %v", content, docs, err)
 		}
 	}
 }

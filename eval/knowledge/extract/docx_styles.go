@@ -1,0 +1,117 @@
+package extract
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// listLevels is how deep Word's lists and outlines go.
+const listLevels = 9
+
+// property returns a property of a paragraph: its own, or else that of its style or of one that this is based on.
+func (d *wordDocument) property(p element, names ...string) string {
+	value, style := p.child("pPr").value(names...), p.value("pPr", "pStyle")
+	for depth := 0; value == "" && style != "" && depth < 20; depth++ {
+		value, style = d.styles[style].child("pPr").value(names...), d.styles[style].value("basedOn")
+	}
+	return value
+}
+
+// styleName is in English for Word's own styles, whatever the language of their ids.
+func (d *wordDocument) styleName(p element) string {
+	return strings.ToLower(d.styles[p.value("pPr", "pStyle")].value("name"))
+}
+
+// headingLevel returns 1 for the title, 2 for the headings under it and so on, or 0 for ordinary text.
+func (d *wordDocument) headingLevel(p element) int {
+	name := d.styleName(p)
+	if name == "title" {
+		return 1
+	}
+	if level, named := strings.CutPrefix(name, "heading "); named && number(level) > 0 {
+		return min(number(level), listLevels) + 1
+	}
+	if level, err := strconv.Atoi(d.property(p, "outlineLvl")); err == nil && level >= 0 && level < listLevels {
+		return level + 2
+	}
+	return 0
+}
+
+// numbering counts the items of a document's lists, whose numbers are not in its text.
+type numbering struct {
+	// Each list refers to a definition, and lists of one definition count on from each other.
+	lists, definitions map[string]element
+	counts             map[string]*[listLevels]int
+	begun              map[string]bool
+}
+
+func newNumbering() numbering {
+	return numbering{map[string]element{}, map[string]element{}, map[string]*[listLevels]int{}, map[string]bool{}}
+}
+
+func (n numbering) define(e element) {
+	switch e.name() {
+	case "num":
+		n.lists[e.attr("numId")] = e
+	case "abstractNum":
+		n.definitions[e.attr("abstractNumId")], n.counts[e.attr("abstractNumId")] = e, new([listLevels]int)
+	}
+}
+
+func atLevel(e element, name string, level int) element {
+	for _, child := range e.Children {
+		if child.name() == name && number(child.attr("ilvl")) == level {
+			return child
+		}
+	}
+	return element{}
+}
+
+// next returns the indent and the marker of a list's next item, such as "  1.2. ", or "" if there is no such list.
+func (n numbering) next(listID, levelText string) string {
+	list, level := n.lists[listID], min(max(number(levelText), 0), listLevels-1)
+	counts := n.counts[list.value("abstractNumId")]
+	if counts == nil {
+		return ""
+	}
+	definition := func(level int) element {
+		if own := atLevel(list, "lvlOverride", level); own.has("lvl") {
+			return own.child("lvl")
+		}
+		return atLevel(n.definitions[list.value("abstractNumId")], "lvl", level)
+	}
+	restart := func(level int) string { return atLevel(list, "lvlOverride", level).value("startOverride") }
+	if !n.begun[listID] && restart(level) != "" {
+		counts[level] = 0
+	}
+	n.begun[listID] = true
+	counts[level]++
+	clear(counts[level+1:])
+	marker := definition(level).value("lvlText")
+	for l := range level + 1 {
+		counts[l] = max(counts[l], 1)
+		start := number(cmp.Or(restart(l), definition(l).value("start"), "1"))
+		marker = strings.ReplaceAll(marker, "%"+strconv.Itoa(l+1), numeral(start+counts[l]-1, definition(l).value("numFmt")))
+	}
+	if marker == "" || definition(level).value("numFmt") == "bullet" {
+		marker = "-"
+	}
+	return strings.Repeat("  ", level) + marker + " "
+}
+
+// numeral writes a number in one of Word's formats. Past 26 letters or 39 in other numerals, it uses digits.
+func numeral(n int, format string) string {
+	switch {
+	case n < 1 || n > 39:
+	case format == "lowerLetter" && n <= 26:
+		return string(rune('a' + n - 1))
+	case format == "lowerRoman":
+		return strings.Repeat("x", n/10) + []string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}[n%10]
+	case strings.HasPrefix(format, "upper"):
+		return strings.ToUpper(numeral(n, strings.Replace(format, "upper", "lower", 1)))
+	case strings.HasPrefix(format, "chineseCounting"), format == "japaneseCounting":
+		return []string{"", "十", "二十", "三十"}[n/10] + []string{"", "一", "二", "三", "四", "五", "六", "七", "八", "九"}[n%10]
+	}
+	return strconv.Itoa(n)
+}
