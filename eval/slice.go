@@ -30,6 +30,7 @@ const (
 	TraitOutput    Trait = "output"    // the output's Digest, in hexadecimal
 	TraitDiagnosis Trait = "diagnosis" // the diagnosis's key
 	TraitUnmet     Trait = "unmet"     // an entry of Verdict.Unmet
+	TraitTheme     Trait = "theme"     // a theme's name
 )
 
 // Slice is the rows of a task that have one thing in common.

@@ -129,6 +129,7 @@ func (s *Scheduler) Serve() {
 		kind{store.ScheduleJob, schedulePlaces, s.keepSchedule},
 		kind{store.AlertJob, alertPlaces, s.deliverAlert},
 		kind{store.WritingJob, writingPlaces, s.writeQuestions},
+		kind{store.ThemesJob, themePlaces, s.findThemes},
 	)
 	s.Purge()
 }

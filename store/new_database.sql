@@ -113,7 +113,7 @@ CREATE TABLE tasks (
     queued_at        INTEGER,
     started_at       INTEGER,
     finished_at      INTEGER
-, reopened INTEGER NOT NULL DEFAULT 0, kept TEXT, outputs_at INTEGER, series TEXT NOT NULL DEFAULT '', gates TEXT, missed_gate INTEGER NOT NULL DEFAULT 0, pinned INTEGER NOT NULL DEFAULT 0, imported INTEGER NOT NULL DEFAULT 0, against TEXT, against_id INTEGER AS (against ->> 'task_id'), scoring_edition INTEGER NOT NULL DEFAULT 0, means_outdated INTEGER NOT NULL DEFAULT 0, followed_digest INTEGER NOT NULL DEFAULT 0) STRICT;
+, reopened INTEGER NOT NULL DEFAULT 0, kept TEXT, outputs_at INTEGER, series TEXT NOT NULL DEFAULT '', gates TEXT, missed_gate INTEGER NOT NULL DEFAULT 0, pinned INTEGER NOT NULL DEFAULT 0, imported INTEGER NOT NULL DEFAULT 0, against TEXT, against_id INTEGER AS (against ->> 'task_id'), scoring_edition INTEGER NOT NULL DEFAULT 0, means_outdated INTEGER NOT NULL DEFAULT 0, followed_digest INTEGER NOT NULL DEFAULT 0, verdict TEXT) STRICT;
 CREATE UNIQUE INDEX tasks_name ON tasks (workspace_id, name) WHERE NOT deleted;
 CREATE INDEX tasks_status ON tasks (status);
 CREATE TABLE task_specs (
@@ -166,7 +166,7 @@ CREATE TABLE knowledge_versions (
     ready        INTEGER NOT NULL DEFAULT 0, -- 0 while it is being indexed or purged
     passages     INTEGER NOT NULL,
     pinned_at    INTEGER NOT NULL
-) STRICT;
+, has_headings INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE UNIQUE INDEX knowledge_versions_hash ON knowledge_versions (workspace_id, hash) WHERE ready;
 CREATE TABLE knowledge_bases (
     id               INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -195,7 +195,7 @@ CREATE TABLE passages (
     hash     BLOB NOT NULL, -- of text
     document TEXT NOT NULL,
     text     TEXT NOT NULL
-) STRICT;
+, heading TEXT NOT NULL DEFAULT '', page INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE TABLE embeddings (
     id           INTEGER PRIMARY KEY,
     workspace_id INTEGER NOT NULL,
@@ -252,7 +252,7 @@ CREATE TABLE notifications (
     errors     INTEGER NOT NULL DEFAULT 0,
     unread     INTEGER NOT NULL,
     created_at INTEGER NOT NULL
-) STRICT;
+, warning TEXT NOT NULL DEFAULT '') STRICT;
 CREATE INDEX notifications_user ON notifications (user_id);
 CREATE INDEX notifications_unread ON notifications (user_id, task_id) WHERE unread;
 CREATE INDEX notifications_task ON notifications (task_id);
@@ -336,7 +336,7 @@ CREATE TABLE "annotations" (
     tags         TEXT,             -- a JSON array
     note         TEXT NOT NULL,
     correction   TEXT NOT NULL
-, deleted_task_id INTEGER) STRICT;
+, deleted_task_id INTEGER, categories TEXT) STRICT;
 CREATE INDEX annotations_output ON annotations (task_id, position, variant, user_id, queue_id);
 CREATE INDEX annotations_counted ON annotations (task_id, position, variant) WHERE counts;
 CREATE INDEX annotations_tagged ON annotations (task_id, tags) WHERE counts AND tags IS NOT NULL;
@@ -416,7 +416,7 @@ CREATE TABLE judge_tries (
     status      TEXT NOT NULL,
     cause       TEXT NOT NULL DEFAULT '',
     usage       TEXT NOT NULL DEFAULT '{}', -- eval.Usage
-    created_at  INTEGER NOT NULL,           -- when it was last asked for
+    created_at  INTEGER NOT NULL, cap TEXT NOT NULL DEFAULT '{}',           -- when it was last asked for
     UNIQUE (task_id, metric, kind, fingerprint)
 ) STRICT;
 CREATE TABLE tried_verdicts (
@@ -429,6 +429,112 @@ CREATE TABLE tried_verdicts (
     verdict     TEXT NOT NULL, -- eval.Verdict
     PRIMARY KEY (task_id, fingerprint, position, variant, repeat, copy)
 ) STRICT;
+CREATE TABLE document_files (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    base_id  INTEGER NOT NULL REFERENCES knowledge_bases ON DELETE CASCADE,
+    user_id  INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    upload   TEXT NOT NULL,    -- the file on disk that holds its bytes, from start and of that size
+    start    INTEGER NOT NULL,
+    size     INTEGER NOT NULL,
+    entry    INTEGER NOT NULL, -- if those bytes are a zip, its position there from 1; else 0
+    replaces INTEGER NOT NULL, -- whether it may replace a document of its name
+    status   TEXT NOT NULL CHECK (status IN ('waiting', 'added', 'refused', 'skipped')),
+    problem  TEXT
+) STRICT;
+CREATE INDEX document_files_status ON document_files (base_id, status);
+CREATE TRIGGER document_files_deleted AFTER DELETE ON document_files BEGIN UPDATE unscrubbed SET count = count + 1; END;
+CREATE TABLE writings (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    base_id      INTEGER REFERENCES knowledge_bases ON DELETE CASCADE, -- NULL where the command read a folder
+    version_id   INTEGER NOT NULL, -- of that folder's documents, or 0
+    request      TEXT NOT NULL,    -- eval.WritingRequest
+    writer       TEXT NOT NULL,    -- eval.Model
+    status       TEXT NOT NULL,
+    cause        TEXT NOT NULL DEFAULT '',
+    usage        TEXT NOT NULL DEFAULT '{}', -- eval.Usage
+    set_id       INTEGER NOT NULL DEFAULT 0,
+    created_at   INTEGER NOT NULL
+) STRICT;
+CREATE INDEX writings_base ON writings (base_id);
+CREATE TABLE written_questions (
+    writing_id INTEGER NOT NULL REFERENCES writings ON DELETE CASCADE,
+    number     INTEGER NOT NULL,
+    state      TEXT NOT NULL,
+    rejection  TEXT NOT NULL, -- text.Message
+    details    TEXT NOT NULL, -- eval.WrittenQuestion
+    PRIMARY KEY (writing_id, number)
+) STRICT;
+CREATE TRIGGER writings_deleted AFTER DELETE ON writings BEGIN UPDATE unscrubbed SET count = count + 1; END;
+CREATE TABLE theme_searches (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    task_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    variant INTEGER NOT NULL,
+    model   TEXT NOT NULL, -- eval.Model
+    cap     TEXT NOT NULL, -- eval.Cap
+    starts  INTEGER NOT NULL DEFAULT 1,
+    usage   TEXT NOT NULL DEFAULT '{}', -- eval.Usage
+    status  TEXT NOT NULL,
+    cause   TEXT NOT NULL DEFAULT '',
+    themes  TEXT, -- eval.Themes, once they have been named
+    UNIQUE (task_id, variant)
+) STRICT;
+CREATE TABLE themed_rows (
+    search_id INTEGER NOT NULL REFERENCES theme_searches ON DELETE CASCADE,
+    position  INTEGER NOT NULL,
+    repeat    INTEGER NOT NULL,
+    given     INTEGER NOT NULL DEFAULT 0, -- the model's eval.ThemeNumber
+    corrected INTEGER NOT NULL DEFAULT 0, -- a person's
+    error     TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (search_id, position)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE schedules (
+    task_id  INTEGER PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
+    settings TEXT NOT NULL, -- eval.Schedule
+    next_at  INTEGER        -- NULL while it is paused
+) STRICT;
+CREATE TABLE scheduled_runs (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    schedule_id INTEGER NOT NULL REFERENCES schedules ON DELETE CASCADE,
+    task_id     INTEGER UNIQUE REFERENCES tasks ON DELETE CASCADE, -- NULL if the run could not start
+    started_at  INTEGER NOT NULL,
+    result      TEXT NOT NULL DEFAULT 'running', -- eval.RunResult
+    verdict     TEXT NOT NULL DEFAULT '',
+    good        INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX scheduled_runs_schedule ON scheduled_runs (schedule_id);
+CREATE TABLE webhooks (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    name         TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    secrets      BLOB, -- the whole URL and the signing secret, encrypted
+    site         TEXT NOT NULL,
+    delivered_at INTEGER,
+    failure      TEXT NOT NULL DEFAULT '',
+    UNIQUE (workspace_id, name)
+) STRICT;
+CREATE TRIGGER webhooks_deleted AFTER DELETE ON webhooks BEGIN UPDATE unscrubbed SET count = count + 1; END;
+CREATE TABLE alerts (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    webhook_id INTEGER NOT NULL REFERENCES webhooks ON DELETE CASCADE,
+    task_id    INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE, -- the task that it tells of
+    message    TEXT NOT NULL, -- eval.Alert
+    failures   INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE TABLE report_links (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash         BLOB NOT NULL UNIQUE,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    task_id      INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    issuer_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    note         TEXT NOT NULL,
+    shown        TEXT NOT NULL, -- eval.Shown
+    created_at   INTEGER NOT NULL,
+    expires_at   INTEGER NOT NULL
+) STRICT;
+CREATE INDEX report_links_task ON report_links (task_id);
 INSERT INTO unscrubbed VALUES (0);
 INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (24, 1);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (27, 1);

@@ -304,6 +304,10 @@ func taskMenuItems(task eval.Task) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Share the report"), Icon: "link", URL: kit.URL(ctx, "/tasks/%d/links", task.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		if task.Pinned {
 			templ_7745c5c3_Err = kit.PostButton(taskAction(ctx, task.ID, "unpin", text.T(ctx, "Unpin"), "close")).Render(ctx, templ_7745c5c3_Buffer)

@@ -70,6 +70,14 @@ func init() {
 			access := eval.WebhookAccess{URL: eval.Secret(w.site.URL + "/healthz")}
 			return must(w.SaveWebhook(w.t.Context(), eval.Webhook{Name: w.mark, Kind: "slack"}, access))
 		},
+		"link": func(w *world) any {
+			id, _ := w.reportLink()
+			return id
+		},
+		"share_code": func(w *world) any {
+			_, code := w.reportLink()
+			return code
+		},
 		"position": func(*world) any { return 0 },
 		"item":     func(*world) any { return 0 },
 		"queue": func(w *world) any {
@@ -145,6 +153,12 @@ func (w *world) fill(path string) string {
 func (w *world) resetCode() any {
 	_, code, err := w.IssueReset(w.t.Context(), w.admin.User.ID, w.id("member"))
 	return must(code, err)
+}
+
+func (w *world) reportLink() (id int64, code string) {
+	results := must(w.TaskResults(w.t.Context(), w.id("task")))
+	link, code, err := results.CreateReportLink(w.t.Context(), w.admin.User.ID, store.LinkTerms{Note: w.mark, Days: 1})
+	return must(link.ID, err), code
 }
 
 // writing has failed for want of a model, so it changes nothing while a test watches the workspace.

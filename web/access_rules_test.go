@@ -27,6 +27,7 @@ var rules = map[store.Role]string{
 		POST /sign-out
 		GET,POST /invitation/:invitation_code
 		GET,POST /reset/:reset_code
+		GET /shared/:share_code
 		GET A/openapi.yaml`,
 	account: `
 		GET /
@@ -48,6 +49,8 @@ var rules = map[store.Role]string{
 		GET W/tasks/:task/rows/:position/details
 		GET W/tasks/:task/rows/:position/history
 		POST W/tasks/:task/rows/:position/annotation
+		POST W/tasks/:task/rows/:position/theme
+		POST A/tasks/:task/rows/:position/theme
 		GET W/tasks/:task/reviews
 		GET W/tasks/:task/reviews/:queue
 		GET,POST W/tasks/:task/reviews/:queue/:item
@@ -154,6 +157,17 @@ var rules = map[store.Role]string{
 		POST A/schedules/:schedule/run
 		POST A/schedules/:schedule/accept
 		GET A/webhooks
+		GET,POST W/tasks/:task/links
+		POST W/tasks/:task/links/:link/revoke
+		GET,POST A/tasks/:task/links
+		DELETE A/tasks/:task/links/:link
+		GET,POST W/tasks/:task/themes
+		POST W/tasks/:task/themes/stop
+		POST W/tasks/:task/themes/rename
+		POST W/tasks/:task/themes/delete
+		GET,POST,DELETE A/tasks/:task/themes
+		POST A/tasks/:task/themes/stop
+		POST A/tasks/:task/themes/rename
 		GET W/compare
 		GET W/applications/:application/trend
 		POST W/tasks/:task/exports

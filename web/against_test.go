@@ -47,8 +47,8 @@ func TestAReportOpensAgainstTheReference(t *testing.T) {
 	s := newReportSite(t)
 	first, second := s.secondRun()
 	page := s.analyst.Get(reportPath(second))
-	page.WantText("#report > :first-child", "Against the reference, “March”", "April is worse than March on correct", "69 rows",
-		"big → small", "Documents added: sales.md.", "Rows: 1 row edited and 1 row added.")
+	page.WantText("#report > :first-child", "April is worse than March on correct", "69 rows")
+	page.WantText("#since", "Against the reference, “March”", "big → small", "Documents added: sales.md.", "Rows: 1 row edited and 1 row added.")
 	page.WantText(".changed-settings del", "kindly").WantText(".changed-settings ins", "briefly")
 	page.WantText("#worse-rows del", "within 30 days").WantText("#worse-rows ins", "all sales are final")
 	followCounts(t, s.analyst, s.analyst.Get(fmt.Sprint("/w/1/compare?after=", second.ID)), "#change-count")

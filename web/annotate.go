@@ -24,6 +24,9 @@ func (s *Server) focusPage(r *request) error {
 			return err
 		}
 	}
+	if err := r.readThemes(&focus.Rows, results, focus.Lines[0].Row.Position); err != nil {
+		return err
+	}
 	r.forbidCaching()
 	return r.renderEither(rowsview.FocusPage(focus), rowsview.FocusRow(focus))
 }

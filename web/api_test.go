@@ -162,5 +162,7 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	checkAJudge(t, site, c)
 	writeQuestionsByAPI(t, site, c)
 	holdKnowledge(t, c)
+	sortIntoThemes(t, site, c)
+	shareByAPI(t, site, c, task)
 	c.wantEveryResponseSeen()
 }

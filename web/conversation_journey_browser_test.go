@@ -45,6 +45,7 @@ func TestAConversationFromUploadToWorkbookInChromium(t *testing.T) {
 	b.WaitText("#verdict", "2 independent conversations")
 	b.Click("#conversations > summary")
 	b.WaitText("#conversations", "50")
+	b.Click("#turns > summary")
 	b.WaitText("#turns", "Turn 2")
 	b.Audit("report-conversations")
 	b.Click(`#turns a[href$="turn=2"]`)

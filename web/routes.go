@@ -172,6 +172,20 @@ func (s *Server) routes() []route {
 		get(ws+"/compare", analyst, s.compare),
 		get(ws+"/applications/:application/trend", analyst, s.applicationTrend),
 
+		// Read-only links to a report
+		get("/shared/:share_code", public, s.showShared),
+		get(ws+"/tasks/:task/links", analyst, s.listReportLinks),
+		post(ws+"/tasks/:task/links", analyst, s.createReportLink),
+		post(ws+"/tasks/:task/links/:link/revoke", analyst, revokeReportLink),
+
+		// The themes of the failures of the variant in ?variant=
+		get(ws+"/tasks/:task/themes", analyst, withThemes(showThemes)),
+		post(ws+"/tasks/:task/themes", analyst, withThemes(s.startThemes)),
+		post(ws+"/tasks/:task/themes/stop", analyst, withThemes(stopThemes)),
+		post(ws+"/tasks/:task/themes/rename", analyst, withThemes(renameTheme)),
+		post(ws+"/tasks/:task/themes/delete", analyst, withThemes(discardThemes)),
+		post(ws+"/tasks/:task/rows/:position/theme", annotator, correctTheme),
+
 		// Checking the judges of a task, or of the trial in ?trial=, on planted faults
 		get(ws+"/tasks/:task/check", analyst, s.withChecks(showChecks)),
 		post(ws+"/tasks/:task/check", analyst, s.withChecks(s.startCheck)),
@@ -317,6 +331,15 @@ func (s *Server) routes() []route {
 		post(v1+"/tasks/:task/judge/tries", analyst, s.withJudge(s.apiTryJudge)),
 		post(v1+"/tasks/:task/judge/stop", analyst, s.withJudge(apiStopJudge)),
 		post(v1+"/tasks/:task/judge/template", analyst, s.withJudge(apiSaveJudge)),
+		get(v1+"/tasks/:task/themes", analyst, withThemes(apiShowThemes)),
+		post(v1+"/tasks/:task/themes", analyst, withThemes(s.startThemes)),
+		on(http.MethodDelete, v1+"/tasks/:task/themes", analyst, withThemes(discardThemes)),
+		post(v1+"/tasks/:task/themes/stop", analyst, withThemes(stopThemes)),
+		post(v1+"/tasks/:task/themes/rename", analyst, withThemes(renameTheme)),
+		post(v1+"/tasks/:task/rows/:position/theme", annotator, correctTheme),
+		get(v1+"/tasks/:task/links", analyst, apiListReportLinks),
+		post(v1+"/tasks/:task/links", analyst, s.apiCreateReportLink),
+		on(http.MethodDelete, v1+"/tasks/:task/links/:link", analyst, revokeReportLink),
 		get(v1+"/tasks/:task/export", analyst, s.apiExport),
 	}
 }

@@ -28,6 +28,9 @@ func (s *Server) gridPage(r *request) error {
 	if err := r.readAnnotations(&rows, results, positions...); err != nil {
 		return err
 	}
+	if err := r.readThemes(&rows, results, positions...); err != nil {
+		return err
+	}
 	if rows.Outputs, err = rows.Filter.CountOutputs(r.ctx, results, rows.Person); err != nil {
 		return err
 	}
@@ -68,6 +71,9 @@ func (s *Server) gridTags(r *request) error {
 	}
 	tags, err := results.Tags(r.ctx, tagsOffered)
 	if err != nil {
+		return err
+	}
+	if err := r.readThemes(&rows, results); err != nil {
 		return err
 	}
 	return r.render(rowsview.TagMenu(rows, tags))

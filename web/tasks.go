@@ -21,6 +21,11 @@ func (s *Server) listTasks(r *request) error {
 		return err
 	}
 	list.Paging.Total = total
+	if r.role.Includes(store.Analyst) {
+		if err := jobs.FillVerdicts(r.ctx, r.workspace, tasks); err != nil {
+			return err
+		}
+	}
 	if list.States, err = s.jobs.States(r.ctx, tasks...); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/jobs/checking"
 	"assay/store"
@@ -16,6 +17,7 @@ import (
 
 // local runs a task in this process, in the oldest workspace of the data directory.
 type local struct {
+	process   *process
 	scheduler *jobs.Scheduler
 	workspace store.Workspace
 	closeAll  func()
@@ -35,7 +37,7 @@ func openLocal(p *process) (*local, error) {
 		closeAll()
 		return nil, err
 	}
-	return &local{scheduler: scheduler, workspace: workspace, closeAll: closeAll}, nil
+	return &local{process: p, scheduler: scheduler, workspace: workspace, closeAll: closeAll}, nil
 }
 
 func (l *local) close() { l.closeAll() }
@@ -44,8 +46,24 @@ func (l *local) importSet(ctx context.Context, upload jobs.Upload) (jobs.Importe
 	return l.scheduler.Imports.FromFile(ctx, l.workspace, upload)
 }
 
+// pinPath stores the documents of a file, a folder or a zip as one version, and names the files that it leaves out.
+func (l *local) pinPath(ctx context.Context, path string) (version int64, err error) {
+	reader, err := l.scheduler.DocumentReader()
+	if err != nil {
+		return 0, err
+	}
+	documents, leftOut, err := reader.ReadPath(ctx, path)
+	for _, problem := range leftOut {
+		l.process.tell(text.New("Left out of the documents: %s", problem.Message))
+	}
+	if err != nil {
+		return 0, err
+	}
+	return l.workspace.PinDocuments(ctx, documents)
+}
+
 func (l *local) check(ctx context.Context, file *taskFile, sub store.Submission) (_ *eval.Frozen, err error) {
-	if err := file.pinDocuments(ctx, l.scheduler, l.workspace, &sub.Spec); err != nil {
+	if err := file.pinDocuments(ctx, l, &sub.Spec); err != nil {
 		return nil, err
 	}
 	l.submission = sub

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"assay/eval"
-	"assay/eval/knowledge/docfile"
 	"assay/eval/llm"
 	"assay/jobs/writing"
 	"assay/web/api"
@@ -79,11 +78,7 @@ func (l *localWriting) documents(ctx context.Context, name string) (base eval.Kn
 		}
 		return base, 0, err
 	}
-	documents, err := docfile.ReadPath(name)
-	if err != nil {
-		return base, 0, err
-	}
-	if version, err = l.workspace.PinDocuments(ctx, documents); err != nil {
+	if version, err = l.pinPath(ctx, name); err != nil {
 		return base, 0, err
 	}
 	index, err := l.workspace.Index(ctx, version)

@@ -22,8 +22,6 @@ import (
 type taskFile struct {
 	*plan.File
 	path string
-	// leftOut says which of its documents could not be read.
-	leftOut eval.Problems
 }
 
 func readTaskFile(path string) (*taskFile, error) {
@@ -69,9 +67,6 @@ func (f *taskFile) submit(p *process, at place, sub store.Submission) (_ *eval.F
 		return nil, f.locate(err)
 	}
 	frozen, err := at.check(p.ctx, f, sub)
-	for _, problem := range f.leftOut {
-		p.tell(text.New("Left out of the documents: %s", problem.Message))
-	}
 	return frozen, cmp.Or(reuseRefusal(sub.Reuse, frozen, err), f.locate(err))
 }
 
@@ -129,11 +124,7 @@ func (f *taskFile) readTools(spec *eval.Spec) error {
 	return problems.Err()
 }
 
-func (f *taskFile) pinDocuments(ctx context.Context, scheduler *jobs.Scheduler, w store.Workspace, spec *eval.Spec) error {
-	reader, err := scheduler.DocumentReader()
-	if err != nil {
-		return err
-	}
+func (f *taskFile) pinDocuments(ctx context.Context, at *local, spec *eval.Spec) error {
 	var problems eval.Problems
 	versions := map[string]int64{}
 	pin := func(field string, k *eval.Knowledge) {
@@ -143,11 +134,8 @@ func (f *taskFile) pinDocuments(ctx context.Context, scheduler *jobs.Scheduler, 
 		if k.Version = versions[k.Path]; k.Version != 0 {
 			return
 		}
-		documents, leftOut, err := reader.ReadPath(ctx, f.resolve(k.Path))
-		if f.leftOut = append(f.leftOut, leftOut...); err == nil {
-			k.Version, err = w.PinDocuments(ctx, documents)
-			versions[k.Path] = k.Version
-		}
+		version, err := at.pinPath(ctx, f.resolve(k.Path))
+		k.Version, versions[k.Path] = version, version
 		problems.Nest(field+".knowledge.path", err)
 	}
 	pin("app", spec.App.Knowledge)

@@ -41,7 +41,7 @@ func (e writer) details(ctx context.Context) []column {
 		columns = append(columns, userColumn(f, i))
 	}
 	for v, variant := range f.Variants {
-		for _, c := range slices.Concat(e.transcriptColumns(v), e.resultColumns(ctx, v), e.reviewColumns(v)) {
+		for _, c := range slices.Concat(e.transcriptColumns(v), e.resultColumns(ctx, v), e.themeColumns(v), e.reviewColumns(v)) {
 			if c.owner = variant.Name; len(f.Variants) > 1 {
 				c.name, c.owner = variant.Name+": "+c.name, "result"
 			}
@@ -115,6 +115,20 @@ func nameApart(columns []column) {
 		}
 		columns[i].name, taken[eval.Fold(name)] = name, true
 	}
+}
+
+// themeColumns has each failure's theme, if a model has named any for the variant.
+func (e writer) themeColumns(v int) []column {
+	search := e.themes.Of(v)
+	if search.Themes == nil {
+		return nil
+	}
+	return []column{{heading{"theme", medium}, "", func(l *eval.Line) any {
+		if row, _ := search.Row(l.Row.Position); row.Repeat == l.Repeat {
+			return search.Themes.Of(row.Theme()).Name
+		}
+		return nil
+	}}}
 }
 
 // reviewColumns holds what people said of a variant's outputs. A task with no annotations has none.

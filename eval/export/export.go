@@ -28,7 +28,11 @@ func Write(
 	if err != nil {
 		return fmt.Errorf("reading results: %w", err)
 	}
-	e := writer{task: task, summary: summary, src: src, reviews: reviews, measures: measures}
+	themes, err := src.ThemeSearches(ctx)
+	if err != nil {
+		return fmt.Errorf("reading themes: %w", err)
+	}
+	e := writer{task: task, summary: summary, src: src, reviews: reviews, measures: measures, themes: themes}
 	switch format {
 	case eval.XLSX:
 		return e.writeWorkbook(ctx, w, tempDir)
@@ -47,6 +51,7 @@ type writer struct {
 	src      report.Source
 	reviews  *report.Reviews
 	measures eval.Measures
+	themes   eval.ThemeSearches
 }
 
 // annotationsOn returns the annotations of a row in the line's repeat, newest first.

@@ -28,7 +28,7 @@ func BenchmarkExport(b *testing.B) {
 	}
 	b.Run("bare excelize", func(b *testing.B) {
 		reviews, _ := report.LoadReviews(b.Context(), x.Task.Frozen, x)
-		e, sheets := writer{x.Task, summary, x, reviews, make(eval.Measures, len(x.Task.Frozen.Variants))}, map[string][][]any{}
+		e, sheets := writer{x.Task, summary, x, reviews, make(eval.Measures, len(x.Task.Frozen.Variants)), nil}, map[string][][]any{}
 		for _, l := range []*list{e.detailsList(b.Context()), e.statementsList(score.SheetOf(eval.Scorer{Kind: eval.ScorerRAG})), e.annotationsList()} {
 			for i := range x.Rows {
 				for _, row := range l.rowsOf(&x.Rows[i]) {

@@ -26,7 +26,7 @@ func TestRowsThatWerePutOffDoNotFlatterTheCorrectedEstimate(t *testing.T) {
 
 	gapped := reviewed(40, func(position int) bool { return position == 0 || position == 20 })
 	if gapped.Blind != 38 || *gapped.Corrected.Low > *whole.Corrected.Low-2.0/40 {
-		t.Errorf("38 rows give %s without gaps, and %d give %s with two", whole.Corrected, gapped.Blind, gapped.Corrected)
+		t.Errorf("38 rows give %s without gaps, and %d give %s with two", whole.Corrected.Words(), gapped.Blind, gapped.Corrected.Words())
 	}
 	picked := reviewed(100, func(position int) bool { return position%3 == 2 })
 	wantJSON(t, picked, map[string]string{"reviewed": "67", "blind": "2", "corrected": ""})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"assay/eval"
@@ -22,6 +23,8 @@ const (
 	UnmetCheck FindingKind = "unmet_check"
 	// FailingSlice is rows that fail far more often than the rest.
 	FailingSlice FindingKind = "slice"
+	// FailureTheme is failures that a model, or a person after it, put under one theme.
+	FailureTheme FindingKind = "theme"
 )
 
 // Finding is a group of failing rows with something in common. It holds all that a page or a file says of it, so
@@ -32,10 +35,14 @@ type Finding struct {
 	Trait  eval.Trait `json:"trait,omitempty"`
 	Column string     `json:"column,omitempty"`
 	Value  string     `json:"value"`
+	// Description is a model's, of a FailureTheme.
+	Description string `json:"description,omitempty"`
 	// Rows counts the scored rows that share it, and Failed those of them that failed.
 	Rows   int `json:"rows"`
 	Failed int `json:"failed"`
-	// Share is Failed over all of the variant's failures or, for a LostSlice, its losses.
+	// Read is set for a FailureTheme if only so many of the variant's failures were read.
+	Read int `json:"read,omitempty"`
+	// Share is Failed over Read, or else over all of the variant's failures or, for a LostSlice, its losses.
 	Share    float64     `json:"share"`
 	Sentence text.Public `json:"sentence"`
 	// Filter is the query that makes the task's grid list exactly the Failed rows.
@@ -49,6 +56,8 @@ type Finding struct {
 func (f Finding) ShareWords() text.Message {
 	if f.Kind == LostSlice {
 		return text.New("%s of losses", FormatPercent(f.Share))
+	} else if f.Read > 0 {
+		return text.New("%s of those read", FormatPercent(f.Share))
 	}
 	return text.New("%s of failures", FormatPercent(f.Share))
 }
@@ -74,10 +83,14 @@ func (s *Summary) addFindings(ctx context.Context, task eval.Task, all outputs, 
 	if err != nil {
 		return err
 	}
+	themes, err := all.src.ThemeSearches(ctx)
+	if err != nil {
+		return fmt.Errorf("reading themes: %w", err)
+	}
 	for v := range s.Variants {
 		own := slices.DeleteFunc(slices.Clone(searches), func(search *search) bool { return search.variant != v })
 		// The searches of a report share its one chance in twenty of a false finding.
-		if err := s.Variants[v].find(ctx, own, shared, stats.Alpha/float64(len(searches))); err != nil {
+		if err := s.Variants[v].find(ctx, own, shared, themes.Of(v), stats.Alpha/float64(len(searches))); err != nil {
 			return err
 		}
 	}
@@ -85,7 +98,7 @@ func (s *Summary) addFindings(ctx context.Context, task eval.Task, all outputs, 
 }
 
 // find runs a variant's searches.
-func (v *Variant) find(ctx context.Context, searches []*search, shared []eval.Slice, alpha float64) error {
+func (v *Variant) find(ctx context.Context, searches []*search, shared []eval.Slice, themes eval.ThemeSearch, alpha float64) error {
 	if len(searches) == 0 {
 		return nil
 	}
@@ -95,7 +108,9 @@ func (v *Variant) find(ctx context.Context, searches []*search, shared []eval.Sl
 	}
 	var found []*candidate
 	for _, search := range searches {
-		found = append(found, search.run(slices.Concat(shared, own), alpha)...)
+		more := append(search.run(slices.Concat(shared, own), alpha), search.notableThemes(themes)...)
+		slices.SortStableFunc(more, largestFirst)
+		found = append(found, more...)
 	}
 	found = merged(found)
 	for _, c := range found[:min(len(found), MaxFindings)] {

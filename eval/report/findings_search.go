@@ -86,6 +86,9 @@ type candidate struct {
 	// failed has the positions of its bad rows.
 	failed   []int32
 	overlaps []*candidate
+	// description and read are a theme's, as in a Finding.
+	description string
+	read        int
 }
 
 const (
@@ -103,7 +106,7 @@ var kindsByTrait = map[eval.Trait]FindingKind{
 	eval.TraitOutput: RepeatedOutput, eval.TraitDiagnosis: DiagnosedFault, eval.TraitUnmet: UnmetCheck,
 }
 
-// run returns the candidates, largest first. alpha is the chance allowed of any false slice, which the slices share.
+// run returns the candidates. alpha is the chance allowed of any false slice, which the slices share.
 func (s *search) run(all []eval.Slice, alpha float64) (found []*candidate) {
 	alpha /= float64(len(all))
 	least := max(eval.SmallestSlice, leastShare*s.marks.rows.bad)
@@ -124,12 +127,14 @@ func (s *search) run(all []eval.Slice, alpha float64) (found []*candidate) {
 			c.failed, found = s.marks.badAmong(c.Positions), append(found, c)
 		}
 	}
-	found = append(found, s.independent(standouts)...)
-	slices.SortStableFunc(found, func(a, b *candidate) int { return len(b.failed) - len(a.failed) })
-	return found
+	return append(found, s.independent(standouts)...)
 }
 
-func (c *candidate) share() float64 { return c.rows.bad / c.search.marks.rows.bad }
+func (c *candidate) share() float64 {
+	return c.rows.bad / cmp.Or(float64(c.read), c.search.marks.rows.bad)
+}
+
+func largestFirst(a, b *candidate) int { return cmp.Compare(b.share(), a.share()) }
 
 func (c *candidate) deserves(alpha float64) bool {
 	switch c.kind {

@@ -38,6 +38,7 @@ func (c *candidate) describe(ctx context.Context) (Finding, error) {
 	s := c.search
 	f := Finding{
 		Kind: c.kind, Trait: c.Trait, Column: c.Column, Value: c.Value, Rows: int(c.rows.all), Failed: len(c.failed), Share: c.share(),
+		Description: c.description, Read: c.read,
 	}
 	// Cells and outputs are grouped by their digests, so their text comes from one of the rows.
 	if c.Trait == eval.TraitColumn || c.Trait == eval.TraitOutput {
@@ -66,16 +67,13 @@ func (c *candidate) sentence(f Finding) text.Message {
 	total := text.Count(c.search.marks.rows.bad)
 	switch c.kind {
 	case RepeatedOutput:
-		if strings.TrimSpace(f.Value) == "" {
-			return text.New("%d outputs are empty, and %d of them failed.", rows, failed)
-		} else if failed == rows {
-			return text.New("%d outputs are the same, and all failed: “%s”", rows, Quote(f.Value))
-		}
-		return text.New("%d outputs are the same, and %d of them failed: “%s”", rows, failed, Quote(f.Value))
+		return repeatedSentence(f, task.RepeatCount() > 1)
 	case DiagnosedFault:
 		var diagnosis eval.Diagnosis
 		_ = diagnosis.UnmarshalText([]byte(f.Value)) // it reads what String wrote
 		return text.New("%s: %d of the %d failures.", diagnosis.Label(), failed, total)
+	case FailureTheme:
+		return themeSentence(f, total)
 	case UnmetCheck:
 		return text.New("%d of the %d failures miss %s.", failed, total, unmetName(task, c.search.metric, f.Value))
 	}
@@ -90,6 +88,22 @@ func (c *candidate) sentence(f Finding) text.Message {
 		return text.New("%s: %d of %d lost to %s (%s), against %s of the rest.", label, failed, rows, task.Variants[0].Name, own, other)
 	}
 	return text.New("%s: %d of %d failed (%s), against %s of the rest.", label, failed, rows, own, other)
+}
+
+// repeatedSentence speaks of rows in a task with repeats, where each row is counted once, by its worst output.
+func repeatedSentence(f Finding, repeats bool) text.Message {
+	failed, rows, empty := text.Count(f.Failed), text.Count(f.Rows), strings.TrimSpace(f.Value) == ""
+	switch {
+	case repeats && empty:
+		return text.New("In %d rows the worst output is empty, and %d of them failed.", rows, failed)
+	case repeats:
+		return text.New("In %d rows the worst output is the same, and %d of them failed: “%s”", rows, failed, Quote(f.Value))
+	case empty:
+		return text.New("%d outputs are empty, and %d of them failed.", rows, failed)
+	case failed == rows:
+		return text.New("%d outputs are the same, and all failed: “%s”", rows, Quote(f.Value))
+	}
+	return text.New("%d outputs are the same, and %d of them failed: “%s”", rows, failed, Quote(f.Value))
 }
 
 // SliceLabel names the rows of a slice. It is zero for a column, a diagnosis, and a trait that does not exist.
@@ -112,6 +126,11 @@ func SliceLabel(f *eval.Frozen, metric int, trait eval.Trait, value string) text
 		return text.New("Rows whose first passage is from “%s”", Quote(value))
 	case eval.TraitOutput:
 		return text.New("One repeated output")
+	case eval.TraitTheme:
+		if value == eval.OtherName {
+			return text.New("Other (no theme fits)")
+		}
+		return text.New("Theme “%s”", Quote(value))
 	case eval.TraitUnmet:
 		return text.New("Rows that miss %s", unmetName(f, metric, value))
 	}

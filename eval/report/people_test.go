@@ -56,7 +56,7 @@ func TestCorrectedEstimateUndoesAGenerousJudge(t *testing.T) {
 	}
 	m := summarize(t, x).Variants[0].Metrics["correct"]
 	if c := m.People.Corrected; *c.Low > 0.6 || *c.High < 0.6 || *c.High > *m.Low || m.People.Blind != 300 {
-		t.Errorf("people would give 0.6; the judge gave %s, corrected to %s", m.Estimate, c)
+		t.Errorf("people would give 0.6; the judge gave %s, corrected to %s", m.Words(), c.Words())
 	}
 }
 

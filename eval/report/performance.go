@@ -59,7 +59,8 @@ type Usage struct {
 	CostText   text.Public `json:"cost_text"`
 }
 
-func newUsage(u eval.Usage) Usage {
+// NewUsage returns what calls have spent, as it is reported.
+func NewUsage(u eval.Usage) Usage {
 	usage := Usage{
 		Calls: u.Calls, Uncounted: u.Uncounted, Unpriced: u.Unpriced,
 		TokensText: public(u.TokensText()), CostText: public(u.CostText()),

@@ -34,6 +34,10 @@ func SliceRows(ctx context.Context, f *eval.Frozen, src Source, variant, metric 
 		}
 	case eval.TraitRetrieved, eval.TraitUnmet:
 		list, err = src.OutputSlices(ctx, variant, metric)
+	case eval.TraitTheme:
+		var themes eval.ThemeSearches
+		themes, err = src.ThemeSearches(ctx)
+		list = themes.Of(variant).Slices()
 	default:
 		list, err = src.RowSlices(ctx)
 	}

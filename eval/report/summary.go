@@ -45,6 +45,8 @@ type Source interface {
 	Queues(ctx context.Context) ([]eval.Queue, error)
 	// JudgeChecks returns the newest check on planted faults of each judge that has had one.
 	JudgeChecks(ctx context.Context) ([]eval.JudgeCheck, error)
+	// ThemeSearches returns the themes of each variant whose failures a model has been asked to read.
+	ThemeSearches(ctx context.Context) (eval.ThemeSearches, error)
 }
 
 // Summary is a task's report. Its JSON is a public contract. A figure that does not exist is nil, never 0 or NaN.
@@ -157,7 +159,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	s.addReused(task)
 	s.noteEmptyChecklists(f)
 	for v, spent := range spending {
-		s.Variants[v].Spending = Spending{App: newUsage(spent.App), Judge: newUsage(spent.Judge)}
+		s.Variants[v].Spending = Spending{App: NewUsage(spent.App), Judge: NewUsage(spent.Judge)}
 	}
 	reviews.addTo(s, numbers{repeats, clusters})
 	if s.Against, err = against(ctx, task, src, s); err != nil {

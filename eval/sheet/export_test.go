@@ -149,3 +149,5 @@ func TestAnExportThatHoldsANULUploadsAgain(t *testing.T) {
 func (f finished) RowSlices(context.Context) ([]eval.Slice, error) { return nil, nil }
 
 func (f finished) OutputSlices(context.Context, int, int) ([]eval.Slice, error) { return nil, nil }
+
+func (f finished) ThemeSearches(context.Context) (eval.ThemeSearches, error) { return nil, nil }

@@ -33,6 +33,8 @@ type Rows struct {
 	// Lines has a line for each repeat of each row, row by row.
 	Lines       []eval.Line
 	Annotations []eval.Annotation
+	// Themes holds only the rows of Lines.
+	Themes eval.ThemeSearches
 	// Reviewed counts the task's rows that have an annotation.
 	Reviewed int
 	// Outputs is the grid's Filter.CountOutputs.

@@ -862,6 +862,94 @@ paths:
           description: The template.
           content: {application/json: {schema: {$ref: "#/components/schemas/SavedJudgeTemplate"}}}
         default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/themes:
+    parameters: [{$ref: "#/components/parameters/task"}, {$ref: "#/components/parameters/variant"}]
+    get:
+      operationId: showThemes
+      summary: Show the themes of a variant's failures, and what reading more of them would cost. No model is called.
+      parameters:
+        - {name: model, in: query, schema: {type: string}, description: The saved model to price.}
+        - {name: rows, in: query, schema: {type: integer, minimum: 1}, description: The number of failures to price.}
+      responses:
+        "200": {$ref: "#/components/responses/Themes"}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: findThemes
+      summary: Have a model sort the failures into themes, or go on. Follow it with showThemes until it is not running.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/ThemeRequest"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Themes"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: discardThemes
+      summary: Discard the themes, with people's corrections.
+      responses:
+        "200": {$ref: "#/components/responses/Themes"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/themes/stop:
+    parameters: [{$ref: "#/components/parameters/task"}, {$ref: "#/components/parameters/variant"}]
+    post:
+      operationId: stopThemes
+      summary: Stop the reading. What has been read is kept.
+      responses:
+        "200": {$ref: "#/components/responses/Themes"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/themes/rename:
+    parameters: [{$ref: "#/components/parameters/task"}, {$ref: "#/components/parameters/variant"}]
+    post:
+      operationId: renameTheme
+      summary: Give a theme another name.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [theme, name], properties: {theme: {type: string}, name: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Themes"}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/rows/{position}/theme:
+    parameters:
+      - {$ref: "#/components/parameters/task"}
+      - {$ref: "#/components/parameters/position"}
+      - {$ref: "#/components/parameters/variant"}
+    post:
+      operationId: correctTheme
+      summary: Move a failing row to another theme, or to other. An annotator may.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [theme], properties: {theme: {type: string}}}}}
+      responses:
+        "204": {description: It has been moved.}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/links:
+    parameters: [{$ref: "#/components/parameters/task"}]
+    get:
+      operationId: listReportLinks
+      summary: List the open read-only links to the task's report, without their addresses.
+      responses:
+        "200":
+          description: The links.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReportLinkList"}}}
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: createReportLink
+      summary: Make a link that shows the report to anyone who has it.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewReportLink"}}}
+      responses:
+        "201":
+          description: The link. Its url is given only this once.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReportLink"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /tasks/{task}/links/{link}:
+    parameters: [{$ref: "#/components/parameters/task"}, {name: link, in: path, required: true, schema: {type: integer}}]
+    delete:
+      operationId: revokeReportLink
+      summary: Revoke a link.
+      responses:
+        "204": {description: It no longer opens.}
+        default: {$ref: "#/components/responses/Failure"}
   /tasks/{task}/export:
     parameters: [{$ref: "#/components/parameters/task"}]
     get:
@@ -890,6 +978,7 @@ components:
   parameters:
     task: {name: task, in: path, required: true, schema: {type: integer}}
     metric: {name: metric, in: query, description: "A judged metric, or pairwise. The default is the primary one.", schema: {type: string}}
+    variant: {name: variant, in: query, description: "A variant's name. The default is the baseline.", schema: {type: string}}
     schedule: {name: schedule, in: path, required: true, description: The id of the scheduled task., schema: {type: integer}}
     webhook: {name: webhook, in: path, required: true, schema: {type: integer}}
     base: {name: base, in: path, required: true, schema: {type: integer}}
@@ -940,6 +1029,9 @@ components:
         application/json:
           schema: {type: object, properties: {cap: {$ref: "#/components/schemas/Cap"}, changes: {enum: [take, ignore]}}}
   responses:
+    Themes:
+      description: The themes as they are now.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Themes"}}}
     Writing:
       description: The writing as it is now, with its questions.
       content: {application/json: {schema: {$ref: "#/components/schemas/Writing"}}}
@@ -2247,17 +2339,77 @@ components:
       description: A group of failing rows with something in common.
       required: [kind, value, rows, failed, share, sentence, filter]
       properties:
-        kind: {type: string, description: "slice, lost_slice, repeated_output, diagnosis or unmet_check. More kinds may be added."}
-        trait: {type: string, description: "column, set, script, longer, shorter, turn, source, retrieved, output, diagnosis or unmet."}
+        kind: {type: string, description: "slice, lost_slice, repeated_output, diagnosis, unmet_check or theme. More kinds may be added."}
+        trait: {type: string, description: "column, set, script, longer, shorter, turn, source, retrieved, output, diagnosis, unmet or theme."}
         column: {type: string}
         value: {type: string, description: What the rows share. Long text is cut short.}
+        description: {type: string, description: A model's description of a theme.}
+        read: {type: integer, description: "For a theme, the failures that were read, if not all were."}
+        positions: {type: array, items: {type: integer}, description: The failed rows. Only the routes of themes give them.}
         rows: {type: integer, description: The scored rows that share it.}
         failed: {type: integer, description: "Those of them that failed or, in a lost_slice, are worse than the baseline's."}
-        share: {type: number, description: "failed over all of the variant's failures, or losses."}
+        share: {type: number, description: "failed over read, or else over all of the variant's failures, or losses."}
         sentence: {type: string}
         filter: {type: string, description: The query that makes the task's Rows page list the failed rows.}
         examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
         overlaps: {type: array, items: {$ref: "#/components/schemas/Finding"}, description: Other findings on much the same rows.}
+    ThemeRequest:
+      type: object
+      properties:
+        model: {type: string, description: "A saved model. The default is the last one used, or else a judge of the task."}
+        rows: {type: integer, description: "The most failures to read, by default 1,000. Of more, a random sample is read."}
+        cap: {$ref: "#/components/schemas/Cap"}
+    Themes:
+      type: object
+      required: [variant, failures, read, errors, pending, corrected, themes, cost]
+      properties:
+        variant: {type: string}
+        failures: {type: integer}
+        read: {type: integer, description: "The failures that have a theme, or fit none."}
+        errors: {type: integer, description: The failures on which the model gave no usable reply.}
+        error: {type: string, description: One of those errors.}
+        pending: {type: integer, description: The failures that wait to be read.}
+        corrected: {type: integer, description: The rows that people moved.}
+        themes: {type: array, items: {$ref: "#/components/schemas/Finding"}, description: "The largest first, and other last."}
+        status: {$ref: "#/components/schemas/Status"}
+        cause: {type: string, description: Why the reading stopped.}
+        model: {type: string}
+        spent: {$ref: "#/components/schemas/ReportedUsage"}
+        obstacle: {type: string, description: Why no reading can start.}
+        next: {$ref: "#/components/schemas/ThemeRequest"}
+        cost: {$ref: "#/components/schemas/JudgeTryCost"}
+    ReportLinkList:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ReportLink"}}
+        total: {type: integer}
+    NewReportLink:
+      type: object
+      properties:
+        note: {type: string, description: Who it is for. The link does not show it.}
+        days: {type: integer, minimum: 1, maximum: 365, default: 7}
+        shows: {$ref: "#/components/schemas/Shown"}
+    ReportLink:
+      type: object
+      required: [id, note, shows, created_by, created_at, expires_at]
+      properties:
+        id: {type: integer}
+        url: {type: string}
+        note: {type: string}
+        shows: {$ref: "#/components/schemas/Shown"}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+    Shown:
+      type: object
+      description: What a link shows besides the verdict and the figures. Each is off unless it is true.
+      properties:
+        findings: {type: boolean}
+        rows: {type: boolean}
+        breakdowns: {type: boolean}
+        prompts: {type: boolean}
+        errors: {type: boolean}
     Example:
       type: object
       description: One failing row. Long text is cut short.
