@@ -148,12 +148,19 @@ func (r *rig) records() []byte {
 	for _, base := range must(w.KnowledgeBases(ctx)) {
 		documents := must(w.Documents(ctx, base.ID, 0, 100))
 		all["knowledge "+base.Name] = []any{base, documents, must(w.Document(ctx, base.ID, documents[0].ID))}
+		for _, writing := range must(w.Writings(ctx, base.ID)) {
+			all["writing "+writing.Name] = []any{writing, must(w.WrittenQuestions(ctx, writing.ID))}
+		}
 	}
 	for _, set := range must(w.Sets(ctx)) {
 		var file bytes.Buffer
 		r.ok(w.WriteSetFile(ctx, set, &file))
 		all["set "+set.Name] = []any{set, must(w.SetRows(ctx, set, 0, set.Rows)), file.String()}
 	}
+	for _, hook := range must(w.Webhooks(ctx)) {
+		all["webhook "+hook.Name] = []any{hook, string(must(w.WebhookAccess(ctx, hook.ID)).URL)}
+	}
+	all["schedules"] = must(w.Schedules(ctx))
 	tasks, _, err := w.Tasks(ctx, store.TaskFilter{})
 	for _, task := range must(tasks, err) {
 		all["task "+task.Name] = r.taskRecords(task)

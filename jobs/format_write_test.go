@@ -3,6 +3,8 @@ package jobs_test
 import (
 	"archive/zip"
 	"flag"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,10 +12,14 @@ import (
 	"testing"
 
 	"assay/eval"
+	"assay/eval/alert"
 	"assay/eval/knowledge"
 	"assay/eval/llm/llmtest"
 	"assay/eval/text"
+	"assay/jobs/themes"
+	"assay/jobs/writing"
 	"assay/store"
+	"assay/store/storetest"
 )
 
 var writeFormat = flag.String("write-format", "", "keep today's format as this new archive in testdata/formats")
@@ -25,6 +31,9 @@ func TestFixtureHasEveryKindOfRecord(t *testing.T) {
 	r.addApplications()
 	r.addReviews(r.addTasks(), admin)
 	r.addJudgeTry()
+	r.addThemesAndLink(admin)
+	r.addWriting()
+	r.addSchedule()
 	r.s.Close()
 
 	db := r.sql()
@@ -131,6 +140,40 @@ func (r *rig) addReviews(taskID, userID int64) {
 	r.ok(results.SealBlindScores(ctx, userID))
 	r.ok(results.Reveal(ctx, userID))
 	must(r.s.Exports.Wait(ctx, r.w, must(r.s.Exports.Request(ctx, r.w, taskID, userID, eval.CSV))))
+}
+
+func (r *rig) addThemesAndLink(userID int64) {
+	id := r.failingTask(llmtest.FailuresCSV(8))
+	r.startThemes(id, themes.Request{})
+	r.endedThemes(id)
+	_, _, err := must(r.w.TaskResults(r.Context(), id)).CreateReportLink(r.Context(), userID, store.LinkTerms{Days: store.MaxLinkDays})
+	r.ok(err)
+}
+
+// addWriting reads one file into a new knowledge base, has another left out, and writes questions from the first.
+func (r *rig) addWriting() {
+	ctx, upload := r.Context(), must(r.s.NewDocumentUpload())
+	defer upload.Close()
+	base := must(r.w.SaveKnowledgeBase(ctx, eval.KnowledgeBase{Name: "lockers"}))
+	r.ok(upload.Add("north.md", strings.NewReader(llmtest.Lockers(0, 20))))
+	r.ok(upload.Add("damaged.docx", strings.NewReader("not a Word file")))
+	r.ok(upload.Queue(ctx, r.w, base, 0, false))
+	storetest.AwaitJobs(r, r.db, store.ReadingJob)
+
+	r.answer(llmtest.WriteQuestion)
+	prepared := must(writing.Prepare(ctx, r.w, must(r.w.KnowledgeBase(ctx, base)), eval.WritingRequest{Model: "bot", Count: 2}, nil))
+	r.endWriting(must(r.s.StartWriting(ctx, r.w, prepared)), eval.Succeeded, 2)
+}
+
+// addSchedule leaves a paused schedule with one run, whose alert is still to be delivered.
+func (r *rig) addSchedule() {
+	r.answer(honest)
+	absent := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	defer absent.Close()
+	hook := must(r.s.SaveWebhook(r.Context(), r.w, eval.Webhook{Name: "team", Kind: alert.Slack}, eval.WebhookAccess{URL: eval.Secret(absent.URL)}))
+	settings := notDueSoon()
+	settings.Paused, settings.Always, settings.Webhooks = true, true, []int64{hook}
+	r.runNow(r.scheduled(sameAsReference, settings).ID, eval.RunPassed, "")
 }
 
 func (r *rig) archive(path string) {

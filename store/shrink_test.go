@@ -31,6 +31,7 @@ func TestNothingOfADeletedTaskStaysBesideItsNeighbours(t *testing.T) {
 	for seed := range uint64(2) {
 		db, ctx, random := storetest.Open(t), t.Context(), rand.New(rand.NewPCG(seed, 14))
 		w := db.In(store.DefaultWorkspaceID)
+		_, newSize := storetest.FilesHolding(t, db.Dir(), "")
 		mark := func(task int) string { return fmt.Sprintf("<task %d>", task) }
 		var results []*store.Results
 		for task := range tasks {
@@ -60,8 +61,8 @@ func TestNothingOfADeletedTaskStaysBesideItsNeighbours(t *testing.T) {
 				t.Fatalf("seed %d: the integrity check says %q (%v)", seed, integrity, err)
 			}
 		}
-		if _, size := storetest.FilesHolding(t, db.Dir(), ""); size > 3<<19 {
-			t.Errorf("seed %d: the empty directory takes %d bytes", seed, size)
+		if _, size := storetest.FilesHolding(t, db.Dir(), ""); size > newSize+1<<18 {
+			t.Errorf("seed %d: the emptied directory takes %d bytes, and a new one %d", seed, size, newSize)
 		}
 	}
 }

@@ -93,18 +93,26 @@ func (c *contract) validate(holder, contentType string, value func() any) {
 	}
 }
 
-var taskID = regexp.MustCompile(`/\d+`)
+// recordInPath matches a record's number in an address, and the parameter that stands for it in a route.
+var recordInPath = regexp.MustCompile(`/(\d+|:\w+)`)
+
+// operation returns the pointer of the route that an address takes.
+func (c *contract) operation(method, path string) string {
+	c.t.Helper()
+	for route, pointer := range c.operations() {
+		if recordInPath.ReplaceAllString(route, "/N") == recordInPath.ReplaceAllString(method+" "+path, "/N") {
+			return pointer
+		}
+	}
+	c.t.Fatalf("the file lacks %s %s", method, path)
+	return ""
+}
 
 // hold checks a reply, and the request too if it succeeded.
 func (c *contract) hold(method string, reply *webtest.Reply, contentType string, sent any) *webtest.Reply {
 	c.t.Helper()
 	address := must(url.Parse(reply.Path))
-	route := strings.Replace(taskID.ReplaceAllString(address.Path, "/:task"), "/reviews/:task", "/reviews/:queue", 1)
-	route = strings.NewReplacer("/sets/:task", "/sets/:set", "/documents/:task", "/documents/:document", "/rows/:task", "/rows/:position").Replace(route)
-	route = strings.NewReplacer("/knowledge-bases/:task", "/knowledge-bases/:base", "/writings/:task", "/writings/:writing",
-		"/questions/:task", "/questions/:question").Replace(route)
-	route = strings.NewReplacer("/schedules/:task", "/schedules/:schedule", "/webhooks/:task", "/webhooks/:webhook").Replace(route)
-	operation := c.operations()[method+" "+route]
+	operation := c.operation(method, address.Path)
 	response := fmt.Sprintf("%s/responses/%d", operation, reply.Status)
 	if reply.Status >= http.StatusBadRequest {
 		response = operation + "/responses/default"

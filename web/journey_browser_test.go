@@ -127,7 +127,7 @@ func startTask(b *webtest.Browser, setPath string) {
 
 func checkWorkbook(t *testing.T, content []byte) {
 	book := must(excelize.OpenReader(bytes.NewReader(content)))
-	if sheets := book.GetSheetList(); !slices.Equal(sheets, []string{"Evaluation Task", "Task Details"}) {
+	if sheets := book.GetSheetList(); !slices.Equal(sheets, []string{"Evaluation Task", "Task Details", "Findings"}) {
 		t.Fatalf("the sheets are %q", sheets)
 	}
 	summary := strings.Join(slices.Concat(must(book.GetRows("Evaluation Task"))...), "|")

@@ -54,7 +54,7 @@ func TestRightToLeftNamesAreFencedOffFromFigures(t *testing.T) {
 		{Name: "terse", App: eval.App{System: "Be brief."}},
 	}
 	page := r.analyst.Get(taskPath(r.run(spec), ""))
-	page.WantText("#verdict h2", "\u2068חדש (2)\u2069 and baseline on \u2068دقة\u2069: -0.20", "between terse and")
+	page.WantText("#verdict h2", "\u2068חדש (2)\u2069 and baseline on \u2068دقة\u2069: -20 points", "between terse and")
 	if lines := page.Find("#verdict h2 > span").Length(); lines != 2 {
 		t.Errorf("the two findings take %d lines", lines)
 	}

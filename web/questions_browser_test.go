@@ -77,7 +77,7 @@ func (c *clicker) wantRAGReport(t *testing.T, clicks int) {
 	c.WaitFor("#verdict")
 	c.WaitText("main", "Succeeded")
 	c.WaitText("main", "This set is model-written.")
-	c.WaitText("main", "faithfulness")
+	c.WaitText("main", "Faithfulness")
 	if c.clicks != clicks {
 		t.Errorf("the report took %d clicks, want %d", c.clicks, clicks)
 	}
@@ -88,7 +88,7 @@ func TestDocumentsToAReportOnTheirKnowledgeBaseInFiveClicks(t *testing.T) {
 	c := writeFromTheFirstPage(t)
 	c.press("Evaluate 30 questions")
 	c.wantRAGReport(t, 5)
-	c.WaitText("main", "hit_rate")
+	c.WaitText("main", "Hit rate")
 }
 
 func TestDocumentsToAReportOnOnesOwnServiceInEightClicks(t *testing.T) {

@@ -74,6 +74,7 @@ func TestASelectThatSubmitsKeepsTheKeyboardFocus(t *testing.T) {
 	}
 
 	b.Open(task.path)
+	b.Click("#breakdown summary")
 	webtest.Eval[bool](b, `(window.stale = true) && (document.querySelector("#breakdown-form select").focus() ?? true)`)
 	b.Keys(kb.ArrowDown)
 	b.Wait(`!window.stale && document.activeElement.matches("#breakdown-form select")`)

@@ -12,8 +12,8 @@ import (
 func TestTaskListOffersWhatEachStateAllows(t *testing.T) {
 	t.Parallel()
 	r := newTaskRig(t)
-	const files = "Annotate Download Excel Download CSV Download JSONL "
-	const compare = "Compare with another task "
+	const files = "Annotate Download Excel Download CSV Download JSONL Summary as HTML Summary as Markdown Summary as JUnit "
+	const compare = "Compare with another task Share the report "
 	cases := []struct {
 		id      int64
 		shows   []string
@@ -21,9 +21,9 @@ func TestTaskListOffersWhatEachStateAllows(t *testing.T) {
 	}{
 		{r.draft(r.spec("a")), []string{"Draft", "faq", "Rules", "bot"}, "Start Edit Copy Delete"},
 		{r.recorded("b"), []string{"Succeeded", "10/10", "80%", "Same", "Recorded outputs"},
-			"View report " + files + "Copy Re-score " + compare + "Delete"},
+			"View report " + files + "Copy Re-score Schedule " + compare + "Delete"},
 		{r.during(&r.tooLong, "c"), []string{"Succeeded", "10/10, 1 error", "900 tokens", "cost 0.9000"},
-			"View report Retry errors " + files + "Copy Re-score " + compare + "Delete"},
+			"View report Retry errors " + files + "Copy Re-score Schedule " + compare + "Delete"},
 		{r.during(&r.refusing, "d"), []string{"Failed", "0/10", "key"}, "Resume View report Copy Delete"},
 		{r.capped("e"), []string{"Suspended", "cap of 300 tokens"}, "Resume View report " + files + "Copy " + compare + "Delete"},
 	}

@@ -93,7 +93,7 @@ func TestARedGateStaysRedUntilTheApplicationIsMended(t *testing.T) {
 				`["monday",30,0,[-0.9,0,3,27,"worse"]]`, gateAgainst("last")...)
 		}
 		got := p.run(1, gateAgainst("monday")...)
-		if !strings.Contains(got.stderr, "Gate missed: refunds (3) is worse than monday on correct: -0.90") ||
+		if !strings.Contains(got.stderr, "Gate missed: refunds (3) is worse than monday on correct: -90 points") ||
 			!strings.Contains(got.stdout, "Against “monday”") {
 			p.Errorf("got %s%s", got.stdout, got.stderr)
 		}

@@ -41,7 +41,7 @@ func TestRunWritesSummaryAndResults(t *testing.T) {
 		t.Errorf("of %d lines, the tenth is %s (%v)", len(lines), lines[9], err)
 	}
 	sheets := must(excelize.OpenFile(f.path("r.xlsx"))).GetSheetList()
-	if !slices.Equal(sheets, []string{"Evaluation Task", "Task Details"}) {
+	if !slices.Equal(sheets, []string{"Evaluation Task", "Task Details", "Findings"}) {
 		t.Errorf("the sheets are %q", sheets)
 	}
 	if again := f.run(0, "--json").summary(); again.Name != "refunds (2)" {
