@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"assay/eval"
-	"assay/eval/alert"
 	"assay/eval/knowledge"
 	"assay/eval/llm/llmtest"
 	"assay/eval/text"
@@ -170,7 +169,7 @@ func (r *rig) addSchedule() {
 	r.answer(honest)
 	absent := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
 	defer absent.Close()
-	hook := must(r.s.SaveWebhook(r.Context(), r.w, eval.Webhook{Name: "team", Kind: alert.Slack}, eval.WebhookAccess{URL: eval.Secret(absent.URL)}))
+	hook := must(r.s.SaveWebhook(r.Context(), r.w, eval.Webhook{Name: "team", Kind: "slack"}, eval.WebhookAccess{URL: eval.Secret(absent.URL)}))
 	settings := notDueSoon()
 	settings.Paused, settings.Always, settings.Webhooks = true, true, []int64{hook}
 	r.runNow(r.scheduled(sameAsReference, settings).ID, eval.RunPassed, "")
