@@ -77,7 +77,7 @@ scorers:
 func TestOneFixedReferenceAndTenNewRowsTake42Calls(t *testing.T) {
 	r := newRig(t, 16)
 	first := r.finish(r.over("week1.csv", table(800, nil), threeJudges), 0)
-	fixed := table(810, func(i int, line string) string { return strings.Replace(line, "Answer 7.", "Answer seven.", 1) })
+	fixed := table(810, func(_ int, line string) string { return strings.Replace(line, "Answer 7.", "Answer seven.", 1) })
 	second, prices := r.reuse(first, r.over("week2.csv", fixed, threeJudges), 42, eval.Reused{Outputs: 800, Verdicts: 2398})
 
 	if all, some := prices.Everything, prices.OnlyChanged; all.Calls != 3240 || some.Calls != 42 || all.AtMost || some.AtMost {
@@ -99,7 +99,7 @@ const compared = judged + `compare: {variants: [{name: loud, app: {prompt: "{{qu
 
 func TestOnlyChangedRequestsAreMadeAgain(t *testing.T) {
 	same, recorded := table(4, nil), strings.Replace(judged, "model: bot", "kind: recorded", 1)
-	replaced := func(old, new string) string { return strings.Replace(same, old, new, 1) }
+	replaced := func(from, to string) string { return strings.Replace(same, from, to, 1) }
 	for name, c := range map[string]struct {
 		before, after, set string
 		calls              int

@@ -240,7 +240,7 @@ func TestOnlyASampleOfTheSameOutputsCorrectsTheEstimate(t *testing.T) {
 	p.want("a re-score's own reviews", len(must(rescore.QueueStatuses(ctx, p.bob))), 0)
 
 	changed := slices.Clone(rows)
-	changed[slices.IndexFunc(changed, func(row string) bool { return !slices.Contains(queue.Positions, slices.Index(rows, row)) })] += "ther"
+	changed[slices.IndexFunc(changed, func(row string) bool { return !slices.Contains(queue.Positions, slices.Index(rows, row)) })] += " again"
 	later, longer := p.run(changed...), p.run(numberedRows(31)...)
 	for _, r := range []*store.Results{later, longer} {
 		got := peopleOf(r)

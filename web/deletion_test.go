@@ -44,6 +44,7 @@ func TestWhatIsDeletedLeavesTheDataDirectory(t *testing.T) {
 			site, ctx := webtest.New(t), t.Context()
 			admin, w := site.As(store.Admin), site.Workspace
 			must(site.DB.CreateWorkspace(ctx, "Other", admin.User.ID))
+			_, newSize := storetest.FilesHolding(t, site.DB.Dir(), mark)
 			model := llmtest.New(t, func(call llmtest.Call) llmtest.Response { return llmtest.Response{Text: call.User} }).Model(mark)
 			must(w.SaveModel(ctx, model, nil))
 			base := must(w.SaveKnowledgeBase(ctx, eval.KnowledgeBase{Name: "Help"}))
@@ -68,7 +69,7 @@ func TestWhatIsDeletedLeavesTheDataDirectory(t *testing.T) {
 			for _, path := range deletions {
 				admin.Post("/w/1"+path, url.Values{"confirm": {"Default"}}).WantStatus(http.StatusOK)
 			}
-			wantErased(t, site, mark, 3<<19)
+			wantErased(t, site, mark, newSize+1<<18)
 		})
 	}
 }

@@ -37,11 +37,11 @@ func TestEachOutputShowsTheHistoryThatItSaw(t *testing.T) {
 		}
 	}
 
-	lines := strings.Split(string(analyst.API().Get(api.Prefix+task+"/export?format=jsonl").Body), "\n")
+	lines := strings.Split(analyst.API().Get(api.Prefix+task+"/export?format=jsonl").Body, "\n")
 	if gjson.Get(lines[0], "history").Exists() || gjson.Get(lines[3], "history.1.content").Str != "Within a <month>." {
 		t.Errorf("the JSONL file is %s", lines)
 	}
-	csv := string(analyst.API().Get(api.Prefix + task + "/export?format=csv").Body)
+	csv := analyst.API().Get(api.Prefix + task + "/export?format=csv").Body
 	if !strings.Contains(csv, "new: transcript") || !strings.Contains(csv, "User: Can I return it?\n\nAssistant: Within a <month>.") {
 		t.Errorf("the CSV file is %s", csv)
 	}
@@ -61,7 +61,7 @@ func TestASavedTurnKeepsThoseBeforeIt(t *testing.T) {
 	task, analyst := playedTask(t, site), site.As(store.Analyst)
 	analyst.Post("/w/1"+task+"/rows/set?column=other&value=Five+euros", url.Values{"name": {"Costs"}}).
 		WantText("#set-rows tbody tr:first-child", "Can I return it?").WantText("#set-rows tbody tr:last-child", "What does that cost?")
-	if reply := analyst.API().JSON("POST", api.Prefix+task+"/rows/1/set", object{"set": 2}); !strings.Contains(string(reply.Body), "turn 2 of a conversation") {
+	if reply := analyst.API().JSON("POST", api.Prefix+task+"/rows/1/set", object{"set": 2}); !strings.Contains(reply.Body, "turn 2 of a conversation") {
 		t.Errorf("adding the second turn alone gave %s", reply.Body)
 	}
 }

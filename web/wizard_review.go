@@ -29,7 +29,7 @@ func (s *Server) loadWizard(r *request, form draft.Form) (*wizard.Wizard, error)
 func (s *Server) reviewRows(r *request, w *wizard.Wizard) error {
 	frozen, err := s.jobs.Runner.Check(r.ctx, r.workspace, r.wizardSubmission(w))
 	if w.Problems = eval.ProblemsIn(err); w.Problems != nil {
-		return nil
+		return nil //nolint:nilerr // the page shows the problems
 	} else if err != nil {
 		return err
 	}

@@ -91,7 +91,7 @@ func readLine(data []byte, first *FileLine) (line FileLine, problem text.Message
 			"Re-score the task and download the new task's JSONL, or run it again with --out.")
 	case line.Pending:
 		return line, text.New("This output is not finished. Give the file of a task that ran to its end.")
-	case first != nil && !(maps.Equal(line.Fingerprints, first.Fingerprints) && slices.Equal(line.Columns.Names, first.Columns.Names)):
+	case first != nil && (!maps.Equal(line.Fingerprints, first.Fingerprints) || !slices.Equal(line.Columns.Names, first.Columns.Names)):
 		return line, text.New("This line has other columns or scorers than the first. Give the file of a single task.")
 	}
 	return line, problem

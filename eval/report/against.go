@@ -173,7 +173,7 @@ func (a *Against) offerMoreRows(earlier, later *eval.Frozen) {
 // leftOut says which rows and scorers the verdict does not cover.
 func (a *Against) leftOut() text.Message {
 	var rows, scorers text.Message
-	if words := a.RowCounts.Words(); !words.IsZero() {
+	if words := a.Words(); !words.IsZero() {
 		rows = text.New("Left out: %s.", words)
 	}
 	if n := len(a.ChangedScorers); n > 0 {

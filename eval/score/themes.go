@@ -14,7 +14,7 @@ import (
 const (
 	// FailuresPerCall is how many failures one call gives their themes.
 	FailuresPerCall = 8
-	// The themes are named from at most NamingFailures failures, which take at most namingBytes. Together with
+	// NamingFailures and namingBytes limit the failures from which the themes are named. Together with
 	// failureLength, the characters kept of each text, that fits a model with a context of 8,000 tokens.
 	NamingFailures, namingBytes = 60, 20_000
 	failureLength               = 400

@@ -168,7 +168,10 @@ func (t *takeover) partners(ctx context.Context, repeat int, positions []int, vi
 func positionPages(rows int) iter.Seq2[int, int] {
 	const size = 1024
 	return func(yield func(from, to int) bool) {
-		for from := 0; from < rows && yield(from, min(from+size, rows)); from += size {
+		for from := 0; from < rows; from += size {
+			if !yield(from, min(from+size, rows)) {
+				return
+			}
 		}
 	}
 }

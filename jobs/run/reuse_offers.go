@@ -81,7 +81,7 @@ func openOffers(ctx context.Context, results *store.Results) (*offerShelf, error
 // dropOffers frees the room that the offers take, once neither resuming nor retrying can need them.
 func (r *Run) dropOffers(shelf *offerShelf) error {
 	if shelf == nil || r.calls.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // a stopped run may be resumed, so its offers stay
 	}
 	task, err := r.w.Task(r.calls, r.task.ID)
 	if err != nil || !task.Progress.Finished() || task.Progress.Errors > 0 {

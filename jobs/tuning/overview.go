@@ -71,7 +71,7 @@ type Try struct {
 	CreatedAt  time.Time               `json:"created_at,omitzero"`
 }
 
-// TaskJudge, in place of the ID of a try, stands for the task's own judge.
+// TaskJudge stands for the task's own judge, in place of the ID of a try.
 const TaskJudge = -1
 
 // Overview shows the judge of the try with an ID, or given 0 that of the newest. It lists at most limit

@@ -26,7 +26,7 @@ type Comparison struct {
 	Paging  kit.Paging
 }
 
-// OnlyEdited, as a Comparison's Only, lists the edited rows in place of those whose score moved.
+// OnlyEdited is the value of a Comparison's Only that lists the edited rows, in place of those whose score moved.
 const OnlyEdited report.Standing = "edited"
 
 // ComparedTask is one side of a Comparison. Its Task is zero until one is picked from Choices.
