@@ -63,7 +63,7 @@ func TestWhatIsDeletedLeavesTheDataDirectory(t *testing.T) {
 			if name == "with the workspace" {
 				must(site.Jobs.Imports.Stage(w, "waiting.csv", strings.NewReader(csv)))
 			}
-			if names, size := storetest.FilesHolding(t, site.DB.Dir(), mark); len(names) < 2 || size < 4<<20 {
+			if names, size := storetest.FilesHolding(t, site.DB.Dir(), mark); len(names) < 2 || size < newSize+2<<20 {
 				t.Fatalf("before the deletion, %d bytes hold the text in %q", size, names)
 			}
 			for _, path := range deletions {
