@@ -66,7 +66,7 @@ func newCaches() caches {
 		errors:        NewCache[int64, []eval.CommonError](16),
 		vectors:       NewCache[string, knowledge.Vectors](2).expiring(),
 		annotations:   NewCache[int64, []eval.Annotation](4).expiring(),
-		followers:     NewCache[int64, *follower](16),
+		followers:     NewCache[int64, *follower](16).expiring(),
 		outputDigests: NewCache[int64, int64](256),
 		searches:      NewCache[searchKey, []bool](16).expiring(),
 		frequencies:   NewCache[termKey, int](10_000).expiring(),
