@@ -3,6 +3,7 @@ package eval
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -12,9 +13,13 @@ const (
 	keyStartLength = 100
 )
 
-// CellKey returns a short text that stands for a cell where rows are grouped or filtered: the cell itself, or for a
-// long one its start and a fingerprint of the whole. Keys are equal only if their cells are, and a key is its own key.
-func CellKey(cell string) string {
+// CellKey returns a short text that stands for a cell where rows are grouped or filtered. Spaces around the cell do not
+// count, since nobody can see them. A key is its own key.
+func CellKey(cell string) string { return ExactKey(strings.TrimSpace(cell)) }
+
+// ExactKey returns the cell itself or, for a long one, its start and a fingerprint of the whole. These keys are equal
+// only if their cells are.
+func ExactKey(cell string) string {
 	if len(cell) <= wholeKeyLength || utf8.RuneCountInString(cell) <= wholeKeyLength {
 		return cell
 	}

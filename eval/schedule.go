@@ -91,9 +91,12 @@ type ScheduledRun struct {
 	Verdict   text.Public `json:"verdict,omitzero"`
 	// Good says that later runs may be compared with this one.
 	Good bool `json:"good"`
-	// Succeeded says that the task has run to its end by now, so a person may accept it as Good.
+	// Succeeded says that the task has run to its end by now.
 	Succeeded bool `json:"-"`
 }
+
+// Acceptable reports whether a person may have the run count as Good. One with many errors would hide a later fall.
+func (r ScheduledRun) Acceptable() bool { return r.Succeeded && r.Result == RunWorse }
 
 // Accepted reports whether the run is Good only because a person said so.
 func (r ScheduledRun) Accepted() bool {

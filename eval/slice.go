@@ -130,7 +130,7 @@ func (s *Slicer) Add(set string, cells []string) {
 	position, query := len(s.lengths), ""
 	for column, digests := range s.digests {
 		if digests != nil {
-			digests[position] = xxhash.Sum64String(cells[column])
+			digests[position] = xxhash.Sum64String(strings.TrimSpace(cells[column]))
 		}
 	}
 	if s.query >= 0 {

@@ -9,7 +9,6 @@ import (
 
 	"assay/eval"
 	"assay/eval/text"
-	"assay/jobs/run"
 	"assay/store"
 )
 
@@ -131,39 +130,4 @@ func (s *Scheduler) startRun(ctx context.Context, w store.Workspace, schedule st
 	}
 	verdict := text.Sentences(text.New("The run could not start."), cause)
 	return s.endRun(ctx, schedule, eval.ScheduledRun{Result: eval.RunFailed, Verdict: text.Public{Message: verdict}})
-}
-
-// freezeAgainstReference compares a run with the first of its references that shares its questions and its primary
-// scorer. If none does, it takes the first that shares its questions, whose comparison then says what has changed.
-func (s *Scheduler) freezeAgainstReference(
-	ctx context.Context, w store.Workspace, task eval.Task, sub store.Submission,
-) (*eval.Frozen, error) {
-	references, err := w.ScheduleReferences(ctx, task)
-	if err != nil {
-		return nil, err
-	}
-	if len(task.Frozen.Metrics) == 0 {
-		references = nil
-	}
-	var related *eval.Frozen
-	for _, id := range references {
-		against := sub
-		against.AgainstTask = id
-		frozen, err := s.Runner.Freeze(ctx, w, against)
-		if eval.ProblemsIn(err).Has(run.FieldUnrelated) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		primary := frozen.Metrics[max(0, frozen.MetricIndex(frozen.Primary))]
-		if !slices.Contains(frozen.Against.ChangedScorers, primary.Scorer) {
-			return frozen, nil
-		} else if related == nil {
-			related = frozen
-		}
-	}
-	if related != nil {
-		return related, nil
-	}
-	return s.Runner.Freeze(ctx, w, sub)
 }

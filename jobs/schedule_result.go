@@ -41,7 +41,7 @@ func (s *Scheduler) seeRunOut(ctx context.Context, w store.Workspace, scheduleID
 			return err
 		}
 		run.Result, run.Verdict.Message = resultOf(summary, schedule.Settings.Min)
-		// After a change of scorer or of every row, the comparisons start afresh.
+		// After a change of scorer or of most rows, the comparisons start afresh.
 		run.Good = run.Result == eval.RunPassed || run.Result == eval.RunUncompared
 	}
 	return s.endRun(ctx, schedule, run)
@@ -56,6 +56,12 @@ func resultOf(s *report.Summary, minimums map[string]float64) (eval.RunResult, t
 		standing, comparison = s.Against.Verdict.Standing, s.Against.Verdict.Headline.Message
 	} else if len(s.Metrics) > 0 {
 		comparison = text.New("There is no earlier run on these questions to compare with.")
+	}
+	if gaps := uncomparedRows(s); standing != report.NotCompared && len(gaps) > 0 {
+		comparison = text.Sentences(text.Sentences(gaps...), comparison)
+		if standing != report.Worse {
+			standing = report.NotCompared
+		}
 	}
 	if s.Progress.Errors > 0 {
 		errs = text.New("%d of %d outputs have errors.", s.Progress.Errors, s.Progress.Total)
@@ -75,6 +81,25 @@ func resultOf(s *report.Summary, minimums map[string]float64) (eval.RunResult, t
 		return eval.RunUncompared, verdict
 	}
 	return eval.RunPassed, verdict
+}
+
+// uncomparedRows has a sentence for each variant of which the comparison does not cover most rows.
+func uncomparedRows(s *report.Summary) (gaps []text.Message) {
+	if s.Against == nil {
+		return nil
+	}
+	for i, variant := range s.Variants {
+		differences := s.Against.Metrics
+		if i > 0 {
+			differences = s.Against.Variants[variant.Name]
+		}
+		paired, scored := differences[s.Primary].Paired, variant.Metrics[s.Primary].Scored
+		if !isMost(paired, scored) {
+			gaps = append(gaps, text.New("For %s, %d of %d rows could be compared with “%s”.",
+				variant.Name, text.Count(paired), text.Count(scored), s.Against.Task))
+		}
+	}
+	return gaps
 }
 
 func (s *Scheduler) endRun(ctx context.Context, schedule store.Schedule, run eval.ScheduledRun) error {

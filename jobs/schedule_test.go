@@ -100,6 +100,46 @@ func TestAScheduleTakesTheNewestSetAndApplicationAndThePinnedTask(t *testing.T) 
 	}
 }
 
+func TestAPinnedTaskThatCoversLittleOfARunIsPassedOver(t *testing.T) {
+	helper := strings.Replace(sameAsReference, "model: bot", "name: helper", 1) + "\n"
+	for name, c := range map[string]struct {
+		scheduled  string
+		pinnedRows int
+	}{
+		"few rows":      {helper + "repeats: 2", 3},
+		"other variant": {helper + twoVoices, 20},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, 4)
+			must(r.w.SaveApplication(r.Context(), eval.App{Name: "helper", Kind: eval.AppPrompt, Model: "bot", Prompt: "{{query}}"}, nil))
+			task := r.scheduled(c.scheduled, notDueSoon())
+			good := r.runNow(task.ID, eval.RunPassed, "")
+			r.ok(r.w.Pin(r.Context(), r.end(r.start(c.pinnedRows, helper), eval.Succeeded, 0).ID))
+			r.answer(allWrong)
+			r.wantAgainst(r.runNow(task.ID, eval.RunWorse, "worse"), good.TaskID)
+		})
+	}
+}
+
+func TestARunThatCanBeComparedOnFewRowsDoesNotPass(t *testing.T) {
+	r := newRig(t, 1)
+	r.answer(func(call llmtest.Call) llmtest.Response {
+		if len(call.User) > len("Question 9.") {
+			return llmtest.Response{Status: 400, Text: "This model's maximum context length is 8 tokens"}
+		}
+		return honest(call)
+	})
+	task := r.end(r.start(20, sameAsReference), eval.Succeeded, 10)
+	r.ok(r.s.SaveSchedule(r.Context(), r.w, task, notDueSoon()))
+	failed := r.runNow(task.ID, eval.RunFailed, "10 of 20 outputs have errors.")
+	if r.w.AcceptLatestRun(r.Context(), task.ID, failed.ID) == nil {
+		t.Error("a failed run was accepted")
+	}
+	r.answer(honest)
+	first := r.runNow(task.ID, eval.RunUncompared, "10 of 20 rows could be compared")
+	r.wantAgainst(r.runNow(task.ID, eval.RunPassed, ""), first.TaskID)
+}
+
 func TestAfterAChangeOfJudgeComparisonsStartAfresh(t *testing.T) {
 	r := newRig(t, 4)
 	task := r.scheduled(outputsOnly+`scorers: [{name: correct, kind: judge, model: judge, prompt: "Is {{output}} right?"}]`, notDueSoon())

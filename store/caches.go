@@ -51,6 +51,7 @@ type columnKey struct {
 	rows, column int
 	seed         int64
 	draw         string
+	exact        bool
 }
 
 func newCaches() caches {

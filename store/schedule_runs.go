@@ -108,8 +108,8 @@ func (w Workspace) AcceptLatestRun(ctx context.Context, taskID, runID int64) err
 	if err != nil {
 		return err
 	}
-	if runs := schedule.Runs; len(runs) == 0 || runs[0].ID != runID || !runs[0].Succeeded || schedule.Running() {
-		return eval.Conflict(text.New("Only the latest run can be accepted, and only if it has run to its end."))
+	if runs := schedule.Runs; len(runs) == 0 || runs[0].ID != runID || !runs[0].Acceptable() || schedule.Running() {
+		return eval.Conflict(text.New("Only the latest run can be accepted, and only if its result is “Clearly worse”."))
 	}
 	return change(ctx, w.db.write, `UPDATE scheduled_runs SET good = 1 WHERE id = ?`, runID)
 }

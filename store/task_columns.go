@@ -10,6 +10,19 @@ import (
 
 // Column returns the eval.CellKey of each of one column's cells, by position.
 func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
+	return t.columnKeys(ctx, name, false)
+}
+
+// ExactColumn returns the eval.ExactKey of each of one column's cells, by position.
+func (t *TaskRows) ExactColumn(ctx context.Context, name string) ([]string, error) {
+	return t.columnKeys(ctx, name, true)
+}
+
+func (t *TaskRows) columnKeys(ctx context.Context, name string, exact bool) ([]string, error) {
+	keyOf := eval.CellKey
+	if exact {
+		keyOf = eval.ExactKey
+	}
 	column := t.header.Index(name)
 	if column < 0 {
 		return nil, eval.Invalid("column", "This task has no column “%s”.", name)
@@ -17,11 +30,11 @@ func (t *TaskRows) Column(ctx context.Context, name string) ([]string, error) {
 	if err := t.open(ctx); err != nil {
 		return nil, err
 	}
-	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, draw: t.frozen.Draw, column: column}
+	key := columnKey{sets: fmt.Sprint(t.frozen.Sets), rows: t.frozen.Rows, seed: t.frozen.Seed, draw: t.frozen.Draw, column: column, exact: exact}
 	return t.db.caches.columns.Get(ctx, key, 0, func(ctx context.Context) ([]string, error) {
 		keys := make([]string, t.frozen.Rows)
 		return keys, t.eachCell(ctx, column, 0, t.frozen.Rows, func(position int, cell string) error {
-			keys[position] = eval.CellKey(cell)
+			keys[position] = keyOf(cell)
 			return nil
 		})
 	})

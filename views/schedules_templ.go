@@ -1036,7 +1036,7 @@ func scheduledRuns(s store.Schedule) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if i == 0 && run.Result == eval.RunWorse && run.Succeeded && !run.Good {
+				if i == 0 && run.Acceptable() && !run.Good {
 					templ_7745c5c3_Err = acceptRun(s, run).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

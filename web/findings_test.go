@@ -22,7 +22,7 @@ func (s reportSite) supportTask(name string, compared bool) eval.Task {
 		output := fmt.Sprintf("You have 30 days for order %d.", i)
 		switch wrong := fmt.Sprintf("You have 14 days for order %d.", i); {
 		case i%10 == 1:
-			if plan, tier = "Team", "gold"; i > 40 {
+			if plan, tier = []string{"Team", "Team ", "\u00a0Team"}[i%3], "gold"; i > 40 {
 				output = wrong
 			}
 		case i%20 == 2:

@@ -163,6 +163,9 @@ func (a *Against) offerMoreRows(earlier, later *eval.Frozen) {
 	// RowsNeeded counts paired rows, and only some of the new rows will be.
 	rows := min(r.RowsNeeded*later.Rows/a.Paired, later.SetRows())
 	if earlier.Rows < earlier.SetRows() {
+		if earlier.Seed != later.Seed {
+			return // a larger sample need not draw any more of the earlier one's rows
+		}
 		rows = min(rows, later.Rows+a.Removed)
 	}
 	if rows > later.Rows {

@@ -97,14 +97,14 @@ func (t *takeover) blanks(ctx context.Context) (b blanks, err error) {
 	}
 	for name, reads := range paid {
 		if slices.Contains(reads.All(), f.Roles.Reference) {
-			if b.references[name], err = t.rows.Column(ctx, f.Roles.Reference); err != nil {
+			if b.references[name], err = t.rows.ExactColumn(ctx, f.Roles.Reference); err != nil {
 				return b, err
 			}
 		}
 	}
 	for i, variant := range f.Variants {
 		if variant.App.Kind == eval.AppRecorded && variant.App.ToolCallsColumn == "" && len(paid) > 0 {
-			if b.outputs[i], err = t.rows.Column(ctx, variant.App.Column); err != nil {
+			if b.outputs[i], err = t.rows.ExactColumn(ctx, variant.App.Column); err != nil {
 				return b, err
 			}
 		}

@@ -643,7 +643,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/schedule"}]
     post:
       operationId: acceptScheduledRun
-      summary: Count the latest run as good, so that later ones are compared with it unless a task is pinned.
+      summary: Count the latest run as good although it is clearly worse, so that later ones are compared with it unless a task is pinned.
       parameters:
         - {name: run, in: query, required: true, description: The id of the latest run., schema: {type: integer}}
       responses:
