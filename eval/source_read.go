@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 )
 
 // The keys under which retrieval libraries and services say where a passage is from, the likeliest first.
@@ -74,8 +75,11 @@ func SourceAt(sources []Source, index int) Source {
 	return sources[index]
 }
 
-// pageSuffix matches the page after a document's name: ", page 3", " p. 3", "#page=3" or "第3页".
-var pageSuffix = regexp.MustCompile(`(?i)(?:[,，\s]+(?:page|p\.)\s*|#page=|[,，\s]*第\s*)([1-9]\d{0,5})(?:\s*页)?$`)
+// pageSuffix matches the page after a document's name: ", page 3", " (p. 3)", "#page=3" or "第3页".
+var pageSuffix = regexp.MustCompile(`(?i)(?:[,;(\s]+(?:page|p\.)\s*|#page=|[,;(\s]*第\s*)([1-9]\d{0,5})(?:\s*页)?[).]*$`)
+
+// noSource matches what people type in place of leaving the cell empty.
+var noSource = regexp.MustCompile(`(?i)^(?:[^\pL\pN]*|n/a|none|无)$`)
 
 // ParseSourceCell reads a cell of the source column: a document, one on each line, or a JSON or Python list of them.
 // Each may end in its page, as String writes it.
@@ -90,7 +94,7 @@ func ParseSourceCell(cell string) (sources []Source) {
 		}
 	}
 	for _, item := range items {
-		if source := ReadSource(item).WithPageOfName(); !Blank(source.Document) {
+		if source := ReadSource(item).WithPageOfName(); !noSource.MatchString(source.Document) {
 			sources = append(sources, source)
 		}
 	}
@@ -99,9 +103,10 @@ func ParseSourceCell(cell string) (sources []Source) {
 
 // WithPageOfName moves a page at the end of the document's name to Page.
 func (s Source) WithPageOfName() Source {
-	if at := pageSuffix.FindStringSubmatchIndex(s.Document); at != nil && at[0] > 0 {
-		s.Page, _ = strconv.Atoi(s.Document[at[2]:at[3]]) // the pattern allows only a small number
-		s.Document = s.Document[:at[0]]
+	name := norm.NFKC.String(s.Document) // full-width digits, commas and spaces become plain
+	if at := pageSuffix.FindStringSubmatchIndex(name); at != nil && at[0] > 0 {
+		s.Page, _ = strconv.Atoi(name[at[2]:at[3]]) // the pattern allows only a small number
+		s.Document = name[:at[0]]
 	}
 	return s
 }

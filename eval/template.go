@@ -115,7 +115,9 @@ type Case struct {
 	Passages []string
 	// Sources is empty, or says for each of Passages where it is from.
 	Sources []Source
-	Latency time.Duration
+	// Documents is set for the retrieval scorer, if the passages are from a knowledge base.
+	Documents DocumentNames
+	Latency   time.Duration
 	// ToolCalls are the output's. Tools are the application's own, if it does not take the row's.
 	ToolCalls []ToolCall
 	Tools     string

@@ -41,6 +41,13 @@ func (x *Index) Passages(ctx context.Context, positions []int) ([]Passage, error
 	return passages, err
 }
 
+// DocumentNames returns the names of the documents in a pinned version of a knowledge base.
+func (w Workspace) DocumentNames(ctx context.Context, version int64) (eval.DocumentNames, error) {
+	names, err := all(ctx, w.db.read, value[string], `SELECT DISTINCT document FROM passages WHERE id >= ? AND id < ?`,
+		version*idsPerVersion, (version+1)*idsPerVersion)
+	return eval.NewDocumentNames(names), err
+}
+
 // errVersionPurged ends a search or a trial that was under way when a document was deleted.
 // A task never gets it, because its version is not purged.
 var errVersionPurged = eval.Conflict(text.New("The knowledge base has just been changed or deleted. Try again."))

@@ -19,6 +19,8 @@ type Plan struct {
 	// Scorers has the instant ones first: they take no time, so their verdicts share a commit with the output.
 	Scorers  []Scorer
 	Pairwise *score.Pairwise
+	// Documents has, by variant, the names in its knowledge base. The caller sets it for the retrieval scorer.
+	Documents map[int]eval.DocumentNames
 }
 
 // Scorer is a built scorer with its spec.

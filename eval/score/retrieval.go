@@ -3,11 +3,7 @@ package score
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -77,6 +73,9 @@ func (s retrievalScorer) Score(_ context.Context, c eval.Case, _ Memo) (eval.Ver
 	if !answerable || wanted == nil {
 		return eval.Verdict{Skipped: []string{metricHitRate, metricReciprocalRank}}, nil
 	}
+	if err := checkSourceNames(wanted, c); err != nil {
+		return eval.Verdict{}, err
+	}
 	var others []eval.Source
 	for i := range c.Passages {
 		found := eval.SourceAt(c.Sources, i).WithPageOfName()
@@ -85,7 +84,7 @@ func (s retrievalScorer) Score(_ context.Context, c eval.Case, _ Memo) (eval.Ver
 			return eval.Verdict{}, text.Errorf("Passage %d does not say which document it is from. For a service, check the sources path "+
 				`(sources_path) with Try it. In a set, write each passage as {"text": "…", "document": "guide.pdf"}.`, i+1)
 		}
-		if at := slices.IndexFunc(wanted, func(w eval.Source) bool { return s.matches(w, found) }); at >= 0 {
+		if at := slices.IndexFunc(wanted, func(w eval.Source) bool { return s.matches(w, found, c.Documents) }); at >= 0 {
 			return retrievalVerdict(1, 1/float64(i+1), s.hitReason(i+1, wanted[at], found)), nil
 		}
 		others = append(others, found)
@@ -96,9 +95,21 @@ func (s retrievalScorer) Score(_ context.Context, c eval.Case, _ Memo) (eval.Ver
 	return retrievalVerdict(0, 0, text.New("Expected: %s. Retrieved: %s.", sourceNames(wanted), sourceNames(others))), nil
 }
 
-func (s retrievalScorer) matches(wanted, found eval.Source) bool {
+// checkSourceNames refuses a source that was not understood, which would otherwise count as a miss.
+func checkSourceNames(wanted []eval.Source, c eval.Case) error {
+	for _, w := range wanted {
+		isNamed := func(found eval.Source) bool { return eval.SameDocument(w.Document, found.Document) }
+		if eval.MoreThanAName(w.Document) && c.Documents.Meant(w.Document) == nil && !slices.ContainsFunc(c.Sources, isNamed) {
+			return text.Errorf("The source %s is not one document with at most one page. "+
+				"Write each document or page on a line of its own, as in “guide.pdf, page 3”.", quote(w.String()))
+		}
+	}
+	return nil
+}
+
+func (s retrievalScorer) matches(wanted, found eval.Source, documents eval.DocumentNames) bool {
 	samePage := s.anyPage || wanted.Page == 0 || found.Page == 0 || wanted.Page == found.Page
-	return samePage && sameDocument(wanted.Document, found.Document)
+	return samePage && documents.Names(wanted.Document, found.Document)
 }
 
 func (s retrievalScorer) hitReason(number int, wanted, found eval.Source) text.Message {
@@ -127,24 +138,4 @@ func sourceNames(sources []eval.Source) text.Message {
 		}
 	}
 	return text.Commas(names)
-}
-
-// documentEndings are those that a document's name may be written without.
-var documentEndings = []string{".pdf", ".docx", ".doc", ".html", ".htm", ".md", ".markdown", ".txt"}
-
-// sameDocument reports whether two names can be those of one document. Services and people often leave out its outer
-// folders or its ending, so one name may lack them. Names that give different ones are different documents.
-func sameDocument(a, b string) bool {
-	a, endingA := documentPath(a)
-	b, endingB := documentPath(b)
-	return (endingA == endingB || endingA == "" || endingB == "") && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
-}
-
-// documentPath spells a name in one way, starting with a slash, and takes off its ending.
-func documentPath(name string) (stem, ending string) {
-	name = path.Clean("/" + strings.ReplaceAll(strings.ToLower(norm.NFC.String(name)), `\`, "/"))
-	if ending = path.Ext(name); !slices.Contains(documentEndings, ending) {
-		return name, ""
-	}
-	return strings.TrimSuffix(name, ending), ending
 }

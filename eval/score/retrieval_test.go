@@ -40,6 +40,12 @@ func TestRetrieval(t *testing.T) {
 		{"", "refunds", []string{"https://example.com/help/refunds.html"}, 1, ""},
 		{"", "en/a.md", []string{"zh/a.md", "en/a.pdf", "en/data.md", "green/a.md"}, 0, ""},
 		{"", "v1.2", []string{"v1.3", "v1"}, 0, ""},
+		{"", "a.pdf (page 3).", []string{"a.pdf, page 2", "a.pdf, page 3"}, .5, ""},
+		{"", "a.pdf\u00a0p. 3", []string{"a.pdf, page 2", "a.pdf, page 3"}, .5, ""},
+		{"", "《手册》\u3000（第１２页）", []string{"手册.pdf, page 1", "手册.pdf, page 12"}, .5, ""},
+		{"", "faq", []string{"faq.xlsx"}, 1, ""},
+		{"", "a.pdf (copy)", []string{"a.pdf (copy)"}, 1, ""},
+		{"", "https://example.com/a.html?b=1", []string{"https://example.com/a.html?b=2"}, 0, ""},
 		{"", "a.pdf", nil, 0, "No passage"},
 	} {
 		scorer := build(t, "{kind: retrieval, match: '"+c.match+"'}", score.Env{Scope: sourcedScope})
@@ -53,10 +59,19 @@ func TestRetrieval(t *testing.T) {
 
 func TestRetrievalGivesNoNumberThatItCannotKnow(t *testing.T) {
 	scorer := build(t, "{kind: retrieval}", score.Env{Scope: sourcedScope})
-	for _, c := range []eval.Case{sourcedCase("", "", "a.pdf"), sourcedCase("a.pdf", "false", "a.pdf")} {
+	for _, c := range []eval.Case{
+		sourcedCase("", "", "a.pdf"), sourcedCase("-", "", "a.pdf"), sourcedCase("N/A", "", "a.md"), sourcedCase("a.pdf", "false", "a.pdf"),
+	} {
 		if verdict, err := scorer.Score(t.Context(), c, nil); err != nil || len(verdict.Skipped) != 2 || verdict.Scores != nil {
 			t.Errorf("%q: got %+v, %v; want both metrics skipped", c.Row.Cells, verdict, err)
 		}
+	}
+	for _, source := range []string{
+		"a.pdf:12", "a.pdf p12", "a.pdf - page 12", "a.pdf, pages 12-13", "a, pp. 12-13", "a.pdf, page 11, 12", "a 第12-13页",
+		"a.pdf, b.md", "a.pdf、b.md", "[a.pdf, b.md]", "a.pdf#timing",
+	} {
+		verdict, err := scorer.Score(t.Context(), sourcedCase(source, "", "a.pdf, page 12"), nil)
+		wantError(t, verdict, err, "on a line of its own")
 	}
 	verdict, err := scorer.Score(t.Context(), sourcedCase("a.pdf", "", "b.pdf", "", "a.pdf"), nil)
 	wantError(t, verdict, err, "Passage 2 does not say")

@@ -49,13 +49,19 @@ func (rn *Runner) connect(ctx context.Context, w store.Workspace, frozen *eval.F
 			}
 		}
 	}
-	var err error
+	documents, err := documentsToFind(ctx, w, frozen)
+	if err != nil {
+		return nil, err
+	}
 	b.Plan, err = plan.Build(frozen, app.Env{
 		Pool:      rn.pool.Endpoints,
 		Model:     func(name string) *llm.Client { return clients[name] },
 		Retriever: func(k eval.Knowledge) app.Retriever { return retrievers[k] },
 		Access:    func(spec eval.App) eval.AccessFunc { return rn.appAccess(w, spec) },
 	}, rn.python)
+	if err == nil {
+		b.Documents = documents
+	}
 	return b, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"assay/eval"
@@ -40,6 +41,22 @@ func openRetriever(
 		return r, nil
 	}
 	return r, r.loadVectors(ctx)
+}
+
+// documentsToFind returns the documents of each variant's knowledge base, if the task scores its retrieval.
+func documentsToFind(ctx context.Context, w store.Workspace, frozen *eval.Frozen) (documents map[int]eval.DocumentNames, err error) {
+	if !slices.ContainsFunc(frozen.Scorers, func(s eval.Scorer) bool { return s.Kind == eval.ScorerRetrieval }) {
+		return nil, nil
+	}
+	documents = map[int]eval.DocumentNames{}
+	for i, variant := range frozen.Variants {
+		if k := variant.App.Knowledge; k != nil {
+			if documents[i], err = w.DocumentNames(ctx, k.Version); err != nil {
+				return nil, fmt.Errorf("list the documents of the knowledge base: %w", err)
+			}
+		}
+	}
+	return documents, nil
 }
 
 // Retrieve returns the k passages that best match query, best first.

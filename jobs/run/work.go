@@ -212,6 +212,7 @@ func (o *outputWork) asCase() eval.Case {
 	return eval.Case{
 		Row: o.row.After(output.History), Output: output.Text, Passages: output.Passages, Latency: output.Latency,
 		Sources: output.Sources, ToolCalls: output.ToolCalls, Tools: o.Frozen.Variants[o.change.Variant].App.ToolsText(),
+		Documents: o.Documents[o.change.Variant],
 	}
 }
 
