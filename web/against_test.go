@@ -200,6 +200,12 @@ func TestASampleGrowsAgainstTheSameEarlierTask(t *testing.T) {
 	sampled := s.runAgainst(s.run(plainSpec("whole", "small")), spec)
 	s.analyst.Get(reportPath(sampled)).WantText("#against", "No clear difference").WantText("#more-rows", "Run 50 more rows")
 
+	other := plainSpec("other rows", "small")
+	other.Sample, other.Seed = 30, 5
+	if page := s.analyst.Get(reportPath(s.runAgainst(sampled, other))); page.Find("#more-rows").Length() > 0 {
+		t.Errorf("against a sample with another seed, the report offers: %s", page.Text("#more-rows"))
+	}
+
 	api := s.analyst.API()
 	grown := apiTask(api.JSON(http.MethodPost, fmt.Sprintf("/api/v1/tasks/%d/again?rows=70&reuse=true", sampled.ID), nil))
 	api.Get("/api/v1" + grown + "?wait=50")
