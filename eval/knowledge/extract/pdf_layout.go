@@ -7,6 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,35 +21,57 @@ const headingLength = 120
 var (
 	bullet     = regexp.MustCompile(`^([•◦▪▫■□●○‣·∙➢✓] ?|[-–*o] )`)
 	listMarker = regexp.MustCompile(bullet.String() + `|^(\(?(\d\d?|[a-z])[.)] |\d\d?、|（\d\d?）)`)
-	// Dots lead to prices too, so only an entry that starts with a section's number is taken for one of the contents.
-	contentsEntry = regexp.MustCompile(`^\d+\.\d[\d.]* .*(\. ?){8,} ?\d+$`)
-	digits        = regexp.MustCompile(`\d+`)
-	brokenWord    = regexp.MustCompile(`[\pL-]*\x02\pL*`)
+	// dottedEntry matches a line of a price list or a table of contents, in which dots lead to a number.
+	dottedEntry = regexp.MustCompile(`(\. ?){8,}\D{0,4}\d\S*$`)
+	digits      = regexp.MustCompile(`\d+`)
+	brokenWord  = regexp.MustCompile(`[\pL-]*\x02\pL*`)
 )
 
-// dropFurniture removes the lines of a table of contents, and running heads and page numbers: what stands in the
-// margin of many pages, the same but for its digits.
+// dropFurniture removes running heads and page numbers: lines in the margin that stand apart from the text, and that
+// many pages have in the same place.
 func dropFurniture(pages [][]line) {
-	key := func(l line) string {
-		return fmt.Sprint(math.Round(l.baseline/3), digits.ReplaceAllString(l.text(), "0"))
-	}
 	times, bodySize := map[string]int{}, commonSize(pages)
-	for _, lines := range pages {
+	for i, lines := range pages {
 		if last := len(lines) - 1; last > 0 && number(lines[last].text()) > 0 && lines[last-1].baseline-lines[last].baseline > 2*bodySize {
 			lines[last].inMargin = true // a page number, above a margin that is unusually wide
 		}
 		for _, l := range lines {
-			if l.inMargin {
-				times[key(l)]++
+			for _, key := range runningHeadKeys(l, i) {
+				times[key]++
 			}
 		}
 	}
-	for i := range pages {
-		pages[i] = slices.DeleteFunc(pages[i], func(l line) bool {
-			return contentsEntry.MatchString(l.text()) || l.inMargin && l.size <= bodySize && len(l.cells) <= 3 &&
-				(times[key(l)] >= min(max(len(pages)/3, 2), 5) || number(l.text()) == i+1)
-		})
+	onManyPages := func(key string) bool { return times[key] >= min(max(len(pages)/3, 2), 5) }
+	for i, lines := range pages {
+		repeats := func(l line) bool {
+			return l.inMargin && l.size <= bodySize && len(l.cells) <= 3 &&
+				(number(l.text()) == i+1 || slices.ContainsFunc(runningHeadKeys(l, i), onManyPages))
+		}
+		pages[i] = nil
+		for j, l := range lines {
+			// A table's header repeats too, but its rows follow closely.
+			isCloseText := func(other line) bool { return math.Abs(other.baseline-l.baseline) < 2*l.size && !repeats(other) }
+			if !repeats(l) || slices.ContainsFunc(lines[max(j-1, 0):min(j+2, len(lines))], isCloseText) {
+				pages[i] = append(pages[i], l)
+			}
+		}
 	}
+}
+
+// runningHeadKeys returns keys for a line in a page's margin. Lines of two pages share a key if they stand at the same
+// height and are identical, or differ only in one number that goes in step with the page.
+func runningHeadKeys(l line, page int) []string {
+	if !l.inMargin {
+		return nil
+	}
+	words, height := l.text(), math.Round(l.baseline/3)
+	keys := []string{fmt.Sprintf("%v %q", height, words)}
+	for _, at := range digits.FindAllStringIndex(words, -1) {
+		if n, err := strconv.Atoi(words[at[0]:at[1]]); err == nil {
+			keys = append(keys, fmt.Sprintf("%v %q %d %q", height, words[:at[0]], n-page, words[at[1]:]))
+		}
+	}
+	return keys
 }
 
 // commonSize returns the size in which most of the text is set.
@@ -150,6 +173,8 @@ func (usual layout) continues(lines []line, i int) bool {
 	drop, ended := (above.baseline-l.baseline)/above.size, endsClause(above.text())
 	switch {
 	case math.Abs(above.size-l.size) > 0.5 || listMarker.MatchString(l.text()) || drop > 1.2*usual.spacing:
+		return false
+	case dottedEntry.MatchString(above.text()):
 		return false
 	case above.bold != l.bold && (ended || endsEarly(lines, i-1) || above.bold && usual.rank(above, above.text()) > 0 && !startsLower(l.text())):
 		return false

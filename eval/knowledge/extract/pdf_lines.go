@@ -173,18 +173,36 @@ func (p *textPage) measure(words []word) line {
 func (p *textPage) place(w word, startsLine bool, size, sin, cos float64) []cell {
 	left1, right1 := p.extent(w.first, sin, cos)
 	left2, right2 := p.extent(w.last(), sin, cos)
-	whole := cell{spell(w.letters, startsLine), min(left1, left2), max(right1, right2)}
+	whole := cell{spell(p.markExponents(w, size, sin, cos), startsLine), min(left1, left2), max(right1, right2)}
 	if whole.right-whole.left > 0.65*size*float64(len(w.letters)) {
 		for i, edge := 1, right1; i < len(w.letters); i++ {
 			left, right := p.extent(w.first+i, sin, cos)
 			if left-edge > size {
-				start := cell{spell(w.letters[:i], startsLine), left1, edge}
+				start := cell{spell(p.markExponents(word{w.letters[:i], w.first}, size, sin, cos), startsLine), left1, edge}
 				return append([]cell{start}, p.place(word{w.letters[i:], w.first + i}, false, size, sin, cos)...)
 			}
 			edge = max(edge, right)
 		}
 	}
 	return []cell{whole}
+}
+
+// markExponents returns a word's letters, with ^ before a raised number that follows a digit: 10² must not become 102.
+func (p *textPage) markExponents(w word, size, sin, cos float64) (letters []rune) {
+	for i, r := range w.letters {
+		if i > 0 && unicode.IsDigit(w.letters[i-1]) && strings.ContainsRune("0123456789-−", r) &&
+			p.baseline(w.first+i, sin, cos)-p.baseline(w.first+i-1, sin, cos) > 0.2*size {
+			letters = append(letters, '^')
+		}
+		letters = append(letters, r)
+	}
+	return letters
+}
+
+// baseline returns how high a character stands, across a direction.
+func (p *textPage) baseline(index int, sin, cos float64) float64 {
+	origin := ask(p, p.FPDFText_GetCharOrigin, requests.FPDFText_GetCharOrigin{TextPage: p.ref, Index: index})
+	return origin.Y*cos - origin.X*sin
 }
 
 // extent returns where a character starts and ends, along a direction.

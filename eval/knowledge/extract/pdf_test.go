@@ -61,6 +61,52 @@ A refund is paid to the card that was used for the purchase, and it arrives with
 | Milk | 1 | 2 |`)
 }
 
+func TestOnlyRunningHeadsLeaveAPDFsMargins(t *testing.T) {
+	for name, c := range map[string]struct {
+		margin func(page int) string
+		kept   bool
+	}{
+		"the same words":          {func(int) string { return "Terms of 2026" }, false},
+		"the page's number":       {func(page int) string { return fmt.Sprintf("Page %d of 3", page) }, false},
+		"numbers that start late": {func(page int) string { return fmt.Sprintf("Terms of 2026, %d", page+40) }, false},
+		"a number out of step":    {func(page int) string { return fmt.Sprintf("It lasts %d months.", 12*page) }, true},
+		"a second number":         {func(page int) string { return fmt.Sprintf("Part %d costs $%d", page, 7*page) }, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var pages, want []string
+			for page := 1; page <= 3; page++ {
+				pages = append(pages, at(50, 780, 10, c.margin(page))+at(50, 700, 10, "Text."))
+				if want = append(want, knowledge.PageMark(page)); c.kept {
+					want = append(want, c.margin(page))
+				}
+				want = append(want, "Text.")
+			}
+			wantText(t, PDF, pdfOf("", pages...), strings.Join(want, "\n\n"))
+		})
+	}
+}
+
+func TestATableKeepsTheHeaderThatItRepeatsInAMargin(t *testing.T) {
+	var pages, want []string
+	for i, item := range []string{"Green tea", "Fresh milk"} {
+		pages = append(pages, at(50, 780, 10, "Item")+at(150, 780, 10, "Price")+at(50, 765, 10, item)+at(150, 765, 10, "$3.50"))
+		want = append(want, knowledge.PageMark(i+1), table([][]string{{"Item", "Price"}, {item, "$3.50"}}))
+	}
+	wantText(t, PDF, pdfOf("", pages...), strings.Join(want, "\n\n"))
+}
+
+func TestAPDFKeepsPricesAfterDots(t *testing.T) {
+	const bottle, bag = "1.5 litre bottle .......... 12", "2.5 kg bag .............. 30"
+	wantText(t, PDF, pdfOf("", at(50, 700, 10, bottle)+at(50, 688, 10, bag)), knowledge.PageMark(1)+"\n\n"+bottle+"\n\n"+bag)
+}
+
+func TestAPDFKeepsAnExponentApartFromItsBase(t *testing.T) {
+	for _, exponent := range []string{"2", "-12"} {
+		page := "BT /F 12 Tf 50 700 Td (From 102 to 10) Tj /F 8 Tf 4 Ts (" + exponent + ") Tj ET"
+		wantText(t, PDF, pdfOf("", page), knowledge.PageMark(1)+"\n\nFrom 102 to 10^"+exponent)
+	}
+}
+
 func TestPDFRefusals(t *testing.T) {
 	key := "(" + strings.Repeat("k", 32) + ")"
 	for want, content := range map[string]string{
