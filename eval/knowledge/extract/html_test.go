@@ -19,9 +19,42 @@ func TestAPageKeepsItsContentAndLosesItsMenus(t *testing.T) {
 	}
 }
 
+func TestAPageKeepsContentThatLooksLikeItsSurroundings(t *testing.T) {
+	for name, c := range map[string]struct{ page, want string }{
+		"a question in a card":     {`<main><div class="card-header"><a href="#a">Why?</a></div>Because.`, "Why?\n\nBecause."},
+		"a question in a dropdown": {`<main><div class="dropdown"><a href="#a">Why?</a></div>Because.`, "Why?\n\nBecause."},
+		"a folded question":        {`<details><summary>Why?</summary>Because.</details>`, "Why?\n\nBecause."},
+		"text to copy":             {`<textarea>port = 80</textarea>`, "```\nport = 80\n```"},
+		"links in a sentence": {
+			`<p>Press <a class="menu-path" href="/f">File</a> then <a class="share-link" href="/s">Send</a>.`, "Press File then Send.",
+		},
+		"a heading that is a link": {`<h2><a class="headerlink" href="#a">Refunds</a></h2>`, "## Refunds"},
+		"a section on comments":    {`<main><section id="comments">Start one with a dash.</section>`, "Start one with a dash."},
+		"a column of comments": {
+			`<table><tr><th>Size<th class="comments">Note<tr><td>S<td class="comments">Tight</table>`, "| Size | Note |\n|---|---|\n| S | Tight |",
+		},
+		"a warning":         {`<p>Wash it.</p><aside class="warning">Unplug it first.</aside>`, "Wash it.\n\nUnplug it first."},
+		"a card's two ends": {`<div><header>Tea</header><p>$3</p><footer>Plus tax</footer></div>`, "Tea\n\n$3\n\nPlus tax"},
+		"a second main":     {`<p>Sign in</p><main>One</main><main hidden><div role="main">Two</div></main>`, "One\n\nTwo"},
+		"pictures in cells": {
+			`<table><tr><th>S<th>M<th>L<tr><td><img alt="No"><td><svg aria-label="Yes"></svg><td><svg><title>Soon</title></svg></table>`,
+			"| S | M | L |\n|---|---|---|\n| No | Yes | Soon |",
+		},
+		"a picture in a sentence": {`<p>Press <img alt="Save"> twice.`, "Press Save twice."},
+		"raised text":             {`<p>10<sup><i>3</i></sup> litres<sup><a href="#n">[1]</a></sup>`, "10^3 litres[1]"},
+	} {
+		t.Run(name, func(t *testing.T) { wantText(t, HTML, c.page, c.want) })
+	}
+}
+
 func TestAPageIsReadInItsOwnEncoding(t *testing.T) {
 	wantText(t, HTML, "<meta charset=gb2312><title>\xcd\xcb\xbf\xee</title><p>\xd2\xbb\xd6\xdc", "# 退款\n\n一周")
 	wantText(t, HTML, "\xff\xfe<\x00p\x00>\x00\xe9\x00", "é")
-	wantText(t, HTML, "<p>caf\xe9", "café")
+	wantText(t, HTML, `<meta http-equiv="Content-Type" content="text/html; charset=iso-8859-1">`+"<p>caf\xe9", "café")
+	wantText(t, HTML, "<?xml version='1.0' encoding='windows-1252'?><p>caf\xe9", "café")
+	wantText(t, HTML, "\ufeff<p>café", "café")
+	for _, declaration := range []string{"", "<meta charset=utf-8>", "<meta charset=utf-16>", "<meta charset=unheard-of>"} {
+		wantRefusal(t, Sandbox{}, HTML, declaration+"<p>\xd2\xbb\xd6\xdc", "Save it with the encoding UTF-8")
+	}
 	wantRefusal(t, Sandbox{}, HTML, "PK\x03\x04\x00\x00", "It is damaged")
 }
