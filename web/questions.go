@@ -113,7 +113,7 @@ func (r *request) writingPage(w eval.Writing) (page writingview.Page, err error)
 	if page.Applications, err = r.workspace.Applications(r.ctx); err != nil {
 		return page, err
 	}
-	page.Questions, err = r.workspace.WrittenQuestions(r.ctx, w.ID)
+	page.Questions, err = writing.Questions(r.ctx, r.workspace, w)
 	return page, err
 }
 
@@ -183,12 +183,24 @@ func (s *Server) reviewQuestion(r *request, w eval.Writing) error {
 	if refused != nil {
 		return r.renderProblems(refused, func(problems eval.Problems) templ.Component {
 			page.Shown, page.Problems = number, problems
-			page.Typed = &eval.WrittenQuestion{Query: decision.Query, Reference: decision.Reference}
+			if i := slices.IndexFunc(page.Questions, func(q eval.WrittenQuestion) bool { return q.Number == number }); i >= 0 {
+				typed := page.Questions[i]
+				if decision.State == eval.QuestionEdited {
+					typed, page.Clash = decision.Edit(typed)
+				}
+				page.Typed = &typed
+			}
+			if !r.wantsFragment() {
+				return page.Draw()
+			}
 			return page.Review()
 		})
 	}
 	if i := slices.IndexFunc(page.Questions, func(q eval.WrittenQuestion) bool { return q.Number > number && q.State == eval.QuestionNew }); i >= 0 {
 		page.Shown = page.Questions[i].Number
+	}
+	if !r.wantsFragment() {
+		return r.redirect(r.url("/questions/%d?question=%d", w.ID, page.Shown))
 	}
 	return r.render(page.Review())
 }

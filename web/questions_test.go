@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -74,5 +76,30 @@ func TestAnApplicationWithoutPassagesIsJudgedOnItsAnswers(t *testing.T) {
 	analyst.Get(page).Submit("#writing-evaluate", url.Values{"application": {"bare"}}).WantStatus(http.StatusOK).WantText("body", "gives no passages")
 	if got := must(site.Workspace.Task(t.Context(), 1)).Frozen.Primary; got != "correct" {
 		t.Errorf("the task's metric is %q", got)
+	}
+}
+
+func TestAModelThatRefusesEveryCallUsesUpNoTries(t *testing.T) {
+	t.Parallel()
+	// One question runs out of tries, and five fail ten times in a row. Once fixed, the model refuses only hurried questions.
+	for count, rejected := range map[int]int{1: 0, 5: 2} {
+		site := webtest.New(t)
+		var fixed atomic.Bool
+		analyst, base := site.As(store.Analyst), addLockers(t, site, func(call llmtest.Call) llmtest.Response {
+			if !fixed.Load() || strings.Contains(call.User, "hurried") {
+				return llmtest.Response{Status: http.StatusBadRequest, Text: "Out of sorts."}
+			}
+			return llmtest.WriteQuestion(call)
+		})
+		form := analyst.Get(fmt.Sprintf("/w/1/knowledge/%d/questions", base))
+		page := form.Submit("#writing-form", url.Values{"count": {fmt.Sprint(count)}}).Path
+		if failed := storetest.AwaitWriting(t, site.DB, 1); failed.Status != eval.Failed || failed.Rejected != 0 {
+			t.Fatalf("the writing is %s, with %d rejected", failed.Status, failed.Rejected)
+		}
+		fixed.Store(true)
+		analyst.Get(page).WantText("#writing-progress", "HTTP 400", "Out of sorts.").Submit("#writing-resume", nil)
+		if done := storetest.AwaitWriting(t, site.DB, 1); done.Status != eval.Succeeded || done.Written != count || done.Rejected != rejected {
+			t.Errorf("the writing is %s, with %d of %d written and %d rejected", done.Status, done.Written, count, done.Rejected)
+		}
 	}
 }

@@ -36,6 +36,9 @@ type questionWriter struct {
 	mu             sync.Mutex
 	written        []eval.WrittenQuestion
 	rejectedInARow int
+	// unanswered has the questions whose calls have failed since the model last replied. They are stored as rejected
+	// only once it replies again. Until then the fault may be the model's, which must not use up the writing's tries.
+	unanswered []eval.WrittenQuestion
 }
 
 // WriteQuestions makes the calls that a writing still lacks, and stores each reply as it comes. It starts no more calls
@@ -59,6 +62,8 @@ func (rn *Runner) WriteQuestions(closing, calls context.Context, writing eval.Wr
 		return eval.Suspended, text.Of(capped.error), nil
 	case cause != nil:
 		return eval.Failed, text.Of(cause), nil
+	case len(q.unanswered) > 0:
+		return eval.Failed, q.unanswered[len(q.unanswered)-1].Rejection.Message, nil
 	case !slices.ContainsFunc(q.written, eval.WrittenQuestion.Passed):
 		return eval.Failed, text.New("No question passed the checks. Try another model."), nil
 	}
@@ -237,21 +242,24 @@ func (q *questionWriter) mayCall(ctx context.Context) error {
 	return nil
 }
 
-// settle stores what a call made of a question. A failure that is the question's own rejects it, and any other is returned.
+// settle stores what a call made of a question. A failure that may be the question's own rejects it, and any other is returned.
 func (q *questionWriter) settle(
 	ctx context.Context, caller *call.Caller, next eval.WrittenQuestion, failure error, read func() eval.WrittenQuestion,
 ) (eval.WrittenQuestion, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	var settled []eval.WrittenQuestion
 	switch {
 	case failure == nil:
 		next = read()
+		settled, q.unanswered = append(q.unanswered, next), nil
 	case eval.Halts(failure) || errors.Is(failure, call.ErrStopped) || ctx.Err() != nil:
 		return next, cmp.Or(q.save(caller), failure)
 	default:
 		next = questions.Reject(next, text.Of(failure))
+		q.unanswered = append(q.unanswered, next)
 	}
-	if err := q.save(caller, next); err != nil {
+	if err := q.save(caller, settled...); err != nil {
 		return next, err
 	}
 	q.written = append(slices.DeleteFunc(q.written, func(w eval.WrittenQuestion) bool { return w.Number == next.Number }), next)
@@ -259,6 +267,9 @@ func (q *questionWriter) settle(
 		q.rejectedInARow = 0
 	} else if next.State == eval.QuestionRejected {
 		if q.rejectedInARow++; q.rejectedInARow == mostRejectedInARow {
+			if failure != nil {
+				return next, failure
+			}
 			return next, text.Errorf("Writing stopped, because %d questions in a row failed the checks. The last: %s",
 				mostRejectedInARow, next.Rejection.Message)
 		}

@@ -1,6 +1,7 @@
 package writing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ func Cells(writing eval.Writing, q eval.WrittenQuestion) []string {
 	var sources []eval.Source
 	var quotes []string
 	for _, passage := range q.Passages {
-		if passage.Quote != "" {
+		if passage.Quote != "" && q.Kind != eval.QuestionUnanswerable {
 			sources, quotes = append(sources, passage.Source), append(quotes, passage.Quote)
 		}
 	}
@@ -104,21 +105,27 @@ func add(ctx context.Context, w store.Workspace, set eval.Set, writing eval.Writ
 	if err != nil {
 		return set, err
 	}
-	header := set.ChosenHeader().WithFormerNames(set.FormerNames)
 	var edit setedit.Edit
 	for _, q := range questions {
-		if numbers[q.Query] != 0 {
-			continue
+		if numbers[q.Query] == 0 {
+			edit.Add = append(edit.Add, cellsIn(set, writing, q))
 		}
-		cells := setedit.Cells{}
-		for i, cell := range Cells(writing, q) {
-			if at := header.Index(Columns[i]); at >= 0 {
-				cells[set.Columns[at]] = cell
-			}
-		}
-		edit.Add = append(edit.Add, cells)
 	}
 	return setedit.Apply(ctx, w, set.ID, edit)
+}
+
+// cellsIn returns a question's Cells under the set's columns, which people may have renamed or given other roles.
+func cellsIn(set eval.Set, writing eval.Writing, q eval.WrittenQuestion) setedit.Cells {
+	header, cells := set.ChosenHeader(), setedit.Cells{}
+	chosen := map[string]string{
+		roles.Query: header.Roles.Query, roles.Reference: header.Roles.Reference, roles.Answerable: header.Roles.Answerable,
+	}
+	for i, cell := range Cells(writing, q) {
+		if at := header.Index(cmp.Or(chosen[Columns[i]], Columns[i])); at >= 0 {
+			cells[set.Columns[at]] = cell
+		}
+	}
+	return cells
 }
 
 // rowNumbers finds a set's rows by their queries.

@@ -1185,6 +1185,17 @@ components:
         state: {enum: [kept, edited, dropped]}
         query: {type: string, description: Needed for an edit.}
         reference: {type: string, description: Needed for an edit.}
+        answerable: {type: boolean, description: "For an edit: whether the documents answer it. The kind follows. Left out, it stays as it is."}
+        seen:
+          type: object
+          description: >-
+            The question that an edit started from. With it, only what differs from it is saved,
+            and the reply is 409 if somebody else has changed the same text meanwhile.
+          required: [query, reference, answerable]
+          properties:
+            query: {type: string}
+            reference: {type: string}
+            answerable: {type: boolean}
     ReviewList:
       type: object
       required: [items, total]

@@ -22,7 +22,7 @@ func ReadWriting(ctx context.Context, w store.Workspace, id int64) (reply Writin
 	if reply.Writing, err = w.Writing(ctx, id); err != nil {
 		return reply, err
 	}
-	questions, err := w.WrittenQuestions(ctx, id)
+	questions, err := writing.Questions(ctx, w, reply.Writing)
 	reply.Questions = append([]eval.WrittenQuestion{}, questions...)
 	return reply, err
 }

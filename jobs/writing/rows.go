@@ -1,0 +1,109 @@
+package writing
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"assay/eval"
+	"assay/store"
+)
+
+// Questions returns a writing's questions as its set has them now, since people also change them in the set's own editor.
+// One whose row has been deleted there is dropped.
+func Questions(ctx context.Context, w store.Workspace, writing eval.Writing) ([]eval.WrittenQuestion, error) {
+	questions, err := w.WrittenQuestions(ctx, writing.ID)
+	if err != nil {
+		return nil, err
+	}
+	set, err := w.Set(ctx, writing.SetID)
+	if errors.Is(err, eval.ErrNotFound) {
+		return questions, nil
+	} else if err != nil {
+		return nil, err
+	}
+	_, err = followSet(ctx, w, set, questions, 0)
+	return questions, err
+}
+
+// setRow is a question's row as it last stood, under the set's present columns. It has no cells if there never was one.
+type setRow struct {
+	eval.Row
+	present bool
+}
+
+// followSet brings questions up to date with their rows, which it returns by the questions' numbers.
+// Of the questions that are known to be out of the set, only the one numbered decided is sought in earlier versions.
+func followSet(ctx context.Context, w store.Workspace, set eval.Set, questions []eval.WrittenQuestion, decided int) (map[int]setRow, error) {
+	rows, err := findRows(ctx, w, set, questions, decided)
+	if err != nil {
+		return nil, err
+	}
+	for i := range questions {
+		q := &questions[i]
+		row := rows[q.Number]
+		if q.InSet && !row.present {
+			q.State = eval.QuestionDropped
+		} else if row.present && q.State == eval.QuestionDropped {
+			q.State = eval.QuestionKept
+		}
+		if q.InSet = row.present; row.Cells == nil {
+			continue
+		}
+		if q.Query = row.Query(); row.Header.Roles.Reference != "" {
+			q.Reference = row.Cell(row.Header.Roles.Reference)
+		}
+		if answerable, err := row.Answerable(); err == nil && row.Header.Roles.Answerable != "" {
+			q.Kind = kindOf(*q, answerable)
+		}
+	}
+	return rows, nil
+}
+
+// findRows reads the set's versions from the newest back, until it has met each question's words.
+// A row keeps its number through all versions, so that leads to the row even if it has since been reworded or deleted.
+func findRows(ctx context.Context, w store.Workspace, set eval.Set, questions []eval.WrittenQuestion, decided int) (map[int]setRow, error) {
+	sought := slices.DeleteFunc(slices.Clone(questions), func(q eval.WrittenQuestion) bool { return !q.Passed() })
+	found, latest, header := map[int]setRow{}, map[int]setRow{}, set.ChosenHeader()
+	for version := set.Version; version >= 0 && len(sought) > 0; version-- {
+		then, err := w.SetVersion(ctx, set.ID, version)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := w.OpenSet(ctx, then)
+		if err != nil {
+			return nil, err
+		}
+		numbers, headerThen := map[string]int{}, then.ChosenHeader()
+		for row, err := range rows.All(ctx) {
+			if err != nil {
+				return nil, err
+			}
+			numbers[row.Query()] = row.Number
+			if _, met := latest[row.Number]; !met {
+				row.Header = headerThen
+				latest[row.Number] = setRow{under(header, row), version == set.Version}
+			}
+		}
+		sought = slices.DeleteFunc(sought, func(q eval.WrittenQuestion) bool {
+			number, met := numbers[q.Query]
+			if met {
+				found[q.Number] = latest[number]
+			}
+			return met || !q.InSet && q.Number != decided
+		})
+	}
+	return found, nil
+}
+
+// under moves a row's cells to the columns of a later header.
+func under(header *eval.Header, row eval.Row) eval.Row {
+	cells := make([]string, len(header.Columns))
+	for i, column := range row.Header.Columns {
+		if at := header.Counterpart(row.Header, column); at >= 0 {
+			cells[at] = row.Cells[i]
+		}
+	}
+	row.Header, row.Cells = header, cells
+	return row
+}
