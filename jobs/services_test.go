@@ -308,6 +308,28 @@ func TestARetryMakesNoMissOfPassagesThatWereUnavailable(t *testing.T) {
 	r.end(id, eval.Succeeded, 3)
 }
 
+func TestAResumeMakesNoMissOfPassagesThatWereUnavailable(t *testing.T) {
+	r := newRig(t, 1)
+	var turnedOn atomic.Bool
+	arrived, release := make(chan struct{}), make(chan struct{})
+	yaml, _ := r.sourcing(func(row int) bool {
+		if row == 2 {
+			close(arrived)
+			<-release
+		}
+		return turnedOn.Load()
+	})
+	id := r.start(10, yaml+found)
+	<-arrived
+	r.ok(r.s.Suspend(t.Context(), r.w, id))
+	close(release)
+	r.end(id, eval.Suspended, 0)
+	turnedOn.Store(true)
+	r.ok(r.s.Resume(t.Context(), r.w, id, nil))
+	r.end(id, eval.Succeeded, 3)
+	r.wantMean(id, "found", 7, 1)
+}
+
 func TestAStubIsNoPassageToJudgeBy(t *testing.T) {
 	r := newRig(t, 1)
 	yaml, _ := r.service("preset: anythingllm", func(int) string {

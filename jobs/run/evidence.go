@@ -116,12 +116,13 @@ func (q *question) mark() eval.Verdict {
 	return eval.Verdict{Steps: map[string]json.RawMessage{q.step: json.RawMessage("true")}}
 }
 
-// markOutputsFromBeforeAChange marks those that were still waiting when their application was changed, as by correcting
-// a path. What the service sends from now on is no evidence about them.
-func (r *Run) markOutputsFromBeforeAChange(results *store.Results, e *evidence) error {
-	open := slices.DeleteFunc(slices.Clone(e.questions), func(q *question) bool {
-		return !slices.Contains(results.Task().Frozen.Mixed, eval.Part{Kind: eval.PartApp, Name: q.spec.Name})
-	})
+// markOutputsFromEarlierRuns marks those that were still waiting when the task stopped. Since then a path may have been
+// corrected, or the service's citations turned on, so what it sends from now on is no evidence about them.
+func (r *Run) markOutputsFromEarlierRuns(results *store.Results, e *evidence) error {
+	if task := results.Task(); task.Usage.Calls == 0 && len(task.Frozen.Mixed) == 0 {
+		return nil
+	}
+	open := slices.Clone(e.questions)
 	if err := answerFromStored(r.calls, results, open); err != nil {
 		return err
 	}

@@ -141,7 +141,7 @@ func (r *Run) finishRows(results *store.Results, w *worker, width func() int) er
 	if err := r.rememberStreams(results, w); err != nil {
 		return err
 	}
-	if err := r.markOutputsFromBeforeAChange(results, w.evidence); err != nil {
+	if err := r.markOutputsFromEarlierRuns(results, w.evidence); err != nil {
 		return err
 	}
 	err := r.feed(results, w, width)
