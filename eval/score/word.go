@@ -21,6 +21,8 @@ var (
 	belowThousand = regexp.MustCompile(`^\d{1,3}$`)
 	// The apostrophe of can't is inside a word. That of Ann's is not.
 	contraction = regexp.MustCompile(`^'[tT]\b`)
+	// The signs of C++ and C# belong to the name. That of issue#12 does not.
+	nameSigns = regexp.MustCompile(`^(?:\+\+|#\B)`)
 )
 
 // containsWord reports whether value is in text without being part of a longer word or number.
@@ -38,6 +40,7 @@ func containsWord(text, value string) bool {
 		next, _ := utf8.DecodeRuneInString(after)
 		switch {
 		case sameWord(previous, first) || sameWord(last, next) || contraction.MatchString(after):
+		case unicode.IsLetter(last) && nameSigns.MatchString(after):
 		case unicode.IsDigit(first) && (numberBefore.MatchString(before) || thousands.MatchString(text[max(0, start-2):])):
 		case unicode.IsDigit(last) && numberAfter.MatchString(after):
 		case (numeratorBefore.MatchString(before) || denominatorAfter.MatchString(after)) && belowThousand.MatchString(value):

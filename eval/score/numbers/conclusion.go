@@ -26,10 +26,10 @@ var (
 	// bold matches bold text that starts with its number, and is no label such as "**3 months:**".
 	bold        = regexp.MustCompile(`(?:^|[^\w)*])\*\*((?:\pL ?= ?)?[-\p{Sc} ]*\d[^*\n]*?)(:?)\*\*(:?)`)
 	sentenceEnd = regexp.MustCompile(`[.!?]\**\s|[。\n]`)
-	// rangeStart matches the first half of "3 to 5", "3 or 4" or "between 3 and 5".
+	// rangeStart matches the first half of "3 to 5", "3 or 4" or "3 and 5".
 	// Its first group is set where "to" may lead to the result, as in "from 3 to 5" and "round 2.6 to 3".
-	rangeStart = regexp.MustCompile(`(?i:(from |round\w* (?:up |down )?|[从由])?(?:between (\p{Sc}?\d[\d.,/]*%? and )|` +
-		`(\p{Sc}?\d[\d.,/]*%?(?: or | to | ?(?:或者?|到|至) ?)))(?:[a-z] ?= ?)?\p{Sc}?)$`)
+	rangeStart = regexp.MustCompile(`(?i:(from |round\w* (?:up |down )?|[从由])?` +
+		`(\p{Sc}?\d[\d.,/]*%?(?: or | to | and | ?(?:或者?|到|至|和) ?))(?:[a-z] ?= ?)?\p{Sc}?)$`)
 )
 
 // Conclusion returns the result of a text that marks none, in each of its forms, or nil if the text has no number.
@@ -54,7 +54,7 @@ func (t Text) Conclusion(ctx context.Context) ([]Number, Place) {
 		place = Bold
 	}
 	if m := rangeStart.FindStringSubmatch(before[max(0, len(before)-maxDigits):]); m != nil && m[1] == "" {
-		return whole(m[2] + m[3] + last.Text), place
+		return whole(m[2] + last.Text), place
 	}
 	return []Number{last}, place
 }

@@ -192,6 +192,7 @@ func TestConclusionOfATextWithNoMark(t *testing.T) {
 			"Take 2 hours.\nNote: an hour has 60 minutes. So it is 120.": "120",
 			"Take 4 boxes.\nCheck the cost: 4 × 5 = 20":                  "20",
 			"It takes 3 to 5 days.":                                      "‹3to5›",
+			"The roots are x = 3 and x = 4.":                             "‹3and4›",
 			"It is between 3 and 5.":                                     "‹3and5›",
 			"需要3到5天。":                                                    "‹3到5›",
 			"It is either three or four.":                                "‹3or4›",
