@@ -16,18 +16,26 @@ var writingPlaces = places{all: 8}
 // StartWriting has questions written in the background, for a writing from writing.Prepare. It returns its ID.
 func (s *Scheduler) StartWriting(ctx context.Context, w store.Workspace, prepared eval.Writing) (int64, error) {
 	defer s.queue.changed.send()
-	return s.Writings.Start(ctx, w, prepared)
+	id, err := s.Writings.Start(ctx, w, prepared)
+	if err == nil {
+		s.Runner.StopWriting(id) // a run that is under way makes room for one with the new cap
+	}
+	return id, err
 }
 
 // ResumeWriting goes on with a stopped writing, under a new cap.
 func (s *Scheduler) ResumeWriting(ctx context.Context, w store.Workspace, stopped eval.Writing, limit eval.Cap) error {
 	defer s.queue.changed.send()
-	return writing.Resume(ctx, w, stopped, limit)
+	err := writing.Resume(ctx, w, stopped, limit)
+	if err == nil {
+		s.Runner.StopWriting(stopped.ID) // as in StartWriting
+	}
+	return err
 }
 
 // StopWriting lets no new call start, and puts what has been written in the set. Calls in flight are added as they end.
 func (s *Scheduler) StopWriting(ctx context.Context, w store.Workspace, id int64) error {
-	if err := w.EndWriting(ctx, id, eval.Suspended, text.Message{}); err != nil {
+	if err := w.SuspendWriting(ctx, id); err != nil {
 		return err
 	}
 	s.Runner.StopWriting(id)
@@ -71,7 +79,7 @@ func (s *Scheduler) writeQuestions(ctx context.Context, job store.Job) (never ti
 	} else if status == eval.Running {
 		return time.Now(), nil // it was stopped, but may have been resumed since
 	}
-	return never, w.EndWriting(ctx, current.ID, status, cause)
+	return never, w.EndWriting(ctx, current, status, cause)
 }
 
 func (s *Scheduler) publishWriting(ctx context.Context, w store.Workspace, id int64) error {

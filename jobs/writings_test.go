@@ -120,6 +120,32 @@ func TestWritingStopsAtItsCapAndGoesOnWithoutPayingTwice(t *testing.T) {
 	r.wantCalls(11, 0)
 }
 
+func TestACapChangedWhileAWritingRunsIsTakenUp(t *testing.T) {
+	for name, c := range map[string]struct {
+		from, to eval.Cap
+		status   eval.Status
+		written  int
+	}{
+		"removed": {eval.Cap{Tokens: 1}, eval.Cap{}, eval.Succeeded, 10},
+		"added":   {eval.Cap{}, eval.Cap{Tokens: 1}, eval.Suspended, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newWritingRig(t, 1)
+			arrived, gate := make(chan struct{}, 100), make(chan struct{})
+			r.answer(func(call llmtest.Call) llmtest.Response {
+				arrived <- struct{}{}
+				<-gate
+				return llmtest.WriteQuestion(call)
+			})
+			id := r.startWriting(10, c.from)
+			<-arrived
+			r.ok(r.s.ResumeWriting(r.Context(), r.w, must(r.w.Writing(r.Context(), id)), c.to))
+			close(gate)
+			r.endWriting(id, c.status, c.written)
+		})
+	}
+}
+
 func TestStoppedWritingKeepsItsCallsInFlightAndStartsNoMore(t *testing.T) {
 	r := newWritingRig(t, 2)
 	arrived, gate := make(chan struct{}, 100), make(chan struct{})

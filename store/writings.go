@@ -54,10 +54,17 @@ func (w Workspace) StartWriting(ctx context.Context, writing eval.Writing) (id i
 	return id, err
 }
 
-// EndWriting gives a writing its status, if it is still running.
-func (w Workspace) EndWriting(ctx context.Context, id int64, status eval.Status, cause text.Message) error {
-	_, err := w.db.write.ExecContext(ctx, `UPDATE writings SET status = ?, cause = ? WHERE workspace_id = ? AND id = ? AND status = ?`,
-		status, cause, w.ID, id, eval.Running)
+// SuspendWriting suspends a writing, if it is still running.
+func (w Workspace) SuspendWriting(ctx context.Context, id int64) error {
+	_, err := w.db.write.ExecContext(ctx, `UPDATE writings SET status = ? WHERE workspace_id = ? AND id = ? AND status = ?`,
+		eval.Suspended, w.ID, id, eval.Running)
+	return err
+}
+
+// EndWriting gives a writing the status that a run has earned, unless it has since been stopped or given another cap.
+func (w Workspace) EndWriting(ctx context.Context, ran eval.Writing, status eval.Status, cause text.Message) error {
+	_, err := w.db.write.ExecContext(ctx, `UPDATE writings SET status = ?, cause = ? WHERE workspace_id = ? AND id = ? AND status = ?
+		AND coalesce(request -> 'cap', '{}') = json(?)`, status, cause, w.ID, ran.ID, eval.Running, asJSON{ran.Cap})
 	return err
 }
 
