@@ -164,5 +164,6 @@ func TestAPIDoesWhatItsOpenAPIFileSays(t *testing.T) {
 	holdKnowledge(t, c)
 	sortIntoThemes(t, site, c)
 	shareByAPI(t, site, c, task)
+	c.acceptAFall(site)
 	c.wantEveryResponseSeen()
 }

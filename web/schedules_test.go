@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/alert/alerttest"
+	"assay/eval/llm/llmtest"
 	"assay/store"
 	"assay/store/storetest"
 	"assay/web/webtest"
@@ -127,11 +130,41 @@ func (c *contract) scheduleATask(site *webtest.Site, task string) {
 	<-service.Taken // the test
 	started := gjson.Get((<-service.Taken).Body, "task_id").String()
 	wantJSON(c.t, c.send(200, "GET "+schedule, ""), "runs.0.task_id", started, "runs.0.result", "passed")
-	c.send(200, "POST "+schedule+"/accept?run=1", "")
+	c.send(409, "POST "+schedule+"/accept?run=1", "")
 	admin.send(204, "DELETE /webhooks/1", "")
 	wantJSON(c.t, c.send(200, "GET /schedules", ""), "total", "1", "items.0.settings.webhooks", "")
 	c.send(204, "DELETE "+schedule, "")
 	c.send(204, "DELETE /tasks/"+started, "")
+}
+
+// acceptAFall schedules a task whose model then gets every row wrong, and accepts that run as good.
+func (c *contract) acceptAFall(site *webtest.Site) {
+	var fallen atomic.Bool
+	provider := llmtest.New(c.t, func(llmtest.Call) llmtest.Response {
+		return llmtest.Response{Text: strconv.FormatBool(!fallen.Load())}
+	})
+	must(site.Workspace.SaveModel(c.t.Context(), provider.Model("fickle"), new(eval.Secret("key-of-fickle"))))
+	file := "question,reference\n"
+	for row := range 20 {
+		file += fmt.Sprintf("Is %d a number?,true\n", row)
+	}
+	c.upload(201, object{"name": "truths"}, "truths.csv", file)
+	task := apiTask(c.send(201, "POST /tasks", `{"name": "truths", "sets": ["truths"], "app": {"model": "fickle"},
+		"scorers": [{"name": "same", "kind": "rule", "rules": [{"op": "equals", "value": "{{reference}}"}]}]}`))
+	wantJSON(c.t, c.send(200, "GET "+task+"?wait=50", ""), "headline", "1")
+
+	service := alerttest.New(c.t, "json")
+	webhook := site.As(store.Admin).API().JSON(http.MethodPost, "/api/v1/webhooks",
+		object{"name": "falls", "kind": "json", "url": string(service.Access.URL), "secret": alerttest.Key})
+	c.send(200, "PUT "+task+"/schedule", fmt.Sprintf(
+		`{"every": "day", "at": "06:00", "zone": "UTC", "paused": true, "webhooks": [%s]}`, gjson.Get(webhook.Body, "id")))
+	schedule := strings.Replace(task, "tasks", "schedules", 1)
+	fallen.Store(true)
+	c.send(200, "POST "+schedule+"/run", "")
+	<-service.Taken
+	runs := c.send(200, "GET "+schedule, "")
+	wantJSON(c.t, runs, "runs.0.result", "worse", "runs.0.good", "false")
+	wantJSON(c.t, c.send(200, "POST "+schedule+"/accept?run="+gjson.Get(runs.Body, "runs.0.id").String(), ""), "runs.0.good", "true")
 }
 
 func TestScheduleInBrowser(t *testing.T) {
