@@ -86,9 +86,9 @@ func inFolder(dir, path string) bool {
 }
 
 // openingFault names the cause when SQLite cannot open a database that exists: it may not use the file, or may not
-// create its log beside it.
+// create its log beside it. Where it may not repair a log that a crash left with only a header, it reports a locking fault.
 func openingFault(err error) error {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_CANTOPEN {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok && (cause.Code() == sqlite3.SQLITE_CANTOPEN || cause.Code() == sqlite3.SQLITE_PROTOCOL) {
 		return DiskReadOnly
 	}
 	return err

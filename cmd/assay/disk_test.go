@@ -97,22 +97,29 @@ func TestADiskThatTakesNoMoreIsNamedByPagesAndTheAPI(t *testing.T) {
 }
 
 func TestAReadOnlyFolderIsNamed(t *testing.T) {
-	t.Run("after a clean stop", func(t *testing.T) { wantReadOnlyFolderNamed(t, false) })
-	t.Run("with a log left by a crash", func(t *testing.T) { wantReadOnlyFolderNamed(t, true) })
+	t.Run("after a clean stop", func(t *testing.T) { wantReadOnlyFolderNamed(t, nil) })
+	t.Run("with a log left by a crash", func(t *testing.T) { wantReadOnlyFolderNamed(t, func(log []byte) []byte { return log }) })
+	for name, size := range map[string]int{"with an empty log": 0, "with only the log's header": 32, "with a torn log": 1000} {
+		t.Run(name, func(t *testing.T) {
+			wantReadOnlyFolderNamed(t, func(log []byte) []byte { return log[:min(len(log), size)] })
+		})
+	}
 }
 
-func wantReadOnlyFolderNamed(t *testing.T, crashed bool) {
+// With leftOfLog, a server is killed first, and that much of its write-ahead log stays.
+func wantReadOnlyFolderNamed(t *testing.T, leftOfLog func([]byte) []byte) {
 	f := newFolder(t)
 	f.task(llmtest.New(t, answer), 1, "app: {model: bot}")
 	f.run(0)
-	if crashed {
+	if leftOfLog != nil {
 		server := f.command("serve", "--addr", "127.0.0.1:0", "--data", f.path("data"))
 		greeting := bufio.NewReader(must(server.StdoutPipe()))
 		webtest.Check(t, server.Start())
 		must(greeting.ReadString('\n'))
 		webtest.Check(t, server.Process.Kill())
 		_ = server.Wait() // it reports the kill
-		must(os.Stat(f.path("data/" + store.FileName + "-wal")))
+		log := "data/" + store.FileName + "-wal"
+		f.write(log, string(leftOfLog(must(os.ReadFile(f.path(log))))))
 	}
 	f.write("assay", string(must(os.ReadFile(must(os.Executable())))))
 	for _, path := range append(must(filepath.Glob(f.path("*"))), append(must(filepath.Glob(f.path("data/*"))), f.dir)...) {
