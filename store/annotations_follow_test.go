@@ -240,7 +240,8 @@ func TestOnlyASampleOfTheSameOutputsCorrectsTheEstimate(t *testing.T) {
 	p.want("a re-score's own reviews", len(must(rescore.QueueStatuses(ctx, p.bob))), 0)
 
 	changed := slices.Clone(rows)
-	changed[slices.IndexFunc(changed, func(row string) bool { return !slices.Contains(queue.Positions, slices.Index(rows, row)) })] += " again"
+	outside := slices.IndexFunc(rows, func(row string) bool { return !slices.Contains(queue.Positions, slices.Index(rows, row)) })
+	changed[outside] = fmt.Sprintf("q%d r other", outside)
 	later, longer := p.run(changed...), p.run(numberedRows(31)...)
 	for _, r := range []*store.Results{later, longer} {
 		got := peopleOf(r)
