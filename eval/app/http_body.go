@@ -17,12 +17,15 @@ func (r *reply) readLines(body *call.Body) error {
 	var whole strings.Builder
 	lines := 0
 	r.streamed = r.answer != "" && body.MediaType == "application/x-ndjson"
+	firstLine := func() string { return strings.TrimSpace(whole.String()) }
+	mayBeEvent := func() bool { return !r.streamed && r.answer != "" && isJSON(firstLine()) }
 	err := body.ReadLines(func(line string) error {
 		if !blank(line) {
 			lines++
-			if lines == 2 && !r.streamed && r.answer != "" && isJSON(strings.TrimSpace(whole.String())) {
+			if lines == 2 && mayBeEvent() {
 				r.streamed = true
-				if err := r.event("", strings.TrimSpace(whole.String())); err != nil {
+				r.sendsLines.Store(true)
+				if err := r.event("", firstLine()); err != nil {
 					return err
 				}
 			}
@@ -36,6 +39,11 @@ func (r *reply) readLines(body *call.Body) error {
 		}
 		return nil
 	})
+	// A stream that is cut after one line looks like a whole document, unless it or the service's other replies tell.
+	if err == nil && lines == 1 && (r.sendsLines.Load() || saysNotDone(firstLine())) && mayBeEvent() {
+		r.streamed = true
+		err = r.event("", firstLine())
+	}
 	if err != nil || r.streamed {
 		// The first line is known to be an event only once the second has come, so its time is not known.
 		r.output.FirstToken = 0
@@ -69,6 +77,10 @@ func (r *reply) readWhole(whole, mediaType string) error {
 
 // vercelDataEnd matches the last line of a stream that would otherwise pass for plain text.
 var vercelDataEnd = regexp.MustCompile(`\nd:\{"finishReason":.*\}\s*$`)
+
+func saysNotDone(document string) bool {
+	return strings.Contains(document, `"done"`) && gjson.Get(document, "done").Type == gjson.False
+}
 
 func isJSONString(text string) bool { return strings.HasPrefix(text, `"`) && gjson.Valid(text) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -20,6 +21,8 @@ type format struct {
 	events       string
 	learner      shapeLearner
 	answerEvents []string
+	// sendsLines says that the service has streamed JSON lines under a media type that does not say so.
+	sendsLines atomic.Bool
 }
 
 func newFormat(spec eval.HTTP) *format {

@@ -136,6 +136,24 @@ func TestACutStreamIsAskedForAgainOnceAnotherMarksItsEnd(t *testing.T) {
 	}
 }
 
+func TestJSONLinesThatStopAfterTheFirstAreAskedForAgain(t *testing.T) {
+	const first, rest = `{"a":"Refunds"}` + "\n", `{"a":" arrive"}` + "\n" + `{"a":" soon.","done":true}` + "\n"
+	for name, replies := range map[string][]string{
+		"the line says that more follows": {`{"a":"Refunds","done":false}`, first + rest, first + rest},
+		"an earlier reply was a stream":   {first + rest, first, first + rest},
+	} {
+		var calls atomic.Int64
+		application := serve(t, plain, func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, replies[calls.Add(1)-1])
+		})
+		for _, query := range []string{"1", "2"} {
+			if output, err := application.Answer(t.Context(), rowOf(query)); output.Text != "Refunds arrive soon." {
+				t.Errorf("%s: got %q, %v", name, output.Text, err)
+			}
+		}
+	}
+}
+
 func TestPlainEventsKeepWhatLooksLikeJSON(t *testing.T) {
 	output, err := answerFrom(t, eval.HTTP{}, events("Write ", "{}", " or ", "[]", "[DONE]"))
 	if output.Text != "Write {} or []" {

@@ -22,6 +22,11 @@ func opensBlock(before, after string, w wrapper) bool {
 	case trimmed == "" || strings.HasSuffix(trimmed, "\n") || strings.HasSuffix(trimmed, "}"):
 		return true
 	}
+	// After a space, a tag may be the first word of a sentence. A block is joined to its text, and is closed.
+	lastVisible, _ := utf8.DecodeLastRuneInString(trimmed)
+	if strings.ContainsRune(sentenceEnds, lastVisible) && !strings.HasPrefix(after, " ") && strings.Contains(after, w.closing) {
+		return true
+	}
 	return strings.ContainsRune(sentenceEnds, last) || strings.HasPrefix(after, "\n") && strings.Contains(after, "\n"+w.closing)
 }
 
