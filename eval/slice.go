@@ -2,6 +2,8 @@ package eval
 
 import (
 	"cmp"
+	"maps"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,19 +77,19 @@ func (g Groups[K]) Slices(trait Trait, value func(K) string) (list []Slice) {
 
 // SharedKeys groups positions by their keys. It leaves out the key 0, and makes no group that is too small for a slice.
 func SharedKeys(keys []uint64) Groups[uint64] {
-	counts := make(map[uint64]int32, len(keys)/8)
+	// Most keys occur once. Counting by their low bits rules those out, several times faster than a map would.
+	counts := make([]uint8, 1<<bits.Len(uint(2*len(keys))))
+	mask := uint64(len(counts) - 1)
 	for _, key := range keys {
-		counts[key]++
+		counts[key&mask] = min(counts[key&mask]+1, SmallestSlice)
 	}
 	groups := Groups[uint64]{}
-	if len(counts) == len(keys) {
-		return groups
-	}
 	for position, key := range keys {
-		if key != 0 && counts[key] >= SmallestSlice {
+		if key != 0 && counts[key&mask] == SmallestSlice {
 			groups.Add(key, position)
 		}
 	}
+	maps.DeleteFunc(groups, func(_ uint64, positions []int32) bool { return len(positions) < SmallestSlice })
 	return groups
 }
 
@@ -104,23 +106,32 @@ type Slicer struct {
 	sets, scripts, sources Groups[string]
 }
 
-// NewSlicer leaves out recorded outputs, and people's labels, which say whether a row is bad but not why.
-// The query and the source have traits of their own.
+// SlicedColumns returns the columns whose values each make a slice. It leaves out recorded outputs, and people's labels,
+// which say whether a row is bad but not why. The query and the source have traits of their own.
+func SlicedColumns(f *Frozen) (columns []string) {
+	header := f.Header()
+	skipped := []int{header.Index(f.Roles.Query), header.Index(f.Roles.Source), header.Index(f.Roles.Output)}
+	for _, variant := range f.Variants {
+		skipped = append(skipped, header.Index(variant.App.Column))
+	}
+	for _, column := range f.Labels {
+		skipped = append(skipped, header.Index(column))
+	}
+	for column, name := range f.Columns {
+		if !slices.Contains(skipped, column) {
+			columns = append(columns, name)
+		}
+	}
+	return columns
+}
+
+// NewSlicer returns a Slicer that has no rows yet.
 func NewSlicer(f *Frozen) *Slicer {
 	s := &Slicer{header: f.Header(), digests: make([][]uint64, len(f.Columns))}
 	s.sets, s.scripts, s.sources = Groups[string]{}, Groups[string]{}, Groups[string]{}
 	s.query, s.source = s.header.Index(f.Roles.Query), s.header.Index(f.Roles.Source)
-	skipped := []int{s.query, s.source, s.header.Index(f.Roles.Output)}
-	for _, variant := range f.Variants {
-		skipped = append(skipped, s.header.Index(variant.App.Column))
-	}
-	for _, column := range f.Labels {
-		skipped = append(skipped, s.header.Index(column))
-	}
-	for column := range s.digests {
-		if !slices.Contains(skipped, column) {
-			s.digests[column] = make([]uint64, f.Rows)
-		}
+	for _, name := range SlicedColumns(f) {
+		s.digests[slices.Index(f.Columns, name)] = make([]uint64, f.Rows)
 	}
 	return s
 }

@@ -15,13 +15,13 @@ type caches struct {
 	// A task with repeats has a set of measures for each, and they must be folded.
 	repeated *Cache[int64, taskMeasures]
 	// Where rows are copies of each other, a report would sort them into clusters each time.
-	clusters *Cache[clustersKey, eval.Clusters]
+	clusters *Cache[groupingKey, eval.Clusters]
 	// A row's place in its conversation is known only from all the rows before it.
 	conversations *Cache[string, eval.Conversations]
 	// A report with a breakdown takes 224 ms against 64.
 	columns *Cache[columnKey, []string]
 	// Findings would read every row, and every failure's verdict, again after each annotation.
-	rowSlices    *Cache[int64, []eval.Slice]
+	rowSlices    *Cache[groupingKey, []eval.Slice]
 	outputSlices *Cache[outputSlicesKey, []eval.Slice]
 	// With 6,000 annotations, opening the next unreviewed row takes 46 ms against 8. Twenty annotators each do
 	// that once a second, and the report would pass 100 ms.
@@ -59,10 +59,10 @@ func newCaches() caches {
 		sharedInputs:  NewCache[[2]string, int](4096),
 		measures:      NewCache[int64, eval.Measures](4).expiring(),
 		repeated:      NewCache[int64, taskMeasures](2).expiring(),
-		clusters:      NewCache[clustersKey, eval.Clusters](8),
+		clusters:      NewCache[groupingKey, eval.Clusters](8),
 		conversations: NewCache[string, eval.Conversations](8),
 		columns:       NewCache[columnKey, []string](8).expiring(),
-		rowSlices:     NewCache[int64, []eval.Slice](4).expiring(),
+		rowSlices:     NewCache[groupingKey, []eval.Slice](4).expiring(),
 		outputSlices:  NewCache[outputSlicesKey, []eval.Slice](20).expiring(),
 		errors:        NewCache[int64, []eval.CommonError](16),
 		vectors:       NewCache[string, knowledge.Vectors](2).expiring(),

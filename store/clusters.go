@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"assay/eval"
 )
@@ -10,28 +9,15 @@ import (
 // packedCluster is the size of one row's stored cluster.
 const packedCluster = 4
 
-type clustersKey struct {
-	taskID  int64
-	columns string
-}
-
-// Clusters joins the turns of each conversation, and the rows that are equal in all of some columns. The first call for
-// a task reads its rows, and stores the answer for later ones.
+// Clusters joins the turns of each conversation, and the rows that are equal in all of some columns.
 func (r *Results) Clusters(ctx context.Context, columns []string) (eval.Clusters, error) {
-	key := clustersKey{r.task.ID, eval.JSONText(columns)}
+	key := r.groupingKey(columns)
 	return r.db.caches.clusters.Get(ctx, key, 0, func(ctx context.Context) (eval.Clusters, error) {
-		packed, err := one(ctx, r.db.read, value[[]byte],
-			`SELECT clusters FROM task_clusters WHERE task_id = ? AND columns = ?`, key.taskID, key.columns)
-		if !errors.Is(err, eval.ErrNotFound) {
-			return unpackClusters(packed), err
-		}
-		clusters, err := r.findClusters(ctx, columns)
-		if err == nil {
-			// A page must still show when the disk is full. Clusters that were not stored are found again.
-			_, _ = r.db.write.ExecContext(ctx, `INSERT OR REPLACE INTO task_clusters (task_id, columns, clusters) VALUES (?, ?, ?)`,
-				key.taskID, key.columns, packClusters(clusters, r.frozen.Rows))
-		}
-		return clusters, err
+		packed, err := r.grouping(ctx, "clusters", key, func() ([]byte, error) {
+			clusters, err := r.findClusters(ctx, columns)
+			return packClusters(clusters, r.frozen.Rows), err
+		})
+		return unpackClusters(packed), err
 	})
 }
 
@@ -58,6 +44,7 @@ func (r *Results) findClusters(ctx context.Context, columns []string) (clusters 
 	return clusters, nil
 }
 
+// packClusters gives each position's cluster, or nothing if no two rows are equal.
 func packClusters(clusters eval.Clusters, rows int) []byte {
 	packed := []byte{}
 	if clusters.Count(rows) < rows {

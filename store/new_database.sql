@@ -379,11 +379,6 @@ CREATE TABLE offers (
     id     INTEGER PRIMARY KEY, -- as a result's, with the eval.ReuseOrigin in place of the variant
     offers TEXT NOT NULL        -- []eval.Offer
 ) STRICT;
-CREATE TABLE task_clusters (
-    task_id  INTEGER PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
-    columns  TEXT NOT NULL, -- a JSON array of their names
-    clusters BLOB NOT NULL  -- each position's cluster in 4 bytes, little-endian; empty if no two rows are equal
-) STRICT;
 CREATE INDEX annotations_workspace ON annotations (workspace_id);
 CREATE TRIGGER annotation_deleted AFTER DELETE ON annotations BEGIN
     UPDATE workspaces SET annotations_revision = annotations_revision + 1 WHERE id = old.workspace_id;
@@ -535,6 +530,13 @@ CREATE TABLE report_links (
     expires_at   INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX report_links_task ON report_links (task_id);
+CREATE TABLE task_groupings (
+    task_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    kind    TEXT NOT NULL, -- 'clusters' or 'slices'
+    columns TEXT NOT NULL, -- a JSON array of the names of those that were read
+    packed  BLOB NOT NULL,
+    PRIMARY KEY (task_id, kind)
+) STRICT;
 INSERT INTO unscrubbed VALUES (0);
 INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (27, 1);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (28, 1);

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
+	"encoding/gob"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -12,32 +14,48 @@ import (
 
 // RowSlices returns the slices of the task's rows. They are shared between callers: do not change them.
 func (r *Results) RowSlices(ctx context.Context) ([]eval.Slice, error) {
-	return r.db.caches.rowSlices.Get(ctx, r.task.ID, 0, func(ctx context.Context) ([]eval.Slice, error) {
-		slicer, cells := eval.NewSlicer(r.frozen), make([]string, 0, len(r.frozen.Columns))
-		var stored string
-		err := r.eachRun(0, r.frozen.Rows, func(set eval.TaskSet, position, last int) (int, error) {
-			err := each(ctx, r.db.read, func(rows *sql.Rows) error {
-				var id int64
-				if err := rows.Scan(&id, &stored); err != nil || id != r.id(position) {
-					return err // a row that the sample leaves out is skipped
-				}
-				// encoding/json would take most of the time.
-				cells = cells[:0]
-				gjson.Parse(stored).ForEach(func(_, cell gjson.Result) bool {
-					cells = append(cells, cell.Str)
-					return true
-				})
-				slicer.Add(set.File, arranged(cells, set.Order, len(r.frozen.Columns)))
-				position++
-				return nil
-			}, `SELECT id, cells FROM rows WHERE id BETWEEN ? AND ? ORDER BY id`, r.id(position), r.id(last))
-			return position, err
+	key := r.groupingKey(eval.SlicedColumns(r.frozen))
+	return r.db.caches.rowSlices.Get(ctx, key, 0, func(ctx context.Context) (list []eval.Slice, _ error) {
+		packed, err := r.grouping(ctx, "slices", key, func() ([]byte, error) {
+			var packed bytes.Buffer
+			found, err := r.findRowSlices(ctx)
+			if err == nil {
+				err = gob.NewEncoder(&packed).Encode(found)
+			}
+			return packed.Bytes(), err
 		})
-		if err != nil {
-			return nil, err
+		if err == nil {
+			err = gob.NewDecoder(bytes.NewReader(packed)).Decode(&list)
 		}
-		return slicer.Slices(), nil
+		return list, err
 	})
+}
+
+func (r *Results) findRowSlices(ctx context.Context) ([]eval.Slice, error) {
+	slicer, cells := eval.NewSlicer(r.frozen), make([]string, 0, len(r.frozen.Columns))
+	var stored string
+	err := r.eachRun(0, r.frozen.Rows, func(set eval.TaskSet, position, last int) (int, error) {
+		err := each(ctx, r.db.read, func(rows *sql.Rows) error {
+			var id int64
+			if err := rows.Scan(&id, &stored); err != nil || id != r.id(position) {
+				return err // a row that the sample leaves out is skipped
+			}
+			// encoding/json would take most of the time.
+			cells = cells[:0]
+			gjson.Parse(stored).ForEach(func(_, cell gjson.Result) bool {
+				cells = append(cells, cell.Str)
+				return true
+			})
+			slicer.Add(set.File, arranged(cells, set.Order, len(r.frozen.Columns)))
+			position++
+			return nil
+		}, `SELECT id, cells FROM rows WHERE id BETWEEN ? AND ? ORDER BY id`, r.id(position), r.id(last))
+		return position, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slicer.Slices(), nil
 }
 
 type outputSlicesKey struct {
@@ -65,8 +83,12 @@ func (r *Results) OutputSlices(ctx context.Context, variant, metric int) ([]eval
 
 // retrievedSlices goes by the first repeat.
 func (r *Results) retrievedSlices(ctx context.Context, variant int) ([]eval.Slice, error) {
+	measures, err := r.RowMeasures(ctx)
+	if err != nil || !slices.ContainsFunc(measures[variant], func(m eval.Measure) bool { return m.Is(eval.Sourced) }) {
+		return nil, err
+	}
 	groups := eval.Groups[string]{}
-	err := each(ctx, r.db.read, func(rows *sql.Rows) error {
+	err = each(ctx, r.db.read, func(rows *sql.Rows) error {
 		var offset int
 		var sources string
 		err := rows.Scan(&offset, &sources)

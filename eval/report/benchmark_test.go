@@ -16,10 +16,11 @@ func largeFixture() *fixture.Results {
 	second.Name, third.Name = "second", "third"
 	x := fixture.New(0, 3, fixture.Correct, fixture.Quality, fixture.Overlap, second, third).Prefer(1, "")
 	x.Task.Frozen.Rows, x.Cached = rows, make(eval.Measures, 3)
+	header, results := x.Task.Frozen.Header(), make([]eval.Result, 3)
 	for position := range rows {
 		cells := []string{"Question " + strconv.Itoa(position), "topic " + strconv.Itoa(position%30),
 			strconv.Itoa(random.IntN(2))}
-		x.Rows = append(x.Rows, eval.Line{Row: eval.Row{Cells: cells}})
+		x.Rows = append(x.Rows, eval.Line{Row: eval.Row{Header: header, Cells: cells}, Results: results})
 		for v := range x.Cached {
 			x.Cached[v] = append(x.Cached[v], eval.Measure{
 				Scores: []float64{
