@@ -143,41 +143,50 @@ func (d *wordDocument) addParagraph(p element) {
 
 // words returns a paragraph's text, the page on which that starts, and the notes and text boxes that go with it.
 func (d *wordDocument) words(p element) (words string, page int, asides []string) {
-	var out strings.Builder
+	var spans []span
 	page = d.page
 	for _, run := range within(p, "r") {
-		if run.value("rPr", "vertAlign") == "superscript" && number(run.child("t").Text) > 0 {
-			out.WriteString("^") // 10² must not become 102
-		}
 		for _, e := range within(run, "t", "tab", "br", "cr", "noBreakHyphen", "lastRenderedPageBreak",
 			"footnoteReference", "endnoteReference", "txbxContent") {
 			switch e.name() {
-			case "t":
-				out.WriteString(e.Text)
-			case "tab":
-				out.WriteString(" ")
-			case "br", "cr":
-				out.WriteString("\n")
-			case "noBreakHyphen":
-				out.WriteString("-")
 			case "lastRenderedPageBreak":
-				if d.page++; strings.TrimSpace(out.String()) == "" {
+				if d.page++; strings.TrimSpace(flatten(spans)) == "" {
 					page = d.page
 				}
 			case "txbxContent":
 				asides = append(asides, d.flat(e))
+			case "footnoteReference", "endnoteReference":
+				mark, note := d.cite(e)
+				spans, asides = append(spans, span{text: mark}), append(asides, mark+" "+note)
 			default:
-				key := [2]string{e.name(), e.attr("id")}
-				note := d.notes[key]
-				delete(d.notes, key) // a note that cites itself would never end
-				d.notesCited++
-				mark := fmt.Sprintf("[%d]", d.notesCited)
-				out.WriteString(mark)
-				asides = append(asides, mark+" "+d.flat(note))
+				spans = append(spans, span{characters(e), d.heightOf(p, run)})
 			}
 		}
 	}
-	return strings.TrimSpace(out.String()), page, slices.DeleteFunc(asides, func(aside string) bool { return aside == "" })
+	return strings.TrimSpace(flatten(spans)), page, slices.DeleteFunc(asides, func(aside string) bool { return aside == "" })
+}
+
+// characters returns what an element of a run writes.
+func characters(e element) string {
+	switch e.name() {
+	case "tab":
+		return " "
+	case "br", "cr":
+		return "\n"
+	case "noBreakHyphen":
+		return "-"
+	}
+	return e.Text
+}
+
+// cite returns the mark and the text of the note that an element refers to.
+func (d *wordDocument) cite(reference element) (mark, words string) {
+	key := [2]string{reference.name(), reference.attr("id")}
+	note := d.notes[key]
+	delete(d.notes, key) // a note that cites itself would never end
+	d.notesCited++
+	mark = fmt.Sprintf("[%d]", d.notesCited)
+	return mark, d.flat(note)
 }
 
 // flat returns all the text of a cell, a note or a text box, with a line for each paragraph.

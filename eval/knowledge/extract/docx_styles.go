@@ -9,13 +9,39 @@ import (
 // listLevels is how deep Word's lists and outlines go.
 const listLevels = 9
 
-// property returns a property of a paragraph: its own, or else that of its style or of one that this is based on.
-func (d *wordDocument) property(p element, names ...string) string {
-	value, style := p.child("pPr").value(names...), p.value("pPr", "pStyle")
-	for depth := 0; value == "" && style != "" && depth < 20; depth++ {
-		value, style = d.styles[style].child("pPr").value(names...), d.styles[style].value("basedOn")
+// inherited returns the property at a path in e, or else in a style or in one that this is based on.
+func (d *wordDocument) inherited(e element, style string, path ...string) element {
+	for depth := 0; !e.has(path...) && style != "" && depth < 20; depth++ {
+		e, style = d.styles[style], d.styles[style].value("basedOn")
 	}
-	return value
+	return e.child(path...)
+}
+
+// property returns the value of a paragraph's property.
+func (d *wordDocument) property(p element, names ...string) string {
+	return d.inherited(p, p.value("pPr", "pStyle"), append([]string{"pPr"}, names...)...).value()
+}
+
+// runProperty returns a property of a run: its own, or else that of its style, or else that of its paragraph's style.
+func (d *wordDocument) runProperty(p, run element, name string) element {
+	if own := d.inherited(run, run.value("rPr", "rStyle"), "rPr", name); own.has() {
+		return own
+	}
+	return d.inherited(element{}, p.value("pPr", "pStyle"), "rPr", name)
+}
+
+func (d *wordDocument) heightOf(p, run element) height {
+	// Text can be moved by hand too, in half points. Less than this only evens out a line that has several fonts.
+	// Word also moves whole sentences, to centre them on a picture.
+	const leastShift, longestShifted = 6, 4
+	align, shift := d.runProperty(p, run, "vertAlign").value(), number(run.value("rPr", "position"))
+	switch {
+	case align == "superscript", shift >= leastShift && len(run.child("t").Text) <= longestShifted:
+		return raised
+	case align == "subscript":
+		return lowered
+	}
+	return onLine
 }
 
 // styleName is in English for Word's own styles, whatever the language of their ids.

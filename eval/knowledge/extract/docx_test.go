@@ -21,7 +21,9 @@ func docxOf(t *testing.T, pages int, body string) string {
 			<Relationship Type="x/numbering" Target="n.xml"/><Relationship Type="x/footnotes" Target="f.xml"/></Relationships>`,
 		"app.xml": fmt.Sprintf("<Properties><Pages>%d</Pages></Properties>", pages),
 		"word/s.xml": `<styles><style styleId="berschrift1"><name val="heading 1"/></style>
-			<style styleId="Contents"><name val="toc 1"/></style></styles>`,
+			<style styleId="Contents"><name val="toc 1"/></style>
+			<style styleId="Raised"><rPr><vertAlign val="superscript"/></rPr></style>
+			<style styleId="Power"><basedOn val="Raised"/></style></styles>`,
 		"word/n.xml": `<numbering><abstractNum abstractNumId="0"><lvl ilvl="0"><start val="3"/><lvlText val="%1."/></lvl>
 			<lvl ilvl="1"><numFmt val="lowerLetter"/><lvlText val="(%2)"/></lvl></abstractNum>
 			<num numId="1"><abstractNumId val="0"/></num></numbering>`,

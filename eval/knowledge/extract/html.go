@@ -119,22 +119,18 @@ func linkShare(s *goquery.Selection) float64 {
 	return length(s.Find("a[href]")) / max(length(s), 1)
 }
 
+func rename(s *goquery.Selection, name string) {
+	for _, node := range s.Nodes {
+		node.Data = name
+	}
+}
+
 // simplify leaves only the markup that a passage needs.
 func simplify(body *goquery.Selection) {
-	rename := func(s *goquery.Selection, name string) {
-		for _, node := range s.Nodes {
-			node.Data = name
-		}
-	}
 	rename(body.Find("a, b, strong, i, em"), "span")
 	rename(body.Find("summary"), "div")  // or it would run into its answer
 	rename(body.Find("textarea"), "pre") // the converter would drop it
-	for _, raised := range body.Find("sup").EachIter() {
-		// 10² must not become 102. A note's mark such as [2] is already set apart.
-		if words := oneLine(raised.Text()); words != "" && !strings.HasPrefix(words, "[") {
-			raised.PrependHtml("^")
-		}
-	}
+	flattenSuperscripts(body)
 	// A table that holds headings or other tables only arranges the page.
 	for _, arranging := range body.Find("table[role=presentation], table:has(table), table:has(h1, h2, h3)").EachIter() {
 		rows := arranging.Children().ChildrenFiltered("tr")

@@ -47,13 +47,14 @@ func (l line) text() string {
 	return strings.Join(texts, " ")
 }
 
-// word is the characters between two spaces, with the position of its first among those of the page.
+// word is the characters between two spaces, with the position of each among those of the page.
 type word struct {
 	letters []rune
-	first   int
+	at      []int
 }
 
-func (w word) last() int { return w.first + len(w.letters) - 1 }
+func (w word) first() int { return w.at[0] }
+func (w word) last() int  { return w.at[len(w.at)-1] }
 
 // textPage asks PDFium about the characters of one page. After an error it keeps that, and answers zero.
 type textPage struct {
@@ -90,23 +91,30 @@ func ask[Request, Response any](p *textPage, call func(*Request) (*Response, err
 	return *response
 }
 
+// characters returns the text of the page.
+func (p *textPage) characters() []rune {
+	all := make([]rune, max(ask(p, p.FPDFText_CountChars, requests.FPDFText_CountChars{TextPage: p.ref}).Count, 0))
+	for i := range all {
+		all[i] = rune(ask(p, p.FPDFText_GetUnicode, requests.FPDFText_GetUnicode{TextPage: p.ref, Index: i}).Unicode)
+	}
+	return all
+}
+
 // words returns the words of each line.
 func (p *textPage) words() (lines [][]word) {
 	var words []word
-	var letters []rune
-	count := ask(p, p.FPDFText_CountChars, requests.FPDFText_CountChars{TextPage: p.ref}).Count
-	for i := range count + 1 {
-		r := '\n'
-		if i < count {
-			r = rune(ask(p, p.FPDFText_GetUnicode, requests.FPDFText_GetUnicode{TextPage: p.ref, Index: i}).Unicode)
+	var w word
+	all := append(p.characters(), '\n')
+	for i := 0; i < len(all); i++ {
+		i += p.falseBreak(all, i)
+		r := all[i]
+		if last := len(w.letters) - 1; last >= 0 && utf16.IsSurrogate(w.letters[last]) && utf16.IsSurrogate(r) {
+			w.letters[last] = utf16.DecodeRune(w.letters[last], r) // PDFium gives a rare character as two halves
+		} else if !unicode.IsSpace(r) {
+			w = word{append(w.letters, r), append(w.at, i)}
 		}
-		switch {
-		case r == lineEndHyphen:
-			words, letters = append(words, word{append(letters, r), i - len(letters)}), nil
-		case !unicode.IsSpace(r):
-			letters = append(letters, r)
-		case len(letters) > 0:
-			words, letters = append(words, word{letters, i - len(letters)}), nil
+		if (unicode.IsSpace(r) || r == lineEndHyphen) && len(w.at) > 0 {
+			words, w = append(words, w), word{}
 		}
 		if (r == '\n' || r == lineEndHyphen) && len(words) > 0 {
 			lines, words = append(lines, words), nil
@@ -118,11 +126,7 @@ func (p *textPage) words() (lines [][]word) {
 // spell writes a word as people would type it in a search.
 func spell(letters []rune, startsLine bool) string {
 	var spelt strings.Builder
-	for i := 0; i < len(letters); i++ {
-		r := letters[i]
-		if utf16.IsSurrogate(r) && i+1 < len(letters) { // PDFium gives a rare character as two halves
-			r, i = utf16.DecodeRune(r, letters[i+1]), i+1
-		}
+	for _, r := range letters {
 		switch {
 		case r == lineEndHyphen:
 			spelt.WriteRune(r)
@@ -142,14 +146,12 @@ func spell(letters []rune, startsLine bool) string {
 
 func (p *textPage) measure(words []word) line {
 	// The longest word has the line's own style, which a bullet or a footnote's number may lack.
-	longest := slices.MaxFunc(words, func(a, b word) int { return cmp.Compare(len(a.letters), len(b.letters)) }).first
-	matrix := ask(p, p.FPDFText_GetMatrix, requests.FPDFText_GetMatrix{TextPage: p.ref, Index: longest}).Matrix
+	longest := slices.MaxFunc(words, func(a, b word) int { return cmp.Compare(len(a.letters), len(b.letters)) }).first()
 	origin := ask(p, p.FPDFText_GetCharOrigin, requests.FPDFText_GetCharOrigin{TextPage: p.ref, Index: longest})
-	size := ask(p, p.FPDFText_GetFontSize, requests.FPDFText_GetFontSize{TextPage: p.ref, Index: longest}).FontSize
-	sin, cos := math.Sincos(math.Atan2(float64(matrix.B), float64(matrix.A)))
+	size, sin, cos := p.setting(longest)
 	l := line{
 		baseline: origin.Y*cos - origin.X*sin,
-		size:     max(math.Round(2*size*math.Hypot(float64(matrix.C), float64(matrix.D)))/2, 1),
+		size:     size,
 		bold:     p.isBold(longest) && p.isBold(words[len(words)-1].last()),
 		inMargin: cos > 0.9 && (origin.Y < marginShare*p.height || origin.Y > (1-marginShare)*p.height),
 	}
@@ -171,15 +173,15 @@ func (p *textPage) measure(words []word) line {
 // place measures a word. It cuts one that has a wide gap in it, since a spreadsheet may print the cells 1 and 2 as
 // the word 12 with its letters far apart. Only a word that is wide for its letters is searched for gaps.
 func (p *textPage) place(w word, startsLine bool, size, sin, cos float64) []cell {
-	left1, right1 := p.extent(w.first, sin, cos)
+	left1, right1 := p.extent(w.first(), sin, cos)
 	left2, right2 := p.extent(w.last(), sin, cos)
-	whole := cell{spell(p.markExponents(w, size, sin, cos), startsLine), min(left1, left2), max(right1, right2)}
+	whole := cell{spell(p.flatten(w, size, sin, cos), startsLine), min(left1, left2), max(right1, right2)}
 	if whole.right-whole.left > 0.65*size*float64(len(w.letters)) {
 		for i, edge := 1, right1; i < len(w.letters); i++ {
-			left, right := p.extent(w.first+i, sin, cos)
+			left, right := p.extent(w.at[i], sin, cos)
 			if left-edge > size {
-				start := cell{spell(p.markExponents(word{w.letters[:i], w.first}, size, sin, cos), startsLine), left1, edge}
-				return append([]cell{start}, p.place(word{w.letters[i:], w.first + i}, false, size, sin, cos)...)
+				start := cell{spell(p.flatten(word{w.letters[:i], w.at[:i]}, size, sin, cos), startsLine), left1, edge}
+				return append([]cell{start}, p.place(word{w.letters[i:], w.at[i:]}, false, size, sin, cos)...)
 			}
 			edge = max(edge, right)
 		}
@@ -187,16 +189,12 @@ func (p *textPage) place(w word, startsLine bool, size, sin, cos float64) []cell
 	return []cell{whole}
 }
 
-// markExponents returns a word's letters, with ^ before a raised number that follows a digit: 10² must not become 102.
-func (p *textPage) markExponents(w word, size, sin, cos float64) (letters []rune) {
-	for i, r := range w.letters {
-		if i > 0 && unicode.IsDigit(w.letters[i-1]) && strings.ContainsRune("0123456789-−", r) &&
-			p.baseline(w.first+i, sin, cos)-p.baseline(w.first+i-1, sin, cos) > 0.2*size {
-			letters = append(letters, '^')
-		}
-		letters = append(letters, r)
-	}
-	return letters
+// setting returns the size of a character, and the direction in which it is written.
+func (p *textPage) setting(index int) (size, sin, cos float64) {
+	matrix := ask(p, p.FPDFText_GetMatrix, requests.FPDFText_GetMatrix{TextPage: p.ref, Index: index}).Matrix
+	size = ask(p, p.FPDFText_GetFontSize, requests.FPDFText_GetFontSize{TextPage: p.ref, Index: index}).FontSize
+	sin, cos = math.Sincos(math.Atan2(float64(matrix.B), float64(matrix.A)))
+	return max(math.Round(2*size*math.Hypot(float64(matrix.C), float64(matrix.D)))/2, 1), sin, cos
 }
 
 // baseline returns how high a character stands, across a direction.

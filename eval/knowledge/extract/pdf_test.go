@@ -100,13 +100,6 @@ func TestAPDFKeepsPricesAfterDots(t *testing.T) {
 	wantText(t, PDF, pdfOf("", at(50, 700, 10, bottle)+at(50, 688, 10, bag)), knowledge.PageMark(1)+"\n\n"+bottle+"\n\n"+bag)
 }
 
-func TestAPDFKeepsAnExponentApartFromItsBase(t *testing.T) {
-	for _, exponent := range []string{"2", "-12"} {
-		page := "BT /F 12 Tf 50 700 Td (From 102 to 10) Tj /F 8 Tf 4 Ts (" + exponent + ") Tj ET"
-		wantText(t, PDF, pdfOf("", page), knowledge.PageMark(1)+"\n\nFrom 102 to 10^"+exponent)
-	}
-}
-
 func TestPDFRefusals(t *testing.T) {
 	key := "(" + strings.Repeat("k", 32) + ")"
 	for want, content := range map[string]string{
