@@ -75,15 +75,15 @@ func (d *wordDocument) markdown(withPages bool) string {
 	return out.String()
 }
 
-// isLeftOut reports deleted and hidden text, a table of contents, and the second copy of what is stored twice.
+// isLeftOut reports deleted text, an equation, the prompt of an empty field, a table of contents, and the second copy of
+// what is stored twice.
 func isLeftOut(e element) bool {
 	switch e.name() {
-	case "del", "moveFrom", "Fallback", "rt", "pPr", "rPr":
+	case "del", "moveFrom", "oMath", "Fallback", "rt", "pPr", "rPr":
 		return true
-	case "r":
-		return e.isOn("rPr", "vanish") || e.isOn("rPr", "strike") || e.isOn("rPr", "dstrike")
 	}
-	return e.has("trPr", "del") || e.value("sdtPr", "docPartObj", "docPartGallery") == "Table of Contents"
+	return e.has("trPr", "del") || e.isOn("sdtPr", "showingPlcHdr") ||
+		e.value("sdtPr", "docPartObj", "docPartGallery") == "Table of Contents"
 }
 
 // within returns the outermost elements of some names that are in e and are not left out.
@@ -128,7 +128,7 @@ func countBreaks(e element) (count int) {
 
 func (d *wordDocument) addParagraph(p element) {
 	words, page, asides := d.words(p)
-	level, marker := d.headingLevel(p), d.lists.next(d.property(p, "numPr", "numId"), d.property(p, "numPr", "ilvl"))
+	level, marker := d.headingLevel(p), d.marker(p, words)
 	switch {
 	case words == "" || strings.HasPrefix(d.styleName(p), "toc "):
 	case level > 0:
@@ -141,12 +141,24 @@ func (d *wordDocument) addParagraph(p element) {
 	}
 }
 
+// marker counts a paragraph in its list, if it is in one. An item that is deleted or hidden has no number in Word.
+func (d *wordDocument) marker(p element, words string) string {
+	end := p.child("pPr") // it has the properties of the paragraph's end, as a run has those of its text
+	if words == "" && (end.has("rPr", "del") || end.has("rPr", "moveFrom") || d.runProperty(p, end, "vanish").isOn()) {
+		return ""
+	}
+	return d.lists.next(d.property(p, "numPr", "numId"), d.property(p, "numPr", "ilvl"))
+}
+
 // words returns a paragraph's text, the page on which that starts, and the notes and text boxes that go with it.
 func (d *wordDocument) words(p element) (words string, page int, asides []string) {
 	var spans []span
 	page = d.page
 	for _, run := range within(p, "r") {
-		for _, e := range within(run, "t", "tab", "br", "cr", "noBreakHyphen", "lastRenderedPageBreak",
+		if d.isHiddenOrStruck(p, run) {
+			continue
+		}
+		for _, e := range within(run, "t", "sym", "tab", "ptab", "br", "cr", "noBreakHyphen", "lastRenderedPageBreak",
 			"footnoteReference", "endnoteReference", "txbxContent") {
 			switch e.name() {
 			case "lastRenderedPageBreak":
@@ -159,7 +171,7 @@ func (d *wordDocument) words(p element) (words string, page int, asides []string
 				mark, note := d.cite(e)
 				spans, asides = append(spans, span{text: mark}), append(asides, mark+" "+note)
 			default:
-				spans = append(spans, span{characters(e), d.heightOf(p, run)})
+				spans = append(spans, span{characters(e, d.runProperty(p, run, "rFonts").attr("ascii")), d.heightOf(p, run)})
 			}
 		}
 	}
@@ -167,16 +179,18 @@ func (d *wordDocument) words(p element) (words string, page int, asides []string
 }
 
 // characters returns what an element of a run writes.
-func characters(e element) string {
+func characters(e element, font string) string {
 	switch e.name() {
-	case "tab":
+	case "sym":
+		return symbol(e)
+	case "tab", "ptab":
 		return " "
 	case "br", "cr":
 		return "\n"
 	case "noBreakHyphen":
 		return "-"
 	}
-	return e.Text
+	return inFont(font, e.Text)
 }
 
 // cite returns the mark and the text of the note that an element refers to.
@@ -194,7 +208,7 @@ func (d *wordDocument) flat(e element) string {
 	var lines []string
 	for _, p := range within(e, "p") {
 		words, _, asides := d.words(p)
-		marker := d.lists.next(d.property(p, "numPr", "numId"), d.property(p, "numPr", "ilvl"))
+		marker := d.marker(p, words)
 		if words != "" {
 			lines = append(lines, marker+words)
 		}

@@ -30,11 +30,16 @@ func (d *wordDocument) runProperty(p, run element, name string) element {
 	return d.inherited(element{}, p.value("pPr", "pStyle"), "rPr", name)
 }
 
+func (d *wordDocument) isHiddenOrStruck(p, run element) bool {
+	return d.runProperty(p, run, "vanish").isOn() || d.runProperty(p, run, "strike").isOn() || d.runProperty(p, run, "dstrike").isOn()
+}
+
 func (d *wordDocument) heightOf(p, run element) height {
-	// Text can be moved by hand too, in half points. Less than this only evens out a line that has several fonts.
-	// Word also moves whole sentences, to centre them on a picture.
+	// An exponent can be raised by hand too, in half points. Text that is moved to suit a font or a picture is moved
+	// less, or is longer, or starts the paragraph.
 	const leastShift, longestShifted = 6, 4
-	align, shift := d.runProperty(p, run, "vertAlign").value(), number(run.value("rPr", "position"))
+	shift := number(run.value("rPr", "position")) - max(number(p.value("r", "rPr", "position")), 0)
+	align := d.runProperty(p, run, "vertAlign").value()
 	switch {
 	case align == "superscript", shift >= leastShift && len(run.child("t").Text) <= longestShifted:
 		return raised

@@ -22,6 +22,7 @@ func docxOf(t *testing.T, pages int, body string) string {
 		"app.xml": fmt.Sprintf("<Properties><Pages>%d</Pages></Properties>", pages),
 		"word/s.xml": `<styles><style styleId="berschrift1"><name val="heading 1"/></style>
 			<style styleId="Contents"><name val="toc 1"/></style>
+			<style styleId="Hidden"><rPr><vanish/></rPr></style><style styleId="Struck"><rPr><strike/></rPr></style>
 			<style styleId="Raised"><rPr><vertAlign val="superscript"/></rPr></style>
 			<style styleId="Power"><basedOn val="Raised"/></style></styles>`,
 		"word/n.xml": `<numbering><abstractNum abstractNumId="0"><lvl ilvl="0"><start val="3"/><lvlText val="%1."/></lvl>
@@ -58,6 +59,26 @@ func TestAWordFileKeepsItsStructureAndLosesWhatWasDeleted(t *testing.T) {
 	wantText(t, DOCX, docxOf(t, 2, body), knowledge.PageMark(1)+"\n\n"+first+knowledge.PageMark(2)+"\n\n"+second)
 	// Breaks that do not add up to Word's own count would give wrong pages.
 	wantText(t, DOCX, docxOf(t, 3, body), first+second)
+}
+
+func TestAWordFileReadsAsWordShowsIt(t *testing.T) {
+	const numbered = `<numPr><numId val="1"/></numPr>`
+	for name, c := range map[string]struct{ body, want string }{
+		"hidden or struck by a style": {`<p><r><t>Five</t></r><r><rPr><rStyle val="Struck"/></rPr><t>Ten</t></r></p>
+			<p><pPr><pStyle val="Hidden"/></pPr><r><t>Secret</t></r><r><rPr><vanish val="0"/></rPr><t>Shown</t></r></p>`, "Five\n\nShown"},
+		"a deleted or hidden item": {`<p><pPr>` + numbered + `<rPr><del/></rPr></pPr><del><r><delText>Gone</delText></r></del></p>
+			<p><pPr><pStyle val="Hidden"/>` + numbered + `</pPr><r><t>Secret</t></r></p>
+			<p><pPr>` + numbered + `</pPr><r><t>Pack it</t></r></p>`, "3. Pack it"},
+		"inserted symbols": {`<p><r><sym font="Symbol" char="F02D"/><t>3</t><sym font="Symbol" char="F0B4"/><t>4 </t>
+			<sym font="Wingdings" char="F0FC"/><sym font="Webdings" char="F021"/></r></p>`, "−3×4 ✓\ufffd"},
+		"a letter in the font Symbol": {`<p><r><t>5 </t></r><r><rPr><rFonts ascii="Symbol"/></rPr><t>m</t></r><r><t>g</t></r></p>`, "5 μg"},
+		"a tab to the margin":         {`<p><r><t>1</t><ptab/><t>2</t></r></p>`, "1 2"},
+		"an equation":                 {`<p><r><t>Add</t></r><oMath><f><num><r><t>1</t></r></num><den><r><t>2</t></r></den></f></oMath></p>`, "Add"},
+		"an empty field": {`<p><r><t>Name:</t></r>
+			<sdt><sdtPr><showingPlcHdr/></sdtPr><sdtContent><r><t>Click here.</t></r></sdtContent></sdt></p>`, "Name:"},
+	} {
+		t.Run(name, func(t *testing.T) { wantText(t, DOCX, docxOf(t, 1, c.body), c.want) })
+	}
 }
 
 func TestWordRefusals(t *testing.T) {
