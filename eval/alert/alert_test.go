@@ -52,11 +52,11 @@ func TestUsersTextIsNeverAMentionOrALink(t *testing.T) {
 		"slack": {"<!channel>"}, "discord": {" [here](", " **all"}, "feishu": {"<at", "]("}, "wecom": {"<at"}, "dingtalk": {"<at"},
 	} {
 		service := alerttest.New(t, kind)
-		if err := send(t, kind, service.Access, `<!channel> <at user_id="all"> [here](https://example.com) **all**`); err != nil {
+		if err := send(t, kind, service.Access, `<!channel> <at user_id="all"> [here](https://example.com) **all** @all`); err != nil {
 			t.Fatal(err)
 		}
 		m := <-service.Taken
-		for _, part := range markup {
+		for _, part := range append(markup, "@all") {
 			if strings.Contains(m.Text, part) {
 				t.Errorf("%s shows %q", kind, m.Text)
 			}

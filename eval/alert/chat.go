@@ -16,13 +16,17 @@ import (
 
 type object = map[string]any
 
+// noMention is an @ with an invisible character after it. Mattermost and others that take these formats read @all in
+// plain text as a mention.
+const noMention = "@\u2060"
+
 // Names and errors come from users and their services. These keep them from becoming mentions, links or formatting.
 var (
-	forSlack   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	forSlack   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", noMention)
 	forDiscord = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`,
-		"[", `\[`, "<", `\<`, ">", `\>`, "#", `\#`)
+		"[", `\[`, "<", `\<`, ">", `\>`, "#", `\#`, "@", noMention)
 	// Feishu and WeCom read tags such as <at> in plain text, and have no way to escape them.
-	withoutTags = strings.NewReplacer("<", "‹", ">", "›", "](", "] (")
+	withoutTags = strings.NewReplacer("<", "‹", ">", "›", "](", "] (", "@", noMention)
 )
 
 // maxTextBytes suits the strictest services: Discord takes 2,000 characters, and WeCom 2,048 bytes.
