@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -78,7 +79,7 @@ func TestErrorsHoldNoPartOfTheURL(t *testing.T) {
 			panic(http.ErrAbortHandler)
 		}
 		w.WriteHeader(http.StatusNotFound)
-		fmt.Fprintln(w, "No page at", r.Host, r.URL, r.FormValue("key"))
+		fmt.Fprintln(w, "No page at", r.Host, r.URL, r.FormValue("key"), url.QueryEscape(r.URL.String()))
 	}))
 	defer echoing.Close()
 	for _, path := range []string{"/echo/path-token?key=query%2Btoken", "/drop/path-token"} {
@@ -86,6 +87,17 @@ func TestErrorsHoldNoPartOfTheURL(t *testing.T) {
 		if err == nil || strings.Contains(err.Error(), "token") || strings.Contains(err.Error(), "127.0.0.1") {
 			t.Errorf("%s gives %v", path, err)
 		}
+	}
+}
+
+func TestAnErrorKeepsTheNameOfTheParameterAtFault(t *testing.T) {
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"errcode": 310000, "errmsg": "invalid timestamp"}`)
+	}))
+	defer service.Close()
+	err := send(t, "dingtalk", eval.WebhookAccess{URL: eval.Secret(service.URL), Secret: "secret"}, "x")
+	if err == nil || !strings.Contains(err.Error(), "invalid timestamp") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -108,22 +108,33 @@ func (r *request) post(ctx context.Context, client *http.Client, kind Kind) (sta
 	return response.StatusCode, strings.TrimSpace(string(read)), err
 }
 
-// quote returns a service's words on one short line. Error pages often repeat the address that was asked for, so every
-// part of it that could be a token is masked. Some services put the token in the host.
+// quote returns a service's words on one short line, without secrets. Error pages often repeat the address that was
+// asked for.
 func (r *request) quote(words string) string {
-	const shortestToken = 6
-	password, _ := r.url.User.Password()
-	parts := strings.FieldsFunc(r.url.EscapedPath()+"&"+r.url.RawQuery, func(c rune) bool { return strings.ContainsRune("/&=", c) })
-	var secrets []string
-	for _, part := range append(parts, r.url.Hostname(), password, r.secret) {
-		if len(part) >= shortestToken {
-			plain, _ := url.PathUnescape(part)
-			secrets = append(secrets, part, cmp.Or(plain, part))
-		}
-	}
+	secrets := r.secrets()
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	for _, secret := range secrets {
 		words = strings.ReplaceAll(words, secret, eval.Secret(secret).String())
 	}
 	return eval.Shorten(strings.Join(strings.Fields(strings.ToValidUTF8(words, "\uFFFD")), " "), quotedLength)
+}
+
+// secrets lists every part of the address that could be a token, as an error page might spell it. Some services put the
+// token in the host. The names of parameters are no secret, and an error such as "invalid timestamp" needs them.
+func (r *request) secrets() (spellings []string) {
+	const shortestToken = 6
+	password, _ := r.url.User.Password()
+	parts := append(strings.Split(r.url.EscapedPath(), "/"), r.url.Hostname(), password, r.secret)
+	for pair := range strings.SplitSeq(r.url.RawQuery, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		parts = append(parts, cmp.Or(strings.Trim(value, "="), name))
+	}
+	for _, part := range parts {
+		if len(part) >= shortestToken {
+			plain, _ := url.PathUnescape(part)
+			plain = cmp.Or(plain, part)
+			spellings = append(spellings, part, plain, url.QueryEscape(part), url.QueryEscape(plain), strings.ReplaceAll(plain, "/", `\/`))
+		}
+	}
+	return spellings
 }
