@@ -46,6 +46,7 @@ func TestCodeChecksEachQuestion(t *testing.T) {
 		{refunds, "", "What payment method slows a Team refund?", "By wire", "repeats"},
 		{refunds, "", "Where's my money?", "14 days", "repeats"},
 		{refunds, "", "How long do Team refunds take?", " ", "empty"},
+		{"The Leeds™ depot has 40 m^2 of floor.", "Leeds depot has 40 m² of floor", "How large is the Leeds depot?", "40 m²", ""},
 		{tuikuan, "", "团队版退款要多久？", "十四天", ""},
 		{tuikuan, "", "团队版的中文中心退款要多久？", "十四天", ""},
 		{tuikuan, "", "根据这段材料，退款要多久？", "十四天", "has not seen"},
@@ -58,6 +59,13 @@ func TestCodeChecksEachQuestion(t *testing.T) {
 		if got.Passed() != (test.fault == "") || !strings.Contains(got.Rejection.String(), test.fault) {
 			t.Errorf("%q is %s (%s), want the fault %q", test.question, got.State, got.Rejection.String(), test.fault)
 		}
+	}
+}
+
+func TestAReplyThatWasCutOffSaysToRaiseTheLimit(t *testing.T) {
+	got := Read(eval.WritingRequest{}, from(eval.QuestionFact, refunds), llm.Reply{Cut: true}, nil)
+	if !strings.Contains(got.Rejection.String(), "max_tokens") {
+		t.Errorf("got %q", got.Rejection.String())
 	}
 }
 
@@ -77,7 +85,7 @@ func TestOnlyAPlainNoMakesAQuestionUnanswerable(t *testing.T) {
 	if q.State != eval.QuestionUnchecked || q.Reference != "文档没有回答这个问题。" {
 		t.Fatalf("got %+v", q)
 	}
-	for answered, passes := range map[any]bool{"No": true, false: true, "yes": false, "not sure": false, "": false} {
+	for answered, passes := range map[any]bool{"No": true, "No.": true, "否": true, false: true, "yes": false, "not sure": false, "": false} {
 		if got := ReadSearch(q, reply(map[string]any{"answered": answered})); got.Passed() != passes {
 			t.Errorf("%q made it %s", answered, got.State)
 		}

@@ -1,13 +1,12 @@
 package question
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"golang.org/x/text/unicode/norm"
 
 	"assay/eval"
 )
@@ -51,12 +50,15 @@ func locate(quote, source string) string {
 func essence(s string) (folded string, offsets []int) {
 	var b strings.Builder
 	for at, r := range s {
-		if !unicode.In(r, unicode.L, unicode.N, unicode.M) {
+		if unicode.IsSymbol(r) { // or ™ would count as two letters
 			continue
 		}
-		size, _ := b.WriteRune(eval.FoldRune(cmp.Or(width.LookupRune(r).Folded(), r)))
-		for range size {
-			offsets = append(offsets, at)
+		// A model may copy m^2 as m², or change a letter's width.
+		for _, plain := range norm.NFKD.String(string(r)) {
+			if unicode.In(plain, unicode.L, unicode.N, unicode.M) {
+				size, _ := b.WriteRune(eval.FoldRune(plain))
+				offsets = append(offsets, slices.Repeat([]int{at}, size)...)
+			}
 		}
 	}
 	return b.String(), offsets

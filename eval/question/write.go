@@ -110,7 +110,7 @@ func (l *loose) UnmarshalJSON(data []byte) error {
 func Read(r eval.WritingRequest, q eval.WrittenQuestion, reply llm.Reply, earlier []eval.WrittenQuestion) eval.WrittenQuestion {
 	var got struct{ Quote, Quote2, Question, Answer, Keywords loose }
 	if err := score.ReadReply(reply, "question", &got); err != nil {
-		return Reject(q, unusable(err))
+		return Reject(q, unusable(reply, err))
 	}
 	q.Query, q.Reference, q.State = string(got.Question), string(got.Answer), eval.QuestionNew
 	if q.Kind == eval.QuestionUnanswerable {
@@ -124,8 +124,12 @@ func Read(r eval.WritingRequest, q eval.WrittenQuestion, reply llm.Reply, earlie
 	return q
 }
 
-func unusable(err error) text.Message {
-	return text.New("The model's reply could not be used: %v.", err)
+func unusable(reply llm.Reply, err error) text.Message {
+	fault := text.New("The model's reply could not be used: %v.", err)
+	if reply.Cut {
+		return text.Sentences(fault, text.New("Raise the model's token limit (max_tokens), which counts any reasoning too."))
+	}
+	return fault
 }
 
 // Reject returns q as a question that failed a check.
@@ -154,13 +158,13 @@ func SearchRequest(q eval.WrittenQuestion, found []eval.QuotedPassage) llm.Reque
 func ReadSearch(q eval.WrittenQuestion, reply llm.Reply) eval.WrittenQuestion {
 	var got struct{ Answered loose }
 	if err := score.ReadReply(reply, "answered", &got); err != nil {
-		return Reject(q, unusable(err))
+		return Reject(q, unusable(reply, err))
 	}
-	switch strings.ToLower(string(got.Answered)) {
-	case "no", "false":
+	switch answer, _ := essence(string(got.Answered)); answer {
+	case "no", "false", "否":
 		q.State = eval.QuestionNew
 		return q
-	case "yes", "true":
+	case "yes", "true", "是":
 		return Reject(q, text.New("It was meant to be unanswerable, but the documents answer it."))
 	}
 	return Reject(q, text.New("The model did not say whether the documents answer it."))
