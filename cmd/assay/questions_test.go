@@ -36,6 +36,7 @@ func TestQuestionsFromAFolderBecomeASetThatSaysItIsModelWritten(t *testing.T) {
 	f.wantCommand(0, "11 calls", f.lockers(provider, "--count", "10", "--estimate")...)
 	f.wantCommand(2, "between 1 and 500", f.lockers(provider, "--count", "501")...)
 	f.wantCommand(2, ".xlsx or .jsonl", f.lockers(provider, "--out", f.path("q.txt"))...)
+	f.wantCommand(2, "with --models", "questions", f.path("docs"), "--data", f.path("data"))
 	f.wantCommand(2, "no prices", f.lockers(provider, "--cap-cost", "1")...)
 	if provider.Calls() != 0 {
 		t.Fatalf("%d calls were made unasked", provider.Calls())

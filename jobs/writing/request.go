@@ -48,13 +48,27 @@ func Prepare(ctx context.Context, w store.Workspace, base eval.KnowledgeBase, r 
 	writing := eval.Writing{BaseID: base.ID, WritingRequest: tidied(ctx, r, base)}
 	if i := slices.IndexFunc(models, func(m eval.Model) bool { return m.Name == r.Model || r.Model == "" && len(models) == 1 }); i >= 0 {
 		writing.Writer, writing.Model = models[i], models[i].Name
-	} else if r.Model == "" {
-		problems.Add("model", "Choose a model.")
 	} else {
-		problems.Add("model", "There is no model named “%s”. Choose another.", r.Model)
+		problems.Nest("", noSuchModel(r.Model, models))
 	}
 	problems.Nest("", check(writing))
 	return writing, problems.Err()
+}
+
+// noSuchModel lists the choices, which the command and the API do not otherwise show.
+func noSuchModel(name string, models []eval.Model) error {
+	var names []string
+	for _, model := range models {
+		names = append(names, model.Name)
+	}
+	switch {
+	case len(models) == 0:
+		return eval.Invalid("model", "No model has been saved. An admin can add one under Models. "+
+			"Without a server, the command can also take one from a task file, with --models.")
+	case name == "":
+		return eval.Invalid("model", "Choose a model: %s.", text.Or(names))
+	}
+	return eval.Invalid("model", "There is no model named “%s”. Choose %s.", name, text.Or(names))
 }
 
 func tidied(ctx context.Context, r eval.WritingRequest, base eval.KnowledgeBase) eval.WritingRequest {
