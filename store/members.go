@@ -13,18 +13,20 @@ import (
 // Role is what a person may do in a workspace.
 type Role string
 
-// The roles. Each includes those before it.
+// The roles. A viewer reads reports and an annotator rates outputs, and neither may do what the other does.
+// An analyst may do both, and an admin all that an analyst may.
 const (
+	Viewer    Role = "viewer"
 	Annotator Role = "annotator"
 	Analyst   Role = "analyst"
 	Admin     Role = "admin"
 )
 
 // Roles lists the roles from the least to the most able.
-var Roles = []Role{Annotator, Analyst, Admin}
+var Roles = []Role{Viewer, Annotator, Analyst, Admin}
 
 var roleWords = map[Role]text.Message{
-	Annotator: text.New("annotator"), Analyst: text.New("analyst"), Admin: text.New("admin"),
+	Viewer: text.New("viewer"), Annotator: text.New("annotator"), Analyst: text.New("analyst"), Admin: text.New("admin"),
 }
 
 // Words names the role within a sentence.
@@ -32,12 +34,15 @@ func (r Role) Words() text.Message { return cmp.Or(roleWords[r], text.Verbatim(s
 
 // Includes reports whether r may do all that other may.
 func (r Role) Includes(other Role) bool {
+	if r == Annotator && other == Viewer {
+		return false // a report would sway an annotator's blind scores
+	}
 	return slices.Contains(Roles, other) && slices.Index(Roles, r) >= slices.Index(Roles, other)
 }
 
 func (r Role) check() error {
 	if !slices.Contains(Roles, r) {
-		return eval.Invalid("role", "Choose a role: annotator, analyst or admin.")
+		return eval.Invalid("role", "Choose a role: viewer, annotator, analyst or admin.")
 	}
 	return nil
 }

@@ -13,12 +13,6 @@ CREATE TABLE users (
     disabled      INTEGER NOT NULL DEFAULT 0,
     created_at    INTEGER NOT NULL
 , removed_from INTEGER REFERENCES workspaces ON DELETE SET NULL) STRICT;
-CREATE TABLE members (
-    user_id      INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
-    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
-    role         TEXT NOT NULL CHECK (role IN ('annotator', 'analyst', 'admin')),
-    PRIMARY KEY (user_id, workspace_id)
-) STRICT, WITHOUT ROWID;
 CREATE TABLE sign_ins (
     hash       BLOB PRIMARY KEY,
     user_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
@@ -537,6 +531,38 @@ CREATE TABLE task_groupings (
     packed  BLOB NOT NULL,
     PRIMARY KEY (task_id, kind)
 ) STRICT;
+CREATE TABLE members (
+    user_id      INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    role         TEXT NOT NULL CHECK (role IN ('viewer', 'annotator', 'analyst', 'admin')),
+    PRIMARY KEY (user_id, workspace_id)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE identities (
+    user_id INTEGER PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    issuer  TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    -- The address or name that the provider gave last. It is only shown, never matched.
+    label   TEXT NOT NULL,
+    UNIQUE (issuer, subject)
+) STRICT;
+CREATE TABLE admissions (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    kind         TEXT NOT NULL,
+    value        TEXT NOT NULL,
+    role         TEXT NOT NULL,
+    UNIQUE (workspace_id, kind, value)
+) STRICT;
+CREATE TABLE removals (
+    user_id      INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    workspace_id INTEGER NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    PRIMARY KEY (user_id, workspace_id)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE sign_in_links (
+    user_id    INTEGER PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    hash       BLOB NOT NULL UNIQUE,
+    expires_at INTEGER NOT NULL
+) STRICT;
 INSERT INTO unscrubbed VALUES (0);
 INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (28, 1);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (29, 1);

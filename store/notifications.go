@@ -26,7 +26,7 @@ type Notification struct {
 	CreatedAt time.Time
 }
 
-// notifyOfEnding tells the workspace's analysts and admins how a task stands. Annotators cannot open reports.
+// notifyOfEnding tells the workspace's members how a task stands, except annotators, who cannot open reports.
 // A scheduled run is left to its schedule, which tells only of trouble.
 func notifyOfEnding(ctx context.Context, tx *sql.Tx, taskID int64) error {
 	_, err := tx.ExecContext(ctx, `

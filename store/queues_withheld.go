@@ -18,8 +18,19 @@ const blindReviewsOfUser = ` FROM queues JOIN tasks ON tasks.id = task_id
 // WithheldRows returns the positions that a person must not be shown: those with a part of the sample of a review
 // that has rows left for them. Rows that they have scored are among them, since they can still go back.
 // Their part in the workspace's other reviews ends, since they are about to see those samples.
+//
+// A viewer can never finish a review, so nothing is withheld from one. That they saw the sample is recorded,
+// in case they are given another role while the review is open.
 func (r *Results) WithheldRows(ctx context.Context, userID int64) (map[int]bool, error) {
-	err := r.insertSelected(ctx, userID, `INSERT INTO unblinded (queue_id, user_id)`,
+	viewer, err := one(ctx, r.db.read, value[bool],
+		`SELECT count(*) FROM members WHERE user_id = ? AND workspace_id = ? AND role = ?`, userID, r.task.WorkspaceID, Viewer)
+	if err != nil {
+		return nil, err
+	}
+	if viewer {
+		return nil, r.Reveal(ctx, userID)
+	}
+	err = r.insertSelected(ctx, userID, `INSERT INTO unblinded (queue_id, user_id)`,
 		`SELECT queues.id, :user`+blindReviewsOfUser+` AND `+rowsLeft+` = 0`)
 	if err != nil {
 		return nil, err

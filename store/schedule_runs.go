@@ -97,7 +97,7 @@ func warn(ctx context.Context, tx *sql.Tx, taskID int64, warning, cause text.Mes
 	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO notifications (user_id, task_id, warning, cause, unread, created_at)
 		SELECT user_id, id, ?, ?, 1, ? FROM tasks JOIN members USING (workspace_id)
-		WHERE id = ? AND role != 'annotator'`, warning, cause, now(), taskID)
+		WHERE id = ? AND role IN ('analyst', 'admin')`, warning, cause, now(), taskID)
 	return err
 }
 

@@ -95,7 +95,7 @@ type Ending struct {
 	MissedGate  bool
 }
 
-// EndRun stores how a running task ended, and notifies the workspace's analysts and admins.
+// EndRun stores how a running task ended, and notifies those who can open its report.
 // It returns a Conflict if someone suspended the task first.
 func (w Workspace) EndRun(ctx context.Context, id int64, end Ending) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {

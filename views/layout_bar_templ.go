@@ -19,9 +19,9 @@ var sections = []struct {
 	key   string
 	label text.Message
 	path  string
-	role  store.Role
+	role  store.Role // or "" for every member
 }{
-	{"Tasks", text.New("Tasks"), "/tasks", store.Annotator},
+	{"Tasks", text.New("Tasks"), "/tasks", ""},
 	{"Sets", text.New("Sets"), "/sets", store.Analyst},
 	{"Applications", text.New("Applications"), "/applications", store.Analyst},
 	{"Knowledge", text.New("Knowledge"), "/knowledge", store.Analyst},
@@ -79,7 +79,7 @@ func topBar(current string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, section := range sections {
-				if kit.Can(ctx, section.role) {
+				if section.role == "" || kit.Can(ctx, section.role) {
 					templ_7745c5c3_Err = kit.NavLink(kit.Link{
 						Label: section.label.In(ctx), URL: kit.URL(ctx, section.path), Current: section.key == current,
 					}).Render(ctx, templ_7745c5c3_Buffer)

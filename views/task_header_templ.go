@@ -29,14 +29,13 @@ const (
 	ReviewsTab TaskTab = "reviews"
 )
 
-func taskTabs(ctx context.Context, id int64, current TaskTab) []kit.Link {
-	tabs := []kit.Link{
-		{Label: text.T(ctx, "Report"), URL: kit.URL(ctx, "/tasks/%d", id), Current: current == ReportTab},
-		{Label: text.T(ctx, "Rows"), URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab},
-		{Label: text.T(ctx, "Blind review"), URL: kit.URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab},
+func taskTabs(ctx context.Context, id int64, current TaskTab) (tabs []kit.Link) {
+	if kit.Can(ctx, store.Viewer) {
+		tabs = append(tabs, kit.Link{Label: text.T(ctx, "Report"), URL: kit.URL(ctx, "/tasks/%d", id), Current: current == ReportTab})
 	}
-	if !kit.Can(ctx, store.Analyst) {
-		return tabs[1:]
+	tabs = append(tabs, kit.Link{Label: text.T(ctx, "Rows"), URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab})
+	if kit.Can(ctx, store.Annotator) {
+		tabs = append(tabs, kit.Link{Label: text.T(ctx, "Blind review"), URL: kit.URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab})
 	}
 	return tabs
 }
@@ -88,7 +87,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(state.Name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 43, Col: 53}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 42, Col: 53}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -101,7 +100,7 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(state.Name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 43, Col: 68}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_header.templ`, Line: 42, Col: 68}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -139,13 +138,13 @@ func TaskHeader(state jobs.State, tab TaskTab) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if kit.Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Viewer) {
 			templ_7745c5c3_Err = Waits(state.Waits).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if !state.Cause.IsZero() && kit.Can(ctx, store.Analyst) {
+		if !state.Cause.IsZero() && kit.Can(ctx, store.Viewer) {
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

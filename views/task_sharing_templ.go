@@ -141,7 +141,7 @@ func SharingPage(s Sharing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(s.Links) == 0 {
-				templ_7745c5c3_Err = kit.Empty("link", text.T(ctx, "No open links"), text.T(ctx, "Only this workspace's analysts and admins can read the report.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kit.Empty("link", text.T(ctx, "No open links"), text.T(ctx, "Only this workspace's viewers, analysts and admins can read the report.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -27,7 +27,7 @@ import (
 // taskHome returns where a task's name leads.
 func taskHome(ctx context.Context, task eval.Task) string {
 	switch {
-	case !kit.Can(ctx, store.Analyst):
+	case !kit.Can(ctx, store.Viewer):
 		return kit.URL(ctx, "/tasks/%d/reviews", task.ID)
 	case task.Orphaned():
 		return kit.URL(ctx, "/tasks/new?copy=%d", task.ID)
@@ -128,7 +128,7 @@ func taskHeadings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if kit.Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Viewer) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<th>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -289,7 +289,7 @@ func taskRow(state jobs.State) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if kit.Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Viewer) {
 			for _, wait := range state.Waits {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"task-cause clamp tone-warn\" title=\"")
 				if templ_7745c5c3_Err != nil {
@@ -323,7 +323,7 @@ func taskRow(state jobs.State) templ.Component {
 				}
 			}
 		}
-		if !state.Cause.IsZero() && kit.Can(ctx, store.Analyst) {
+		if !state.Cause.IsZero() && kit.Can(ctx, store.Viewer) {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -395,7 +395,7 @@ func taskRow(state jobs.State) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if kit.Can(ctx, store.Analyst) {
+		if kit.Can(ctx, store.Viewer) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<td class=\"task-method\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -687,6 +687,35 @@ func rowActions(state jobs.State) templ.Component {
 			templ_7745c5c3_Err = kit.Menu(fmt.Sprintf("task-%d-menu", state.ID), text.T(ctx, "More actions for %s", state.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+		} else if kit.Can(ctx, store.Viewer) {
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "View report"), Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if state.Progress.Done > 0 {
+				templ_7745c5c3_Var27 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+					if !templ_7745c5c3_IsBuffer {
+						defer func() {
+							templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+							if templ_7745c5c3_Err == nil {
+								templ_7745c5c3_Err = templ_7745c5c3_BufErr
+							}
+						}()
+					}
+					ctx = templ.InitializeContext(ctx)
+					templ_7745c5c3_Err = downloadButtons(state.ID).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					return nil
+				})
+				templ_7745c5c3_Err = kit.Menu(fmt.Sprintf("task-%d-menu", state.ID), text.T(ctx, "More actions for %s", state.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 		} else if state.Progress.Done > 0 {
 			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Blind review"), Class: "small", URL: taskHome(ctx, state.Task)}).Render(ctx, templ_7745c5c3_Buffer)

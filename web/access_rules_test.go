@@ -9,11 +9,22 @@ import (
 	"assay/web/webtest"
 )
 
-// The two kinds of visitor who have no role in a workspace.
+// The rules that name no one role.
 const (
 	anyone  store.Role = "anyone"
 	account store.Role = "any account"
+	member  store.Role = "any member"
 )
+
+// admitted says, apart from store.Role, which roles each rule lets in. Every other role must be refused.
+var admitted = map[store.Role][]store.Role{
+	account:         store.Roles,
+	member:          store.Roles,
+	store.Viewer:    {store.Viewer, store.Analyst, store.Admin},
+	store.Annotator: {store.Annotator, store.Analyst, store.Admin},
+	store.Analyst:   {store.Analyst, store.Admin},
+	store.Admin:     {store.Admin},
+}
 
 // rules says, apart from the route table, who may use what: each route by name, under the least role that may.
 // W stands for /w/:workspace, and A for /api/v1. A task's owner may write its guidelines too, but the walk has none.
@@ -33,7 +44,7 @@ var rules = map[store.Role]string{
 		GET /
 		GET /sign-in/check
 		GET,POST /password`,
-	store.Annotator: `
+	member: `
 		GET W
 		GET,POST W/tokens
 		POST W/tokens/:token/revoke
@@ -48,15 +59,25 @@ var rules = map[store.Role]string{
 		GET W/tasks/:task/rows/:position/next
 		GET W/tasks/:task/rows/:position/details
 		GET W/tasks/:task/rows/:position/history
+		GET A/tasks
+		GET A/tasks/:task
+		GET A/tasks/:task/results`,
+	store.Viewer: `
+		GET W/tasks/:task
+		GET W/compare
+		POST W/tasks/:task/exports
+		GET W/exports/:export
+		GET W/notifications
+		POST W/notifications/read
+		GET A/tasks/:task/summary
+		GET A/tasks/:task/export`,
+	store.Annotator: `
 		POST W/tasks/:task/rows/:position/annotation
 		POST W/tasks/:task/rows/:position/theme
 		POST A/tasks/:task/rows/:position/theme
 		GET W/tasks/:task/reviews
 		GET W/tasks/:task/reviews/:queue
 		GET,POST W/tasks/:task/reviews/:queue/:item
-		GET A/tasks
-		GET A/tasks/:task
-		GET A/tasks/:task/results
 		POST A/tasks/:task/annotations`,
 	store.Analyst: `
 		GET W/models
@@ -138,7 +159,6 @@ var rules = map[store.Role]string{
 		GET W/tasks/:task/part
 		GET W/tasks/:task/losses
 		POST W/tasks/:task/delete
-		GET W/tasks/:task
 		POST W/tasks/:task/breakdown
 		POST W/tasks/:task/pin
 		POST W/tasks/:task/unpin
@@ -168,12 +188,7 @@ var rules = map[store.Role]string{
 		GET,POST,DELETE A/tasks/:task/themes
 		POST A/tasks/:task/themes/stop
 		POST A/tasks/:task/themes/rename
-		GET W/compare
 		GET W/applications/:application/trend
-		POST W/tasks/:task/exports
-		GET W/exports/:export
-		GET W/notifications
-		POST W/notifications/read
 		GET,POST W/tasks/:task/rows/set
 		POST W/tasks/:task/reviews
 		POST W/tasks/:task/reviews/leave
@@ -224,9 +239,7 @@ var rules = map[store.Role]string{
 		POST A/tasks/:task/rescore
 		GET,POST A/tasks/:task/again
 		POST A/tasks/:task/pin
-		POST A/tasks/:task/unpin
-		GET A/tasks/:task/summary
-		GET A/tasks/:task/export`,
+		POST A/tasks/:task/unpin`,
 	store.Admin: `
 		GET,POST W/people
 		POST W/people/:member/role

@@ -75,8 +75,10 @@ func TestEveryRouteKeepsItsRule(t *testing.T) {
 			victim.t = t
 			if least != anyone {
 				var lesser []*webtest.Client
-				for _, role := range store.Roles[:max(0, slices.Index(store.Roles, least))] {
-					lesser = append(lesser, v.as(members[role].For(t)))
+				for _, role := range store.Roles {
+					if !slices.Contains(admitted[least], role) {
+						lesser = append(lesser, v.as(members[role].For(t)))
+					}
 				}
 				before := storetest.Dump(t, site.DB, victim.ID)
 				refusesStrangers(t, v, victim, members[store.Admin].For(t))
@@ -151,14 +153,14 @@ func keepsWorkspacesApart(t *testing.T, v visit, victim, outsider *world) {
 	}
 }
 
-// admits sends the request as the least role that may, and as each role above it.
+// admits sends the request as each role that may.
 func admits(t *testing.T, v visit, own *world, least store.Role) {
 	path := own.fill(v.path)
 	var clients []*webtest.Client
 	if least == anyone {
 		clients = append(clients, own.site.Stranger().For(t).Staying())
 	} else {
-		for _, role := range store.Roles[max(0, slices.Index(store.Roles, least)):] {
+		for _, role := range admitted[least] {
 			clients = append(clients, v.as(own.member(role)))
 		}
 	}

@@ -29,7 +29,7 @@ func (s *Server) apiListTasks(r *request) error {
 		states, err := s.jobs.States(r.ctx, tasks...)
 		items := make([]api.Task, len(states))
 		for i, state := range states {
-			items[i] = api.NewTask(state, r.role.Includes(store.Analyst))
+			items[i] = api.NewTask(state, r.role.Includes(store.Viewer))
 			items[i].Spec = nil
 		}
 		return items, total, err
@@ -48,7 +48,7 @@ func (s *Server) replyTask(r *request, status int, id int64) error {
 	if state.Status == eval.Draft {
 		r.Response().Header().Set("ETag", draftTag(last.Revision))
 	}
-	whole := r.role.Includes(store.Analyst)
+	whole := r.role.Includes(store.Viewer)
 	task := api.NewTask(state, whole)
 	if whole && state.Status != eval.Draft {
 		task.ReportURL = s.siteURL(r) + r.url("/tasks/%d", id)

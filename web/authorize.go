@@ -43,7 +43,7 @@ func (s *Server) authorize(r *request, who access) error {
 		return errNotFound
 	}
 	r.viewer.Membership = membership
-	if !membership.Role.Includes(store.Role(who)) {
+	if who != member && !membership.Role.Includes(store.Role(who)) {
 		return refusal{http.StatusForbidden, text.New(
 			"This needs the %s role, and yours in this workspace is %s. An admin can change it.", store.Role(who), membership.Role)}
 	}

@@ -12,7 +12,7 @@ const bellEntries = 50
 
 // loadBell gives a whole page its bell. The page matters more, so a failure only leaves the count out.
 func (r *request) loadBell() {
-	if r.role.Includes(store.Analyst) {
+	if r.role.Includes(store.Viewer) {
 		bell, _ := r.workspace.Bell(r.ctx, r.user.ID)
 		r.viewer.Bell = &bell
 	}

@@ -26,9 +26,9 @@ func (s *Server) invitationForm(r *request) error {
 	if err != nil {
 		return explainDeadLink(err)
 	}
-	_, member := findMembership(r.viewer.Memberships, invitation.WorkspaceID)
+	_, joined := findMembership(r.viewer.Memberships, invitation.WorkspaceID)
 	if r.user.ID != 0 {
-		return r.render(views.JoinPage(invitation, member))
+		return r.render(views.JoinPage(invitation, joined))
 	}
 	return r.render(views.InvitationPage(invitation, views.AccountForm{Next: r.Request().URL.Path}))
 }
@@ -49,7 +49,7 @@ func (s *Server) acceptInvitation(r *request) error {
 		}))
 	}
 	// A member who opens the link, such as the admin who made it, leaves it unused.
-	if _, member := findMembership(r.viewer.Memberships, invitation.WorkspaceID); !member {
+	if _, joined := findMembership(r.viewer.Memberships, invitation.WorkspaceID); !joined {
 		if _, err := s.db.AcceptInvitation(r.ctx, code, r.user, ""); err != nil {
 			return explainDeadLink(err)
 		}

@@ -44,6 +44,9 @@ func (s *Server) showReport(r *request) error {
 // chosenBreakdown follows the address, so that a link shows the same table whatever has been picked since.
 func chosenBreakdown(r *request, results *store.Results, summary *report.Summary) (*report.Groups, error) {
 	column := r.QueryParam("breakdown")
+	if column == "" && r.QueryParams().Has("breakdown") {
+		return nil, nil
+	}
 	if column == "" || summary.Breakdown != nil && summary.Breakdown.Column == column {
 		return summary.Breakdown, nil
 	}

@@ -17,7 +17,10 @@ type access string
 const (
 	public   access = "public"
 	signedIn access = "signed in"
-	// The rest need that role, or a higher one, in the workspace of the address or of the API token.
+	// member needs any role in the workspace of the address or of the API token.
+	member access = "member"
+	// The rest need that role there, or one that includes it.
+	viewer    = access(store.Viewer)
 	annotator = access(store.Annotator)
 	analyst   = access(store.Analyst)
 	admin     = access(store.Admin)

@@ -16,7 +16,7 @@ func (s *Server) routes() []route {
 		get("/", signedIn, s.home),
 		get("/healthz", public, s.health),
 		get("/static/*", public, serveStatic),
-		get(ws, annotator, s.workspaceHome),
+		get(ws, member, s.workspaceHome),
 
 		// Signing in
 		get("/setup/:setup_code", public, s.setupForm),
@@ -48,9 +48,9 @@ func (s *Server) routes() []route {
 		post(ws+"/delete", admin, s.deleteWorkspace),
 		get(ws+"/workspaces/new", admin, s.newWorkspaceForm),
 		post(ws+"/workspaces/new", admin, s.createWorkspace),
-		get(ws+"/tokens", annotator, s.listTokens),
-		post(ws+"/tokens", annotator, s.createToken),
-		post(ws+"/tokens/:token/revoke", annotator, s.revokeToken),
+		get(ws+"/tokens", member, s.listTokens),
+		post(ws+"/tokens", member, s.createToken),
+		post(ws+"/tokens/:token/revoke", member, s.revokeToken),
 
 		// Models
 		get(ws+"/models", analyst, s.listModels),
@@ -150,8 +150,8 @@ func (s *Server) routes() []route {
 		post(ws+"/templates/:template/delete", analyst, s.deleteTemplate),
 
 		// The task list and its actions
-		get(ws+"/tasks", annotator, s.listTasks),
-		get(ws+"/tasks/:task/header", annotator, s.taskHeader),
+		get(ws+"/tasks", member, s.listTasks),
+		get(ws+"/tasks/:task/header", member, s.taskHeader),
 		post(ws+"/tasks/:task/start", analyst, s.startDraft),
 		post(ws+"/tasks/:task/suspend", analyst, s.suspendTask),
 		post(ws+"/tasks/:task/resume", analyst, s.resumeTask),
@@ -165,11 +165,11 @@ func (s *Server) routes() []route {
 		post(ws+"/tasks/:task/delete", analyst, s.deleteTask),
 
 		// Reports
-		get(ws+"/tasks/:task", analyst, s.showReport),
+		get(ws+"/tasks/:task", viewer, s.showReport),
 		post(ws+"/tasks/:task/breakdown", analyst, s.saveBreakdown),
 		post(ws+"/tasks/:task/pin", analyst, s.pinTask),
 		post(ws+"/tasks/:task/unpin", analyst, s.unpinTask),
-		get(ws+"/compare", analyst, s.compare),
+		get(ws+"/compare", viewer, s.compare),
 		get(ws+"/applications/:application/trend", analyst, s.applicationTrend),
 
 		// Read-only links to a report
@@ -219,23 +219,23 @@ func (s *Server) routes() []route {
 		post(ws+"/webhooks/:webhook/delete", admin, s.deleteWebhook),
 
 		// Exports and the bell. A file shows the machine's scores and the variants' names, so annotators get none.
-		post(ws+"/tasks/:task/exports", analyst, s.startExport),
-		get(ws+"/exports/:export", analyst, s.downloadExport),
-		get(ws+"/notifications", analyst, s.listNotifications),
-		post(ws+"/notifications/read", analyst, s.markRead),
+		post(ws+"/tasks/:task/exports", viewer, s.startExport),
+		get(ws+"/exports/:export", viewer, s.downloadExport),
+		get(ws+"/notifications", viewer, s.listNotifications),
+		post(ws+"/notifications/read", viewer, s.markRead),
 
 		// Annotation
-		get(ws+"/tasks/:task/rows", annotator, s.gridPage),
-		get(ws+"/tasks/:task/rows/figures", annotator, s.gridFigures),
-		get(ws+"/tasks/:task/rows/tags", annotator, s.gridTags),
-		get(ws+"/tasks/:task/rows/values", annotator, s.gridValues),
-		post(ws+"/tasks/:task/rows/search", annotator, s.prepareSearch),
+		get(ws+"/tasks/:task/rows", member, s.gridPage),
+		get(ws+"/tasks/:task/rows/figures", member, s.gridFigures),
+		get(ws+"/tasks/:task/rows/tags", member, s.gridTags),
+		get(ws+"/tasks/:task/rows/values", member, s.gridValues),
+		post(ws+"/tasks/:task/rows/search", member, s.prepareSearch),
 		get(ws+"/tasks/:task/rows/set", analyst, s.saveSetForm),
 		post(ws+"/tasks/:task/rows/set", analyst, s.saveRowsAsSet),
-		get(ws+"/tasks/:task/rows/:position", annotator, s.focusPage),
-		get(ws+"/tasks/:task/rows/:position/next", annotator, s.gridAfter),
-		get(ws+"/tasks/:task/rows/:position/details", annotator, s.outputDetails),
-		get(ws+"/tasks/:task/rows/:position/history", annotator, s.rowHistory),
+		get(ws+"/tasks/:task/rows/:position", member, s.focusPage),
+		get(ws+"/tasks/:task/rows/:position/next", member, s.gridAfter),
+		get(ws+"/tasks/:task/rows/:position/details", member, s.outputDetails),
+		get(ws+"/tasks/:task/rows/:position/history", member, s.rowHistory),
 		post(ws+"/tasks/:task/rows/:position/annotation", annotator, s.editAnnotation),
 		get(ws+"/tasks/:task/rows/:position/reference", analyst, s.fixReference),
 		post(ws+"/tasks/:task/rows/:position/reference", analyst, s.fixReference),
@@ -289,9 +289,9 @@ func (s *Server) routes() []route {
 		post(v1+"/try", analyst, s.apiTry),
 		get(v1+"/try/judge-checks", analyst, s.withChecks(apiShowChecks)),
 		post(v1+"/try/judge-checks", analyst, s.withChecks(s.apiStartCheck)),
-		get(v1+"/tasks", annotator, s.apiListTasks),
+		get(v1+"/tasks", member, s.apiListTasks),
 		post(v1+"/tasks", analyst, s.apiCreateTask),
-		get(v1+"/tasks/:task", annotator, s.apiShowTask),
+		get(v1+"/tasks/:task", member, s.apiShowTask),
 		on(http.MethodPut, v1+"/tasks/:task", analyst, s.apiReplaceDraft),
 		on(http.MethodDelete, v1+"/tasks/:task", analyst, s.apiDeleteTask),
 		post(v1+"/tasks/:task/start", analyst, s.apiAction(s.jobs.StartDraft)),
@@ -316,8 +316,8 @@ func (s *Server) routes() []route {
 		on(http.MethodPut, v1+"/webhooks/:webhook", admin, s.apiSaveWebhook),
 		on(http.MethodDelete, v1+"/webhooks/:webhook", admin, s.deleteWebhook),
 		post(v1+"/webhooks/:webhook/test", admin, s.testWebhook),
-		get(v1+"/tasks/:task/summary", analyst, s.apiSummary),
-		get(v1+"/tasks/:task/results", annotator, apiResults),
+		get(v1+"/tasks/:task/summary", viewer, s.apiSummary),
+		get(v1+"/tasks/:task/results", member, apiResults),
 		post(v1+"/tasks/:task/annotations", annotator, apiAnnotate),
 		post(v1+"/tasks/:task/rows/:position/reference", analyst, s.fixReference),
 		post(v1+"/tasks/:task/rows/:position/set", analyst, s.addRowToSet),
@@ -340,6 +340,6 @@ func (s *Server) routes() []route {
 		get(v1+"/tasks/:task/links", analyst, apiListReportLinks),
 		post(v1+"/tasks/:task/links", analyst, s.apiCreateReportLink),
 		on(http.MethodDelete, v1+"/tasks/:task/links/:link", analyst, revokeReportLink),
-		get(v1+"/tasks/:task/export", analyst, s.apiExport),
+		get(v1+"/tasks/:task/export", viewer, s.apiExport),
 	}
 }

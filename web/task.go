@@ -13,7 +13,7 @@ import (
 // taskState returns the present state of the task in the address.
 func (s *Server) taskState(r *request) (jobs.State, error) { return s.stateOf(r, r.id("task")) }
 
-// stateOf returns a task's present state. To an annotator, a draft does not exist.
+// stateOf returns a task's present state. To a viewer or an annotator, a draft does not exist.
 func (s *Server) stateOf(r *request, id int64) (jobs.State, error) {
 	state, err := s.jobs.State(r.ctx, r.workspace, id)
 	if state.Status == eval.Draft && !r.role.Includes(store.Analyst) {

@@ -21,7 +21,7 @@ func (s *Server) listTasks(r *request) error {
 		return err
 	}
 	list.Paging.Total = total
-	if r.role.Includes(store.Analyst) {
+	if r.role.Includes(store.Viewer) {
 		if err := jobs.FillVerdicts(r.ctx, r.workspace, tasks); err != nil {
 			return err
 		}

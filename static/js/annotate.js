@@ -75,7 +75,7 @@ function showStatus() {
   const state = failed ? "failed" : own.length ? "saving" : saved.size ? "saved" : "";
   const problem = failed?.problem ?? "";
   const refused = failed?.refused ? failed : undefined;
-  document.querySelector("[data-undo]").disabled = undoable.length === 0;
+  document.querySelector("[data-undo]")?.toggleAttribute("disabled", undoable.length === 0);
   for (const control of document.querySelectorAll(".input[data-field]")) {
     control.ariaInvalid = Boolean(unsaved.get(keyOf(fieldOf(control)))?.refused);
   }

@@ -56,6 +56,9 @@ func CanGuide(task eval.Task, userID int64, role store.Role) bool {
 	return role == store.Admin || role == store.Analyst && userID == task.OwnerID
 }
 
+// canAnnotate reports whether the page has controls that rate and correct outputs. A viewer's has none.
+func canAnnotate(ctx context.Context) bool { return kit.Can(ctx, store.Annotator) }
+
 func viewerCanGuide(ctx context.Context, task eval.Task) bool {
 	viewer := kit.ViewerOf(ctx)
 	return CanGuide(task, viewer.User.ID, viewer.Role)
@@ -102,7 +105,7 @@ func (r Rows) annotationsOf(line eval.Line, variant int) (found []eval.Annotatio
 // own returns the annotation that the viewer's form edits, and the others.
 func (r Rows) own(ctx context.Context, line eval.Line, variant int) (own eval.Annotation, others []eval.Annotation) {
 	for _, a := range r.annotationsOf(line, variant) {
-		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 && !a.Followed() {
+		if a.UserID == kit.ViewerOf(ctx).User.ID && a.QueueID == 0 && !a.Followed() && canAnnotate(ctx) {
 			own = a
 		} else {
 			others = append(others, a)

@@ -181,7 +181,7 @@ func rowsToolbar(r Rows, total int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if len(r.Lines) > 0 {
+		if len(r.Lines) > 0 && canAnnotate(ctx) {
 			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Annotate"), URL: r.gridSubURL(ctx, r.Lines[0].Row.Position), Class: "primary"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

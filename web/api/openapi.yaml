@@ -410,7 +410,7 @@ paths:
   /tasks:
     get:
       operationId: listTasks
-      summary: List the tasks, newest first, without their specs. Annotators may.
+      summary: List the tasks, newest first, without their specs. Viewers and annotators may, and get no drafts.
       parameters:
         - {$ref: "#/components/parameters/page"}
         - {$ref: "#/components/parameters/per_page"}
@@ -448,7 +448,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/task"}]
     get:
       operationId: readTask
-      summary: Read a task. Annotators may, and get no cause, headline, source or spec.
+      summary: Read a task. Viewers may. Annotators may, and get no cause, headline, source or spec.
       parameters:
         - name: wait
           in: query
@@ -704,7 +704,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/task"}]
     get:
       operationId: readSummary
-      summary: Read a task's report.
+      summary: Read a task's report. Viewers may.
       responses:
         "200":
           description: The summary. A figure that does not exist is null.
@@ -717,7 +717,7 @@ paths:
       summary: List the results in row order. Pages and the total count rows.
       description: >-
         Annotators may, and do not get the sample of a blind review that they have not finished.
-        An analyst gets every row, and can then score no more in that review.
+        A viewer or an analyst gets every row, and can then score no more in that review.
       parameters:
         - {$ref: "#/components/parameters/page"}
         - {$ref: "#/components/parameters/per_page"}
@@ -954,7 +954,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/task"}]
     get:
       operationId: exportTask
-      summary: Download the results as they stand. The reply waits until the file is written.
+      summary: Download the results as they stand. The reply waits until the file is written. Viewers may.
       parameters:
         - name: format
           in: query
