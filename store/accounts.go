@@ -73,14 +73,16 @@ func (db *DB) ChangePassword(ctx context.Context, user User, current string, pas
 }
 
 // RecoverAccount enables an account, sets its password and ends its sign-ins and tokens.
-// It is for whoever runs the server.
+// A linked identity stays. It is for whoever runs the server.
 func (db *DB) RecoverAccount(ctx context.Context, userID int64, password PasswordHash) error {
 	return db.transact(ctx, func(tx *sql.Tx) error { return recoverAccount(ctx, tx, userID, password) })
 }
 
-func recoverAccount(ctx context.Context, tx *sql.Tx, userID int64, password PasswordHash) error {
-	err := change(ctx, tx, `UPDATE users SET password_hash = ?, disabled = 0 WHERE id = ?`, password, userID)
-	if err != nil {
+func recoverAccount(ctx context.Context, tx *sql.Tx, userID int64, login Login) error {
+	if err := change(ctx, tx, `UPDATE users SET password_hash = '', disabled = 0 WHERE id = ?`, userID); err != nil {
+		return err
+	}
+	if err := login.attach(ctx, tx, userID); err != nil {
 		return err
 	}
 	return revokeAll(ctx, tx, userID)
@@ -96,7 +98,7 @@ func revokeAll(ctx context.Context, tx *sql.Tx, userID int64) error {
 
 // endSignInsAndResetLinks ends an account's sign-ins, and voids the links that would open it.
 func endSignInsAndResetLinks(ctx context.Context, tx *sql.Tx, userID int64) error {
-	for _, table := range []string{"sign_ins", "links"} {
+	for _, table := range []string{"sign_ins", "links", "sign_in_links"} {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM `+table+` WHERE user_id = ?`, userID); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ type people struct {
 
 func newPeople(t *testing.T) people {
 	b := newBench(t)
-	ann := must(b.db.CreateFirstUser(t.Context(), "ann", "hash")).ID
+	ann := must(b.db.CreateFirstUser(t.Context(), "ann", store.PasswordHash("hash"))).ID
 	return people{b, ann, addPerson(t, b.w, "bob", store.Annotator).ID}
 }
 

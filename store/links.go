@@ -73,11 +73,11 @@ func (db *DB) Invitation(ctx context.Context, code string) (Invitation, error) {
 }
 
 // AcceptInvitation makes a person a member, and uses up the invitation. If their ID is 0, it first creates their account.
-func (db *DB) AcceptInvitation(ctx context.Context, code string, user User, password PasswordHash) (User, error) {
+func (db *DB) AcceptInvitation(ctx context.Context, code string, user User, login Login) (User, error) {
 	err := db.transact(ctx, func(tx *sql.Tx) error {
 		invitation, err := one(ctx, tx, scanInvitation, selectInvitations+` AND hash = ?`, now(), digest(code))
 		if err == nil && user.ID == 0 {
-			user, err = insertUser(ctx, tx, user.Name, password)
+			user, err = insertUser(ctx, tx, user.Name, login)
 		}
 		if err != nil {
 			return err
@@ -90,8 +90,8 @@ func (db *DB) AcceptInvitation(ctx context.Context, code string, user User, pass
 	return user, err
 }
 
-// IssueReset returns the code of a link that sets a member's password, in place of any earlier one.
-// The old password works until the link is used.
+// IssueReset returns the code of a link that sets a member's login, in place of any earlier one.
+// The old login works until the link is used.
 func (w Workspace) IssueReset(ctx context.Context, adminID, userID int64) (User, string, error) {
 	code, hash := newCredential("")
 	user, err := w.manage(ctx, adminID, userID, func(tx *sql.Tx) error {
@@ -106,18 +106,22 @@ func (w Workspace) IssueReset(ctx context.Context, adminID, userID int64) (User,
 
 var selectResetUser = selectUsers + `JOIN links ON user_id = users.id WHERE ` + linkIsValid + ` AND hash = ?`
 
-// ResetUser returns the person whose password a reset link would set.
+// ResetUser returns the person whose login a reset link would set.
 func (db *DB) ResetUser(ctx context.Context, code string) (User, error) {
 	return one(ctx, db.read, scanUser, selectResetUser, now(), digest(code))
 }
 
-// ResetPassword uses up a reset link: it sets the password, enables the account and ends its sign-ins and tokens.
-func (db *DB) ResetPassword(ctx context.Context, code string, password PasswordHash) (user User, err error) {
+// ResetLogin uses up a reset link: it enables the account, ends its sign-ins and tokens, and makes login the only way in.
+// Whoever had the old password could have linked an identity of their own.
+func (db *DB) ResetLogin(ctx context.Context, code string, login Login) (user User, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {
 		if user, err = one(ctx, tx, scanUser, selectResetUser, now(), digest(code)); err != nil {
 			return err
 		}
-		return recoverAccount(ctx, tx, user.ID, password)
+		if err := deleteIdentity(ctx, tx, user.ID); err != nil {
+			return err
+		}
+		return recoverAccount(ctx, tx, user.ID, login)
 	})
 	return user, err
 }

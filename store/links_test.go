@@ -67,7 +67,7 @@ func TestOnlyOneOfARaceWins(t *testing.T) {
 		}
 	}
 	race("the first account", func(i int) error {
-		_, err := db.CreateFirstUser(ctx, fmt.Sprint("first", i), "hash")
+		_, err := db.CreateFirstUser(ctx, fmt.Sprint("first", i), store.PasswordHash("hash"))
 		return err
 	})
 	code, err := w.Invite(ctx, 1, store.Admin, "")
@@ -75,7 +75,7 @@ func TestOnlyOneOfARaceWins(t *testing.T) {
 		t.Fatal(err)
 	}
 	race("an invitation", func(i int) error {
-		_, err := db.AcceptInvitation(ctx, code, store.User{Name: fmt.Sprint("guest", i)}, "hash")
+		_, err := db.AcceptInvitation(ctx, code, store.User{Name: fmt.Sprint("guest", i)}, store.PasswordHash("hash"))
 		return err
 	})
 	race("two admins disabling each other", func(i int) error {

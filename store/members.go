@@ -72,8 +72,8 @@ type Member struct {
 // Members lists the workspace's people by name, for the admin who asks.
 func (w Workspace) Members(ctx context.Context, adminID int64) ([]Member, error) {
 	return all(ctx, w.db.read, func(rows *sql.Rows, m *Member) error {
-		return rows.Scan(&m.ID, &m.Name, &m.Disabled, &m.Role, &m.Managed)
-	}, `SELECT id, name, disabled, role, `+canManageSQL("?1", "users.id")+`
+		return rows.Scan(append(m.columns(), &m.Role, &m.Managed)...)
+	}, `SELECT `+userColumns+`, role, `+canManageSQL("?1", "users.id")+`
 		FROM users JOIN members ON user_id = id WHERE workspace_id = ?2 ORDER BY name`, adminID, w.ID)
 }
 
@@ -117,9 +117,13 @@ func (w Workspace) SetRole(ctx context.Context, userID int64, role Role) error {
 }
 
 // RemoveMember ends a membership and revokes its tokens. The account and its annotations stay.
+// Only an admin can bring the person back: no admission does.
 func (w Workspace) RemoveMember(ctx context.Context, userID int64) error {
 	return w.changeMember(ctx, func(tx *sql.Tx) error {
 		if err := change(ctx, tx, `DELETE FROM members WHERE workspace_id = ? AND user_id = ?`, w.ID, userID); err != nil {
+			return err
+		}
+		if err := change(ctx, tx, `REPLACE INTO removals VALUES (?, ?)`, userID, w.ID); err != nil {
 			return err
 		}
 		return change(ctx, tx, `UPDATE users SET removed_from = iif(id IN (SELECT user_id FROM members), NULL, ?)

@@ -10,7 +10,7 @@ import (
 	"assay/eval"
 )
 
-// SignInLifetime is how long a sign-in lasts.
+// SignInLifetime is how long a sign-in with a password lasts.
 const SignInLifetime = 30 * 24 * time.Hour
 
 // ErrWrongPassword means that no enabled account has that name and password.
@@ -25,6 +25,12 @@ func (db *DB) SignIn(ctx context.Context, name, password string) (string, error)
 	return db.StartSignIn(ctx, name, hash)
 }
 
+// CheckPassword returns ErrWrongPassword unless that is the account's password.
+func (db *DB) CheckPassword(ctx context.Context, name, password string) error {
+	_, err := db.checkPassword(ctx, name, password)
+	return err
+}
+
 func (db *DB) checkPassword(ctx context.Context, name, password string) (PasswordHash, error) {
 	hash, err := db.passwordHash(ctx, name)
 	if err == nil && !hash.matches(password) {
@@ -33,7 +39,7 @@ func (db *DB) checkPassword(ctx context.Context, name, password string) (Passwor
 	return hash, err
 }
 
-// passwordHash returns "" for an unknown name.
+// passwordHash returns "" for an unknown name, and for an account without a password.
 func (db *DB) passwordHash(ctx context.Context, name string) (PasswordHash, error) {
 	return one(ctx, db.read, value[PasswordHash], `SELECT ifnull((SELECT password_hash FROM users WHERE name = ?), '')`, name)
 }
@@ -50,15 +56,14 @@ func (db *DB) BrowserMark(ctx context.Context, name string) (string, error) {
 
 // StartSignIn returns the credential of a new sign-in, provided that the account's password is still that one:
 // a check that was under way while the password changed signs nobody in.
-func (db *DB) StartSignIn(ctx context.Context, name string, password PasswordHash) (string, error) {
-	credential, hash := newCredential("")
-	err := db.transact(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `DELETE FROM sign_ins WHERE expires_at < ?`, now()); err != nil {
-			return err
+func (db *DB) StartSignIn(ctx context.Context, name string, password PasswordHash) (credential string, err error) {
+	err = db.transact(ctx, func(tx *sql.Tx) error {
+		userID, err := one(ctx, tx, value[int64],
+			`SELECT id FROM users WHERE name = ? AND password_hash = ? AND password_hash != '' AND NOT disabled`, name, password)
+		if err == nil {
+			credential, err = insertSignIn(ctx, tx, userID, SignInLifetime)
 		}
-		return change(ctx, tx,
-			`INSERT INTO sign_ins SELECT ?, id, ? FROM users WHERE name = ? AND password_hash = ? AND NOT disabled`,
-			hash, now()+SignInLifetime.Milliseconds(), name, password)
+		return err
 	})
 	if errors.Is(err, eval.ErrNotFound) {
 		return "", ErrWrongPassword
@@ -66,9 +71,21 @@ func (db *DB) StartSignIn(ctx context.Context, name string, password PasswordHas
 	return credential, err
 }
 
+func insertSignIn(ctx context.Context, tx *sql.Tx, userID int64, lifetime time.Duration) (string, error) {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM sign_ins WHERE expires_at < ?`, now()); err != nil {
+		return "", err
+	}
+	credential, hash := newCredential("")
+	return credential, change(ctx, tx, `INSERT INTO sign_ins VALUES (?, ?, ?)`, hash, userID, now()+lifetime.Milliseconds())
+}
+
 // SignedInUser returns the person whose sign-in has that credential.
 func (db *DB) SignedInUser(ctx context.Context, credential string) (User, error) {
-	return one(ctx, db.read, scanUser,
+	return signedInUser(ctx, db.read, credential)
+}
+
+func signedInUser(ctx context.Context, q querier, credential string) (User, error) {
+	return one(ctx, q, scanUser,
 		selectUsers+`JOIN sign_ins ON user_id = id WHERE hash = ? AND expires_at > ? AND NOT disabled`,
 		digest(credential), now())
 }

@@ -13,11 +13,23 @@ type User struct {
 	ID       int64
 	Name     string
 	Disabled bool
+	// HasPassword is false for an account that only an identity opens.
+	HasPassword bool
+	// Identity is the label of the identity that is linked to the account, or "".
+	Identity string
 }
 
-const selectUsers = `SELECT users.id, users.name, disabled FROM users `
+const (
+	userColumns = `users.id, users.name, disabled, password_hash != '',
+		ifnull((SELECT label FROM identities WHERE identities.user_id = users.id), '')`
+	selectUsers = `SELECT ` + userColumns + ` FROM users `
+)
 
-func scanUser(rows *sql.Rows, u *User) error { return rows.Scan(&u.ID, &u.Name, &u.Disabled) }
+func (u *User) columns() []any {
+	return []any{&u.ID, &u.Name, &u.Disabled, &u.HasPassword, &u.Identity}
+}
+
+func scanUser(rows *sql.Rows, u *User) error { return rows.Scan(u.columns()...) }
 
 // HasUsers reports whether the first account has been created.
 func (db *DB) HasUsers(ctx context.Context) (bool, error) {
@@ -35,9 +47,9 @@ func (db *DB) UserNamed(ctx context.Context, name string) (User, error) {
 }
 
 // CreateFirstUser creates the first account, as the admin of every workspace.
-func (db *DB) CreateFirstUser(ctx context.Context, name string, password PasswordHash) (user User, err error) {
+func (db *DB) CreateFirstUser(ctx context.Context, name string, login Login) (user User, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {
-		if user, err = insertUser(ctx, tx, name, password); err != nil {
+		if user, err = insertUser(ctx, tx, name, login); err != nil {
 			return err
 		}
 		count, err := one(ctx, tx, value[int], `SELECT count(*) FROM users`)
@@ -63,16 +75,21 @@ func (w Workspace) CreateUser(ctx context.Context, name string, password Passwor
 	return user, err
 }
 
-func insertUser(ctx context.Context, tx *sql.Tx, name string, password PasswordHash) (User, error) {
+func insertUser(ctx context.Context, tx *sql.Tx, name string, login Login) (User, error) {
 	if err := eval.CheckName(name); err != nil {
 		return User{}, err
 	}
-	user, err := one(ctx, tx, scanUser,
-		`INSERT INTO users (name, password_hash, created_at) VALUES (?, ?, ?) RETURNING id, name, disabled`,
-		name, password, now())
+	id, err := one(ctx, tx, value[int64],
+		`INSERT INTO users (name, password_hash, created_at) VALUES (?, '', ?) RETURNING id`, name, now())
 	if eval.ProblemsIn(nameTaken(err, text.New("person"), name)) != nil {
-		return user, eval.Invalid("name", "Another person is already named “%s”. Choose a different name. If that account is "+
+		return User{}, eval.Invalid("name", "Another person is already named “%s”. Choose a different name. If that account is "+
 			"yours, sign in with it; if you cannot, ask an admin to add it to the workspace again, under People.", name)
 	}
-	return user, err
+	if err == nil {
+		err = login.attach(ctx, tx, id)
+	}
+	if err != nil {
+		return User{}, err
+	}
+	return one(ctx, tx, scanUser, selectUsers+`WHERE id = ?`, id)
 }

@@ -86,6 +86,7 @@ func emptyDeletedWorkspaces(ctx context.Context, q querier) error {
 	const inDeleted = ` workspace_id IN (SELECT id FROM workspaces WHERE deleted);`
 	_, err := q.ExecContext(ctx, `
 		DELETE FROM members WHERE`+inDeleted+`
+		DELETE FROM admissions WHERE`+inDeleted+`
 		DELETE FROM models WHERE`+inDeleted+`
 		DELETE FROM webhooks WHERE`+inDeleted+`
 		DELETE FROM applications WHERE`+inDeleted+`

@@ -317,7 +317,7 @@ func userMenu(viewer kit.Viewer) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Change password"), Icon: "lock", URL: "/password"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: passwordPageTitle(ctx), Icon: "lock", URL: "/password"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

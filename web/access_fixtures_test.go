@@ -31,6 +31,11 @@ func init() {
 			w.value("invitation_code")
 			return must(w.Invitations(w.t.Context()))[0].ID
 		},
+		"sign_in_code": func(w *world) any { return must(w.site.DB.IssueSignInLink(w.t.Context(), w.id("member"))) },
+		"admission": func(w *world) any {
+			webtest.Check(w.t, w.SaveAdmission(w.t.Context(), store.Admission{Kind: store.ByGroup, Value: w.mark, Role: store.Viewer}))
+			return must(w.Admissions(w.t.Context()))[0].ID
+		},
 		"upload": func(w *world) any {
 			return must(w.site.Jobs.Imports.Stage(w.Workspace, w.mark+".csv", strings.NewReader("query\n"+w.mark))).ID
 		},

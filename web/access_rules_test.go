@@ -36,6 +36,10 @@ var rules = map[store.Role]string{
 		GET,POST /sign-in
 		POST /sign-in/renew
 		POST /sign-out
+		GET,POST /sign-in/once/:sign_in_code
+		GET /sign-in/sso
+		GET /sign-in/sso/callback
+		GET,POST /sign-in/join
 		GET,POST /invitation/:invitation_code
 		GET,POST /reset/:reset_code
 		GET /shared/:share_code
@@ -43,7 +47,9 @@ var rules = map[store.Role]string{
 	account: `
 		GET /
 		GET /sign-in/check
-		GET,POST /password`,
+		GET,POST /password
+		POST /password/link
+		POST /password/unlink`,
 	member: `
 		GET W
 		GET,POST W/tokens
@@ -247,6 +253,8 @@ var rules = map[store.Role]string{
 		POST W/people/:member/disable
 		POST W/people/:member/enable
 		POST W/people/:member/remove
+		POST W/admissions
+		POST W/admissions/:admission/delete
 		POST W/invitations
 		POST W/invitations/:invitation/revoke
 		GET,POST W/settings

@@ -51,7 +51,7 @@ func sentToSignIn(reply *webtest.Reply) bool {
 
 func TestEveryRouteKeepsItsRule(t *testing.T) {
 	t.Parallel()
-	site := webtest.New(t)
+	site := newSSOSite(t, false).Site
 	s := &stage{site: site, provider: llmtest.New(t, nil), founder: site.As(store.Admin)}
 	// One world, with every kind of record, is only ever approached by those who must be kept out.
 	victim := s.newWorld(t)
@@ -166,7 +166,7 @@ func admits(t *testing.T, v visit, own *world, least store.Role) {
 	}
 	for _, client := range clients {
 		reply := v.send(client, path)
-		shutOut := sentToSignIn(reply) && v.path != "/sign-out" || reply.Status == http.StatusForbidden
+		shutOut := sentToSignIn(reply) && v.path != "/sign-out" && v.path != "/sign-in/join" || reply.Status == http.StatusForbidden
 		missing := reply.Status == http.StatusNotFound && v.method == http.MethodGet
 		if shutOut || missing || reply.Status >= http.StatusInternalServerError {
 			t.Errorf("%s: status %d for someone whom the rule admits (%s and above)", path, reply.Status, least)

@@ -18,6 +18,8 @@ const (
 	flashCookie     = "assay_flash"
 	workspaceCookie = "assay_workspace"
 	browserCookie   = "assay_browser"
+	tripCookie      = "assay_sso"
+	identityCookie  = "assay_identity"
 
 	year = 365 * 24 * time.Hour
 )

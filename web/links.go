@@ -30,7 +30,7 @@ func (s *Server) invitationForm(r *request) error {
 	if r.user.ID != 0 {
 		return r.render(views.JoinPage(invitation, joined))
 	}
-	return r.render(views.InvitationPage(invitation, views.AccountForm{Next: r.Request().URL.Path}))
+	return r.render(views.InvitationPage(invitation, s.newAccountForm(r)))
 }
 
 func (s *Server) acceptInvitation(r *request) error {
@@ -40,17 +40,14 @@ func (s *Server) acceptInvitation(r *request) error {
 		return explainDeadLink(err)
 	}
 	if r.user.ID == 0 {
-		page := func(form views.AccountForm) templ.Component {
-			form.Next = r.Request().URL.Path
-			return views.InvitationPage(invitation, form)
-		}
-		return explainDeadLink(s.choosePassword(r, page, func(name string, password store.PasswordHash) (store.User, error) {
-			return s.db.AcceptInvitation(r.ctx, code, store.User{Name: name}, password)
+		page := func(form views.AccountForm) templ.Component { return views.InvitationPage(invitation, form) }
+		return explainDeadLink(s.chooseLogin(r, page, "/", func(name string, login store.Login) (store.User, error) {
+			return s.db.AcceptInvitation(r.ctx, code, store.User{Name: name}, login)
 		}))
 	}
 	// A member who opens the link, such as the admin who made it, leaves it unused.
 	if _, joined := findMembership(r.viewer.Memberships, invitation.WorkspaceID); !joined {
-		if _, err := s.db.AcceptInvitation(r.ctx, code, r.user, ""); err != nil {
+		if _, err := s.db.AcceptInvitation(r.ctx, code, r.user, nil); err != nil {
 			return explainDeadLink(err)
 		}
 	}
@@ -62,15 +59,35 @@ func (s *Server) resetForm(r *request) error {
 	if err != nil {
 		return explainDeadLink(err)
 	}
-	return r.render(views.ResetPage(views.AccountForm{Name: user.Name}))
+	form := s.newAccountForm(r)
+	form.Name = user.Name
+	return r.render(views.ResetPage(form))
 }
 
-func (s *Server) resetPassword(r *request) error {
+func (s *Server) resetLogin(r *request) error {
 	code := r.Param("reset_code")
 	if _, err := s.db.ResetUser(r.ctx, code); err != nil {
 		return explainDeadLink(err)
 	}
-	return explainDeadLink(s.choosePassword(r, views.ResetPage, func(_ string, password store.PasswordHash) (store.User, error) {
-		return s.db.ResetPassword(r.ctx, code, password)
+	return explainDeadLink(s.chooseLogin(r, views.ResetPage, "/", func(_ string, login store.Login) (store.User, error) {
+		return s.db.ResetLogin(r.ctx, code, login)
 	}))
+}
+
+// signInLinkForm only asks, so that a chat's preview of the link does not use it up.
+func (s *Server) signInLinkForm(r *request) error {
+	user, err := s.db.SignInLinkUser(r.ctx, r.Param("sign_in_code"))
+	if err != nil {
+		return explainDeadLink(err)
+	}
+	return r.render(views.SignInLinkPage(user))
+}
+
+func (s *Server) useSignInLink(r *request) error {
+	credential, err := s.db.UseSignInLink(r.ctx, r.Param("sign_in_code"))
+	if err != nil {
+		return explainDeadLink(err)
+	}
+	r.setCookie(SignInCookie, credential, store.ProviderSignInLifetime)
+	return r.redirect("/")
 }

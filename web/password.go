@@ -11,6 +11,9 @@ import (
 func (s *Server) passwordForm(r *request) error { return r.render(views.PasswordPage(nil)) }
 
 func (s *Server) changePassword(r *request) error {
+	if s.noPasswords {
+		return errNoPasswords
+	}
 	var password store.PasswordHash
 	err := s.attempt(r, r.user.Name, func() (err error) {
 		if password, err = store.HashPassword(r.FormValue("password")); err != nil {

@@ -14,21 +14,31 @@ import (
 
 func (s *Server) listPeople(r *request) error { return s.showPeople(r, views.NewCredential{}) }
 
-func (s *Server) showPeople(r *request, link views.NewCredential) (err error) {
-	people := views.People{Link: link, Form: rand.Text()}
-	if people.RoleRevisions, err = r.workspace.Revisions(r.ctx, store.RoleRecord); err != nil {
+func (s *Server) showPeople(r *request, link views.NewCredential) error {
+	people, err := r.people()
+	if err != nil {
 		return err
+	}
+	people.Link = link
+	return r.renderCredential(views.PeoplePage(people))
+}
+
+func (r *request) people() (people views.People, err error) {
+	people.Form = rand.Text()
+	if people.RoleRevisions, err = r.workspace.Revisions(r.ctx, store.RoleRecord); err != nil {
+		return people, err
 	}
 	if people.Members, err = r.workspace.Members(r.ctx, r.user.ID); err != nil {
-		return err
+		return people, err
 	}
 	if people.Invitations, err = r.workspace.Invitations(r.ctx); err != nil {
-		return err
+		return people, err
 	}
-	if people.Colleagues, err = r.workspace.Colleagues(r.ctx, r.user.ID); err != nil {
-		return err
+	if people.Admissions, err = r.workspace.Admissions(r.ctx); err != nil {
+		return people, err
 	}
-	return r.renderCredential(views.PeoplePage(people))
+	people.Colleagues, err = r.workspace.Colleagues(r.ctx, r.user.ID)
+	return people, err
 }
 
 func (s *Server) invite(r *request) error {
@@ -107,7 +117,7 @@ func (s *Server) issueReset(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.showPeople(r, views.ResetLink(user, s.siteURL(r)+"/reset/"+code))
+	return s.showPeople(r, views.ResetLink(user, s.siteURL(r)+"/reset/"+code, s.provider != nil))
 }
 
 func (s *Server) disableAccount(r *request) error { return s.setDisabled(r, true) }

@@ -25,7 +25,11 @@ type request struct {
 }
 
 func (s *Server) newRequest(c echo.Context) *request {
-	return &request{Context: c, ctx: c.Request().Context(), viewer: kit.Viewer{Version: s.version}}
+	r := &request{Context: c, ctx: c.Request().Context(), viewer: kit.Viewer{Version: s.version}}
+	if s.provider != nil {
+		r.viewer.Provider, r.viewer.NoPasswords = s.provider.Name, s.noPasswords
+	}
+	return r
 }
 
 // id returns a path parameter as a record's id. What is not a number gives -1, which no record has.

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"assay/eval"
+	"assay/web/sso"
 )
 
 // ws begins the address of everything in a workspace.
@@ -26,6 +27,18 @@ func (s *Server) routes() []route {
 		get("/sign-in/check", signedIn, s.checkSignIn),
 		post("/sign-in/renew", public, s.renewSignIn),
 		post("/sign-out", public, s.signOut),
+		get("/sign-in/once/:sign_in_code", public, s.signInLinkForm),
+		post("/sign-in/once/:sign_in_code", public, s.useSignInLink),
+
+		// Single sign-on
+		get("/sign-in/sso", public, s.withProvider(s.startSSO)),
+		get(sso.CallbackPath, public, s.withProvider(s.finishSSO)),
+		get("/sign-in/join", public, s.withProvider(s.admissionForm)),
+		post("/sign-in/join", public, s.withProvider(s.acceptAdmission)),
+		post("/password/link", signedIn, s.withProvider(s.startLink)),
+		post("/password/unlink", signedIn, s.withProvider(s.unlink)),
+		post(ws+"/admissions", admin, s.withProvider(s.saveAdmission)),
+		post(ws+"/admissions/:admission/delete", admin, s.deleteAdmission),
 
 		// People, workspaces and tokens
 		get("/password", signedIn, s.passwordForm),
@@ -33,7 +46,7 @@ func (s *Server) routes() []route {
 		get("/invitation/:invitation_code", public, s.invitationForm),
 		post("/invitation/:invitation_code", public, s.acceptInvitation),
 		get("/reset/:reset_code", public, s.resetForm),
-		post("/reset/:reset_code", public, s.resetPassword),
+		post("/reset/:reset_code", public, s.resetLogin),
 		get(ws+"/people", admin, s.listPeople),
 		post(ws+"/people", admin, s.addMember),
 		post(ws+"/people/:member/role", admin, s.setRole),

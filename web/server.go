@@ -14,6 +14,7 @@ import (
 	"assay/eval/report"
 	"assay/jobs"
 	"assay/store"
+	"assay/web/sso"
 )
 
 // Options are what a Server needs.
@@ -22,6 +23,9 @@ type Options struct {
 	Jobs    *jobs.Scheduler
 	Log     *slog.Logger
 	Version string
+	// Provider is nil without single sign-on. NoPasswords makes it the only way to sign in.
+	Provider    *sso.Provider
+	NoPasswords bool
 }
 
 // Server is the whole site, as an http.Handler.
@@ -30,6 +34,11 @@ type Server struct {
 	jobs    *jobs.Scheduler
 	log     *slog.Logger
 	version string
+
+	provider    *sso.Provider
+	noPasswords bool
+	trips       pending[trip]
+	held        pending[heldIdentity]
 
 	echo      *echo.Echo
 	crossSite *http.CrossOriginProtection
@@ -43,6 +52,7 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{
 		db: options.DB, jobs: options.Jobs, log: options.Log, version: options.Version,
+		provider: options.Provider, noPasswords: options.NoPasswords, trips: newPending[trip](), held: newPending[heldIdentity](),
 		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(),
 		summaries: store.NewCache[int64, *report.Summary](keptSummaries),
 		setupCode: rand.Text(),

@@ -4,11 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"net/http"
-	"strings"
 
-	"github.com/a-h/templ"
-
-	"assay/eval"
 	"assay/eval/text"
 	"assay/store"
 	"assay/views"
@@ -39,40 +35,14 @@ func (s *Server) setupForm(r *request) error {
 	if err := s.checkSetupLink(r); err != nil {
 		return err
 	}
-	return r.render(views.SetupPage(views.AccountForm{}))
+	return r.render(views.SetupPage(s.newAccountForm(r)))
 }
 
 func (s *Server) setup(r *request) error {
 	if err := s.checkSetupLink(r); err != nil {
 		return err
 	}
-	return s.choosePassword(r, views.SetupPage, func(name string, password store.PasswordHash) (store.User, error) {
-		return s.db.CreateFirstUser(r.ctx, name, password)
+	return s.chooseLogin(r, views.SetupPage, "/", func(name string, login store.Login) (store.User, error) {
+		return s.db.CreateFirstUser(r.ctx, name, login)
 	})
-}
-
-// choosePassword handles a form in which someone chooses a password, and signs them in to the account that save returns.
-func (s *Server) choosePassword(
-	r *request, page func(views.AccountForm) templ.Component,
-	save func(name string, password store.PasswordHash) (store.User, error),
-) error {
-	var form views.AccountForm
-	if err := r.bind(&form); err != nil {
-		return err
-	}
-	var user store.User
-	password, err := store.HashPassword(form.Password)
-	if err == nil {
-		user, err = save(strings.TrimSpace(form.Name), password)
-	}
-	if err != nil {
-		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
-			form.Problems = problems
-			return page(form)
-		})
-	}
-	if err := s.startSignIn(r, user.Name, password); err != nil {
-		return err
-	}
-	return r.redirect("/")
 }

@@ -15,6 +15,8 @@ import (
 var errWrongPassword = refusal{http.StatusUnprocessableEntity,
 	text.New("That name and password do not match, or the account is disabled.")}
 
+var errNoPasswords = refusal{http.StatusForbidden, text.New("Passwords are turned off on this server. Use single sign-on.")}
+
 func (s *Server) signInForm(r *request) error {
 	if r.user.ID != 0 {
 		return r.redirect(localAddress(r.QueryParam("next")))
@@ -57,6 +59,9 @@ func (s *Server) renewSignIn(r *request) error {
 func (s *Server) checkSignIn(r *request) error { return r.NoContent(http.StatusNoContent) }
 
 func (s *Server) trySignIn(r *request, name, password string) error {
+	if s.noPasswords {
+		return errNoPasswords
+	}
 	name = strings.TrimSpace(name)
 	var credential string
 	err := s.attempt(r, name, func() (err error) {

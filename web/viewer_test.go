@@ -137,9 +137,9 @@ func TestAViewerReadsInTheBrowser(t *testing.T) {
 	b.Keys("jgu")
 	b.Audit("viewer-rows")
 	b.Keys(kb.Enter)
-	b.WaitText("#focus h2", "1")
+	b.WaitText("#focus h2", "Row 2")
 	b.Keys("g5j")
-	b.WaitText("#focus h2", "2")
+	b.WaitText("#focus h2", "Row 3")
 	b.Audit("viewer-row")
 	if status := webtest.Eval[string](b, `document.querySelector("#save-status").textContent`); status != "" {
 		t.Errorf("the keys tried to save: %s", status)

@@ -24,6 +24,8 @@ type serveCommand struct {
 	BaseURL   string     `name:"base-url" placeholder:"URL" help:"Address at which people reach the server, such as https://assay.example.com. Links in alerts, invitations and shared reports begin with it."`
 	LogFormat string     `default:"text" enum:"text,json" help:"Format of the log on standard error: text or json."`
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"Least level to log: debug, info, warn or error."`
+
+	SSO ssoFlags `embed:"" group:"Single sign-on"`
 }
 
 // Help is the longer text of assay serve --help.
@@ -61,6 +63,10 @@ func (c *serveCommand) Run(p *process) error {
 	if err != nil {
 		return exitError{exitBadInput, err}
 	}
+	provider, err := c.SSO.provider(baseURL)
+	if err != nil {
+		return exitError{exitBadInput, err}
+	}
 	log := c.logger(p.stderr)
 	listener, err := net.Listen("tcp", c.Addr)
 	if err != nil {
@@ -79,7 +85,12 @@ func (c *serveCommand) Run(p *process) error {
 		log.Error("add the sample", "error", err)
 	}
 	warnOfDataDirectory(starting, db, log)
-	site := web.New(web.Options{DB: db, Jobs: scheduler, Log: log, Version: version()})
+	if provider != nil {
+		go checkProvider(p.ctx, provider, log)
+	}
+	site := web.New(web.Options{
+		DB: db, Jobs: scheduler, Log: log, Version: version(), Provider: provider, NoPasswords: c.SSO.NoPasswords,
+	})
 	if err := greet(starting, p.stdout, site, listener); err != nil {
 		return err
 	}

@@ -18,3 +18,20 @@ func TestBaseURLIsASchemeAndAHost(t *testing.T) {
 		}
 	}
 }
+
+func TestServeRefusesHalfASetupOfSingleSignOn(t *testing.T) {
+	t.Setenv("ASSAY_BASE_URL", "https://assay.example.com")
+	for args, want := range map[string]string{
+		"--no-passwords": "needs --oidc-issuer",
+		"--oidc-client-secret hush --oidc-client-id assay":                                       "needs --oidc-issuer",
+		"--oidc-issuer http://127.0.0.1 --oidc-client-id assay --base-url=":                      "and --base-url",
+		"--oidc-issuer id.example.com --oidc-client-id assay":                                    "--oidc-issuer takes",
+		"--oidc-issuer http://127.0.0.1/.well-known/openid-configuration --oidc-client-id assay": "--oidc-issuer takes",
+	} {
+		var out bytes.Buffer
+		status := execute(t.Context(), append(strings.Fields(args), "--addr", "127.0.0.1:0", "--data", t.TempDir()), &out, &out)
+		if status != exitBadInput || !strings.Contains(out.String(), want) || strings.Contains(out.String(), "hush") {
+			t.Errorf("%s: exit status %d: %s", args, status, &out)
+		}
+	}
+}

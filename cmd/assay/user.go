@@ -10,13 +10,15 @@ import (
 	"text/tabwriter"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 )
 
 type userCommand struct {
-	List  userListCommand  `cmd:"" help:"List the accounts and their roles."`
-	Reset userResetCommand `cmd:"" help:"Give an account a new password, enable it, and end its sign-ins and tokens."`
-	Admin userAdminCommand `cmd:"" help:"Make an account an admin of a workspace."`
+	List   userListCommand   `cmd:"" help:"List the accounts and their roles."`
+	Reset  userResetCommand  `cmd:"" help:"Give an account a new password, enable it, and end its sign-ins and tokens."`
+	Admin  userAdminCommand  `cmd:"" help:"Make an account an admin of a workspace."`
+	SignIn userSignInCommand `cmd:"" help:"Enable an account, and print a one-time link that signs in to it with no password and no provider."`
 }
 
 // needDatabase keeps a mistyped --data from being taken for a new, empty directory.
@@ -99,6 +101,26 @@ func (c *userResetCommand) Run(p *process) error {
 		if err == nil {
 			fmt.Fprintf(p.stdout, "Any API tokens of the account have been revoked.\n"+
 				"%s can now sign in with this password, and change it in the account menu:\n\n    %s\n", user.Name, password)
+		}
+		if err == nil && user.Identity != "" {
+			p.tell(text.New("The account is still linked to %s. If passwords are turned off, use assay user sign-in.", user.Identity))
+		}
+		return err
+	})
+}
+
+type userSignInCommand struct {
+	Name    string `arg:"" help:"The account's name."`
+	BaseURL string `name:"base-url" default:"http://127.0.0.1:8080" placeholder:"URL" help:"Address at which you reach the server (default http://127.0.0.1:8080)."`
+}
+
+// Run is the way in while passwords are off and the provider is down, or no longer knows the admin.
+func (c *userSignInCommand) Run(p *process) error {
+	return p.withUser(c.Name, func(db *store.DB, user store.User) error {
+		code, err := db.IssueSignInLink(p.ctx, user.ID)
+		if err == nil {
+			fmt.Fprintf(p.stdout, "%s\n\n    %s/sign-in/once/%s\n",
+				text.T(p.ctx, "This link signs in as %s. It works once, within 15 minutes.", user.Name), strings.TrimSuffix(c.BaseURL, "/"), code)
 		}
 		return err
 	})

@@ -34,6 +34,10 @@ func TestUserRecoversAnAdminBesideTheServer(t *testing.T) {
 		WantText("h1", "People")
 	locked.Get("/w/2/people").WantStatus(http.StatusOK)
 
+	must(site.Workspace.SetDisabled(t.Context(), admin.User.ID, locked.User.ID, true))
+	words = strings.Fields(assay(0, "sign-in", "locked out", "--base-url", site.URL+"/"))
+	site.Stranger().Get(strings.TrimPrefix(words[len(words)-1], site.URL)).Submit("main form", nil).WantText("#user-menu", "locked out")
+
 	assay(exitBadInput, "reset", "nobody")
 	assay(exitBadInput, "admin", "locked out", "--workspace", "nowhere")
 	mistyped := t.TempDir()

@@ -1,4 +1,4 @@
-// Requests that ask for the password and go on, if the sign-in has expired.
+// Requests that ask the person to sign in and go on, if the sign-in has expired.
 import { say } from "./messages.js";
 
 const dialog = document.querySelector("#sign-in-dialog");
@@ -10,10 +10,11 @@ function signInAgain() {
   signingIn ??= new Promise((resolve) => {
     dialog.returnValue = "";
     dialog.showModal();
+    closeOnRenewal();
     const closed = () => {
       signingIn = undefined;
       declined = dialog.returnValue !== "signed-in";
-      dialog.querySelector("[name=password]").value = "";
+      dialog.querySelector("form").reset();
       resolve(!declined);
     };
     dialog.addEventListener("close", closed, { once: true });
@@ -30,11 +31,19 @@ dialog?.addEventListener("submit", async (event) => {
   else dialog.querySelector(".problem").textContent = await failureText(response);
 });
 
+// Single sign-on happens in another tab, whose last page runs renewed.js. The channel is open only while the dialog is,
+// because a message would drop a page that the browser keeps for Back.
+function closeOnRenewal() {
+  const channel = new BroadcastChannel("signed in");
+  channel.onmessage = ({ data: user }) => user === dialog.dataset.user && dialog.close("signed-in");
+  dialog.addEventListener("close", () => channel.close(), { once: true });
+}
+
 /** This header asks the server for a failure as a sentence, not as a page. */
 const scriptHeaders = { "HX-Request": "true" };
 
 /**
- * Like fetch, but if the sign-in has ended it asks for the password and then sends the request again.
+ * Like fetch, but if the sign-in has ended it asks for a new one and then sends the request again.
  * Once the person has declined, only a write or options.askToSignIn asks again, so that polling does not nag.
  */
 export async function request(url, options = {}) {

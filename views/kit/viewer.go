@@ -21,6 +21,9 @@ type Viewer struct {
 	// Bell is nil where the top bar has none.
 	Bell    *store.Bell
 	Version string
+	// Provider names the server's provider of single sign-on, if it has one. NoPasswords makes that the only way in.
+	Provider    string
+	NoPasswords bool
 	// Edit is set on a page whose form edits an existing record.
 	Edit *Edit
 }

@@ -32,8 +32,8 @@ type Site struct {
 	people int
 }
 
-// New starts a site that has no accounts yet.
-func New(t testing.TB) *Site {
+// New starts a site that has no accounts yet. Each of adjust may change the server's options, given its address.
+func New(t testing.TB, adjust ...func(url string, options *web.Options)) *Site {
 	t.Helper()
 	s := &Site{t: t, DB: storetest.Open(t)}
 	s.Workspace = s.DB.In(store.DefaultWorkspaceID)
@@ -43,9 +43,15 @@ func New(t testing.TB) *Site {
 	Check(t, err)
 	t.Cleanup(s.Jobs.Close)
 	s.Jobs.Serve()
-	s.Server = web.New(web.Options{DB: s.DB, Jobs: s.Jobs, Log: log, Version: "test"})
-	listener := httptest.NewServer(s.Server)
-	s.URL = listener.URL
+	listener := httptest.NewUnstartedServer(nil)
+	s.URL = "http://" + listener.Listener.Addr().String()
+	options := web.Options{DB: s.DB, Jobs: s.Jobs, Log: log, Version: "test"}
+	for _, change := range adjust {
+		change(s.URL, &options)
+	}
+	s.Server = web.New(options)
+	listener.Config.Handler = s.Server
+	listener.Start()
 	t.Cleanup(func() {
 		listener.Close()
 		for line := range strings.Lines(s.Log()) {
