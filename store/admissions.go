@@ -51,7 +51,7 @@ func (a Admission) check() error {
 	case len(a.Value) > maxAdmissionBytes:
 		return eval.Invalid("value", "This is too long. The limit is %d bytes.", maxAdmissionBytes)
 	case a.Kind == ByDomain && !domainPattern.MatchString(a.Value):
-		return eval.Invalid("value", "Enter one domain, such as example.com. Each subdomain needs a line of its own.")
+		return eval.Invalid("value", "Enter one domain, such as example.com. Admit each subdomain separately.")
 	case a.Value == "" || strings.ContainsFunc(a.Value, unicode.IsControl):
 		return eval.Invalid("value", "Enter the group's name as the provider sends it.")
 	}
