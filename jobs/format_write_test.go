@@ -57,7 +57,21 @@ func (r *rig) addPeople() (adminID int64) {
 	must(r.db.StartSignIn(ctx, "admin", password))
 	must(r.w.CreateToken(ctx, adminID, "pipeline"))
 	must(r.w.Invite(ctx, adminID, store.Analyst, "for an analyst"))
+	r.addSingleSignOn()
 	return adminID
+}
+
+// addSingleSignOn admits two viewers by their domain, and removes the second.
+func (r *rig) addSingleSignOn() {
+	ctx := r.Context()
+	r.ok(r.w.SaveAdmission(ctx, store.Admission{Kind: store.ByDomain, Value: "example.com", Role: store.Viewer}))
+	admit := func(name string) int64 {
+		return must(r.db.CreateAdmittedUser(ctx, name, store.Identity{
+			Issuer: "https://id.example.com", Subject: name, Label: name + "@example.com", VerifiedDomain: "example.com",
+		})).ID
+	}
+	must(r.db.IssueSignInLink(ctx, admit("viewer")))
+	r.ok(r.w.RemoveMember(ctx, admit("removed")))
 }
 
 func (r *rig) addApplications() {

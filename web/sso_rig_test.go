@@ -111,7 +111,8 @@ func (s *ssoSite) link(client *webtest.Client, person claims) *webtest.Reply {
 
 // callback visits the provider, and returns the path that it sends the browser back to.
 func (s *ssoSite) callback(address string) string {
-	response := must(http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, address, nil))))
+	response, err := http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, address, nil)))
+	webtest.Check(s.t, err)
 	defer response.Body.Close()
 	return strings.TrimPrefix(response.Header.Get("Location"), s.URL)
 }
