@@ -55,6 +55,10 @@ func (s *Server) offerAdmission(r *request, identity store.Identity, next string
 	}
 	// This is where an admin learns why a domain or a group did not match.
 	s.log.Info("single sign-on: not admitted", "subject", identity.Subject, "verified_domain", identity.VerifiedDomain, "groups", identity.Groups)
+	if s.noPasswords {
+		return refusal{http.StatusForbidden, text.New("%s has no account here. Ask an admin for an invitation link or, "+
+			"if you used to sign in with a password, to reset your sign-in.", identity.Label)}
+	}
 	return refusal{http.StatusForbidden, text.New("%s has no account here. Ask an admin for an invitation link. "+
 		"If you have an account with a password, sign in to that and link it from the account menu.", identity.Label)}
 }

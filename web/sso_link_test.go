@@ -82,6 +82,8 @@ func TestSSOWithPasswordsOff(t *testing.T) {
 		}
 		s.Stranger().Post(path, form).WantStatus(http.StatusForbidden).WantText("main", "Passwords are turned off")
 	}
+	s.continueAs(s.Stranger(), "/sign-in", employee("person")).WantText("main", "reset your sign-in")
+	s.continueAs(s.Stranger(), invitation, employee("person")).WantText("main", "reset its sign-in")
 	// Someone who is still signed in can link their account, and then not unlink it.
 	s.link(admin, employee("person")).WantText("#flash", "now signs in")
 	for _, path := range []string{"/sign-in/renew", "/password", "/password/unlink"} {
