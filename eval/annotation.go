@@ -102,5 +102,5 @@ func (f *Frozen) BestLabel(best int) text.Message {
 	if best == BestTie {
 		return Tie.Label()
 	}
-	return text.Verbatim(f.Variants[best].Name)
+	return VariantLabel(f.Variants[best].Name)
 }

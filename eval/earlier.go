@@ -48,7 +48,7 @@ func (f *Frozen) ScorerFingerprint(name string) string {
 	if name == NamePairwise && f.Judge != nil {
 		judge := *f.Judge
 		judge.Model, judge.Params, judge.Template = "", nil, ""
-		return Fingerprint(judge, f.Models[f.Judge.Model].Fingerprint(f.Judge.Params), f.ReferenceList)
+		return f.withLanguage(Fingerprint(judge, f.Models[f.Judge.Model].Fingerprint(f.Judge.Params), f.ReferenceList))
 	}
 	i := slices.IndexFunc(f.Scorers, func(s Scorer) bool { return s.Name == name })
 	if i < 0 {
@@ -57,7 +57,19 @@ func (f *Frozen) ScorerFingerprint(name string) string {
 	scorer := f.Scorers[i]
 	model := f.Models[scorer.Model].Fingerprint(scorer.Params)
 	scorer.Model, scorer.Params, scorer.Pass, scorer.Faults = "", nil, nil, nil
-	return Fingerprint(scorer, model, f.ReferenceList)
+	fingerprint := Fingerprint(scorer, model, f.ReferenceList)
+	if scorer.Kind == ScorerJudge || scorer.Kind == ScorerRAG {
+		return f.withLanguage(fingerprint)
+	}
+	return fingerprint
+}
+
+// withLanguage extends a judge's fingerprint. English adds nothing to a request, and so nothing here.
+func (f *Frozen) withLanguage(fingerprint string) string {
+	if f.Language == "" {
+		return fingerprint
+	}
+	return Fingerprint(fingerprint, f.Language)
 }
 
 // Fingerprint is equal for models that are asked in the same way, once the caller's parameters are laid over theirs.

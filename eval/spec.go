@@ -39,6 +39,8 @@ type Spec struct {
 	Breakdown string  `json:"breakdown,omitempty" yaml:"breakdown"`
 	Compare   Compare `json:"compare,omitzero" yaml:"compare"`
 	Cap       Cap     `json:"cap,omitzero" yaml:"cap"`
+	// Language is the tag of the language in which judges give their reasons. Without it, that is English.
+	Language string `json:"language,omitempty" yaml:"language"`
 
 	// Unread holds what a draft's author typed where it could not be read. A spec that has any cannot start.
 	Unread []Unread `json:"unread,omitempty" yaml:"-"`
@@ -104,6 +106,8 @@ type Frozen struct {
 	Judge    *PairwiseJudge    `json:"judge,omitempty"`
 	// Breakdown is one of Columns, or "".
 	Breakdown string `json:"breakdown,omitempty"`
+	// Language is that of judges' reasons and of themes, or "" for English.
+	Language string `json:"language,omitempty"`
 
 	// Against is the earlier task that this one was asked to be compared with. Its judges' verdicts are kept for
 	// requests that are the same.

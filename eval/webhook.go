@@ -12,6 +12,8 @@ type Webhook struct {
 	Name string `json:"name"`
 	// Kind names one of alert.Kinds.
 	Kind string `json:"kind"`
+	// Language is the tag of the language of its alerts, or "" for English.
+	Language string `json:"language,omitempty"`
 	// Site is the address at which the admin who saved the webhook reached Assay. Links use it if there is no base URL.
 	Site string `json:"-"`
 	// DeliveredAt is when a message last arrived. Failure says why the latest attempt failed, if it did.

@@ -37,9 +37,11 @@ func (s *Scheduler) SaveWebhook(ctx context.Context, w store.Workspace, hook eva
 			access.Secret = cmp.Or(access.Secret, saved.Secret)
 		}
 	}
-	if err := alert.Check(hook, access); err != nil {
+	language, err := eval.FindLanguage(hook.Language)
+	if err := cmp.Or(alert.Check(hook, access), err); err != nil {
 		return 0, err
 	}
+	hook.Language = language.Stored()
 	defer s.queue.changed.send()
 	return w.SaveWebhook(ctx, hook, access)
 }
@@ -61,7 +63,7 @@ func (s *Scheduler) send(ctx context.Context, w store.Workspace, id int64, messa
 	access, err := w.WebhookAccess(ctx, id)
 	if err == nil {
 		to := alert.Target{Kind: hook.Kind, WebhookAccess: access, Site: cmp.Or(s.BaseURL, hook.Site)}
-		err = alert.Send(ctx, s.Runner.Pool().Endpoints.Client(), to, message)
+		err = alert.Send(text.WithLanguage(ctx, text.LanguageOrEnglish(hook.Language)), s.Runner.Pool().Endpoints.Client(), to, message)
 	} else if _, locked := errors.AsType[eval.Conflict](err); !locked {
 		return hook, err
 	}

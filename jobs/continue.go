@@ -87,6 +87,7 @@ func (r Rerun) allowsReuse(task eval.Task, now *eval.Frozen) bool {
 
 // continueAs continues a task under a task file's present spec, and notes for the report how that differs.
 func (s *Scheduler) continueAs(ctx context.Context, w store.Workspace, task eval.Task, spec eval.Spec, frozen *eval.Frozen) error {
+	spec.Language, frozen.Language = task.Spec.Language, task.Frozen.Language
 	left, err := readWorkLeft(ctx, w, task, true)
 	if err != nil {
 		return err
@@ -173,6 +174,7 @@ func workOf(frozen *eval.Frozen) string {
 	work.Notes, work.Streams, work.Against, work.Past = nil, nil, nil, eval.Past{}
 	work.Models, work.Variants = maps.Clone(work.Models), slices.Clone(work.Variants)
 	work.Breakdown = "" // a reader of the report may have picked another
+	work.Language = ""  // a continued task keeps its own, so asking for a summary in another language never starts it anew
 	if work.ReferenceList == eval.ReferenceWhole {
 		work.ReferenceList = "" // a task that started without the choice may be continued: see keepReferenceList
 	}

@@ -35,8 +35,8 @@ type Exports struct {
 // exportPlaces are few, because a big workbook takes a core and much memory.
 var exportPlaces = places{all: 4, big: 2}
 
-// Request asks for a file of a task's results as they stand, and returns the export's id at once.
-// A person has one export of a task in each format, which is written again only if the task has changed.
+// Request asks for a file of a task's results as they stand, in the language of ctx, and returns the export's id at once.
+// A person has one export of a task in each format, which is written again only if the task or the language has changed.
 func (e *Exports) Request(ctx context.Context, w store.Workspace, taskID, userID int64, format eval.Format) (int64, error) {
 	task, err := w.Task(ctx, taskID)
 	if err != nil {
@@ -90,6 +90,7 @@ const maxFileNameBytes = 200
 
 // FileName returns the name under which an export is saved: its task's, as far as every system can take it.
 func FileName(ctx context.Context, export store.Export) string {
+	ctx = text.WithLanguage(ctx, text.LanguageOrEnglish(export.Language))
 	name := strings.Map(func(r rune) rune {
 		if strings.ContainsRune(`/\:*?"<>|`, r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return ' '
@@ -127,7 +128,8 @@ func (e *Exports) write(ctx context.Context, job store.Job) (time.Time, error) {
 	if err == nil && export.Status == store.ExportPreparing {
 		err = e.writeAndRecord(ctx, export, job.Restarts)
 	}
-	// Not found means that the task has been deleted, or that a later revision was asked for and the job will run again.
+	// Not found means that the task has been deleted, or that another revision or language was asked for and the job will
+	// run again.
 	if err == nil || errors.Is(err, eval.ErrNotFound) {
 		err = e.queue.add(store.Job{Kind: exportCleanupJob})
 	}
@@ -170,7 +172,7 @@ func (e *Exports) writeFile(ctx context.Context, results *store.Results, asked s
 		return 0, err
 	}
 	defer os.Remove(file.Name())
-	err = WriteResults(ctx, file, asked.Format, results, tempDir)
+	err = WriteResults(text.WithLanguage(ctx, text.LanguageOrEnglish(asked.Language)), file, asked.Format, results, tempDir)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Sync(), file.Close()); err != nil {
 		return 0, err

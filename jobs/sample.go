@@ -3,21 +3,28 @@ package jobs
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/plan"
 	"assay/eval/sheet"
+	"assay/eval/text"
 	"assay/store"
 	"assay/testdata"
 )
 
-// SampleSetName is the name of the set that AddSample imports.
-const SampleSetName = "Sample: support questions"
+// IsSampleSet says whether a name is that of the sample set, in any language.
+func IsSampleSet(name string) bool {
+	for _, sample := range testdata.Samples {
+		if sample.SetName == name {
+			return true
+		}
+	}
+	return false
+}
 
-// IsSample says whether a task is the one that AddSample started: a server's first, on the sample set.
+// IsSample says whether a task is the one that Assay itself started on the sample set.
 func IsSample(task eval.Task) bool {
-	return task.ID == 1 && task.Frozen != nil && task.Frozen.Sets[0].Name == SampleSetName
+	return task.OwnerID == 0 && task.Frozen != nil && IsSampleSet(task.Frozen.Sets[0].Name)
 }
 
 // AddSample gives a new server's Default workspace the sample set, and starts the sample task on it.
@@ -26,7 +33,40 @@ func AddSample(ctx context.Context, s *Scheduler) error {
 	if noneDeleted, err := s.db.NoSetDeletedYet(ctx); err != nil || !noneDeleted {
 		return err
 	}
-	file, err := plan.Parse(testdata.SampleTask)
+	return s.startSample(ctx, testdata.Samples[text.English.Tag])
+}
+
+// TranslateSample replaces the English sample with the one in the language of ctx, if there is one. It is for the
+// moment at which the first account is made: the server could not know the language before, and nobody has yet
+// annotated the sample.
+func TranslateSample(ctx context.Context, s *Scheduler) error {
+	language := text.LanguageOf(ctx)
+	sample, exists := testdata.Samples[language.Tag]
+	if !exists || language == text.English {
+		return nil
+	}
+	w := s.db.In(store.DefaultWorkspaceID)
+	tasks, _, err := w.Tasks(ctx, store.TaskFilter{})
+	if err != nil {
+		return err
+	}
+	if err := s.startSample(ctx, sample); err != nil {
+		return err
+	}
+	for _, task := range tasks {
+		if IsSample(task) {
+			return errors.Join(w.DeleteSet(ctx, task.Frozen.Sets[0].ID), s.Delete(ctx, w, task.ID))
+		}
+	}
+	return nil
+}
+
+func (s *Scheduler) startSample(ctx context.Context, sample testdata.Sample) error {
+	source, err := testdata.Files.ReadFile(sample.TaskFile)
+	if err != nil {
+		return err
+	}
+	file, err := plan.Parse(source)
 	if err != nil {
 		return err
 	}
@@ -34,17 +74,26 @@ func AddSample(ctx context.Context, s *Scheduler) error {
 	if _, err := w.TaskNamed(ctx, spec.Name); !errors.Is(err, eval.ErrNotFound) {
 		return err
 	}
-	staged, err := s.Imports.Stage(w, spec.Sets[0], strings.NewReader(testdata.SampleSet))
+	if err := s.importSample(ctx, w, sample.SetName, &spec); err != nil {
+		return err
+	}
+	_, err = s.Start(ctx, w, store.Submission{Spec: spec})
+	return err
+}
+
+// importSample saves the file that a spec names as a set, and has the spec name the set instead.
+func (s *Scheduler) importSample(ctx context.Context, w store.Workspace, name string, spec *eval.Spec) error {
+	rows, err := testdata.Files.Open(spec.Sets[0])
+	if err != nil {
+		return err
+	}
+	staged, err := s.Imports.Stage(w, spec.Sets[0], rows)
 	if err != nil {
 		return err
 	}
 	defer staged.Discard()
-	staged.Choose(SampleSetName, sheet.Options{Roles: spec.Columns})
+	staged.Choose(name, sheet.Options{Roles: spec.Columns})
 	set, err := s.Imports.FromFile(ctx, w, staged.State().Upload)
-	if err != nil {
-		return err
-	}
 	spec.Sets, spec.Columns = []string{set.Name}, eval.Roles{}
-	_, err = s.Start(ctx, w, store.Submission{Spec: spec})
 	return err
 }

@@ -30,7 +30,9 @@ type Export struct {
 	// Outputs is the task's size: rows x variants.
 	Outputs int
 	Format  eval.Format
-	Status  ExportStatus
+	// Language is the tag of the file's language, or "" for English.
+	Language string
+	Status   ExportStatus
 	// Cause says in plain words why the export failed.
 	Cause text.Message
 	// Size is in bytes. Partial says that the task still had work left when the file was written.
@@ -44,13 +46,13 @@ type Export struct {
 }
 
 const selectExports = `
-	SELECT e.id, t.workspace_id, t.id, t.name, t.total, format, e.status, e.cause, size, partial, e.finished_at,
+	SELECT e.id, t.workspace_id, t.id, t.name, t.total, format, e.language, e.status, e.cause, size, partial, e.finished_at,
 		e.status = 'ready' AND e.revision != t.revision, t.followed_digest
 	FROM exports AS e JOIN tasks AS t ON t.id = task_id
 	WHERE NOT deleted `
 
 func scanExport(rows *sql.Rows, e *Export) error {
-	return rows.Scan(&e.ID, &e.WorkspaceID, &e.TaskID, &e.TaskName, &e.Outputs, &e.Format, &e.Status, &e.Cause,
+	return rows.Scan(&e.ID, &e.WorkspaceID, &e.TaskID, &e.TaskName, &e.Outputs, &e.Format, &e.Language, &e.Status, &e.Cause,
 		&e.Size, &e.Partial, asTime{&e.FinishedAt}, &e.Outdated, &e.followed)
 }
 
@@ -79,10 +81,12 @@ func (db *DB) Export(ctx context.Context, id int64) (Export, error) {
 }
 
 // RequestExport returns the id of a person's export of a task, and moves it to the top of their bell.
-// It queues the export, unless it is ready, up to date, and usable says that its file is still there.
+// It queues the export, unless it is ready, up to date and in the language of ctx, and usable says that its file is
+// still there.
 func (w Workspace) RequestExport(
 	ctx context.Context, task eval.Task, userID int64, format eval.Format, usable func(Export) bool,
 ) (id int64, err error) {
+	language := text.LanguageOf(ctx).Stored()
 	followed, err := w.followedDigest(ctx, task.ID)
 	if err != nil {
 		return 0, err
@@ -99,16 +103,16 @@ func (w Workspace) RequestExport(
 		if err != nil && !errors.Is(err, eval.ErrNotFound) {
 			return err
 		}
-		if err == nil && usable(current) {
+		if err == nil && current.Language == language && usable(current) {
 			id = current.ID
 			return notifyOfExport(ctx, tx, id)
 		}
 		id, err = one(ctx, tx, value[int64], `
-			INSERT INTO exports (task_id, user_id, format, status, revision)
-			SELECT id, ?, ?, 'preparing', revision FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted
-			ON CONFLICT DO UPDATE SET status = 'preparing', revision = excluded.revision,
+			INSERT INTO exports (task_id, user_id, format, language, status, revision)
+			SELECT id, ?, ?, ?, 'preparing', revision FROM tasks WHERE workspace_id = ? AND id = ? AND NOT deleted
+			ON CONFLICT DO UPDATE SET status = 'preparing', revision = excluded.revision, language = excluded.language,
 				cause = '', size = 0, partial = 0, finished_at = NULL
-			RETURNING id`, userID, format, w.ID, task.ID)
+			RETURNING id`, userID, format, language, w.ID, task.ID)
 		if err == nil {
 			err = addJob(ctx, tx, Job{Kind: ExportJob, Subject: id, Size: task.Progress.Total})
 		}
@@ -121,14 +125,15 @@ func (w Workspace) RequestExport(
 }
 
 // EndExport stores the Status, Cause, Size and Partial of an export that was written from that revision of its task.
-// It returns eval.ErrNotFound, and leaves the export preparing, if a later revision has been asked for since.
+// It returns eval.ErrNotFound, and leaves the export preparing, if a later revision or another language has been
+// asked for since.
 func (w Workspace) EndExport(ctx context.Context, e Export, revision int64) error {
 	return w.db.transact(ctx, func(tx *sql.Tx) error {
 		err := change(ctx, tx, `UPDATE exports SET status = ?1, cause = ?2, size = ?3, partial = ?4, finished_at = ?5,
 			revision = max(revision, ?7)
-			WHERE id = ?6 AND status = 'preparing' AND (revision <= ?7 OR ?1 = 'failed')
+			WHERE id = ?6 AND status = 'preparing' AND language = ?9 AND (revision <= ?7 OR ?1 = 'failed')
 			AND task_id IN (SELECT id FROM tasks WHERE workspace_id = ?8 AND NOT deleted)`,
-			e.Status, e.Cause, e.Size, e.Partial, now(), e.ID, revision, w.ID)
+			e.Status, e.Cause, e.Size, e.Partial, now(), e.ID, revision, w.ID, e.Language)
 		if err != nil {
 			return err
 		}

@@ -233,7 +233,7 @@ CREATE TABLE exports (
     cause       TEXT NOT NULL DEFAULT '',
     size        INTEGER NOT NULL DEFAULT 0,
     partial     INTEGER NOT NULL DEFAULT 0,
-    finished_at INTEGER,
+    finished_at INTEGER, language TEXT NOT NULL DEFAULT '',
     UNIQUE (task_id, user_id, format)
 ) STRICT;
 CREATE TABLE notifications (
@@ -501,7 +501,7 @@ CREATE TABLE webhooks (
     secrets      BLOB, -- the whole URL and the signing secret, encrypted
     site         TEXT NOT NULL,
     delivered_at INTEGER,
-    failure      TEXT NOT NULL DEFAULT '',
+    failure      TEXT NOT NULL DEFAULT '', language TEXT NOT NULL DEFAULT '',
     UNIQUE (workspace_id, name)
 ) STRICT;
 CREATE TRIGGER webhooks_deleted AFTER DELETE ON webhooks BEGIN UPDATE unscrubbed SET count = count + 1; END;
@@ -565,4 +565,4 @@ CREATE TABLE sign_in_links (
 ) STRICT;
 INSERT INTO unscrubbed VALUES (0);
 INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (29, 1);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (30, 1);

@@ -11,11 +11,11 @@ import (
 // signingSecret is where the signing secret lies among a webhook's eval.Secrets, whose Key is the URL.
 const signingSecret = "signing"
 
-const selectWebhooks = `SELECT id, name, kind, site, delivered_at, failure,
+const selectWebhooks = `SELECT id, name, kind, language, site, delivered_at, failure,
 	(SELECT count(*) FROM alerts WHERE webhook_id = webhooks.id) FROM webhooks WHERE workspace_id = ? `
 
 func scanWebhook(rows *sql.Rows, h *eval.Webhook) error {
-	return rows.Scan(&h.ID, &h.Name, &h.Kind, &h.Site, asTime{&h.DeliveredAt}, &h.Failure.Message, &h.Waiting)
+	return rows.Scan(&h.ID, &h.Name, &h.Kind, &h.Language, &h.Site, asTime{&h.DeliveredAt}, &h.Failure.Message, &h.Waiting)
 }
 
 // Webhooks lists the workspace's webhooks by name.
@@ -47,12 +47,12 @@ func (w Workspace) SaveWebhook(ctx context.Context, hook eval.Webhook, access ev
 	}
 	err = w.db.transact(ctx, func(tx *sql.Tx) (err error) {
 		if hook.ID == 0 {
-			hook.ID, err = one(ctx, tx, value[int64], `INSERT INTO webhooks (workspace_id, name, kind, site, secrets)
-				VALUES (?, ?, ?, ?, ?) RETURNING id`, w.ID, hook.Name, hook.Kind, hook.Site, sealed)
+			hook.ID, err = one(ctx, tx, value[int64], `INSERT INTO webhooks (workspace_id, name, kind, language, site, secrets)
+				VALUES (?, ?, ?, ?, ?, ?) RETURNING id`, w.ID, hook.Name, hook.Kind, hook.Language, hook.Site, sealed)
 			return err
 		}
-		err = change(ctx, tx, `UPDATE webhooks SET name = ?, kind = ?, site = ?, secrets = ? WHERE workspace_id = ? AND id = ?`,
-			hook.Name, hook.Kind, hook.Site, sealed, w.ID, hook.ID)
+		err = change(ctx, tx, `UPDATE webhooks SET name = ?, kind = ?, language = ?, site = ?, secrets = ?
+			WHERE workspace_id = ? AND id = ?`, hook.Name, hook.Kind, hook.Language, hook.Site, sealed, w.ID, hook.ID)
 		if err != nil {
 			return err
 		}

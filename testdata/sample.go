@@ -1,14 +1,18 @@
 // Package testdata embeds the sample set and the sample task that a new server starts with.
 package testdata
 
-import _ "embed"
+import "embed"
 
-// SampleSet is the CSV file that SampleTask names.
+// Files holds each sample's task file, which needs no key and no network, and the CSV file that it names.
 //
-//go:embed sample.csv
-var SampleSet string
+//go:embed sample*.csv sample*.yaml
+var Files embed.FS
 
-// SampleTask is a task file that needs no key and no network.
-//
-//go:embed sample.yaml
-var SampleTask []byte
+// Sample names a task file in Files, and the set as which its CSV file is imported.
+type Sample struct{ TaskFile, SetName string }
+
+// Samples is keyed by a language's tag. A language need not have one.
+var Samples = map[string]Sample{
+	"en": {"sample.yaml", "Sample: support questions"},
+	"zh": {"sample.zh.yaml", "示例：客服问题"},
+}

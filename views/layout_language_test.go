@@ -1,14 +1,12 @@
 package views
 
 import (
+	"io"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/a-h/templ"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"golang.org/x/text/message/catalog"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -18,21 +16,10 @@ import (
 
 func TestSharedPartsSpeakTheReadersLanguage(t *testing.T) {
 	t.Parallel()
-	chinese := catalog.NewBuilder()
-	for english, translated := range map[string]string{
-		"Uploading %s":                 "正在上传%s",
-		"Image:":                       "图片：",
-		"%d–%d of %d":                  "共%[3]d项，第%[1]d–%[2]d项",
-		"%s has invited you as an %s.": "%s邀请你担任%s。",
-		"analyst":                      "分析员",
-		"2 Jan 2006, 15:04 UTC":        "2006年1月2日 15:04 UTC",
-		"Too short for %s.":            "对%s来说太短。",
-	} {
-		if err := chinese.SetString(language.Chinese, english, translated); err != nil {
-			t.Fatal(err)
-		}
-	}
-	ctx := text.WithPrinter(t.Context(), message.NewPrinter(language.Chinese, message.Catalog(chinese)))
+	const file = `{"time": "2006年1月2日 15:04 UTC", "messages": {
+		"Uploading %s": "正在上传%s", "Image:": "图片：", "%d–%d of %d": "共%[3]d项，第%[1]d–%[2]d项",
+		"%s has invited you as an %s.": "%s邀请你担任%s。", "analyst": "分析员", "Too short for %s.": "对%s来说太短。"}}`
+	ctx := text.WithLanguage(t.Context(), text.NewLanguage("zh", func() io.Reader { return strings.NewReader(file) }))
 	problems := eval.ProblemsIn(eval.Invalid("name", "Too short for %s.", store.Analyst))
 	invitation := store.Invitation{Issuer: "<b>"}
 	invitation.Role = store.Analyst

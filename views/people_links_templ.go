@@ -358,7 +358,7 @@ func ResetPage(form AccountForm) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					templ_7745c5c3_Err = kit.Input(kit.Field{
-						Name: "name", Label: text.T(ctx, "Name"), Value: form.Name,
+						Name: "name", Label: text.T(ctx, "Name@@of an account"), Value: form.Name,
 						Attrs: templ.Attributes{"readonly": true, "autocomplete": "username"},
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {

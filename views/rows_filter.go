@@ -25,9 +25,9 @@ func FilteredURL(path string, f grid.Filter) string {
 }
 
 // VariantChoices lists a task's variants for a select.
-func VariantChoices(f *eval.Frozen) (options []kit.Option) {
+func VariantChoices(ctx context.Context, f *eval.Frozen) (options []kit.Option) {
 	for _, variant := range f.Variants {
-		options = append(options, kit.Option{Value: variant.Name})
+		options = append(options, kit.Option{Value: variant.Name, Label: eval.VariantLabel(variant.Name).In(ctx)})
 	}
 	return options
 }

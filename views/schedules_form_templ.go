@@ -484,7 +484,7 @@ func scheduleAlertFields(form ScheduleForm) templ.Component {
 				}
 				for _, metric := range form.Task.Frozen.Metrics {
 					templ_7745c5c3_Err = kit.Input(kit.Field{
-						Name: "min." + metric.Name, Label: report.Title(metric.Name), Type: "number", Value: form.Min[metric.Name],
+						Name: "min." + metric.Name, Label: report.Title(metric.Name).In(ctx), Type: "number", Value: form.Min[metric.Name],
 						Placeholder: text.T(ctx, "No minimum"), Hint: minimumHint(metric).In(ctx), Problems: form.Problems,
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {

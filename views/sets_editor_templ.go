@@ -450,7 +450,7 @@ func SetTable(page SetRows, editable bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Table(text.T(ctx, "Rows")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Table(text.T(ctx, "Rows@@themselves")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

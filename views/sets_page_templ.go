@@ -102,7 +102,7 @@ func SetPage(page SetRows, uses SetUses) templ.Component {
 			})
 			templ_7745c5c3_Err = kit.PageHeader(kit.Header{
 				Title: set.Name, Back: setsLink(ctx),
-				Lead: text.T(ctx, "%s, %s", setRowCount(set.Rows), setColumnCount(len(set.Columns))),
+				Lead: text.T(ctx, "%s, %s@@clauses", setRowCount(set.Rows), setColumnCount(len(set.Columns))),
 			}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -27,7 +27,7 @@ var setRoles = [eval.RoleCount]struct {
 	{text.New("Reference"), text.New("Reference column"), text.New("The right answer")},
 	{text.New("Output"), text.New("Output column"), text.New("An answer already recorded")},
 	{text.New("Passages"), text.New("Passages column"), text.New("The text that was retrieved")},
-	{text.New("History"), text.New("History column"), text.New("The messages before the query")},
+	{text.New("History@@of a conversation"), text.New("History column"), text.New("The messages before the query")},
 	{text.New("Conversation"), text.New("Conversation column"), text.New("Rows that share a value are its turns")},
 	{text.New("Tools"), text.New("Tools column"), text.New("The tools that may be called")},
 	{text.New("Tool calls"), text.New("Tool calls column"), text.New("Calls already recorded")},
@@ -473,7 +473,7 @@ func setRAGMetrics(roles eval.Roles) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, name := range score.RAGMetricNames(roles.Reference != "") {
-			templ_7745c5c3_Err = kit.Chip(name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Chip(eval.MetricLabel(name).In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -408,7 +408,7 @@ func accountNameField(form AccountForm, hint string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = kit.Input(kit.Field{
-			Name: "name", Label: text.T(ctx, "Name"), Value: form.Name, Hint: hint, Required: true, Problems: form.Problems,
+			Name: "name", Label: text.T(ctx, "Name@@of an account"), Value: form.Name, Hint: hint, Required: true, Problems: form.Problems,
 			Attrs: templ.Attributes{"autocomplete": "username", "autocapitalize": "none", "autofocus": true},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

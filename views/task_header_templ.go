@@ -33,7 +33,7 @@ func taskTabs(ctx context.Context, id int64, current TaskTab) (tabs []kit.Link) 
 	if kit.Can(ctx, store.Viewer) {
 		tabs = append(tabs, kit.Link{Label: text.T(ctx, "Report"), URL: kit.URL(ctx, "/tasks/%d", id), Current: current == ReportTab})
 	}
-	tabs = append(tabs, kit.Link{Label: text.T(ctx, "Rows"), URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab})
+	tabs = append(tabs, kit.Link{Label: text.T(ctx, "Rows@@themselves"), URL: kit.URL(ctx, "/tasks/%d/rows", id), Current: current == RowsTab})
 	if kit.Can(ctx, store.Annotator) {
 		tabs = append(tabs, kit.Link{Label: text.T(ctx, "Blind review"), URL: kit.URL(ctx, "/tasks/%d/reviews", id), Current: current == ReviewsTab})
 	}

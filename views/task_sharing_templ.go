@@ -46,7 +46,7 @@ type sharedPart struct {
 func sharedParts(shown eval.Shown) []sharedPart {
 	return []sharedPart{
 		{"findings", text.New("Findings"), text.New("They can quote a repeated output, a column's value or a rule."), shown.Findings},
-		{"rows", text.New("Rows"), text.New("Every query, reference and output, with its scores and reasons."), shown.Rows},
+		{"rows", text.New("Rows@@themselves"), text.New("Every query, reference and output, with its scores and reasons."), shown.Rows},
 		{"breakdowns", text.New("Breakdowns"), text.New("Figures by a column's values, by turn, by diagnosis and by tag."), shown.Breakdowns},
 		{"prompts", text.New("Prompts and settings"), text.New("With the models and addresses. Never a key."), shown.Prompts},
 		{"errors", text.New("Error texts"), text.New("They can quote a request or an address."), shown.Errors},

@@ -115,7 +115,7 @@ func taskScore(task eval.Task) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = taskDetail(report.Title(task.Frozen.Primary)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = taskDetail(report.Title(task.Frozen.Primary).In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -551,6 +551,11 @@ func WebhookFormPage(hook eval.Webhook, problems eval.Problems) templ.Component 
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				templ_7745c5c3_Err = kit.Select(kit.Field{Name: "language", Label: text.T(ctx, "Language of alerts"), Value: hook.Language, Problems: problems},
+					kit.LanguageOptions()).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				return nil
 			})
 			templ_7745c5c3_Err = kit.Card("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)

@@ -167,10 +167,12 @@ func (w *world) reportLink() (id int64, code string) {
 }
 
 // writing has failed for want of a model, so it changes nothing while a test watches the workspace.
-func (w *world) writing() any {
+func (w *world) writing() any { return w.writingBy(eval.Model{}) }
+
+func (w *world) writingBy(writer eval.Model) any {
 	ctx := w.t.Context()
-	request := eval.WritingRequest{Name: w.mark, Count: 1}
-	id := must(w.site.Jobs.StartWriting(ctx, w.Workspace, eval.Writing{BaseID: w.id("base"), WritingRequest: request}))
+	request := eval.WritingRequest{Name: w.mark, Model: writer.Name, Count: 1}
+	id := must(w.site.Jobs.StartWriting(ctx, w.Workspace, eval.Writing{BaseID: w.id("base"), Writer: writer, WritingRequest: request}))
 	storetest.AwaitWriting(w.t, w.site.DB, id)
 	webtest.Check(w.t, w.SaveWriting(id, store.WritingChange{Questions: []eval.WrittenQuestion{{
 		Number: 1, Kind: eval.QuestionFact, State: eval.QuestionNew, Query: w.mark, Passages: []eval.QuotedPassage{{Text: w.mark}},

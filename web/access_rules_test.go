@@ -32,6 +32,7 @@ var rules = map[store.Role]string{
 	anyone: `
 		GET /healthz
 		GET /static/*
+		POST /language
 		GET,POST /setup/:setup_code
 		GET,POST /sign-in
 		POST /sign-in/renew

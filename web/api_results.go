@@ -9,6 +9,7 @@ import (
 	"assay/eval"
 	"assay/eval/export"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/store"
 	"assay/web/api"
 )
@@ -179,13 +180,20 @@ func (s *Server) apiExport(r *request) error {
 	if err != nil {
 		return eval.Invalid("format", "%v", err)
 	}
-	id, err := s.jobs.Exports.Request(r.ctx, r.workspace, r.id("task"), r.user.ID, format)
+	language, err := eval.FindLanguage(r.QueryParam("language"))
+	if err != nil {
+		return err
+	}
+	id, err := s.jobs.Exports.Request(text.WithLanguage(r.ctx, language), r.workspace, r.id("task"), r.user.ID, format)
 	if err != nil {
 		return err
 	}
 	export, err := s.jobs.Exports.Wait(r.ctx, r.workspace, id)
 	if err != nil {
 		return err
+	}
+	if export.Language != language.Stored() {
+		return eval.Conflict(text.New("You have since asked for this file in another language. Ask for one at a time."))
 	}
 	return s.sendExport(r, export)
 }

@@ -156,7 +156,7 @@ func (s *Server) apiRescore(r *request) error {
 		return eval.Invalid("", "A re-score keeps the task's rows and outputs. Leave out sets, sample, repeats, app and compare.variants.")
 	}
 	from, unnamed := source.Spec, spec.Name == ""
-	spec.Name = cmp.Or(spec.Name, source.Name)
+	spec.Name, spec.Language = cmp.Or(spec.Name, source.Name), cmp.Or(spec.Language, from.Language)
 	spec.Sets, spec.Sample, spec.Seed, spec.Repeats = from.Sets, from.Sample, from.Seed, from.Repeats
 	spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
 	return s.submit(r, api.ModeStart, store.Submission{SourceID: source.ID, Spec: spec, Numbered: unnamed})

@@ -106,7 +106,7 @@ func (s *Server) handleError(r *request, err error) {
 	r.Response().Header().Del("Content-Length")
 	switch {
 	case r.api():
-		err = r.JSON(reply.status, api.NewFailure(r.Request().Context(), reply.message.In(r.ctx), err))
+		err = r.JSON(reply.status, api.NewFailure(reply.message, err))
 	case r.sentByScript():
 		err = r.String(reply.status, reply.message.In(r.ctx))
 	case reply == errSignedOut:

@@ -54,7 +54,7 @@ func (s *Server) startFirstEvaluation(r *request, w eval.Writing, application st
 	if model, _, err := r.workspace.ModelSecrets(r.ctx, w.Writer.ID); err == nil {
 		w.Model = model.Name // it may have been renamed
 	}
-	spec := eval.Spec{Sets: []string{set.Name}, App: eval.App{Name: application}}
+	spec := eval.Spec{Sets: []string{set.Name}, App: eval.App{Name: application}, Language: text.LanguageOf(r.ctx).Stored()}
 	if spec.Scorers, err = r.firstScorers(w.Model, set, application); err != nil {
 		return 0, err
 	}

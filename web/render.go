@@ -55,7 +55,7 @@ func (r *request) renderStatus(status int, view templ.Component) error {
 		return err
 	}
 	// Because the reply varies by Cookie, Back after signing out cannot take the page from the browser's cache.
-	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type, Cookie")
+	r.Response().Header().Add("Vary", "HX-Request, HX-Request-Type, Cookie, Accept-Language")
 	return r.HTMLBlob(status, page.Bytes())
 }
 

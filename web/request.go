@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -25,7 +26,8 @@ type request struct {
 }
 
 func (s *Server) newRequest(c echo.Context) *request {
-	r := &request{Context: c, ctx: c.Request().Context(), viewer: kit.Viewer{Version: s.version}}
+	r := &request{Context: c, viewer: kit.Viewer{Version: s.version}}
+	r.ctx = text.WithLanguage(c.Request().Context(), r.language())
 	if s.provider != nil {
 		r.viewer.Provider, r.viewer.NoPasswords = s.provider.Name, s.noPasswords
 	}

@@ -17,6 +17,7 @@ func (s *Server) routes() []route {
 		get("/", signedIn, s.home),
 		get("/healthz", public, s.health),
 		get("/static/*", public, serveStatic),
+		post("/language", public, chooseLanguage),
 		get(ws, member, s.workspaceHome),
 
 		// Signing in

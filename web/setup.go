@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"assay/eval/text"
+	"assay/jobs"
 	"assay/store"
 	"assay/views"
 )
@@ -43,6 +44,25 @@ func (s *Server) setup(r *request) error {
 		return err
 	}
 	return s.chooseLogin(r, views.SetupPage, "/", func(name string, login store.Login) (store.User, error) {
-		return s.db.CreateFirstUser(r.ctx, name, login)
+		user, err := s.db.CreateFirstUser(r.ctx, name, login)
+		if err != nil {
+			return user, err
+		}
+		if err := s.translateWorkspace(context.WithoutCancel(r.ctx)); err != nil {
+			s.log.Error("translate the first workspace", "error", err) // the account matters more
+		}
+		return user, nil
 	})
+}
+
+// translateWorkspace gives the first workspace, which was made before anyone's language was known, its name and its
+// sample in the language of ctx.
+func (s *Server) translateWorkspace(ctx context.Context) error {
+	if text.LanguageOf(ctx) == text.English {
+		return nil
+	}
+	if err := s.db.In(store.DefaultWorkspaceID).Rename(ctx, text.T(ctx, "Default@@workspace")); err != nil {
+		return err
+	}
+	return jobs.TranslateSample(ctx, s.jobs)
 }

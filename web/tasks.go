@@ -48,7 +48,7 @@ func firstSteps(r *request, sample eval.Task) (*views.FirstSteps, error) {
 	apps, appsErr := r.workspace.Applications(r.ctx)
 	return &views.FirstSteps{
 		SampleID: sample.ID, HasModel: len(models) > 0, HasApplication: len(apps) > 0,
-		HasSet: slices.ContainsFunc(sets, func(set eval.Set) bool { return set.Name != jobs.SampleSetName }),
+		HasSet: slices.ContainsFunc(sets, func(set eval.Set) bool { return !jobs.IsSampleSet(set.Name) }),
 	}, errors.Join(setsErr, modelsErr, appsErr)
 }
 

@@ -1,12 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views"
 	"assay/views/kit"
@@ -14,16 +16,17 @@ import (
 
 // sentWebhook is a webhook as a form or the API gives it. A blank URL keeps the one that is saved.
 type sentWebhook struct {
-	Name   string `json:"name"`
-	Kind   string `json:"kind"`
-	URL    string `json:"url"`
-	Secret string `json:"secret"`
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	URL      string `json:"url"`
+	Secret   string `json:"secret"`
+	Language string `json:"language"`
 }
 
 // storeWebhook saves the webhook with that id, or a new one for 0.
 func (s *Server) storeWebhook(r *request, id int64, sent sentWebhook) (int64, error) {
 	return s.jobs.SaveWebhook(r.ctx, r.workspace,
-		eval.Webhook{ID: id, Name: strings.TrimSpace(sent.Name), Kind: sent.Kind, Site: s.siteURL(r)},
+		eval.Webhook{ID: id, Name: strings.TrimSpace(sent.Name), Kind: sent.Kind, Language: sent.Language, Site: s.siteURL(r)},
 		eval.WebhookAccess{URL: eval.Secret(strings.TrimSpace(sent.URL)), Secret: eval.Secret(strings.TrimSpace(sent.Secret))})
 }
 
@@ -53,6 +56,9 @@ func webhookForm(r *request) error {
 	if err != nil {
 		return err
 	}
+	if hook.ID == 0 {
+		hook.Language = text.LanguageOf(r.ctx).Stored()
+	}
 	return r.render(views.WebhookFormPage(hook, nil))
 }
 
@@ -66,7 +72,7 @@ func (s *Server) saveWebhook(r *request) error {
 		return err
 	}
 	entered := saved
-	entered.Name, entered.Kind = sent.Name, sent.Kind
+	entered.Name, entered.Kind, entered.Language = sent.Name, sent.Kind, sent.Language
 	r.compareEdit(saved, entered)
 	if _, err := s.storeWebhook(r, saved.ID, sent); err != nil {
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
@@ -86,6 +92,7 @@ func (s *Server) apiSaveWebhook(r *request) error {
 	if err != nil {
 		return err
 	}
+	sent.Language = cmp.Or(sent.Language, saved.Language)
 	id, err := s.storeWebhook(r, saved.ID, sent)
 	if err != nil {
 		return err

@@ -80,7 +80,7 @@ func (s *Server) editWizard(r *request, w *wizard.Wizard) error {
 	path, argument, _ := strings.Cut(rest, " ")
 	if verb == "add-set" {
 		// The sample is ticked for a newcomer only for want of another set, and its columns would clash.
-		w.Form.Sets = slices.DeleteFunc(w.Form.Sets, func(name string) bool { return name == jobs.SampleSetName })
+		w.Form.Sets = slices.DeleteFunc(w.Form.Sets, jobs.IsSampleSet)
 	}
 	w.Focus = w.Edit(verb, path, argument)
 	w.ApplyDefaults()

@@ -69,7 +69,7 @@ type commands struct {
 
 // process is what every command is given.
 type process struct {
-	// ctx ends at the first Ctrl-C or SIGTERM.
+	// ctx ends at the first Ctrl-C or SIGTERM. A command may give it a language.
 	ctx            context.Context
 	data           string
 	stdout, stderr io.Writer
@@ -113,7 +113,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return exitBadInput
 		}
 	}
-	err = command.Run(&process{ctx: ctx, data: cli.Data, stdout: stdout, stderr: stderr})
+	p := &process{ctx: ctx, data: cli.Data, stdout: stdout, stderr: stderr}
+	err = command.Run(p)
 	if err == nil {
 		return 0
 	}
@@ -129,7 +130,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		}
 	}
 	if exit.cause != nil {
-		fmt.Fprintf(stderr, "assay: %s\n", text.Of(namingDisk(exit.cause, cli.Data)).In(ctx))
+		fmt.Fprintf(stderr, "assay: %s\n", text.Of(namingDisk(exit.cause, cli.Data)).In(p.ctx))
 	}
 	return exit.status
 }

@@ -74,27 +74,50 @@ func literal(expr ast.Expr) (string, bool) {
 	return "", false
 }
 
-var verb = regexp.MustCompile(`%[+#0-9.]*(?:\[(\d+)\])?(.|$)`)
+var verb = regexp.MustCompile(`%([+#0-9.]*)(?:\[(\d+)\])?(.|$)`)
 
-// argumentsUsed returns the number of the last argument that a format takes, or -1 if it has an unknown verb.
-func argumentsUsed(format string) (used int) {
-	next := 1
+// usedVerb is a verb with its flags, such as ".2f", and the number of the argument that it takes.
+type usedVerb struct {
+	argument int
+	verb     string
+}
+
+func verbsOf(format string) map[usedVerb]bool {
+	used, next := map[usedVerb]bool{}, 1
 	for _, match := range verb.FindAllStringSubmatch(format, -1) {
-		if match[2] == "%" {
+		if match[3] == "%" {
 			continue
-		} else if match[2] == "" || !strings.Contains("sqdvwfg", match[2]) {
-			return -1
 		}
-		if match[1] != "" {
-			next = must(strconv.Atoi(match[1]))
+		if match[2] != "" {
+			next = must(strconv.Atoi(match[2]))
 		}
-		used, next = max(used, next), next+1
+		used[usedVerb{next, match[1] + match[3]}] = true
+		next++
 	}
 	return used
 }
 
-func TestEveryMessageIsALiteralThatFitsItsArguments(t *testing.T) {
-	files, checked := token.NewFileSet(), 0
+// argumentsUsed returns the number of the last argument that a format takes, or -1 if it has an unknown verb.
+func argumentsUsed(format string) (last int) {
+	for used := range verbsOf(format) {
+		if !strings.ContainsAny(used.verb, "sqdvwfg") {
+			return -1
+		}
+		last = max(last, used.argument)
+	}
+	return last
+}
+
+// messageUse is one format in the source, with the number of arguments that it is given.
+type messageUse struct {
+	at             token.Position
+	format         string
+	isLiteral      bool
+	given, implied int
+}
+
+func messageUses(t *testing.T) (uses []messageUse) {
+	files := token.NewFileSet()
 	for _, name := range sourceFiles(t, ".go") {
 		file := must(parser.ParseFile(files, name, nil, parser.SkipObjectResolution))
 		for node := range ast.Preorder(file) {
@@ -103,22 +126,33 @@ func TestEveryMessageIsALiteralThatFitsItsArguments(t *testing.T) {
 				continue
 			}
 			maker, ok := messageMakers[calledName(call, file)]
-			if !ok || call.Ellipsis.IsValid() || file.Name.Name == "text" {
+			if !ok {
 				continue
 			}
-			given := len(call.Args) - maker.first - maker.formats + maker.implied
 			for _, expr := range call.Args[maker.first:][:maker.formats] {
-				checked++
-				if format, ok := literal(expr); !ok {
-					t.Errorf("%s: a translation cannot be found for a format that is not a literal", files.Position(expr.Pos()))
-				} else if used := argumentsUsed(format); used != given && (used != 0 || given != maker.implied) {
-					t.Errorf("%s: %q does not fit %d arguments", files.Position(expr.Pos()), format, given)
+				use := messageUse{at: files.Position(expr.Pos()), implied: maker.implied}
+				use.given = len(call.Args) - maker.first - maker.formats + maker.implied
+				// A maker that passes its own format on is no use of a message.
+				if use.format, use.isLiteral = literal(expr); use.isLiteral || !call.Ellipsis.IsValid() {
+					uses = append(uses, use)
 				}
 			}
 		}
 	}
-	if checked < 1000 {
-		t.Errorf("only %d messages were found", checked)
+	return uses
+}
+
+func TestEveryMessageIsALiteralThatFitsItsArguments(t *testing.T) {
+	uses := messageUses(t)
+	for _, use := range uses {
+		if !use.isLiteral {
+			t.Errorf("%s: a translation cannot be found for a format that is not a literal", use.at)
+		} else if used := argumentsUsed(use.format); used != use.given && (used != 0 || use.given != use.implied) {
+			t.Errorf("%s: %q does not fit %d arguments", use.at, use.format, use.given)
+		}
+	}
+	if len(uses) < 1000 {
+		t.Errorf("only %d messages were found", len(uses))
 	}
 }
 

@@ -29,6 +29,7 @@ type runCommand struct {
 	Continue         bool     `help:"Continue the last task with this spec and retry its errors, even if it ran to its end or a gate is given."`
 	TakeChanges      bool     `help:"Continue as --continue does, even if the settings of a model or the application have changed."`
 	CheckJudges      bool     `help:"Also test each judge on planted faults, with up to 30 more outputs to judge."`
+	Language         string   `placeholder:"TAG" help:"The language of the summary and the files, such as zh. Judges give their reasons in it too, unless the task file names one."`
 	Try              *int     `placeholder:"N" help:"Run only N rows, show every prompt and reply, and estimate the full run. No task is stored."`
 }
 
@@ -53,6 +54,11 @@ Examples:
 
 // Run checks everything that can be checked before the first call is made.
 func (c *runCommand) Run(p *process) error {
+	language, err := text.FindLanguage(c.Language)
+	if err != nil {
+		return eval.Invalid("--language", "%v", err)
+	}
+	p.ctx = text.WithLanguage(p.ctx, language)
 	gates, err := c.gates()
 	if err != nil {
 		return err
@@ -66,6 +72,7 @@ func (c *runCommand) Run(p *process) error {
 	}
 	sub := store.Submission{Series: file.Spec.Name, Gates: eval.Gates(gates), Reuse: c.reuseName()}
 	file.Spec.Name = cmp.Or(strings.TrimSpace(c.Name), file.Spec.Name)
+	file.Spec.Language = cmp.Or(file.Spec.Language, language.Stored())
 	at, err := c.place(p)
 	if err != nil {
 		return err

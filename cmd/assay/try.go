@@ -58,7 +58,7 @@ func (c *runCommand) try(p *process, at place) error {
 func printTrial(ctx context.Context, out io.Writer, trial api.Trial) {
 	for _, tried := range trial.Tried {
 		result := tried.Result
-		fmt.Fprintln(out, text.T(ctx, "%s, row %d, %s", result.Set, result.Row, result.Variant))
+		fmt.Fprintln(out, text.T(ctx, "%s, row %d, %s", result.Set, result.Row, eval.VariantLabel(result.Variant)))
 		printBlock(out, text.T(ctx, "query"), tried.Query)
 		printPrompts(ctx, out, eval.NameApp, tried.Exchanges)
 		printBlock(out, text.T(ctx, "reasoning (not scored)"), result.Reasoning)

@@ -93,6 +93,6 @@ func ownSettings(f *eval.Frozen) map[string]string {
 	slices.Sort(scorers)
 	return settingsOf(map[string]any{
 		"compare.variants": strings.Join(variants, ", "), "scorers": strings.Join(scorers, ", "),
-		"repeats": f.RepeatCount(), "reference_list": f.ReferenceList,
+		"repeats": f.RepeatCount(), "reference_list": f.ReferenceList, "language": f.Language,
 	})
 }

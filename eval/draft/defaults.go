@@ -13,7 +13,7 @@ import (
 
 // Blank returns the form of a new task.
 func Blank(ctx context.Context) Form {
-	return Form{SuggestedName: Suggestion(TaskName(ctx, eval.Spec{})), Sample: "100"}
+	return Form{SuggestedName: Suggestion(TaskName(ctx, eval.Spec{})), Sample: "100", Language: text.LanguageOf(ctx).Stored()}
 }
 
 // ApplyDefaults fills in the choices that have an obvious answer and have not been made, and renews the variants' names.

@@ -18,7 +18,7 @@ func (d *Draft) Fill(spec eval.Spec) {
 	d.Spec = spec
 	form, fill := &d.Form, formFiller{d}
 	form.Name, form.Sets, form.Primary, form.Breakdown = spec.Name, uniqueInOrder(spec.Sets), spec.Primary, spec.Breakdown
-	form.ReferenceList = spec.ReferenceList
+	form.ReferenceList, form.Language = spec.ReferenceList, text.LanguageOrEnglish(spec.Language).Stored()
 	form.Sample, form.Seed = fill.whole("sample", int64(spec.Sample)), fill.whole("seed", spec.Seed)
 	form.Sampled = spec.Sample != 0 || slices.ContainsFunc(spec.Unread, func(u eval.Unread) bool { return u.Field == "sample" })
 	if spec.Repeats != nil {

@@ -34,6 +34,7 @@ type Form struct {
 	Compare   CompareForm  `form:"compare"`
 
 	ReferenceList eval.ReferenceList `form:"reference_list"`
+	Language      string             `form:"language"`
 }
 
 // SuggestedName is a name that follows the other choices until its author changes it.

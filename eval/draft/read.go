@@ -21,8 +21,8 @@ func (d *Draft) Read() {
 	form, read := d.Form, &specReader{Draft: d}
 	d.Spec = eval.Spec{
 		Name: strings.TrimSpace(form.Name), Primary: form.Primary, Breakdown: form.Breakdown, Labels: read.labels(),
-		ReferenceList: form.ReferenceList,
-		Cap:           eval.Cap{Cost: read.Amount("cap.cost", form.Cap.Cost), Tokens: read.Count("cap.tokens", form.Cap.Tokens)},
+		ReferenceList: form.ReferenceList, Language: form.Language,
+		Cap: eval.Cap{Cost: read.Amount("cap.cost", form.Cap.Cost), Tokens: read.Count("cap.tokens", form.Cap.Tokens)},
 	}
 	read.outputs()
 	for i, scorer := range form.Scorers {

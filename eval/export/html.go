@@ -38,6 +38,7 @@ const errorLength = 500
 
 // document is the HTML report in words. The template adds none of its own.
 type document struct {
+	Language        string
 	Title, Subtitle string
 	Statements      []statement
 	Sections        []section
@@ -101,7 +102,7 @@ func (r Report) document(ctx context.Context, tables []table.Table, withExamples
 	d := document{
 		Title: r.Name, Subtitle: facts(r.Summary, text.Message{}).In(ctx), Statements: r.statements(ctx),
 		Footer: text.T(ctx, "Made with Assay. Higher scores are better, and an error is never counted as a score."),
-		Policy: HTMLPolicy(), Style: template.CSS(htmlStyle),
+		Policy: HTMLPolicy(), Style: template.CSS(htmlStyle), Language: text.LanguageOf(ctx).Tag,
 	}
 	for i, fix := range r.Opening().FixFirst {
 		s := section{ID: fmt.Sprint("findings-", fix.Variant), Title: r.words(ctx, fix.Title), Folded: i > 0}

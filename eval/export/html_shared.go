@@ -65,7 +65,7 @@ func (share Share) rows(ctx context.Context, src report.Source) (section, error)
 	lines := share.Task.Frozen.Rows * repeats
 	pages := max(1, (lines+sharedLinesPerPage-1)/sharedLinesPerPage)
 	page := min(max(share.Page, 1), pages)
-	s := section{ID: "rows", Title: text.T(ctx, "Rows"), Folded: share.Page == 0}
+	s := section{ID: "rows", Title: text.T(ctx, "Rows@@themselves"), Folded: share.Page == 0}
 	for i := (page - 1) * sharedLinesPerPage; i < min(page*sharedLinesPerPage, lines); i++ {
 		line, err := src.LineAt(ctx, i/repeats, i%repeats)
 		if err != nil {
@@ -77,10 +77,10 @@ func (share Share) rows(ctx context.Context, src report.Source) (section, error)
 		s.Title = text.T(ctx, "Rows, page %d of %d", text.Count(page), text.Count(pages))
 	}
 	if page > 1 {
-		s.Links = append(s.Links, link{text.T(ctx, "Previous"), fmt.Sprintf("?page=%d#rows", page-1)})
+		s.Links = append(s.Links, link{text.T(ctx, "Previous@@page"), fmt.Sprintf("?page=%d#rows", page-1)})
 	}
 	if page < pages {
-		s.Links = append(s.Links, link{text.T(ctx, "Next"), fmt.Sprintf("?page=%d#rows", page+1)})
+		s.Links = append(s.Links, link{text.T(ctx, "Next@@page"), fmt.Sprintf("?page=%d#rows", page+1)})
 	}
 	return s, nil
 }
@@ -100,7 +100,7 @@ func (share Share) rowCard(ctx context.Context, line eval.Line) card {
 	for v, result := range line.Results {
 		name, output := text.T(ctx, "Output"), ""
 		if len(f.Variants) > 1 {
-			name = text.T(ctx, "Output of %s", text.Isolated(f.Variants[v].Name))
+			name = text.T(ctx, "Output of %s", text.Isolated(eval.VariantLabel(f.Variants[v].Name).In(ctx)))
 		}
 		if result.Output != nil {
 			output = strings.TrimSpace(eval.WithCalls(result.Output.Text, result.Output.ToolCalls))
@@ -120,7 +120,7 @@ func (share Share) verdicts(ctx context.Context, result eval.Result) (list []fac
 	}
 	for _, metric := range share.Task.Frozen.Metrics {
 		if score, ok := result.Score(metric); ok {
-			scored(report.Title(metric.Name), cmp.Or(score.Category, report.FormatValue(score.Value)), score.Reason)
+			scored(report.Title(metric.Name).In(ctx), cmp.Or(score.Category, report.FormatValue(score.Value)), score.Reason)
 		}
 	}
 	if p := result.Verdicts[eval.NamePairwise].Preference; p != nil {

@@ -145,7 +145,7 @@ func (r Report) meanSentences(name string) (sentences []text.Message) {
 	metric := r.Metric(name)
 	for _, v := range r.Variants {
 		if m := v.Metrics[name]; m.Mean != nil {
-			sentences = append(sentences, text.New("%s: %s (%s).", v.Name, report.MeanFormat(metric)(*m.Mean), m.BoundsOn(metric)))
+			sentences = append(sentences, text.New("%s: %s (%s).", eval.VariantLabel(v.Name), report.MeanFormat(metric)(*m.Mean), m.BoundsOn(metric)))
 		}
 	}
 	return sentences

@@ -10,10 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"golang.org/x/text/message/catalog"
-
 	"assay/eval"
 	"assay/eval/internal/fixture"
 	"assay/eval/text"
@@ -117,11 +113,8 @@ func TestNoStoredFormOfAMessageReachesAFile(t *testing.T) {
 }
 
 func TestOnlyFilesForPeopleAreInTheReadersLanguage(t *testing.T) {
-	german := catalog.NewBuilder()
-	if err := german.SetString(language.German, "Kept %d apart.", "%d getrennt."); err != nil {
-		t.Fatal(err)
-	}
-	ctx := text.WithPrinter(t.Context(), message.NewPrinter(language.German, message.Catalog(german)))
+	const german = `{"messages": {"Kept %d apart.": "%d getrennt."}}`
+	ctx := text.WithLanguage(t.Context(), text.NewLanguage("de", func() io.Reader { return strings.NewReader(german) }))
 	for name, content := range everyFile(ctx, t, messagesEverywhere()) {
 		forPrograms := name == "summary" || name == "jsonl"
 		if strings.Contains(content, "Kept 1,200") != forPrograms || strings.Contains(content, "1.200 getrennt.") == forPrograms {

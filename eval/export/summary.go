@@ -63,7 +63,7 @@ func (r Report) statements(ctx context.Context) (list []statement) {
 		add("detail", "", verdict.Detail.Message)
 	}
 	for _, score := range opening.Scores {
-		add("plain", "", text.New("%s: %s", score.Variant, score.Words))
+		add("plain", "", text.New("%s: %s", eval.VariantLabel(score.Variant), score.Words))
 	}
 	for _, line := range r.remarks(opening) {
 		add("plain", "", line)

@@ -43,13 +43,13 @@ func chartOf(ctx context.Context, s *report.Summary) chart {
 	case len(s.Ranking) > 0:
 		c.title = text.T(ctx, "Rows against the baseline")
 		for _, v := range s.Variants[1:] {
-			c.add(table.Text(text.T(ctx, "Variant"), v.Name), table.Count(text.T(ctx, "Wins"), v.Pairwise.Wins),
+			c.add(table.Text(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx)), table.Count(text.T(ctx, "Wins"), v.Pairwise.Wins),
 				table.Count(text.T(ctx, "Ties"), v.Pairwise.Ties), table.Count(text.T(ctx, "Losses"), v.Pairwise.Losses))
 		}
 	default:
 		c.title = text.T(ctx, "Outputs")
 		for _, v := range s.Variants {
-			c.add(table.Text(text.T(ctx, "Variant"), v.Name), table.Count(text.T(ctx, "Answered"), v.Answered),
+			c.add(table.Text(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx)), table.Count(text.T(ctx, "Answered"), v.Answered),
 				table.Count(text.T(ctx, "Errors"), v.AppErrors))
 		}
 	}
@@ -66,16 +66,16 @@ func meansChart(ctx context.Context, s *report.Summary) chart {
 		c.format, c.lowest, c.highest = "0%", new(0.0), new(1.0)
 	}
 	for _, metric := range s.Metrics {
-		row := []table.Cell{table.Text(text.T(ctx, "Metric"), metric.Name)}
+		row := []table.Cell{table.Text(text.T(ctx, "Metric"), eval.MetricLabel(metric.Name).In(ctx))}
 		for _, v := range s.Variants {
 			switch mean := v.Metrics[metric.Name].Mean; {
 			case mean == nil:
 				// A chart draws text as 0, but leaves a gap for an empty cell.
-				row = append(row, table.Cell{Heading: v.Name, Kind: table.KindScore})
+				row = append(row, table.Cell{Heading: eval.VariantLabel(v.Name).In(ctx), Kind: table.KindScore})
 			case mixed:
-				row = append(row, table.Figure(v.Name, table.KindPercent, new((*mean-metric.Min)/(metric.Max-metric.Min))))
+				row = append(row, table.Figure(eval.VariantLabel(v.Name).In(ctx), table.KindPercent, new((*mean-metric.Min)/(metric.Max-metric.Min))))
 			default:
-				row = append(row, table.Figure(v.Name, table.KindScore, mean))
+				row = append(row, table.Figure(eval.VariantLabel(v.Name).In(ctx), table.KindScore, mean))
 			}
 		}
 		c.add(row...)

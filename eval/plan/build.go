@@ -33,7 +33,7 @@ type Scorer struct {
 
 // Build makes a frozen spec's plan. env needs no Header. The caller must Close the plan.
 func Build(frozen *eval.Frozen, env app.Env, runtime *python.Runtime) (*Plan, error) {
-	scoreEnv := score.Env{Scope: scopeOf(frozen), Model: env.Model, Python: runtime, Metrics: frozen.Metrics}
+	scoreEnv := score.Env{Scope: scopeOf(frozen), Model: env.Model, Python: runtime, Metrics: frozen.Metrics, Language: frozen.Language}
 	env.Header = scoreEnv.Scope.Header
 	p := &Plan{Frozen: frozen}
 	for _, variant := range frozen.Variants {

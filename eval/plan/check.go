@@ -57,6 +57,7 @@ func Outline(ctx context.Context, spec eval.Spec, catalog Catalog) (*eval.Frozen
 		c.checkColumnUses()
 	}
 	c.checkCap()
+	c.checkLanguage()
 	c.problems.Nest("", eval.CheckName(spec.Name))
 	for _, unread := range spec.Unread {
 		c.problems = slices.DeleteFunc(c.problems, func(p eval.Problem) bool { return p.Field == unread.Field })
@@ -146,6 +147,12 @@ func (c *checker) unknown(field string, problem text.Message, known []string) {
 
 func quoted(list []string) text.Message {
 	return text.Commas(names(list, func(name string) string { return "“" + name + "”" }))
+}
+
+func (c *checker) checkLanguage() {
+	language, err := eval.FindLanguage(c.spec.Language)
+	c.problems.Nest("", err)
+	c.frozen.Language = language.Stored()
 }
 
 func (c *checker) checkCap() { c.problems.Nest("cap", CheckCap(c.spec.Cap, c.frozen)) }

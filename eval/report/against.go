@@ -206,7 +206,7 @@ func (s *Summary) AgainstPairs() (pairs []*Summary) {
 			differences = s.Against.Metrics
 		}
 		if len(s.Variants) > 1 {
-			name = variantOfTask(s.Name, variant.Name)
+			name = eval.VariantOfTask(s.Name, variant.Name)
 		}
 		if differences != nil {
 			pairs = append(pairs, &Summary{

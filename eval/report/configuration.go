@@ -50,7 +50,7 @@ func configuration(f *eval.Frozen) []Section {
 		sections = append(sections, section(text.New("Pairwise judge"),
 			given(text.New("Model"), j.Model),
 			given(text.New("Parameters"), paramsText(j.Params)),
-			given(text.New("Template"), j.Template),
+			worded(text.New("Template"), score.TemplateLabel(j.Template)),
 			given(text.New("Prompt"), j.Prompt),
 		))
 	}
@@ -91,9 +91,13 @@ func setsSection(f *eval.Frozen) Section {
 		given(text.New("Reference column"), f.Roles.Reference),
 		worded(text.New("References that are lists"), listMeanings[f.ReferenceList]))
 	for _, key := range slices.Sorted(maps.Keys(f.Labels)) {
-		settings = append(settings, given(text.New("Labels for %s", key), f.Labels[key]))
+		settings = append(settings, given(text.New("Labels for %s", eval.MetricLabel(key)), f.Labels[key]))
 	}
 	return section(text.New("Sets"), settings...)
+}
+
+var appKinds = map[eval.AppKind]text.Message{
+	eval.AppPrompt: text.New("prompt@@kind"), eval.AppHTTP: text.New("http@@kind"), eval.AppRecorded: text.New("recorded@@kind"),
 }
 
 // variantSection names an application's headers without their values, in case one holds a credential.
@@ -101,7 +105,7 @@ func variantSection(variant eval.Variant) Section {
 	a := variant.App
 	settings := []Setting{
 		given(text.New("Application"), a.Name),
-		given(text.New("Kind"), string(a.Kind)),
+		worded(text.New("Kind"), appKinds[a.Kind]),
 		given(text.New("Model"), a.Model),
 		given(text.New("Parameters"), paramsText(a.Params)),
 		given(text.New("System prompt"), a.System),
@@ -129,21 +133,22 @@ func variantSection(variant eval.Variant) Section {
 			worded(text.New("Passages retrieved"), text.New("%d", text.Count(k.TopK))),
 			given(text.New("Embedding model"), k.EmbeddingModel))
 	}
-	return section(text.New("Variant %s", variant.Name), settings...)
+	return section(text.New("Variant %s", eval.VariantLabel(variant.Name)), settings...)
 }
 
 // scorerSection lists a scorer's keys by their type, which puts the long values last.
 func scorerSection(s eval.Scorer) Section {
-	settings, keys := []Setting{given(text.New("Kind"), string(s.Kind))}, slices.Clone(score.KindOf(s.Kind).Keys)
+	kind := score.KindOf(s.Kind)
+	settings, keys := []Setting{worded(text.New("Kind"), kind.Title.Spelled(string(s.Kind)))}, slices.Clone(kind.Keys)
 	slices.SortStableFunc(keys, func(a, b score.Key) int { return cmp.Compare(a.Type, b.Type) })
 	for _, key := range keys {
 		if !key.Setting.IsZero() {
-			for _, line := range settingLines(key.In(s)) {
+			for _, line := range settingLines(key, key.In(s)) {
 				settings = append(settings, worded(key.Setting, line))
 			}
 		}
 	}
-	return section(text.New("Scorer %s", s.Name), settings...)
+	return section(text.New("Scorer %s", eval.MetricLabel(s.Name)), settings...)
 }
 
 var listMeanings = map[eval.ReferenceList]text.Message{

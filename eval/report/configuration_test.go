@@ -12,7 +12,7 @@ func TestRulesReadAsWords(t *testing.T) {
 		"not contains_any “a”, “b”, weight 2":     {Op: "contains_any", Not: true, Values: []string{"a", "b"}, Weight: new(2.0)},
 		"equals “{{reference}}”, match_case true": {Op: "equals", Value: "{{reference}}", MatchCase: true},
 	} {
-		if got := ruleText(rule); got != want {
+		if got := ruleText(rule).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

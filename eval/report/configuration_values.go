@@ -10,13 +10,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/score"
 	"assay/eval/text"
 )
 
-func settingLines(value any) (lines []text.Message) {
+// settingLines has a choice as a task file spells it in English, and as the wizard does in other languages.
+func settingLines(key score.Key, value any) (lines []text.Message) {
 	switch value := value.(type) {
 	case string:
-		return []text.Message{text.Verbatim(value)}
+		return []text.Message{choiceLabel(key, value)}
 	case eval.Params:
 		return []text.Message{text.Verbatim(paramsText(value))}
 	case *float64:
@@ -33,7 +35,7 @@ func settingLines(value any) (lines []text.Message) {
 		return []text.Message{text.Verbatim(strings.Join(entries, ", "))}
 	case []eval.Rule:
 		for _, rule := range value {
-			lines = append(lines, text.Verbatim(ruleText(rule)))
+			lines = append(lines, ruleText(rule))
 		}
 	default:
 		return []text.Message{text.Verbatim(fmt.Sprint(value))}
@@ -41,18 +43,27 @@ func settingLines(value any) (lines []text.Message) {
 	return lines
 }
 
-// ruleText is in the task file's keys and values, which are never translated. It reads like: not contains “sorry”, weight 2.
-func ruleText(rule eval.Rule) string {
-	line := rule.Op
-	if rule.Not {
-		line = "not " + line
+func choiceLabel(key score.Key, value string) text.Message {
+	if key.Name == "template" {
+		return score.TemplateLabel(value)
 	}
+	for _, option := range key.Choices {
+		if option.Value == value {
+			return option.Label.Spelled(value)
+		}
+	}
+	return text.Verbatim(value)
+}
+
+// ruleText reads like: not contains “sorry”, weight 2. Its options are in the task file's keys, which are never translated.
+func ruleText(rule eval.Rule) text.Message {
+	line := score.OpLabel(rule)
 	if values := append([]string{rule.Value}, rule.Values...); rule.Value != "" || len(values) > 1 {
-		line += " “" + strings.Join(slices.DeleteFunc(values, func(v string) bool { return v == "" }), "”, “") + "”"
+		line = text.New("%s %s", line, "“"+strings.Join(slices.DeleteFunc(values, func(v string) bool { return v == "" }), "”, “")+"”")
 	}
 	for key, value := range gjson.Parse(eval.JSONText(rule)).ForEach {
 		if !slices.Contains([]string{"op", "not", "value", "values"}, key.Str) {
-			line += ", " + key.Str + " " + value.String()
+			line = text.New("%s, %s@@clauses", line, key.Str+" "+value.String())
 		}
 	}
 	return line

@@ -85,7 +85,7 @@ func (c *candidate) sentence(f Finding) text.Message {
 	}
 	own, other := FormatPercent(c.rows.rate()), FormatPercent(c.otherRows.rate())
 	if c.kind == LostSlice {
-		return text.New("%s: %d of %d lost to %s (%s), against %s of the rest.", label, failed, rows, task.Variants[0].Name, own, other)
+		return text.New("%s: %d of %d lost to %s (%s), against %s of the rest.", label, failed, rows, eval.VariantLabel(task.Variants[0].Name), own, other)
 	}
 	return text.New("%s: %d of %d failed (%s), against %s of the rest.", label, failed, rows, own, other)
 }

@@ -71,10 +71,10 @@ func (g Gates) Results(s *Summary) (results []GateResult) {
 			switch mean, least := v.Metrics[name].Mean, g.Min[name]; {
 			case mean == nil:
 				result.Missed = append(result.Missed,
-					text.New("%s has no score on %s, so it misses the minimum of %v.", v.Name, name, least))
+					text.New("%s has no score on %s, so it misses the minimum of %v.", eval.VariantLabel(v.Name), name, least))
 			case *mean < least-noise:
 				result.Missed = append(result.Missed, text.New("%s has a mean of %s on %s, below the minimum of %v.",
-					v.Name, formatBelow(*mean, least), name, least))
+					eval.VariantLabel(v.Name), formatBelow(*mean, least), name, least))
 			}
 		}
 		results = append(results, result)
@@ -149,10 +149,10 @@ func (g Gates) regressions(s *Summary) (missed map[string][]text.Message, tolera
 		switch lead, finding := l.variant.lead(l.metric); {
 		case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha && len(metrics) > 1:
 			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated metrics chance could explain that.",
-				l.variant.Name, l.metric, text.Count(len(metrics))))
+				eval.VariantLabel(l.variant.Name), l.metric, text.Count(len(metrics))))
 		case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha:
 			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated comparisons chance could explain that.",
-				l.variant.Name, l.metric, text.Count(len(leads))))
+				eval.VariantLabel(l.variant.Name), l.metric, text.Count(len(leads))))
 		case finding.Standing == Worse || lead == nil:
 			missed[l.metric] = append(missed[l.metric], l.summary.conclusionSentence(l.variant, l.metric))
 		}

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"time"
-
 	"assay/eval"
 	"assay/eval/text"
 )
@@ -15,10 +13,5 @@ func (s *Summary) addOldOutputs(task eval.Task) {
 	}
 	s.OldOutputs = task.Kept.Outputs
 	s.addNote(text.New("This task started on %s and was continued later. Old outputs, kept from its earlier runs: %d of %d.",
-		moment(task.StartedAt.UTC()), text.Count(s.OldOutputs), text.Count(s.Progress.Total)))
-}
-
-// moment reads like "2 Jan 2006, 15:04 UTC". Its third argument, the month's number, is there for other languages.
-func moment(t time.Time) text.Message {
-	return text.New("%[1]d %[2]s %[4]d, %[5]s UTC", t.Day(), t.Format("Jan"), int(t.Month()), t.Year(), t.Format("15:04"))
+		text.Moment(task.StartedAt), text.Count(s.OldOutputs), text.Count(s.Progress.Total)))
 }

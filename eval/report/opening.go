@@ -55,7 +55,7 @@ func (s *Summary) Opening() Opening {
 	for _, v := range s.newsOrder() {
 		fix := FixFirst{Variant: v, Title: text.New("Fix first"), Findings: s.Variants[v].shownFindings()}
 		if len(s.Variants) > 1 {
-			fix.Title = text.New("Fix first in %s", s.Variants[v].Name)
+			fix.Title = text.New("Fix first in %s", eval.VariantLabel(s.Variants[v].Name))
 		}
 		if len(fix.Findings) > 0 {
 			o.FixFirst = append(o.FixFirst, fix)

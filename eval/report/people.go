@@ -86,11 +86,11 @@ func (r *Reviews) addTo(s *Summary, n numbers) {
 			variant.Metrics[metric.Name] = summary
 			if p := summary.People; p != nil && p.between > 0 {
 				s.addNote(text.New("Labels that lie between two scores of %s count in the mean after review, "+
-					"but not in agreement: %d of %d.", metric.Name, text.Count(p.between), text.Count(p.Reviewed)))
+					"but not in agreement: %d of %d.", eval.MetricLabel(metric.Name), text.Count(p.between), text.Count(p.Reviewed)))
 			}
 			if p := summary.People; p != nil && p.examples > 0 {
 				s.addNote(text.New("Labels that the judge of %s has as worked examples are left out of its agreement: %d of %d.",
-					metric.Name, text.Count(p.examples), text.Count(p.Reviewed)))
+					eval.MetricLabel(metric.Name), text.Count(p.examples), text.Count(p.Reviewed)))
 			}
 		}
 		variant.Ratings, variant.Tags = r.ratings(n, v), r.tags(v)

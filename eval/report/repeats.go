@@ -68,7 +68,7 @@ func (s *Summary) addRepeats(f *eval.Frozen, repeats []eval.Measures, clusters e
 		variant.Latency, variant.FirstToken = timings(outputs...)
 		if neverVaries(outputs) {
 			s.addNote(text.New("%s gave the same text in every repeat of every row, so its repeats show nothing. "+
-				"It may have a temperature of 0, or a cache.", variant.Name))
+				"It may have a temperature of 0, or a cache.", eval.VariantLabel(variant.Name)))
 		}
 		if variant.Pairwise != nil {
 			variant.Pairwise.FlipRate = flipRate(outputs)

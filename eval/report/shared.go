@@ -68,9 +68,9 @@ func (s *Summary) shareTrust(shown eval.Shown, blind bool) {
 		case trust.Level == whole.Level:
 		case whole.Level == Unreliable:
 			trust.Level, trust.Line = Unreliable, public(text.New(
-				"Do not rely on %s: its judge agrees with people not clearly better than chance.", whole.Metric))
+				"Do not rely on %s: its judge agrees with people not clearly better than chance.", eval.MetricLabel(whole.Metric)))
 		default:
-			trust.Line = public(text.New("How the judge of %s agrees with people is shown after the blind review.", whole.Metric))
+			trust.Line = public(text.New("How the judge of %s agrees with people is shown after the blind review.", eval.MetricLabel(whole.Metric)))
 		}
 		if i := slices.Index(s.Verdict.Warnings, whole.Line); i >= 0 {
 			s.Verdict.Warnings[i] = trust.Line

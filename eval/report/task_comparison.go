@@ -22,12 +22,10 @@ type Side struct {
 // name tells a side from the other, by its variant too where its task has several.
 func (s Side) name() string {
 	if variants := s.Task.Frozen.Variants; len(variants) > 1 {
-		return variantOfTask(s.Task.Name, variants[s.Variant].Name)
+		return eval.VariantOfTask(s.Task.Name, variants[s.Variant].Name)
 	}
 	return s.Task.Name
 }
-
-func variantOfTask(task, variant string) string { return fmt.Sprintf("%s (%s)", task, variant) }
 
 // TaskComparison compares two sides on their paired rows and the metrics that they share.
 type TaskComparison struct {

@@ -40,7 +40,7 @@ func judgesVerdict(metric eval.Metric, judges JudgeComparison) Verdict {
 	line := judges.Verdict.Message
 	advice := text.New("Its means do not show which is right, so the two are compared by their agreement with people.")
 	if judges.After.Labels == 0 {
-		line = text.New("The means of %s cannot be compared.", metric.Name)
+		line = text.New("The means of %s cannot be compared.", eval.MetricLabel(metric.Name))
 		advice = text.New("To compare the scorers, have people score outputs that both tasks have. " +
 			"To compare the outputs, re-score one task with the other's scorer.")
 	}

@@ -26,7 +26,7 @@ func sharedSpec(before, after Side, rows eval.RowCounts, without []string) *eval
 			continue
 		}
 		if old := earlier.Metrics[i]; old.Min != metric.Min || old.Max != metric.Max {
-			f.Notes = append(f.Notes, text.New("%s is left out: its scale differs between the two tasks.", metric.Name))
+			f.Notes = append(f.Notes, text.New("%s is left out: its scale differs between the two tasks.", eval.MetricLabel(metric.Name)))
 			continue
 		}
 		if earlier.Metrics[i].Step == 0 {

@@ -11,18 +11,20 @@ import (
 )
 
 // Title returns a metric's name as a heading: "Context recall" for context_recall.
-func Title(metric string) string {
-	name := spoken(metric)
+func Title(metric string) text.Message {
+	name := strings.ReplaceAll(metric, "_", " ")
 	first, size := utf8.DecodeRuneInString(name)
 	// A name with capitals of its own, such as chrF, stays as it is.
-	if size == 0 || name != strings.ToLower(name) {
-		return name
+	if size > 0 && name == strings.ToLower(name) {
+		name = string(unicode.ToTitle(first)) + name[size:]
 	}
-	return string(unicode.ToTitle(first)) + name[size:]
+	return eval.MetricLabel(metric).Spelled(name)
 }
 
 // spoken returns a metric's name as it reads inside a sentence.
-func spoken(metric string) string { return strings.ReplaceAll(metric, "_", " ") }
+func spoken(metric string) text.Message {
+	return eval.MetricLabel(metric).Spelled(strings.ReplaceAll(metric, "_", " "))
+}
 
 // IsRate reports whether a metric's only scores are 0 and 1, so that its mean is a share of outputs.
 func IsRate(metric eval.Metric) bool { return metric.Min == 0 && metric.Max == 1 && metric.Step == 1 }

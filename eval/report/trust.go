@@ -82,22 +82,22 @@ func NewTrust(metric string, check *JudgeCheck, people stats.Confusion) Trust {
 	if people.NearChance() {
 		warnings = append(warnings, text.New(
 			"Do not rely on %s: its judge agrees with people on %d of %d outputs, which is not clearly better than chance.",
-			metric, text.Count(agreed), text.Count(compared)))
+			eval.MetricLabel(metric), text.Count(agreed), text.Count(compared)))
 	} else if compared > 0 {
 		found = append(found, text.Plural(compared, "The judge agrees with people on %[2]d of %[1]d output.",
 			"The judge agrees with people on %[2]d of %[1]d outputs.", text.Count(agreed)))
 	}
 	if check != nil {
 		if found = append(found, check.Words()); check.Failed {
-			warnings = append(warnings, text.New("Do not rely on %s: its judge failed the check on planted faults.", metric))
+			warnings = append(warnings, text.New("Do not rely on %s: its judge failed the check on planted faults.", eval.MetricLabel(metric)))
 		}
 	}
-	trust := Trust{Metric: metric, Level: Unchecked, Line: public(text.New("%s: %s", metric, text.Sentences(found...)))}
+	trust := Trust{Metric: metric, Level: Unchecked, Line: public(text.New("%s: %s", eval.MetricLabel(metric), text.Sentences(found...)))}
 	switch {
 	case warnings != nil:
 		trust.Level, trust.Line = Unreliable, public(text.Sentences(append(warnings, found...)...))
 	case found == nil:
-		trust.Line = public(text.New("The judge of %s has not been checked.", metric))
+		trust.Line = public(text.New("The judge of %s has not been checked.", eval.MetricLabel(metric)))
 	case compared > 0 || check.Planted > 0 && !check.Running && check.Cause.IsZero():
 		trust.Level = Checked
 	}

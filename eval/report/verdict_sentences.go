@@ -10,37 +10,37 @@ func (s *Summary) conclusionSentence(v Variant, metric string) text.Message {
 		return s.pairwiseSentence(v)
 	}
 	lead, conclusion := v.lead(metric)
-	baseline, figure := s.Variants[0].Name, formatLeadOn(s.Metric(metric), lead, conclusion.AdjustedLow, conclusion.AdjustedHigh)
-	metric = spoken(metric)
+	baseline, figure := eval.VariantLabel(s.Variants[0].Name), formatLeadOn(s.Metric(metric), lead, conclusion.AdjustedLow, conclusion.AdjustedHigh)
+	name := spoken(metric)
 	switch {
 	case lead == nil:
-		return text.New("%s cannot be compared with %s on %s: no row has a result for both.", v.Name, baseline, metric)
+		return text.New("%s cannot be compared with %s on %s: no row has a result for both.", eval.VariantLabel(v.Name), baseline, name)
 	case conclusion.ErrorsCouldExplain:
 		return text.New("No clear difference between %s and %s on %s: %s, a lead that the errors could account for.",
-			v.Name, baseline, metric, figure)
+			eval.VariantLabel(v.Name), baseline, name, figure)
 	case conclusion.Standing == Better:
-		return text.New("%s is better than %s on %s: %s.", v.Name, baseline, metric, figure)
+		return text.New("%s is better than %s on %s: %s.", eval.VariantLabel(v.Name), baseline, name, figure)
 	case conclusion.Standing == Worse:
-		return text.New("%s is worse than %s on %s: %s.", v.Name, baseline, metric, figure)
+		return text.New("%s is worse than %s on %s: %s.", eval.VariantLabel(v.Name), baseline, name, figure)
 	}
-	return text.New("No clear difference between %s and %s on %s: %s.", v.Name, baseline, metric, figure)
+	return text.New("No clear difference between %s and %s on %s: %s.", eval.VariantLabel(v.Name), baseline, name, figure)
 }
 
 func (s *Summary) pairwiseSentence(v Variant) text.Message {
 	lead, conclusion := v.lead(eval.NamePairwise)
-	baseline, figure := s.Variants[0].Name, formatLead(lead, conclusion.AdjustedLow, conclusion.AdjustedHigh)
+	baseline, figure := eval.VariantLabel(s.Variants[0].Name), formatLead(lead, conclusion.AdjustedLow, conclusion.AdjustedHigh)
 	switch {
 	case lead == nil:
-		return text.New("%s cannot be compared with %s by net win rate: no row has a result for both.", v.Name, baseline)
+		return text.New("%s cannot be compared with %s by net win rate: no row has a result for both.", eval.VariantLabel(v.Name), baseline)
 	case conclusion.ErrorsCouldExplain:
 		return text.New("No clear difference between %s and %s by net win rate: %s, a lead that the errors could account for.",
-			v.Name, baseline, figure)
+			eval.VariantLabel(v.Name), baseline, figure)
 	case conclusion.Standing == Better:
-		return text.New("%s is better than %s by net win rate: %s.", v.Name, baseline, figure)
+		return text.New("%s is better than %s by net win rate: %s.", eval.VariantLabel(v.Name), baseline, figure)
 	case conclusion.Standing == Worse:
-		return text.New("%s is worse than %s by net win rate: %s.", v.Name, baseline, figure)
+		return text.New("%s is worse than %s by net win rate: %s.", eval.VariantLabel(v.Name), baseline, figure)
 	}
-	return text.New("No clear difference between %s and %s by net win rate: %s.", v.Name, baseline, figure)
+	return text.New("No clear difference between %s and %s by net win rate: %s.", eval.VariantLabel(v.Name), baseline, figure)
 }
 
 // caveats says what could overturn a variant's conclusion: its errors, and a pairwise judge that clearly finds otherwise.
@@ -52,7 +52,7 @@ func (s *Summary) caveats(v Variant, metric string) []text.Message {
 			LeadOn(s.Metric(metric), r.Low), LeadOn(s.Metric(metric), r.High)))
 	}
 	if p := v.Pairwise; p != nil && p.Standing != conclusion.Standing && (p.Standing == Better || p.Standing == Worse) {
-		preferred, other := v.Name, s.Variants[0].Name
+		preferred, other := eval.VariantLabel(v.Name), eval.VariantLabel(s.Variants[0].Name)
 		if p.Standing == Worse {
 			preferred, other = other, preferred
 		}
@@ -70,7 +70,7 @@ func (s *Summary) errorsSentence(metric string) text.Message {
 		if m, ok := v.Metrics[metric]; ok {
 			errors = m.Errors
 		}
-		counts[i] = text.New("%d for %s", text.Count(errors), v.Name)
+		counts[i] = text.New("%d for %s", text.Count(errors), eval.VariantLabel(v.Name))
 		if metric == eval.NamePairwise && v.Pairwise != nil {
 			undecided += v.Pairwise.Errors
 		}

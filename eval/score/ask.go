@@ -21,6 +21,8 @@ type question[T any] struct {
 	form string
 	// key is the field that marks the verdict's object in a reply.
 	key string
+	// language is the tag of the language in which the judge is to explain itself, or "" for English.
+	language string
 }
 
 // reader validates a verdict. Its error tells the judge what was wrong, in English, and is quoted in the row's error.
@@ -54,7 +56,7 @@ func (q question[T]) askOnce(ctx context.Context, memo Memo, step, user string, 
 func (q question[T]) call(ctx context.Context, user string, read reader[T]) (T, json.RawMessage, error) {
 	var none T
 	schema := &llm.Schema{Name: q.key, JSON: q.schema, Form: q.form}
-	request := llm.Request{System: q.system, User: user, Params: q.params, Schema: schema}
+	request := llm.Request{System: q.system, User: user + languageNote(q.language, q.schema), Params: q.params, Schema: schema}
 	for second := false; ; second = true {
 		reply, err := q.client.Chat(ctx, request)
 		if err != nil {

@@ -19,7 +19,7 @@ const (
 
 var categoriesKey = Key{
 	Name: "categories", Type: Categories, Label: text.New("Categories"), Setting: text.New("Categories"),
-	Placeholder: text.Verbatim("right: 1\npartly: 0.5\nwrong: 0"),
+	Placeholder: text.New("right: 1\npartly: 0.5\nwrong: 0"),
 	Hint:        text.New("One to a line, with the score that it counts as. Say in the prompt what each one means."),
 }
 

@@ -132,7 +132,7 @@ func newJudge(spec eval.Scorer, env Env) (Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := question[eval.Verdict]{client: env.Model(spec.Model), params: judgeParams(spec.Params)}
+	q := question[eval.Verdict]{client: env.Model(spec.Model), params: judgeParams(spec.Params), language: env.Language}
 	switch {
 	case spec.Categories != nil:
 		return newCategoryJudge(spec, p, q), nil

@@ -54,7 +54,8 @@ func NewPairwise(spec eval.PairwiseJudge, env Env) (*Pairwise, error) {
 		prompt: p,
 		format: "\n\n" + promptText("pairwise_format"),
 		question: question[choice]{
-			client: env.Model(spec.Model), params: judgeParams(spec.Params), key: "winner", schema: choiceSchema(),
+			client: env.Model(spec.Model), params: judgeParams(spec.Params), language: env.Language,
+			key: "winner", schema: choiceSchema(),
 		},
 	}, nil
 }

@@ -86,7 +86,7 @@ func newRAG(spec eval.Scorer, env Env) (Scorer, error) {
 
 func ragQuestion[T any](spec eval.Scorer, env Env, name, key string, schema json.RawMessage) question[T] {
 	return question[T]{
-		client: env.Model(spec.Model), params: judgeParams(spec.Params),
+		client: env.Model(spec.Model), params: judgeParams(spec.Params), language: env.Language,
 		system: promptText("rag/" + name), form: promptText("rag/" + name + "_form"), key: key, schema: schema,
 	}
 }

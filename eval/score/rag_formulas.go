@@ -128,13 +128,13 @@ func (r ragReport) credibility() (float64, text.Message) {
 
 func (r ragReport) comprehensive() (float64, text.Message) {
 	var sum float64
-	var parts []string
+	var parts []text.Message
 	for _, m := range ragTable(r.references) {
 		if !r.applies(m.name) {
 			continue
 		}
 		value, _ := m.formula(r)
-		sum, parts = sum+value, append(parts, m.name+" "+decimal(value))
+		sum, parts = sum+value, append(parts, text.New("%s %s", eval.MetricLabel(m.name), decimal(value)))
 	}
 	return sum / float64(len(parts)), text.New("The mean of %s.", text.Commas(parts))
 }

@@ -117,12 +117,19 @@ func buildRules(spec *eval.Scorer, scope eval.Scope) (*rules, error) {
 	return s, problems.Err()
 }
 
-// ruleLabel names one of a scorer's rules by its keys in a task file.
-func ruleLabel(all []eval.Rule, i int) text.Message {
-	keys := all[i].Op
-	if all[i].Not {
-		keys = "not " + keys
+// OpLabel names what a rule checks: in English by its keys in a task file, and in other languages as the wizard does.
+func OpLabel(r eval.Rule) text.Message {
+	op, _ := FindOp(r.Op)
+	label := op.Label.Spelled(r.Op)
+	if r.Not {
+		return text.New("not %s@@rule", label)
 	}
+	return label
+}
+
+// ruleLabel names one of a scorer's rules.
+func ruleLabel(all []eval.Rule, i int) text.Message {
+	keys := OpLabel(all[i])
 	if len(all) > 1 {
 		return text.New("Rule %d (%s)", i+1, keys)
 	}

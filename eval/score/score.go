@@ -31,6 +31,8 @@ type Env struct {
 	Scope  eval.Scope
 	Model  func(name string) *llm.Client
 	Python *python.Runtime
+	// Language is the tag of the language of judges' reasons, or "" for English.
+	Language string
 	// Templates are the workspace's own.
 	Templates []eval.JudgeTemplate
 	// Metrics are those that are wanted of the task's scorers, when they are built. A scorer may skip calls for others.

@@ -41,6 +41,16 @@ func Templates() []eval.JudgeTemplate {
 	}
 }
 
+// TemplateLabel returns a template's name as people read it: as it is in English, and else as its title.
+func TemplateLabel(name string) text.Message {
+	for _, template := range Templates() {
+		if template.Name == name {
+			return template.Title.Spelled(name)
+		}
+	}
+	return text.Verbatim(name)
+}
+
 func builtIn(name string, title, description text.Message) eval.JudgeTemplate {
 	return eval.JudgeTemplate{Name: name, Title: title, Description: description, Prompt: promptText("templates/" + name)}
 }

@@ -24,6 +24,7 @@ const (
 // DescribeFailure writes what a model reads of a failing output. It holds nothing that people said of the output.
 func DescribeFailure(f *eval.Frozen, line eval.Line, variant int) string {
 	result, primary := line.Results[variant], f.Metrics[f.MetricIndex(f.Primary)]
+	ctx := text.WithLanguage(context.Background(), text.LanguageOrEnglish(f.Language))
 	var b strings.Builder
 	add := func(name, value string) {
 		if !blank(value) || name == "output" {
@@ -38,7 +39,7 @@ func DescribeFailure(f *eval.Frozen, line eval.Line, variant int) string {
 	// The reason for an overall score only lists its parts, so those of the parts that fell short come too.
 	for _, metric := range f.Metrics {
 		if given, ok := result.Score(metric); ok && metric.Scorer == primary.Scorer && given.Value < metric.Max {
-			add("reason", given.Reason.String())
+			add("reason", given.Reason.In(ctx))
 		}
 	}
 	return b.String()
@@ -63,10 +64,10 @@ func numberedCases(failures []string) string {
 	return b.String()
 }
 
-// NameThemes sends a NamingRequest.
-func NameThemes(ctx context.Context, client *llm.Client, request string) (eval.Themes, error) {
+// NameThemes sends a NamingRequest. The themes come back in the language with that tag.
+func NameThemes(ctx context.Context, client *llm.Client, language, request string) (eval.Themes, error) {
 	q := question[eval.Themes]{
-		client: client, params: judgeParams(nil), system: promptText("themes_name"), key: "themes",
+		client: client, params: judgeParams(nil), system: promptText("themes_name"), key: "themes", language: language,
 		schema: objectSchema(field{"themes", listSchema(objectSchema(field{"description", stringSchema}, field{"name", stringSchema}))}),
 	}
 	return q.ask(ctx, request, readThemes)

@@ -26,17 +26,18 @@ const (
 )
 
 // templateRows returns a template's header and examples, or nil for an unknown kind.
-// The headers are the same in every language, since the columns get their roles by them.
+// The columns get their roles by the headers, so a header's translation must be one that roles.go knows, or the English.
 func templateRows(ctx context.Context, kind TemplateKind) [][]string {
 	returns := []string{text.T(ctx, "How long do I have to return an order?"), text.T(ctx, "30 days from delivery.")}
 	address := []string{text.T(ctx, "Can I change the address after paying?"), text.T(ctx, "Yes, until the order has shipped.")}
+	query, reference := text.T(ctx, "query@@header"), text.T(ctx, "reference_output@@header")
 	switch kind {
 	case TemplateBasic:
-		return [][]string{{"query", "reference_output"}, returns, address}
+		return [][]string{{query, reference}, returns, address}
 	case TemplateConversation:
 		first, second := text.T(ctx, "returns"), text.T(ctx, "address")
 		return [][]string{
-			{"conversation", "query", "reference_output"},
+			{text.T(ctx, "conversation@@header"), query, reference},
 			{first, returns[0], returns[1]},
 			{first, text.T(ctx, "And what does that cost?"), text.T(ctx, "Nothing: returns are free.")},
 			{second, address[0], address[1]},
@@ -44,7 +45,10 @@ func templateRows(ctx context.Context, kind TemplateKind) [][]string {
 		}
 	case TemplateRAG:
 		return [][]string{
-			{"question", "standard_answer", "recall_docs", "model_answer"},
+			{
+				text.T(ctx, "question@@header"), text.T(ctx, "standard_answer@@header"),
+				text.T(ctx, "recall_docs@@header"), text.T(ctx, "model_answer@@header"),
+			},
 			append(returns,
 				text.T(ctx, "Orders can be returned within 30 days of delivery.\n\nRefunds go back to the card that paid."),
 				text.T(ctx, "You have 30 days from the day it is delivered.")),

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/message"
 )
 
 // Count is an argument that says how many. It is written with the language's separators, as in "1,200", and a
@@ -16,6 +16,20 @@ type Count int64
 
 // MarshalJSON tells a Count from other numbers.
 func (c Count) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `{"count":%d}`, int64(c)), nil }
+
+// Moment is an argument that is a time. It is written in UTC, in the way of the language.
+type Moment time.Time
+
+// MarshalJSON tells a Moment from other numbers.
+func (m Moment) MarshalJSON() ([]byte, error) {
+	return fmt.Appendf(nil, `{"time":%d}`, time.Time(m).Unix()), nil
+}
+
+// spelled is an argument that reads as English in English, and else as Other.
+type spelled struct {
+	English string  `json:"english"`
+	Other   Message `json:"other"`
+}
 
 func encode(format string, args []any) string {
 	parts := append(make([]any, 0, 1+len(args)), format)
@@ -26,10 +40,10 @@ func encode(format string, args []any) string {
 	return string(data)
 }
 
-// storable reduces an argument to a Message, a Count, a number or a string.
+// storable reduces an argument to a Message, a Count, a Moment, a number or a string.
 func storable(arg any) any {
 	switch arg := arg.(type) {
-	case string, Message, Count:
+	case string, Message, Count, Moment, spelled:
 		return arg
 	case Public:
 		return arg.Message
@@ -45,26 +59,35 @@ func storable(arg any) any {
 	return fmt.Sprint(arg)
 }
 
-// words puts an encoded message into the printer's language.
-func words(printer *message.Printer, encoded gjson.Result) string {
+// words puts an encoded message into the language.
+func (l *Language) words(encoded gjson.Result) string {
 	parts := encoded.Array()
 	if len(parts) == 0 {
 		return ""
 	}
 	args := make([]any, len(parts)-1)
 	for i, part := range parts[1:] {
-		switch {
-		case part.IsArray():
-			args[i] = words(printer, part)
-		case part.IsObject():
-			args[i] = part.Get("count").Int()
-		case part.Type == gjson.Number:
-			args[i] = number(part)
-		default:
-			args[i] = part.Str
-		}
+		args[i] = l.argument(part)
 	}
-	return printer.Sprintf(parts[0].Str, args...)
+	return l.sprintf(parts[0].Str, args)
+}
+
+func (l *Language) argument(stored gjson.Result) any {
+	switch {
+	case stored.Type == gjson.Number:
+		return number(stored)
+	case stored.IsArray():
+		return l.words(stored)
+	case !stored.IsObject():
+		return stored.Str
+	case stored.Get("count").Exists():
+		return stored.Get("count").Int()
+	case stored.Get("time").Exists():
+		return time.Unix(stored.Get("time").Int(), 0).UTC().Format(l.catalog().timeLayout)
+	case l == English:
+		return stored.Get("english").Str
+	}
+	return l.words(stored.Get("other"))
 }
 
 // number is written as fmt would write it. Left to the printer, line 2027 would be "2,027".

@@ -3,7 +3,6 @@
 package text
 
 import (
-	"bytes"
 	"context"
 	"database/sql/driver"
 	"encoding/json"
@@ -20,7 +19,8 @@ type Message struct {
 }
 
 // New returns a message. The format is a literal in fmt's notation, and is the key of its translations.
-// An argument that is a Message or an error is translated too.
+// An argument that is a Message or an error is translated too. Where the same English has two meanings, one use names
+// its own after "@@", as in "Failed@@rows".
 func New(format string, args ...any) Message {
 	return Message{encoded: encode(format, args)}
 }
@@ -37,6 +37,14 @@ func Plural[N int | int64](n N, one, other string, args ...any) Message {
 // Verbatim returns words that are not Assay's own, such as a judge's reason. They are never translated.
 func Verbatim(words string) Message { return Message{verbatim: words} }
 
+// Spelled returns the message with other words for English alone, such as its own with a capital letter.
+func (m Message) Spelled(english string) Message {
+	if m.encoded == "" {
+		return Verbatim(english)
+	}
+	return New("%s", spelled{english, m})
+}
+
 // IsZero reports whether the message says nothing.
 func (m Message) IsZero() bool { return m == Message{} }
 
@@ -45,7 +53,7 @@ func (m Message) In(ctx context.Context) string {
 	if m.encoded == "" {
 		return m.verbatim
 	}
-	return words(printerOf(ctx), gjson.Parse(m.encoded))
+	return LanguageOf(ctx).words(gjson.Parse(m.encoded))
 }
 
 // String puts the message into English, for logs and for programs.
@@ -98,16 +106,4 @@ func (m *Message) Scan(column any) error {
 		return fmt.Errorf("a message cannot be read from a %T", column)
 	}
 	return nil
-}
-
-// Public is a message in a value whose JSON other programs read. There it is a string of English.
-type Public struct{ Message }
-
-// MarshalJSON writes the words alone.
-func (p Public) MarshalJSON() ([]byte, error) {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false) // the outer encoder escapes it, if it is set to
-	err := encoder.Encode(p.String())
-	return data.Bytes(), err
 }

@@ -1,7 +1,6 @@
 package text_test
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,11 +8,6 @@ import (
 	"math/rand/v2"
 	"testing"
 	"time"
-
-	"golang.org/x/text/feature/plural"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"golang.org/x/text/message/catalog"
 
 	"assay/eval/text"
 )
@@ -38,15 +32,9 @@ func TestMessagesReadAsEnglish(t *testing.T) {
 }
 
 func TestAStoredErrorIsTranslatedWithItsCause(t *testing.T) {
-	russian := catalog.NewBuilder()
-	if err := errors.Join(
-		russian.SetString(language.Russian, "The file %s was refused: %v", "%[2]v (файл %[1]s)"),
-		russian.Set(language.Russian, "%d rows", plural.Selectf(1, "%d", "few", "%d строки", "other", "%d строк")),
-	); err != nil {
-		t.Fatal(err)
-	}
-	ctx := text.WithPrinter(context.Background(), message.NewPrinter(language.Russian, message.Catalog(russian)))
-	for n, want := range map[int]string{3: "3 строки (файл %d rows)", 5: "5 строк (файл %d rows)"} {
+	ctx := speaking("ru", `{"messages": {"The file %s was refused: %v": "%[2]v (файл %[1]s)",
+		"%d rows": {"one": "%d строка", "few": "%d строки", "other": "%d строк"}}}`)
+	for n, want := range map[int]string{3: "3 строки (файл %d rows)", 5: "5 строк (файл %d rows)", 21: "21 строка (файл %d rows)"} {
 		err := text.Errorf("The file %s was refused: %w", "%d rows", text.Plural(n, "%d row", "%d rows").Err())
 		if got := throughColumn(t, text.Of(err)).In(ctx); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -28,6 +28,8 @@ type themeSearch struct {
 	eval.ThemeSearch
 	runner *Runner
 	client *llm.Client
+	// language is the task's.
+	language string
 	// accepting is cancelled, by stop, once no more calls may start. Its cause says why.
 	accepting context.Context
 	stop      context.CancelCauseFunc
@@ -96,6 +98,7 @@ func (s *themeSearch) unread(ctx context.Context, w store.Workspace) (failures [
 		return nil, storeError{err}
 	}
 	frozen, indexOf := results.Task().Frozen, map[string]int{}
+	s.language = frozen.Language
 	for _, position := range eval.ReadingOrder(frozen.Rows) {
 		row, chosen := s.Row(position)
 		if !chosen || row.Theme() != eval.NoTheme || !row.Error.IsZero() {
@@ -125,7 +128,7 @@ func textsOf(failures []describedFailure) (texts []string) {
 
 func (s *themeSearch) name(ctx context.Context, failures []describedFailure) error {
 	return s.ask(ctx, func(ctx context.Context) (store.ThemeReply, error) {
-		themes, err := score.NameThemes(ctx, s.client, score.NamingRequest(textsOf(failures)))
+		themes, err := score.NameThemes(ctx, s.client, s.language, score.NamingRequest(textsOf(failures)))
 		s.Themes = themes
 		return store.ThemeReply{Themes: themes}, err
 	})

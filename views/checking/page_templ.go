@@ -238,7 +238,7 @@ func (p Page) Judge(j checking.Judge) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = kit.Card(j.Metric).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = kit.Card(eval.MetricLabel(j.Metric).In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -112,11 +112,11 @@ func Pager(p Paging) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pagerLink(text.T(ctx, "Previous"), "prev", p.Link(min(p.Page-1, p.Pages())), p.Page > 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pagerLink(text.T(ctx, "Previous@@page"), "prev", p.Link(min(p.Page-1, p.Pages())), p.Page > 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pagerLink(text.T(ctx, "Next"), "next", p.Link(p.Page+1), p.Page < p.Pages()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pagerLink(text.T(ctx, "Next@@page"), "next", p.Link(p.Page+1), p.Page < p.Pages()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

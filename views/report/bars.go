@@ -21,7 +21,7 @@ func (f figures) countHeadings(ctx context.Context) (headings []string) {
 		return []string{text.T(ctx, "Rows")}
 	}
 	for _, v := range f.Variants {
-		headings = append(headings, v.Name)
+		headings = append(headings, eval.VariantLabel(v.Name).In(ctx))
 	}
 	return headings
 }
@@ -55,7 +55,7 @@ func (f figures) barsByColumn(ctx context.Context, title, category string, g tab
 
 // distribution has the highest scores on top.
 func (f figures) distribution(ctx context.Context, g table.Group) kit.BarChart {
-	chart := f.bars(ctx, text.T(ctx, "Distribution of %s", g.Name), text.T(ctx, "Score"))
+	chart := f.bars(ctx, text.T(ctx, "Distribution of %s", eval.MetricLabel(g.Name)), text.T(ctx, "Score"))
 	// The highest score is on top. Named categories stay in the order written.
 	lines := slices.Backward(g.Lines)
 	if slices.ContainsFunc(f.Metrics, func(m eval.Metric) bool { return m.Name == g.Name && m.Categories != nil }) {

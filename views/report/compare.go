@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/text"
 	"assay/store"
@@ -75,7 +76,7 @@ func (c Comparison) figures(ctx context.Context) figures {
 func (c Comparison) metricTabs(ctx context.Context) []kit.Link {
 	var tabs []kit.Link
 	for _, metric := range c.Result.Metrics {
-		tabs = append(tabs, kit.Link{Label: metric.Name, URL: c.changesURL(ctx, metric.Name, c.Only), Current: metric.Name == c.Metric})
+		tabs = append(tabs, kit.Link{Label: eval.MetricLabel(metric.Name).In(ctx), URL: c.changesURL(ctx, metric.Name, c.Only), Current: metric.Name == c.Metric})
 	}
 	return tabs
 }

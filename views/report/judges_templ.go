@@ -41,7 +41,7 @@ func improveJudge(task eval.Task, metric string) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		if kit.Can(ctx, store.Analyst) && task.Finished() && slices.Contains(tuning.Metrics(task.Frozen), metric) {
 			templ_7745c5c3_Err = kit.LinkButton(kit.Action{
-				Label: text.T(ctx, "Improve the judge of “%s”", kit.Isolated(metric)), Icon: "judge",
+				Label: text.T(ctx, "Improve the judge of “%s”", kit.Isolated(eval.MetricLabel(metric).In(ctx))), Icon: "judge",
 				URL: kit.URL(ctx, "/tasks/%d/judge?metric=%s", task.ID, url.QueryEscape(metric)),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -162,7 +162,7 @@ func (c Comparison) judges() templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = kit.Card(metric.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = kit.Card(eval.MetricLabel(metric.Name).In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

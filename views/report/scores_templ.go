@@ -132,7 +132,7 @@ func (f figures) glossary() templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = kit.Fact(report.Title(metric.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Fact(report.Title(metric.Name).In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -532,7 +532,7 @@ func (f figures) distributions() templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = kit.Card(report.Title(g.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Card(report.Title(g.Name).In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -50,7 +50,7 @@ func (p Themes) header(ctx context.Context) kit.Header {
 			"It can be wrong: open a row to change its theme. No score changes."),
 	}
 	if len(p.Task.Frozen.Variants) > 1 {
-		header.Title = text.T(ctx, "Themes of the failures of %s", kit.Isolated(p.Variant))
+		header.Title = text.T(ctx, "Themes of the failures of %s", kit.Isolated(eval.VariantLabel(p.Variant).In(ctx)))
 	}
 	return header
 }

@@ -113,7 +113,7 @@ func Trend(t report.Trend) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = kit.Card(report.Title(metric.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Card(report.Title(metric.Name).In(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -157,7 +157,7 @@ func Trend(t report.Trend) templ.Component {
 func trendHeadings(ctx context.Context, metrics []eval.Metric) []string {
 	var headings []string
 	for _, metric := range metrics {
-		headings = append(headings, report.Title(metric.Name))
+		headings = append(headings, report.Title(metric.Name).In(ctx))
 	}
 	return append(headings, text.T(ctx, "Compare"))
 }

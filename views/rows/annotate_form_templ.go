@@ -371,7 +371,7 @@ func scoreField(ctx context.Context, id string, metric eval.Metric, own eval.Ann
 		attrs["data-key"] = "s"
 	}
 	return kit.Field{
-		ID: id, Label: text.T(ctx, "Your score for %s", metric.Name), Value: own.Field(eval.FieldScore + metric.Name),
+		ID: id, Label: text.T(ctx, "Your score for %s", eval.MetricLabel(metric.Name)), Value: own.Field(eval.FieldScore + metric.Name),
 		Placeholder: text.T(ctx, "%g to %g, then Enter", metric.Min, metric.Max), Attrs: attrs,
 	}
 }
@@ -399,7 +399,7 @@ func scoreControl(id string, metric eval.Metric, own eval.Annotation, keyed bool
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Markup("Your score for <bdi>%s</bdi>", metric.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Markup("Your score for <bdi>%s</bdi>", eval.MetricLabel(metric.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -26,7 +26,7 @@ var fieldLabels = map[string]text.Message{
 
 func fieldLabel(field string) text.Message {
 	if metric, ok := strings.CutPrefix(field, eval.FieldScore); ok {
-		return text.Verbatim(metric)
+		return eval.MetricLabel(metric)
 	}
 	return fieldLabels[field]
 }

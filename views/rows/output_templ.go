@@ -168,9 +168,9 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(report.Title(metric.Name))
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(report.Title(metric.Name).In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 64, Col: 52}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 64, Col: 60}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -271,9 +271,9 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(report.Title(metric.Name))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(report.Title(metric.Name).In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 71, Col: 115}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 71, Col: 123}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -286,7 +286,7 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "error"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 71, Col: 154}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rows/output.templ`, Line: 71, Col: 162}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -297,7 +297,7 @@ func outputScore(o rowOutput, metric eval.Metric, main bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if main && slices.Contains(o.Verdicts[metric.Scorer].Skipped, metric.Name) {
-			templ_7745c5c3_Err = kit.Badge(kit.Neutral, text.T(ctx, "%s does not apply", kit.Isolated(report.Title(metric.Name)))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Badge(kit.Neutral, text.T(ctx, "%s does not apply", kit.Isolated(report.Title(metric.Name).In(ctx)))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -321,7 +321,7 @@ func shortAnnotation(a eval.Annotation, metrics []eval.Metric) text.Message {
 		if score, ok := a.Scores[metric.Name]; ok && i == 0 {
 			parts = append(parts, text.Verbatim(cmp.Or(a.Categories[metric.Name], report.FormatValue(score))))
 		} else if ok {
-			parts = append(parts, text.Verbatim(metric.Name+" "+cmp.Or(a.Categories[metric.Name], report.FormatValue(score))))
+			parts = append(parts, text.New("%s %s", eval.MetricLabel(metric.Name), cmp.Or(a.Categories[metric.Name], report.FormatValue(score))))
 		}
 	}
 	parts = append(parts, text.Commas(a.Tags))
@@ -701,7 +701,7 @@ func outputReasons(o rowOutput) templ.Component {
 		}
 		for _, metric := range o.metrics() {
 			if score, _ := o.Score(metric); !score.Reason.IsZero() {
-				templ_7745c5c3_Err = reasonLine(report.Title(metric.Name)+" "+report.FormatGiven(metric, score), score.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = reasonLine(report.Title(metric.Name).In(ctx)+" "+report.FormatGiven(metric, score), score.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

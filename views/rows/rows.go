@@ -154,9 +154,9 @@ func (o rowOutput) id() string {
 // label tells the output from the row's others.
 func (o rowOutput) label(ctx context.Context) string {
 	if o.repeated() {
-		return text.T(ctx, "%s, repeat %d", o.name(), o.line.Repeat+1)
+		return text.T(ctx, "%s, repeat %d", eval.VariantLabel(o.name()), o.line.Repeat+1)
 	}
-	return o.name()
+	return eval.VariantLabel(o.name()).In(ctx)
 }
 
 // differsFrom returns the result against which the output's word differences are marked, if there is one:

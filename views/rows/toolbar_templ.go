@@ -37,9 +37,9 @@ func (r Rows) sortOptions(ctx context.Context) []kit.Option {
 		kit.Option{Value: string(grid.Gains), Label: text.T(ctx, "Biggest gain first")})
 }
 
-func metricChoices(f *eval.Frozen) (options []kit.Option) {
+func metricChoices(ctx context.Context, f *eval.Frozen) (options []kit.Option) {
 	for _, metric := range f.Metrics {
-		options = append(options, kit.Option{Value: metric.Name, Label: report.Title(metric.Name)})
+		options = append(options, kit.Option{Value: metric.Name, Label: report.Title(metric.Name).In(ctx)})
 	}
 	return options
 }
@@ -143,20 +143,20 @@ func rowsToolbar(r Rows, total int) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if r.compared() {
-			variants := append([]kit.Option{{Label: text.T(ctx, "Any variant")}}, views.VariantChoices(r.Frozen)...)
+			variants := append([]kit.Option{{Label: text.T(ctx, "Any variant")}}, views.VariantChoices(ctx, r.Frozen)...)
 			templ_7745c5c3_Err = toolbarSelect("variant", text.T(ctx, "Variant that the filters test"), variants, r.Filter.Variant).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if len(r.Frozen.Metrics) > 1 {
-			templ_7745c5c3_Err = toolbarSelect("metric", text.T(ctx, "Metric"), metricChoices(r.Frozen), cmp.Or(r.Filter.Metric, r.Frozen.Primary)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = toolbarSelect("metric", text.T(ctx, "Metric"), metricChoices(ctx, r.Frozen), cmp.Or(r.Filter.Metric, r.Frozen.Primary)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if len(r.Frozen.Metrics) > 0 {
-			templ_7745c5c3_Err = toolbarSelect("sort", text.T(ctx, "Order"), r.sortOptions(ctx), string(r.Filter.Sort)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = toolbarSelect("sort", text.T(ctx, "Order@@sorting"), r.sortOptions(ctx), string(r.Filter.Sort)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

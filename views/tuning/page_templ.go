@@ -48,7 +48,7 @@ func (p Page) tryURL(ctx context.Context, id int64) string {
 func (p Page) metricTabs(ctx context.Context) (tabs []kit.Link) {
 	for _, name := range tuning.Metrics(p.Session.Task.Frozen) {
 		address := kit.URL(ctx, "/tasks/%d/judge?metric=%s", p.Session.Task.ID, url.QueryEscape(name))
-		tabs = append(tabs, kit.Link{Label: name, URL: address, Current: name == p.MetricName})
+		tabs = append(tabs, kit.Link{Label: eval.MetricLabel(name).In(ctx), URL: address, Current: name == p.MetricName})
 	}
 	return tabs
 }
@@ -71,7 +71,7 @@ func (p Page) Draw() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		title := text.T(ctx, "Improve the judge of “%s”", kit.Isolated(p.MetricName))
+		title := text.T(ctx, "Improve the judge of “%s”", kit.Isolated(eval.MetricLabel(p.MetricName).In(ctx)))
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -155,7 +155,7 @@ func (w *Wizard) judgePrompt(path string, s draft.ScorerForm) templ.Component {
 		}
 		field := w.keyField(ctx, path, s, "prompt", withLines(6))
 		if path == draft.PairwisePath {
-			field.Placeholder = text.T(ctx, "Left blank, this is the template %s.", score.DefaultPairwise)
+			field.Placeholder = text.T(ctx, "Left blank, this is the template %s.", score.TemplateLabel(score.DefaultPairwise))
 		}
 		templ_7745c5c3_Err = wizardPrompt(field, promptVariables(w.judgeScope(path))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -69,7 +69,7 @@ func (w *Wizard) ragFields(path string, s draft.ScorerForm) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, metric := range w.ragMetrics(ctx, s) {
-			templ_7745c5c3_Err = kit.Chip(metric.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Chip(eval.MetricLabel(metric.Name).In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

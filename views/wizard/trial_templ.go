@@ -305,9 +305,9 @@ func trialLine(frozen *eval.Frozen, line run.TrialLine) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(frozen.Variants[i].Name)
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(eval.VariantLabel(frozen.Variants[i].Name).In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/trial.templ`, Line: 84, Col: 48}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `wizard/trial.templ`, Line: 84, Col: 75}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -386,7 +386,7 @@ func trialResult(frozen *eval.Frozen, row eval.Row, result eval.Result, exchange
 				return templ_7745c5c3_Err
 			}
 			if !score.KindOf(scorer.Kind).Embeds {
-				templ_7745c5c3_Err = trialExchanges(scorer.Name, exchanges[scorer.Name]).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = trialExchanges(eval.MetricLabel(scorer.Name).In(ctx), exchanges[scorer.Name]).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -396,7 +396,7 @@ func trialResult(frozen *eval.Frozen, row eval.Row, result eval.Result, exchange
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = trialExchanges(eval.NamePairwise, exchanges[eval.NamePairwise]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = trialExchanges(eval.MetricLabel(eval.NamePairwise).In(ctx), exchanges[eval.NamePairwise]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -497,13 +497,13 @@ func trialVerdict(scorer string, verdict eval.Verdict) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !verdict.Error.IsZero() {
-			templ_7745c5c3_Err = trialEntry(scorer, kit.Bad, text.T(ctx, "Error"), verdict.Error.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = trialEntry(eval.MetricLabel(scorer).In(ctx), kit.Bad, text.T(ctx, "Error"), verdict.Error.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		for _, score := range verdict.Scores {
-			templ_7745c5c3_Err = trialEntry(score.Metric, kit.Info, cmp.Or(score.Category, report.FormatValue(score.Value)), score.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = trialEntry(eval.MetricLabel(score.Metric).In(ctx), kit.Info, cmp.Or(score.Category, report.FormatValue(score.Value)), score.Reason.In(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -839,7 +839,7 @@ func trialEstimate(estimate run.Estimate) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = kit.Fact(text.T(ctx, "Time")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var36), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Fact(text.T(ctx, "Time@@taken")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var36), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

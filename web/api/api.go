@@ -3,7 +3,6 @@
 package api
 
 import (
-	"context"
 	_ "embed"
 	"slices"
 	"time"
@@ -19,6 +18,10 @@ import (
 // Prefix begins every address of the API.
 const Prefix = "/api/v1"
 
+// UnwordedHeader asks for each message in the form in which Assay stores it. It is for Assay's own command, and no
+// part of the API's contract.
+const UnwordedHeader = "Assay-Unworded"
+
 // OpenAPI describes the API.
 //
 //go:embed openapi.yaml
@@ -32,21 +35,21 @@ const (
 
 // Failure is the body of every reply that is no success.
 type Failure struct {
-	Error    string    `json:"error"`
-	Problems []Problem `json:"problems,omitempty"`
+	Error    text.Public `json:"error"`
+	Problems []Problem   `json:"problems,omitempty"`
 }
 
 // Problem is an eval.Problem in words.
 type Problem struct {
-	Field   string `json:"field,omitempty"`
-	Message string `json:"message"`
+	Field   string      `json:"field,omitempty"`
+	Message text.Public `json:"message"`
 }
 
 // NewFailure describes an error, with each problem that it holds.
-func NewFailure(ctx context.Context, message string, err error) Failure {
-	failure := Failure{Error: message}
+func NewFailure(message text.Message, err error) Failure {
+	failure := Failure{Error: text.Public{Message: message}}
 	for _, problem := range eval.ProblemsIn(err) {
-		failure.Problems = append(failure.Problems, Problem{problem.Field, problem.Message.In(ctx)})
+		failure.Problems = append(failure.Problems, Problem{problem.Field, text.Public{Message: problem.Message}})
 	}
 	return failure
 }
@@ -75,7 +78,7 @@ type Task struct {
 	FinishedAt    time.Time     `json:"finished_at,omitzero"`
 
 	// An annotator is given none of the rest, as in the task list.
-	Cause    string      `json:"cause,omitempty"`
+	Cause    text.Public `json:"cause,omitzero"`
 	Waiting  []call.Wait `json:"waiting,omitempty"`
 	Headline *float64    `json:"headline,omitempty"`
 	Kept     eval.Kept   `json:"kept,omitzero"`
@@ -97,7 +100,7 @@ func NewTask(state jobs.State, whole bool) Task {
 	}
 	if whole {
 		task.Waiting = state.Waits
-		task.Cause, task.Headline, task.SourceID, task.Spec = state.Cause.String(), state.Headline, state.SourceID, publicSpec(state.Spec)
+		task.Cause.Message, task.Headline, task.SourceID, task.Spec = state.Cause, state.Headline, state.SourceID, publicSpec(state.Spec)
 		task.Kept, task.Pinned = state.Kept, state.Pinned
 	}
 	return task
@@ -115,7 +118,7 @@ func publicSpec(spec eval.Spec) *eval.Spec {
 // State returns as much of the scheduler's state as it takes to follow the task.
 func (t Task) State() jobs.State {
 	return jobs.State{
-		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: text.Verbatim(t.Cause), Progress: t.Progress, Kept: t.Kept},
+		Task:       eval.Task{ID: t.ID, Name: t.Name, Status: t.Status, Cause: t.Cause.Message, Progress: t.Progress, Kept: t.Kept},
 		Suspending: t.Suspending, QueuePosition: t.QueuePosition, Scoring: t.Scoring,
 		Left: time.Duration(t.SecondsLeft * float64(time.Second)), Waits: t.Waiting,
 	}

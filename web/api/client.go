@@ -15,6 +15,7 @@ import (
 
 	"assay/eval"
 	"assay/eval/report"
+	"assay/eval/text"
 	"assay/jobs"
 	"assay/jobs/checking"
 	"assay/store"
@@ -155,9 +156,10 @@ func (c *Client) StartJudgeChecks(ctx context.Context, of checking.Subject) erro
 	return err
 }
 
-// Export copies the file of a task's results to out.
+// Export copies the file of a task's results, in the language of ctx, to out.
 func (c *Client) Export(ctx context.Context, id int64, format eval.Format, out io.Writer) error {
-	return c.onTask(ctx, http.MethodGet, id, "/export?format="+string(format), func(body io.Reader) error {
+	query := url.Values{"format": {string(format)}, "language": {text.LanguageOf(ctx).Tag}}
+	return c.onTask(ctx, http.MethodGet, id, "/export?"+query.Encode(), func(body io.Reader) error {
 		_, err := io.Copy(out, body)
 		return err
 	})

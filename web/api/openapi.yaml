@@ -4,7 +4,7 @@ info:
   version: "1"
   description: >-
     A token acts as its owner, with their role, in the workspace where it was created. Replies may gain fields.
-    Operations need the analyst role unless they say otherwise.
+    Operations need the analyst role unless they say otherwise. Messages are English, whatever Accept-Language says.
 servers: [{url: /api/v1}]
 security: [{token: []}]
 
@@ -960,6 +960,10 @@ paths:
           in: query
           description: html, md and xml (JUnit) hold only the summary.
           schema: {enum: [xlsx, csv, jsonl, html, md, xml], default: xlsx}
+        - name: language
+          in: query
+          description: The tag of the language of what people read in the file, such as zh. jsonl is always English.
+          schema: {type: string, default: en}
       responses:
         "200":
           description: The file.
@@ -1761,6 +1765,7 @@ components:
         primary: {type: string}
         labels: {type: object, additionalProperties: {type: string}}
         breakdown: {type: string}
+        language: {type: string, description: "The tag of the language of judges' reasons and of themes, such as zh. The default is en."}
         compare: {$ref: "#/components/schemas/Compare"}
         cap: {$ref: "#/components/schemas/Cap"}
     Model:
@@ -1927,6 +1932,7 @@ components:
         labels: {type: object, additionalProperties: {type: string}}
         judge: {$ref: "#/components/schemas/PairwiseJudge"}
         breakdown: {type: string}
+        language: {type: string, description: Left out for English.}
         notes: {type: array, items: {type: string}}
         against:
           type: object
@@ -2000,6 +2006,7 @@ components:
         id: {type: integer}
         name: {type: string}
         kind: {$ref: "#/components/schemas/WebhookKind"}
+        language: {type: string, description: Left out for English.}
         delivered_at: {type: string, format: date-time, description: When a message last arrived.}
         failure: {type: string, description: "Why the latest attempt failed, if it did."}
         waiting: {type: integer, description: The alerts that are still to be delivered.}
@@ -2011,6 +2018,7 @@ components:
         kind: {$ref: "#/components/schemas/WebhookKind"}
         url: {type: string, writeOnly: true, description: "Left out of a change, the saved URL and secret are kept."}
         secret: {type: string, writeOnly: true, description: "Signs each message. json needs one; feishu and dingtalk can take one."}
+        language: {type: string, description: "The tag of the alerts' language, such as zh. The default is en, or in a change the saved one."}
     AgainOffer:
       type: object
       required: [changes, rows, only_changed, everything]

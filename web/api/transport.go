@@ -48,6 +48,9 @@ func (c *Client) do(ctx context.Context, op operation) (status int, err error) {
 		return 0, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
+	if text.LanguageOf(ctx) != text.English {
+		request.Header.Set(UnwordedHeader, "true")
+	}
 	if op.body != nil {
 		request.Header.Set("Content-Type", op.contentType)
 	}
@@ -95,17 +98,17 @@ func refusal(response *http.Response) error {
 	case failure.Problems != nil:
 		problems := make(eval.Problems, len(failure.Problems))
 		for i, problem := range failure.Problems {
-			problems[i] = eval.Problem{Field: problem.Field, Message: text.Verbatim(problem.Message)}
+			problems[i] = eval.Problem{Field: problem.Field, Message: problem.Message.Message}
 		}
 		return problems
-	case failure.Error == "":
+	case failure.Error.IsZero():
 		return text.Errorf("The reply has the status %d, and is not from Assay. Check the address and the proxy.", status)
 	case status == http.StatusConflict:
-		return eval.Conflict(text.Verbatim(failure.Error))
+		return eval.Conflict(failure.Error.Message)
 	case status == http.StatusUnauthorized:
 		return text.Errorf("The server does not accept the token. Create one under API tokens in its account menu.")
 	}
-	return errors.New(failure.Error)
+	return failure.Error.Err()
 }
 
 func decodeInto(value any) func(io.Reader) error {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
@@ -25,7 +26,7 @@ type Browser struct {
 	tab  context.Context
 }
 
-// Browser opens a tab of Chromium with the client's cookies, or skips the test where there is none.
+// Browser opens a tab of Chromium with the client's cookies and languages, or skips the test where there is none.
 func (c *Client) Browser() *Browser {
 	c.t.Helper()
 	b := &Browser{t: c.t, site: c.site, tab: openTab(c.t)}
@@ -33,6 +34,11 @@ func (c *Client) Browser() *Browser {
 	for _, cookie := range c.http.Jar.Cookies(c.origin()) {
 		_, err := chromedp.Call(b.tab, network.SetCookie,
 			network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: c.site.URL})
+		Check(b.t, err)
+	}
+	if languages := c.Header.Get("Accept-Language"); languages != "" {
+		_, err := chromedp.Call(b.tab, emulation.SetUserAgentOverride,
+			emulation.SetUserAgentOverrideParams{UserAgent: Eval[string](b, "navigator.userAgent"), AcceptLanguage: languages})
 		Check(b.t, err)
 	}
 	b.Resize(1440, 900)

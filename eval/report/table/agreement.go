@@ -31,7 +31,7 @@ func Agreements(ctx context.Context, s *report.Summary) (list []Agreement) {
 	}
 	for i, v := range s.Variants {
 		if r := v.Ratings; r != nil && r.VersusPrimary != nil {
-			list = append(list, Agreement{r.VersusPrimary, text.T(ctx, "%s as good or bad", s.Primary), i, r.Consistency,
+			list = append(list, Agreement{r.VersusPrimary, text.T(ctx, "%s as good or bad", eval.MetricLabel(s.Primary)), i, r.Consistency,
 				grid.Filter{Variant: v.Name, Agreement: grid.OnRating}})
 		}
 		if p := v.Pairwise; p != nil && p.People != nil {
@@ -46,7 +46,7 @@ func agreementTable(ctx context.Context, s *report.Summary) Table {
 	t := Table{Title: text.T(ctx, "Judge against people")}
 	for _, a := range Agreements(ctx, s) {
 		line := Line{Variant: a.Variant, Cells: []Cell{
-			name(text.T(ctx, "Metric"), a.Subject), name(text.T(ctx, "Variant"), a.Rows.Variant),
+			name(text.T(ctx, "Metric"), eval.MetricLabel(a.Subject).In(ctx)), name(text.T(ctx, "Variant"), eval.VariantLabel(a.Rows.Variant).In(ctx)),
 			Count(text.T(ctx, "Compared"), a.Compared),
 			Figure(text.T(ctx, "Agreement"), KindPercent, a.Share), Figure(text.T(ctx, "Kappa"), KindScore, a.Kappa),
 		}}
@@ -58,7 +58,7 @@ func agreementTable(ctx context.Context, s *report.Summary) Table {
 
 // ConfusionTable has a line for each of people's verdicts, with a count for each of the machine's.
 func (a Agreement) ConfusionTable(ctx context.Context) Table {
-	t := Table{Title: text.T(ctx, "Confusion table: %s, %s", a.Subject, a.Rows.Variant), Detail: true}
+	t := Table{Title: text.T(ctx, "Confusion table: %s, %s", eval.MetricLabel(a.Subject), eval.VariantLabel(a.Rows.Variant)), Detail: true}
 	for people, category := range a.Categories {
 		cells := []Cell{name("", text.T(ctx, "People: %s", category))}
 		for judge, n := range a.Confusion[people] {

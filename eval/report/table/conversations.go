@@ -21,8 +21,8 @@ func NoFailedTurn(ctx context.Context, s *report.Summary) Table {
 			continue
 		}
 		t.add(m.line(ctx, ""), append(estimate(ctx, text.T(ctx, "No failed turn"), KindPercent, figures.Estimate, 0, 1),
-			Count(text.T(ctx, "Passed"), figures.Passed), Count(text.T(ctx, "Failed"), figures.Failed),
-			Count(text.T(ctx, "Left out"), figures.Unscored))...)
+			Count(text.T(ctx, "Passed"), figures.Passed), Count(text.T(ctx, "Failed@@rows"), figures.Failed),
+			Count(text.T(ctx, "Left out@@not counted"), figures.Unscored))...)
 	}
 	return t
 }

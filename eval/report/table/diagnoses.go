@@ -29,7 +29,7 @@ func Diagnoses(ctx context.Context, s *report.Summary, of score.Diagnoses) Table
 		for i, v := range s.Variants {
 			if n, all := v.Diagnoses.Count(counted...), v.Diagnoses.Count(of.List...); all > 0 {
 				line.Variant, rows.Variant = i, v.Name
-				cells := []Cell{name(text.T(ctx, "Diagnosis"), line.Subject.Name), name(text.T(ctx, "Variant"), v.Name)}
+				cells := []Cell{name(text.T(ctx, "Diagnosis"), line.Subject.Name), name(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx))}
 				if staged {
 					cells = append(cells, name(text.T(ctx, "Stage"), stages[counted[0].Stage()].name.In(ctx)))
 				}

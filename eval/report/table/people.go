@@ -35,7 +35,7 @@ func Ratings(ctx context.Context, s *report.Summary) Table {
 	t := Table{Title: text.T(ctx, "People's ratings")}
 	for i, v := range s.Variants {
 		if r := v.Ratings; r != nil {
-			t.add(Line{Variant: i}, name(text.T(ctx, "Variant"), v.Name),
+			t.add(Line{Variant: i}, name(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx)),
 				linked(text.T(ctx, "Good"), r.Good, grid.Filter{Variant: v.Name, Rating: eval.Good}),
 				linked(text.T(ctx, "Bad"), r.Bad, grid.Filter{Variant: v.Name, Rating: eval.Bad}),
 				Figure(text.T(ctx, "People's alpha"), KindScore, r.Alpha).only(Files))
@@ -57,7 +57,8 @@ func Preferences(ctx context.Context, s *report.Summary) Table {
 			share(text.T(ctx, "Share"), n, p.Rows).only(Files))
 	}
 	for i, v := range s.Variants {
-		add(v.Name, v.Name, i, p.Best[i])
+		label := eval.VariantLabel(v.Name).In(ctx)
+		add(label, label, i, p.Best[i])
 	}
 	add(text.T(ctx, "A tie"), text.T(ctx, "(tie)"), eval.BestTie, p.Ties)
 	return t
@@ -73,7 +74,7 @@ func Tags(ctx context.Context, s *report.Summary) Table {
 		for rank, tag := range v.Tags {
 			t.add(Line{Subject: Subject{Name: tag.Tag}, Variant: i, Minor: rank >= tagsOnPage},
 				name(text.T(ctx, "Tag"), tag.Tag),
-				name(text.T(ctx, "Variant"), v.Name),
+				name(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx)),
 				linked(text.T(ctx, "Outputs"), tag.Count, grid.Filter{Variant: v.Name, Tag: tag.Tag}))
 		}
 	}
@@ -85,7 +86,7 @@ func Remarks(ctx context.Context, s *report.Summary) Table {
 	t := Table{Title: text.T(ctx, "Notes and corrected answers")}
 	for i, v := range s.Variants {
 		if v.Noted+v.Corrected > 0 {
-			t.add(Line{Variant: i}, name(text.T(ctx, "Variant"), v.Name),
+			t.add(Line{Variant: i}, name(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx)),
 				linked(text.T(ctx, "With a note"), v.Noted, grid.Filter{Variant: v.Name, Has: report.Note}),
 				linked(text.T(ctx, "Corrected"), v.Corrected, grid.Filter{Variant: v.Name, Has: report.Correction}))
 		}

@@ -19,7 +19,7 @@ func Timings(ctx context.Context, s *report.Summary) Table {
 			t.add(line, gap(text.T(ctx, "Not measured")))
 			return
 		}
-		t.add(line, name(text.T(ctx, "Time to"), inFiles), name(text.T(ctx, "Variant"), s.Variants[variant].Name),
+		t.add(line, name(text.T(ctx, "Time to"), inFiles), name(text.T(ctx, "Variant"), eval.VariantLabel(s.Variants[variant].Name).In(ctx)),
 			milliseconds(text.T(ctx, "Median"), timing.MedianMS).key(),
 			milliseconds(text.T(ctx, "95th percentile"), timing.P95MS),
 			Count(text.T(ctx, "Measured"), timing.Measured).only(Files),
@@ -53,7 +53,7 @@ func Spending(ctx context.Context, s *report.Summary) Table {
 		if u.Unpriced == 0 {
 			cost.Value = *u.Cost
 		}
-		t.add(line, name(text.T(ctx, "Spent on"), inFiles), name(text.T(ctx, "Variant"), s.Variants[variant].Name),
+		t.add(line, name(text.T(ctx, "Spent on"), inFiles), name(text.T(ctx, "Variant"), eval.VariantLabel(s.Variants[variant].Name).In(ctx)),
 			Count(text.T(ctx, "Calls"), int(u.Calls)),
 			tokens(ctx, text.T(ctx, "Tokens in"), u, u.InputTokens),
 			tokens(ctx, text.T(ctx, "Tokens out"), u, u.OutputTokens), cost)

@@ -62,7 +62,7 @@ func (t Table) Readable(ctx context.Context, s *report.Summary) (rows [][]Cell) 
 				c.Only == Files && c.Kind == KindText && c.Heading == variant && len(s.Variants) == 1:
 				continue
 			case line.Subject.Metric != nil && c.Heading == text.T(ctx, "Metric"):
-				c.Text = report.Title(c.Text)
+				c.Text = report.Title(line.Subject.Name).In(ctx)
 			}
 			row = append(row, c)
 		}

@@ -41,7 +41,7 @@ func anyScored(list []onMetric) bool {
 func (m onMetric) line(ctx context.Context, note string) Line {
 	return Line{
 		Subject: Subject{Name: m.metric.Name, Note: note, Metric: m.metric}, Variant: m.variant,
-		Cells: []Cell{name(text.T(ctx, "Metric"), m.metric.Name), name(text.T(ctx, "Variant"), m.rows.Variant)},
+		Cells: []Cell{name(text.T(ctx, "Metric"), eval.MetricLabel(m.metric.Name).In(ctx)), name(text.T(ctx, "Variant"), eval.VariantLabel(m.rows.Variant).In(ctx))},
 	}
 }
 
@@ -105,7 +105,7 @@ func PassRates(ctx context.Context, s *report.Summary) Table {
 		passed, failed := m.rows, m.rows
 		passed.Score, failed.Score = grid.Passed, grid.Failed
 		t.add(line, append(estimate(ctx, text.T(ctx, "Pass rate"), KindPercent, m.Pass.Estimate, 0, 1),
-			linked(text.T(ctx, "Passed"), m.Pass.Passed, passed), linked(text.T(ctx, "Failed"), m.Pass.Failed, failed))...)
+			linked(text.T(ctx, "Passed"), m.Pass.Passed, passed), linked(text.T(ctx, "Failed@@rows"), m.Pass.Failed, failed))...)
 	}
 	return t
 }
@@ -141,10 +141,10 @@ func Distributions(ctx context.Context, s *report.Summary) Table {
 		metric := variants[0].metric
 		scored := anyScored(variants)
 		for i, bin := range variants[0].Distribution {
-			cells := []Cell{name(text.T(ctx, "Metric"), metric.Name), Text(text.T(ctx, "Score"), bin.Label.In(ctx))}
+			cells := []Cell{name(text.T(ctx, "Metric"), eval.MetricLabel(metric.Name).In(ctx)), Text(text.T(ctx, "Score"), bin.Label.In(ctx))}
 			for _, m := range variants {
 				m.rows.Bin = &i
-				cells = append(cells, linked(m.rows.Variant, m.Distribution[i].Count, m.rows))
+				cells = append(cells, linked(eval.VariantLabel(m.rows.Variant).In(ctx), m.Distribution[i].Count, m.rows))
 			}
 			t.add(Line{Subject: Subject{Name: metric.Name}, Minor: !scored || CountsSuffice(s, *metric)}, cells...)
 		}
