@@ -1,4 +1,5 @@
 // What every page does.
+import "./composition.js";
 import "./forms.js";
 import "./autosubmit.js";
 import "./htmx.js";

@@ -106,7 +106,7 @@ export function listen(view) {
   };
   document.addEventListener("click", ({ target }) => target.closest("[data-undo]") && view.undo());
   document.addEventListener("keydown", (event) => {
-    if (!event.key || event.isComposing || event.altKey) return;
+    if (!event.key || event.altKey) return;
     const key = keyName(event);
     if (view.busy?.()) return noteKeyWhileLoading(key);
     if (document.querySelector(":modal, :popover-open:not(#toast)")) return;

@@ -14,7 +14,7 @@ document.addEventListener("reset", ({ target }) => target === editor() && showEd
 
 document.addEventListener("keydown", (event) => {
   // A held key must not decide on questions unseen.
-  if (!event.key || event.isComposing || event.repeat || event.altKey) return;
+  if (!event.key || event.repeat || event.altKey) return;
   if (document.querySelector(":modal, :popover-open:not(#toast)")) return;
   if (editor()?.hidden === false) {
     if (event.key === "Escape") editor().reset();

@@ -137,6 +137,21 @@ func (b *Browser) Keys(keys string, modifiers ...chromedp.Modifier) {
 	}
 }
 
+// Compose shows text in the focused field as an input method does before a word is chosen.
+func (b *Browser) Compose(text string) {
+	b.t.Helper()
+	end := int64(len([]rune(text)))
+	_, err := chromedp.Call(b.tab, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text, SelectionStart: end, SelectionEnd: end})
+	Check(b.t, err)
+}
+
+// Commit ends a composition with the word that was chosen.
+func (b *Browser) Commit(text string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.tab, input.InsertText, input.InsertTextParams{Text: text})
+	Check(b.t, err)
+}
+
 // Attach gives files to a file input.
 func (b *Browser) Attach(selector string, paths ...string) {
 	b.t.Helper()
