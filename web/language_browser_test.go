@@ -15,6 +15,7 @@ import (
 
 	"assay/jobs"
 	"assay/store"
+	"assay/web/sso"
 	"assay/web/webtest"
 )
 
@@ -41,7 +42,8 @@ var (
 // names are what a Chinese page may hold in Latin letters, though no translation does.
 var names = []string{
 	"Assay test", "English", "JUnit", "kB", "Mac", "Alibaba Cloud", "Qwen", "Anthropic", "Azure OpenAI", "DeepSeek", "Google Gemini",
-	"Ollama", "OpenAI", "vLLM", "AnythingLLM", "Dify", "Dify Workflow", "FastGPT", "RAGFlow", "transcript",
+	"Ollama", "OpenAI", "vLLM", "AnythingLLM", "Dify", "Dify Workflow", "FastGPT", "RAGFlow",
+	"transcript", "tools", "tool_calls", // variables that a template needs
 }
 
 // englishFinder tells English that is left over from the terms that translations keep, such as JSON.
@@ -78,9 +80,12 @@ func (f englishFinder) check(t *testing.T, b *webtest.Browser, page string) {
 }
 
 // otherViews lists the addresses that stand for a route which needs a query, or shows more with one.
-// An empty list marks a route whose page is seen elsewhere: in the newcomer's test, or under a task's /check.
+// An empty list marks a route whose page is reached by the steps after the walk, by the newcomer, or as a task's /check.
 var otherViews = map[string][]string{
 	"/setup/:setup_code":                    {},
+	"/sign-in/sso":                          {},
+	"/sign-in/join":                         {},
+	sso.CallbackPath:                        {},
 	"/w/:workspace/compare":                 {"?before=:earlier&after=:task"},
 	"/w/:workspace/applications/new":        {"", "?kind=prompt", "?kind=http"},
 	"/w/:workspace/tasks/new":               {"", "?copy=:task", "?rescore=:task"},
@@ -111,7 +116,8 @@ func pagesOf(route string) (pages []string) {
 
 func TestNoPageHasEnglishLeftInChinese(t *testing.T) {
 	t.Parallel()
-	w, finder := newChineseWorld(t), newEnglishFinder()
+	site := newSSOSite(t, false, func(config *sso.Config) { config.Name = "统一身份" })
+	w, finder := newChineseWorld(t, site.Site), newEnglishFinder()
 	for _, param := range slices.Sorted(maps.Keys(fixtures)) {
 		w.value(param) // so that no list is empty
 	}
@@ -141,12 +147,27 @@ func TestNoPageHasEnglishLeftInChinese(t *testing.T) {
 			}
 		}
 	}
-	b := browsers[w.admin]
+	tryInChinese(t, w, browsers[w.admin], finder)
+	joinInChinese(t, w, site, browsers[stranger], finder)
+}
+
+func tryInChinese(t *testing.T, w *world, b *webtest.Browser, finder englishFinder) {
 	b.Open(w.fill("/w/:workspace/tasks/:draft/edit"))
 	b.Click("#try")
 	b.WaitText("#trial", "与参考答案不符")
 	finder.check(t, b, "a trial")
 	b.Audit("zh-trial")
+}
+
+// joinInChinese comes back from the provider as someone who is refused, and then as someone whose group is admitted.
+func joinInChinese(t *testing.T, w *world, site *ssoSite, b *webtest.Browser, finder englishFinder) {
+	for _, c := range []struct{ name, group, want string }{{"refused", "别处", "没有账号"}, {"admitted", w.mark, "创建账号"}} {
+		site.provider.QueueUser(employee("新人").with("groups", []string{c.group}))
+		b.Open("/sign-in/sso")
+		b.WaitText("main", c.want)
+		finder.check(t, b, c.name)
+		b.Audit("zh-sso-" + c.name)
+	}
 }
 
 func TestAChineseNewcomerGetsTheChineseSample(t *testing.T) {

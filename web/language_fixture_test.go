@@ -21,8 +21,7 @@ func inChinese(client *webtest.Client) *webtest.Client {
 
 // newChineseWorld is a world in which no record holds an English word, so that any on a page is Assay's own.
 // Its task has every kind of judge, themes, a check on planted faults and people's labels.
-func newChineseWorld(t *testing.T) *world {
-	site := webtest.New(t)
+func newChineseWorld(t *testing.T, site *webtest.Site) *world {
 	w := &world{stage: &stage{site: site, provider: llmtest.New(t, chineseReply)}, t: t, mark: "青禾", values: map[string]any{}}
 	hash := must(store.HashPassword(webtest.Password))
 	w.Workspace = must(site.DB.CreateWorkspace(t.Context(), w.mark, must(site.Workspace.CreateUser(t.Context(), "创建者", hash, store.Admin)).ID))

@@ -127,7 +127,7 @@ func TestATaskHasItsAuthorsLanguageUnlessAnotherIsChosen(t *testing.T) {
 
 func TestEveryJudgeExplainsItselfInTheTasksLanguage(t *testing.T) {
 	t.Parallel()
-	w := newChineseWorld(t)
+	w := newChineseWorld(t, webtest.New(t))
 	program, address := w.admin.API(), w.fill("/api/v1/tasks/:task")
 	for _, rest := range []string{"/results", "/themes", "/judge-checks"} {
 		if body := program.Get(address + rest).Body; !strings.Contains(body, "与参考答案不符") || strings.Contains(body, "nobody asked") {
