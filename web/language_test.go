@@ -167,8 +167,8 @@ func TestChineseSetTemplatesAreReadBackWithTheirRoles(t *testing.T) {
 		file := inChinese(english).Get("/w/1/sets/template?kind=" + kind).Body
 		staged := must(site.Jobs.Imports.Stage(site.Workspace, kind+".xlsx", strings.NewReader(file)))
 		imported := must(site.Jobs.Imports.FromFile(t.Context(), site.Workspace, staged.State().Upload))
-		if imported.Set.Roles != want || imported.Set.Rows < 2 {
-			t.Errorf("%s gives %d rows with %+v", kind, imported.Set.Rows, imported.Set.Roles)
+		if imported.Roles != want || imported.Rows < 2 {
+			t.Errorf("%s gives %d rows with %+v", kind, imported.Rows, imported.Roles)
 		}
 	}
 }
