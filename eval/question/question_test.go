@@ -62,6 +62,20 @@ func TestCodeChecksEachQuestion(t *testing.T) {
 	}
 }
 
+func TestAQuoteThatLeavesWordsOutBecomesItsWholeSentence(t *testing.T) {
+	const whole = "The Leeds depot (our oldest) also ships parcels[3] to Norway within 4 days."
+	for quote, want := range map[string]string{
+		"The Leeds depot ships parcels to Norway within 4 days.": whole,
+		"The Leeds depot ships parcels to Norway within 5 days.": "",
+		"The Leeds depot ships parcels to Spain within 4 days.":  "",
+		"Leeds ships parcels": "",
+	} {
+		if got := locate(quote, "York serves Spain. "+whole); got != want {
+			t.Errorf("%q gave %q", quote, got)
+		}
+	}
+}
+
 func TestAReplyThatWasCutOffSaysToRaiseTheLimit(t *testing.T) {
 	got := Read(eval.WritingRequest{}, from(eval.QuestionFact, refunds), llm.Reply{Cut: true}, nil)
 	if !strings.Contains(got.Rejection.String(), "max_tokens") {

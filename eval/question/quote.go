@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"assay/eval"
+	"assay/eval/sentence"
 )
 
 // shortestQuote is the fewest bytes of letters and digits that can prove anything.
@@ -38,12 +39,27 @@ func locate(quote, source string) string {
 	wanted, _ := essence(quote)
 	all, offsets := essence(source)
 	at := strings.Index(all, wanted)
-	if at < 0 || len(wanted) < min(shortestQuote, max(len(all), 1)) {
+	if len(wanted) < min(shortestQuote, max(len(all), 1)) {
 		return ""
+	} else if at < 0 {
+		return abridgedSentence(quote, source)
 	}
 	last := offsets[at+len(wanted)-1]
 	_, size := utf8.DecodeRuneInString(source[last:])
 	return source[offsets[at] : last+size]
+}
+
+// abridgedSentence returns the sentence of the source that a quote is with some words left out, or "". Models drop
+// asides and citation marks. A word or a number that they add or change still fails.
+func abridgedSentence(quote, source string) string {
+	const fewestWords = 5
+	quoted := wordsOf(quote)
+	for _, s := range sentence.Split(source) {
+		if whole := wordsOf(s.Text); len(quoted) >= max(fewestWords, len(whole)/2) && quoted.within(whole) {
+			return s.Text
+		}
+	}
+	return ""
 }
 
 // essence returns a text's letters and digits, folded, and for each of their bytes where its character is in the text.

@@ -26,7 +26,7 @@ A quote is copied from the passage word for word, and proves the answer. The ans
 var tasks = map[eval.QuestionKind]string{
 	eval.QuestionFact:        "Ask about one fact.",
 	eval.QuestionTwoPassages: "Ask one question that needs a fact from each passage. quote is from the first, quote2 from the second.",
-	eval.QuestionHurried:     "Ask about one fact as a hurried customer types in a chat: few, casual, everyday words, but name the subject.",
+	eval.QuestionHurried:     "Ask about one fact as a hurried customer types in a chat: at most eight casual words, no capitals, but name the subject.",
 	eval.QuestionUnanswerable: "Ask for a detail of this subject that the passage does NOT give. " +
 		"keywords are a few search words for it, in the passage's language.",
 }
