@@ -23,7 +23,7 @@ func check(r eval.WritingRequest, q eval.WrittenQuestion, earlier []eval.Written
 		return text.New("The question or its answer is too long.")
 	case pointsAtPassage.MatchString(q.Query):
 		return text.New("It speaks of a passage that the person asking has not seen.")
-	case r.Language == "" && latinShare(q.Passages[0].Text) < 0.3 && latinShare(q.Query) == 1:
+	case r.Language == "" && otherScript(q) != "" && !strings.ContainsFunc(q.Query, isOtherLetter):
 		return text.New("It is not in the language of its passage.")
 	case q.Kind != eval.QuestionUnanswerable && wordsOf(q.Reference).within(asked):
 		return text.New("It gives away its answer.")
@@ -91,19 +91,4 @@ func (w words) likeness(other words) float64 {
 	return float64(shared) / float64(max(len(w)+len(other)-shared, 1))
 }
 
-// latinShare is the share of a text's letters that are Latin.
-func latinShare(s string) float64 {
-	var letters, latin float64
-	for _, r := range s {
-		if unicode.IsLetter(r) {
-			letters++
-		}
-		if unicode.Is(unicode.Latin, r) {
-			latin++
-		}
-	}
-	if letters == 0 {
-		return 1
-	}
-	return latin / letters
-}
+func isOtherLetter(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }

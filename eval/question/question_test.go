@@ -119,6 +119,19 @@ func TestRequestCarriesTheChoicesAndFencesThePassage(t *testing.T) {
 	}
 }
 
+func TestARequestEndsWithItsLanguage(t *testing.T) {
+	for _, test := range []struct{ language, passage, want string }{
+		{"", tuikuan, "in chinese script, never in English."},
+		{"", refunds, "in the passage's own language."},
+		{"English", tuikuan, "Write in English."},
+	} {
+		got := Request(eval.WritingRequest{Language: test.language}, from(eval.QuestionFact, test.passage), nil)
+		if !strings.HasSuffix(got.User, test.want) {
+			t.Errorf("%q does not end with %q", got.User, test.want)
+		}
+	}
+}
+
 func TestALocatedQuoteIsAlwaysPartOfItsSource(t *testing.T) {
 	random, letters := rand.New(rand.NewPCG(20, 1)), []rune("abİßK１２退款 ,—\n")
 	for range 500 {

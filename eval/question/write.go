@@ -89,8 +89,24 @@ func Request(r eval.WritingRequest, q eval.WrittenQuestion, earlier []eval.Writt
 		user += "Already asked, so choose another fact:\n- " + strings.Join(asked[max(len(asked)-mostListed, 0):], "\n- ") + "\n"
 	}
 	fields := replyFields(q.Kind)
-	user += tasks[q.Kind] + "\nReply in JSON with the keys " + strings.Join(fields, ", ") + "."
+	user += tasks[q.Kind] + "\nReply in JSON with the keys " + strings.Join(fields, ", ") + ". Write in " + languageOf(r, q) + "."
 	return llm.Request{System: System(r), User: user, Schema: score.TextSchema(fields...)}
+}
+
+// languageOf ends a request. Told only in the system prompt, a small model asks in English about a Chinese passage.
+func languageOf(r eval.WritingRequest, q eval.WrittenQuestion) string {
+	if script := otherScript(q); r.Language == "" && script != "" {
+		return "the passage's own language, in " + script + " script, never in English"
+	}
+	return cmp.Or(r.Language, "the passage's own language")
+}
+
+// otherScript names the script of a question's passage, unless that is Latin.
+func otherScript(q eval.WrittenQuestion) string {
+	if script := eval.Script(q.Passages[0].Text); script != "latin" {
+		return script
+	}
+	return ""
 }
 
 // loose is a field of a reply as text, even if the model wrote a number or a list.
