@@ -36,6 +36,9 @@ func TestSSOAdmitsAVerifiedDomainOrAGroup(t *testing.T) {
 		{outsider("one group").with("groups", "/ml"), store.Analyst},
 		{outsider("other group").with("groups", []string{"/ml/interns", "/ML"}), ""},
 		{claims{"sub": "thin", "userinfo": employee("thin").with("sub", "thin")}, store.Viewer},
+		{claims{"sub": "id-of-half", "email": "half@example.com", "userinfo": employee("half")}, store.Viewer},
+		{claims{"sub": "id-of-two", "email": "other@example.com", "userinfo": employee("two")}, ""},
+		{employee("denied").with("email_verified", false).with("userinfo", employee("denied")), ""},
 		{outsider("late").with("userinfo", claims{"sub": "id-of-late", "groups": []string{"/ml"}}), store.Analyst},
 		{outsider("mixed up").with("userinfo", claims{"sub": "another", "groups": []string{"/ml"}}), ""},
 	} {

@@ -14,25 +14,28 @@ import (
 	"assay/store"
 )
 
-// identify reads a checked ID token. Some providers keep addresses and groups out of it, and give them only
-// at their UserInfo endpoint, which is asked for what the token lacks.
+// identify reads a checked ID token. Some providers keep addresses, their verification or groups out of it,
+// and give them only at their UserInfo endpoint, which is asked for what the token lacks.
 func (p *Provider) identify(ctx context.Context, provider *endpoints, tokens *oauth2.Token, idToken *oidc.IDToken) (store.Identity, error) {
 	var raw json.RawMessage
 	if err := idToken.Claims(&raw); err != nil {
 		return store.Identity{}, err
 	}
 	person := gjson.ParseBytes(raw)
-	groups := claim(person, p.GroupsClaim)
-	if !person.Get("email").Exists() || !groups.Exists() {
+	groups, verified := claim(person, p.GroupsClaim), person.Get("email_verified")
+	if !person.Get("email").Exists() || !verified.Exists() || !groups.Exists() {
 		info := userInfo(ctx, provider, tokens, idToken.Subject)
 		if !person.Get("email").Exists() && info.Exists() {
-			person = info
+			person, verified = info, info.Get("email_verified")
+		}
+		if !verified.Exists() && info.Get("email").Str == person.Get("email").Str {
+			verified = info.Get("email_verified")
 		}
 		if !groups.Exists() {
 			groups = claim(info, p.GroupsClaim)
 		}
 	}
-	identity := describe(person)
+	identity := describe(person, verified)
 	identity.Issuer, identity.Subject = p.Issuer, idToken.Subject
 	identity.Label = eval.Shorten(cmp.Or(identity.Label, identity.Subject), 200)
 	for _, group := range groups.Array() {
@@ -60,7 +63,7 @@ func claim(claims gjson.Result, name string) gjson.Result {
 	return claims.Get(name)
 }
 
-func describe(person gjson.Result) store.Identity {
+func describe(person, verified gjson.Result) store.Identity {
 	email, username, name := person.Get("email").Str, person.Get("preferred_username").Str, person.Get("name").Str
 	mailbox, _, _ := strings.Cut(email, "@")
 	identity := store.Identity{
@@ -68,7 +71,7 @@ func describe(person gjson.Result) store.Identity {
 		Name:  eval.Shorten(cmp.Or(username, name, mailbox), eval.MaxNameLength),
 	}
 	// Some providers send the word "true" for the value.
-	if at := strings.LastIndex(email, "@"); at > 0 && person.Get("email_verified").String() == "true" {
+	if at := strings.LastIndex(email, "@"); at > 0 && verified.String() == "true" {
 		identity.VerifiedDomain = email[at+1:]
 	}
 	return identity
