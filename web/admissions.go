@@ -72,6 +72,10 @@ func (s *Server) admissionForm(r *request) error {
 }
 
 func (s *Server) acceptAdmission(r *request) error {
+	// The form has been sent before, perhaps from another tab.
+	if _, held := s.identityHeldFor(r); !held && r.user.ID != 0 {
+		return r.redirect(localAddress(r.QueryParam("next")))
+	}
 	return s.chooseLogin(r, views.AdmittedPage, r.QueryParam("next"), func(name string, login store.Login) (store.User, error) {
 		identity, ok := login.(store.Identity)
 		if !ok {

@@ -20,6 +20,8 @@ type trip struct {
 	next string
 	// renewing is the account of a page that waits in another tab. linking is the account that is to get the identity.
 	renewing, linking int64
+	// used marks a trip that has come back. It is kept, without its attempt, for Back and for a reload.
+	used bool
 }
 
 // maxNextBytes bounds what a stranger can have the server remember.
@@ -76,9 +78,19 @@ func (s *Server) beginTrip(r *request, t trip, ask bool) (address string, err er
 
 // finishSSO receives a person who comes back from the provider.
 func (s *Server) finishSSO(r *request) error {
-	t, ok := s.trips.take(r.cookie(tripCookie) + " " + r.QueryParam("state"))
-	if !ok {
-		return s.showFailedTrip(r, trip{next: "/"}, refusal{http.StatusBadRequest, text.New(
+	key := r.cookie(tripCookie) + " " + r.QueryParam("state")
+	t, ok := s.trips.take(key)
+	if ok {
+		s.trips.put(key, trip{next: t.next, renewing: t.renewing, linking: t.linking, used: true})
+	} else {
+		t.next = "/"
+	}
+	// After Back, a provider that knows the browser sends it here a second time.
+	if t.used && r.user.ID != 0 {
+		return r.redirect("/")
+	}
+	if !ok || t.used {
+		return s.showFailedTrip(r, t, refusal{http.StatusBadRequest, text.New(
 			"This sign-in took too long, has been used, or did not start at %s in this browser.", s.provider.BaseURL)})
 	}
 	identity, err := s.identityFrom(r, t)

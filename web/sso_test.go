@@ -114,7 +114,30 @@ func TestSSOChecksWhatComesBack(t *testing.T) {
 	client.Get(sso.CallbackPath+"?error=access_denied&state="+thirdTab.Query().Get("state")).WantText("main", "access_denied")
 	client.Get(firstTab.String()).WantText("h1", "Tasks")
 	client.Get(secondTab.String()).WantText("h1", "Tasks")
+	client.Get(firstTab.String()).WantText("h1", "Tasks")
+	client.Post("/sign-out", nil)
 	client.Get(firstTab.String()).WantStatus(http.StatusBadRequest)
+	wantSignedOut(t, client)
+}
+
+func TestSSOKeepsAnInvitationWhenItsFailureIsReloaded(t *testing.T) {
+	t.Parallel()
+	s := newSSOSite(t, false)
+	client, code := s.Stranger(), must(s.Workspace.Invite(t.Context(), s.As(store.Admin).User.ID, store.Viewer, ""))
+	address := must(url.Parse(client.Staying().Get("/sign-in/sso?next=/invitation/" + code).Header.Get("Location")))
+	cancelled := sso.CallbackPath + "?error=access_denied&state=" + address.Query().Get("state")
+	client.Get(cancelled).WantStatus(http.StatusForbidden)
+	s.continueAs(client, cancelled, employee("guest")).Submit("main form", nil).WantText("h1", "Tasks")
+}
+
+func TestSSOAdmitsOnceFromTwoTabs(t *testing.T) {
+	t.Parallel()
+	s := newSSOSite(t, false)
+	admit(s.As(store.Admin), "domain", "example.com", store.Analyst)
+	client, firstTab := s.signIn(employee("new"))
+	secondTab := s.continueAs(client, "/w/1/sets", employee("new"))
+	firstTab.Submit("main form", nil).WantText("h1", "Tasks")
+	secondTab.Submit("main form", nil).WantText("h1", "Sets")
 }
 
 func TestSSOWorksOnceTheProviderIsUp(t *testing.T) {
