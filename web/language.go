@@ -1,7 +1,9 @@
 package web
 
 import (
+	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"assay/eval"
@@ -32,7 +34,7 @@ func (r *request) browserLanguage() *text.Language {
 }
 
 // chooseLanguage overrides the browser's language. Choosing the browser's own ends the override.
-func chooseLanguage(r *request) error {
+func (s *Server) chooseLanguage(r *request) error {
 	chosen, err := eval.FindLanguage(r.FormValue("language"))
 	if err != nil {
 		return err
@@ -46,7 +48,24 @@ func chooseLanguage(r *request) error {
 	if err != nil {
 		return r.redirect("/")
 	}
+	if page := s.nearestPage(from.Path); page != from.Path {
+		from = &url.URL{Path: page}
+	}
 	return r.redirect(localAddress(from.RequestURI()))
+}
+
+// nearestPage shortens a path until it can be opened. The reply to a form may have a path that takes only posts.
+func (s *Server) nearestPage(path string) string {
+	routes, parts := s.routes(), strings.Split(path, "/")
+	fits := func(pattern, part string) bool { return pattern == part || strings.HasPrefix(pattern, ":") }
+	for ; len(parts) > 1; parts = parts[:len(parts)-1] {
+		for _, route := range routes {
+			if route.method == http.MethodGet && slices.EqualFunc(strings.Split(route.path, "/"), parts, fits) {
+				return strings.Join(parts, "/")
+			}
+		}
+	}
+	return "/"
 }
 
 // JSON replies with a value. Assay's own command may ask for its messages unworded, to show them in another language.

@@ -42,6 +42,20 @@ func TestAPersonsChoiceOverridesTheBrowsersLanguage(t *testing.T) {
 	}
 }
 
+func TestChoosingALanguageOnTheReplyToAFormLeadsToAPage(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	admin := site.As(store.Admin)
+	for from, want := range map[string]string{
+		"/w/1/invitations": "/w/1/tasks", "/w/1/people/1/reset": "/w/1/people", "/w/1/tasks/new/start?x=1": "/w/1/tasks/new",
+	} {
+		page := admin.With("Referer", site.URL+from).Post("/language", url.Values{"language": {"zh"}}).WantStatus(http.StatusOK)
+		if page.Path != want {
+			t.Errorf("from %s, the choice leads to %s, want %s", from, page.Path, want)
+		}
+	}
+}
+
 func TestReadersOfOneTaskEachGetTheirOwnLanguage(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)

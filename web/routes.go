@@ -17,7 +17,7 @@ func (s *Server) routes() []route {
 		get("/", signedIn, s.home),
 		get("/healthz", public, s.health),
 		get("/static/*", public, serveStatic),
-		post("/language", public, chooseLanguage),
+		post("/language", public, s.chooseLanguage),
 		get(ws, member, s.workspaceHome),
 
 		// Signing in
