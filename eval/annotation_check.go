@@ -100,10 +100,10 @@ func (m Metric) checkScore(score float64, category string) error {
 		return Invalid("", "%s is scored by name. Give one of these under categories: %s.", m.Name, text.Commas(m.Categories.Names()))
 	}
 	if !m.InRange(score) {
-		return Invalid("", "A score for %s runs from %g to %g.", m.Name, m.Min, m.Max)
+		return Invalid("", "A score for %s runs from %g to %g.", MetricLabel(m.Name), m.Min, m.Max)
 	}
 	if !m.OnScale(score) {
-		return Invalid("", "A score for %s runs from %g to %g in steps of %g.", m.Name, m.Min, m.Max, m.Step)
+		return Invalid("", "A score for %s runs from %g to %g in steps of %g.", MetricLabel(m.Name), m.Min, m.Max, m.Step)
 	}
 	return nil
 }

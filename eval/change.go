@@ -32,11 +32,11 @@ func (p Part) Title() text.Message {
 	case PartModel:
 		return text.New("Model “%s”", p.Name)
 	case PartApp:
-		return text.New("Application (variant “%s”)", p.Name)
+		return text.New("Application (variant “%s”)", VariantLabel(p.Name))
 	case PartTask:
 		return text.New("Task")
 	}
-	return text.New("Scorer “%s”", p.Name)
+	return text.New("Scorer “%s”", StepLabel(p.Name))
 }
 
 // Change is how one part of a task differs now from what the task froze.

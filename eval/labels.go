@@ -39,6 +39,17 @@ func MetricLabel(name string) text.Message {
 	return text.Verbatim(name)
 }
 
+// StepLabel returns the name of a step that can give an error, as people read it: the application, or a scorer.
+func StepLabel(name string) text.Message {
+	switch name {
+	case NameApp:
+		return text.New("application").Spelled(name)
+	case NameRAG:
+		return text.New("RAG metrics").Spelled(name)
+	}
+	return MetricLabel(name)
+}
+
 // metricLabels has the metrics of the built-in scorers, and of the judges that are named after a template.
 var metricLabels = map[string]text.Message{
 	"faithfulness":          text.New("faithfulness@@metric"),

@@ -96,7 +96,7 @@ func uncomparedRows(s *report.Summary) (gaps []text.Message) {
 		paired, scored := differences[s.Primary].Paired, variant.Metrics[s.Primary].Scored
 		if !isMost(paired, scored) {
 			gaps = append(gaps, text.New("For %s, %d of %d rows could be compared with “%s”.",
-				variant.Name, text.Count(paired), text.Count(scored), s.Against.Task))
+				eval.VariantLabel(variant.Name), text.Count(paired), text.Count(scored), s.Against.Task))
 		}
 	}
 	return gaps

@@ -762,7 +762,7 @@ func capWords(limit eval.Cap) text.Message {
 func minimumWords(minimums map[string]float64) text.Message {
 	var each []text.Message
 	for _, metric := range slices.Sorted(maps.Keys(minimums)) {
-		each = append(each, text.New("%v on %s", minimums[metric], metric))
+		each = append(each, text.New("%v on %s", minimums[metric], eval.MetricLabel(metric)))
 	}
 	return text.Commas(each)
 }

@@ -32,7 +32,7 @@ func verdictDetail(ctx context.Context, v *eval.BriefVerdict) string {
 	if v.Variant == "" {
 		return text.T(ctx, "%s against “%s”", v.Lead, kit.Isolated(v.Other))
 	}
-	return text.T(ctx, "%s: %s", kit.Isolated(v.Variant), v.Lead)
+	return text.T(ctx, "%s: %s", kit.Isolated(eval.VariantLabel(v.Variant).In(ctx)), v.Lead)
 }
 
 // headlineText writes the mean of a task that has a Headline.

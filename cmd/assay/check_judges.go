@@ -48,9 +48,9 @@ func checkJudges(p *process, at place, of checking.Subject) (checking.Overview, 
 	for _, judge := range planned.Judges {
 		if judge.Obstacle.IsZero() {
 			possible = true
-			p.tell(text.New("Checking the judge of %s. %s", judge.Metric, judge.Price()))
+			p.tell(text.New("Checking the judge of %s. %s", eval.MetricLabel(judge.Metric), judge.Price()))
 		} else {
-			p.tell(text.New("The judge of %s is not checked. %s", judge.Metric, withAdvice(judge.Obstacle.Message, judge.BuiltIn, judge.Faults)))
+			p.tell(text.New("The judge of %s is not checked. %s", eval.MetricLabel(judge.Metric), withAdvice(judge.Obstacle.Message, judge.BuiltIn, judge.Faults)))
 		}
 	}
 	if !possible {
@@ -64,14 +64,14 @@ func checkJudges(p *process, at place, of checking.Subject) (checking.Overview, 
 	found, err := at.judgeChecks(context.WithoutCancel(p.ctx), of)
 	for _, judge := range found.Judges {
 		if spent := judge.SpentWords(); !spent.IsZero() {
-			p.tell(text.New("%s: %s", judge.Metric, spent))
+			p.tell(text.New("%s: %s", eval.MetricLabel(judge.Metric), spent))
 		}
 		if check := judge.Check; check != nil && (check.Errors > 0 || !check.Cause.IsZero()) {
 			why := text.Sentences(check.Cause.Message, judge.Error.Message)
 			if judge.OverCap {
 				why = text.Sentences(why, text.New("Raise the cap in the task file, and add --reuse last to pay only for the rest."))
 			}
-			err = text.Join(err, text.Errorf("The check of %s is incomplete. %s", judge.Metric, why))
+			err = text.Join(err, text.Errorf("The check of %s is incomplete. %s", eval.MetricLabel(judge.Metric), why))
 		}
 	}
 	return found, err
@@ -86,7 +86,7 @@ func (c *runCommand) printMisses(p *process, checks checking.Overview) {
 	}
 	for _, judge := range checks.Judges {
 		if len(judge.Misses) > 0 {
-			fmt.Fprintf(out, "\n%s\n", report.Printable(text.T(p.ctx, "What the judge of %s got wrong", judge.Metric)))
+			fmt.Fprintf(out, "\n%s\n", report.Printable(text.T(p.ctx, "What the judge of %s got wrong", eval.MetricLabel(judge.Metric))))
 		}
 		for _, miss := range judge.Misses {
 			fmt.Fprintln(out, report.Printable(miss.Words().In(p.ctx)))

@@ -83,7 +83,7 @@ func printTrial(ctx context.Context, out io.Writer, trial api.Trial) {
 
 func printScorer(ctx context.Context, out io.Writer, scorer string, tried api.Tried) {
 	printPrompts(ctx, out, scorer, tried.Exchanges)
-	printBlock(out, text.T(ctx, "%s error", scorer), tried.Result.Errors[scorer].In(ctx))
+	printBlock(out, text.T(ctx, "%s error", eval.StepLabel(scorer)), tried.Result.Errors[scorer].In(ctx))
 }
 
 func printPrompts(ctx context.Context, out io.Writer, step string, exchanges map[string][]call.Exchange) {

@@ -132,7 +132,7 @@ func (share Share) verdicts(ctx context.Context, result eval.Result) (list []fac
 		if share.Shown.Errors {
 			message = errors[source]
 		}
-		list = append(list, fact{text.T(ctx, "Error in %s", source), message.In(ctx)})
+		list = append(list, fact{text.T(ctx, "Error in %s", eval.StepLabel(source)), message.In(ctx)})
 	}
 	return list
 }

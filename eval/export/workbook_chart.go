@@ -34,7 +34,7 @@ func chartOf(ctx context.Context, s *report.Summary) chart {
 	c := chart{format: "#,##0", lowest: new(0.0)}
 	switch {
 	case len(s.Metrics) == 1 && len(s.Variants) == 1:
-		c.title = text.T(ctx, "Rows by score on %s", s.Metrics[0].Name)
+		c.title = text.T(ctx, "Rows by score on %s", eval.MetricLabel(s.Metrics[0].Name))
 		for _, bin := range s.Variants[0].Metrics[s.Metrics[0].Name].Distribution {
 			c.add(table.Text(text.T(ctx, "Score"), bin.Label.In(ctx)), table.Count(text.T(ctx, "Rows"), bin.Count))
 		}

@@ -20,7 +20,7 @@ type Condition struct {
 // Conditions puts a checked filter into words. The variant, the metric, the search and the order are left out.
 func (f Filter) Conditions(task *eval.Frozen) []Condition {
 	var list []Condition
-	query, metric := f.Query(), cmp.Or(f.Metric, task.Primary)
+	query, metric := f.Query(), eval.MetricLabel(cmp.Or(f.Metric, task.Primary))
 	add := func(label text.Message, keys ...string) {
 		if slices.ContainsFunc(keys, query.Has) {
 			rest := f.Query()

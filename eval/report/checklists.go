@@ -14,7 +14,7 @@ func (s *Summary) noteEmptyChecklists(f *eval.Frozen) {
 		}
 		if scorer.Checklist != "" && empty > 0 {
 			s.addNote(text.Plural(empty, "%d row has an empty checklist, so %s leaves it out.",
-				"%d rows have an empty checklist, so %s leaves them out.", scorer.Name))
+				"%d rows have an empty checklist, so %s leaves them out.", eval.MetricLabel(scorer.Name)))
 		}
 	}
 }

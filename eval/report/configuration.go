@@ -148,7 +148,7 @@ func scorerSection(s eval.Scorer) Section {
 			}
 		}
 	}
-	return section(text.New("Scorer %s", eval.MetricLabel(s.Name)), settings...)
+	return section(text.New("Scorer %s", eval.StepLabel(s.Name)), settings...)
 }
 
 var listMeanings = map[eval.ReferenceList]text.Message{

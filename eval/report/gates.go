@@ -66,22 +66,23 @@ type GateResult struct {
 // Results tests each gate.
 func (g Gates) Results(s *Summary) (results []GateResult) {
 	for _, name := range slices.Sorted(maps.Keys(g.Min)) {
-		result := GateResult{Metric: name, Name: text.New("%s is at least %v", name, g.Min[name])}
+		label := eval.MetricLabel(name)
+		result := GateResult{Metric: name, Name: text.New("%s is at least %v", label, g.Min[name])}
 		for _, v := range s.Variants {
 			switch mean, least := v.Metrics[name].Mean, g.Min[name]; {
 			case mean == nil:
 				result.Missed = append(result.Missed,
-					text.New("%s has no score on %s, so it misses the minimum of %v.", eval.VariantLabel(v.Name), name, least))
+					text.New("%s has no score on %s, so it misses the minimum of %v.", eval.VariantLabel(v.Name), label, least))
 			case *mean < least-noise:
 				result.Missed = append(result.Missed, text.New("%s has a mean of %s on %s, below the minimum of %v.",
-					eval.VariantLabel(v.Name), formatBelow(*mean, least), name, least))
+					eval.VariantLabel(v.Name), formatBelow(*mean, least), label, least))
 			}
 		}
 		results = append(results, result)
 	}
 	missed, _ := g.regressions(s)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(g.NoRegression))) {
-		results = append(results, GateResult{name, text.New("No regression on %s", name), missed[name]})
+		results = append(results, GateResult{name, text.New("No regression on %s", eval.MetricLabel(name)), missed[name]})
 	}
 	return results
 }
@@ -149,10 +150,10 @@ func (g Gates) regressions(s *Summary) (missed map[string][]text.Message, tolera
 		switch lead, finding := l.variant.lead(l.metric); {
 		case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha && len(metrics) > 1:
 			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated metrics chance could explain that.",
-				eval.VariantLabel(l.variant.Name), l.metric, text.Count(len(metrics))))
+				eval.VariantLabel(l.variant.Name), eval.MetricLabel(l.metric), text.Count(len(metrics))))
 		case finding.Standing == Worse && finding.PValue != nil && *finding.PValue >= alpha:
 			tolerated = append(tolerated, text.New("%s looks worse on %s, but with %d gated comparisons chance could explain that.",
-				eval.VariantLabel(l.variant.Name), l.metric, text.Count(len(leads))))
+				eval.VariantLabel(l.variant.Name), eval.MetricLabel(l.metric), text.Count(len(leads))))
 		case finding.Standing == Worse || lead == nil:
 			missed[l.metric] = append(missed[l.metric], l.summary.conclusionSentence(l.variant, l.metric))
 		}

@@ -58,7 +58,7 @@ func sameCategories(a, b eval.Metric) bool {
 }
 
 func redefinedNote(scorer string) text.Message {
-	return text.New("The scorer %s is defined differently in the two tasks, which alone can change its scores.", scorer)
+	return text.New("The scorer %s is defined differently in the two tasks, which alone can change its scores.", eval.StepLabel(scorer))
 }
 
 func redefined(earlier, later eval.Task, scorer string) bool {

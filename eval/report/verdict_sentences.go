@@ -57,7 +57,7 @@ func (s *Summary) caveats(v Variant, metric string) []text.Message {
 			preferred, other = other, preferred
 		}
 		lines = append(lines, text.New("But the pairwise judge prefers %s to %s: the net win rate of %s is %s.",
-			preferred, other, v.Name, formatLead(p.NetWinRate, p.AdjustedLow, p.AdjustedHigh)))
+			preferred, other, eval.VariantLabel(v.Name), formatLead(p.NetWinRate, p.AdjustedLow, p.AdjustedHigh)))
 	}
 	return lines
 }

@@ -183,7 +183,7 @@ func (j *checklistJudge) read(verdict json.RawMessage, items []string) (eval.Ver
 	if err != nil {
 		return eval.Verdict{}, err
 	}
-	list := eval.StatementList{Title: text.New("Checklist of %s", j.metric.Name), From: j.metric.Name}
+	list := eval.StatementList{Title: text.New("Checklist of %s", eval.MetricLabel(j.metric.Name)), From: j.metric.Name}
 	var missed []string
 	for i, answer := range answers {
 		met, err := answer.Met.truth("met")

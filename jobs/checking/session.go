@@ -63,9 +63,9 @@ func Obstacle(planting score.Planting) text.Message {
 	case len(planting.Faults) > 0:
 		return text.Message{}
 	case planting.BuiltIn:
-		return text.New("No planted fault must lower %s. Check its judge against people, in a blind review.", planting.Metric)
+		return text.New("No planted fault must lower %s. Check its judge against people, in a blind review.", eval.MetricLabel(planting.Metric))
 	}
-	return text.New("Choose the faults that must lower %s.", planting.Metric)
+	return text.New("Choose the faults that must lower %s.", eval.MetricLabel(planting.Metric))
 }
 
 // plan is a check that could be started, with the last that was.
@@ -106,7 +106,7 @@ func (s *Session) plans(ctx context.Context, request Request) (plans []plan, err
 		}
 		switch {
 		case planting.BuiltIn && request.Faults != nil:
-			return nil, eval.Invalid("faults", "Assay knows the faults that must lower %s. Leave them out.", planting.Metric)
+			return nil, eval.Invalid("faults", "Assay knows the faults that must lower %s. Leave them out.", eval.MetricLabel(planting.Metric))
 		case request.Faults != nil:
 			p.planting.Faults = chosen
 		case !planting.BuiltIn && p.last.Copies != nil:
@@ -168,10 +168,10 @@ func (s *Session) plant(ctx context.Context, judge eval.Scorer, p *plan) error {
 		p.try.Outputs = append(p.try.Outputs, planted.Key)
 	}
 	if len(keys) == 0 {
-		p.obstacle = text.New("No output passed %s, so there is none to spoil.", p.planting.Metric)
+		p.obstacle = text.New("No output passed %s, so there is none to spoil.", eval.MetricLabel(p.planting.Metric))
 	} else if p.try.Copies == nil {
 		p.obstacle = text.New("No fault could be planted that is sure to lower %s. "+
-			"Use more rows, or check its judge against people, in a blind review.", p.planting.Metric)
+			"Use more rows, or check its judge against people, in a blind review.", eval.MetricLabel(p.planting.Metric))
 	}
 	return nil
 }

@@ -135,7 +135,7 @@ func firstError(line eval.Line) text.Message {
 	for _, result := range line.Results {
 		errs := result.Errors()
 		for _, name := range slices.Sorted(maps.Keys(errs)) {
-			return text.New("Row %d, %s: %s", line.Row.Number, name, errs[name])
+			return text.New("Row %d, %s: %s", line.Row.Number, eval.StepLabel(name), errs[name])
 		}
 	}
 	return text.Message{}

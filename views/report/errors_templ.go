@@ -42,7 +42,7 @@ func errorSource(e eval.CommonError) text.Message {
 	case eval.NamePairwise:
 		return text.New("Pairwise judge")
 	}
-	return text.New("Scorer %s", eval.MetricLabel(e.Source))
+	return text.New("Scorer %s", eval.StepLabel(e.Source))
 }
 
 func (f figures) commonErrors(r TaskReport) templ.Component {

@@ -686,7 +686,7 @@ func outputReasons(o rowOutput) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = kit.Markup("<strong><bdi>%s</bdi> gave an error:</strong> <bdi>%s</bdi>", scorer, problems[scorer]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.Markup("<strong><bdi>%s</bdi> gave an error:</strong> <bdi>%s</bdi>", eval.StepLabel(scorer), problems[scorer]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
