@@ -43,7 +43,7 @@ func (s State) ProgressText() text.Message {
 	if s.Left > 0 && !away {
 		parts = append(parts, text.New("about %s left", eval.Roughly(s.Left)))
 	}
-	return text.Commas(parts)
+	return text.Clauses(parts...)
 }
 
 // State returns a task's present state.

@@ -96,7 +96,7 @@ func translationFault(english, form, translated string) string {
 		return "has the unknown plural form " + form
 	case translated == "":
 		return "has no translation"
-	case !maps.Equal(verbsOf(english), verbsOf(translated)):
+	case !maps.Equal(verbsOf(unquoted(english)), verbsOf(unquoted(translated))):
 		return "has other arguments in " + translated
 	case !slices.Equal(tagsOf(english), tagsOf(translated)):
 		return "has other HTML tags in " + translated
@@ -105,9 +105,13 @@ func translationFault(english, form, translated string) string {
 }
 
 var (
-	htmlTag    = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
-	verbNumber = regexp.MustCompile(`\[\d+\]`)
+	htmlTag     = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
+	quotingVerb = regexp.MustCompile(`(%(?:\[\d+\])?)q`)
+	verbNumber  = regexp.MustCompile(`\[\d+\]`)
 )
+
+// unquoted turns %q into %s, which a translation may put between its language's own quotation marks.
+func unquoted(format string) string { return quotingVerb.ReplaceAllString(format, "${1}s") }
 
 // tagsOf sorts a format's tags, since a translation may move them. A tag's attributes are part of it.
 func tagsOf(format string) []string {
@@ -117,7 +121,8 @@ func tagsOf(format string) []string {
 func TestFaultsInATranslationAreFound(t *testing.T) {
 	const english = `<a href="%s">%d rows</a> of %q`
 	for translation, want := range map[string]string{
-		`"%[3]q 的<a href=\"%[1]s\">%[2]d 行</a>"`: "",
+		`"%[3]q 的<a href=\"%[1]s\">%[2]d 行</a>"`:  "",
+		`"“%[3]s”的<a href=\"%[1]s\">%[2]d 行</a>"`: "",
 		`""`:                                   "no translation",
 		`"<a href=\"%s\">%d 行</a>"`:            "other arguments",
 		`"%q 的<a href=\"%s\">%d 行</a>"`:        "other arguments",
@@ -132,6 +137,23 @@ func TestFaultsInATranslationAreFound(t *testing.T) {
 		got := strings.Join(catalogFaults(gjson.Parse(tidyCatalog(file, []string{english}))), "\n")
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", translation, got, want)
+		}
+	}
+}
+
+func TestChineseMessagesQuoteLabelsAsThePagesShowThem(t *testing.T) {
+	// These are other products' labels, and words that are quoted for another reason.
+	known := []string{"设置 > 模型供应商", "人工介入", "显示引文", "引用和归属", "知识检索", "不", "上一次", "有哪些颜色？", "一个文档、最多一个页码"}
+	messages := gjson.GetBytes(must(os.ReadFile("../../eval/text/languages/zh.json")), "messages").Map()
+	for _, translation := range messages {
+		known = append(known, translation.Str)
+	}
+	quoted := regexp.MustCompile(`“(\p{Han}[^”%]*)”`)
+	for english, translation := range messages {
+		for _, match := range quoted.FindAllStringSubmatch(translation.Str, -1) {
+			if !slices.Contains(known, match[1]) {
+				t.Errorf("%q quotes %s, and no label reads so", english, match[0])
+			}
 		}
 	}
 }

@@ -79,7 +79,7 @@ func subtitle(s *report.Summary) text.Message {
 	if s.Progress.Errors > 0 {
 		facts = append(facts, text.Plural(s.Progress.Errors, "%d output with errors", "%d outputs with errors"))
 	}
-	return text.Commas(facts)
+	return text.Clauses(facts...)
 }
 
 // statuses names each status as an item of a list. A newer server may report one that is not here.

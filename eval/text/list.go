@@ -22,6 +22,11 @@ func Commas[I Item](items []I) Message {
 	return joined(messages, func(a, b Message) Message { return New("%s, %s", a, b) })
 }
 
+// Clauses joins statements with commas. Some languages have another comma for these than for the items of a list.
+func Clauses(clauses ...Message) Message {
+	return joined(clauses, func(a, b Message) Message { return New("%s, %s@@clauses", a, b) })
+}
+
 // And lists items as "a, b and c".
 func And[I Item](items []I) Message {
 	if len(items) < 2 {

@@ -88,7 +88,7 @@ func Remarks(ctx context.Context, s *report.Summary) Table {
 		if v.Noted+v.Corrected > 0 {
 			t.add(Line{Variant: i}, name(text.T(ctx, "Variant"), eval.VariantLabel(v.Name).In(ctx)),
 				linked(text.T(ctx, "With a note"), v.Noted, grid.Filter{Variant: v.Name, Has: report.Note}),
-				linked(text.T(ctx, "Corrected"), v.Corrected, grid.Filter{Variant: v.Name, Has: report.Correction}))
+				linked(text.T(ctx, "Corrected@@answers"), v.Corrected, grid.Filter{Variant: v.Name, Has: report.Correction}))
 		}
 	}
 	return t
