@@ -180,8 +180,12 @@ func (a *Against) leftOut() text.Message {
 		rows = text.New("Left out: %s.", words)
 	}
 	if n := len(a.ChangedScorers); n > 0 {
+		labels := make([]text.Message, n)
+		for i, name := range a.ChangedScorers {
+			labels[i] = eval.StepLabel(name)
+		}
 		scorers = text.Plural(n, "%d scorer is new or changed, and is not compared: %s.",
-			"%d scorers are new or changed, and are not compared: %s.", text.Commas(a.ChangedScorers))
+			"%d scorers are new or changed, and are not compared: %s.", text.Commas(labels))
 	}
 	return text.Sentences(rows, scorers)
 }

@@ -87,5 +87,5 @@ func alwaysFailedError(step string, lastError text.Message) error {
 	}
 	return text.Errorf("The judge of “%s” gave no usable verdict on its first %d outputs, so the task stopped. "+
 		"Fix the judge's model and retry the errors, copy the task with another judge, or resume it to go on regardless. "+
-		"The last error: %s", step, maxFirstFailures, lastError)
+		"The last error: %s", eval.StepLabel(step), maxFirstFailures, lastError)
 }
