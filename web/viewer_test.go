@@ -31,7 +31,7 @@ func TestAViewerIsOfferedOnlyWhatAViewerCanUse(t *testing.T) {
 	before := storetest.Dump(t, s.DB, s.Workspace.ID)
 
 	detail := regexp.MustCompile(`=[^&]*|#.*|rows/\d+`)
-	harmless := regexp.MustCompile(`^/sign-out$|^/password$|/tokens$|/exports\?|/notifications/read`)
+	harmless := regexp.MustCompile(`^/sign-out$|^/language$|^/password$|/tokens$|/exports\?|/notifications/read`)
 	seen, queue := map[string]bool{}, []string{"/w/1/tasks"}
 	for ; len(queue) > 0; queue = queue[1:] {
 		page := viewer.Get(queue[0]).WantStatus(http.StatusOK)
