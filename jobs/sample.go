@@ -1,8 +1,10 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"assay/eval"
 	"assay/eval/plan"
@@ -33,7 +35,14 @@ func AddSample(ctx context.Context, s *Scheduler) error {
 	if noneDeleted, err := s.db.NoSetDeletedYet(ctx); err != nil || !noneDeleted {
 		return err
 	}
-	return s.startSample(ctx, testdata.Samples[text.English.Tag])
+	_, err := s.startSample(ctx, s.db.In(store.DefaultWorkspaceID), testdata.Samples[text.English.Tag])
+	return err
+}
+
+// OpenSample returns the id of a workspace's sample task in the language of ctx, or else in English.
+// It starts one that is missing.
+func OpenSample(ctx context.Context, s *Scheduler, w store.Workspace) (int64, error) {
+	return s.startSample(ctx, w, cmp.Or(testdata.Samples[text.LanguageOf(ctx).Tag], testdata.Samples[text.English.Tag]))
 }
 
 // TranslateSample replaces the English sample with the one in the language of ctx, if there is one. It is for the
@@ -50,7 +59,7 @@ func TranslateSample(ctx context.Context, s *Scheduler) error {
 	if err != nil {
 		return err
 	}
-	if err := s.startSample(ctx, sample); err != nil {
+	if _, err := s.startSample(ctx, w, sample); err != nil {
 		return err
 	}
 	for _, task := range tasks {
@@ -61,24 +70,27 @@ func TranslateSample(ctx context.Context, s *Scheduler) error {
 	return nil
 }
 
-func (s *Scheduler) startSample(ctx context.Context, sample testdata.Sample) error {
+// addingSample makes the second of two clicks wait, and then find the task of the first.
+var addingSample sync.Mutex
+
+func (s *Scheduler) startSample(ctx context.Context, w store.Workspace, sample testdata.Sample) (int64, error) {
 	source, err := testdata.Files.ReadFile(sample.TaskFile)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	file, err := plan.Parse(source)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	w, spec := s.db.In(store.DefaultWorkspaceID), file.Spec
-	if _, err := w.TaskNamed(ctx, spec.Name); !errors.Is(err, eval.ErrNotFound) {
-		return err
+	addingSample.Lock()
+	defer addingSample.Unlock()
+	if task, err := w.TaskNamed(ctx, file.Spec.Name); !errors.Is(err, eval.ErrNotFound) {
+		return task.ID, err
 	}
-	if err := s.importSample(ctx, w, sample.SetName, &spec); err != nil {
-		return err
+	if err := s.importSample(ctx, w, sample.SetName, &file.Spec); err != nil {
+		return 0, err
 	}
-	_, err = s.Start(ctx, w, store.Submission{Spec: spec})
-	return err
+	return s.Start(ctx, w, store.Submission{Spec: file.Spec})
 }
 
 // importSample saves the file that a spec names as a set, and has the spec name the set instead.

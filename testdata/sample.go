@@ -1,4 +1,4 @@
-// Package testdata embeds the sample set and the sample task that a new server starts with.
+// Package testdata embeds the sample that a new server starts with, and the examples of the manual.
 package testdata
 
 import "embed"

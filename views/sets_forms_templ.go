@@ -88,7 +88,7 @@ func EmptySetPage(name string, problems eval.Problems) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(Page{Title: text.T(ctx, "Start an empty set"), Section: "Sets"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(Page{Title: text.T(ctx, "Start an empty set"), Section: "Sets", Help: "reference/sets.md#editing"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -275,7 +275,7 @@ func setSubPage(set eval.Set, title, lead string, scripts ...string) templ.Compo
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(Page{Title: text.T(ctx, "%s · %s", title, set.Name), Section: "Sets", Scripts: scripts}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(Page{Title: text.T(ctx, "%s · %s", title, set.Name), Section: "Sets", Help: "reference/sets.md#editing", Scripts: scripts}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -199,7 +199,7 @@ func SetPage(page SetRows, uses SetUses) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(Page{Title: set.Name, Section: "Sets", Scripts: []string{"set_editor.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(Page{Title: set.Name, Section: "Sets", Help: "reference/sets.md#editing", Scripts: []string{"set_editor.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -695,7 +695,7 @@ func SetRowPage(page SetRows, listSize int) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(Page{Title: text.T(ctx, "Row %d of %s", row.Number, set.Name), Section: "Sets"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(Page{Title: text.T(ctx, "Row %d of %s", row.Number, set.Name), Section: "Sets", Help: "reference/sets.md#editing"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -32,6 +32,8 @@ var rules = map[store.Role]string{
 	anyone: `
 		GET /healthz
 		GET /static/*
+		GET /help
+		GET /help/*
 		POST /language
 		GET,POST /setup/:setup_code
 		GET,POST /sign-in
@@ -87,6 +89,7 @@ var rules = map[store.Role]string{
 		GET,POST W/tasks/:task/reviews/:queue/:item
 		POST A/tasks/:task/annotations`,
 	store.Analyst: `
+		POST W/sample
 		GET W/models
 		POST W/models/:model/test
 		GET W/sets

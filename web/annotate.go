@@ -110,7 +110,7 @@ func (s *Server) guidelinesForm(r *request) error {
 	}
 	// Empty guidelines start from the judge's criteria, which a blind review shows where there are none.
 	if f := task.Frozen; task.Guidelines == "" && f != nil && f.MetricIndex(f.Primary) >= 0 {
-		task.Guidelines = score.Criteria(f, f.Metrics[f.MetricIndex(f.Primary)])
+		task.Guidelines = score.Criteria(r.ctx, f, f.Metrics[f.MetricIndex(f.Primary)])
 	}
 	return r.render(rowsview.GuidelinesPage(task, nil))
 }

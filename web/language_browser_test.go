@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -82,6 +83,8 @@ func (f englishFinder) check(t *testing.T, b *webtest.Browser, page string) {
 // otherViews lists the addresses that stand for a route which needs a query, or shows more with one.
 // An empty list marks a route whose page is reached by the steps after the walk, by the newcomer, or as a task's /check.
 var otherViews = map[string][]string{
+	"/help":                                 {}, // the manual is in English
+	"/help/*":                               {},
 	"/setup/:setup_code":                    {},
 	"/sign-in/sso":                          {},
 	"/sign-in/join":                         {},
@@ -202,6 +205,23 @@ func TestAChineseNewcomerGetsTheChineseSample(t *testing.T) {
 	b.Click("[popovertarget=user-menu]")
 	b.Press("English")
 	b.WaitText("#verdict", "新版机器人 is better than baseline")
+}
+
+func TestAChineseMemberOfAnEnglishWorkspaceGetsTheChineseSample(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	webtest.Check(t, jobs.AddSample(t.Context(), site.Jobs))
+	english, chinese := site.As(store.Admin), inChinese(site.As(store.Analyst))
+	var clicks sync.WaitGroup
+	for range 3 {
+		clicks.Go(func() { chinese.Post("/w/1/sample", nil).WantText("h1", "示例：新旧客服机器人") })
+	}
+	clicks.Wait()
+	english.Post("/w/1/sample", nil).WantText("h1", "Sample: old and new support bot")
+	list := chinese.Get("/w/1/tasks")
+	if tasks := list.Find(".task-row").Length(); tasks != 2 || list.Find("#first-steps").Length() != 1 {
+		t.Errorf("the list has %d tasks, and reads %s", tasks, list.Text("main"))
+	}
 }
 
 func TestKeysAndTextWaitForAnInputMethod(t *testing.T) {

@@ -34,7 +34,7 @@ func (s *Server) blindPage(r *request) error {
 		QueueID: queue.ID, Closed: queue.Closed, Raw: r.QueryParam("raw") == "true",
 		Metric: task.Frozen.Metrics[task.Frozen.MetricIndex(queue.Metric)],
 	}
-	guidelines := cmp.Or(task.Guidelines, rowsview.JudgeGuidelines(r.ctx, score.Criteria(task.Frozen, page.Metric)))
+	guidelines := cmp.Or(task.Guidelines, rowsview.JudgeGuidelines(r.ctx, score.Criteria(r.ctx, task.Frozen, page.Metric)))
 	page.Task = eval.Task{ID: task.ID, OwnerID: task.OwnerID, Name: task.Name, Guidelines: guidelines}
 	if page.Counts, err = results.QueueProgress(r.ctx, queue, r.user.ID); err != nil {
 		return err

@@ -17,6 +17,8 @@ func (s *Server) routes() []route {
 		get("/", signedIn, s.home),
 		get("/healthz", public, s.health),
 		get("/static/*", public, serveStatic),
+		get("/help", public, openManual),
+		get("/help/*", public, showManual),
 		post("/language", public, s.chooseLanguage),
 		get(ws, member, s.workspaceHome),
 
@@ -165,6 +167,7 @@ func (s *Server) routes() []route {
 
 		// The task list and its actions
 		get(ws+"/tasks", member, s.listTasks),
+		post(ws+"/sample", analyst, s.openSample),
 		get(ws+"/tasks/:task/header", member, s.taskHeader),
 		post(ws+"/tasks/:task/start", analyst, s.startDraft),
 		post(ws+"/tasks/:task/suspend", analyst, s.suspendTask),

@@ -32,5 +32,9 @@ func (s *Server) taskHeader(r *request) error {
 	if err != nil {
 		return err
 	}
+	if !state.Changing() {
+		// The report refreshes less often, and would still say "partial" under a header that says "Succeeded".
+		r.Response().Header().Set("HX-Trigger", "task-stopped")
+	}
 	return r.render(views.TaskHeader(state, views.TaskTab(r.QueryParam("tab"))))
 }

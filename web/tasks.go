@@ -29,8 +29,9 @@ func (s *Server) listTasks(r *request) error {
 	if list.States, err = s.jobs.States(r.ctx, tasks...); err != nil {
 		return err
 	}
-	if total == 1 && len(tasks) == 1 && jobs.IsSample(tasks[0]) && !list.Filtered() && r.role.Includes(store.Analyst) {
-		if list.FirstSteps, err = firstSteps(r, tasks[0]); err != nil {
+	onlySamples := total > 0 && total == len(tasks) && !slices.ContainsFunc(tasks, func(t eval.Task) bool { return !jobs.IsSample(t) })
+	if onlySamples && !list.Filtered() && r.role.Includes(store.Analyst) {
+		if list.FirstSteps, err = firstSteps(r); err != nil {
 			return err
 		}
 	}
@@ -42,12 +43,20 @@ func (s *Server) listTasks(r *request) error {
 	return r.renderEither(views.TasksPage(list), views.TaskTable(list))
 }
 
-func firstSteps(r *request, sample eval.Task) (*views.FirstSteps, error) {
+func (s *Server) openSample(r *request) error {
+	id, err := jobs.OpenSample(r.ctx, s.jobs, r.workspace)
+	if err != nil {
+		return err
+	}
+	return r.redirect(r.url("/tasks/%d", id))
+}
+
+func firstSteps(r *request) (*views.FirstSteps, error) {
 	sets, setsErr := r.workspace.Sets(r.ctx)
 	models, modelsErr := r.workspace.Models(r.ctx)
 	apps, appsErr := r.workspace.Applications(r.ctx)
 	return &views.FirstSteps{
-		SampleID: sample.ID, HasModel: len(models) > 0, HasApplication: len(apps) > 0,
+		HasModel: len(models) > 0, HasApplication: len(apps) > 0,
 		HasSet: slices.ContainsFunc(sets, func(set eval.Set) bool { return !jobs.IsSampleSet(set.Name) }),
 	}, errors.Join(setsErr, modelsErr, appsErr)
 }

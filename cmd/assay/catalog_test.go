@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assay/eval"
+	"assay/eval/score"
 	"assay/eval/text"
 )
 
@@ -29,6 +30,9 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 		if use.isLiteral {
 			formats[strings.ReplaceAll(use.format, "%w", "%v")] = true // as text.Errorf does
 		}
+	}
+	for _, line := range score.BuiltInCriteria() {
+		formats[line] = true
 	}
 	english := slices.Sorted(maps.Keys(formats))
 	for _, path := range must(filepath.Glob("../../eval/text/languages/*.json")) {

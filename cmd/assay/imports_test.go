@@ -13,7 +13,7 @@ import (
 )
 
 // layers has the top-level folders, lowest first. A package imports only from its own folder and earlier ones.
-var layers = []string{"testdata", "eval", "store", "jobs", "static", "views", "web", "cmd"}
+var layers = []string{"docs", "testdata", "eval", "store", "jobs", "static", "views", "web", "cmd"}
 
 // onlyImports lists all of Assay's packages that some packages may import.
 var onlyImports = map[string][]string{

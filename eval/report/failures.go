@@ -129,8 +129,7 @@ func (o *outputs) example(ctx context.Context, position int, lost bool) (Example
 		e.Baseline = excerpt(line.Results[0].Output)
 	}
 	if o.metric >= 0 {
-		given, _ := result.Score(o.task.Metrics[o.metric])
-		e.Reason = public(given.Reason)
+		e.Reason = public(score.Why(o.task, result, o.task.Metrics[o.metric]))
 	} else if preference := result.Verdicts[eval.NamePairwise].Preference; preference != nil {
 		e.Reason = public(preference.Reason)
 	}

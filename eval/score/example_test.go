@@ -30,7 +30,7 @@ func TestAWorkedExampleStaysTextAndIsRecognised(t *testing.T) {
 			t.Errorf("the prompt is filled as %s", filled)
 		}
 		f := &eval.Frozen{Scorers: []eval.Scorer{{Name: "right", Kind: eval.ScorerJudge, Prompt: prompt}}}
-		if criteria := Criteria(f, eval.Metric{Scorer: "right"}); strings.Contains(criteria, "example") {
+		if criteria := Criteria(t.Context(), f, eval.Metric{Scorer: "right"}); strings.Contains(criteria, "example") {
 			t.Errorf("blind reviewers are told %s", criteria)
 		}
 	}

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -59,6 +60,12 @@ func (c *catalog) translate(english string, args []any) string {
 		}
 	}
 	return gjson.Get(forms, PluralForms[plural.Other]).Str
+}
+
+// Translate returns plain English words as the language's file has them, or else as they are. It is for words that
+// come from a file, and so cannot be a message's literal.
+func (l *Language) Translate(english string) string {
+	return cmp.Or(l.catalog().formats[english], english)
 }
 
 // sprintf fills in the translation of an English format. An argument of type int64 is a Count.

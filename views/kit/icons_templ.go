@@ -34,6 +34,7 @@ var icons = map[string]string{
 	"file":          "M6 3h8l5 5v13H6zM13.5 3v5.5H19",
 	"filter":        "M4 7h16M7 12h10M10 17h4",
 	"globe":         iconRing + "M3 12h18M12 3q-7 9 0 18M12 3q7 9 0 18",
+	"help":          iconRing + "M9.5 9.5a2.5 2.5 0 1 1 3.7 2.2c-.8.4-1.2.9-1.2 1.8M12 16.5v.1",
 	"info":          iconRing + "M12 11v5M12 8v.1",
 	"judge":         "M12 4v16M8 20h8M5 7h14M6 7l-3 7h6zM18 7l-3 7h6z",
 	"key":           "M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM11 13l9-9M16.5 7.5l3 3",
@@ -88,7 +89,7 @@ func Icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(iconPath(name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit/icons.templ`, Line: 59, Col: 82}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit/icons.templ`, Line: 60, Col: 82}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

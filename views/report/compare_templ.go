@@ -276,7 +276,7 @@ func ComparePage(c Comparison) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Compare two tasks"), Section: "Tasks"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Compare two tasks"), Section: "Tasks", Help: views.GuideCompare}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -116,7 +116,7 @@ func GridPage(r Rows, paging kit.Paging) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Rows · %s", r.Name), Section: "Tasks", Wide: true, Scripts: []string{"rows.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Rows · %s", r.Name), Section: "Tasks", Help: views.GuideReview, Wide: true, Scripts: []string{"rows.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -232,7 +232,7 @@ func DraftTabPage(state jobs.State, tab views.TaskTab) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: state.Name, Section: "Tasks", Wide: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: state.Name, Section: "Tasks", Help: views.GuideReview, Wide: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -150,7 +150,7 @@ func BlindPage(b Blind) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Blind review · %s", b.Task.Name), Section: "Tasks", Wide: true, Scripts: []string{"focus.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Blind review · %s", b.Task.Name), Section: "Tasks", Help: views.GuideReview, Wide: true, Scripts: []string{"focus.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -153,7 +153,7 @@ func ReviewsPage(r Reviews) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Blind review · %s", r.Name), Section: "Tasks"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Blind review · %s", r.Name), Section: "Tasks", Help: views.GuideReview}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -4,7 +4,6 @@ package rows
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -223,11 +222,8 @@ func (o rowOutput) reason() text.Message {
 		}
 	}
 	for _, metric := range o.metrics() {
-		if score, _ := o.Score(metric); !score.Reason.IsZero() {
-			if isOverall(metric) {
-				return o.weakestReason(metric.Scorer)
-			}
-			return score.Reason
+		if reason := score.Why(o.Frozen, o.Result, metric); !reason.IsZero() {
+			return reason
 		} else if problem := o.Verdicts[metric.Scorer].Error; !problem.IsZero() {
 			return problem
 		}
@@ -236,21 +232,6 @@ func (o rowOutput) reason() text.Message {
 		return p.Reason
 	}
 	return text.New("Details")
-}
-
-func isOverall(metric eval.Metric) bool {
-	return metric.Name == score.KindOf(eval.ScorerKind(metric.Scorer)).Overall
-}
-
-// weakestReason stands in for the reason of a scorer's overall metric, which only lists the scores shown beside it.
-func (o rowOutput) weakestReason(scorer string) text.Message {
-	weakest := eval.Score{Value: math.Inf(1)}
-	for _, metric := range o.Frozen.Metrics {
-		if score, ok := o.Score(metric); ok && metric.Scorer == scorer && score.Value < weakest.Value {
-			weakest = score
-		}
-	}
-	return weakest.Reason
 }
 
 // timing reads like "412 ms, 96 tokens".

@@ -140,7 +140,7 @@ func SaveSetPage(r Rows, count int, name string, problems eval.Problems) templ.C
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Save as set · %s", r.Name), Section: "Tasks"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: text.T(ctx, "Save as set · %s", r.Name), Section: "Tasks", Help: views.GuideReview}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

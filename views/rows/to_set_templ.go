@@ -368,7 +368,7 @@ func toSetPage(t ToSet, title, action string, problems eval.Problems, lead strin
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: title, Section: "Tasks"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: title, Section: "Tasks", Help: views.GuideReview}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

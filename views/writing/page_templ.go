@@ -161,7 +161,7 @@ func (p Page) Draw() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: p.Name, Section: "Knowledge", Scripts: []string{"questions.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: p.Name, Section: "Knowledge", Help: "reference/writing-questions.md", Scripts: []string{"questions.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -471,7 +471,7 @@ paths:
         default: {$ref: "#/components/responses/Failure"}
     delete:
       operationId: deleteTask
-      summary: Delete a task in any state, with its results and annotations.
+      summary: Delete a task in any state, with its results, and the annotations whose output no other task has.
       responses:
         "204": {description: Deleted.}
         default: {$ref: "#/components/responses/Failure"}

@@ -36,7 +36,7 @@ func (b *Browser) Audit(name string) {
 	}
 }
 
-// Screenshots saves the whole page as NAME-1440-light.png and so on, wide and narrow, light and dark,
+// Screenshots saves the whole page as NAME-1280-light.png and so on, wide and narrow, light and dark,
 // if ASSAY_SCREENSHOTS names a folder.
 func (b *Browser) Screenshots(name string) {
 	b.t.Helper()
@@ -45,7 +45,7 @@ func (b *Browser) Screenshots(name string) {
 		return
 	}
 	Check(b.t, os.MkdirAll(folder, 0o755))
-	for _, size := range [][2]int64{{390, 844}, {1440, 900}} {
+	for _, size := range [][2]int64{{390, 844}, {1280, 800}} {
 		b.Resize(size[0], size[1])
 		b.Wait(`(scrollTo(0, 0), true)`)
 		for _, scheme := range []string{"dark", "light"} {
@@ -54,6 +54,23 @@ func (b *Browser) Screenshots(name string) {
 			Check(b.t, os.WriteFile(path, run(b, "screenshot", chromedp.FullScreenshot(100)), 0o644))
 		}
 	}
+	b.Resize(1440, 900)
+}
+
+// Picture saves what a laptop's screen shows of the top of the page, as a PNG file.
+func (b *Browser) Picture(path string) {
+	b.t.Helper()
+	b.PictureFrom("body", path)
+}
+
+// PictureFrom is Picture, scrolled down to an element.
+func (b *Browser) PictureFrom(selector, path string) {
+	b.t.Helper()
+	b.Resize(1280, 720)
+	b.Wait(`(` + visible(selector) + `[0].scrollIntoView(), scrollBy(0, -64), true)`)
+	b.nextFrame()
+	Check(b.t, os.WriteFile(path, run(b, "picture", chromedp.CaptureScreenshot()), 0o644))
+	b.Resize(1440, 900)
 }
 
 func (b *Browser) setScheme(scheme string) {
