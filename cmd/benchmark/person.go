@@ -89,8 +89,10 @@ func (p *person) addSet(name string, content []byte) string {
 }
 
 // finish runs a task to its end, and returns its id.
-func (p *person) finish(spec string) int64 {
-	task := p.api("/tasks", spec)
+func (p *person) finish(spec string) int64 { return p.wait(p.api("/tasks", spec)) }
+
+// wait returns the id of a task once it has succeeded.
+func (p *person) wait(task gjson.Result) int64 {
 	id := task.Get("id").Int()
 	for task.Get("status").Str == "queued" || task.Get("status").Str == "running" {
 		task = gjson.Parse(p.get("/api/v1/tasks/%d?wait=50", id))

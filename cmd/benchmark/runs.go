@@ -43,8 +43,8 @@ func (b *bench) oneRow() {
 func (b *bench) throughput() {
 	w := work{rows: 10_000, chunks: 5}
 	c := b.ours(w)
-	atMost("peak memory", c.mebibytes, memoryTarget, "MiB")
-	b.versus(c, w, 25)
+	atMost("peak memory", c.mebibytes, 60, "MiB")
+	b.versus(c, w, 45)
 }
 
 func (b *bench) toWorkbook() {
@@ -52,7 +52,16 @@ func (b *bench) toWorkbook() {
 }
 
 func (b *bench) manyChunks() {
-	atMost("peak memory, 200 chunks an answer", b.ours(work{rows: 10_000, chunks: 200}).mebibytes, memoryTarget, "MiB")
+	c := b.ours(work{rows: 10_000, chunks: 200})
+	atLeast("rows a second, 200 chunks an answer", c.rate(), 3000, "")
+	atMost("peak memory", c.mebibytes, memoryTarget, "MiB")
+}
+
+func (b *bench) rateLimit() {
+	for _, inFlight := range []int{4, callsInFlight, 500} {
+		c := b.ours(work{rows: 1200, chunks: 5, limitedInFlight: inFlight})
+		atLeast(fmt.Sprintf("share of the provider's rate, %d calls in flight", inFlight), 100*c.rate()/admittedPerSecond, 90, "%")
+	}
 }
 
 // promptfoo gets fewer rows where it would take a quarter of an hour.

@@ -22,6 +22,12 @@ scorers:
   - {name: correct, kind: judge, model: judge, prompt: "Does {{output}} agree with {{reference}}?"}
 `
 
+const assayLimitedTask = `sets: [set.csv]
+models: {bot: {base_url: "%s", model: limited, concurrency: %d}}
+app: {model: bot}
+scorers: [{name: mentions, kind: rule, rules: [{op: contains, value: "{{reference}}"}]}]
+`
+
 const assayPythonTask = `sets: [set.csv]
 app: {kind: recorded, column: recorded}
 scorers:
@@ -33,16 +39,18 @@ scorers:
 `
 
 func (b *bench) assay(w work) cost {
-	task := fmt.Sprintf(assayTask, b.baseURL(w), callsInFlight/2)
+	task, judged := fmt.Sprintf(assayTask, b.baseURL(w), callsInFlight/2), true
 	if w.python {
-		task = assayPythonTask
+		task, judged = assayPythonTask, false
+	} else if w.limitedInFlight > 0 {
+		task, judged = fmt.Sprintf(assayLimitedTask, b.baseURL(w), w.limitedInFlight), false
 	}
 	cmd := exec.Command(b.binary(), "run", "task.yaml", "--out", "results.jsonl")
 	if w.workbook {
 		cmd.Args = append(cmd.Args, "--out", "results.xlsx")
 	}
 	return b.timeRun(w, map[string]string{"task.yaml": task}, cmd, func(line gjson.Result) bool {
-		return line.Get("scores.mentions").Int() == 1 && (w.python || line.Get("scores.correct").Int() == 1)
+		return line.Get("scores.mentions").Int() == 1 && (!judged || line.Get("scores.correct").Int() == 1)
 	})
 }
 

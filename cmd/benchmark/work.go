@@ -27,6 +27,8 @@ type work struct {
 	chunks int
 	// python scores recorded outputs with a Python function instead.
 	python bool
+	// limitedInFlight, if not 0, makes one call a row, so many at once, to a provider that has a rate limit.
+	limitedInFlight int
 	// workbook writes the results as xlsx too.
 	workbook bool
 }

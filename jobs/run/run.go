@@ -117,6 +117,7 @@ func (r *Run) work(preparation store.Preparation) error {
 	if err != nil {
 		return err
 	}
+	index(r.accepting, results)
 	task := results.Task()
 	if r.monitor.begin(task); task.Progress.Finished() {
 		return nil // connecting could call an embedding model
