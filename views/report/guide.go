@@ -8,9 +8,10 @@ import (
 )
 
 // guideFor picks the guide whose job is most like a task's.
-func guideFor(f *eval.Frozen) string {
-	if f == nil {
-		return views.GuideFirst
+func guideFor(task eval.Task) string {
+	f := task.Frozen
+	if f == nil || task.Status == eval.Failed {
+		return views.Troubleshooting
 	}
 	has := func(kind eval.ScorerKind) bool {
 		return slices.ContainsFunc(f.Scorers, func(scorer eval.Scorer) bool { return scorer.Kind == kind })

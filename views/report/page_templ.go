@@ -63,7 +63,7 @@ func Page(r TaskReport) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(views.Page{Title: r.State.Name, Section: "Tasks", Help: guideFor(r.State.Frozen), Scripts: []string{"report.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(views.Page{Title: r.State.Name, Section: "Tasks", Help: guideFor(r.State.Task), Scripts: []string{"report.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
