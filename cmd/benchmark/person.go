@@ -44,7 +44,7 @@ func copyReply(out io.Writer, reply *http.Response) {
 }
 
 func (p *person) stream(out io.Writer, method, path, contentType string, body io.Reader) {
-	if !strings.HasPrefix(path, "/api") {
+	if !strings.HasPrefix(path, "/api") && !strings.HasPrefix(path, "/shared/") {
 		path = workspace + path
 	}
 	request := must(http.NewRequest(method, p.origin+path, body))

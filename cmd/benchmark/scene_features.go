@@ -24,7 +24,7 @@ func (s *scene) features() {
 	for _, format := range []string{"html", "md", "xml"} {
 		firstAndAgain("summary as "+format, func(int) { s.get("/api/v1/tasks/%d/export?format=%s", s.big, format) })
 	}
-	firstAndAgain("read-only link", func(int) { s.get("%s", link) })
+	firstAndAgain("read-only link", func(int) { s.get("%s", link.Path) })
 	firstAndAgain("wizard, copying the task", func(int) { s.get("/tasks/new?copy=%d", s.big) })
 	firstAndAgain("set's editor, a late page", func(turn int) { s.get("/sets/%d?page=%d", s.setID(), s.rows/100-turn) })
 }

@@ -39,7 +39,7 @@ func (s *scene) annotators() {
 func (s *scene) deletion() {
 	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.dir, "assay.db")+"?mode=ro"))
 	defer db.Close()
-	// Timed apart, because a task's first annotation reads all of its rows.
+	// Timed apart, because a task's first annotation indexes its inputs.
 	within("a task's first annotation", timed(func() { s.annotate(s.earlier, 0, 0, "note", "first") }), pageTarget)
 	within("delete the big task", timed(func() {
 		s.send(http.MethodDelete, fmt.Sprintf("/api/v1/tasks/%d", s.big), "", "")

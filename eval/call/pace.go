@@ -125,11 +125,16 @@ func (p *pace) slowDown(now time.Time, wait time.Duration) {
 	if rate != 0 {
 		p.hold = min(max(30*wait, 5*time.Second), 30*time.Second)
 	}
+	burst := p.ceiling
 	p.ceiling = 0
 	for _, taken := range p.taken {
 		if taken.tick > tickOf(now)-ticks {
 			p.ceiling += float64(taken.count)
 		}
+	}
+	if rate != 0 && !holding && wait >= longWait && p.ceiling <= 2*burst {
+		// The last second can span two of the server's own, and so hold twice what it allows. The first burst fitted in one.
+		p.ceiling = min(p.ceiling, burst)
 	}
 	if holding && wait >= longWait && now.Sub(p.resume) < time.Second {
 		// Part of that second was a pause, so the count is too low: step down from the pace instead.

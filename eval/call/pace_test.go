@@ -71,6 +71,30 @@ func TestFindsTheRateThatAServerAllows(t *testing.T) {
 	}
 }
 
+func TestFindsTheRateOfWholeSecondsFromAnyMomentInOne(t *testing.T) {
+	const rows = 600
+	for _, inFlight := range []int{8, 64, 500} {
+		for phase := 50 * time.Millisecond; phase < time.Second; phase += 200 * time.Millisecond {
+			calltest.Run(t, func(b *calltest.Bubble) {
+				admit := limiters["fixed window"]()
+				b.Limit(eval.Limits{Concurrency: inFlight})
+				b.Respond = func(received) response {
+					if admit() {
+						return response{Text: "ok", Delay: 5 * time.Millisecond}
+					}
+					return response{Status: 429, Header: http.Header{"Retry-After": {"1"}}, Delay: time.Millisecond}
+				}
+				time.Sleep(phase)
+				start := time.Now()
+				_, errs := b.Work(1, inFlight, rows, calltest.Hello)
+				if share := rows / time.Since(start).Seconds() / 50; errors.Join(errs...) != nil || share < 0.9 {
+					b.Errorf("%d in flight, from %v: %.2f of the rate, errors: %v", inFlight, phase, share, errors.Join(errs...))
+				}
+			})
+		}
+	}
+}
+
 func TestKeepsTheRateOfAServerThatAllowsLittleBurst(t *testing.T) {
 	const rows = 4000
 	for burst, want := range map[int]float64{1: 0.6, 5: 0.85} {
