@@ -30,28 +30,29 @@ const (
 )
 
 var diagnoses = []struct {
+	kind  ScorerKind
 	key   string
 	label text.Message
 	fault bool
 	stage Stage
 }{
 	NoDiagnosis:       {},
-	DiagnosisFine:     {"fine", text.New("Fine"), false, ""},
-	DiagnosisMissed:   {"retrieval_missed", text.New("Retrieval missed it"), true, Retrieval},
-	DiagnosisInvented: {"invented", text.New("The answer invented it"), true, Generation},
-	DiagnosisLeftOut:  {"left_out", text.New("The answer left it out"), true, Generation},
-	DiagnosisRefused:  {"wrongly_refused", text.New("Wrongly refused"), true, Generation},
+	DiagnosisFine:     {ScorerRAG, "fine", text.New("Fine"), false, ""},
+	DiagnosisMissed:   {ScorerRAG, "retrieval_missed", text.New("Retrieval missed it"), true, Retrieval},
+	DiagnosisInvented: {ScorerRAG, "invented", text.New("The answer invented it"), true, Generation},
+	DiagnosisLeftOut:  {ScorerRAG, "left_out", text.New("The answer left it out"), true, Generation},
+	DiagnosisRefused:  {ScorerRAG, "wrongly_refused", text.New("Wrongly refused"), true, Generation},
 
-	DiagnosisRightCalls:    {"right_calls", text.New("Right calls"), false, ""},
-	DiagnosisWrongTool:     {"wrong_tool", text.New("Wrong tool"), true, ""},
-	DiagnosisWrongArgument: {"wrong_argument", text.New("Wrong argument"), true, ""},
-	DiagnosisMissingCall:   {"missing_call", text.New("Missing call"), true, ""},
-	DiagnosisExtraCall:     {"extra_call", text.New("Extra call"), true, ""},
-	DiagnosisUnwantedCall:  {"unwanted_call", text.New("Called when it should not have"), true, ""},
-	DiagnosisMalformedCall: {"malformed_call", text.New("Malformed call"), true, ""},
-	DiagnosisWrongOrder:    {"wrong_order", text.New("Wrong order"), true, ""},
+	DiagnosisRightCalls:    {ScorerTools, "right_calls", text.New("Right calls"), false, ""},
+	DiagnosisWrongTool:     {ScorerTools, "wrong_tool", text.New("Wrong tool"), true, ""},
+	DiagnosisWrongArgument: {ScorerTools, "wrong_argument", text.New("Wrong argument"), true, ""},
+	DiagnosisMissingCall:   {ScorerTools, "missing_call", text.New("Missing call"), true, ""},
+	DiagnosisExtraCall:     {ScorerTools, "extra_call", text.New("Extra call"), true, ""},
+	DiagnosisUnwantedCall:  {ScorerTools, "unwanted_call", text.New("Called when it should not have"), true, ""},
+	DiagnosisMalformedCall: {ScorerTools, "malformed_call", text.New("Malformed call"), true, ""},
+	DiagnosisWrongOrder:    {ScorerTools, "wrong_order", text.New("Wrong order"), true, ""},
 
-	DiagnosisNotRefused: {"should_have_refused", text.New("Should have refused"), true, Generation},
+	DiagnosisNotRefused: {ScorerRAG, "should_have_refused", text.New("Should have refused"), true, Generation},
 }
 
 // String returns the diagnosis as results and URLs spell it.

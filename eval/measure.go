@@ -59,6 +59,9 @@ func (m Measure) Failed(metric int) bool { return m.hasBits(metric, failedBits) 
 // Skipped reports whether the metric of that index does not apply to the row.
 func (m Measure) Skipped(metric int) bool { return m.hasBits(metric, skippedBits) }
 
+// Reviewable reports whether there is an output to which a metric applies.
+func (m Measure) Reviewable(metric int) bool { return m.Is(Answered) && !m.Skipped(metric) }
+
 func (m Measure) hasBits(metric int, bits uint64) bool {
 	return metric < len(m.Scores) && math.Float64bits(m.Scores[metric]) == bits
 }

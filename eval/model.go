@@ -113,6 +113,14 @@ func (m Model) Parameters() Params {
 // Priced reports whether the cost of the model's calls can be known.
 func (m Model) Priced() bool { return m.InputPrice != nil && m.OutputPrice != nil }
 
+// BytesPerToken turns the size of a text into an estimate of its tokens.
+const BytesPerToken = 4
+
+// Cost prices tokens on a model that is Priced.
+func (m Model) Cost(input, output int64) float64 {
+	return (float64(input)**m.InputPrice + float64(output)**m.OutputPrice) / 1e6
+}
+
 // Origin returns the scheme, host and port of a URL: the only place that a secret saved with it may go.
 func Origin(address string) string {
 	u, err := url.Parse(address)

@@ -108,7 +108,7 @@ func pythonObject(text string, start int) (string, int) {
 			}
 			if text[at-1] == '=' {
 				key := text[strings.LastIndexAny(text[:at], "(, \n'\"")+1 : at-1]
-				fields = append(fields, jsonString(key)+":"+value)
+				fields = append(fields, JSONText(key)+":"+value)
 			}
 			at += length - 1
 		case '{':
@@ -130,7 +130,7 @@ func pythonObject(text string, start int) (string, int) {
 	case strings.HasPrefix(text, "np.") && gjson.Parse(number).Type == gjson.Number && gjson.Valid(number):
 		return number, at
 	}
-	return jsonString(text[:at]), at
+	return JSONText(text[:at]), at
 }
 
 // pythonMetadata returns as JSON the dictionary that text starts with, up to its first value that is a call, such as a
@@ -162,21 +162,12 @@ func pythonMetadata(text string) string {
 	return "{}"
 }
 
-// jsonString writes text as JSON, leaving <, > and & as they are.
-func jsonString(text string) string {
-	var token strings.Builder
-	encoder := json.NewEncoder(&token)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // A string always encodes.
-	return strings.TrimSpace(token.String())
-}
-
 func pythonString(text string) (string, int) {
 	var value strings.Builder
 	quote := text[0]
 	for rest := text[1:]; rest != ""; {
 		if rest[0] == quote {
-			return jsonString(value.String()), len(text) - len(rest) + 1
+			return JSONText(value.String()), len(text) - len(rest) + 1
 		}
 		char, _, tail, err := strconv.UnquoteChar(rest, quote)
 		if err != nil {

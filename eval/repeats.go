@@ -110,26 +110,6 @@ func foldOutcomes(repeats []Measure) (Outcome, Flags) {
 	return NoOutcome, 0
 }
 
-// commonestDiagnoses gives a draw to a fault, which is what a reader is looking for.
-func commonestDiagnoses(repeats []Measure) (commonest Diagnoses) {
-	most := 0
-	for _, candidate := range repeats {
-		if candidate.Diagnoses[0] == NoDiagnosis {
-			continue
-		}
-		n := 0
-		for _, m := range repeats {
-			if m.Diagnoses == candidate.Diagnoses {
-				n++
-			}
-		}
-		if n > most || n == most && !slices.ContainsFunc(commonest[:], Diagnosis.IsFault) {
-			commonest, most = candidate.Diagnoses, n
-		}
-	}
-	return commonest
-}
-
 // RowMetrics returns the metrics as they describe rows. The mean of a row's repeats can lie between a scale's steps.
 func (f *Frozen) RowMetrics() []Metric {
 	if f.RepeatCount() == 1 {
@@ -140,4 +120,27 @@ func (f *Frozen) RowMetrics() []Metric {
 		metrics[i].Step = 0
 	}
 	return metrics
+}
+
+// commonestDiagnoses has each kind of scorer's commonest. It gives a draw to a fault, which is what a reader is looking for.
+func commonestDiagnoses(repeats []Measure) (commonest Diagnoses) {
+	var votes [len(commonest)]int
+	for _, candidate := range repeats {
+		for _, d := range candidate.Diagnoses {
+			if d == NoDiagnosis {
+				break
+			}
+			n := 0
+			for _, m := range repeats {
+				if m.Diagnoses.Has(d) {
+					n++
+				}
+			}
+			i := slices.IndexFunc(commonest[:], func(c Diagnosis) bool { return c == NoDiagnosis || diagnoses[c].kind == diagnoses[d].kind })
+			if n > votes[i] || n == votes[i] && !commonest[i].IsFault() {
+				commonest[i], votes[i] = d, n
+			}
+		}
+	}
+	return commonest
 }

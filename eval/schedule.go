@@ -28,8 +28,8 @@ func (s Schedule) Check(f *Frozen) error {
 		i := f.MetricIndex(name)
 		if i < 0 {
 			problems.Add("min."+name, "This task has no metric named “%s”.", Shorten(name, MaxNameLength))
-		} else if m, least := f.Metrics[i], s.Min[name]; !(least >= m.Min && least <= m.Max) {
-			problems.Add("min."+name, "The minimum for %s must be from %v to %v.", MetricLabel(name), m.Min, m.Max)
+		} else {
+			problems.Nest("min."+name, f.Metrics[i].CheckMinimum(s.Min[name]))
 		}
 	}
 	return problems.Err()

@@ -137,5 +137,13 @@ type Metric struct {
 	Categories Categories `json:"categories,omitempty"`
 }
 
+// CheckMinimum refuses a least mean that is off the scale, since it could never be missed, or never be met.
+func (m Metric) CheckMinimum(least float64) error {
+	if !m.InRange(least) {
+		return Invalid("", "The minimum for %s must be from %v to %v.", MetricLabel(m.Name), m.Min, m.Max)
+	}
+	return nil
+}
+
 // ListsUnmet reports whether the scorer has several checks, of which one can be behind a low score.
 func (s Scorer) ListsUnmet() bool { return s.Checklist != "" || len(s.Rules) > 1 && s.Combine != "any" }

@@ -155,14 +155,8 @@ func (s *Slicer) Add(set string, cells []string) {
 	if s.source < 0 {
 		return
 	}
-	documents, isList := ListItems(cells[s.source])
-	if !isList {
-		documents = cells[s.source:][:1]
-	}
-	for _, document := range documents {
-		if document = strings.TrimSpace(document); document != "" {
-			s.sources.Add(CellKey(document), position)
-		}
+	for _, source := range ParseSourceCell(cells[s.source]) {
+		s.sources.Add(CellKey(source.Document), position)
 	}
 }
 

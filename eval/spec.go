@@ -73,6 +73,12 @@ type Variant struct {
 	Clear []string `json:"clear,omitempty" yaml:"clear"`
 }
 
+// KeepOutputsOf makes a spec that of a re-score: it takes all that decides another's rows and outputs.
+func (s *Spec) KeepOutputsOf(source Spec) {
+	s.Sets, s.Sample, s.Seed, s.Repeats = source.Sets, source.Sample, source.Seed, source.Repeats
+	s.App, s.Compare.Variants = source.App, source.Compare.Variants
+}
+
 // Cap is the spending at which a task suspends itself. Zero means no cap.
 type Cap struct {
 	Cost   float64 `json:"cost,omitempty" yaml:"cost"`

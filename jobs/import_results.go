@@ -23,6 +23,7 @@ func (im *Imports) EarlierResults(
 	if err != nil {
 		return 0, err
 	}
+	defer im.purge() // which comes back for the file if no task is compared with it
 	layout := fileLayout{positions: map[uint64]int{}, variants: []string{eval.BaselineName}, repeats: 1}
 	var results *store.Results
 	if err = layout.readRows(ctx, fromStart(), set); err == nil {

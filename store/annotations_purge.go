@@ -36,13 +36,13 @@ func (db *DB) purgeAnnotations(ctx context.Context, taskID int64) error {
 	if err != nil {
 		return err
 	}
-	err = db.stepThrough(ctx, spared, `UPDATE annotations SET deleted_task_id = task_id, task_id = NULL, stamps = NULL
-		WHERE id IN (SELECT value FROM json_each(?)) AND +task_id IS NOT NULL`)
+	err = db.execForIDs(ctx, `UPDATE annotations SET deleted_task_id = task_id, task_id = NULL, stamps = NULL
+		WHERE +task_id IS NOT NULL AND`, spared)
 	if err != nil {
 		return err
 	}
 	unwanted := slices.Concat(slices.Collect(maps.Values(homeless))...)
-	err = db.stepThrough(ctx, unwanted, `DELETE FROM annotations WHERE id IN (SELECT value FROM json_each(?)) AND +task_id IS NULL`)
+	err = db.execForIDs(ctx, `DELETE FROM annotations WHERE +task_id IS NULL AND`, unwanted)
 	if err != nil {
 		return err
 	}
@@ -52,16 +52,6 @@ func (db *DB) purgeAnnotations(ctx context.Context, taskID int64) error {
 		return err
 	}
 	return db.purgeReviews(ctx, workspaceID, taskID)
-}
-
-// stepThrough runs a statement on a few of the ids at a time.
-func (db *DB) stepThrough(ctx context.Context, ids []int64, query string) error {
-	for step := range slices.Chunk(ids, 200) {
-		if err := db.inSteps(ctx, query, asJSON{step}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // takeShown removes from annotations the answers that one of the workspace's tasks has, and returns their ids.

@@ -86,7 +86,7 @@ func (w Workspace) Pin(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
-		return change(ctx, tx, `UPDATE tasks SET pinned = id = ?1, revision = revision + 1,
+		return change(ctx, tx, `UPDATE tasks SET pinned = id = ?1, revision = revision + 1, verdict = NULL,
 				against = iif(id > ?1 AND (against IS NULL OR against ->> 'pinned'),
 					(SELECT `+asReference+` FROM tasks AS reference WHERE id = ?1), against)
 			WHERE workspace_id = ?2 AND application_id = ?3 AND (id >= ?1 OR pinned)`, id, w.ID, application)
@@ -100,7 +100,7 @@ func (w Workspace) Unpin(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE tasks SET against = NULL, revision = revision + 1
+		_, err = tx.ExecContext(ctx, `UPDATE tasks SET against = NULL, verdict = NULL, revision = revision + 1
 			WHERE against_id = ? AND against ->> 'pinned'`, id)
 		return err
 	})

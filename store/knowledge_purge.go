@@ -15,18 +15,14 @@ const (
 )
 
 const (
-	// versionUnused holds for a version that no task retrieves from, and that shows no knowledge base as it is now.
+	// versionUnused holds for a version that no task retrieves from, that no unfinished writing is known by,
+	// and that shows no knowledge base as it is now.
 	versionUnused = `id NOT IN (SELECT version_id FROM task_knowledge)
+		AND id NOT IN (SELECT version_id FROM writings WHERE status != 'succeeded')
 		AND id NOT IN (SELECT version_id FROM knowledge_bases WHERE version_revision = revision)`
 	// versionHeld holds for the version that a knowledge base pinned last.
 	versionHeld = `id IN (SELECT version_id FROM knowledge_bases WHERE version_id IS NOT NULL)`
 )
-
-// NextPurge returns when something that Purge has spared for a while is due to go, or the zero time.
-func (db *DB) NextPurge(ctx context.Context) (time.Time, error) {
-	return one(ctx, db.read, func(rows *sql.Rows, due *time.Time) error { return rows.Scan(asTime{due}) },
-		`SELECT min(pinned_at) + ? FROM knowledge_versions WHERE ready AND `+versionUnused, pinGrace.Milliseconds()+1)
-}
 
 // purgeKnowledge removes the documents of deleted knowledge bases, and the versions that nothing uses.
 func (db *DB) purgeKnowledge(ctx context.Context) error {

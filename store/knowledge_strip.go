@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"slices"
 
 	"assay/eval/knowledge"
 )
@@ -52,14 +51,4 @@ func (db *DB) currentHashes(ctx context.Context, version int64) (map[string]bool
 		}
 		return err
 	}, `SELECT text FROM documents WHERE base_id IN (SELECT id FROM knowledge_bases WHERE version_id = ?)`, version)
-}
-
-// execForIDs runs a statement, which ends where a condition can follow, on the rows with these ids, a few at a time.
-func (db *DB) execForIDs(ctx context.Context, statement string, ids []int64) error {
-	for step := range slices.Chunk(ids, 200) {
-		if err := db.inSteps(ctx, statement+` id IN (SELECT value FROM json_each(?))`, asJSON{step}); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -345,9 +345,6 @@ CREATE TABLE jobs (
     PRIMARY KEY (kind, subject)
 ) STRICT;
 CREATE INDEX tasks_against ON tasks (against_id) WHERE against_id IS NOT NULL;
-CREATE TRIGGER earlier_task_changed AFTER UPDATE OF status, deleted ON tasks BEGIN
-    UPDATE tasks SET revision = revision + 1 WHERE against_id = new.id;
-END;
 CREATE TABLE pairings (
     task_id    INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
     earlier_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
@@ -563,6 +560,9 @@ CREATE TABLE sign_in_links (
     hash       BLOB NOT NULL UNIQUE,
     expires_at INTEGER NOT NULL
 ) STRICT;
+CREATE TRIGGER earlier_task_changed AFTER UPDATE OF status, deleted ON tasks BEGIN
+    UPDATE tasks SET revision = revision + 1, verdict = NULL WHERE against_id = new.id;
+END;
 INSERT INTO unscrubbed VALUES (0);
 INSERT INTO workspaces VALUES (1, 'Default', 0, 0);
-INSERT INTO goose_db_version (version_id, is_applied) VALUES (30, 1);
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (31, 1);

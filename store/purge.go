@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
+	"time"
 
 	"assay/eval"
 )
@@ -20,6 +22,14 @@ func (db *DB) AwaitsPurge(ctx context.Context) (bool, error) {
 	return one(ctx, db.read, value[bool], `SELECT EXISTS (SELECT 1 FROM tasks WHERE deleted)
 		OR EXISTS (SELECT 1 FROM sets WHERE state = 'deleted' AND id NOT IN (SELECT set_id FROM task_sets))
 		OR EXISTS (SELECT 1 FROM knowledge_versions WHERE `+versionUnused+`)`)
+}
+
+// NextPurge returns when something that Purge has spared for a while is due to go, or the zero time.
+func (db *DB) NextPurge(ctx context.Context) (time.Time, error) {
+	return one(ctx, db.read, func(rows *sql.Rows, due *time.Time) error { return rows.Scan(asTime{due}) },
+		`SELECT min(due) + 1 FROM (SELECT pinned_at + ?1 AS due FROM knowledge_versions WHERE ready AND `+versionUnused+`
+			UNION ALL SELECT created_at + ?2 FROM tasks WHERE deleted AND imported AND created_at + ?2 > ?3)`,
+		pinGrace.Milliseconds(), importGrace.Milliseconds(), now())
 }
 
 // Purge removes what has been marked as deleted, in steps too short to hold up other writes.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 
 	"assay/eval"
@@ -46,3 +47,13 @@ func (db *DB) inSteps(ctx context.Context, query string, args ...any) error {
 
 // pauseForOtherWrites sleeps for as long as a step has held the write connection, up to 20 ms.
 func pauseForOtherWrites(began time.Time) { time.Sleep(min(time.Since(began), 20*time.Millisecond)) }
+
+// execForIDs runs a statement, which ends where a condition can follow, on the rows with these ids, a few at a time.
+func (db *DB) execForIDs(ctx context.Context, statement string, ids []int64) error {
+	for step := range slices.Chunk(ids, 200) {
+		if err := db.inSteps(ctx, statement+` id IN (SELECT value FROM json_each(?))`, asJSON{step}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -39,13 +39,14 @@ func (r *Results) CreateQueue(ctx context.Context, metric string, rows, reviewer
 	if !r.task.Progress.Finished() {
 		return eval.Queue{}, eval.Conflict(text.New("A blind review samples the whole task. Let the task finish first."))
 	}
-	positions, err := r.answeredRows(ctx)
+	var problems eval.Problems
+	index := r.frozen.MetricIndex(metric)
+	if index < 0 {
+		problems.Add("metric", "Choose one of the task's metrics.")
+	}
+	positions, err := r.reviewableRows(ctx, max(index, 0))
 	if err != nil {
 		return eval.Queue{}, err
-	}
-	var problems eval.Problems
-	if r.frozen.MetricIndex(metric) < 0 {
-		problems.Add("metric", "Choose one of the task's metrics.")
 	}
 	if most := min(len(positions), MaxQueueRows); most == 0 {
 		problems.Add("rows", "No row of this task has an output to review.")
@@ -76,14 +77,14 @@ func (r *Results) CreateQueue(ctx context.Context, metric string, rows, reviewer
 	return r.Queue(ctx, id)
 }
 
-func (r *Results) answeredRows(ctx context.Context) ([]int, error) {
+func (r *Results) reviewableRows(ctx context.Context, metric int) ([]int, error) {
 	measures, err := r.Measures(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var positions []int
 	for position := range r.frozen.Rows {
-		if slices.ContainsFunc(measures, func(own []eval.Measure) bool { return own[position].Is(eval.Answered) }) {
+		if slices.ContainsFunc(measures, func(own []eval.Measure) bool { return own[position].Reviewable(metric) }) {
 			positions = append(positions, position)
 		}
 	}

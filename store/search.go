@@ -62,10 +62,11 @@ func (r *Results) eachPart(ctx context.Context, visit func(first int, p part, te
 			for i := int(next.Add(1) - 1); i < len(file.blocks); i = int(next.Add(1) - 1) {
 				b, first := &file.blocks[i], i*pageRows
 				end := min(first+pageRows, r.frozen.Rows)
-				if b.parts == nil || b.answered < countAnswered(measures, first, end) {
+				if digest := digestOfOutputs(measures, first, end); b.parts == nil || b.digest != digest {
 					if *b, err = r.writeBlock(ctx, writer, first, end); err != nil {
 						return err
 					}
+					b.digest = digest
 				}
 				for j := 0; visit != nil && j < len(b.parts); j++ {
 					if text, err = file.read(b.parts[j], text); err != nil {
@@ -80,13 +81,14 @@ func (r *Results) eachPart(ctx context.Context, visit func(first int, p part, te
 	return group.Wait()
 }
 
-func countAnswered(measures eval.Measures, first, end int) (count int) {
+// digestOfOutputs changes when some rows gain an output, or one of theirs is replaced.
+func digestOfOutputs(measures eval.Measures, first, end int) (digest uint64) {
 	for _, own := range measures {
 		for position := first; position < end; position++ {
 			if own[position].Is(eval.Answered) {
-				count++
+				digest = 31*digest + own[position].Digest + 1
 			}
 		}
 	}
-	return count
+	return digest
 }

@@ -18,9 +18,9 @@ const partBytes = 1 << 20
 
 // block is the folded queries and outputs of pageRows rows.
 type block struct {
-	// answered counts its outputs. An output never changes, so the block holds good for as long as the count does.
-	answered int
-	parts    []part
+	// digest is digestOfOutputs when the block was written. A conversation that starts again replaces its outputs.
+	digest uint64
+	parts  []part
 }
 
 // part is some of a block's cells.
@@ -98,7 +98,6 @@ func (r *Results) addOutputs(ctx context.Context, w *blockWriter, first, end int
 		if err := rows.Scan(&offset, &cell); err != nil {
 			return err
 		}
-		w.block.answered++
 		return w.add(offset/idsPerRow, cell)
 	}, `SELECT id - ?1, CAST(CASE WHEN tool_calls IS NULL THEN text ELSE concat_ws(char(10), text, (
 			SELECT group_concat(concat_ws(char(10), value ->> 'name', value ->> 'arguments'), char(10)) FROM json_each(tool_calls)

@@ -142,7 +142,7 @@ func (w Workspace) StartTask(ctx context.Context, s Submission, frozen *eval.Fro
 		}
 		return change(ctx, tx, `UPDATE tasks SET status = 'queued', queued_at = ?, total = ?,
 			application_id = nullif(?, 0) WHERE id = ?`,
-			now(), frozen.Rows*len(frozen.Variants)*frozen.RepeatCount(), frozen.Variants[0].App.ID, id)
+			now(), frozen.Outputs(), frozen.Variants[0].App.ID, id)
 	})
 	return id, err
 }

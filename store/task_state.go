@@ -43,7 +43,7 @@ func (w Workspace) SetKept(ctx context.Context, id int64, kept eval.Kept) error 
 
 // Preparation is what must happen before a run's first call.
 type Preparation struct {
-	// Copy says that the source task's outputs are to be copied, and Retry that the errors are to be cleared.
+	// Copy says that results or offers are still to be taken from earlier tasks, and Retry that the errors are to be cleared.
 	Copy, Retry bool
 }
 

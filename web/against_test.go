@@ -62,14 +62,24 @@ func TestAReportOpensAgainstTheReference(t *testing.T) {
 		t.Errorf("the trend has no dashed line, or no dates: %s", trend.Body)
 	}
 
+	wantListed := func(want bool) {
+		t.Helper()
+		if row := s.analyst.Get("/w/1/tasks?q=April").Text(".task-row"); strings.Contains(row, "Worse") != want {
+			t.Errorf("the list reads %q", row)
+		}
+	}
+	wantListed(true)
 	s.analyst.Post(reportPath(first)+"/unpin", nil)
+	wantListed(false)
 	if s.analyst.Get(reportPath(second)).Find("#against").Length() > 0 {
 		t.Error("the comparison outlasts the pin")
 	}
 	s.analyst.Post(reportPath(first)+"/pin", nil)
 	s.analyst.Get(reportPath(second)).WantText("#against", "April is worse than March")
+	wantListed(true)
 
 	s.analyst.Post(reportPath(first)+"/delete", nil)
+	wantListed(false)
 	gone := s.analyst.Get(reportPath(second)).WantText("#against", "“March” has been deleted").Find("#against").Text()
 	if strings.ContainsAny(gone, "0123456789") {
 		t.Errorf("a figure outlasts the earlier task: %s", gone)

@@ -157,7 +157,6 @@ func (s *Server) apiRescore(r *request) error {
 	}
 	from, unnamed := source.Spec, spec.Name == ""
 	spec.Name, spec.Language = cmp.Or(spec.Name, source.Name), cmp.Or(spec.Language, from.Language)
-	spec.Sets, spec.Sample, spec.Seed, spec.Repeats = from.Sets, from.Sample, from.Seed, from.Repeats
-	spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
+	spec.KeepOutputsOf(from)
 	return s.submit(r, api.ModeStart, store.Submission{SourceID: source.ID, Spec: spec, Numbered: unnamed})
 }

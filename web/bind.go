@@ -13,6 +13,7 @@ import (
 	"github.com/go-playground/form/v4"
 
 	"assay/eval"
+	"assay/eval/draft"
 	"assay/eval/text"
 )
 
@@ -52,4 +53,20 @@ func (r *request) bind(into any) error {
 		problems.Add(field, "“%s” is not a number that this field takes.", eval.Shorten(values.Get(field), 40))
 	}
 	return problems
+}
+
+// bindEither reads a program's JSON, or a page's form.
+func (r *request) bindEither(into any) error {
+	if r.api() {
+		return r.bindJSON(into)
+	}
+	return r.bind(into)
+}
+
+// checkTypedCap refuses a 0 in a form's cap, which bind would take for no cap at all.
+func (r *request) checkTypedCap() error {
+	var read draft.Numbers
+	read.Amount("cap.cost", r.FormValue("cap.cost"))
+	read.Count("cap.tokens", r.FormValue("cap.tokens"))
+	return read.Problems().Err()
 }

@@ -9,7 +9,7 @@ import (
 	"assay/views/kit"
 )
 
-// A form that edits a record carries the revision that it was opened on, in views.EditGuard. Its handlers call
+// A form that edits a record carries the revision that it was opened on, in kit.EditGuard. Its handlers call
 // guardEdit before they read the record, and compareEdit before they save it.
 
 // maxFormNameLength bounds what a sender can have stored as its form's name.

@@ -167,5 +167,6 @@ func TestAReportLeavesItsJudgesWorkedExamplesOutOfAgreement(t *testing.T) {
 	page := r.analyst.Get(taskPath(r.run("first", laxPrompt, true), "/judge"))
 	page = r.press(page, url.Values{"example": {page.Find("[name=example]").AttrOr("value", "")}})
 	id := r.run("taught", page.Form("#judge-form").Get("prompt"), true)
-	r.analyst.Get(taskPath(id, "")).WantText("#agreement", "of 59 rows", "29 disagreements").WantText("main", "worked examples", "1 of 60")
+	page = r.analyst.Get(taskPath(id, "")).WantText("#agreement", "of 59 rows", "29 disagreements")
+	followCounts(t, r.analyst, page.WantText("main", "worked examples", "1 of 60"), "#rows-count")
 }

@@ -9,7 +9,6 @@ import (
 	"assay/eval"
 	"assay/eval/text"
 	"assay/static"
-	"assay/web/api"
 )
 
 // languageCookie holds a person's own choice. It is a cookie so that it also holds before they sign in.
@@ -66,12 +65,4 @@ func (s *Server) nearestPage(path string) string {
 		}
 	}
 	return "/"
-}
-
-// JSON replies with a value. Assay's own command may ask for its messages unworded, to show them in another language.
-func (r *request) JSON(status int, value any) error {
-	if r.Request().Header.Get(api.UnwordedHeader) != "" {
-		value = text.Unworded(value)
-	}
-	return r.Context.JSON(status, value)
 }

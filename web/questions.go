@@ -37,7 +37,7 @@ func startFromDocuments(r *request) error {
 // writingForm reads the request for questions in a form, and prices it. The form holds what is wrong with it.
 func (r *request) writingForm() (form writingview.Form, prepared eval.Writing, err error) {
 	form.Count = writing.DefaultCount
-	unread := r.bind(&form)
+	unread := cmp.Or(r.bind(&form), r.checkTypedCap())
 	if form.Base, err = r.workspace.KnowledgeBase(r.ctx, r.id("base")); err != nil {
 		return form, prepared, err
 	}
@@ -151,7 +151,7 @@ func (s *Server) resumeWriting(r *request, w eval.Writing) error {
 	var form struct {
 		Cap eval.Cap `json:"cap"`
 	}
-	err := r.bind(&form)
+	err := cmp.Or(r.bind(&form), r.checkTypedCap())
 	if err == nil {
 		err = s.jobs.ResumeWriting(r.ctx, r.workspace, w, form.Cap)
 	}

@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"bytes"
+	"encoding/csv"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -119,4 +121,29 @@ func TestReviewFormsWorkBeforeTheScriptsHaveLoaded(t *testing.T) {
 	}
 	page.Submit("#question-read", url.Values{"state": {"dropped"}}).WantText("main", "Question 3 of 4", "Evaluate 3 questions")
 	page.Submit("#question-edit", url.Values{"query": {" "}}).WantText("main", "Write the question, or drop it.")
+}
+
+func TestReviewFollowsRowsThatAFileHasRenumbered(t *testing.T) {
+	t.Parallel()
+	s := newWrittenSet(t)
+	rows := must(s.site.Workspace.SetRows(t.Context(), must(s.site.Workspace.Set(t.Context(), s.setID)), 0, 10))
+	var file bytes.Buffer
+	webtest.Check(t, csv.NewWriter(&file).WriteAll([][]string{rows[0].Header.Columns, rows[1].Cells, rows[2].Cells, rows[3].Cells}))
+	s.API().Upload(fmt.Sprintf("/api/v1/sets/%d/file?mode=replace", s.setID), nil, "file", "fewer.csv", file.Bytes()).WantStatus(http.StatusOK)
+
+	s.open(1).WantText("#question-review", "Dropped", rows[0].Query())
+	s.decide(3, "dropped")
+	s.decide(1, "kept")
+	for _, kept := range []int{0, 1, 3} {
+		s.wantRow(rows[kept].Query())
+	}
+}
+
+func TestACapOfZeroIsNotTakenForNoCap(t *testing.T) {
+	t.Parallel()
+	site, zero := webtest.New(t), url.Values{"cap.tokens": {"0"}}
+	task, _ := lampsTask(t, site)
+	analyst, base := site.As(store.Analyst), addLockers(t, site, llmtest.WriteQuestion)
+	analyst.Get(fmt.Sprintf("/w/1/knowledge/%d/questions", base)).Submit("#writing-form", zero).WantText("main", "must be above 0")
+	analyst.Get(reportPath(task)+"/themes").Submit("#themes-form", zero).WantText("main", "must be above 0")
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/a-h/templ"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 	"assay/views/kit"
+	"assay/web/api"
 )
 
 // render replies with a page or a fragment.
@@ -77,4 +79,12 @@ func (r *request) redirect(address string) error {
 		return r.NoContent(http.StatusNoContent)
 	}
 	return r.Redirect(http.StatusSeeOther, address)
+}
+
+// JSON replies with a value. Assay's own command may ask for its messages unworded, to show them in another language.
+func (r *request) JSON(status int, value any) error {
+	if r.Request().Header.Get(api.UnwordedHeader) != "" {
+		value = text.Unworded(value)
+	}
+	return r.Context.JSON(status, value)
 }

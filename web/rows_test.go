@@ -149,3 +149,17 @@ func TestSaveAsSetTakesCorrectedAnswersAsReferences(t *testing.T) {
 		})
 	}
 }
+
+func TestASearchFollowsAnOutputThatWasReplaced(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	site.ImportSet(t, site.Workspace, "one", "query,output\nWhen?,Monday\n")
+	task := site.RunTask(t, site.Workspace, eval.Spec{Name: "one", Sets: []string{"one"}, App: eval.App{Kind: eval.AppRecorded}})
+	results := must(site.Workspace.TaskResults(t.Context(), task.ID))
+	before := must(results.Search(t.Context(), "friday"))[0]
+	webtest.Check(t, results.Save(store.Change{Replaced: true}))
+	webtest.Check(t, results.Save(store.Change{NewOutput: true, Result: eval.Result{Output: &eval.Output{Text: "Friday"}, Done: true}}))
+	if after := must(results.Search(t.Context(), "friday"))[0]; before || !after {
+		t.Errorf("found before: %t, and after: %t", before, after)
+	}
+}

@@ -108,9 +108,5 @@ func readScheduleForm(r *request, form *views.ScheduleForm) error {
 			form.Settings.Min[metric.Name] = *least
 		}
 	}
-	var problems eval.Problems
-	for _, unread := range read.Unread {
-		problems = append(problems, unread.Problem)
-	}
-	return problems.Err()
+	return read.Problems().Err()
 }

@@ -1,6 +1,6 @@
 // Package web serves the pages and the JSON API.
 //
-// routes.go lists every route with who may use it. A handler is a method of [Server] that takes a request,
+// routes.go lists every route with who may use it. A handler takes a request,
 // binds, validates, acts and renders. Whatever error it returns, errors.go turns into a reply.
 package web
 

@@ -75,11 +75,7 @@ func restoreSet(r *request) error {
 		return err
 	}
 	var sent restoring
-	bind := r.bind
-	if r.api() {
-		bind = r.bindJSON
-	}
-	if err := bind(&sent); err != nil {
+	if err := r.bindEither(&sent); err != nil {
 		return err
 	}
 	if sent.Restore == nil || *sent.Restore < 0 || *sent.Restore > before.Version {

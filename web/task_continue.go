@@ -107,10 +107,7 @@ func (s *Server) continueOnTerms(r *request) error {
 func raisedCap(form views.ContinueForm, spent eval.Usage) (eval.Cap, error) {
 	var read draft.Numbers
 	limit := eval.Cap{Cost: read.Amount("cost", form.Cost), Tokens: read.Count("tokens", form.Tokens)}
-	var problems eval.Problems
-	for _, unread := range read.Unread {
-		problems = append(problems, unread.Problem)
-	}
+	problems := read.Problems()
 	if reached := run.CapReached(eval.Cap{Cost: limit.Cost}, spent); !reached.IsZero() {
 		problems.Add("cost", "%s", reached)
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/a-h/templ"
@@ -51,7 +52,7 @@ func showThemes(r *request, session *themes.Session) error {
 
 func (s *Server) startThemes(r *request, session *themes.Session) error {
 	var form themes.Request
-	refused := r.bindEither(&form)
+	refused := cmp.Or(r.bindEither(&form), r.checkTypedCap())
 	if refused == nil {
 		refused = s.jobs.StartThemes(r.ctx, session, form)
 	}
@@ -90,14 +91,6 @@ func renameTheme(r *request, session *themes.Session) error {
 		err = nil
 	}
 	return r.afterThemeChange(session, err)
-}
-
-// bindEither reads a program's JSON, or a page's form.
-func (r *request) bindEither(into any) error {
-	if r.api() {
-		return r.bindJSON(into)
-	}
-	return r.bind(into)
 }
 
 // afterThemeChange gives a program the themes as they now stand, and leads a person back to their page.

@@ -25,8 +25,8 @@ type questionsCommand struct {
 	Asker     string   `env:"-" help:"Who is asking, such as 'a new customer'."`
 	Example   []string `sep:"none" env:"-" placeholder:"QUESTION" help:"A real question whose style to follow. Repeatable."`
 	Name      string   `env:"-" help:"The name of the set."`
-	CapCost   float64  `env:"-" help:"Stop once this much has been spent."`
-	CapTokens int64    `env:"-" help:"Stop once this many tokens have been used."`
+	CapCost   float64  `help:"Stop once this much has been spent."`
+	CapTokens int64    `help:"Stop once this many tokens have been used."`
 	Estimate  bool     `env:"-" help:"Only say what it would cost."`
 	Out       []string `sep:"none" env:"-" placeholder:"FILE" help:"Write the set to a .xlsx or .jsonl file. Repeatable."`
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"assay/eval"
 	"assay/eval/call"
@@ -141,5 +140,3 @@ func Columns(spec eval.App, header *eval.Header) []string {
 	}
 	return columns
 }
-
-func blank(text string) bool { return strings.TrimSpace(text) == "" }

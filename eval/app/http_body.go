@@ -20,7 +20,7 @@ func (r *reply) readLines(body *call.Body) error {
 	firstLine := func() string { return strings.TrimSpace(whole.String()) }
 	mayBeEvent := func() bool { return !r.streamed && r.answer != "" && isJSON(firstLine()) }
 	err := body.ReadLines(func(line string) error {
-		if !blank(line) {
+		if !eval.Blank(line) {
 			lines++
 			if lines == 2 && mayBeEvent() {
 				r.streamed = true

@@ -58,7 +58,7 @@ func checkHTTP(app *eval.App, header *eval.Header) eval.Problems {
 }
 
 func fillRequest(spec *eval.HTTP) {
-	if blank(spec.Body) {
+	if eval.Blank(spec.Body) {
 		spec.Body = ""
 	}
 	queryInURL := slices.Contains(variablesIn([]string{spec.URL}), eval.VarQuery)

@@ -93,7 +93,7 @@ func (r *reply) outputAs(events string) (output eval.Output, err error) {
 			return eval.Output{}, err
 		}
 	}
-	if blank(answer) && output.ToolCalls == nil {
+	if eval.Blank(answer) && output.ToolCalls == nil {
 		return eval.Output{}, call.Unusable(call.NewCause("%s gave a blank answer"), "", text.Message{})
 	}
 	said := append(llm.CallTexts(output.ToolCalls), answer)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -168,7 +169,9 @@ func (p path) tokens(document gjson.Result) (input, output int64, found bool) {
 		{"inputTokens", "outputTokens"}, {"promptTokenCount", "candidatesTokenCount"}, {"prompt_eval_count", "eval_count"},
 	} {
 		if in, out := usage.Get(names[0]), usage.Get(names[1]); in.Exists() && out.Exists() {
-			return in.Int(), out.Int(), true
+			// Some services count reasoning in the total alone.
+			total := cmp.Or(usage.Get("total_tokens").Int(), usage.Get("totalTokens").Int(), usage.Get("totalTokenCount").Int())
+			return in.Int(), max(out.Int(), total-in.Int()), true
 		}
 	}
 	return 0, 0, usage.Exists()

@@ -96,13 +96,21 @@ func contentTypeOf(spec eval.HTTP) string {
 }
 
 func (r *requestTemplate) fill(row eval.Row, passages []string) eval.Case {
-	supplied := slices.DeleteFunc([]string{uuid.NewString(), r.spec.ChatID, r.spec.AppID}, blank)
+	supplied := slices.DeleteFunc([]string{uuid.NewString(), r.spec.ChatID, r.spec.AppID}, eval.Blank)
 	row.Header, row.Cells = r.header, slices.Concat(row.Cells, supplied)
 	return eval.Case{Row: row, Passages: passages}
 }
 
+// size estimates the text that the service works on: what it is sent, and the earlier turns if it remembers them.
 func (r *requestTemplate) size(row eval.Row) int {
-	size := len(r.spec.Body) + len(row.Query())
+	var passages []string
+	if r.usesPassages {
+		passages = row.Passages()
+	}
+	size := max(len(r.body.render(r.fill(row, passages))), len(row.Query()))
+	if r.dialogue.sendsHistory || r.dialogue.sendsCell {
+		return size
+	}
 	history, _ := row.History()
 	for _, m := range history {
 		size += len(m.Content)

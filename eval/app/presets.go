@@ -89,7 +89,7 @@ func applyPreset(spec *eval.HTTP) (problems eval.Problems) {
 	spec.Method, spec.AnswerPath = cmp.Or(spec.Method, fields.Method), cmp.Or(spec.AnswerPath, fields.AnswerPath)
 	spec.PassagesPath, spec.UsagePath = cmp.Or(spec.PassagesPath, fields.PassagesPath), cmp.Or(spec.UsagePath,
 		fields.UsagePath)
-	if blank(spec.Body) {
+	if eval.Blank(spec.Body) {
 		spec.Body = fields.Body
 	}
 	if preset.check != nil {

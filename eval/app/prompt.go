@@ -32,7 +32,7 @@ var promptKind = kind{
 }
 
 func checkPrompt(spec *eval.App, header *eval.Header) eval.Problems {
-	if blank(spec.Prompt) {
+	if eval.Blank(spec.Prompt) {
 		spec.Prompt = queryTemplate
 	}
 	p, problems := parsePrompt(*spec, header)
@@ -110,9 +110,9 @@ func (p *prompt) Answer(ctx context.Context, row eval.Row) (eval.Output, error) 
 		return output, text.Errorf("The model %q reached its token limit before the end of its answer. "+
 			"Raise that limit (max_tokens), which counts any reasoning too, or ask for shorter answers.", p.spec.Model)
 	case len(reply.ToolCalls) > 0:
-	case blank(reply.Text) && reply.Reasoning != "":
+	case eval.Blank(reply.Text) && reply.Reasoning != "":
 		return output, text.Errorf("The model %q gave a blank answer after its reasoning.", p.spec.Model)
-	case blank(reply.Text):
+	case eval.Blank(reply.Text):
 		return output, text.Errorf("The model %q gave a blank answer.", p.spec.Model)
 	}
 	output.Text, output.Reasoning, output.ToolCalls = reply.Text, reply.Reasoning, reply.ToolCalls

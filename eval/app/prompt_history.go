@@ -16,7 +16,7 @@ func (p *prompt) history(row eval.Row) []eval.Message {
 	switch {
 	case p.system.Uses(eval.VarHistory) || p.user.Uses(eval.VarHistory):
 		return nil
-	case !blank(p.spec.System):
+	case !eval.Blank(p.spec.System):
 		return slices.DeleteFunc(slices.Clone(history), func(m eval.Message) bool { return m.Role == eval.RoleSystem })
 	}
 	return history
@@ -52,7 +52,7 @@ func recentWords(history []eval.Message) string {
 	left := map[string]int{eval.RoleUser: 2, eval.RoleAssistant: 1}
 	var lines []string
 	for _, m := range slices.Backward(history) {
-		if left[m.Role] > 0 && !blank(m.Content) {
+		if left[m.Role] > 0 && !eval.Blank(m.Content) {
 			left[m.Role]--
 			lines = append(lines, eval.Shorten(m.Content, length)+"\n")
 		}

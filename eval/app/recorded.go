@@ -74,9 +74,9 @@ func (r recorded) Answer(_ context.Context, row eval.Row) (eval.Output, error) {
 	case len(calls) > 0, r.column == "" && calls != nil:
 	case r.column == "":
 		return eval.Output{}, text.Errorf("The column %q is blank in this row. Write [] if no call was made.", r.callsColumn)
-	case blank(output.Text) && output.Reasoning != "":
+	case eval.Blank(output.Text) && output.Reasoning != "":
 		return eval.Output{}, text.Errorf("The column %q holds only reasoning in this row, with no answer after it.", r.column)
-	case blank(output.Text):
+	case eval.Blank(output.Text):
 		return eval.Output{}, text.Errorf("The column %q is blank in this row.", r.column)
 	}
 	if r.passagesColumn != "" {

@@ -19,7 +19,7 @@ func ToolsPath(spec eval.App) string {
 // checkTools makes a prompt application's tools the JSON text that is sent, or nil.
 func checkTools(spec *eval.App) error {
 	written := spec.ToolsText()
-	if _, isText := spec.Tools.(string); spec.Tools == nil || isText && blank(written) {
+	if _, isText := spec.Tools.(string); spec.Tools == nil || isText && eval.Blank(written) {
 		spec.Tools = nil
 		return nil
 	}

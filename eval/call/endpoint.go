@@ -100,7 +100,7 @@ func (r *callState) attempt(ctx context.Context, try func(*Attempt) error) error
 	if err != nil {
 		return err
 	}
-	t := &ticket{tokens: float64(r.size) / 4, retry: r.attempts > 0, rowMemory: rowMemoryOf(ctx)}
+	t := &ticket{tokens: float64(r.size) / eval.BytesPerToken, retry: r.attempts > 0, rowMemory: rowMemoryOf(ctx)}
 	waited, err := r.limiter.enter(ctx, r.caller, access.Limits, t)
 	if errors.Is(err, errBusy) {
 		return text.Errorf("%s is at its limit with other calls. Try again in a moment.", r.subject)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"assay/eval"
 	"assay/eval/text"
 
 	"github.com/tidwall/gjson"
@@ -108,7 +109,7 @@ func (a *Attempt) refusal(response *http.Response, body []byte) *Failure {
 	f.Status = response.StatusCode
 	if f.reason == InvalidJSON {
 		a.billed = true
-		a.written = int64(len(c.failedGeneration.Str) / bytesPerToken)
+		a.written = int64(len(c.failedGeneration.Str) / eval.BytesPerToken)
 	}
 	return f
 }

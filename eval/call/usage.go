@@ -18,9 +18,6 @@ type bill struct {
 	written int64
 }
 
-// bytesPerToken turns a size into an estimate of tokens.
-const bytesPerToken = 4
-
 // prices are for a million tokens.
 type prices struct{ input, cached, output float64 }
 
@@ -65,7 +62,7 @@ func (a *Attempt) usage() eval.Usage {
 
 // estimate returns the usage of a call that the server took but gave no counts for.
 func (a *Attempt) estimate() eval.Usage {
-	tokens := func(size int) int64 { return int64(size+bytesPerToken-1) / bytesPerToken }
+	tokens := func(size int) int64 { return int64(size+eval.BytesPerToken-1) / eval.BytesPerToken }
 	input, output := tokens(a.call.size), max(tokens(a.kept), a.written)
 	usage := eval.Usage{Calls: 1, Uncounted: 1, Unpriced: 1, EstimatedTokens: input + output}
 	if prices := a.call.prices; prices != nil {
@@ -78,7 +75,7 @@ func (a *Attempt) estimate() eval.Usage {
 // ran out of time was writing all the while, up to its tokenLimit.
 func (a *Attempt) WroteUnseen(received int, tokenLimit int64) {
 	const tokensPerSecond = 30
-	tokens := int64(received / bytesPerToken)
+	tokens := int64(received / eval.BytesPerToken)
 	if errors.Is(context.Cause(a.ctx), errDeadline) {
 		tokens = max(tokens, int64(a.timeLimit().Seconds()*tokensPerSecond))
 	}

@@ -17,6 +17,14 @@ func (r *Numbers) refuse(path, typed string, message text.Message) {
 	r.Unread = append(r.Unread, eval.Unread{Problem: eval.Problem{Field: path, Message: message}, Text: typed})
 }
 
+// Problems has a problem for each number that could not be read.
+func (r *Numbers) Problems() (problems eval.Problems) {
+	for _, unread := range r.Unread {
+		problems = append(problems, unread.Problem)
+	}
+	return problems
+}
+
 // Optional reads a number, or nil for a blank.
 func (r *Numbers) Optional(path, typed string) *float64 {
 	if strings.TrimSpace(typed) == "" {

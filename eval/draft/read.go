@@ -47,8 +47,7 @@ func (r *specReader) outputs() {
 	spec, form := &r.Spec, r.Form
 	if source := r.Catalog.Source; source != nil {
 		from, _ := WithSavedModels(source.Spec, r.Catalog.Models)
-		spec.Sets, spec.Sample, spec.Seed, spec.Repeats = from.Sets, from.Sample, from.Seed, from.Repeats
-		spec.App, spec.Compare.Variants = from.App, from.Compare.Variants
+		spec.KeepOutputsOf(from)
 		return
 	}
 	spec.Sets, spec.App = form.Sets, r.app("app", form.App).App

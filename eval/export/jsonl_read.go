@@ -25,7 +25,7 @@ type FileLine struct {
 	Fingerprints map[string]string `json:"fingerprints"`
 }
 
-// Input is what rows pair by.
+// Input repeats the row's query and history, for other programs.
 type Input struct {
 	Query   string          `json:"query"`
 	History json.RawMessage `json:"history,omitempty"`
@@ -33,8 +33,10 @@ type Input struct {
 
 func inputOf(row eval.Row) Input {
 	input := Input{Query: row.Query()}
-	if history := row.Cell(row.Header.Roles.History); history != "" && json.Valid([]byte(history)) {
-		input.History = json.RawMessage(history)
+	if cell := row.Cell(row.Header.Roles.History); json.Valid([]byte(cell)) {
+		input.History = json.RawMessage(cell)
+	} else if history, _ := row.History(); cell != "" && history != nil {
+		input.History = json.RawMessage(eval.JSONText(history))
 	}
 	return input
 }

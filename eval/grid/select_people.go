@@ -85,7 +85,7 @@ func (s *selection) confusionCell(o repeatOutput) (people, judge int, ok bool) {
 	case OnPairwise:
 		people = slices.Index(report.Outcomes, o.reviews.Outcome(o.position, o.variant))
 		judge = slices.Index(report.Outcomes, o.Outcome)
-		return people, judge, people >= 0 && judge >= 0
+		return people, judge, people >= 0 && judge >= 0 && !o.reviews.IsExample(o.position, report.OnPairs)
 	case OnRating:
 		rating := o.reviews.Rating(o.position, o.variant)
 		if rating == "" {
@@ -96,7 +96,8 @@ func (s *selection) confusionCell(o repeatOutput) (people, judge int, ok bool) {
 	}
 	opinion, reviewed := o.reviews.Opinion(o.position, o.variant, s.metric)
 	_, scored := o.Score(s.metric)
-	return opinion.Category, s.scale.CategoryOf(*o.Measure, s.metric), reviewed && scored && opinion.Category != report.NoCategory
+	counted := reviewed && scored && opinion.Category != report.NoCategory && !o.reviews.IsExample(o.position, s.metric)
+	return opinion.Category, s.scale.CategoryOf(*o.Measure, s.metric), counted
 }
 
 func oneIf(condition bool) int {

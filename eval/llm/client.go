@@ -97,6 +97,8 @@ type Reply struct {
 	Usage eval.Usage
 }
 
+func (r Request) size() int { return len(r.System) + len(r.wholeUser()) + len(r.Tools) }
+
 // Chat asks the model for a reply.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	if request.SeedOffset != 0 {
@@ -105,7 +107,7 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var done completion
 	var own adjustments
 	usage, err := c.endpoint.Do(ctx, call.Call{
-		Size: len(request.System) + len(request.wholeUser()) + len(request.Tools),
+		Size: request.size(),
 		Try: func(a *call.Attempt) (err error) {
 			done, err = c.chat(a, request, &own)
 			return err

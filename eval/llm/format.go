@@ -15,7 +15,7 @@ const (
 	formatNone
 )
 
-// enoughCalls is how many calls must adjustTo the same fault before it is taken as a habit of the server.
+// enoughCalls is how many calls must meet the same fault before it is taken as a habit of the server.
 const enoughCalls = 3
 
 // formatUse is what is known of a server and one schema. A server may take one schema and refuse another.

@@ -23,7 +23,7 @@ const ollamaFingerprint = "fp_ollama"
 // errRefusedAsTooLong says that the server turns a long prompt down, and so does not cut one.
 var errRefusedAsTooLong = errors.New("prompt refused as too long")
 
-// cutCheck is what a client has sharedProfile from checking prompts.
+// cutCheck is what a client has learned from checking prompts.
 type cutCheck struct {
 	// wholePrompts counts the checks that found nothing wrong.
 	wholePrompts atomic.Uint64
@@ -109,7 +109,7 @@ func (c *Client) countPadded(ctx context.Context, request Request, words int) (i
 	var tooLong bool
 	var own adjustments
 	usage, err := c.endpoint.Do(ctx, call.Call{
-		Size: len(request.System) + len(request.User),
+		Size: request.size(),
 		Try: func(a *call.Attempt) error {
 			done, err := c.chat(a, request, &own)
 			f := call.FailureIn(err)

@@ -73,7 +73,7 @@ func (r rejection) remedy(p *profile, sent Request) change {
 		return withoutStream
 	case sent.System != "" && (r.names("system") || mentions(r.words, "developer instruction")) && r.lacksSupport():
 		return func(p *profile) { p.noSystem = true }
-	case optional || name != "" && r.unsupported():
+	case optional || name != "" && name != "tools" && r.unsupported(): // without its tools, it would be another test
 		return without(name, sent.Params[name])
 	}
 	return nil

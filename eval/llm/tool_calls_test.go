@@ -83,3 +83,18 @@ func TestEachServersWayOfStreamingCalls(t *testing.T) {
 		}
 	}
 }
+
+func TestToolsAmongTheParametersAreNeverDroppedEither(t *testing.T) {
+	t.Parallel()
+	provider := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
+		if gjson.GetBytes(call.Body, "tools").Exists() {
+			return llmtest.Response{Status: http.StatusBadRequest, Text: "gemma does not support tools"}
+		}
+		return llmtest.Response{Text: "I cannot look that up."}
+	})
+	client := llm.NewPool().Client(provider.Model("m"), llmtest.Access("", eval.Limits{}))
+	reply, err := client.Chat(t.Context(), llm.Request{User: "Where is 7?", Params: eval.Params{"tools": []any{"track"}}})
+	if err == nil || !strings.Contains(err.Error(), "does not support tools") {
+		t.Errorf("got %q, %v", reply.Text, err)
+	}
+}

@@ -29,7 +29,7 @@ func (r *Reviews) corrected(measures []eval.Measure, clusters eval.Clusters, var
 	items, rated := make([]stats.Item, 0, len(measures)), 0
 	var gaps []int
 	for position, cluster := range clusters.Rows(len(measures)) {
-		if !measures[position].Is(eval.Answered) {
+		if !measures[position].Reviewable(index) {
 			continue
 		}
 		item := stats.Item{Judge: guess, Cluster: int32(cluster)}
@@ -62,9 +62,9 @@ func (r *Reviews) blindSample(measures []eval.Measure, variant int, metric strin
 		score, ok := a.Scores[metric]
 		return score, ok && slices.ContainsFunc(queues, func(q eval.Queue) bool { return q.ID == a.QueueID })
 	}
-	sample := map[int][]float64{}
+	sample, index := map[int][]float64{}, r.frozen.MetricIndex(metric)
 	for _, queue := range queues {
-		answered := slices.DeleteFunc(slices.Clone(queue.Positions), func(p int) bool { return !measures[p].Is(eval.Answered) })
+		answered := slices.DeleteFunc(slices.Clone(queue.Positions), func(p int) bool { return !measures[p].Reviewable(index) })
 		scores, end, gaps := make([][]float64, len(answered)), 0, 0
 		for i, position := range answered {
 			// Someone who scores an output again in another review may have seen the machine's score in between.

@@ -68,3 +68,15 @@ func TestTheCorrectedIntervalHoldsThoughEveryWrongRowIsPutOff(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputsThatAMetricSkipsAreNotCorrected(t *testing.T) {
+	x := fixture.Compared(fixture.Repeated(20, 1))
+	x.Queued = []eval.Queue{{ID: 1, Metric: "correct"}}
+	for position := range 20 {
+		x.Queued[0].Positions = append(x.Queued[0].Positions, position)
+		if rate(x, position, 1, 1, float64(position%2)); position%2 == 0 {
+			x.Rows[position].Results[0].Verdicts["correct"] = eval.Verdict{Skipped: []string{"correct"}}
+		}
+	}
+	wantJSON(t, summarize(t, x).Variants[0].Metrics["correct"].People, map[string]string{"blind": "10", "corrected.mean": "1"})
+}

@@ -18,10 +18,10 @@ type Gates eval.Gates
 func (g Gates) Check(f *eval.Frozen) error {
 	var problems eval.Problems
 	for _, name := range slices.Sorted(maps.Keys(g.Min)) {
-		if f.MetricIndex(name) < 0 {
+		if i := f.MetricIndex(name); i < 0 {
 			problems.Nest("--min", unknownMetric(f, name))
-		} else if least := g.Min[name]; math.IsNaN(least) || math.IsInf(least, 0) {
-			problems.Add("--min", "The minimum for %s must be a number.", name)
+		} else {
+			problems.Nest("--min", f.Metrics[i].CheckMinimum(g.Min[name]))
 		}
 	}
 	for _, name := range g.NoRegression {

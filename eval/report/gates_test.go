@@ -21,7 +21,8 @@ func TestGatesAreCheckedBeforeARun(t *testing.T) {
 	}{
 		{Gates{Min: map[string]float64{"correct": 0.5}, NoRegression: []string{"correct", "pairwise"}}, pair, ""},
 		{Gates{Min: map[string]float64{"corect": 0.5}}, lone, "The metrics are: correct."},
-		{Gates{Min: map[string]float64{"correct": math.NaN()}}, lone, "must be a number"},
+		{Gates{Min: map[string]float64{"correct": math.NaN()}}, lone, "must be from 0 to 1"},
+		{Gates{Min: map[string]float64{"correct": 80}}, lone, "must be from 0 to 1"},
 		{Gates{NoRegression: []string{"nope"}}, pair, `no metric "nope"`},
 		{Gates{NoRegression: []string{"correct"}}, lone, "nothing to compare"},
 	} {

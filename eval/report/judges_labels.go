@@ -86,11 +86,16 @@ func WithoutExamples(ctx context.Context, f *eval.Frozen, src Source, labels []L
 	return slices.DeleteFunc(slices.Clone(labels), func(label Label) bool { return shown[queries[label.Position]] }), nil
 }
 
-// rowMetric is a row's position with the index of a metric, or with onPairs.
+// rowMetric is a row's position with the index of a metric, or with OnPairs.
 type rowMetric struct{ position, metric int }
 
-// onPairs stands for the pairwise verdict in a rowMetric.
-const onPairs = -1
+// OnPairs stands for the pairwise verdict in place of a metric's index.
+const OnPairs = -1
+
+// IsExample reports whether a metric's judge was given a row as a worked example. Such a row counts in no agreement.
+func (r *Reviews) IsExample(position, metric int) bool {
+	return r.examples[rowMetric{position, metric}]
+}
 
 // findExamples notes the labelled rows that the task's own judges have as worked examples.
 func (r *Reviews) findExamples(ctx context.Context, src Source) error {
@@ -99,7 +104,7 @@ func (r *Reviews) findExamples(ctx context.Context, src Source) error {
 		prompts[i] = promptOf(r.frozen, metric.Scorer)
 	}
 	if r.frozen.Judge != nil {
-		prompts[onPairs] = r.frozen.Judge.Prompt
+		prompts[OnPairs] = r.frozen.Judge.Prompt
 	}
 	for i, prompt := range prompts {
 		if !score.HasExamples(prompt) {
@@ -110,7 +115,7 @@ func (r *Reviews) findExamples(ctx context.Context, src Source) error {
 			return fmt.Errorf("reading scores: %w", err)
 		}
 		var labels []Label
-		if i == onPairs {
+		if i == OnPairs {
 			labels = r.PairLabels(repeats)
 		} else {
 			labels = r.Labels(repeats, i)

@@ -69,5 +69,5 @@ func (r *Reviews) Disagrees(m eval.Measure, position, variant, metric int) bool 
 	opinion, reviewed := r.Opinion(position, variant, metric)
 	_, scored := m.Score(metric)
 	return reviewed && scored && opinion.Category != NoCategory && opinion.Category != r.scales[metric].CategoryOf(m, metric) &&
-		!r.examples[rowMetric{position, metric}]
+		!r.IsExample(position, metric)
 }

@@ -126,7 +126,7 @@ func (r *Reviews) people(n numbers, variant, metric int, machine Scores) *People
 		}
 		if opinion.Category == NoCategory {
 			p.between++
-		} else if r.examples[rowMetric{o.position, metric}] {
+		} else if r.IsExample(o.position, metric) {
 			p.examples++
 		} else if scored {
 			p.add(&overlap, o.cluster, opinion.Category, scale.CategoryOf(*o.measure, metric))

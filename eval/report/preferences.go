@@ -69,7 +69,7 @@ func (r *Reviews) Outcome(position, variant int) eval.Outcome {
 func (r *Reviews) OutcomeDisagrees(m eval.Measure, position, variant int) bool {
 	outcome := r.Outcome(position, variant)
 	return outcome != eval.NoOutcome && slices.Contains(Outcomes, m.Outcome) && outcome != m.Outcome &&
-		!r.examples[rowMetric{position, onPairs}]
+		!r.IsExample(position, OnPairs)
 }
 
 func (r *Reviews) preferences() *Preferences {
@@ -99,7 +99,7 @@ func (r *Reviews) pairwiseAgreement(n numbers, variant int) *Agreement {
 			continue
 		}
 		a.Reviewed++
-		if judge := slices.Index(Outcomes, o.measure.Outcome); judge >= 0 && !r.examples[rowMetric{o.position, onPairs}] {
+		if judge := slices.Index(Outcomes, o.measure.Outcome); judge >= 0 && !r.IsExample(o.position, OnPairs) {
 			a.Confusion[people][judge]++
 		}
 	}

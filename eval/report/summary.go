@@ -1,6 +1,6 @@
 // Package report turns a task's results into one Summary, which the page, the terminal, the JSON and the workbook
-// all render, and into the files that users take away. It also exports the rules by which the summary counts rows,
-// so that a filter selects exactly the rows behind a count.
+// all render. It also exports the rules by which the summary counts rows, so that a filter
+// selects exactly the rows behind a count.
 package report
 
 import (

@@ -82,7 +82,7 @@ func verdictIn(reply llm.Reply, key string) (json.RawMessage, error) {
 	switch {
 	case reply.Cut:
 		return nil, errCutOff
-	case blank(reply.Text):
+	case eval.Blank(reply.Text):
 		return nil, text.Errorf("it was empty")
 	}
 	return findVerdict(reply.Text, key)
@@ -94,7 +94,7 @@ func unusable(reply llm.Reply, problem error) error {
 	if reply.Cut {
 		sentences = append(sentences, text.New("Raise the judge's token limit (max_tokens), which counts any reasoning too."))
 	}
-	if !blank(reply.Text) {
+	if !eval.Blank(reply.Text) {
 		sentences = append(sentences, text.New("It replied: %s", quote(reply.Text)))
 	}
 	return text.Sentences(sentences...).Err()

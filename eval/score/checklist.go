@@ -45,7 +45,7 @@ func parseChecklist(written eval.Checklist, scope eval.Scope) (entries []checkli
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, checklistEntry{template, !template.Constant() && blank(variable.ReplaceAllString(item, "")) &&
+		entries = append(entries, checklistEntry{template, !template.Constant() && eval.Blank(variable.ReplaceAllString(item, "")) &&
 			strings.Count(item, "{{") == 1})
 	}
 	if first := strings.TrimSpace(items[0]); len(items) == 1 && scope.Header.Index(first) >= 0 {
@@ -150,7 +150,7 @@ func itemsIn(entries []checklistEntry, c eval.Case) (items []string, err error) 
 	for _, entry := range entries {
 		gap := false
 		filled := entry.Render(c, func(value string) string {
-			gap = gap || blank(value)
+			gap = gap || eval.Blank(value)
 			return value
 		})
 		more := []string{filled}

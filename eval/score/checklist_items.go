@@ -41,7 +41,7 @@ func checklistItems(written string) ([]string, error) {
 	for line := range strings.SplitSeq(lineBreaks.Replace(written), "\n") {
 		lines = append(lines, splitInline(line)...)
 	}
-	return itemsOfLines(slices.DeleteFunc(lines, blank)), nil
+	return itemsOfLines(slices.DeleteFunc(lines, eval.Blank)), nil
 }
 
 // splitInline cuts a line that holds a whole list: "• a • b", or "1. a 2. b" with its numbers in order.
@@ -52,7 +52,7 @@ func splitInline(line string) (parts []string) {
 	start, next, numbers := 0, 1, inlineNumber.FindAllStringSubmatchIndex(line, -1)
 	for _, at := range numbers {
 		sameStyle := line[at[6]:at[7]] == line[numbers[0][6]:numbers[0][7]]
-		if numbers[0][2] == 0 && sameStyle && line[at[4]:at[5]] == strconv.Itoa(next) && !blank(line[at[3]:]) {
+		if numbers[0][2] == 0 && sameStyle && line[at[4]:at[5]] == strconv.Itoa(next) && !eval.Blank(line[at[3]:]) {
 			parts, start, next = append(parts, strings.TrimRight(line[start:at[2]], " ;；,，")), at[2], next+1
 		}
 	}

@@ -34,14 +34,6 @@ func JudgesWhole(spec eval.Scorer, header *eval.Header) bool {
 	return false
 }
 
-// SkippedTurn is the verdict of such a scorer on the turns before the last.
-func SkippedTurn(scorer Scorer) (verdict eval.Verdict) {
-	for _, metric := range scorer.Metrics() {
-		verdict.Skipped = append(verdict.Skipped, metric.Name)
-	}
-	return verdict
-}
-
 // addConversation gives Python a row's history, and all its messages with the output as the last.
 func addConversation(row map[string]any, c eval.Case) {
 	header := c.Row.Header

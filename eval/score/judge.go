@@ -47,7 +47,7 @@ func startJudge(scope eval.Scope, others []eval.Scorer) eval.Scorer {
 func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	var problems eval.Problems
 	template, err := findTemplate(spec.Template, env, false)
-	if err != nil && blank(spec.Prompt) {
+	if err != nil && eval.Blank(spec.Prompt) {
 		problems.Nest("", err)
 		return nil, problems
 	}
@@ -57,7 +57,7 @@ func checkJudge(_ context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, e
 	if err := CheckVerdictKeys(*spec); err != nil {
 		return nil, err
 	}
-	if spec.Checklist != "" && blank(spec.Prompt) {
+	if spec.Checklist != "" && eval.Blank(spec.Prompt) {
 		spec.Prompt = promptText("checklist")
 	}
 	problems.Nest("", CheckDescribedScale(*spec, template))
@@ -102,7 +102,7 @@ func ApplyTemplate(spec *eval.Scorer, t eval.JudgeTemplate) error {
 	if len(spec.Scale) == 0 && hasScale(*spec) {
 		spec.Scale, spec.Step, spec.Categories, spec.Checklist = t.Scale, cmp.Or(spec.Step, t.Step), t.Categories, t.Checklist
 	}
-	if !blank(spec.Prompt) {
+	if !eval.Blank(spec.Prompt) {
 		return nil
 	}
 	spec.Prompt, spec.Pass = t.Prompt, cmp.Or(spec.Pass, t.Pass)

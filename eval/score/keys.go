@@ -122,5 +122,5 @@ func isEmpty(value reflect.Value) bool {
 }
 
 func isBlank(value reflect.Value) bool {
-	return isEmpty(value) || value.Kind() == reflect.String && blank(value.String())
+	return isEmpty(value) || value.Kind() == reflect.String && eval.Blank(value.String())
 }

@@ -58,10 +58,10 @@ func splitList(cell string) []item {
 		}
 	}
 	var items []item
-	for _, text := range slices.DeleteFunc(texts, blank) {
+	for _, text := range slices.DeleteFunc(texts, eval.Blank) {
 		items = append(items, item{unquote(strings.TrimSpace(text))})
 	}
-	return slices.DeleteFunc(items, func(spellings item) bool { return blank(spellings[0]) })
+	return slices.DeleteFunc(items, func(spellings item) bool { return eval.Blank(spellings[0]) })
 }
 
 // splitAt cuts text at each of the marks, but not inside a quoted item or a number.

@@ -14,11 +14,11 @@ import (
 // CheckPairwise returns the judge with its template expanded into its prompt. Bad input comes back as eval.Problems.
 func CheckPairwise(spec eval.PairwiseJudge, env Env) (eval.PairwiseJudge, error) {
 	problems := checkKeys(eval.Scorer{Model: spec.Model, Params: spec.Params}, modelKey, paramsKey)
-	if blank(spec.Prompt) {
+	if eval.Blank(spec.Prompt) {
 		spec.Template = cmp.Or(spec.Template, DefaultPairwise)
 	}
 	template, err := findTemplate(spec.Template, env, true)
-	if blank(spec.Prompt) {
+	if eval.Blank(spec.Prompt) {
 		if err != nil {
 			problems.Nest("", err)
 			return spec, problems

@@ -115,7 +115,7 @@ func (p *prompt) defuse(value string) string {
 // A prompt that is a template's, untouched, has its problems reported on the key "template".
 func checkPrompt(written string, from *eval.JudgeTemplate, scope eval.Scope, needed ...string) error {
 	var problems eval.Problems
-	if blank(written) {
+	if eval.Blank(written) {
 		return eval.Invalid("prompt", "Write the judge's prompt, or pick a template.")
 	}
 	if from != nil && from.Prompt == written {

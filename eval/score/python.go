@@ -42,7 +42,7 @@ var pythonReadsCalls = regexp.MustCompile(`["'](tool_)?calls["']`)
 
 func checkPython(ctx context.Context, spec *eval.Scorer, env Env) ([]eval.Metric, error) {
 	metrics, err := checkScale(spec)
-	if blank(spec.Code) {
+	if eval.Blank(spec.Code) {
 		return metrics, err
 	}
 	problems := eval.ProblemsIn(err)

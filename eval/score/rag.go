@@ -94,13 +94,9 @@ func ragQuestion[T any](spec eval.Scorer, env Env, name, key string, schema json
 func (r *rag) Metrics() []eval.Metric { return ragMetrics(r.reference != nil) }
 
 func (r *rag) Score(ctx context.Context, c eval.Case, memo Memo) (eval.Verdict, error) {
-	if blank(c.Output) && len(c.ToolCalls) > 0 {
+	if eval.Blank(c.Output) && len(c.ToolCalls) > 0 {
 		// Calls alone claim nothing, and are no refusal either.
-		var verdict eval.Verdict
-		for _, metric := range r.Metrics() {
-			verdict.Skipped = append(verdict.Skipped, metric.Name)
-		}
-		return verdict, nil
+		return SkipAll(r), nil
 	}
 	row, err := r.newRow(c)
 	if err != nil {

@@ -36,7 +36,7 @@ func acceptableAnswers(row eval.Row) []string {
 			return slices.Concat(items...)
 		}
 	}
-	if blank(cell) {
+	if eval.Blank(cell) {
 		return nil
 	}
 	return []string{cell}

@@ -51,7 +51,7 @@ func search(e *effort, p pattern, output string) (result, error) {
 func (r *ruleSpec) patternFor(e *effort, template *eval.Template, c eval.Case) (pattern, error) {
 	var err error
 	written := template.Render(c, func(cell string) string {
-		if blank(cell) {
+		if eval.Blank(cell) {
 			err = errBlankValue
 		}
 		if !r.MatchSpace {

@@ -24,7 +24,7 @@ type schema struct {
 // parseSchema takes a mapping or JSON text. It returns nil for no schema.
 func parseSchema(written any) (*schema, error) {
 	text, isText := written.(string)
-	if written == nil || isText && blank(text) {
+	if written == nil || isText && eval.Blank(text) {
 		return nil, nil
 	}
 	if !isText {

@@ -23,7 +23,7 @@ func parseValue(key, text string, scope eval.Scope) (*eval.Template, error) {
 
 // parseText is parseValue for a value that is compared as text, where space alone may count for nothing.
 func (r *ruleSpec) parseText(key, text string, scope eval.Scope) (*eval.Template, error) {
-	if blank(text) && !r.MatchSpace {
+	if eval.Blank(text) && !r.MatchSpace {
 		text = ""
 	}
 	return parseValue(key, text, scope)
@@ -39,7 +39,7 @@ func fill(value *eval.Template, c eval.Case) ([]string, error) {
 	texts, filled := make([]string, len(cases)), value.Constant()
 	for i, c := range cases {
 		texts[i] = value.Render(c, func(cell string) string {
-			filled = filled || !blank(cell)
+			filled = filled || !eval.Blank(cell)
 			return cell
 		})
 	}

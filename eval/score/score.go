@@ -88,12 +88,18 @@ func quote(text string) string {
 	return "“" + strings.Join(strings.Fields(eval.Shorten(text, 120)), " ") + "”"
 }
 
-func blank(text string) bool { return strings.TrimSpace(text) == "" }
-
 // point is 1 for yes and 0 for no.
 func point(yes bool) float64 {
 	if yes {
 		return 1
 	}
 	return 0
+}
+
+// SkipAll is the verdict on an output to which none of a scorer's metrics applies.
+func SkipAll(scorer Scorer) (verdict eval.Verdict) {
+	for _, metric := range scorer.Metrics() {
+		verdict.Skipped = append(verdict.Skipped, metric.Name)
+	}
+	return verdict
 }

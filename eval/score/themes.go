@@ -27,7 +27,7 @@ func DescribeFailure(f *eval.Frozen, line eval.Line, variant int) string {
 	ctx := text.WithLanguage(context.Background(), text.LanguageOrEnglish(f.Language))
 	var b strings.Builder
 	add := func(name, value string) {
-		if !blank(value) || name == "output" {
+		if !eval.Blank(value) || name == "output" {
 			b.WriteString(fenced(name, eval.Shorten(value, failureLength)))
 		}
 	}

@@ -25,7 +25,7 @@ func decodeCall(call eval.ToolCall) decodedCall {
 	return decoded
 }
 
-func (c decodedCall) malformed() bool { return c.arguments == nil || blank(c.Name) }
+func (c decodedCall) malformed() bool { return c.arguments == nil || eval.Blank(c.Name) }
 
 func readExpectedCalls(cell string) ([]decodedCall, error) {
 	calls, err := eval.ParseToolCalls(cell)
@@ -34,7 +34,7 @@ func readExpectedCalls(cell string) ([]decodedCall, error) {
 	}
 	expected := make([]decodedCall, len(calls))
 	for i, call := range calls {
-		if expected[i].ToolCall = call; blank(call.Arguments) {
+		if expected[i].ToolCall = call; eval.Blank(call.Arguments) {
 			continue
 		}
 		if expected[i] = decodeCall(call); expected[i].malformed() {

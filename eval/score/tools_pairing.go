@@ -176,7 +176,7 @@ func (f *callFault) blame(fault eval.Diagnosis, sentence text.Message) {
 }
 
 func malformedSentence(call decodedCall) text.Message {
-	if blank(call.Name) {
+	if eval.Blank(call.Name) {
 		return text.New("A call names no tool.")
 	}
 	return text.New("The arguments of the call to %s are not a JSON object: %s.", quote(call.Name), quote(call.Arguments))

@@ -11,7 +11,8 @@ import (
 
 var (
 	// numberBefore and numberAfter match the rest of a longer number, so that 5 is not found in 1.5, -5 or 5,000.
-	numberBefore = regexp.MustCompile(`(?:\d\.|(?:^|[\s(=:])[-.])$`)
+	// A dash is a minus unless it joins the number to a word or to another number, as in B-5 and 3-5.
+	numberBefore = regexp.MustCompile(`(?:\d\.|(?:^|[^\pL\pN)%.-])\.|(?:^|[^\pL\pN)%-]|\p{Han})-\p{Sc}?)$`)
 	numberAfter  = regexp.MustCompile(`^(?:\.\d|,\d{3}(?:\D|$))`)
 	thousands    = regexp.MustCompile(`^\d,\d{3}(?:\D|$)`)
 	// A slash between digits makes a fraction.
@@ -35,7 +36,7 @@ func containsWord(text, value string) bool {
 			break
 		}
 		start := from + i
-		before, after := text[max(0, start-utf8.UTFMax):start], text[start+len(value):]
+		before, after := text[max(0, start-2*utf8.UTFMax):start], text[start+len(value):]
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
 		switch {

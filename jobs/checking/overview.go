@@ -167,7 +167,7 @@ func (s *Session) addLast(ctx context.Context, j *Judge, last eval.JudgeCheck) e
 
 // cost prices the copies that have no score yet, by the length of what the judge would read.
 func (s *Session) cost(ctx context.Context, p plan) (tuning.Cost, error) {
-	const bytesPerToken, shortReply = 4, 100
+	const shortReply = 100
 	// addedTokens is about what Assay adds to a prompt, or the instructions of a scorer that has none.
 	bytes, left, addedTokens := 0, 0, 80
 	for _, planted := range p.try.Copies {
@@ -190,5 +190,5 @@ func (s *Session) cost(ctx context.Context, p plan) (tuning.Cost, error) {
 	}
 	// A model that reasons first writes many times as much as its verdict.
 	replyTokens := max(shortReply, int(s.judged.OutputTokens/max(1, s.judged.Calls-s.judged.Uncounted)))
-	return tuning.NewCost(s.frozen.Models[p.try.Scorer.Model], left, bytes/left/bytesPerToken+addedTokens, replyTokens), nil
+	return tuning.NewCost(s.frozen.Models[p.try.Scorer.Model], left, bytes/left/eval.BytesPerToken+addedTokens, replyTokens), nil
 }

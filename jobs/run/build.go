@@ -23,7 +23,7 @@ type connectedPlan struct {
 }
 
 // build connects a task's frozen spec to the models and knowledge bases of its workspace.
-// It may call an embedding model, so ctx should carry an call.Caller.
+// It may call an embedding model, so ctx should carry a call.Caller.
 func (rn *Runner) build(ctx context.Context, w store.Workspace, task eval.Task) (*connectedPlan, error) {
 	return rn.connect(ctx, w, task.Frozen, task.SourceID == 0)
 }

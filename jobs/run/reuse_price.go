@@ -120,6 +120,5 @@ func (p *Price) add(calls int, model eval.Model, earlier eval.Usage) {
 		p.Unpriced += calls
 		return
 	}
-	cost := (float64(earlier.InputTokens)**model.InputPrice + float64(earlier.OutputTokens)**model.OutputPrice) / 1e6
-	p.Cost += cost * float64(calls) / float64(counted)
+	p.Cost += model.Cost(earlier.InputTokens, earlier.OutputTokens) * float64(calls) / float64(counted)
 }

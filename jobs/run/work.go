@@ -130,7 +130,7 @@ func (o *outputWork) answer(ctx context.Context) error {
 
 func (o *outputWork) score(ctx context.Context, scorer plan.Scorer) error {
 	if o.row.Turn.HasNext && score.JudgesWhole(scorer.Spec, o.row.Header) {
-		o.setVerdict(scorer.Spec.Name, score.SkippedTurn(scorer))
+		o.setVerdict(scorer.Spec.Name, score.SkipAll(scorer))
 		return nil
 	}
 	if !scorer.Instant {

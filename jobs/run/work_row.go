@@ -26,7 +26,7 @@ func (w *worker) newRowWork(ctx context.Context, line eval.Line) (*rowWork, erro
 	for variant, result := range line.Results {
 		outputs[variant] = &outputWork{
 			worker: w, row: line.Row,
-			caller: &call.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace, Impatient: w.caller.Impatient},
+			caller: &call.Caller{Owner: w.caller.Owner, Stop: w.caller.Stop, Trace: w.caller.Trace},
 			change: store.Change{Position: line.Row.Position, Variant: variant, Repeat: line.Repeat, Result: result},
 		}
 		w.held.restore(outputs[variant])

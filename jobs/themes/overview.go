@@ -76,7 +76,6 @@ func (s *Session) count(o *Overview) {
 }
 
 const (
-	bytesPerToken = 4
 	// About how many tokens the instructions take, the list of themes, and the reply on one failure.
 	instructionTokens, themeTokens, entryTokens = 200, 200, 25
 )
@@ -99,11 +98,11 @@ func (s *Session) cost(ctx context.Context, request Request) (tuning.Cost, error
 		sample, bytes = append(sample, described), bytes+len(described)
 	}
 	calls := (len(outputs) + score.FailuresPerCall - 1) / score.FailuresPerCall
-	input := calls*(instructionTokens+themeTokens) + len(outputs)*bytes/len(sample)/bytesPerToken
+	input := calls*(instructionTokens+themeTokens) + len(outputs)*bytes/len(sample)/eval.BytesPerToken
 	output := len(outputs) * entryTokens
 	if s.search.Themes == nil {
 		calls, output = calls+1, output+themeTokens
-		input += instructionTokens + len(score.NamingRequest(sample))/bytesPerToken
+		input += instructionTokens + len(score.NamingRequest(sample))/eval.BytesPerToken
 	}
 	return tuning.NewCost(s.model(request.Model), calls, input/calls, output/calls), nil
 }

@@ -31,7 +31,6 @@ func (c Cost) Words() text.Message {
 }
 
 const (
-	bytesPerToken = 4
 	// addedTokens is about what Assay adds to a prompt, and replyTokens the length of a verdict where none was counted.
 	addedTokens, replyTokens = 80, 100
 	// sampledOutputs is how many outputs are read to find the usual length of a call.
@@ -49,7 +48,7 @@ func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
 		if slices.ContainsFunc(s.tries, func(t eval.JudgeTry) bool { return t.Fingerprint == try.Fingerprint && t.Proposed != "" }) {
 			return Cost{}, nil
 		}
-		return NewCost(model, 1, len(try.Request)/bytesPerToken+3*addedTokens, len(try.Scorer.Prompt)/bytesPerToken+replyTokens), nil
+		return NewCost(model, 1, len(try.Request)/eval.BytesPerToken+3*addedTokens, len(try.Scorer.Prompt)/eval.BytesPerToken+replyTokens), nil
 	}
 	verdicts, err := s.verdicts(ctx, try)
 	left := slices.DeleteFunc(try.Outputs, func(key eval.OutputKey) bool { return verdicts[key].Settled() && verdicts[key].Error.IsZero() })
@@ -64,7 +63,7 @@ func (s *Session) Cost(ctx context.Context, request Request) (Cost, error) {
 func NewCost(model eval.Model, calls, input, output int) Cost {
 	c := Cost{Calls: calls, Tokens: calls * (input + output)}
 	if model.Priced() {
-		c.Cost = new(float64(calls) * (float64(input)**model.InputPrice + float64(output)**model.OutputPrice) / 1e6)
+		c.Cost = new(float64(calls) * model.Cost(int64(input), int64(output)))
 	}
 	return c
 }
@@ -99,5 +98,5 @@ func (s *Session) tokensPerCall(ctx context.Context, prompt string, outputs []ev
 		scope := eval.Scope{Header: line.Row.Header, Output: true, Passages: true, Pair: true, ToolCalls: true}
 		bytes += len(score.Preview(prompt, scope, s.subject.asCase(line, key.Variant)))
 	}
-	return bytes/sampled/bytesPerToken + addedTokens, output, nil
+	return bytes/sampled/eval.BytesPerToken + addedTokens, output, nil
 }

@@ -77,7 +77,7 @@ func Open(ctx context.Context, rn *run.Runner, w store.Workspace, taskID, userID
 
 func (s *Session) chooseMetric(name string) error {
 	f := s.Task.Frozen
-	judged := Metrics(f)
+	judged := report.JudgedMetrics(f)
 	switch {
 	case judged == nil:
 		return eval.Conflict(text.New("No model judges this task's outputs. Re-score it with a judge first."))

@@ -28,9 +28,6 @@ type subject interface {
 	inPrompt(category int) string
 }
 
-// Metrics names what models judge in a task: metrics, and last eval.NamePairwise.
-func Metrics(f *eval.Frozen) []string { return report.JudgedMetrics(f) }
-
 // metric is a subject with its index among the task's metrics.
 type metric struct {
 	eval.Metric

@@ -164,7 +164,7 @@ type Cost struct {
 
 // Estimate works out a prepared writing's cost from the usual size of the base's passages. It calls nothing.
 func Estimate(writing eval.Writing, base eval.KnowledgeBase) Cost {
-	const bytesPerToken, taskTokens, replyTokens = 4, 50, 80
+	const taskTokens, replyTokens = 50, 80
 	calls, passages := writing.Count, writing.Count
 	for _, kind := range question.Missing(writing.Count, nil) {
 		switch kind {
@@ -175,7 +175,7 @@ func Estimate(writing eval.Writing, base eval.KnowledgeBase) Cost {
 		}
 	}
 	bytes := len(question.System(writing.WritingRequest)) + passages*int(base.Size)/base.Passages/calls
-	return Cost{tuning.NewCost(writing.Writer, calls, bytes/bytesPerToken+taskTokens, replyTokens), base.EmbeddingModel != ""}
+	return Cost{tuning.NewCost(writing.Writer, calls, bytes/eval.BytesPerToken+taskTokens, replyTokens), base.EmbeddingModel != ""}
 }
 
 // Words gives the cost in a few sentences.

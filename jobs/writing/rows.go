@@ -61,39 +61,76 @@ func followSet(ctx context.Context, w store.Workspace, set eval.Set, questions [
 }
 
 // findRows reads the set's versions from the newest back, until it has met each question's words.
-// A row keeps its number through all versions, so that leads to the row even if it has since been reworded or deleted.
+// That leads to the row even if it has since been reworded, renumbered or deleted.
 func findRows(ctx context.Context, w store.Workspace, set eval.Set, questions []eval.WrittenQuestion, decided int) (map[int]setRow, error) {
 	sought := slices.DeleteFunc(slices.Clone(questions), func(q eval.WrittenQuestion) bool { return !q.Passed() })
-	found, latest, header := map[int]setRow{}, map[int]setRow{}, set.ChosenHeader()
+	found, header := map[int]setRow{}, set.ChosenHeader()
+	var newer versionRows
 	for version := set.Version; version >= 0 && len(sought) > 0; version-- {
-		then, err := w.SetVersion(ctx, set.ID, version)
+		then, err := readVersion(ctx, w, set.ID, version)
 		if err != nil {
 			return nil, err
 		}
-		rows, err := w.OpenSet(ctx, then)
-		if err != nil {
-			return nil, err
-		}
-		numbers, headerThen := map[string]int{}, then.ChosenHeader()
-		for row, err := range rows.All(ctx) {
-			if err != nil {
-				return nil, err
-			}
-			numbers[row.Query()] = row.Number
-			if _, met := latest[row.Number]; !met {
-				row.Header = headerThen
-				latest[row.Number] = setRow{under(header, row), version == set.Version}
+		for number, row := range then.rows {
+			if successor, ok := newer.successorOf(row, then); ok {
+				then.latest[number] = newer.latest[successor]
+			} else {
+				then.latest[number] = setRow{under(header, row), version == set.Version}
 			}
 		}
 		sought = slices.DeleteFunc(sought, func(q eval.WrittenQuestion) bool {
-			number, met := numbers[q.Query]
+			number, met := then.numbers[q.Query]
 			if met {
-				found[q.Number] = latest[number]
+				found[q.Number] = then.latest[number]
 			}
 			return met || !q.InSet && q.Number != decided
 		})
+		newer = then
 	}
 	return found, nil
+}
+
+// versionRows is one version of a set.
+type versionRows struct {
+	// rows and latest, which is what became of each row, are keyed by its number. numbers is keyed by the query.
+	rows    map[int]eval.Row
+	latest  map[int]setRow
+	numbers map[string]int
+}
+
+func readVersion(ctx context.Context, w store.Workspace, setID int64, version int) (versionRows, error) {
+	v := versionRows{map[int]eval.Row{}, map[int]setRow{}, map[string]int{}}
+	set, err := w.SetVersion(ctx, setID, version)
+	if err != nil {
+		return v, err
+	}
+	rows, err := w.OpenSet(ctx, set)
+	if err != nil {
+		return v, err
+	}
+	header := set.ChosenHeader()
+	for row, err := range rows.All(ctx) {
+		if err != nil {
+			return v, err
+		}
+		row.Header = header
+		v.rows[row.Number], v.numbers[row.Query()] = row, row.Number
+	}
+	return v, nil
+}
+
+// successorOf returns the number that a row of the version before has in this one. A file that replaces the set
+// numbers its rows afresh, so the query decides. Failing that, a row with its number and new words is the same, reworded.
+func (v versionRows) successorOf(row eval.Row, before versionRows) (number int, ok bool) {
+	same, numberKept := v.rows[row.Number]
+	if number, ok := v.numbers[row.Query()]; ok && (!numberKept || same.Query() != row.Query()) {
+		return number, true
+	}
+	if !numberKept {
+		return 0, false
+	}
+	_, known := before.numbers[same.Query()]
+	return row.Number, !known || same.Query() == row.Query()
 }
 
 // under moves a row's cells to the columns of a later header.

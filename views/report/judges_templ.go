@@ -16,7 +16,6 @@ import (
 	"assay/eval"
 	"assay/eval/report"
 	"assay/eval/text"
-	"assay/jobs/tuning"
 	"assay/store"
 	"assay/views/kit"
 )
@@ -39,7 +38,7 @@ func improveJudge(task eval.Task, metric string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if kit.Can(ctx, store.Analyst) && task.Finished() && slices.Contains(tuning.Metrics(task.Frozen), metric) {
+		if kit.Can(ctx, store.Analyst) && task.Finished() && slices.Contains(report.JudgedMetrics(task.Frozen), metric) {
 			templ_7745c5c3_Err = kit.LinkButton(kit.Action{
 				Label: text.T(ctx, "Improve the judge of “%s”", kit.Isolated(eval.MetricLabel(metric).In(ctx))), Icon: "judge",
 				URL: kit.URL(ctx, "/tasks/%d/judge?metric=%s", task.ID, url.QueryEscape(metric)),
@@ -70,7 +69,7 @@ func improveJudges(r TaskReport) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		checked := slices.DeleteFunc(tuning.Metrics(r.State.Frozen), func(metric string) bool {
+		checked := slices.DeleteFunc(report.JudgedMetrics(r.State.Frozen), func(metric string) bool {
 			return !slices.ContainsFunc(r.Summary.Variants, func(v report.Variant) bool {
 				return v.Metrics[metric].People != nil || metric == eval.NamePairwise && v.Pairwise != nil && v.Pairwise.People != nil
 			})
@@ -212,7 +211,7 @@ func JudgeFigures(c report.JudgeComparison, two bool) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "There is no labelled output to measure agreement on."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 69, Col: 74}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 68, Col: 74}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -238,7 +237,7 @@ func JudgeFigures(c report.JudgeComparison, two bool) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(c.Verdict.In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 73, Col: 22}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 72, Col: 22}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -275,7 +274,7 @@ func JudgeFigures(c report.JudgeComparison, two bool) templ.Component {
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(text.Plural(c.Examples, "%d output is left out, because a prompt has its question as a worked example.",
 				"%d outputs are left out, because a prompt has their questions as worked examples.").In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 85, Col: 96}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 84, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -314,7 +313,7 @@ func judgeAgreement(label string, a report.JudgeAgreement) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 92, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 91, Col: 28}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -327,7 +326,7 @@ func judgeAgreement(label string, a report.JudgeAgreement) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(shareText(a.Mean))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 94, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 93, Col: 51}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -340,7 +339,7 @@ func judgeAgreement(label string, a report.JudgeAgreement) templ.Component {
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "95%%: %s to %s", shareText(a.Low), shareText(a.High)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 95, Col: 92}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 94, Col: 92}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -353,7 +352,7 @@ func judgeAgreement(label string, a report.JudgeAgreement) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "Agrees with people on %d of %d. Kappa: %s.", text.Count(a.Agreed), text.Count(a.Labels), scoreText(a.Kappa)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 98, Col: 126}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/judges.templ`, Line: 97, Col: 126}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {

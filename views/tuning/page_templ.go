@@ -17,6 +17,7 @@ import (
 	"net/url"
 
 	"assay/eval"
+	"assay/eval/report"
 	"assay/eval/text"
 	"assay/jobs/tuning"
 	"assay/views"
@@ -46,7 +47,7 @@ func (p Page) tryURL(ctx context.Context, id int64) string {
 }
 
 func (p Page) metricTabs(ctx context.Context) (tabs []kit.Link) {
-	for _, name := range tuning.Metrics(p.Session.Task.Frozen) {
+	for _, name := range report.JudgedMetrics(p.Session.Task.Frozen) {
 		address := kit.URL(ctx, "/tasks/%d/judge?metric=%s", p.Session.Task.ID, url.QueryEscape(name))
 		tabs = append(tabs, kit.Link{Label: eval.MetricLabel(name).In(ctx), URL: address, Current: name == p.MetricName})
 	}
@@ -191,7 +192,7 @@ func (p Page) shortage() templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(text.T(ctx, "This task has too few different questions for that. Run the judge on a larger set."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tuning/page.templ`, Line: 85, Col: 106}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tuning/page.templ`, Line: 86, Col: 106}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {

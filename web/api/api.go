@@ -91,7 +91,7 @@ type Task struct {
 	CommonErrors []eval.CommonError `json:"common_errors,omitempty"`
 }
 
-// NewTask describes a task, with what only analysts may see if whole is set.
+// NewTask describes a task, with what annotators may not see if whole is set.
 func NewTask(state jobs.State, whole bool) Task {
 	task := Task{
 		ID: state.ID, Name: state.Name, Status: state.Status, Progress: state.Progress, Scoring: state.Scoring,

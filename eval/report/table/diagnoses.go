@@ -50,10 +50,10 @@ func Diagnoses(ctx context.Context, s *report.Summary, of score.Diagnoses) Table
 		ofStage := slices.DeleteFunc(slices.Clone(of.List), func(d eval.Diagnosis) bool { return d.Stage() != stage })
 		if stage != "" && diagnosis == ofStage[0] {
 			total := Subject{Name: stages[stage].failed.In(ctx), Tone: stages[stage].tone}
-			add(Line{Subject: total, Only: Page}, grid.Filter{Stage: stage}, ofStage...)
 			if len(ofStage) == 1 {
-				line.Only = Files
+				total.Name, line.Only = line.Subject.Name, Files
 			}
+			add(Line{Subject: total, Only: Page}, grid.Filter{Stage: stage}, ofStage...)
 		}
 		add(line, grid.Filter{Diagnosis: diagnosis}, diagnosis)
 	}
