@@ -20,13 +20,13 @@ func (s *Scheduler) Changes(ctx context.Context, w store.Workspace, task eval.Ta
 	if err != nil {
 		return nil, err
 	}
-	_, changes, err := s.updated(ctx, w, task, left)
+	_, changes, err := s.frozenWithChanges(ctx, w, task, left)
 	return changes, err
 }
 
-// updated returns a task's frozen spec with the changes that bear on its work left, and those changes.
+// frozenWithChanges returns a task's frozen spec with the changes that bear on its work left, and those changes.
 // A part that has nothing left to do stays as it was, so that the report still describes what made its results.
-func (s *Scheduler) updated(
+func (s *Scheduler) frozenWithChanges(
 	ctx context.Context, w store.Workspace, task eval.Task, left workLeft,
 ) (*eval.Frozen, []eval.Change, error) {
 	catalog, err := s.Runner.Catalog(ctx, w, store.Submission{})
@@ -51,7 +51,7 @@ func (s *Scheduler) updated(
 		if change.Left > 0 || change.Total > 0 && slices.Contains(HaltingParts(task), change.Part) {
 			relevant = append(relevant, change)
 		} else {
-			restore(now, task.Frozen, change.Part)
+			revertPart(now, task.Frozen, change.Part)
 		}
 	}
 	dropUnusedModels(now)
@@ -78,8 +78,8 @@ func pinPresentDocuments(ctx context.Context, w store.Workspace, frozen *eval.Fr
 	return nil
 }
 
-// restore gives one part of now the settings that it has in then.
-func restore(now, then *eval.Frozen, part eval.Part) {
+// revertPart gives one part of now the settings that it has in then.
+func revertPart(now, then *eval.Frozen, part eval.Part) {
 	switch {
 	case part.Kind == eval.PartModel:
 		now.Models[part.Name] = then.Models[part.Name]

@@ -65,11 +65,11 @@ func (s *Scheduler) requeue(ctx context.Context, w store.Workspace, id int64, te
 	if outputs, _ := left.count(task.Frozen, eval.Part{}); outputs == 0 && task.Finished() {
 		return onlyApplicationErrors(task)
 	}
-	now, changes, err := s.updated(ctx, w, task, left)
+	now, changes, err := s.frozenWithChanges(ctx, w, task, left)
 	if err != nil {
 		return err
 	}
-	if take, err := decide(task, changes, terms.Changes); err != nil {
+	if take, err := shouldTakeChanges(task, changes, terms.Changes); err != nil {
 		return err
 	} else if take {
 		task.Frozen = withHistory(now, task, changes)
@@ -88,8 +88,8 @@ func onlyApplicationErrors(task eval.Task) error {
 		"Retry them in the original task, then re-score that again."))
 }
 
-// decide reports whether changes are to be taken up, or refuses a choice that is missing or cannot work.
-func decide(task eval.Task, changes []eval.Change, choice Choice) (take bool, err error) {
+// shouldTakeChanges reports whether changes are to be taken up, or refuses a choice that is missing or cannot work.
+func shouldTakeChanges(task eval.Task, changes []eval.Change, choice Choice) (take bool, err error) {
 	required := slices.IndexFunc(changes, func(c eval.Change) bool { return c.Required })
 	switch {
 	case choice == IgnoreChanges && required >= 0:

@@ -27,16 +27,16 @@ func (in *annotatedInput) place(fields []string, scales map[string]scale) (follo
 	if len(targets) == 0 {
 		return nil
 	}
-	heard := verdicts{tasks: map[verdict]int64{}, placed: map[placedVerdict]bool{}}
+	seen := seenFields{tasks: map[annotatedField]int64{}, placed: map[placedField]bool{}}
 	for i := range in.records {
 		if record := &in.records[i]; !record.Followed() {
-			heard.keepNew(record.Annotation, record, fields)
+			seen.keepNew(record.Annotation, record, fields)
 		}
 	}
 	for i := range slices.Backward(in.records) {
 		record := &in.records[i]
 		if target, ok := targets[sourceOf(record)]; ok && target.output == record.Output {
-			if a := heard.keepNew(record.on(target, scales), record, fields); !a.Empty() {
+			if a := seen.keepNew(record.on(target, scales), record, fields); !a.Empty() {
 				followed = append(followed, a)
 			}
 		}
@@ -121,47 +121,47 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// verdict is one thing that a person can say of an output, wherever that stands. Only a score has evidence.
-type verdict struct {
+// annotatedField is one thing that a person can say of an output, wherever that stands. Only a score has evidence.
+type annotatedField struct {
 	user             int64
 	output, evidence uint64
 	field            string
 }
 
-type placedVerdict struct {
-	verdict
+type placedField struct {
+	annotatedField
 	place
 	queue int64
 }
 
-// verdicts remembers what people have been heard to say of one input's outputs.
-type verdicts struct {
-	// tasks has the task from which each verdict is taken, or 0 for the task's own.
-	tasks  map[verdict]int64
-	placed map[placedVerdict]bool
+// seenFields remembers what people have said of one input's outputs.
+type seenFields struct {
+	// tasks has the task from which each field is taken, or 0 for the task's own.
+	tasks  map[annotatedField]int64
+	placed map[placedField]bool
 }
 
-// keepNew returns a, which is a record in its place in the task, without the fields that have been heard already.
-func (heard verdicts) keepNew(a eval.Annotation, record *subjectRecord, fields []string) eval.Annotation {
+// keepNew returns a, which is a record in its place in the task, without the fields that have been seen already.
+func (seen seenFields) keepNew(a eval.Annotation, record *subjectRecord, fields []string) eval.Annotation {
 	// The corrected estimate needs a blind score whatever its author said later. The report counts one of the two.
 	sampled := a.QueueID != 0 && placeOf(&a) == placeOf(&record.Annotation)
 	for _, field := range fields {
 		if a.Field(field) == "" {
 			continue
 		}
-		v, isScore := verdict{user: a.UserID, output: record.Output, field: field}, strings.HasPrefix(field, eval.FieldScore)
+		v, isScore := annotatedField{user: a.UserID, output: record.Output, field: field}, strings.HasPrefix(field, eval.FieldScore)
 		if isScore {
 			v.evidence = record.Evidence
 		}
-		task, said := heard.tasks[v]
+		task, said := seen.tasks[v]
 		if !said {
-			task, heard.tasks[v] = a.From.TaskID, a.From.TaskID
+			task, seen.tasks[v] = a.From.TaskID, a.From.TaskID
 		}
-		here := placedVerdict{v, placeOf(&a), a.QueueID}
-		if heard.placed[here] || task != a.From.TaskID && (!sampled || !isScore) {
+		here := placedField{v, placeOf(&a), a.QueueID}
+		if seen.placed[here] || task != a.From.TaskID && (!sampled || !isScore) {
 			a, _ = a.With(field, "") // fails only for a value or an unknown field
 		}
-		heard.placed[here] = true
+		seen.placed[here] = true
 	}
 	return a
 }

@@ -29,8 +29,8 @@ func (t *TaskRows) turns(ctx context.Context) (eval.Conversations, error) {
 
 func (t *TaskRows) findConversations(ctx context.Context) (eval.Conversations, error) {
 	cells := make([]eval.TurnCells, t.frozen.Rows)
-	for from := 0; from < len(cells); from += printRows {
-		rows, err := t.readRows(ctx, positionsFrom(from, min(from+printRows, len(cells))))
+	for from := 0; from < len(cells); from += digestBatchRows {
+		rows, err := t.readRows(ctx, positionsFrom(from, min(from+digestBatchRows, len(cells))))
 		if err != nil {
 			return eval.Conversations{}, err
 		}

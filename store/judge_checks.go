@@ -43,17 +43,30 @@ func (r *Results) SpentWithChecks(ctx context.Context) (eval.Usage, error) {
 
 // ReusableCheck returns the newest check of the judge with a fingerprint, among the tasks that this one reuses or
 // scores again, however indirectly. It is zero if there is none.
-func (r *Results) ReusableCheck(ctx context.Context, fingerprint string) (check eval.JudgeCheck, err error) {
-	check.JudgeTry, err = one(ctx, r.db.read, scanTry, `WITH RECURSIVE behind (id) AS (
+func (r *Results) ReusableCheck(ctx context.Context, fingerprint string) (eval.JudgeCheck, error) {
+	return r.db.findCheck(ctx, `WITH RECURSIVE behind (id) AS (
 			SELECT ?1 UNION SELECT earlier_id FROM reuses JOIN behind ON task_id = id WHERE origin = ?2) `+
 		selectTries+`WHERE task_id IN behind AND task_id != ?1 AND kind = ?3 AND fingerprint = ?4 AND scoring_edition = ?5
 		ORDER BY task_id DESC LIMIT 1`, r.task.ID, int(eval.FromReused), eval.TryPlanted, fingerprint, eval.ScoringEdition)
+}
+
+// EarlierCheck returns the newest finished check of a metric's judge in the workspace's earlier tasks.
+// It is zero if there is none.
+func (r *Results) EarlierCheck(ctx context.Context, metric eval.Metric) (eval.JudgeCheck, error) {
+	return r.db.findCheck(ctx, selectTries+`WHERE workspace_id = ? AND task_id < ? AND kind = ? AND t.status = ?
+		AND metric = ? AND fingerprint = ? AND scoring_edition = ? ORDER BY t.created_at DESC LIMIT 1`,
+		r.task.WorkspaceID, r.task.ID, eval.TryPlanted, eval.Succeeded,
+		metric.Name, r.frozen.ScorerFingerprint(metric.Scorer), eval.ScoringEdition-r.task.EditionsBehind)
+}
+
+func (db *DB) findCheck(ctx context.Context, query string, args ...any) (check eval.JudgeCheck, err error) {
+	check.JudgeTry, err = one(ctx, db.read, scanTry, query, args...)
 	if errors.Is(err, eval.ErrNotFound) {
 		return eval.JudgeCheck{}, nil
 	} else if err != nil {
 		return check, err
 	}
-	check.Verdicts, err = r.db.triedVerdicts(ctx, check.TaskID, fingerprint)
+	check.Verdicts, err = db.triedVerdicts(ctx, check.TaskID, check.Fingerprint)
 	return check, err
 }
 

@@ -10,8 +10,8 @@ import (
 	"assay/eval"
 )
 
-// printRows is how many rows are held at once while their digests are made.
-const printRows = 128
+// digestBatchRows is how many rows are held at once while their digests are made.
+const digestBatchRows = 128
 
 // PairWith pairs the rows with those of an earlier task. The columns are diff.Columns of the two.
 // It reads only the rows that the two do not share, so it is quick across the versions of a set.
@@ -31,7 +31,7 @@ func (t *TaskRows) PairWith(ctx context.Context, earlier *TaskRows, columns eval
 	for side, positions := range t.pairSharedRows(earlier, columns, pairing, sameScript) {
 		rows := [...]*TaskRows{earlier, t}[side]
 		group.Go(func() error {
-			for page := range slices.Chunk(positions, printRows) {
+			for page := range slices.Chunk(positions, digestBatchRows) {
 				list, err := rows.Rows(ctx, page)
 				if err != nil {
 					return err

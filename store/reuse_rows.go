@@ -20,7 +20,7 @@ func (t *TaskRows) SameCells(ctx context.Context, earlier *TaskRows, pairing eva
 			unknown = append(unknown, position)
 		}
 	}
-	for page := range slices.Chunk(unknown, printRows) {
+	for page := range slices.Chunk(unknown, digestBatchRows) {
 		partners := make([]int, len(page))
 		for i, position := range page {
 			partners[i] = pairing.Earlier[position]

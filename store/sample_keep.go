@@ -22,7 +22,7 @@ func (w Workspace) KeepSample(ctx context.Context, frozen *eval.Frozen, earlier 
 	if err != nil {
 		return err
 	}
-	inPlain, inEarlier := setOf(plain.sample), setOf(earlier.sample)
+	inPlain, inEarlier := idSet(plain.sample), idSet(earlier.sample)
 	// The plain draw settles how many rows come from those that the sets have gained. Of the others, any is as good as
 	// another, so the earlier task's take the places of those that it did not have.
 	var wanted, known, gained []int
@@ -67,7 +67,7 @@ func unsampled(frozen *eval.Frozen) *eval.Frozen {
 	return &whole
 }
 
-func setOf(ids []int64) map[int64]bool {
+func idSet(ids []int64) map[int64]bool {
 	set := make(map[int64]bool, len(ids))
 	for _, id := range ids {
 		set[id] = true

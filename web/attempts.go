@@ -40,8 +40,8 @@ func (a allowance) newLimiter() *rate.Limiter { return rate.NewLimiter(rate.Ever
 
 // attempts limits wrong passwords, in bounded memory. A right one costs nothing.
 type attempts struct {
-	mu       sync.Mutex
-	accounts *simplelru.LRU[attemptSource, *attemptsLeft]
+	mu      sync.Mutex
+	budgets *simplelru.LRU[attemptSource, *attemptsLeft]
 	// ended is closed, and replaced, whenever a check ends.
 	ended chan struct{}
 }
@@ -54,17 +54,17 @@ type attemptsLeft struct {
 }
 
 func newAttempts() *attempts {
-	accounts, _ := simplelru.NewLRU[attemptSource, *attemptsLeft](10_000, nil) // fails only for a size below 1
-	return &attempts{accounts: accounts, ended: make(chan struct{})}
+	budgets, _ := simplelru.NewLRU[attemptSource, *attemptsLeft](10_000, nil) // fails only for a size below 1
+	return &attempts{budgets: budgets, ended: make(chan struct{})}
 }
 
 // begin sets an attempt aside in each allowance, or returns errTooManyAttempts if one is used up.
 // Where all that is left is set aside already, it waits to see how those checks end.
 func (a *attempts) begin(ctx context.Context, allowances []allowance) ([]*attemptsLeft, error) {
 	for {
-		accounts, ended, err := a.tryBegin(allowances)
+		budgets, ended, err := a.tryBegin(allowances)
 		if ended == nil {
-			return accounts, err
+			return budgets, err
 		}
 		select {
 		case <-ctx.Done():
@@ -75,41 +75,41 @@ func (a *attempts) begin(ctx context.Context, allowances []allowance) ([]*attemp
 }
 
 // tryBegin returns a channel to wait on where begin must wait.
-func (a *attempts) tryBegin(allowances []allowance) (accounts []*attemptsLeft, wait <-chan struct{}, err error) {
+func (a *attempts) tryBegin(allowances []allowance) (budgets []*attemptsLeft, wait <-chan struct{}, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, allowance := range allowances {
-		account, ok := a.accounts.Get(allowance.attemptSource)
+		budget, ok := a.budgets.Get(allowance.attemptSource)
 		if !ok {
-			account = &attemptsLeft{left: allowance.newLimiter()}
-			a.accounts.Add(allowance.attemptSource, account)
+			budget = &attemptsLeft{left: allowance.newLimiter()}
+			a.budgets.Add(allowance.attemptSource, budget)
 		}
-		switch left := int(account.left.Tokens()); {
+		switch left := int(budget.left.Tokens()); {
 		case left < 1:
 			return nil, nil, errTooManyAttempts
-		case left <= account.checking:
+		case left <= budget.checking:
 			return nil, a.ended, nil
 		}
-		accounts = append(accounts, account)
+		budgets = append(budgets, budget)
 	}
-	for _, account := range accounts {
-		account.checking++
+	for _, budget := range budgets {
+		budget.checking++
 	}
-	return accounts, nil, nil
+	return budgets, nil, nil
 }
 
 // end spends the attempt if the password was wrong. A right one restores the narrowest allowance.
-func (a *attempts) end(accounts []*attemptsLeft, narrowest allowance, outcome error) {
+func (a *attempts) end(budgets []*attemptsLeft, narrowest allowance, outcome error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, account := range accounts {
-		account.checking--
+	for _, budget := range budgets {
+		budget.checking--
 		if errors.Is(outcome, store.ErrWrongPassword) {
-			account.left.Reserve()
+			budget.left.Reserve()
 		}
 	}
 	if outcome == nil {
-		accounts[0].left = narrowest.newLimiter()
+		budgets[0].left = narrowest.newLimiter()
 	}
 	close(a.ended)
 	a.ended = make(chan struct{})

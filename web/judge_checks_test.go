@@ -132,6 +132,9 @@ func TestLaxJudgeIsWarnedOfWithItsMisses(t *testing.T) {
 	later := r.RunTask(t, r.Workspace, pricesSpec("Later", eval.Scorer{Model: "lax", Template: "correctness"})).ID
 	compare := strings.Replace(taskPath(id, ""), fmt.Sprint("/tasks/", id), fmt.Sprintf("/compare?before=%d&after=%d", id, later), 1)
 	r.analyst.Get(compare).WantText("#verdict .notice", "Prices", warning)
+	r.analyst.Get(taskPath(later, "")).WantText("#verdict .notice", warning+" in an earlier task", "Check this judge")
+	other := r.RunTask(t, r.Workspace, pricesSpec("Other", eval.Scorer{Model: "keen", Template: "correctness"})).ID
+	wantJSON(t, r.summary(other), "trust.0.level", "unchecked")
 }
 
 func TestEveryKindOfJudgeCanBeChecked(t *testing.T) {

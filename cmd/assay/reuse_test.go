@@ -45,3 +45,18 @@ func TestReusePaysOnlyForNewRowsLocallyAndOnAServer(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatFailAgainDoNotStopAReuse(t *testing.T) {
+	f := newFolder(t)
+	// Only the ten questions with one digit get an answer.
+	f.task(llmtest.New(t, func(call llmtest.Call) llmtest.Response {
+		if len(call.User) > len("Question 9.") {
+			return llmtest.Response{}
+		}
+		return llmtest.Response{Text: "Yes."}
+	}), 80, "")
+	f.run(3)
+	if got := f.run(3, "--reuse", "last", "--json"); got.summary().Status != "succeeded" {
+		t.Errorf("the second run says %s", got.stderr)
+	}
+}

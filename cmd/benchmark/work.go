@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -59,6 +60,9 @@ func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed f
 	writeSet(filepath.Join(dir, "set.csv"), w.rows, w.turns)
 	for name, text := range files {
 		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	if w.limitedInFlight > 0 {
+		time.Sleep(time.Second + rand.N(time.Second)) // to begin anywhere in a second that the last run has not used
 	}
 	var output bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output

@@ -105,3 +105,7 @@ func (p *Pool) endpoint(who identity, access eval.AccessFunc) *Endpoint {
 		subject: who.subject(), isModel: who.isModel,
 	}
 }
+
+// Client returns the pool's HTTP client, with its address guard and its rule for redirects. It is for requests that
+// belong to no Endpoint, whose sender must itself keep secrets out of errors.
+func (p *Pool) Client() *http.Client { return p.http }

@@ -5,19 +5,19 @@ import (
 	"assay/eval/stats"
 )
 
-// trial is the terms on which a lead is tested.
-type trial struct {
+// testTerms says how a lead is tested.
+type testTerms struct {
 	// Leads lie within span of 0. They are multiples of step, unless that is 0.
 	span, step float64
 	// The chance of a false conclusion is shared among the variants compared, and the looks at a sample that grew.
 	comparisons, looks int
 }
 
-func newTrial(f *eval.Frozen, span, step float64) trial {
-	return trial{span: span, step: step, comparisons: len(f.Variants) - 1 + f.OtherComparisons, looks: f.LookCount()}
+func newTestTerms(f *eval.Frozen, span, step float64) testTerms {
+	return testTerms{span: span, step: step, comparisons: len(f.Variants) - 1 + f.OtherComparisons, looks: f.LookCount()}
 }
 
-func (t trial) alpha() float64 { return stats.Alpha / float64(t.comparisons*t.looks) }
+func (t testTerms) alpha() float64 { return stats.Alpha / float64(t.comparisons*t.looks) }
 
 // contest gathers a variant's lead over the baseline, row by row. The rows of one cluster must follow each other.
 type contest struct {
@@ -75,7 +75,7 @@ func (c *contest) forfeit(cluster int, lead float64) {
 	c.withForfeits.AddTo(cluster, lead)
 }
 
-func (c *contest) difference(t trial) Difference {
+func (c *contest) difference(t testTerms) Difference {
 	lead := estimate(c.paired, -t.span, t.span, stats.Alpha)
 	return Difference{
 		Difference: lead.Mean, Low: lead.Low, High: lead.High, Conclusion: c.conclusion(t),
@@ -83,7 +83,7 @@ func (c *contest) difference(t trial) Difference {
 	}
 }
 
-func (c *contest) conclusion(t trial) Conclusion {
+func (c *contest) conclusion(t testTerms) Conclusion {
 	if c.paired.N == 0 {
 		return Conclusion{}
 	}

@@ -96,7 +96,17 @@ func differences(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval
 	}
 	found := make(map[string]Difference, len(metrics))
 	for i, c := range contests {
-		found[metrics[i].Name] = c.difference(newTrial(f, metrics[i].Max-metrics[i].Min, metrics[i].Step))
+		found[metrics[i].Name] = c.difference(newTestTerms(f, metrics[i].Max-metrics[i].Min, metrics[i].Step))
 	}
 	return found
 }
+
+var standingLabels = map[Standing]text.Message{
+	Better:      text.New("Clearly better"),
+	Worse:       text.New("Clearly worse"),
+	Unclear:     text.New("No clear difference"),
+	NotCompared: text.New("Not compared"),
+}
+
+// Label names a standing in a table or a badge.
+func (s Standing) Label() text.Message { return standingLabels[s] }

@@ -51,7 +51,7 @@ func pairwise(f *eval.Frozen, baseline, variant []eval.Measure, clusters eval.Cl
 			c.unpaired.add(1, -1, 1)
 		}
 	}
-	net, judged := c.difference(newTrial(f, 1, 1)), c.paired.N-p.Identical
+	net, judged := c.difference(newTestTerms(f, 1, 1)), c.paired.N-p.Identical
 	p.Wins, p.Ties, p.Losses = net.Better, net.Same, net.Worse
 	p.NetWinRate, p.Low, p.High, p.Conclusion = net.Difference, net.Low, net.High, net.Conclusion
 	p.FlipRate = defined(float64(p.Flipped)/float64(judged), judged > 0)

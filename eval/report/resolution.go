@@ -57,7 +57,7 @@ func (s *Summary) resolution(f *eval.Frozen, metric string) *Resolution {
 }
 
 // rowsNeeded returns about how many rows would detect five points, if as many of them could be compared as now.
-func (c *contest) rowsNeeded(t trial) int {
+func (c *contest) rowsNeeded(t testTerms) int {
 	done := float64(c.paired.N + c.unpaired.rows + c.skipped)
 	needed := func() float64 {
 		return c.paired.Needed(fivePoints*t.span, t.span, t.step, t.alpha()) * done / float64(c.paired.N)

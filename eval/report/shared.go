@@ -64,6 +64,9 @@ func (s *Summary) shareTrust(shown eval.Shown, blind bool) {
 			people = s.confusion(whole.Metric)
 		}
 		trust := NewTrust(whole.Metric, check, people)
+		if whole.failedBefore {
+			trust = trust.withEarlierFailure()
+		}
 		switch {
 		case trust.Level == whole.Level:
 		case whole.Level == Unreliable:

@@ -45,6 +45,8 @@ type Source interface {
 	Queues(ctx context.Context) ([]eval.Queue, error)
 	// JudgeChecks returns the newest check on planted faults of each judge that has had one.
 	JudgeChecks(ctx context.Context) ([]eval.JudgeCheck, error)
+	// EarlierCheck returns the newest check of a metric's judge in an earlier task, or a zero one.
+	EarlierCheck(ctx context.Context, metric eval.Metric) (eval.JudgeCheck, error)
 	// ThemeSearches returns the themes of each variant whose failures a model has been asked to read.
 	ThemeSearches(ctx context.Context) (eval.ThemeSearches, error)
 }

@@ -17,6 +17,22 @@ type Trust struct {
 	Metric string      `json:"metric"`
 	Level  TrustLevel  `json:"level"`
 	Line   text.Public `json:"line"`
+
+	// failedBefore says that the judge has no check in this task, and failed its last in an earlier one.
+	failedBefore bool
+}
+
+// withEarlierFailure warns of a judge that is failedBefore, so that running a task again does not lose the warning.
+func (t Trust) withEarlierFailure() Trust {
+	line := text.New("Do not rely on %s: its judge failed the check on planted faults in an earlier task.", eval.MetricLabel(t.Metric))
+	switch t.Level {
+	case Checked:
+		line = text.Sentences(line, t.Line.Message)
+	case Unreliable:
+		line = t.Line.Message
+	case Unchecked:
+	}
+	return Trust{Metric: t.Metric, Level: Unreliable, Line: public(line), failedBefore: true}
 }
 
 // TrustLevel sorts judges by what is known of them.
@@ -54,11 +70,11 @@ func (s *Summary) addTrust(ctx context.Context, f *eval.Frozen, src Source) erro
 		s.JudgeChecks[check.Metric], _ = NewJudgeCheck(check)
 	}
 	for _, metric := range JudgedMetrics(f) {
-		var check *JudgeCheck
-		if found, ok := s.JudgeChecks[metric]; ok {
-			check = &found
+		trust, err := s.trustIn(ctx, f, src, metric)
+		if err != nil {
+			return err
 		}
-		if trust := NewTrust(metric, check, s.confusion(metric)); metric == f.Primary {
+		if metric == f.Primary {
 			s.Trust = slices.Insert(s.Trust, 0, trust)
 		} else {
 			s.Trust = append(s.Trust, trust)
@@ -73,6 +89,24 @@ func (s *Summary) addTrust(ctx context.Context, f *eval.Frozen, src Source) erro
 		s.Against.Verdict.Warnings = s.Verdict.Warnings
 	}
 	return nil
+}
+
+func (s *Summary) trustIn(ctx context.Context, f *eval.Frozen, src Source, metric string) (Trust, error) {
+	if check, ok := s.JudgeChecks[metric]; ok {
+		return NewTrust(metric, &check, s.confusion(metric)), nil
+	}
+	trust := NewTrust(metric, nil, s.confusion(metric))
+	if metric == eval.NamePairwise {
+		return trust, nil
+	}
+	earlier, err := src.EarlierCheck(ctx, f.Metrics[f.MetricIndex(metric)])
+	if err != nil || earlier.Frozen == nil {
+		return trust, err
+	}
+	if check, _ := NewJudgeCheck(earlier); check.Failed {
+		return trust.withEarlierFailure(), nil
+	}
+	return trust, nil
 }
 
 // NewTrust sums up a judge's check on planted faults, and how it agrees with people. Either may be nil.

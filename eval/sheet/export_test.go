@@ -151,3 +151,8 @@ func (f finished) RowSlices(context.Context) ([]eval.Slice, error) { return nil,
 func (f finished) OutputSlices(context.Context, int, int) ([]eval.Slice, error) { return nil, nil }
 
 func (f finished) ThemeSearches(context.Context) (eval.ThemeSearches, error) { return nil, nil }
+
+// EarlierCheck finds none.
+func (f finished) EarlierCheck(context.Context, eval.Metric) (eval.JudgeCheck, error) {
+	return eval.JudgeCheck{}, nil
+}

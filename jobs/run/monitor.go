@@ -22,49 +22,53 @@ type monitor struct {
 	failures map[string]int
 }
 
-func (w *monitor) begin(task eval.Task) {
-	w.prepared, w.limit, w.spent, w.failures = true, task.Spec.Cap, task.Usage, map[string]int{}
+// begin is told how many outputs had errors in the task that this one reuses. Those are asked for again and may be all
+// the work that is left, so their failing again says nothing about the application.
+func (m *monitor) begin(task eval.Task, earlierErrors int) {
+	m.prepared, m.limit, m.spent, m.failures = true, task.Spec.Cap, task.Usage, map[string]int{}
 	// What a task has taken over shows nothing of whether its calls work today.
 	onlyReused := task.Usage.Calls == 0 && task.Progress.Errors == 0 && task.Reused[eval.FromReused].Outputs > 0
-	if task.Progress.Done == task.Progress.Errors || onlyReused {
-		w.failures[eval.NameApp] = 0
+	if onlyReused {
+		m.failures[eval.NameApp] = -earlierErrors
+	} else if task.Progress.Done == task.Progress.Errors {
+		m.failures[eval.NameApp] = 0
 	}
 	// Judges are watched on a task's first run only, so that one who resumes it can have the other scores.
 	if task.Progress.Done == 0 || onlyReused {
-		w.failures[eval.NamePairwise] = 0
+		m.failures[eval.NamePairwise] = 0
 		for _, scorer := range task.Frozen.Scorers {
-			w.failures[scorer.Name] = 0
+			m.failures[scorer.Name] = 0
 		}
 	}
 }
 
 // spend adds to the task's spending, and returns a reason to stop if that has reached its cap.
-func (w *monitor) spend(usage eval.Usage) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.spent.Add(usage)
-	if reached := CapReached(w.limit, w.spent); !reached.IsZero() {
+func (m *monitor) spend(usage eval.Usage) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.spent.Add(usage)
+	if reached := CapReached(m.limit, m.spent); !reached.IsZero() {
 		return capError(reached)
 	}
 	return nil
 }
 
 // wouldReachCap returns a reason to stop if spending that is not stored yet takes the task to its cap.
-func (w *monitor) wouldReachCap(unsaved eval.Usage) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	unsaved.Add(w.spent)
-	if reached := CapReached(w.limit, unsaved); !reached.IsZero() {
+func (m *monitor) wouldReachCap(unsaved eval.Usage) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	unsaved.Add(m.spent)
+	if reached := CapReached(m.limit, unsaved); !reached.IsZero() {
 		return capError(reached)
 	}
 	return nil
 }
 
 // observe stops the run when a step that calls a model or a service has only ever failed.
-func (w *monitor) observe(o *outputWork, step string, endpoints []string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if _, counted := w.failures[step]; !counted || len(endpoints) == 0 {
+func (m *monitor) observe(o *outputWork, step string, endpoints []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if _, counted := m.failures[step]; !counted || len(endpoints) == 0 {
 		return
 	}
 	last, failed := o.change.Result.Errors()[step]
@@ -72,9 +76,9 @@ func (w *monitor) observe(o *outputWork, step string, endpoints []string) {
 	case preference != nil && preference.Identical, failed && step != eval.NameApp && !o.paid:
 		// A judge that was not called, as on identical outputs or a blank reference, has shown nothing.
 	case !failed:
-		delete(w.failures, step)
+		delete(m.failures, step)
 	default:
-		if w.failures[step]++; w.failures[step] == maxFirstFailures {
+		if m.failures[step]++; m.failures[step] == maxFirstFailures {
 			o.stop(withEndpoints(eval.Halt{Cause: alwaysFailedError(step, last)}, endpoints...))
 		}
 	}

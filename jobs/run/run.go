@@ -119,7 +119,7 @@ func (r *Run) work(preparation store.Preparation) error {
 	}
 	index(r.accepting, results)
 	task := results.Task()
-	if r.monitor.begin(task); task.Progress.Finished() {
+	if r.monitor.begin(task, r.earlierErrors(task)); task.Progress.Finished() {
 		return nil // connecting could call an embedding model
 	}
 	w := &worker{
@@ -141,6 +141,16 @@ func (r *Run) work(preparation store.Preparation) error {
 	r.progressRate.begin(task.Progress)
 	err = r.finishRows(results, w, b.width)
 	return errors.Join(err, r.w.AddNotes(context.Background(), task.ID, b.refusals()), r.dropOffers(w.shelf))
+}
+
+// earlierErrors counts the errors of the task whose results were reused. It is 0 if there is none, or none any more.
+func (r *Run) earlierErrors(task eval.Task) int {
+	name := task.Reused[eval.FromReused].Task
+	if name == "" {
+		return 0
+	}
+	earlier, _ := r.w.TaskNamed(r.calls, name)
+	return earlier.Progress.Errors
 }
 
 // build connects the task's plan. The cost of embedding its knowledge bases is charged to the baseline.

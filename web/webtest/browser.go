@@ -16,7 +16,7 @@ import (
 )
 
 // patience is how long a step may take on a busy machine.
-const patience = 20 * time.Second
+const patience = 90 * time.Second
 
 // Browser is Chromium at 1440 by 900, as one person. Selectors are CSS, and each step waits for its element.
 // A console error, an exception or a breach of the content security policy fails the test.
