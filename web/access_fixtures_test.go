@@ -150,6 +150,7 @@ var pathParam = regexp.MustCompile(`:\w+|\*`)
 
 // fill puts the world's records in a route's path.
 func (w *world) fill(path string) string {
+	path = strings.Replace(path, "/help/*", "/help/docs/README.md", 1) // any other * is a static file
 	return pathParam.ReplaceAllStringFunc(path, func(param string) string {
 		return fmt.Sprint(w.value(strings.TrimPrefix(param, ":")))
 	})

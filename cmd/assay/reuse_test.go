@@ -54,7 +54,7 @@ func TestRowsThatFailAgainDoNotStopAReuse(t *testing.T) {
 			return llmtest.Response{}
 		}
 		return llmtest.Response{Text: "Yes."}
-	}), 80, "")
+	}), 80, "app: {kind: prompt, model: bot}")
 	f.run(3)
 	if got := f.run(3, "--reuse", "last", "--json"); got.summary().Status != "succeeded" {
 		t.Errorf("the second run says %s", got.stderr)
