@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 
 	"assay/eval"
@@ -136,6 +137,17 @@ func TestReviewFollowsRowsThatAFileHasRenumbered(t *testing.T) {
 	s.decide(1, "kept")
 	for _, kept := range []int{0, 1, 3} {
 		s.wantRow(rows[kept].Query())
+	}
+}
+
+func TestReviewFollowsARowThatWasRewordedDeletedAndRestored(t *testing.T) {
+	t.Parallel()
+	s := newWrittenSet(t)
+	s.editInSet(setedit.Edit{Change: []setedit.RowChange{{Row: 2, Cells: setedit.Cells{"question": "Who?"}}}})
+	s.editInSet(setedit.Edit{Delete: []int{2}})
+	s.API().JSON(http.MethodPost, fmt.Sprintf("/api/v1/sets/%d/restore", s.setID), map[string]int{"restore": 1}).WantStatus(http.StatusOK)
+	if page := s.open(1).WantText("#question-read", "Who?"); strings.Contains(page.Text("#question-review"), "Dropped") {
+		t.Errorf("the review reads %s", page.Text("#question-review"))
 	}
 }
 

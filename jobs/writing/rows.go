@@ -65,7 +65,7 @@ func followSet(ctx context.Context, w store.Workspace, set eval.Set, questions [
 func findRows(ctx context.Context, w store.Workspace, set eval.Set, questions []eval.WrittenQuestion, decided int) (map[int]setRow, error) {
 	sought := slices.DeleteFunc(slices.Clone(questions), func(q eval.WrittenQuestion) bool { return !q.Passed() })
 	found, header := map[int]setRow{}, set.ChosenHeader()
-	var newer versionRows
+	var newer, newest versionRows
 	for version := set.Version; version >= 0 && len(sought) > 0; version-- {
 		then, err := readVersion(ctx, w, set.ID, version)
 		if err != nil {
@@ -74,6 +74,8 @@ func findRows(ctx context.Context, w store.Workspace, set eval.Set, questions []
 		for number, row := range then.rows {
 			if successor, ok := newer.successorOf(row, then); ok {
 				then.latest[number] = newer.latest[successor]
+			} else if restored, ok := newest.numbers[row.Query()]; ok {
+				then.latest[number] = newest.latest[restored]
 			} else {
 				then.latest[number] = setRow{under(header, row), version == set.Version}
 			}
@@ -85,7 +87,9 @@ func findRows(ctx context.Context, w store.Workspace, set eval.Set, questions []
 			}
 			return met || !q.InSet && q.Number != decided
 		})
-		newer = then
+		if newer = then; version == set.Version {
+			newest = then
+		}
 	}
 	return found, nil
 }
