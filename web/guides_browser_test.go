@@ -28,10 +28,12 @@ func example(name string) string { return must(filepath.Abs("../testdata/example
 
 func exampleText(name string) string { return string(must(os.ReadFile(example(name)))) }
 
-func (r *reader) picture(name string) {
+func (r *reader) picture(name string) { r.pictureFrom("body", name) }
+
+func (r *reader) pictureFrom(selector, name string) {
 	r.Audit("guide-" + name)
 	if *pictures {
-		r.Picture("../docs/images/" + name + ".png")
+		r.Picture(selector, "../docs/images/"+name+".png")
 	}
 }
 
@@ -41,7 +43,7 @@ func TestTheGuidesCanBeFollowed(t *testing.T) {
 	webtest.Check(t, jobs.AddSample(t.Context(), site.Jobs))
 	r := &reader{Browser: site.As(store.Admin).Browser()}
 	r.Open("/")
-	r.addModel(llmtest.New(t, llmtest.Shop).URL)
+	addModelNamed(r.Browser, "stand-in", llmtest.New(t, llmtest.Shop).URL)
 	r.firstEvaluation()
 	r.comparePrompts()
 	r.findWhyRAGFails()
@@ -54,17 +56,6 @@ func TestTheGuidesCanBeFollowed(t *testing.T) {
 		r.Open("/help/docs/" + page)
 		r.Audit("manual-" + strings.TrimSuffix(filepath.Base(page), ".md"))
 	}
-}
-
-func (r *reader) addModel(baseURL string) {
-	r.Press("Models")
-	r.Press("Add a model")
-	r.Fill("[name=base_url]", baseURL)
-	r.Fill("[name=model]", "stand-in")
-	r.Press("Test")
-	r.WaitText("#model-test", "The model works")
-	r.Press("Save model")
-	r.WaitText("tbody", "stand-in")
 }
 
 func (r *reader) newApplication(name string) {
@@ -178,10 +169,7 @@ func (r *reader) testAChatbot() {
 	r.Click("#conversations > summary")
 	r.Click("#turns > summary")
 	r.WaitText("#turns", "Turn 3")
-	r.Audit("guide-chatbot")
-	if *pictures {
-		r.PictureFrom("#conversations", "../docs/images/chatbot.png")
-	}
+	r.pictureFrom("#conversations", "chatbot")
 }
 
 func (r *reader) testAnAgent() {

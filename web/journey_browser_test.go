@@ -63,16 +63,18 @@ func TestNewcomersJourneyInChromium(t *testing.T) {
 	checkWorkbook(t, workbook)
 }
 
-func addModel(b *webtest.Browser, baseURL string) {
+func addModel(b *webtest.Browser, baseURL string) { addModelNamed(b, "atlas", baseURL) }
+
+func addModelNamed(b *webtest.Browser, name, baseURL string) {
 	b.Press("Models")
 	b.Press("Add a model")
 	b.Fill("[name=base_url]", baseURL)
-	b.Fill("[name=model]", "atlas")
-	b.Fill("[name=key]", "a-key-for-atlas")
+	b.Fill("[name=model]", name)
+	b.Fill("[name=key]", "a-key-for-"+name)
 	b.Press("Test")
 	b.WaitText("#model-test", "The model works")
 	b.Press("Save model")
-	b.WaitText("tbody", "atlas")
+	b.WaitText("tbody", name)
 }
 
 func addApplication(b *webtest.Browser) {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -32,7 +33,7 @@ func Criteria(ctx context.Context, f *eval.Frozen, metric eval.Metric) string {
 }
 
 // BuiltInCriteria lists the lines of Assay's own prompts that Criteria can show. Each language's file translates them.
-func BuiltInCriteria() []string {
+var BuiltInCriteria = sync.OnceValue(func() []string {
 	lines := criteriaLines(promptText("checklist"))
 	for _, template := range Templates() {
 		if !template.Pairwise {
@@ -40,7 +41,7 @@ func BuiltInCriteria() []string {
 		}
 	}
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
-}
+})
 
 func criteriaLines(prompt string) []string {
 	prompt = fencing.ReplaceAllString(workedExample.ReplaceAllString(prompt, ""), "")

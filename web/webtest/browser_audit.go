@@ -57,14 +57,8 @@ func (b *Browser) Screenshots(name string) {
 	b.Resize(1440, 900)
 }
 
-// Picture saves what a laptop's screen shows of the top of the page, as a PNG file.
-func (b *Browser) Picture(path string) {
-	b.t.Helper()
-	b.PictureFrom("body", path)
-}
-
-// PictureFrom is Picture, scrolled down to an element.
-func (b *Browser) PictureFrom(selector, path string) {
+// Picture saves what a laptop's screen shows of the page, from an element down, as a PNG file.
+func (b *Browser) Picture(selector, path string) {
 	b.t.Helper()
 	b.Resize(1280, 720)
 	b.Wait(`(` + visible(selector) + `[0].scrollIntoView(), scrollBy(0, -64), true)`)

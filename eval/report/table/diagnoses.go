@@ -11,12 +11,12 @@ import (
 	"assay/eval/text"
 )
 
-// stages has each stage's name, and what the page says of its diagnoses together.
+// stages has each stage's name, and what the page says of its diagnoses together, if it has several.
 var stages = map[eval.Stage]struct {
 	name, failed text.Message
 	tone         string
 }{
-	eval.Retrieval:  {text.New("retrieval"), text.New("Retrieval failed"), "warn"},
+	eval.Retrieval:  {text.New("retrieval"), text.Message{}, "warn"},
 	eval.Generation: {text.New("generation"), text.New("Generation failed"), "bad"},
 }
 
