@@ -13,6 +13,7 @@ import (
 	"assay/eval"
 	"assay/eval/knowledge/docfile"
 	"assay/eval/knowledge/extract"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -100,6 +101,10 @@ func (r *reading) read(ctx context.Context, waiting store.DocumentFile) error {
 		return err
 	}
 	doc, err := reader.Read(ctx, file)
+	if _, unstarted := errors.AsType[extract.StartError](err); unstarted {
+		// Trying again in the background would hold up the other files, and tell nobody.
+		return eval.Invalid("", "“%s” cannot be read. %s", waiting.Name, text.Of(err))
+	}
 	if err = cmp.Or(err, doc.Check()); err != nil {
 		return err
 	}

@@ -27,10 +27,7 @@ type worker struct {
 func startWorker(ctx context.Context, cacheDir string) (*worker, error) {
 	self, err := os.Executable()
 	if err != nil {
-		self, err = exec.LookPath(os.Args[0]) // a bare root has no /proc
-	}
-	if err != nil {
-		return nil, err
+		self = os.Args[0] // a bare root has no /proc
 	}
 	cmd := exec.Command(self, workerFlag, cacheDir)
 	cmd.Env = []string{}
@@ -73,9 +70,9 @@ func (w *worker) exchange(ctx context.Context, request []byte, limit time.Durati
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	// Killing the worker closes its pipes, which ends the write or read below.
-	spare := context.AfterFunc(limited, w.kill)
+	cancelKill := context.AfterFunc(limited, w.kill)
 	line, err := w.roundTrip(request)
-	spared := spare()
+	inTime := cancelKill()
 
 	switch {
 	case err == nil:
@@ -83,11 +80,11 @@ func (w *worker) exchange(ctx context.Context, request []byte, limit time.Durati
 		if json.Unmarshal(line, &answer) != nil {
 			return reply{}, fault{Kind: faultChannel}.err()
 		}
-		answer.Spent = answer.Spent || !spared
+		answer.Spent = answer.Spent || !inTime
 		return answer, nil
 	case ctx.Err() != nil:
 		return reply{}, ctx.Err()
-	case !spared:
+	case !inTime:
 		return reply{}, text.Errorf("%w: the limit is %v a row", ErrTimeout, limit)
 	}
 	return reply{}, errDied

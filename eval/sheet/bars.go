@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -118,10 +117,6 @@ func (b bars) split(cells []string) {
 		if len(pieces) == 1 && slices.Equal(pieces, eval.ParsePassages(cells[i])) {
 			continue
 		}
-		var list strings.Builder
-		encoder := json.NewEncoder(&list)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(pieces) // Strings always encode.
-		cells[i] = strings.TrimSpace(list.String())
+		cells[i] = eval.JSONText(pieces)
 	}
 }

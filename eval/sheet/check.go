@@ -22,11 +22,14 @@ func (r *reading) check(row record) error {
 				"recalculate it and save it, or replace its formulas with their values.", letter(i), row.number, r.name)
 		}
 	}
-	if skipped || r.book == nil {
+	if skipped || row.keyed() {
 		return nil
 	}
 	return r.checkRoles(row)
 }
+
+// formulaErrors are what a spreadsheet program writes into a CSV file for a formula that failed.
+var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"}
 
 // checkRoles refuses what would be scored as if it were a real query, reference, output or passage.
 func (r *reading) checkRoles(row record) error {
@@ -40,7 +43,11 @@ func (r *reading) checkRoles(row record) error {
 			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it.",
 				letter(i), row.number, r.columns.names[slot], cell)
 		}
-		if export.WasCut(cell) {
+		if r.book == nil && slices.Contains(formulaErrors, cell) {
+			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it. "+
+				"If you mean that text, put a space after it.", letter(i), row.number, r.columns.names[slot], cell)
+		}
+		if r.book != nil && export.WasCut(cell) {
 			return eval.Invalid("", "Cell %s%d, under %q, was cut to fit when this workbook was exported. "+
 				"Upload the CSV or JSONL export, which has the whole text.", letter(i), row.number, r.columns.names[slot])
 		}

@@ -97,6 +97,7 @@ func TestDelimitedRefusals(t *testing.T) {
 		{name: "backslashed quotes", content: "query,a\n\"say \\\"hi\\\"\",x", want: "double each quote"},
 		{name: "comma in a sentence", content: "query,reference\nWell, why?,Because", want: "Row 2 has 3 cells"},
 		{name: "comma in a number", content: "query,reference\nHow many?,1,000", want: "Row 2 has 3 cells"},
+		{name: "a failed formula", content: "query,reference,note\nq,x,#N/A\nr,#N/A \ns,#N/A", want: `B4, under "reference"`},
 		{name: "PDF", content: "%PDF-1.7", want: "a PDF document"},
 		{name: "web page", content: "<html><table>", want: "a web page"},
 		{

@@ -40,6 +40,12 @@ func TestJSONKeysThatAppearLate(t *testing.T) {
 	equal(t, mustRead(t, content, Options{Roles: eval.Roles{Reference: "Gold"}}).Roles.Reference, "gold")
 }
 
+func TestAKeyThatAppearsLateIsChecked(t *testing.T) {
+	content := strings.Repeat(`{"query":"q"}`+"\n", 70) + `{"query":"q","history":[{"role":"user","content":"Hi"}]}
+		{"query":"q","history":[{"role":"user","content":"Hi"},7]}`
+	testRefusals(t, []refusal{{name: "history", content: content, want: "72"}})
+}
+
 func TestJSONRefusals(t *testing.T) {
 	const row = `{"query":"q"}`
 	var keys strings.Builder

@@ -90,11 +90,16 @@ func (r *reading) addRow(row record) error {
 
 // emit hands a row of the file over: as it is or, if it holds a conversation, as its turns.
 func (r *reading) emit(row record) error {
+	known := len(r.columns.names)
 	if err := r.columns.addColumnsOf(row); err != nil {
 		return err
 	}
 	cells := r.columns.arrange(row)
 	r.columns.see(row)
+	if len(r.columns.names) > known {
+		// A column that first appears far down gets its role now, so that its cells are checked.
+		r.Roles, _ = r.reassign(nil)
+	}
 	r.bars.split(cells)
 	// A script's lists have an item for each turn, and are checked once they have been shared out.
 	if r.log == nil || !r.log.scripted {

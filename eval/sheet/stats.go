@@ -70,6 +70,18 @@ func (r *reading) mayBeReference(column int) bool {
 	return r.columns.names[column] == r.Roles.Reference || namesRole(r.columns.headers[column], reference, r.opts)
 }
 
+// reassign is assign for the columns so far. The query stays where it is.
+func (r *reading) reassign(empty []string) (eval.Roles, []text.Message) {
+	// The names that the user gave were checked when the table was opened, and columns are only ever added.
+	roles, notes, _ := assign(r.columns, r.opts.Roles, empty)
+	if roles.Query != r.Roles.Query {
+		given := r.opts.Roles
+		given.Query = r.Roles.Query
+		roles, notes, _ = assign(r.columns, given, empty)
+	}
+	return roles, notes
+}
+
 // stats sums up the rows so far. Only a whole table shows that a column is blank.
 func (r *reading) stats(whole bool) Stats {
 	s := Stats{Columns: r.columns.names, Rows: r.rows.Count, Skipped: r.skipped, Notes: slices.Clone(r.notes)}
@@ -80,13 +92,7 @@ func (r *reading) stats(whole bool) Stats {
 			empty = append(empty, s.Columns[i])
 		}
 	}
-	// The names that the user gave were checked when the table was opened, and columns are only ever added.
-	roles, notes, _ := assign(r.columns, r.opts.Roles, empty)
-	if roles.Query != r.Roles.Query {
-		given := r.opts.Roles
-		given.Query = r.Roles.Query
-		roles, notes, _ = assign(r.columns, given, empty)
-	}
+	roles, notes := r.reassign(empty)
 	s.Roles, s.Notes, s.WithoutReference = roles, append(s.Notes, notes...), blanks[roles.Reference]
 	s.ListReferences = r.lists[slices.Index(s.Columns, roles.Reference)]
 

@@ -1,6 +1,7 @@
 package docfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -16,7 +17,7 @@ import (
 )
 
 // ReadPath reads a file, or the documents in a zip or in a folder and its subfolders, in the order of their paths.
-// Among several it passes over hidden files, blank files and files of other kinds, and says which it had to leave out.
+// Among several it passes over hidden files, and says which others it had to leave out.
 func (r Reader) ReadPath(ctx context.Context, path string) (docs []knowledge.Document, leftOut eval.Problems, err error) {
 	opened, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -50,15 +51,15 @@ func (r Reader) ReadPath(ctx context.Context, path string) (docs []knowledge.Doc
 func (r Reader) readAll(ctx context.Context, files []File) (docs []knowledge.Document, leftOut eval.Problems, err error) {
 	var size int64
 	for _, file := range files {
-		if file.IsHidden() || !file.IsKnown() {
+		if file.IsHidden() {
 			continue
 		}
 		doc, err := r.Read(ctx, file)
-		if problems := eval.ProblemsIn(err); problems != nil {
+		if problems := eval.ProblemsIn(cmp.Or(err, doc.Check())); problems != nil {
 			leftOut = append(leftOut, problems...)
 		} else if err != nil {
 			return nil, nil, err
-		} else if strings.TrimSpace(doc.Text) != "" {
+		} else {
 			docs, size = append(docs, doc), size+int64(len(doc.Text))
 		}
 		if err := knowledge.CheckTotals(len(docs), 0, size); err != nil {

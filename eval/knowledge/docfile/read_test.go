@@ -48,13 +48,16 @@ func folder(t *testing.T, files map[string]string) string {
 }
 
 func TestReadPathWalksAFolder(t *testing.T) {
-	got, err := readPath(t, folder(t, map[string]string{
+	got, leftOut, err := docfile.Reader{}.ReadPath(t.Context(), folder(t, map[string]string{
 		"b.MD": "\xef\xbb\xbfBee", "a/z.txt": "\xff\xfeZ\x00", "logo.png": "\x89PNG", "blank.md": " ",
 		".git/x.md": "hidden", "~$faq.xlsx": "lock",
 	}))
 	want := []knowledge.Document{{Name: "a/z.txt", Text: "Z"}, {Name: "b.MD", Text: "Bee"}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
+	}
+	if len(leftOut) != 2 || !strings.Contains(leftOut.Error(), "“blank.md” has no text") || !strings.Contains(leftOut.Error(), "“logo.png”") {
+		t.Errorf("left out: %v", leftOut)
 	}
 }
 
@@ -68,6 +71,13 @@ func TestEachPairOfATableIsOnePassage(t *testing.T) {
 	want := []string{"Can I pay cash?\nNo.\n # Cards\n ```\nonly", "When?\nAt nine."}
 	if got := knowledge.Split(docs[0].Text); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAnswerIsNotReplacedByItsCitation(t *testing.T) {
+	docs, err := readPath(t, folder(t, map[string]string{"faq.csv": "question,answer,reference\nWhen?,At nine.,Page 4\nWhere?,Here.,\n"}))
+	if err != nil || !slices.Equal(knowledge.Split(docs[0].Text), []string{"When?\nAt nine.", "Where?\nHere."}) {
+		t.Errorf("got %q, %v", docs, err)
 	}
 }
 
@@ -100,7 +110,7 @@ func TestEverySheetWithPairsIsReadEvenIfHidden(t *testing.T) {
 func TestReadPathRefusals(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"guide.ppt": "%PDF-", "latin.txt": "caf\xe9", "latin.csv": "question,answer\ncaf\xe9,x\n",
-		"prices.csv": "item,price\ntea,2\n", "broken.xlsx": "PK\x03\x04", "pictures/a.png": "", "cut.zip": "PK", "cut.docx": "PK",
+		"prices.csv": "item,price\ntea,2\n", "broken.xlsx": "PK\x03\x04", "pictures/.a.png": "", "cut.zip": "PK", "cut.docx": "PK",
 		"huge.md": strings.Repeat("x", knowledge.MaxDocumentBytes+1),
 	})
 	for name, want := range map[string]string{
@@ -120,6 +130,7 @@ func TestAZipIsReadPastItsBadFiles(t *testing.T) {
 	archive := zip.NewWriter(&packed)
 	for _, entry := range []zip.FileHeader{
 		{Name: `help\b.html`}, {Name: "../../a.txt"}, {Name: "\xcd\xcb\xbf\xee.txt"}, {Name: "r\x82sum\x82.txt"},
+		{Name: "\xb5\xda1\xd5\xc2.txt"}, {Name: "\x82l\x82phant.txt"},
 		{Name: "__MACOSX/a.txt"}, {Name: "logo.png"}, {Name: "locked.txt", Flags: 1},
 		{Name: "huge.pdf", UncompressedSize64: docfile.MaxFileBytes + 1}, {Name: "spoilt.txt", CRC32: 1},
 	} {
@@ -139,12 +150,16 @@ func TestAZipIsReadPastItsBadFiles(t *testing.T) {
 	docs, leftOut, err := docfile.Reader{}.ReadPath(t.Context(), path)
 	want := []knowledge.Document{
 		{Name: "a.txt", Text: "Text."}, {Name: "help/b.html", Text: "Text."},
-		{Name: "résumé.txt", Text: "Text."}, {Name: "退款.txt", Text: "Text."},
+		{Name: "résumé.txt", Text: "Text."}, {Name: "éléphant.txt", Text: "Text."},
+		{Name: "第1章.txt", Text: "Text."}, {Name: "退款.txt", Text: "Text."},
 	}
-	if err != nil || !slices.Equal(docs, want) || len(leftOut) != 3 {
+	if err != nil || !slices.Equal(docs, want) || len(leftOut) != 4 {
 		t.Fatalf("got %q, %v, %v", docs, leftOut, err)
 	}
-	for i, want := range []string{"“huge.pdf” is larger than 50 MB", "“locked.txt” cannot be read. Its zip is protected", "“spoilt.txt” cannot be read. Its zip is damaged"} {
+	for i, want := range []string{
+		"“huge.pdf” is larger than 50 MB", "“locked.txt” cannot be read. Its zip is protected",
+		"“logo.png” cannot be read as a document", "“spoilt.txt” cannot be read. Its zip is damaged",
+	} {
 		if got := leftOut[i].Message.String(); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -3,6 +3,7 @@ package docfile
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"assay/eval"
@@ -47,6 +48,9 @@ func appendPairs(ctx context.Context, text *strings.Builder, path, name, sheetNa
 	}
 	defer table.Close()
 	answers := cmp.Or(table.Roles.Reference, table.Roles.Output)
+	if slices.Contains([]string{"answer", "答案"}, eval.Fold(table.Roles.Output)) {
+		answers = table.Roles.Output // in a list of answers, a column headed reference says where each is from
+	}
 	if answers == "" || !table.HasRows() {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -74,13 +73,21 @@ func (u unpacking) Read(into []byte) (int, error) {
 	return n, err
 }
 
-var chinese = regexp.MustCompile(`\p{Han}{2}`)
+// hasCommonHan reports whether two bytes spell, in GBK, one of the characters in daily use. Western names hardly do.
+func hasCommonHan(name string) bool {
+	for i := range len(name) - 1 {
+		if name[i] >= 0xB0 && name[i] <= 0xF7 && name[i+1] >= 0xA1 {
+			return true
+		}
+	}
+	return false
+}
 
 // entryName decodes a name. Windows writes it in the code page of its own language, and does not say which that is.
 func entryName(name string) string {
 	if !utf8.ValidString(name) {
 		decoded, _ := simplifiedchinese.GBK.NewDecoder().String(name) // these decoders replace what they cannot read
-		if strings.ContainsRune(decoded, utf8.RuneError) || !chinese.MatchString(decoded) {
+		if strings.ContainsRune(decoded, utf8.RuneError) || !hasCommonHan(name) {
 			decoded, _ = charmap.CodePage850.NewDecoder().String(name)
 		}
 		name = decoded

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/eval/knowledge"
+	"assay/eval/text"
 )
 
 // maxColumns is the most that Word allows a table.
@@ -23,7 +24,11 @@ type wordDocument struct {
 	// page is the one being read, counted by the breaks that Word recorded when it last laid the document out.
 	page   int
 	blocks []wordBlock
+	// embeds says that part of the text is another file, which Word takes in when it opens this one.
+	embeds bool
 }
+
+var errEmbeds = text.Errorf("Part of its text is in another document inside it. Open it in Word, and save it again.")
 
 type wordBlock struct {
 	text   string
@@ -55,6 +60,9 @@ func readDOCX(content []byte) (string, error) {
 	}
 	if err != nil || p.children(main, 2, d.add) != nil {
 		return "", errDamaged
+	}
+	if d.embeds {
+		return "", errEmbeds
 	}
 	// The breaks are trusted only if they add up to the pages that Word counted. Other programs record neither.
 	return d.markdown(pages > 1 && pages == d.page), nil
@@ -104,6 +112,7 @@ func within(e element, names ...string) (found []element) {
 // add reads an element of the body.
 func (d *wordDocument) add(top element) {
 	before := d.page
+	d.embeds = d.embeds || within(element{Children: []element{top}}, "altChunk") != nil
 	for _, e := range within(element{Children: []element{top}}, "p", "tbl") {
 		if e.name() == "p" {
 			d.addParagraph(e)

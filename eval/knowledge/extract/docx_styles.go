@@ -75,10 +75,12 @@ type numbering struct {
 	lists, definitions map[string]element
 	counts             map[string]*[listLevels]int
 	begun              map[string]bool
+	// byStyle has the id of each list style's definition.
+	byStyle map[string]string
 }
 
 func newNumbering() numbering {
-	return numbering{map[string]element{}, map[string]element{}, map[string]*[listLevels]int{}, map[string]bool{}}
+	return numbering{map[string]element{}, map[string]element{}, map[string]*[listLevels]int{}, map[string]bool{}, map[string]string{}}
 }
 
 func (n numbering) define(e element) {
@@ -87,6 +89,9 @@ func (n numbering) define(e element) {
 		n.lists[e.attr("numId")] = e
 	case "abstractNum":
 		n.definitions[e.attr("abstractNumId")], n.counts[e.attr("abstractNumId")] = e, new([listLevels]int)
+		if style := e.value("styleLink"); style != "" {
+			n.byStyle[style] = e.attr("abstractNumId")
+		}
 	}
 }
 
@@ -99,10 +104,17 @@ func atLevel(e element, name string, level int) element {
 	return element{}
 }
 
+// definitionOf returns the id of a list's definition. One that only names a list style stands for the style's own.
+func (n numbering) definitionOf(list element) string {
+	id := list.value("abstractNumId")
+	return cmp.Or(n.byStyle[n.definitions[id].value("numStyleLink")], id)
+}
+
 // next returns the indent and the marker of a list's next item, such as "  1.2. ", or "" if there is no such list.
 func (n numbering) next(listID, levelText string) string {
 	list, level := n.lists[listID], min(max(number(levelText), 0), listLevels-1)
-	counts := n.counts[list.value("abstractNumId")]
+	definitionID := n.definitionOf(list)
+	counts := n.counts[definitionID]
 	if counts == nil {
 		return ""
 	}
@@ -110,7 +122,7 @@ func (n numbering) next(listID, levelText string) string {
 		if own := atLevel(list, "lvlOverride", level); own.has("lvl") {
 			return own.child("lvl")
 		}
-		return atLevel(n.definitions[list.value("abstractNumId")], "lvl", level)
+		return atLevel(n.definitions[definitionID], "lvl", level)
 	}
 	restart := func(level int) string { return atLevel(list, "lvlOverride", level).value("startOverride") }
 	if !n.begun[listID] && restart(level) != "" {
@@ -123,7 +135,11 @@ func (n numbering) next(listID, levelText string) string {
 	for l := range level + 1 {
 		counts[l] = max(counts[l], 1)
 		start := number(cmp.Or(restart(l), definition(l).value("start"), "1"))
-		marker = strings.ReplaceAll(marker, "%"+strconv.Itoa(l+1), numeral(start+counts[l]-1, definition(l).value("numFmt")))
+		format := definition(l).value("numFmt")
+		if definition(level).isOn("isLgl") {
+			format = "decimal" // legal style: under Article II comes 2.1
+		}
+		marker = strings.ReplaceAll(marker, "%"+strconv.Itoa(l+1), numeral(start+counts[l]-1, format))
 	}
 	if marker == "" || definition(level).value("numFmt") == "bullet" {
 		marker = "-"

@@ -27,6 +27,9 @@ func docxOf(t *testing.T, pages int, body string) string {
 			<style styleId="Power"><basedOn val="Raised"/></style></styles>`,
 		"word/n.xml": `<numbering><abstractNum abstractNumId="0"><lvl ilvl="0"><start val="3"/><lvlText val="%1."/></lvl>
 			<lvl ilvl="1"><numFmt val="lowerLetter"/><lvlText val="(%2)"/></lvl></abstractNum>
+			<abstractNum abstractNumId="1"><numStyleLink val="Clauses"/></abstractNum>
+			<abstractNum abstractNumId="2"><styleLink val="Clauses"/><lvl ilvl="0"><numFmt val="upperRoman"/><lvlText val="%1."/></lvl>
+			<lvl ilvl="1"><isLgl/><lvlText val="%1.%2"/></lvl></abstractNum><num numId="2"><abstractNumId val="1"/></num>
 			<num numId="1"><abstractNumId val="0"/></num></numbering>`,
 		"word/f.xml":    `<footnotes><footnote id="2"><p><r><t>Working days.</t></r></p></footnote></footnotes>`,
 		"word/main.xml": "<document><body>" + body + "</body></document>",
@@ -69,6 +72,8 @@ func TestAWordFileReadsAsWordShowsIt(t *testing.T) {
 		"a deleted or hidden item": {`<p><pPr>` + numbered + `<rPr><del/></rPr></pPr><del><r><delText>Gone</delText></r></del></p>
 			<p><pPr><pStyle val="Hidden"/>` + numbered + `</pPr><r><t>Secret</t></r></p>
 			<p><pPr>` + numbered + `</pPr><r><t>Pack it</t></r></p>`, "3. Pack it"},
+		"clauses in a list style": {`<p><pPr><numPr><numId val="2"/></numPr></pPr><r><t>Fees</t></r></p>
+			<p><pPr><numPr><ilvl val="1"/><numId val="2"/></numPr></pPr><r><t>Late fees</t></r></p>`, "I. Fees\n  1.1 Late fees"},
 		"inserted symbols": {`<p><r><sym font="Symbol" char="F02D"/><t>3</t><sym font="Symbol" char="F0B4"/><t>4 </t>
 			<sym font="Wingdings" char="F0FC"/><sym font="Webdings" char="F021"/></r></p>`, "−3×4 ✓\ufffd"},
 		"a letter in the font Symbol": {`<p><r><t>5 </t></r><r><rPr><rFonts ascii="Symbol"/></rPr><t>m</t></r><r><t>g</t></r></p>`, "5 μg"},
@@ -83,10 +88,11 @@ func TestAWordFileReadsAsWordShowsIt(t *testing.T) {
 
 func TestWordRefusals(t *testing.T) {
 	for want, content := range map[string]string{
-		"It is damaged": docxOf(t, 1, "<p>"),
-		"2,001 pages":   docxOf(t, MaxPages+1, ""),
-		"old format":    "\xd0\xcf\x11\xe0",
-		"a password":    "\xd0\xcf\x11\xe0" + strings.Join(strings.Split("EncryptedPackage", ""), "\x00"),
+		"It is damaged":    docxOf(t, 1, "<p>"),
+		"2,001 pages":      docxOf(t, MaxPages+1, ""),
+		"another document": docxOf(t, 1, `<altChunk id="a"/>`),
+		"old format":       "\xd0\xcf\x11\xe0",
+		"a password":       "\xd0\xcf\x11\xe0" + strings.Join(strings.Split("EncryptedPackage", ""), "\x00"),
 	} {
 		wantRefusal(t, Sandbox{}, DOCX, content, want)
 	}

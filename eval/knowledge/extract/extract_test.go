@@ -3,6 +3,7 @@ package extract
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,14 @@ func wantRefusal(t *testing.T, s Sandbox, format Format, content, want string) {
 
 func TestAFileThatTakesTooLongIsRefused(t *testing.T) {
 	wantRefusal(t, Sandbox{TimeLimit: time.Nanosecond}, HTML, "<p>Text.", "Reading it took more than")
+}
+
+func TestAReaderThatCannotStartIsNoFaultOfTheFile(t *testing.T) {
+	notAFolder := os.Args[0]
+	result, err := Sandbox{CacheDir: notAFolder}.Read(t.Context(), PDF, []byte(pdfOf("", at(50, 700, 10, "Tea"))))
+	if err == nil || !result.Refusal.IsZero() {
+		t.Errorf("got %+v, %v", result, err)
+	}
 }
 
 func TestEachPassageOfALongTableHasItsHeaderAndWholeRows(t *testing.T) {

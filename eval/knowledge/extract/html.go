@@ -13,6 +13,7 @@ import (
 	tableplugin "github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
 
 	"assay/eval/text"
@@ -121,7 +122,7 @@ func linkShare(s *goquery.Selection) float64 {
 
 func rename(s *goquery.Selection, name string) {
 	for _, node := range s.Nodes {
-		node.Data = name
+		node.Data, node.DataAtom = name, atom.Lookup([]byte(name))
 	}
 }
 
@@ -143,11 +144,21 @@ func simplify(body *goquery.Selection) {
 		words := strings.ReplaceAll(oneLine(cell.Text()), "|", `\|`)
 		cell.Empty()
 		cell.AppendNodes(&html.Node{Type: html.TextNode, Data: words})
+		spreadOverColumns(cell)
 	}
 	rename(body.Find("th"), "td") // the converter would move the first row that has one to the top
 	for _, caption := range body.Find("table > caption").EachIter() {
 		rename(caption, "p")
 		caption.Parent().BeforeSelection(caption)
+	}
+}
+
+// spreadOverColumns repeats a cell in each column that it spans. The converter would misplace the cells after it.
+func spreadOverColumns(cell *goquery.Selection) {
+	columns := min(number(cell.AttrOr("colspan", "")), maxColumns)
+	cell.RemoveAttr("colspan")
+	for range columns - 1 {
+		cell.AfterSelection(cell.Clone())
 	}
 }
 

@@ -40,6 +40,12 @@ func TestAPageKeepsContentThatLooksLikeItsSurroundings(t *testing.T) {
 			`<table><tr><th>S<th>M<th>L<tr><td><img alt="No"><td><svg aria-label="Yes"></svg><td><svg><title>Soon</title></svg></table>`,
 			"| S | M | L |\n|---|---|---|\n| No | Yes | Soon |",
 		},
+		"two lines in a bold cell": {`<table><tr><th>Open<tr><td><b>Mon<br>Fri</b></table>`, "| Open |\n|---|\n| Mon Fri |"},
+		"merged cells": {
+			`<table><tr><th rowspan=2>Plan<th colspan=2>Price<th rowspan=2>Note<tr><th>Month<th>Year
+				<tr><td colspan=2>Free<td colspan=2>$5</table>`,
+			"| Plan | Price | Price | Note |\n|---|---|---|---|\n| Plan | Month | Year | Note |\n| Free | Free | $5 | $5 |",
+		},
 		"a picture in a sentence": {`<p>Press <img alt="Save"> twice.`, "Press Save twice."},
 		"raised text":             {`<p>10<sup><i>3</i></sup> litres<sup><a href="#n">[1]</a></sup>`, "10^3 litres[1]"},
 	} {

@@ -91,7 +91,7 @@ func (e pdfEngine) read(content []byte) (string, error) {
 	if illegible > legible {
 		return "", errFont
 	}
-	if dropFurniture(pages); !hasLines(pages) {
+	if dropRunningHeads(pages); !hasLines(pages) {
 		return "", errScan
 	}
 	return layOut(pages), nil

@@ -2,12 +2,10 @@ package extract
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,60 +17,13 @@ import (
 const headingLength = 120
 
 var (
-	bullet     = regexp.MustCompile(`^([•◦▪▫■□●○‣·∙➢✓] ?|[-–*o] )`)
-	listMarker = regexp.MustCompile(bullet.String() + `|^(\(?(\d\d?|[a-z])[.)] |\d\d?、|（\d\d?）)`)
+	bullet = regexp.MustCompile(`^([•◦▪▫■□●○‣·∙➢✓] ?|[-–*] )`)
+	// Word draws inner bullets as the letter o. Before a small letter it is a word, as in Portuguese.
+	listMarker = regexp.MustCompile(bullet.String() + `|^(o \p{Lu}|\(?(\d\d?|[a-z])[.)] |\d\d?、|（\d\d?）)`)
 	// dottedEntry matches a line of a price list or a table of contents, in which dots lead to a number.
 	dottedEntry = regexp.MustCompile(`(\. ?){8,}\D{0,4}\d\S*$`)
-	digits      = regexp.MustCompile(`\d+`)
 	brokenWord  = regexp.MustCompile(`[\pL-]*\x02\pL*`)
 )
-
-// dropFurniture removes running heads and page numbers: lines in the margin that stand apart from the text, and that
-// many pages have in the same place.
-func dropFurniture(pages [][]line) {
-	times, bodySize := map[string]int{}, commonSize(pages)
-	for i, lines := range pages {
-		if last := len(lines) - 1; last > 0 && number(lines[last].text()) > 0 && lines[last-1].baseline-lines[last].baseline > 2*bodySize {
-			lines[last].inMargin = true // a page number, above a margin that is unusually wide
-		}
-		for _, l := range lines {
-			for _, key := range runningHeadKeys(l, i) {
-				times[key]++
-			}
-		}
-	}
-	onManyPages := func(key string) bool { return times[key] >= min(max(len(pages)/3, 2), 5) }
-	for i, lines := range pages {
-		repeats := func(l line) bool {
-			return l.inMargin && l.size <= bodySize && len(l.cells) <= 3 &&
-				(number(l.text()) == i+1 || slices.ContainsFunc(runningHeadKeys(l, i), onManyPages))
-		}
-		pages[i] = nil
-		for j, l := range lines {
-			// A table's header repeats too, but its rows follow closely.
-			isCloseText := func(other line) bool { return math.Abs(other.baseline-l.baseline) < 2*l.size && !repeats(other) }
-			if !repeats(l) || slices.ContainsFunc(lines[max(j-1, 0):min(j+2, len(lines))], isCloseText) {
-				pages[i] = append(pages[i], l)
-			}
-		}
-	}
-}
-
-// runningHeadKeys returns keys for a line in a page's margin. Lines of two pages share a key if they stand at the same
-// height and are identical, or differ only in one number that goes in step with the page.
-func runningHeadKeys(l line, page int) []string {
-	if !l.inMargin {
-		return nil
-	}
-	words, height := l.text(), math.Round(l.baseline/3)
-	keys := []string{fmt.Sprintf("%v %q", height, words)}
-	for _, at := range digits.FindAllStringIndex(words, -1) {
-		if n, err := strconv.Atoi(words[at[0]:at[1]]); err == nil {
-			keys = append(keys, fmt.Sprintf("%v %q %d %q", height, words[:at[0]], n-page, words[at[1]:]))
-		}
-	}
-	return keys
-}
 
 // commonSize returns the size in which most of the text is set.
 func commonSize(pages [][]line) float64 {

@@ -100,6 +100,11 @@ func TestAPDFKeepsPricesAfterDots(t *testing.T) {
 	wantText(t, PDF, pdfOf("", at(50, 700, 10, bottle)+at(50, 688, 10, bag)), knowledge.PageMark(1)+"\n\n"+bottle+"\n\n"+bag)
 }
 
+func TestALineThatStartsWithTheWordOIsNoBullet(t *testing.T) {
+	const first, second = "Depois de receber a encomenda, a loja confirma", "o prazo de reembolso por escrito."
+	wantText(t, PDF, pdfOf("", at(50, 700, 10, first)+at(50, 688, 10, second)), knowledge.PageMark(1)+"\n\n"+first+" "+second)
+}
+
 func TestPDFRefusals(t *testing.T) {
 	key := "(" + strings.Repeat("k", 32) + ")"
 	for want, content := range map[string]string{

@@ -46,6 +46,12 @@ type Result struct {
 	Refusal text.Message `json:",omitzero"`
 }
 
+// StartError says why a worker could not get ready. It is a fault of the machine, which any file would meet.
+type StartError struct{ error }
+
+// Unwrap returns the cause.
+func (e StartError) Unwrap() error { return e.error }
+
 // Read returns a file's text. An error is no fault of the file: the worker could not be started, or ctx has ended.
 func (s Sandbox) Read(ctx context.Context, format Format, content []byte) (result Result, err error) {
 	self, err := os.Executable()
@@ -57,12 +63,16 @@ func (s Sandbox) Read(ctx context.Context, format Format, content []byte) (resul
 	defer cancel()
 	worker := exec.CommandContext(limited, self, workerFlag, string(format), s.CacheDir)
 	worker.Env, worker.Stdin, worker.Stderr = []string{}, bytes.NewReader(content), io.Discard
-	reply, err := worker.Output()
+	output, err := worker.Output()
+	var reply workerReply
 	switch {
 	case ctx.Err() != nil:
 		return result, ctx.Err()
-	case json.Unmarshal(reply, &result) == nil:
-		return result, nil
+	case json.Unmarshal(output, &reply) == nil:
+		if !reply.Failure.IsZero() {
+			return result, StartError{text.Errorf("%s", reply.Failure)}
+		}
+		return reply.Result, nil
 	case limited.Err() != nil:
 		return Result{Refusal: text.New("Reading it took more than %d seconds. Split it into several files.", int(limit.Seconds()))}, nil
 	case worker.Process == nil:

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -26,6 +27,12 @@ var (
 	errTooLong  = text.Errorf("Its text passes %d MB, the limit for a document. Split it into several files.", knowledge.MaxDocumentBytes>>20)
 )
 
+// workerReply is what a worker writes: a Result, or the words of a StartError.
+type workerReply struct {
+	Result
+	Failure text.Message `json:",omitzero"`
+}
+
 func tooManyPages(pages int) error {
 	return text.Errorf("It has %d pages, and the limit is %d. Split it into several files.", text.Count(pages), text.Count(MaxPages))
 }
@@ -46,12 +53,12 @@ func work(format Format, cacheDir string) (markdown string, err error) {
 	if format == PDF {
 		engine, err := startPDFium(cacheDir)
 		if err != nil {
-			return "", text.Errorf("The PDF reader could not be started: %s", text.Of(err))
+			return "", StartError{text.Errorf("The PDF reader could not be started: %s", text.Of(err))}
 		}
 		parse = engine.read
 	}
 	if err := confine(); err != nil {
-		return "", text.Errorf("Its reader could not be confined: %s", text.Of(err))
+		return "", StartError{text.Errorf("Its reader could not be confined: %s", text.Of(err))}
 	}
 	content, err := io.ReadAll(os.Stdin)
 	if err != nil {
@@ -85,9 +92,11 @@ func confine() error {
 
 // reply answers the parent, and ends the process.
 func reply(markdown string, err error) {
-	result := Result{Text: markdown}
-	if err != nil {
-		result = Result{Refusal: text.Of(err)}
+	result := workerReply{Result: Result{Text: markdown}}
+	if _, unstarted := errors.AsType[StartError](err); unstarted {
+		result.Failure = text.Of(err)
+	} else if err != nil {
+		result.Refusal = text.Of(err)
 	}
 	_ = json.NewEncoder(os.Stdout).Encode(result) // if this fails, the parent is gone
 	syscall.Exit(0)                               // os.Exit would linger for a second under the race detector

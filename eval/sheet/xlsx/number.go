@@ -42,7 +42,8 @@ func decimal(stored string, value float64, calculated bool) (whole, fraction str
 	if digits := strings.TrimPrefix(stored, "-"); strings.Trim(digits, "0123456789") == "" {
 		return digits, "" // It may have more digits than a float64.
 	}
-	if calculated {
+	// A formula's result keeps its noise when it is pasted as a value.
+	if calculated || strings.Contains(stored, "0000000") || strings.Contains(stored, "9999999") {
 		// A spreadsheet shows 15 digits, which hides the noise in 0.1 + 0.2.
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 14, 64), 64)
 	}
