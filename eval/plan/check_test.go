@@ -79,6 +79,28 @@ func TestCheckRefuses(t *testing.T) {
 	}
 }
 
+func TestAVariantOnAnotherServerNamesItsOwnSecrets(t *testing.T) {
+	local := catalog()
+	local.Env = func(string) (string, bool) { return "secret", true }
+	for variant, refused := range map[string]bool{
+		`url: "http://127.0.0.1:2/v1"`:                    true,
+		`url: "http://127.0.0.1:2/v1", api_key_env: OURS`: false,
+		`url: "http://127.0.0.1:2/v1", api_key_env: ""`:   false,
+		`url: "http://127.0.0.1:1/v2"`:                    false,
+	} {
+		file, err := plan.Parse([]byte(`name: t
+sets: [faq]
+app: {kind: http, preset: dify, url: "http://127.0.0.1:1/v1", api_key_env: OURS}
+compare: {variants: [{app: {` + variant + `}}]}`))
+		if err == nil {
+			_, err = plan.Check(t.Context(), file.Spec, local)
+		}
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "go only to http://127.0.0.1:1") {
+			t.Errorf("%s gives %v", variant, err)
+		}
+	}
+}
+
 func TestCheckFreezesWholeVariants(t *testing.T) {
 	frozen, err := check(t, `
 sets: [gaps]

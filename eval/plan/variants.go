@@ -76,11 +76,22 @@ func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (
 		searched.TopK, searched.EmbeddingModel = cmp.Or(k.TopK, searched.TopK), cmp.Or(k.EmbeddingModel, searched.EmbeddingModel)
 		whole.Knowledge = &searched
 	}
-	if base.HasSecrets && eval.Origin(whole.URL) != eval.Origin(base.URL) {
-		c.problems.Add(field+".url", "The secrets of “%s” go only to %s. Save the other server as its own application.",
-			base.Name, eval.Origin(base.URL))
+	if eval.Origin(whole.URL) != eval.Origin(base.URL) {
+		c.checkSecretsStay(field+".url", base, changes, whole)
 	}
 	return whole, true
+}
+
+// checkSecretsStay refuses to send the secrets of base to another server, unless the changes name them again.
+func (c *checker) checkSecretsStay(field string, base, changes, whole eval.App) {
+	switch {
+	case base.HasSecrets:
+		c.problems.Add(field, "The secrets of “%s” go only to %s. Save the other server as its own application.",
+			base.Name, eval.Origin(base.URL))
+	case whole.APIKeyEnv != changes.APIKeyEnv || len(whole.SecretHeadersEnv) != len(changes.SecretHeadersEnv):
+		c.problems.Add(field, "The baseline's secrets go only to %s. Give this variant its own api_key_env or secret_headers_env, "+
+			"or an empty one to send none.", eval.Origin(base.URL))
+	}
 }
 
 func names[T any](list []T, name func(T) string) []string {
