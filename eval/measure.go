@@ -43,10 +43,10 @@ const (
 )
 
 // Is reports whether the measure has a flag.
-func (m Measure) Is(flag Flags) bool { return m.Flags&flag != 0 }
+func (m *Measure) Is(flag Flags) bool { return m.Flags&flag != 0 }
 
 // Score returns the score on the task's metric of that index, if there is one.
-func (m Measure) Score(metric int) (float64, bool) {
+func (m *Measure) Score(metric int) (float64, bool) {
 	if metric >= len(m.Scores) || math.IsNaN(m.Scores[metric]) {
 		return 0, false
 	}
@@ -54,15 +54,15 @@ func (m Measure) Score(metric int) (float64, bool) {
 }
 
 // Failed reports whether the metric of that index has an error, the application's included, in place of a score.
-func (m Measure) Failed(metric int) bool { return m.hasBits(metric, failedBits) }
+func (m *Measure) Failed(metric int) bool { return m.hasBits(metric, failedBits) }
 
 // Skipped reports whether the metric of that index does not apply to the row.
-func (m Measure) Skipped(metric int) bool { return m.hasBits(metric, skippedBits) }
+func (m *Measure) Skipped(metric int) bool { return m.hasBits(metric, skippedBits) }
 
 // Reviewable reports whether there is an output to which a metric applies.
-func (m Measure) Reviewable(metric int) bool { return m.Is(Answered) && !m.Skipped(metric) }
+func (m *Measure) Reviewable(metric int) bool { return m.Is(Answered) && !m.Skipped(metric) }
 
-func (m Measure) hasBits(metric int, bits uint64) bool {
+func (m *Measure) hasBits(metric int, bits uint64) bool {
 	return metric < len(m.Scores) && math.Float64bits(m.Scores[metric]) == bits
 }
 

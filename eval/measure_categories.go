@@ -22,14 +22,14 @@ func (f *Frozen) MeasureWidth() int {
 }
 
 // Category returns the index of the category that was chosen for the metric of that index, if there is one.
-func (m Measure) Category(metric int) (int, bool) { return m.categoryAt(len(m.Scores)/2 + metric) }
+func (m *Measure) Category(metric int) (int, bool) { return m.categoryAt(len(m.Scores)/2 + metric) }
 
 // SetCategory is the inverse of Category. The metric must have categories.
-func (m Measure) SetCategory(metric, category int) {
+func (m *Measure) SetCategory(metric, category int) {
 	m.Scores[len(m.Scores)/2+metric] = math.Float64frombits(categoryBits | uint64(category))
 }
 
-func (m Measure) categoryAt(entry int) (int, bool) {
+func (m *Measure) categoryAt(entry int) (int, bool) {
 	if entry >= len(m.Scores) {
 		return 0, false
 	}

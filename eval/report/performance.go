@@ -19,7 +19,8 @@ func timings(repeats ...[]eval.Measure) (latency, firstToken *Timing) {
 	outputs := len(repeats) * len(repeats[0])
 	latencies, firsts := make([]float32, 0, outputs), make([]float32, 0, outputs)
 	for _, measures := range repeats {
-		for _, m := range measures {
+		for i := range measures {
+			m := &measures[i]
 			if m.LatencyMS > 0 {
 				latencies = append(latencies, m.LatencyMS)
 			}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"sync"
 	"time"
 
 	"assay/eval"
@@ -129,13 +130,9 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	if f == nil {
 		return nil, ErrDraft
 	}
-	measures, clusters, err := loadRows(ctx, f, src)
+	all, err := loadOutputs(ctx, f, src)
 	if err != nil {
 		return nil, err
-	}
-	repeats, err := src.RepeatMeasures(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("reading scores: %w", err)
 	}
 	spending, err := src.Spending(ctx)
 	if err != nil {
@@ -145,16 +142,16 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	if err != nil {
 		return nil, err
 	}
-	s := summarizeMeasures(f, measures, clusters)
+	s := summarizeMeasures(f, all.rows, all.clusters)
 	s.Name, s.Status, s.Cause = task.Name, task.Status, public(task.Cause)
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
-	s.addRepeats(f, repeats, clusters)
+	s.addRepeats(f, all.repeats, all.clusters)
 	conversations, err := src.Conversations(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading conversations: %w", err)
 	}
-	if s.Conversations = summarizeConversations(f, conversations, measures, numbers{repeats, clusters}); s.Conversations != nil {
+	if s.Conversations = summarizeConversations(f, conversations, all.rows, all.numbers); s.Conversations != nil {
 		s.conclude(f)
 	}
 	s.addOldOutputs(task)
@@ -163,14 +160,13 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	for v, spent := range spending {
 		s.Variants[v].Spending = Spending{App: NewUsage(spent.App), Judge: NewUsage(spent.Judge)}
 	}
-	reviews.addTo(s, numbers{repeats, clusters})
+	reviews.addTo(s, all.numbers)
 	if s.Against, err = against(ctx, task, src, s); err != nil {
 		return nil, err
 	}
 	if err := s.addTrust(ctx, f, src); err != nil {
 		return nil, err
 	}
-	all := outputs{task: f, src: src, metric: f.MetricIndex(f.Primary), rows: measures, numbers: numbers{repeats, clusters}}
 	if err := s.addFindings(ctx, task, all, conversations); err != nil {
 		return nil, err
 	}
@@ -194,10 +190,13 @@ func summarizeMeasures(f *eval.Frozen, measures eval.Measures, clusters eval.Clu
 	if f.LookCount() > 1 {
 		s.Looks = f.LookCount()
 	}
+	s.Variants = make([]Variant, len(measures))
+	var variants sync.WaitGroup
 	for v := range measures {
-		s.Variants = append(s.Variants, summarizeVariant(f, measures, v, clusters))
+		variants.Go(func() { s.Variants[v] = summarizeVariant(f, measures, v, clusters) })
 		countProgress(measures[v], &s.Progress)
 	}
+	variants.Wait()
 	s.Ranking = ranking(s.Variants)
 	s.conclude(f)
 	return s
@@ -208,7 +207,8 @@ func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int, clusters ev
 	variant := Variant{Name: f.Variants[v].Name, Metrics: summarizeMetrics(f.RowMetrics(), own, clusters), Diagnoses: diagnose(own)}
 	variant.Latency, variant.FirstToken = timings(own)
 	variant.Failures = countFailures(f, v, own)
-	for _, m := range own {
+	for i := range own {
+		m := &own[i]
 		variant.Answered += count(m.Is(eval.Answered))
 		variant.AppErrors += count(m.Is(eval.AppFailed))
 		variant.Errors += count(m.Is(eval.HasError))
@@ -223,7 +223,8 @@ func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int, clusters ev
 }
 
 func countProgress(measures []eval.Measure, progress *eval.Progress) {
-	for _, m := range measures {
+	for i := range measures {
+		m := &measures[i]
 		progress.Done += count(m.Is(eval.Done))
 		progress.Errors += count(m.Is(eval.Done) && m.Is(eval.HasError))
 	}

@@ -131,31 +131,52 @@ func (c *TaskComparison) ChangesOn(metric string) []Change {
 	if index < 0 {
 		return nil
 	}
-	var worse, broken, better, mended []Change
-	for i, before := range c.measures[0] {
-		after := c.measures[1][i]
-		standing := Versus(before, after, index)
-		if standing == Same {
-			continue
-		}
-		change := Change{c.positions[0][i], c.positions[1][i], defined(before.Score(index)),
-			defined(after.Score(index)), standing}
-		switch {
-		case standing == Worse:
-			worse = append(worse, change)
-		case standing == Better:
-			better = append(better, change)
-		case change.Before != nil && after.Failed(index):
-			broken = append(broken, change)
-		case change.After != nil && before.Failed(index):
-			mended = append(mended, change)
+	var worse, broken, better, mended []move
+	for row := range c.measures[0] {
+		before, after := &c.measures[0][row], &c.measures[1][row]
+		then, had := before.Score(index)
+		now, has := after.Score(index)
+		switch m := (move{row, math.Abs(now - then)}); {
+		case had && has && sign(now-then) < 0:
+			worse = append(worse, m)
+		case had && has && sign(now-then) > 0:
+			better = append(better, m)
+		case had && after.Failed(index):
+			broken = append(broken, m)
+		case has && before.Failed(index):
+			mended = append(mended, m)
 		}
 	}
-	largestFirst := func(a, b Change) int {
-		return cmp.Or(cmp.Compare(math.Abs(*b.After-*b.Before), math.Abs(*a.After-*a.Before)),
-			a.AfterPosition-b.AfterPosition)
+	slices.SortFunc(worse, move.largestFirst)
+	slices.SortFunc(better, move.largestFirst)
+	moves := slices.Concat(worse, broken, better, mended)
+	changes := slices.Grow([]Change(nil), len(moves))
+	for _, m := range moves {
+		before, after := &c.measures[0][m.row], &c.measures[1][m.row]
+		changes = append(changes, Change{
+			c.positions[0][m.row], c.positions[1][m.row], scoreIn(before, index), scoreIn(after, index), Versus(*before, *after, index),
+		})
 	}
-	slices.SortFunc(worse, largestFirst)
-	slices.SortFunc(better, largestFirst)
-	return slices.Concat(worse, broken, better, mended)
+	return changes
+}
+
+// move is how far the score of a paired row moved. It sorts several times faster than a Change.
+type move struct {
+	row  int
+	size float64
+}
+
+func (a move) largestFirst(b move) int {
+	if a.size != b.size {
+		return cmp.Compare(b.size, a.size)
+	}
+	return a.row - b.row
+}
+
+// scoreIn points at a measure's score, or is nil without one.
+func scoreIn(m *eval.Measure, metric int) *float64 {
+	if _, ok := m.Score(metric); !ok {
+		return nil
+	}
+	return &m.Scores[metric]
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"assay/eval"
@@ -17,16 +16,12 @@ type FailedRows struct {
 
 // LoadFailedRows finds a variant's failures, by the rule that the summary counts them by.
 func LoadFailedRows(ctx context.Context, f *eval.Frozen, src Source, variant int) (FailedRows, error) {
-	measures, clusters, err := loadRows(ctx, f, src)
+	o, err := loadOutputs(ctx, f, src)
 	if err != nil {
 		return FailedRows{}, err
 	}
-	repeats, err := src.RepeatMeasures(ctx)
-	if err != nil {
-		return FailedRows{}, fmt.Errorf("reading scores: %w", err)
-	}
-	o := outputs{task: f, src: src, variant: variant, metric: f.MetricIndex(f.Primary), rows: measures, numbers: numbers{repeats, clusters}}
-	for _, search := range o.searches(countFailures(f, variant, measures[variant])) {
+	o.variant = variant
+	for _, search := range o.searches(countFailures(f, variant, o.rows[variant])) {
 		if !search.lost {
 			return FailedRows{search}, nil
 		}

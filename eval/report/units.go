@@ -35,6 +35,21 @@ func loadRows(ctx context.Context, f *eval.Frozen, src Source) (eval.Measures, e
 	return measures, clusters, err
 }
 
+// loadOutputs is loadRows with each repeat too, seen by the primary metric.
+func loadOutputs(ctx context.Context, f *eval.Frozen, src Source) (o outputs, err error) {
+	o = outputs{task: f, src: src, metric: f.MetricIndex(f.Primary)}
+	if o.rows, o.clusters, err = loadRows(ctx, f, src); err != nil {
+		return o, err
+	}
+	// A second reading of a running task would copy all its measures again.
+	if o.repeats = []eval.Measures{o.rows}; f.RepeatCount() > 1 {
+		if o.repeats, err = src.RepeatMeasures(ctx); err != nil {
+			return o, fmt.Errorf("reading scores: %w", err)
+		}
+	}
+	return o, nil
+}
+
 // unitsSentences says what the intervals count and allow for, where that is not simply the rows.
 func (s *Summary) unitsSentences() text.Message {
 	var sentences []text.Message

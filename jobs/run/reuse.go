@@ -24,6 +24,8 @@ type takeover struct {
 	pairing eval.Pairing
 	// sameCells says, by position, that the row's partner has the same cells wherever they are read.
 	sameCells []bool
+	// sameMetrics says that both tasks list the same metrics, in the same order.
+	sameMetrics bool
 	// rescore says that every output is taken, with its error if it has one.
 	rescore bool
 	// apps has, by variant, an application that can tell an output's passages without a call, or nil.
@@ -38,6 +40,9 @@ type takeover struct {
 func newTakeover(ctx context.Context, frozen *eval.Frozen, rows *store.TaskRows, earlier store.Reusable) (*takeover, error) {
 	then := earlier.Task().Frozen
 	t := &takeover{Match: diff.NewMatch(then, frozen), frozen: frozen, rows: rows, earlier: earlier}
+	t.sameMetrics = slices.EqualFunc(then.Metrics, frozen.Metrics, func(a, b eval.Metric) bool {
+		return a.Name == b.Name && a.Scorer == b.Scorer
+	})
 	if earlier.Outdated {
 		t.Scorers, t.Pairwise = nil, false
 	}
@@ -92,29 +97,29 @@ func (t *takeover) lookCloser(ctx context.Context, w store.Workspace, search boo
 }
 
 // measureOf returns the numbers of the earlier result that a variant's on a row would replace.
-func (t *takeover) measureOf(earlier eval.Measures, position, variant int) eval.Measure {
+func (t *takeover) measureOf(earlier eval.Measures, position, variant int) *eval.Measure {
 	if partner, from := t.pairing.Earlier[position], t.Variants[variant].Variant; partner != eval.NoPartner && from != eval.NoPartner {
-		return earlier[from][partner]
+		return &earlier[from][partner]
 	}
-	return eval.Measure{}
+	return &eval.Measure{}
 }
 
 // copies appends the results of a row that can be copied. It appends none, and reports false, for a row to inspect.
 func (t *takeover) copies(list []store.Copy, earlier eval.Measures, position int) (_ []store.Copy, settled bool) {
 	start, then := len(list), t.earlier.Task().Frozen
 	for variant, from := range t.Variants {
-		m, spec := t.measureOf(earlier, position, variant), t.frozen.Variants[variant].App
+		m, spec := t.measureOf(earlier, position, variant), &t.frozen.Variants[variant].App
 		flawless := m.Is(eval.Done) && !m.Is(eval.HasError)
 		switch {
 		case t.isReplayed(position, variant), !t.rescore && (!m.Is(eval.Answered) || from.Likeness == diff.Unlike && spec.Kind != eval.AppRecorded):
 			continue
 		case !m.Is(eval.Answered), from.Likeness != diff.Alike, !t.sameCells[position], t.earlier.Outdated,
-			!t.rescore && !flawless && mayLeaveOutParts(spec):
+			!t.rescore && !flawless && mayLeaveOutParts(*spec):
 			return list[:start], false
 		}
 		c := store.Copy{
 			Position: position, Variant: variant, FromPosition: t.pairing.Earlier[position], FromVariant: from.Variant,
-			Measure: m, Scorers: t.Scorers,
+			Measure: *m, Scorers: t.Scorers,
 		}
 		if !flawless {
 			c.Scorers = slices.DeleteFunc(slices.Clone(c.Scorers), func(name string) bool { return !gaveVerdict(then, m, name) })
@@ -124,15 +129,14 @@ func (t *takeover) copies(list []store.Copy, earlier eval.Measures, position int
 			c.Scorers = append(slices.Clip(c.Scorers), eval.NamePairwise)
 		}
 		c.Done = len(c.Scorers) == verdictCount(t.frozen, variant)
-		c.Whole = c.Done && flawless && len(c.Scorers) == verdictCount(then, from.Variant) &&
-			slices.EqualFunc(then.Metrics, t.frozen.Metrics, func(a, b eval.Metric) bool { return a.Name == b.Name && a.Scorer == b.Scorer })
+		c.Whole = c.Done && flawless && len(c.Scorers) == verdictCount(then, from.Variant) && t.sameMetrics
 		list = append(list, c)
 	}
 	return list, true
 }
 
 // gaveVerdict reports whether a scorer got through an output without an error.
-func gaveVerdict(f *eval.Frozen, m eval.Measure, scorer string) bool {
+func gaveVerdict(f *eval.Frozen, m *eval.Measure, scorer string) bool {
 	metric := slices.IndexFunc(f.Metrics, func(metric eval.Metric) bool { return metric.Scorer == scorer })
 	_, scored := m.Score(metric)
 	return scored || m.Skipped(metric)

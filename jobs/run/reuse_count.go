@@ -13,56 +13,69 @@ import (
 	"assay/store"
 )
 
-// workCount counts the steps that a task has to do.
+// workCount counts the steps that make calls and that a task has yet to do.
 type workCount struct {
-	// steps is by variant, then by eval.NameApp, a scorer's name or eval.NamePairwise.
-	steps  []map[string]int
-	blanks blanks
+	// steps is by variant.
+	steps [][]stepCount
 	// settledPairs counts the comparisons whose two outputs are known, and offered says that an offer may spare a step.
 	settledPairs int
 	offered      bool
 }
 
+type stepCount struct {
+	// name is eval.NameApp, a scorer's name or eval.NamePairwise.
+	name string
+	left int
+	// spared reports whether the step makes no call on the row at a position.
+	spared func(position int) bool
+}
+
 func newWorkCount(f *eval.Frozen, blanks blanks) *workCount {
-	w := &workCount{blanks: blanks}
+	w := &workCount{steps: make([][]stepCount, len(f.Variants))}
 	for variant := range f.Variants {
-		steps := map[string]int{eval.NameApp: 0}
+		names := []string{eval.NameApp}
 		for _, scorer := range f.Scorers {
-			steps[scorer.Name] = 0
+			if score.KindOf(scorer.Kind).Calls > 0 {
+				names = append(names, scorer.Name)
+			}
 		}
 		if f.Judge != nil && variant > 0 {
-			steps[eval.NamePairwise] = 0
+			names = append(names, eval.NamePairwise)
 		}
-		for step := range steps {
-			rows := 0
+		for _, name := range names {
+			step := stepCount{name: name, spared: blanks.sparing(variant, name)}
 			for position := range f.Rows {
-				if !blanks.spare(position, variant, step) {
-					rows++
+				if !step.spared(position) {
+					step.left += f.RepeatCount()
 				}
 			}
-			steps[step] = rows * f.RepeatCount()
+			w.steps[variant] = append(w.steps[variant], step)
 		}
-		w.steps = append(w.steps, steps)
 	}
 	return w
 }
 
-// take strikes off an output and its verdicts. baseline is the digest of the baseline's output, or 0 if that is to come.
-func (w *workCount) take(position, variant int, digest, baseline uint64, scorers []string) {
-	steps := w.steps[variant]
-	strike := func(step string) {
-		if !w.blanks.spare(position, variant, step) {
-			steps[step]--
+// left returns how often a variant has yet to do a step.
+func (w *workCount) left(variant int, name string) int {
+	for _, step := range w.steps[variant] {
+		if step.name == name {
+			return step.left
 		}
 	}
-	strike(eval.NameApp)
-	for _, scorer := range scorers {
-		strike(scorer)
-	}
-	if _, compared := steps[eval.NamePairwise]; compared && baseline != 0 {
-		w.settledPairs++
-		if digest == baseline && !slices.Contains(scorers, eval.NamePairwise) {
-			strike(eval.NamePairwise) // no judge is asked about identical outputs
+	return 0
+}
+
+// take strikes off an output and its verdicts. baseline is the digest of the baseline's output, or 0 if that is to come.
+func (w *workCount) take(position, variant int, digest, baseline uint64, scorers []string) {
+	for i := range w.steps[variant] {
+		step := &w.steps[variant][i]
+		taken := step.name == eval.NameApp || slices.Contains(scorers, step.name)
+		if step.name == eval.NamePairwise && baseline != 0 {
+			w.settledPairs++
+			taken = taken || digest == baseline // no judge is asked about identical outputs
+		}
+		if taken && !step.spared(position) {
+			step.left--
 		}
 	}
 }
@@ -77,9 +90,13 @@ type blanks struct {
 	conversations eval.Conversations
 }
 
-func (b blanks) spare(position, variant int, step string) bool {
-	blank := func(cells []string) bool { return cells != nil && strings.TrimSpace(cells[position]) == "" }
-	return blank(b.references[step]) || blank(b.outputs[variant]) || b.whole[step] && b.conversations.Turn(position).HasNext
+// sparing returns a test of whether a variant's step makes no call on the row at a position.
+func (b blanks) sparing(variant int, step string) func(position int) bool {
+	references, outputs, whole := b.references[step], b.outputs[variant], b.whole[step]
+	return func(position int) bool {
+		blank := func(cells []string) bool { return cells != nil && strings.TrimSpace(cells[position]) == "" }
+		return blank(references) || blank(outputs) || whole && b.conversations.Turn(position).HasNext
+	}
 }
 
 func (t *takeover) blanks(ctx context.Context) (b blanks, err error) {

@@ -73,23 +73,23 @@ func (t *takeover) price(work *workCount, spending []eval.Spending) Price {
 		judged.Add(spent.Judge)
 	}
 	embedded, asks := map[eval.Knowledge]bool{}, false
-	for variant, steps := range work.steps {
-		spec, asked := f.Variants[variant].App, steps[eval.NameApp]
+	for variant := range work.steps {
+		spec, asked := f.Variants[variant].App, work.left(variant, eval.NameApp)
 		asks = asks || asked > 0
 		if k := spec.Knowledge; k != nil && k.EmbeddingModel != "" {
 			embedded[*k], asked = true, 2*asked // each query is embedded first
 		}
 		if f.Roles.HasConversations() && app.EmbedsFollowUpsTwice(spec) {
-			asked, p.AtMost = asked+steps[eval.NameApp], true
+			asked, p.AtMost = asked+work.left(variant, eval.NameApp), true
 		}
 		if spec.Kind != eval.AppRecorded {
 			p.add(asked, f.Models[spec.Model], spending[max(t.Variants[variant].Variant, 0)].App)
 		}
 		for _, scorer := range f.Scorers {
-			p.add(steps[scorer.Name]*score.KindOf(scorer.Kind).Calls, f.Models[scorer.Model], judged)
+			p.add(work.left(variant, scorer.Name)*score.KindOf(scorer.Kind).Calls, f.Models[scorer.Model], judged)
 		}
 		if f.Judge != nil {
-			p.add(2*steps[eval.NamePairwise], f.Models[f.Judge.Model], judged)
+			p.add(2*work.left(variant, eval.NamePairwise), f.Models[f.Judge.Model], judged)
 		}
 	}
 	for k := range embedded {
