@@ -18,6 +18,15 @@ func (s *Scheduler) StartTry(ctx context.Context, session *tuning.Session, reque
 	return session.Add(ctx, request)
 }
 
+// StopTry lets a task's running try start no more calls, nor wait for any. Those in flight are stored.
+func (s *Scheduler) StopTry(ctx context.Context, session *tuning.Session) error {
+	stopped, err := session.Suspend(ctx)
+	for _, id := range stopped {
+		s.queue.interrupt(store.JudgeTryJob, id)
+	}
+	return err
+}
+
 func (s *Scheduler) tryJudge(ctx context.Context, job store.Job) (time.Time, error) {
 	try, err := s.db.JudgeTry(ctx, job.Subject)
 	if errors.Is(err, eval.ErrNotFound) {

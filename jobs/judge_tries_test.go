@@ -69,7 +69,7 @@ func TestAStoppedTryKeepsItsRepliesAndGoesOnFromThem(t *testing.T) {
 	if _, err := r.s.StartTry(r.Context(), r.judgeOf(id, ""), tuning.Request{Kind: eval.TryTuning, Model: "bot"}); err == nil {
 		t.Error("a second try started beside the first")
 	}
-	r.ok(r.judgeOf(id, "").Stop(r.Context()))
+	r.ok(r.s.StopTry(r.Context(), r.judgeOf(id, "")))
 	release()
 	if try := r.endedTry(id, ""); try.Status != eval.Suspended || try.Done != 2 || try.Comparison != nil {
 		t.Errorf("the stopped try is %+v", try)

@@ -137,6 +137,17 @@ func (q *queue) do(ctx context.Context, k kind, job store.Job) {
 	}
 }
 
+// interrupt ends the context of a job that is running, without waiting. The job stays on the queue, and so runs again.
+func (q *queue) interrupt(kind string, subject int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if k := q.kinds[kind]; k != nil {
+		if job, running := k.jobs[subject]; running {
+			job.cancel()
+		}
+	}
+}
+
 // cancel takes a job off the queue. If it is running, cancel cuts it off and waits for its end.
 func (q *queue) cancel(kind string, subject int64) error {
 	var job runningJob

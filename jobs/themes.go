@@ -18,6 +18,18 @@ func (s *Scheduler) StartThemes(ctx context.Context, session *themes.Session, re
 	return session.Start(ctx, request)
 }
 
+// StopThemes lets a search start no more calls, nor wait for any. Those in flight are stored.
+func (s *Scheduler) StopThemes(ctx context.Context, session *themes.Session) error {
+	defer s.queue.interrupt(store.ThemesJob, session.SearchID())
+	return session.Results.StopThemeSearch(ctx, session.Variant)
+}
+
+// DiscardThemes stops a search, and erases its themes with people's corrections.
+func (s *Scheduler) DiscardThemes(ctx context.Context, session *themes.Session) error {
+	defer s.queue.interrupt(store.ThemesJob, session.SearchID())
+	return session.Results.DeleteThemeSearch(ctx, session.Variant)
+}
+
 func (s *Scheduler) findThemes(ctx context.Context, job store.Job) (time.Time, error) {
 	search, err := s.db.ThemeSearch(ctx, job.Subject)
 	if errors.Is(err, eval.ErrNotFound) {

@@ -2,6 +2,7 @@ package jobs_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -93,13 +94,28 @@ func TestStoppedThemesKeepTheirRepliesAndGoOnFromThem(t *testing.T) {
 	if err := r.s.StartThemes(r.Context(), session, themes.Request{}); err == nil {
 		t.Error("a second search started beside the first")
 	}
-	r.ok(session.Results.StopThemeSearch(r.Context(), 0))
+	r.ok(r.s.StopThemes(r.Context(), session))
 	release()
 	if o, _ := r.endedThemes(id); o.Status != eval.Suspended || o.Read != 16 || o.Themes[0].Read != 16 || o.Cost.Calls != 4 {
 		t.Errorf("the stopped search is %+v", o)
 	}
 	r.startThemes(id, themes.Request{})
 	r.wantAllSorted(id, themeCalls)
+}
+
+func TestStoppedThemesDoNotWaitToRetry(t *testing.T) {
+	r := newRig(t, 1)
+	id, refused := r.failingTask(llmtest.FailuresCSV(48)), make(chan struct{}, themeCalls)
+	r.answer(func(llmtest.Call) llmtest.Response {
+		refused <- struct{}{}
+		return llmtest.Response{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"50"}}}
+	})
+	r.startThemes(id, themes.Request{})
+	<-refused
+	r.ok(r.s.StopThemes(r.Context(), r.themesOf(id)))
+	if o, _ := r.endedThemes(id); o.Status != eval.Suspended || len(refused) > 0 {
+		t.Errorf("after %d more calls, the stopped search is %+v", len(refused), o)
+	}
 }
 
 func TestThemesStopAtTheirCapAndGrowTheirSample(t *testing.T) {

@@ -69,11 +69,10 @@ func (r *Results) AddJudgeTry(ctx context.Context, t eval.JudgeTry) (id int64, e
 	return id, err
 }
 
-// StopJudgeTries marks the task's running try as suspended. Its job ends once its calls in flight are stored.
-func (r *Results) StopJudgeTries(ctx context.Context) error {
-	_, err := r.db.write.ExecContext(ctx, `UPDATE judge_tries SET status = ? WHERE task_id = ? AND status = ? AND kind != ?`,
-		eval.Suspended, r.task.ID, eval.Running, eval.TryPlanted)
-	return err
+// StopJudgeTries marks the task's running try as suspended, and returns the ID of any that it marked.
+func (r *Results) StopJudgeTries(ctx context.Context) ([]int64, error) {
+	return all(ctx, r.db.write, value[int64], `UPDATE judge_tries SET status = ? WHERE task_id = ? AND status = ? AND kind != ?
+		RETURNING id`, eval.Suspended, r.task.ID, eval.Running, eval.TryPlanted)
 }
 
 // EndJudgeTry records that a try has succeeded or, given a cause, failed. It does nothing if the try has been asked

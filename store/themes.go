@@ -71,7 +71,7 @@ func (r *Results) StartThemeSearch(ctx context.Context, variant int, model eval.
 	})
 }
 
-// StopThemeSearch marks a variant's search as suspended if it is running. Its job ends once its calls in flight are stored.
+// StopThemeSearch marks a variant's search as suspended if it is running.
 func (r *Results) StopThemeSearch(ctx context.Context, variant int) error {
 	return r.changeThemes(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `UPDATE theme_searches SET status = ? WHERE task_id = ? AND variant = ? AND status = ?`,

@@ -374,7 +374,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 				Name: "model", Label: text.T(ctx, "Model"), Value: form.Model, Required: true,
 				Problems: form.Problems,
 			},
-				recordOptions(ctx, text.T(ctx, "Choose a model"), form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
+				kit.RecordOptions(ctx, text.T(ctx, "Choose a model"), form.Context.Models, form.Model)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -423,7 +423,7 @@ func applicationPromptFields(form ApplicationForm) templ.Component {
 			templ_7745c5c3_Err = kit.Select(kit.Field{
 				Name: "knowledge.name", Label: text.T(ctx, "Knowledge base"), Value: k.Name, Problems: form.Problems,
 				Attrs: templ.Attributes{"data-system": PassagesPrompt},
-			}, recordOptions(ctx, text.T(ctx, "None"), form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			}, kit.RecordOptions(ctx, text.T(ctx, "None"), form.Context.KnowledgeBases, k.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -405,7 +405,7 @@ func applicationDeletion(ctx context.Context, spec eval.App) kit.Action {
 	}
 	return kit.Action{
 		Label: text.T(ctx, "Delete"), Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/applications/%d/delete", spec.ID),
-		Confirm: kit.Confirm{Title: text.T(ctx, "Delete “%s”?", kit.Isolated(spec.Name)), Text: loss,
+		Confirm: kit.Confirm{Title: text.T(ctx, "Delete “%s”?", kit.Isolated(spec.Name)), Text: withScheduleWarning(ctx, loss),
 			Button: text.T(ctx, "Delete application")},
 	}
 }

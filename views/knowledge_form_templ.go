@@ -11,7 +11,6 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"context"
-	"slices"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -33,19 +32,6 @@ func (f KnowledgeBaseForm) frame(ctx context.Context) (header kit.Header, addres
 	}
 	back := kit.Link{Label: text.T(ctx, "Documents"), URL: kit.URL(ctx, "/knowledge/%d", f.ID)}
 	return kit.Header{Title: text.T(ctx, "Knowledge base settings"), Back: back}, back.URL + "/settings"
-}
-
-// recordOptions offers no record, then those that have these names.
-// A chosen one that has been deleted stays in the list, so that saving the form never drops it unseen.
-func recordOptions(ctx context.Context, none string, names []string, chosen string) []kit.Option {
-	options := []kit.Option{{Label: none}}
-	for _, name := range names {
-		options = append(options, kit.Option{Value: name})
-	}
-	if chosen != "" && !slices.Contains(names, chosen) {
-		options = append(options, kit.Option{Value: chosen, Label: text.T(ctx, "%s (deleted)", chosen)})
-	}
-	return options
 }
 
 // KnowledgeBaseFormPage creates a knowledge base, or changes its name and embedding model.
@@ -90,7 +76,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_form.templ`, Line: 47, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `knowledge_form.templ`, Line: 33, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -128,7 +114,7 @@ func KnowledgeBaseFormPage(form KnowledgeBaseForm) templ.Component {
 					Name: "embedding_model", Label: text.T(ctx, "Embedding model"), Value: form.EmbeddingModel, Problems: form.Problems,
 					Hint: text.T(ctx, "Optional. It also finds passages that say the same in other words. "+
 						"Each passage is sent to it once, at the next search or task."),
-				}, recordOptions(ctx, text.T(ctx, "None: search by keywords"), form.Models, form.EmbeddingModel)).Render(ctx, templ_7745c5c3_Buffer)
+				}, kit.RecordOptions(ctx, text.T(ctx, "None: search by keywords"), form.Models, form.EmbeddingModel)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

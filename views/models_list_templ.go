@@ -510,7 +510,7 @@ func modelRow(model eval.Model, uses store.ModelUses) templ.Component {
 					Label: text.T(ctx, "Delete"), Icon: "trash", Class: "danger", URL: address + "/delete",
 					Confirm: kit.Confirm{
 						Title: text.T(ctx, "Delete “%s”?", kit.Isolated(model.Name)),
-						Text:  modelLoss(model, uses).In(ctx), Button: text.T(ctx, "Delete model"),
+						Text:  withScheduleWarning(ctx, modelLoss(model, uses).In(ctx)), Button: text.T(ctx, "Delete model"),
 					},
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {

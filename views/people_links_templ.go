@@ -306,7 +306,7 @@ func ResetPage(form AccountForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = loginProblems(form).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kit.UnplacedProblems(form.Problems).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1109,4 +1109,9 @@ func acceptRun(s store.Schedule, run eval.ScheduledRun) templ.Component {
 	})
 }
 
+// withScheduleWarning adds to the text of a dialog that deletes something. Each scheduled run looks its records up afresh.
+func withScheduleWarning(ctx context.Context, loss string) string {
+	return loss + "\n\n" + text.T(ctx, "Any schedule that uses it will fail from its next run.")
+}
+
 var _ = templruntime.GeneratedTemplate

@@ -454,7 +454,7 @@ func SetTable(page SetRows, editable bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if set.Rows == 0 {
+		if set.Rows == 0 && editable {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<p class=\"muted set-no-rows\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -523,9 +523,11 @@ func setListRow(set eval.Set, uses SetUses) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Evaluate"), Icon: "play", Class: "small", URL: kit.URL(ctx, "/tasks/new?set=%d", set.ID)}).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if set.Rows > 0 {
+			templ_7745c5c3_Err = kit.LinkButton(kit.Action{Label: text.T(ctx, "Evaluate"), Icon: "play", Class: "small", URL: kit.URL(ctx, "/tasks/new?set=%d", set.ID)}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Var25 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -579,7 +581,7 @@ func setReferences(set eval.Set) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch {
-		case set.Roles.Reference == "":
+		case set.Roles.Reference == "" || set.Rows == 0:
 			templ_7745c5c3_Err = kit.Badge(kit.Neutral, text.T(ctx, "None")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -635,7 +637,7 @@ func setDelete(ctx context.Context, set eval.Set, uses SetUses) kit.Action {
 		Label: text.T(ctx, "Delete"), Icon: "trash", Class: "danger", URL: kit.URL(ctx, "/sets/%d/delete", set.ID),
 		Confirm: kit.Confirm{
 			Title: text.T(ctx, "Delete “%s”?", kit.Isolated(set.Name)),
-			Text:  strings.Join(paragraphs, "\n\n"), Button: text.T(ctx, "Delete set"),
+			Text:  withScheduleWarning(ctx, strings.Join(paragraphs, "\n\n")), Button: text.T(ctx, "Delete set"),
 		},
 	}
 }

@@ -43,8 +43,8 @@ func (s *Server) apiTryJudge(r *request, session *tuning.Session) error {
 	return r.JSON(http.StatusAccepted, map[string]int64{"id": id})
 }
 
-func apiStopJudge(r *request, session *tuning.Session) error {
-	if err := session.Stop(r.ctx); err != nil {
+func (s *Server) apiStopJudge(r *request, session *tuning.Session) error {
+	if err := s.jobs.StopTry(r.ctx, session); err != nil {
 		return err
 	}
 	return r.NoContent(http.StatusNoContent)

@@ -120,8 +120,8 @@ func (s *Server) tryJudge(r *request, session *tuning.Session) error {
 	return r.redirect(judgeURL(r, session))
 }
 
-func stopJudge(r *request, session *tuning.Session) error {
-	if err := session.Stop(r.ctx); err != nil {
+func (s *Server) stopJudge(r *request, session *tuning.Session) error {
+	if err := s.jobs.StopTry(r.ctx, session); err != nil {
 		return err
 	}
 	return r.redirect(judgeURL(r, session))

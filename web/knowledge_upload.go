@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	documentsUploadBytes = views.DocumentsUploadBytes
+	documentsUploadBytes = 1 << 30
 	// filesShown is how many of the refused files, and of the skipped ones, a page names.
 	filesShown = 200
 )

@@ -155,6 +155,7 @@ func (s *Server) resumeWriting(r *request, w eval.Writing) error {
 	if err == nil {
 		err = s.jobs.ResumeWriting(r.ctx, r.workspace, w, form.Cap)
 	}
+	w.Cap = cmp.Or(form.Cap, w.Cap) // a refused form keeps what was typed
 	return r.afterWritingAction(w, err)
 }
 

@@ -198,9 +198,9 @@ func (s *Server) routes() []route {
 		// The themes of the failures of the variant in ?variant=
 		get(ws+"/tasks/:task/themes", analyst, withThemes(showThemes)),
 		post(ws+"/tasks/:task/themes", analyst, withThemes(s.startThemes)),
-		post(ws+"/tasks/:task/themes/stop", analyst, withThemes(stopThemes)),
+		post(ws+"/tasks/:task/themes/stop", analyst, withThemes(s.stopThemes)),
 		post(ws+"/tasks/:task/themes/rename", analyst, withThemes(renameTheme)),
-		post(ws+"/tasks/:task/themes/delete", analyst, withThemes(discardThemes)),
+		post(ws+"/tasks/:task/themes/delete", analyst, withThemes(s.discardThemes)),
 		post(ws+"/tasks/:task/rows/:position/theme", annotator, correctTheme),
 
 		// Checking the judges of a task, or of the trial in ?trial=, on planted faults
@@ -213,7 +213,7 @@ func (s *Server) routes() []route {
 		get(ws+"/tasks/:task/judge", analyst, s.withJudge(showJudge)),
 		post(ws+"/tasks/:task/judge/cost", analyst, s.withJudge(priceJudge)),
 		post(ws+"/tasks/:task/judge/tries", analyst, s.withJudge(s.tryJudge)),
-		post(ws+"/tasks/:task/judge/stop", analyst, s.withJudge(stopJudge)),
+		post(ws+"/tasks/:task/judge/stop", analyst, s.withJudge(s.stopJudge)),
 		post(ws+"/tasks/:task/judge/template", analyst, s.withJudge(saveJudge)),
 
 		// Schedules, and the webhooks that take their alerts. A schedule has the id of its task.
@@ -346,12 +346,12 @@ func (s *Server) routes() []route {
 		get(v1+"/tasks/:task/judge", analyst, s.withJudge(apiShowJudge)),
 		post(v1+"/tasks/:task/judge/cost", analyst, s.withJudge(apiPriceJudge)),
 		post(v1+"/tasks/:task/judge/tries", analyst, s.withJudge(s.apiTryJudge)),
-		post(v1+"/tasks/:task/judge/stop", analyst, s.withJudge(apiStopJudge)),
+		post(v1+"/tasks/:task/judge/stop", analyst, s.withJudge(s.apiStopJudge)),
 		post(v1+"/tasks/:task/judge/template", analyst, s.withJudge(apiSaveJudge)),
 		get(v1+"/tasks/:task/themes", analyst, withThemes(apiShowThemes)),
 		post(v1+"/tasks/:task/themes", analyst, withThemes(s.startThemes)),
-		on(http.MethodDelete, v1+"/tasks/:task/themes", analyst, withThemes(discardThemes)),
-		post(v1+"/tasks/:task/themes/stop", analyst, withThemes(stopThemes)),
+		on(http.MethodDelete, v1+"/tasks/:task/themes", analyst, withThemes(s.discardThemes)),
+		post(v1+"/tasks/:task/themes/stop", analyst, withThemes(s.stopThemes)),
 		post(v1+"/tasks/:task/themes/rename", analyst, withThemes(renameTheme)),
 		post(v1+"/tasks/:task/rows/:position/theme", annotator, correctTheme),
 		get(v1+"/tasks/:task/links", analyst, apiListReportLinks),

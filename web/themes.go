@@ -69,12 +69,12 @@ func (s *Server) startThemes(r *request, session *themes.Session) error {
 	})
 }
 
-func stopThemes(r *request, session *themes.Session) error {
-	return r.afterThemeChange(session, session.Results.StopThemeSearch(r.ctx, session.Variant))
+func (s *Server) stopThemes(r *request, session *themes.Session) error {
+	return r.afterThemeChange(session, s.jobs.StopThemes(r.ctx, session))
 }
 
-func discardThemes(r *request, session *themes.Session) error {
-	return r.afterThemeChange(session, session.Results.DeleteThemeSearch(r.ctx, session.Variant))
+func (s *Server) discardThemes(r *request, session *themes.Session) error {
+	return r.afterThemeChange(session, s.jobs.DiscardThemes(r.ctx, session))
 }
 
 func renameTheme(r *request, session *themes.Session) error {

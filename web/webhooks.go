@@ -76,6 +76,9 @@ func (s *Server) saveWebhook(r *request) error {
 	r.compareEdit(saved, entered)
 	if _, err := s.storeWebhook(r, saved.ID, sent); err != nil {
 		return r.renderProblems(err, func(problems eval.Problems) templ.Component {
+			if r.wantsFragment() {
+				return views.WebhookFields(entered, problems)
+			}
 			return views.WebhookFormPage(entered, problems)
 		})
 	}

@@ -36,6 +36,9 @@ type Session struct {
 	failures []eval.OutputKey
 }
 
+// SearchID identifies the variant's search, and is 0 if it has none.
+func (s *Session) SearchID() int64 { return s.search.ID }
+
 // VariantFor returns the index of the variant with a name, or the baseline's without one.
 // It refuses a person who has a blind review of the task's rows to finish.
 func VariantFor(ctx context.Context, results *store.Results, userID int64, name string) (int, error) {

@@ -117,8 +117,8 @@ func (s *Session) IsPairwise() bool { return s.Metric == eval.NamePairwise }
 // HasPrompt reports whether the judge has a prompt that users write. Of any other, only the model can be changed.
 func (s *Session) HasPrompt() bool { return s.Judge.Prompt != "" }
 
-// Stop lets the task's running try start no more calls.
-func (s *Session) Stop(ctx context.Context) error { return s.results.StopJudgeTries(ctx) }
+// Suspend marks the task's running try as stopped, and returns the ID of any that it marked.
+func (s *Session) Suspend(ctx context.Context) ([]int64, error) { return s.results.StopJudgeTries(ctx) }
 
 // HeldBackUses counts the judges that have been run on the held-back half.
 func (s *Session) HeldBackUses(ctx context.Context) (int, error) {

@@ -82,14 +82,15 @@ async function nextRow(event) {
 }
 
 async function previousRow() {
-  const address = trail.at(-1) ?? addressOf("prev");
+  // The query is the present one, since Raw or Differences may have been switched after that row was left.
+  const address = trail.length ? trail.at(-1).split("?")[0] + location.search : addressOf("prev");
   if (address && (await go(address))) trail.pop();
 }
 
 /** Goes to the next output, then to any of a blind row that was passed over, then to the next row. */
-function moveOn() {
+function moveOn(event) {
   const output = nextOutputToRate(view()) ?? unscored().find((other) => other !== current());
-  return showGroup(select(output, { preventScroll: true })) ?? nextRow();
+  return showGroup(select(output, { preventScroll: true })) ?? nextRow(event);
 }
 
 listen({

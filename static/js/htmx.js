@@ -1,6 +1,6 @@
 // Makes htmx requests survive an expired sign-in, and fail visibly without touching the page.
 import { showFirstProblem } from "./forms.js";
-import { failureText, request } from "./request.js";
+import { failureText, isRefusedForm, request } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 
 let failedSource;
@@ -19,9 +19,7 @@ document.addEventListener("htmx:config:request", ({ detail }) => {
 
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
-  const { status, headers } = ctx.response;
-  const formWithProblems = [409, 422].includes(status) && headers.get("Content-Type")?.startsWith("text/html");
-  if (status >= 400 && !formWithProblems) {
+  if (ctx.response.status >= 400 && !isRefusedForm(ctx.response)) {
     event.preventDefault();
     fail(ctx);
   } else if (ctx.sourceElement === failedSource) {

@@ -53,6 +53,10 @@ export async function request(url, options = {}) {
   return response.status === 401 && dialog && mayAsk && (await signInAgain()) ? send() : response;
 }
 
+/** Whether a reply is a form drawn again with its problems, and so no failure. */
+export const isRefusedForm = (response) =>
+  [409, 422].includes(response?.status) && response.headers.get("Content-Type")?.startsWith("text/html");
+
 /** Says why a request failed. The response is null if none came; text is its body, if already read. */
 export async function failureText(response, text) {
   if (response?.headers.get("Content-Type")?.startsWith("text/plain")) return text ?? response.text();

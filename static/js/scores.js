@@ -14,7 +14,7 @@ let errorShown = false;
 export const isScoreKey = (key) => /^[\d.,+-]$/.test(key);
 const recent = () => performance.now() - typed.at < pauseMilliseconds;
 /** Spells the start of a number as the buttons' values do. */
-const spelled = (text) => text.replace(/^\+/, "").replace(/^(-?)\./, "$10.");
+const spelled = (text) => text.replace(/^\+/, "").replace(/^(-?)\./, (_, sign) => `${sign}0.`);
 const buttonsStarting = (text, group) => [...group.children].filter(({ value }) => value.startsWith(spelled(text)));
 
 /** Remembers a key that was pressed while a row was loading, in case the rest of its number follows. */

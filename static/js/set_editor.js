@@ -148,8 +148,9 @@ function start() {
     if (!problem) field.value = "";
   });
   // Closing the tab empties its storage.
-  document.addEventListener("click", ({ target }) => {
-    staying ||= Boolean(target.closest("a:not(#set-rows nav a, [href*='/download'])"));
+  document.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
+    const link = target.closest("a:not(#set-rows nav a, [href*='/download'], [href^='#'], [target])");
+    staying ||= Boolean(link) && !ctrlKey && !metaKey && !shiftKey;
   });
   window.addEventListener("beforeunload", (event) => {
     if (!draft.empty && !(staying && draft.stored)) event.preventDefault();

@@ -119,7 +119,6 @@ export class Grid {
 
   onKey(event) {
     const cell = event.target.closest("tbody td");
-    // An input method uses Enter, Tab, Esc and the arrows itself. Safari marks its last key only by the code.
     if (!cell || event.altKey || event.ctrlKey || event.metaKey) return;
     const handled = event.target.matches("textarea") ? this.keyInField(event, cell) : this.keyOnCell(event, cell);
     if (handled) event.preventDefault();

@@ -1,5 +1,5 @@
 // The wizard's requests. A reply is used only if the form still holds what was sent, so it never undoes typing.
-import { failureText, request } from "./request.js";
+import { failureText, isRefusedForm, request } from "./request.js";
 import { hideFailure, showFailure } from "./toast.js";
 import { form, replace, serialize } from "./wizard_form.js";
 import { enterStep, forgetForm, rememberForm } from "./wizard_history.js";
@@ -24,8 +24,7 @@ async function post(address, body, retry, signal) {
     if (signal?.aborted) return undefined;
     response = null;
   }
-  const isForm = [409, 422].includes(response?.status) && response.headers.get("Content-Type").startsWith("text/html");
-  if (!response?.ok && !isForm) {
+  if (!response?.ok && !isRefusedForm(response)) {
     showFailure(await failureText(response, html), retry);
     return undefined;
   }
@@ -65,9 +64,9 @@ function markBusy() {
   form.toggleAttribute("data-busy", Boolean(acting || refreshing));
 }
 
-/** Redraws the form. An action under way does that itself. */
+/** Redraws the form. An action under way does that itself, and so does the restoring of an inert form. */
 export async function refresh() {
-  if (acting) return;
+  if (acting || form.inert) return;
   refreshing?.abort();
   const mine = new AbortController();
   refreshing = mine;

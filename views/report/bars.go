@@ -53,7 +53,7 @@ func (f figures) barsByColumn(ctx context.Context, title, category string, g tab
 	return chart
 }
 
-// distribution has the highest scores on top.
+// distribution charts how many rows got each score.
 func (f figures) distribution(ctx context.Context, g table.Group) kit.BarChart {
 	chart := f.bars(ctx, text.T(ctx, "Distribution of %s", eval.MetricLabel(g.Name)), text.T(ctx, "Score"))
 	// The highest score is on top. Named categories stay in the order written.

@@ -185,7 +185,7 @@ func (c Comparison) judges() templ.Component {
 	})
 }
 
-// JudgeFigures shows how two judges agree with people. If they are not two but one, it shows that one.
+// JudgeFigures shows how two judges agree with people. If two is false, it shows only the task's own judge.
 func JudgeFigures(c report.JudgeComparison, two bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -59,7 +59,7 @@ func (f figures) people(labels map[string]string) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = kit.Markup("The column %s holds people's labels for %s", kit.Chip(labels[key]), kit.Chip(key)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = kit.Markup("The column %s holds people's labels for %s", kit.Chip(labels[key]), kit.Chip(eval.MetricLabel(key).In(ctx))).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

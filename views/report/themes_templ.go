@@ -63,8 +63,8 @@ func (p Themes) modelOptions() (options []kit.Option) {
 	return options
 }
 
-// standing says how much has been read, and at what price.
-func (p Themes) standing() text.Message {
+// progressText says how much has been read, and at what price.
+func (p Themes) progressText() text.Message {
 	sentences := []text.Message{text.New("Failures read: %d of %d.", text.Count(p.Read), text.Count(p.Failures))}
 	if p.Read > 0 && p.Pending == 0 && p.Read+p.Errors < p.Failures {
 		sentences = append(sentences, text.New("They are a random sample."))
@@ -180,9 +180,9 @@ func (p Themes) Body() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(p.standing().In(ctx))
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(p.progressText().In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/themes.templ`, Line: 93, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `report/themes.templ`, Line: 93, Col: 52}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {

@@ -171,7 +171,7 @@ func (r TaskReport) trustLine(trust report.Trust) templ.Component {
 	})
 }
 
-// warnings repeats them beside a verdict that has no lines of trust under it.
+// warnings shows the warnings about unreliable judges beside a verdict that has no lines of trust under it.
 func (f figures) warnings(verdict report.Verdict) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -23,6 +23,11 @@ func (b *Browser) Audit(name string) {
 	if excess := Eval[int](b, `document.documentElement.scrollWidth - innerWidth`); excess > 0 {
 		b.t.Errorf("%s is %d pixels too wide for a phone", name, excess)
 	}
+	b.Resize(1280, 800)
+	const hidden = `Math.max(0, ...[...document.querySelectorAll(".table-frame:has(.figures)")].map((e) => e.scrollWidth - e.clientWidth))`
+	if excess := Eval[int](b, hidden); excess > 0 {
+		b.t.Errorf("a table of figures in %s is %d pixels too wide for a laptop", name, excess)
+	}
 	b.Resize(1440, 900)
 	if os.Getenv("ASSAY_AXE") == "" {
 		return
