@@ -29,7 +29,7 @@ func (f *Frozen) ScorerFingerprint(name string) string {
 	model := f.Models[scorer.Model].Fingerprint(scorer.Params)
 	scorer.Model, scorer.Params, scorer.Pass, scorer.Faults = "", nil, nil, nil
 	fingerprint := Fingerprint(scorer, model, f.ReferenceList)
-	if scorer.Kind == ScorerJudge || scorer.Kind == ScorerRAG {
+	if scorer.Kind.Judges() {
 		return f.withLanguage(fingerprint)
 	}
 	return fingerprint

@@ -16,6 +16,9 @@ const (
 	ScorerSimilarity ScorerKind = "similarity"
 )
 
+// Judges reports whether a model gives the verdicts of this kind, so that they have a language and can vary.
+func (k ScorerKind) Judges() bool { return k == ScorerJudge || k == ScorerRAG }
+
 // Names that a user's scorer cannot take, because errors and verdicts are keyed by them.
 const (
 	NameApp      = "app"

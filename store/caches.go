@@ -7,8 +7,8 @@ import (
 
 // caches hold what is too slow to read for each request. Their values are read-only.
 //
-// Each is here because a page misses its target in docs/performance.md without it. The figures are the CPU time of
-// one request, without the cache and with it, on a task of 100,000 rows x 3 variants x 5 metrics.
+// Each says what a page would cost without it. Where it has figures, they are the CPU time of one request, without
+// the cache and with it, on a task of 100,000 rows x 3 variants x 5 metrics.
 type caches struct {
 	// The grid's figures take 132 ms against 7. The report and most filters read the measures too.
 	measures *Cache[int64, eval.Measures]

@@ -29,3 +29,16 @@ func TestBrowserPricesAJudgeAsItIsEditedAndShowsItsTry(t *testing.T) {
 	b.WaitText("#price-held_back", "No calls")
 	b.Audit("judge-verdict")
 }
+
+func TestTurningAPageOfDisagreementsKeepsTheEditedPrompt(t *testing.T) {
+	r := newJudgeRig(t, 120)
+	b := r.analyst.Browser()
+	b.Open(taskPath(r.run("Support answers", laxPrompt, true), "/judge"))
+	b.Fill("#prompt", strictPrompt)
+	b.Click("#disagreements a[rel=next]")
+	b.WaitText("#disagreements nav", "21–")
+	b.Wait(`location.search.includes("page=2")`)
+	if got := b.Value("#prompt"); got != strictPrompt {
+		t.Errorf("the prompt is %q", got)
+	}
+}

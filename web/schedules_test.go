@@ -175,8 +175,12 @@ func TestScheduleInBrowser(t *testing.T) {
 	b.Open("/w/1/settings")
 	b.Press("Webhooks")
 	b.Press("Add a webhook")
-	b.Fill("#name", "#quality")
+	b.Fill("#name", " ")
 	b.Fill("#url", string(service.Access.URL))
+	// A refusal must not cost the URL, which the server never sends back.
+	b.Press("Save webhook")
+	b.WaitFor("#name[aria-invalid]")
+	b.Fill("#name", "#quality")
 	b.Audit("webhook-form")
 	b.Press("Save webhook")
 	service.Busy.Store(true)

@@ -44,6 +44,7 @@ type Server struct {
 	crossSite *http.CrossOriginProtection
 	attempts  *attempts
 	summaries *store.Cache[int64, *report.Summary]
+	memos     *store.Cache[int64, *report.Memo]
 	// setupCode opens the page that creates the first account. It lasts as long as the process.
 	setupCode string
 }
@@ -55,6 +56,7 @@ func New(options Options) *Server {
 		provider: options.Provider, noPasswords: options.NoPasswords, trips: newPending[trip](), held: newPending[heldIdentity](),
 		echo: echo.New(), crossSite: http.NewCrossOriginProtection(), attempts: newAttempts(),
 		summaries: store.NewCache[int64, *report.Summary](keptSummaries),
+		memos:     store.NewCache[int64, *report.Memo](keptSummaries),
 		setupCode: rand.Text(),
 	}
 	s.echo.HTTPErrorHandler = s.handleUnrouted

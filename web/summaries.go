@@ -19,7 +19,8 @@ func (s *Server) summary(ctx context.Context, results *store.Results) (*report.S
 		return nil, err
 	}
 	return s.summaries.Get(ctx, task.ID, task.Revision+followed, func(ctx context.Context) (*report.Summary, error) {
-		return report.Summarize(ctx, task, results)
+		memo, _ := s.memos.Get(ctx, task.ID, 0, func(context.Context) (*report.Memo, error) { return &report.Memo{}, nil })
+		return memo.Summarize(ctx, task, results)
 	})
 }
 

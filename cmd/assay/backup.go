@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"assay/eval"
+	"assay/eval/text"
 	"assay/store"
 )
 
@@ -37,7 +38,7 @@ func (c *backupCommand) Run(p *process) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return eval.Invalid("", "There is no folder %s. Create it first.", filepath.Dir(c.File))
 	case err != nil && p.ctx.Err() != nil:
-		return errors.New("The backup was stopped, and has left no file.")
+		return text.Errorf("The backup was stopped, and has left no file.")
 	case err != nil:
 		return namingDisk(err, filepath.Dir(c.File))
 	}

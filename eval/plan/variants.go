@@ -84,13 +84,20 @@ func (c *checker) withSaved(field string, base eval.App, variant eval.Variant) (
 
 // checkSecretsStay refuses to send the secrets of base to another server, unless the changes name them again.
 func (c *checker) checkSecretsStay(field string, base, changes, whole eval.App) {
-	switch {
-	case base.HasSecrets:
+	if base.HasSecrets {
 		c.problems.Add(field, "The secrets of “%s” go only to %s. Save the other server as its own application.",
 			base.Name, eval.Origin(base.URL))
-	case whole.APIKeyEnv != changes.APIKeyEnv || len(whole.SecretHeadersEnv) != len(changes.SecretHeadersEnv):
-		c.problems.Add(field, "The baseline's secrets go only to %s. Give this variant its own api_key_env or secret_headers_env, "+
-			"or an empty one to send none.", eval.Origin(base.URL))
+	}
+	var inherited []string
+	if whole.APIKeyEnv != changes.APIKeyEnv {
+		inherited = append(inherited, "api_key_env")
+	}
+	if len(whole.SecretHeadersEnv) != len(changes.SecretHeadersEnv) {
+		inherited = append(inherited, "secret_headers_env")
+	}
+	if inherited != nil {
+		c.problems.Add(field, "The baseline's secrets go only to %s. Set these in this variant too, or empty to send none: %s.",
+			eval.Origin(base.URL), text.Commas(inherited))
 	}
 }
 

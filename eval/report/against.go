@@ -117,6 +117,10 @@ func (a *Against) compare(ctx context.Context, earlier eval.EarlierResults, afte
 	c := compared[first]
 	a.Shown, a.ShownVariants = c.Summary, [2]int{pairs[first][0].Variant, pairs[first][1].Variant}
 	a.Worst = slices.Clone(c.Changes[:min(worstRows, c.Variants[1].VersusBaseline[c.Primary].Worse)])
+	for i, w := range a.Worst {
+		// A summary is cached, and these pointers would keep all the compared scores in memory.
+		a.Worst[i].Before, a.Worst[i].After = copyOf(w.Before), copyOf(w.After)
+	}
 	a.offerMoreRows(earlier.Task.Frozen, after.Task.Frozen)
 	return nil
 }

@@ -79,7 +79,7 @@ func TestManyGatedMetricsSeldomFailByChance(t *testing.T) {
 				}
 			}
 		}
-		summary := summarizeMeasures(f, measures, eval.Clusters{})
+		summary := new(Memo).summarizeMeasures(f, measures, eval.Clusters{})
 		missed += count(len(gates.Missed(summary)) > 0)
 		tolerated += count(len(gates.Tolerated(summary)) > 0)
 	}

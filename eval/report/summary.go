@@ -16,7 +16,7 @@ import (
 
 // Source is one task's stored results.
 type Source interface {
-	// Measures may be shared with other readers and is never changed here.
+	// Measures may be shared with other readers, so neither the Source nor a report may change them afterwards.
 	Measures(ctx context.Context) (eval.Measures, error)
 	// RepeatMeasures is Measures for each repeat, and RowMeasures is what eval.FoldRepeats makes of those.
 	RepeatMeasures(ctx context.Context) ([]eval.Measures, error)
@@ -126,6 +126,11 @@ var ErrDraft = eval.Conflict(text.New("This task is a draft. Start it to get a r
 
 // Summarize works out a task's report.
 func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error) {
+	return new(Memo).Summarize(ctx, task, src)
+}
+
+// Summarize works out a task's report, from the figures of its last one if the results are the same.
+func (m *Memo) Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error) {
 	f := task.Frozen
 	if f == nil {
 		return nil, ErrDraft
@@ -142,7 +147,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 	if err != nil {
 		return nil, err
 	}
-	s := summarizeMeasures(f, all.rows, all.clusters)
+	s := m.summarizeMeasures(f, all.rows, all.clusters)
 	s.Name, s.Status, s.Cause = task.Name, task.Status, public(task.Cause)
 	s.CreatedAt, s.FinishedAt = task.CreatedAt.UTC(), task.FinishedAt.UTC()
 	s.Configuration, s.Notes = configuration(f), allPublic(f.Notes)
@@ -181,7 +186,7 @@ func Summarize(ctx context.Context, task eval.Task, src Source) (*Summary, error
 func (s *Summary) addNote(note text.Message) { s.Notes = append(s.Notes, public(note)) }
 
 // summarizeMeasures works out the part of a summary that needs only the machine's numbers, one for each row.
-func summarizeMeasures(f *eval.Frozen, measures eval.Measures, clusters eval.Clusters) *Summary {
+func (m *Memo) summarizeMeasures(f *eval.Frozen, measures eval.Measures, clusters eval.Clusters) *Summary {
 	s := &Summary{Rows: f.Rows, Primary: f.Primary, Metrics: f.Metrics}
 	s.Progress.Total = f.Outputs()
 	if units := clusters.Count(f.Rows); units < f.Rows {
@@ -190,16 +195,23 @@ func summarizeMeasures(f *eval.Frozen, measures eval.Measures, clusters eval.Clu
 	if f.LookCount() > 1 {
 		s.Looks = f.LookCount()
 	}
-	s.Variants = make([]Variant, len(measures))
-	var variants sync.WaitGroup
-	for v := range measures {
-		variants.Go(func() { s.Variants[v] = summarizeVariant(f, measures, v, clusters) })
-		countProgress(measures[v], &s.Progress)
+	for _, own := range measures {
+		countProgress(own, &s.Progress)
 	}
-	variants.Wait()
+	s.Variants = m.summarizeVariants(f, measures, clusters)
 	s.Ranking = ranking(s.Variants)
 	s.conclude(f)
 	return s
+}
+
+func summarizeVariants(f *eval.Frozen, measures eval.Measures, clusters eval.Clusters) []Variant {
+	variants := make([]Variant, len(measures))
+	var work sync.WaitGroup
+	for v := range variants {
+		work.Go(func() { variants[v] = summarizeVariant(f, measures, v, clusters) })
+	}
+	work.Wait()
+	return variants
 }
 
 func summarizeVariant(f *eval.Frozen, measures eval.Measures, v int, clusters eval.Clusters) Variant {

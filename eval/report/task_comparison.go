@@ -111,7 +111,7 @@ func comparePaired(
 		align(earlier[before.Variant], c.positions[0], before.Task.Frozen, f.Metrics),
 		align(later[after.Variant], c.positions[1], after.Task.Frozen, f.Metrics),
 	}
-	c.Summary = summarizeMeasures(f, c.measures, clusters.Among(c.positions[1]))
+	c.Summary = new(Memo).summarizeMeasures(f, c.measures, clusters.Among(c.positions[1]))
 	c.Status, c.Notes = after.Task.Status, allPublic(f.Notes)
 	c.Changes = c.ChangesOn(f.Primary)
 	return c, nil

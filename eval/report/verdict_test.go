@@ -87,7 +87,7 @@ func TestFourEqualVariantsSeldomShowAClearDifference(t *testing.T) {
 				measures[v] = append(measures[v], eval.Measure{Scores: scores[random.IntN(2)]})
 			}
 		}
-		found += count(summarizeMeasures(f, measures, eval.Clusters{}).Verdict.Standing != Unclear)
+		found += count(new(Memo).summarizeMeasures(f, measures, eval.Clusters{}).Verdict.Standing != Unclear)
 	}
 	t.Logf("%d false findings in %d", found, trials)
 	if found > trials*0.06 {

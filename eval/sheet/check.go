@@ -29,6 +29,7 @@ func (r *reading) check(row record) error {
 }
 
 // formulaErrors are what a spreadsheet program writes into a CSV file for a formula that failed.
+// In a file that Assay exported, they are text.
 var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"}
 
 // checkRoles refuses what would be scored as if it were a real query, reference, output or passage.
@@ -43,7 +44,7 @@ func (r *reading) checkRoles(row record) error {
 			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it.",
 				letter(i), row.number, r.columns.names[slot], cell)
 		}
-		if r.book == nil && slices.Contains(formulaErrors, cell) {
+		if r.book == nil && slices.Contains(formulaErrors, cell) && exportedColumn(r.header.cells, roleKeys[output]) < 0 {
 			return eval.Invalid("", "Cell %s%d, under %q, holds the error %s in place of a value. Correct or clear it. "+
 				"If you mean that text, put a space after it.", letter(i), row.number, r.columns.names[slot], cell)
 		}

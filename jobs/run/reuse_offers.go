@@ -18,7 +18,7 @@ func (t *takeover) paidScorers() []string {
 
 // judges names the shared scorers whose verdicts can vary from one call to the next.
 func (t *takeover) judges() []string {
-	return t.sharedScorers(func(s eval.Scorer) bool { return s.Kind == eval.ScorerJudge || s.Kind == eval.ScorerRAG })
+	return t.sharedScorers(func(s eval.Scorer) bool { return s.Kind.Judges() })
 }
 
 func (t *takeover) sharedScorers(wanted func(eval.Scorer) bool) (names []string) {

@@ -94,7 +94,7 @@ type Request struct {
 func (s *Session) withDefaults(request Request) Request {
 	names := []string{s.search.Model.Name}
 	for _, scorer := range s.Results.Task().Frozen.Scorers {
-		if scorer.Kind == eval.ScorerJudge || scorer.Kind == eval.ScorerRAG {
+		if scorer.Kind.Judges() {
 			names = append(names, scorer.Model)
 		}
 	}

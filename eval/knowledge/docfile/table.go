@@ -48,7 +48,7 @@ func appendPairs(ctx context.Context, text *strings.Builder, path, name, sheetNa
 	}
 	defer table.Close()
 	answers := cmp.Or(table.Roles.Reference, table.Roles.Output)
-	if slices.Contains([]string{"answer", "答案"}, eval.Fold(table.Roles.Output)) {
+	if eval.Fold(answers) == "reference" && slices.Contains([]string{"answer", "答案"}, eval.Fold(table.Roles.Output)) {
 		answers = table.Roles.Output // in a list of answers, a column headed reference says where each is from
 	}
 	if answers == "" || !table.HasRows() {

@@ -73,7 +73,8 @@ func (u unpacking) Read(into []byte) (int, error) {
 	return n, err
 }
 
-// hasCommonHan reports whether two bytes spell, in GBK, one of the characters in daily use. Western names hardly do.
+// hasCommonHan reports whether name has two bytes that are a common Chinese character in GBK.
+// Names in Western code pages rarely have such a pair.
 func hasCommonHan(name string) bool {
 	for i := range len(name) - 1 {
 		if name[i] >= 0xB0 && name[i] <= 0xF7 && name[i+1] >= 0xA1 {

@@ -18,8 +18,7 @@ const headingLength = 120
 
 var (
 	bullet = regexp.MustCompile(`^([•◦▪▫■□●○‣·∙➢✓] ?|[-–*] )`)
-	// Word draws inner bullets as the letter o. Before a small letter it is a word, as in Portuguese.
-	listMarker = regexp.MustCompile(bullet.String() + `|^(o \p{Lu}|\(?(\d\d?|[a-z])[.)] |\d\d?、|（\d\d?）)`)
+	listMarker = regexp.MustCompile(bullet.String() + `|^(\(?(\d\d?|[a-z])[.)] |\d\d?、|（\d\d?）)`)
 	// dottedEntry matches a line of a price list or a table of contents, in which dots lead to a number.
 	dottedEntry = regexp.MustCompile(`(\. ?){8,}\D{0,4}\d\S*$`)
 	brokenWord  = regexp.MustCompile(`[\pL-]*\x02\pL*`)

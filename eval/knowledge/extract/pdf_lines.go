@@ -159,6 +159,10 @@ func (p *textPage) measure(words []word) line {
 	for i, w := range words {
 		pieces = append(pieces, p.place(w, i == 0, l.size, sin, cos)...)
 	}
+	// Word draws inner bullets as the letter o, and a tab. Before a plain space it is a word, as in Portuguese.
+	if len(pieces) > 1 && pieces[0].text == "o" && pieces[1].left-pieces[0].right > 0.6*l.size {
+		pieces[0].text = "◦"
+	}
 	l.cells, l.firstWord = []cell{pieces[0]}, pieces[0].right-pieces[0].left
 	for i, c := range pieces[1:] {
 		if last := &l.cells[len(l.cells)-1]; c.left-last.right < l.size || i == 0 && listMarker.MatchString(last.text+" ") {

@@ -100,9 +100,11 @@ func TestAPDFKeepsPricesAfterDots(t *testing.T) {
 	wantText(t, PDF, pdfOf("", at(50, 700, 10, bottle)+at(50, 688, 10, bag)), knowledge.PageMark(1)+"\n\n"+bottle+"\n\n"+bag)
 }
 
-func TestALineThatStartsWithTheWordOIsNoBullet(t *testing.T) {
+func TestTheLetterOIsABulletOnlyBeforeATab(t *testing.T) {
 	const first, second = "Depois de receber a encomenda, a loja confirma", "o prazo de reembolso por escrito."
 	wantText(t, PDF, pdfOf("", at(50, 700, 10, first)+at(50, 688, 10, second)), knowledge.PageMark(1)+"\n\n"+first+" "+second)
+	list := at(50, 700, 10, "o") + at(68, 700, 10, "Tea comes in a pot") + at(50, 688, 10, "o") + at(68, 688, 10, "milk comes in a jug")
+	wantText(t, PDF, pdfOf("", list), knowledge.PageMark(1)+"\n\n- Tea comes in a pot\n- milk comes in a jug")
 }
 
 func TestPDFRefusals(t *testing.T) {

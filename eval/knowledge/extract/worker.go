@@ -58,7 +58,7 @@ func work(format Format, cacheDir string) (markdown string, err error) {
 		parse = engine.read
 	}
 	if err := confine(); err != nil {
-		return "", StartError{text.Errorf("Its reader could not be confined: %s", text.Of(err))}
+		return "", StartError{text.Errorf("The document reader could not be confined: %s", text.Of(err))}
 	}
 	content, err := io.ReadAll(os.Stdin)
 	if err != nil {
