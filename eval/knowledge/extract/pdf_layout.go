@@ -17,7 +17,7 @@ import (
 const headingLength = 120
 
 var (
-	bullet = regexp.MustCompile(`^([•◦▪▫■□●○‣·∙➢✓] ?|[-–*] )`)
+	bullet     = regexp.MustCompile(`^([•◦▪▫■□●○‣·∙➢✓] ?|[-–*] )`)
 	listMarker = regexp.MustCompile(bullet.String() + `|^(\(?(\d\d?|[a-z])[.)] |\d\d?、|（\d\d?）)`)
 	// dottedEntry matches a line of a price list or a table of contents, in which dots lead to a number.
 	dottedEntry = regexp.MustCompile(`(\. ?){8,}\D{0,4}\d\S*$`)
