@@ -94,6 +94,10 @@ func headingOf(line string) (level int, title string) {
 // fenceOf returns the fence with which a line opens a block of code, or "".
 func fenceOf(line string) string {
 	line, _, _ = strings.Cut(line, "\n")
+	// Only three tildes count, since plain text underlines its titles with longer runs.
+	if rest, ok := strings.CutPrefix(line, "~~~"); ok && !strings.Contains(rest, "~") {
+		return "~~~"
+	}
 	rest := strings.TrimLeft(line, "`")
 	if len(line)-len(rest) < 3 || strings.Contains(rest, "`") {
 		return ""

@@ -27,6 +27,10 @@ func TestSplit(t *testing.T) {
 			"Run this.\n\n```sh\n# install\n\nmake\n```\n\nDone.",
 			[]string{"Run this.\n\n```sh\n# install\n\nmake\n```", "Done."},
 		},
+		"code between tildes": {
+			"Setup\n~~~~~\n\nRun this.\n\n~~~sh\n# install\n\nmake\n~~~\n\n# Next\nDone.",
+			[]string{"Setup\n~~~~~", "Run this.\n\n~~~sh\n# install\n\nmake\n~~~", "Next\nDone."},
+		},
 		"question and answer": {"Can I pay cash?\n\nNo.\n\n能退货吗？\n\n可以。", []string{"Can I pay cash?\n\nNo.", "能退货吗？\n\n可以。"}},
 		"list": {"Bring these.\n\n1. A pen.\n\n2. A card.\n\nThen wait.",
 			[]string{"Bring these.\n\n1. A pen.\n\n2. A card.", "Then wait."}},

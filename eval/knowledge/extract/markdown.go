@@ -12,7 +12,7 @@ func oneLine(words string) string { return strings.Join(strings.Fields(words), "
 
 // literal indents each line that would otherwise be taken for a heading, a fence or a page mark.
 func literal(words string) string {
-	return strings.NewReplacer("\n#", "\n #", "\n```", "\n ```", "\n<!--", "\n <!--").Replace("\n" + words)[1:]
+	return strings.NewReplacer("\n#", "\n #", "\n```", "\n ```", "\n~~~", "\n ~~~", "\n<!--", "\n <!--").Replace("\n" + words)[1:]
 }
 
 func heading(level int, title string) string {
