@@ -120,7 +120,8 @@ func (row *ragRow) groundingMessage(part ragPart) string {
 func (row *ragRow) retrievalMessage(part ragPart, answer string) string {
 	return row.question + row.fence("passages", row.numberedPassages()) + row.fence("answer", answer) +
 		row.fence("reference", numberedLines(row.facts[part.first-1:part.last], part.first)) +
-		"\nReport on these facts of the reference, and no other: " + part.String() + "." + row.factsNote
+		fmt.Sprintf("\nReport on these facts of the reference, and no other: %s. So your list has the length %d.", part, part.last-part.first+1) +
+		row.factsNote
 }
 
 func (row *ragRow) relevanceMessage() string {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"assay/eval"
 	"assay/eval/text"
@@ -16,8 +17,9 @@ func retrievalSchema(references bool) json.RawMessage {
 	if !references {
 		return objectSchema(useful)
 	}
-	fact := objectSchema(field{"n", integerSchema}, field{"no_claim", booleanSchema},
-		field{"evidence", listSchema(integerSchema)}, field{"in_answer", booleanSchema})
+	// A small judge nearly always names some evidence. So it then checks that against the fact, and gives a verdict.
+	fact := objectSchema(field{"n", integerSchema}, field{"greeting", booleanSchema}, field{"evidence", listSchema(integerSchema)},
+		field{"check", stringSchema}, field{"in_passages", booleanSchema}, field{"in_answer", booleanSchema})
 	// The facts come first, since they are the reason why a passage is useful.
 	return objectSchema(field{"facts", listSchema(fact)}, useful, field{"contradicts_reference", booleanSchema})
 }
@@ -31,8 +33,8 @@ type retrievalReport struct {
 
 // reportedFact is the judge's entry for one sentence of the reference.
 type reportedFact struct {
-	noClaim, inAnswer bool
-	evidence          []eval.PassageSpan
+	greeting, inAnswer bool
+	evidence           []eval.PassageSpan
 }
 
 // checkRelevance asks which passages bear on the query. Without passages there is nothing to ask.
@@ -47,7 +49,7 @@ func (r *rag) checkRelevance(ctx context.Context, row *ragRow, into *eval.RAGDet
 
 // checkFacts has each fact looked for in the passages and the output. A long reference or output takes several calls.
 func (r *rag) checkFacts(ctx context.Context, row *ragRow, memo Memo, into *eval.RAGDetail) error {
-	facts := slices.Repeat([]reportedFact{{noClaim: true}}, len(row.facts))
+	facts := slices.Repeat([]reportedFact{{greeting: true}}, len(row.facts))
 	stretches := row.stretches()
 	for _, part := range partsOf(len(facts)) {
 		read := func(verdict json.RawMessage) (retrievalReport, error) { return row.readFacts(verdict, part) }
@@ -64,7 +66,7 @@ func (r *rag) checkFacts(ctx context.Context, row *ragRow, memo Memo, into *eval
 			}
 			for j, fact := range found.facts {
 				all := &facts[part.first-1+j]
-				*all = reportedFact{all.noClaim && fact.noClaim, all.inAnswer || fact.inAnswer, append(all.evidence, fact.evidence...)}
+				*all = reportedFact{all.greeting && fact.greeting, all.inAnswer || fact.inAnswer, append(all.evidence, fact.evidence...)}
 			}
 			into.UsefulPassages = append(into.UsefulPassages, found.useful...)
 			into.ContradictsReference = into.ContradictsReference || found.contradicts
@@ -77,9 +79,9 @@ func (r *rag) checkFacts(ctx context.Context, row *ragRow, memo Memo, into *eval
 // addFacts leaves out greetings and headings, unless the reference has nothing else.
 // A passage that states a fact is useful, whether or not the judge listed it.
 func (row *ragRow) addFacts(facts []reportedFact, into *eval.RAGDetail) {
-	anyClaim := slices.ContainsFunc(facts, func(fact reportedFact) bool { return !fact.noClaim })
+	anyClaim := slices.ContainsFunc(facts, func(fact reportedFact) bool { return !fact.greeting })
 	for i, fact := range facts {
-		if fact.noClaim && anyClaim {
+		if fact.greeting && anyClaim {
 			continue
 		}
 		spans := sortedSpans(fact.evidence)
@@ -95,11 +97,7 @@ func (row *ragRow) addFacts(facts []reportedFact, into *eval.RAGDetail) {
 
 func (row *ragRow) readFacts(verdict json.RawMessage, part ragPart) (retrievalReport, error) {
 	var reply struct {
-		Facts []struct {
-			ragEntry
-			NoClaim  scalar `json:"no_claim"`
-			InAnswer scalar `json:"in_answer"`
-		}
+		Facts       []factEntry
 		Contradicts scalar `json:"contradicts_reference"`
 	}
 	found, err := row.readUseful(verdict)
@@ -111,20 +109,43 @@ func (row *ragRow) readFacts(verdict json.RawMessage, part ragPart) (retrievalRe
 		return found, err
 	}
 	for _, entry := range entries {
-		// Without this check, a judge that left the key out would be read as finding nothing in the passages.
-		if entry.Evidence == nil {
-			return found, text.Errorf("%q must be a list", "evidence")
-		}
-		evidence, evidenceErr := row.evidenceOf(entry.ragEntry)
-		noClaim, claimErr := cmp.Or(entry.NoClaim, "false").truth("no_claim")
-		inAnswer, answerErr := entry.InAnswer.truth("in_answer")
-		if err := cmp.Or(evidenceErr, claimErr, answerErr); err != nil {
+		fact, err := row.readFact(entry)
+		if err != nil {
 			return found, err
 		}
-		found.facts = append(found.facts, reportedFact{noClaim, inAnswer, evidence})
+		found.facts = append(found.facts, fact)
 	}
 	found.contradicts, err = reply.Contradicts.truth("contradicts_reference")
 	return found, err
+}
+
+// factEntry is what the judge writes on one fact.
+type factEntry struct {
+	ragEntry
+	Greeting   scalar `json:"greeting"`
+	InPassages scalar `json:"in_passages"`
+	InAnswer   scalar `json:"in_answer"`
+}
+
+// readFact keeps the evidence unless the judge has checked it and found that it does not state the fact.
+func (row *ragRow) readFact(entry factEntry) (reportedFact, error) {
+	// Without this check, a judge that left the key out would be read as finding nothing in the passages.
+	if entry.Evidence == nil {
+		return reportedFact{}, text.Errorf("%q must be a list", "evidence")
+	}
+	evidence, evidenceErr := row.evidenceOf(entry.ragEntry)
+	greeting, greetingErr := cmp.Or(entry.Greeting, "false").truth("greeting")
+	inPassages, passagesErr := cmp.Or(entry.InPassages, scalar(strconv.FormatBool(evidence != nil))).truth("in_passages")
+	inAnswer, answerErr := entry.InAnswer.truth("in_answer")
+	switch err := cmp.Or(evidenceErr, greetingErr, passagesErr, answerErr); {
+	case err != nil:
+		return reportedFact{}, err
+	case !inPassages:
+		evidence = nil
+	case evidence == nil && len(row.evidence) > 0 && !greeting:
+		return reportedFact{}, text.Errorf(`fact %s is said to be in the passages, but its "evidence" names no sentence of them`, string(entry.N))
+	}
+	return reportedFact{greeting, inAnswer, evidence}, nil
 }
 
 // readUseful reads the numbers of the useful passages, and puts them in order, each once.

@@ -15,7 +15,7 @@ func TestRAGKeepsTheRowsOwnWordsAndTheirPlaces(t *testing.T) {
 		`{"sentences": [{"n": 3, "evidence": [3], "check": "A fee is due.", "verdict": "unsupported"},
 			{"n": 1, "evidence": [], "check": "", "verdict": "no_claim"},
 			{"n": "2", "evidence": [3, 2, 2], "check": "Same.", "verdict": "Supported"}], "refusal": false}`,
-		`{"facts": [{"n": 1, "no_claim": true, "evidence": [], "in_answer": false}, {"n": 2, "evidence": [2], "in_answer": true}],
+		`{"facts": [{"n": 1, "greeting": true, "evidence": [], "in_answer": false}, {"n": 2, "evidence": [2], "in_answer": true}],
 			"useful_passages": [1], "contradicts_reference": false}`)
 	row := newCase("Hello!\n\n- Five days.\n- It is free.", "Thanks! Five days.", "We refund. It takes\nfive days.", "A fee is due.")
 	verdict, err := build(t, withReferences, judge.env).Score(t.Context(), row, memo{})
@@ -42,6 +42,23 @@ func TestRAGKeepsTheRowsOwnWordsAndTheirPlaces(t *testing.T) {
 		if !strings.Contains(call.User, "Passage 1:\n(1) We refund.\n(2) It takes five days.\nPassage 2:\n(3) A fee is due.\n") {
 			t.Errorf("the judge was asked:\n%s", call.User)
 		}
+	}
+}
+
+func TestRAGDoesNotRecallAFactWhoseEvidenceFailsTheCheck(t *testing.T) {
+	judge := replies(t, grounding("y", false), `{"facts": [
+		{"n": 1, "evidence": [1], "check": "Days, not miles.", "in_passages": false, "in_answer": false},
+		{"n": 2, "evidence": [2], "check": "The same.", "in_passages": true, "in_answer": true}],
+		"useful_passages": [], "contradicts_reference": false}`)
+	row := newCase("It costs $25.", "Ride up to 20 miles. It costs $25.", "Return it in 30 days.", "It costs $25.")
+	verdict, err := build(t, withReferences, judge.env).Score(t.Context(), row, memo{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := verdict.RAG
+	if !reflect.DeepEqual(d.Facts[0], eval.Fact{Fact: "Ride up to 20 miles."}) || !d.Facts[1].InPassages ||
+		!reflect.DeepEqual(d.UsefulPassages, []int{2}) || d.Diagnosis != eval.DiagnosisMissed {
+		t.Errorf("got %+v", d)
 	}
 }
 

@@ -146,6 +146,8 @@ func TestRAGAsksAgainAndThenGivesAnError(t *testing.T) {
 		`"facts" has an entry whose "n"`:     {good, retrieval("1", "1y 1y", false)},
 		"“9” cannot be evidence":             {good, retrieval("1", "9y", false)},
 		`"evidence" must be a list`:          {good, edit(facts, `"evidence": [1], `, "")},
+		`"in_passages" must be`:              {good, edit(facts, "[1], ", `[1], "in_passages": "partly", `)},
+		"said to be in the passages":         {good, edit(facts, `"evidence": [1], `, `"evidence": [], "in_passages": true, `)},
 		`"in_answer" must be`:                {good, edit(facts, "true", "null")},
 		`"contradicts_reference" must be`:    {good, edit(facts, "false", "null")},
 	} {

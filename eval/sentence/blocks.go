@@ -22,6 +22,7 @@ var (
 	codeFence = regexp.MustCompile("^(?:```+|~~~+)[\\w+#-]{0,20}$")
 	// sharedFence matches a fence with more on its line, such as a file's name or the last of the code.
 	sharedFence = regexp.MustCompile("^```+[^`]+$|^[^`]+```+[\\w+#-]{0,20}$")
+	citations   = regexp.MustCompile(`^(?:` + citation + `)+$`)
 	tableRule   = regexp.MustCompile(`^[-: |]*- *:? *\|[-: |]*$`)
 )
 
@@ -55,7 +56,7 @@ func blocksOf(text string) []block {
 			continues = false
 		case heading || tableRow:
 			blocks, continues = append(blocks, block{start, end, !tableRow}), false
-		case continues && !item:
+		case continues && !item, citations.MatchString(words) && !item && len(blocks) > 0:
 			blocks[len(blocks)-1].end = end
 		default:
 			blocks, continues = append(blocks, block{start, end, true}), true

@@ -52,9 +52,12 @@ func Split(text string) []Sentence {
 	return all
 }
 
+// citation matches a mark such as "[1]" or "[2, 3]", which belongs to the sentence before it.
+const citation = ` *\[\^?\d[\d, -]*\]`
+
 var (
 	// afterStop matches the citations and the end of emphasis that follow a full stop, as in "**Yes.**[1] It is".
-	afterStop  = regexp.MustCompile(`[.!?。！？](?:[*_]+\s|[*_]*(?: ?\[\^?\d[\d, -]*\])+)`)
+	afterStop  = regexp.MustCompile(`[.!?。！？](?:[*_]+\s|[*_]*(?:` + citation + `)+)`)
 	lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
 )
 

@@ -22,6 +22,8 @@ func TestSplit(t *testing.T) {
 		"Dr. J. Smith left on Jan. 5. It was.": {"Dr. J. Smith left on Jan. 5.", "It was."},
 		"The U.S. Congress met. It voted.":     {"The U.S. Congress met.", "It voted."},
 		"It is red.[1][2] It is big. [3] Yes.": {"It is red.[1][2]", "It is big. [3]", "Yes."},
+		"It is red.\n\n[1] [2]\n\nIt is big.":  {"It is red.\n\n[1] [2]", "It is big."},
+		"[1]\n\n- [2, 3]":                      {"[1]", "[2, 3]"},
 		"A line that\r\nwraps. Next.\n\nLast":  {"A line that\r\nwraps.", "Next.", "Last"},
 		"See https://a.example/?Q=1. Then go.": {"See https://a.example/?Q=1.", "Then go."},
 		`He said "Go." She went.`:              {`He said "Go."`, "She went."},
