@@ -72,3 +72,9 @@ func percentile(p int, times []time.Duration) time.Duration {
 func p95(what string, target time.Duration, do func(turn int)) {
 	within(what+", p95", percentile(95, repeat(40, do)), target)
 }
+
+// firstAndAgain times apart the first turn, which may have to fill a cache.
+func firstAndAgain(what string, do func(turn int)) {
+	within(what+", first time", timed(func() { do(0) }), filterTarget)
+	within(what+", again, p95", percentile(95, repeat(5, func(turn int) { do(turn + 1) })), pageTarget)
+}

@@ -43,6 +43,7 @@ var parts = []struct {
 	{"run-rate-limit", (*bench).rateLimit},
 	{"run-conversations", (*bench).conversations},
 	{"run-python", (*bench).python},
+	{"run-check-judges", (*bench).checkJudges},
 	{"run-growth", (*bench).growth},
 	{"scene-report", inScene((*scene).report)},
 	{"scene-pages", inScene((*scene).pages)},
@@ -51,11 +52,15 @@ var parts = []struct {
 	{"scene-files", inScene((*scene).files)},
 	{"scene-features", inScene((*scene).features)},
 	{"scene-second-run", inScene((*scene).secondRun)},
+	{"scene-check-judge", inScene((*scene).checkJudge)},
+	{"scene-improve-judge", inScene((*scene).improveJudge)},
 	{"scene-delete", inScene((*scene).deletion)},
 	{"idle", (*bench).idle},
 	{"browser", (*bench).browser},
 	{"long-cells", (*bench).longCells},
 	{"knowledge", (*bench).knowledge},
+	{"documents", (*bench).documents},
+	{"questions", (*bench).writeQuestions},
 	{"scene-rest", inScene((*scene).rest)},
 }
 
@@ -142,6 +147,13 @@ func check(err error) {
 func must[T any](value T, err error) T {
 	check(err)
 	return value
+}
+
+// expect ends the part unless a count shows that the work was done.
+func expect(what string, got, want int64) {
+	if got != want {
+		check(fmt.Errorf("%s: %d, and not %d", what, got, want))
+	}
 }
 
 // try returns the error with which check ended do.

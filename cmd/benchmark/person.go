@@ -12,6 +12,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -22,6 +23,15 @@ const workspace = "/w/1"
 type person struct {
 	client        *http.Client
 	origin, token string
+	// script marks the requests as htmx's, which get a part of a page.
+	script bool
+}
+
+// asScript returns the same person, sending requests as a page's script does.
+func (p *person) asScript() *person {
+	same := *p
+	same.script = true
+	return &same
 }
 
 // signUp opens the set-up link or an invitation.
@@ -50,6 +60,9 @@ func (p *person) stream(out io.Writer, method, path, contentType string, body io
 	request := must(http.NewRequest(method, p.origin+path, body))
 	request.Header.Set("Content-Type", contentType)
 	request.Header.Set("Authorization", "Bearer "+p.token)
+	if p.script {
+		request.Header.Set("HX-Request", "true")
+	}
 	reply, err := p.client.Do(request)
 	check(err)
 	defer reply.Body.Close()
@@ -101,6 +114,17 @@ func (p *person) wait(task gjson.Result) int64 {
 		check(fmt.Errorf("task %d did not succeed: %s", id, cmp.Or(task.Get("cause").Str, status)))
 	}
 	return id
+}
+
+// poll returns the API's first reply that says that some background work has ended.
+func (p *person) poll(every time.Duration, path string, ended func(reply gjson.Result) bool) gjson.Result {
+	const patience = 10 * time.Minute
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(every) {
+		if reply := gjson.Parse(p.get("%s", path)); ended(reply) {
+			return reply
+		}
+	}
+	panic(fmt.Errorf("%s: the work has not ended after %s", path, patience))
 }
 
 // annotate changes one field, as the grid and the focus view do.

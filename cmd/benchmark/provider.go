@@ -40,7 +40,9 @@ func (w *windowLimit) admit() bool {
 // serveProvider answers under /DELAY/CHUNKS/v1. The model bot repeats its question, and so holds the row's reference.
 // The model limited does the same, under a windowLimit.
 // The model writer makes up a different answer to each prompt, and fails on one in a thousand by giving none.
-// A judge's reply has the keys of both Assay's format and promptfoo's.
+// The model asker writes questions on llmtest.Lockers.
+// A judge's reply has the keys of both Assay's format and promptfoo's. The judge has a second name so that a server
+// can save it with two delays.
 func serveProvider() error {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	fmt.Printf("http://%s\n", listener.Addr())
@@ -50,7 +52,7 @@ func serveProvider() error {
 		segments := strings.Split(call.Path, "/")
 		response.Delay, _ = time.ParseDuration(segments[1])
 		switch call.Model {
-		case "judge":
+		case "judge", "quick-judge":
 			response.Text = `{"reason": "The answer agrees with the reference.", "pass": true, "score": 1}`
 		case "limited":
 			if !limit.admit() {
@@ -61,6 +63,8 @@ func serveProvider() error {
 			response.Text = (call.User + padding)[:answerLength]
 			response.Chunks, _ = strconv.Atoi(segments[2])
 			response.ChunkDelay = time.Nanosecond // so that each chunk is sent by itself
+		case "asker":
+			response.Text = llmtest.WriteQuestion(call).Text
 		case "writer":
 			row, _ := strconv.Atoi(call.User[strings.LastIndex(call.User, "#")+1:])
 			if seed := xxhash.Sum64String(call.System + call.User); seed%1000 != 0 {

@@ -42,7 +42,9 @@ type scene struct {
 	// big is a finished task with three variants, five metrics and thousands of annotations. earlier ran on the same set.
 	// running is putting big's outputs to a 200 ms judge, 64 at a time, so its report is as large and never stands still.
 	big, earlier, running int64
-	people                []*person
+	// judged is 0 until judgedBig has made it.
+	judged int64
+	people []*person
 	// answered holds positions at which every variant of big has an output, spread over the task.
 	answered []int
 	// left is when its use ended, and inUse its memory then, in MiB.

@@ -14,10 +14,6 @@ import (
 // features times the pages around a finished task: those that check it, share it or change its set.
 func (s *scene) features() {
 	link := must(url.Parse(s.api(fmt.Sprintf("/tasks/%d/links", s.big), `{"shows": {"rows": true, "findings": true}}`).Get("url").Str))
-	firstAndAgain := func(what string, do func(int)) {
-		within(what+", first time", timed(func() { do(0) }), filterTarget)
-		within(what+", again, p95", percentile(95, repeat(5, func(turn int) { do(turn + 1) })), pageTarget)
-	}
 	for _, page := range []string{"themes", "reviews", "links", "schedule/edit", "again"} {
 		firstAndAgain("task's "+page, func(int) { s.get("/tasks/%d/%s", s.big, page) })
 	}

@@ -65,7 +65,10 @@ func (b *bench) timeRun(w work, files map[string]string, cmd *exec.Cmd, passed f
 		time.Sleep(time.Second + rand.N(time.Second)) // to begin anywhere in a second that the last run has not used
 	}
 	var output bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
+	cmd.Dir, cmd.Stderr = dir, &output
+	if cmd.Stdout == nil {
+		cmd.Stdout = &output
+	}
 	elapsed := timed(func() {
 		if err := cmd.Run(); err != nil {
 			check(fmt.Errorf("%s: %w\n%s", cmd, err, &output))
