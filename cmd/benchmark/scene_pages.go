@@ -13,7 +13,7 @@ import (
 const gridPageRows = 25
 
 func (s *scene) report() {
-	const first, again = 1500 * time.Millisecond, 100 * time.Millisecond
+	const first, again = 300 * time.Millisecond, 100 * time.Millisecond
 	open := func(int) { s.get("/tasks/%d", s.big) }
 	within("report, first time", timed(func() { open(0) }), first)
 	p95("report, again", again, open)
