@@ -2,6 +2,7 @@ package eval
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,7 +92,7 @@ func (a Annotation) With(field, value string) (Annotation, error) {
 	case field == FieldRating:
 		a.Rating = Rating(value)
 	case field == FieldTags:
-		a.Tags = strings.FieldsFunc(value, tagSeparator)
+		a.Tags = splitTags(value, a.Tags)
 	case field == FieldNote:
 		a.Note = value
 	case field == FieldCorrection:
@@ -129,6 +130,18 @@ func (a Annotation) WithIn(f *Frozen, field, value string) (Annotation, error) {
 	}
 	a.Categories[name] = categories[i].Name
 	return a, err
+}
+
+// splitTags cuts typed tags apart. Those already there stay whole, since a tag from the API may hold a 、.
+func splitTags(typed string, existing []string) (tags []string) {
+	for piece := range strings.SplitSeq(strings.ReplaceAll(typed, "，", ","), ",") {
+		if slices.Contains(existing, strings.TrimSpace(piece)) {
+			tags = append(tags, piece)
+		} else {
+			tags = append(tags, strings.FieldsFunc(piece, tagSeparator)...)
+		}
+	}
+	return tags
 }
 
 // tagSeparator reports whether a character is a comma between typed tags, in Latin, Chinese, Japanese or Arabic script.
