@@ -49,10 +49,14 @@ func (p *person) addKnowledgeBase(name string) int64 {
 // addDocument uploads a file through the page, and returns once it has been read.
 func (p *person) addDocument(base int64, name string, content []byte) {
 	p.upload(fmt.Sprintf("/knowledge/%d/upload", base), name, content)
-	reading := p.poll(10*time.Millisecond, fmt.Sprintf("/api/v1/knowledge-bases/%d/reading", base), func(reading gjson.Result) bool {
-		return reading.Get("waiting").Int() == 0
-	})
-	if reading.Get("added").Int() != 1 {
+	if reading := p.untilRead(base); reading.Get("added").Int() != 1 {
 		check(fmt.Errorf("%s was not read: %s", name, reading.Raw))
 	}
+}
+
+// untilRead waits until no upload to a knowledge base is left to read, and returns what became of them.
+func (p *person) untilRead(base int64) gjson.Result {
+	return p.poll(10*time.Millisecond, fmt.Sprintf("/api/v1/knowledge-bases/%d/reading", base), func(reading gjson.Result) bool {
+		return reading.Get("waiting").Int() == 0
+	})
 }

@@ -104,9 +104,7 @@ func (s *scene) improveJudge() {
 			return overview.Get(tuningTry+".status").Str != "running"
 		}).Get(tuningTry)
 	}), 0)
-	if tried.Get("status").Str != "succeeded" {
-		check(fmt.Errorf("the try did not succeed: %q, %s", tried.Get("status").Str, tried.Get("cause").Str))
-	}
+	expectSuccess("the try", tried)
 	expect("calls of the try", tried.Get("usage.calls").Int(), labels)
 	firstAndAgain("the judge's page, with the try", open)
 }

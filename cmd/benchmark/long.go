@@ -48,22 +48,21 @@ func (b *bench) knowledge() {
 	const documents, passagesEach, target = 20, 1000, 20 * time.Millisecond
 	s := b.serve()
 	defer s.stop()
-	base := find(`/knowledge/\d+`, s.post("/knowledge/new", url.Values{"name": {"manuals"}}))
+	id := s.addKnowledgeBase("manuals")
+	base := fmt.Sprint("/knowledge/", id)
 	within("upload 20,000 passages", timed(func() {
 		for document := range documents {
 			var text strings.Builder
 			for i := document * passagesEach; i < (document+1)*passagesEach; i++ {
-				fmt.Fprintf(&text, "%s part%d.\n\n", prose(uint64(i), 400, inChinese(i)), i)
+				fmt.Fprintf(&text, "%s %s.\n\n", prose(uint64(i), 400, inChinese(i)), marker(i))
 			}
 			s.upload(base+"/upload", fmt.Sprint(document, ".txt"), []byte(text.String()))
 		}
-		for strings.Contains(s.get("%s", base), "Stop reading") {
-			time.Sleep(10 * time.Millisecond)
-		}
+		s.untilRead(id)
 	}), 0)
-	search := func(query string) { find(`part\d+`, s.post(base+"/search", url.Values{"query": {query}})) }
+	search := func(query string) { find(anyMarker.String(), s.post(base+"/search", url.Values{"query": {query}})) }
 	within("first search, which builds the index", timed(func() { search("refund") }), 0)
-	p95("search for a rare word", target, func(turn int) { search(fmt.Sprint("part", turn*400)) })
+	p95("search for a rare word", target, func(turn int) { search(marker(turn * 400)) })
 	p95("search for an English question", target, func(turn int) { search(prose(uint64(turn), 60, false)) })
 	p95("search for a Chinese question", target, func(turn int) { search(prose(uint64(turn), 20, true)) })
 }

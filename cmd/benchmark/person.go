@@ -110,10 +110,15 @@ func (p *person) wait(task gjson.Result) int64 {
 	for task.Get("status").Str == "queued" || task.Get("status").Str == "running" {
 		task = gjson.Parse(p.get("/api/v1/tasks/%d?wait=50", id))
 	}
-	if status := task.Get("status").Str; status != "succeeded" {
-		check(fmt.Errorf("task %d did not succeed: %s", id, cmp.Or(task.Get("cause").Str, status)))
-	}
+	expectSuccess(fmt.Sprint("task ", id), task)
 	return id
+}
+
+// expectSuccess ends the part unless the API says that some background work has succeeded.
+func expectSuccess(what string, reply gjson.Result) {
+	if status := reply.Get("status").Str; status != "succeeded" {
+		check(fmt.Errorf("%s did not succeed: %s", what, cmp.Or(reply.Get("cause").Str, status)))
+	}
 }
 
 // poll returns the API's first reply that says that some background work has ended.

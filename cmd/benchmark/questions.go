@@ -39,9 +39,7 @@ func (s *server) write(base, count int64) int64 {
 			return list.Get(named+".status").Str != "running"
 		}).Get(named)
 	}), 0)
-	if writing.Get("status").Str != "succeeded" {
-		check(fmt.Errorf("the writing did not succeed: %s", writing.Raw))
-	}
+	expectSuccess("the writing", writing)
 	expect("questions written", writing.Get("written").Int(), count)
 	expect("rows in their set", s.rowsWritten(writing), count)
 	// One question in ten is unanswerable, and takes a second call. A rejected one has taken one or two.
